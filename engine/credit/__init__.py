@@ -1,0 +1,1 @@
+"""Credit assignment: one module a scheme."""

@@ -1,0 +1,1 @@
+"""The genetic operators, named as in the thesis."""

@@ -1,0 +1,1 @@
+"""Matching, competition and the one episode loop."""

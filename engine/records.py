@@ -1,0 +1,18 @@
+"""Names for the numpy records over which kernels work.
+
+Compiled code passes a record as one pointer and counts no references to it, and plain Python
+reads its fields by the same attribute syntax.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+Record: TypeAlias = Any  # one element of an array whose dtype was made by `layout`
+
+
+def layout(**fields: DTypeLike) -> np.dtype[Any]:
+    """Describe a record, with its fields in the order given."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))

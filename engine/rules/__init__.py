@@ -1,0 +1,1 @@
+"""Schemas, plans, and their text and array forms."""

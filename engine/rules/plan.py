@@ -1,0 +1,92 @@
+"""Rules and plans as plain values, with names spelled as their world's schema spells them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from saga.engine.rules.schema import INTERNAL, MOST_BITS
+from saga.engine.settings import Setting, Value
+
+DEFAULT_STRENGTH = 10.0
+TAG_BITS = 4
+
+PLAY_SETTINGS = (
+    Setting("messages", 5, "How many messages the message list holds.", 1, 1000),
+    Setting("bits", 4, "The length of a message.", 1, MOST_BITS),
+    Setting("resolve", "highest", "How conflicting actions are settled.", choices=("highest",)),
+    Setting("cycles", 1, "How often the rules are matched before each move.", 1, 1),
+)
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A numeric sensor's present value plus an offset, standing for a number."""
+
+    sensor: str
+    offset: float = 0.0
+
+
+# A number or Variable (linear, cyclic), a name (tree, list), a truth, or a string over 0, 1 and #.
+Argument = float | Variable | str | bool
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A test of one sensor, or of the message list if the sensor is INTERNAL.
+
+    `arguments` are two bounds (linear, cyclic), any number of values (list), or else one value.
+    """
+
+    sensor: str
+    arguments: tuple[Argument, ...]
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Action:
+    """One thing to do, and its value. An order's value is always True."""
+
+    name: str
+    value: Argument
+
+
+@dataclass(frozen=True)
+class Rule:
+    """IF all `conditions` hold THEN do `actions` and post `message` (None posts all 0)."""
+
+    conditions: tuple[Condition, ...] = ()
+    actions: tuple[Action, ...] = ()
+    message: str | None = None
+    label: str | None = None
+    strength: float = DEFAULT_STRENGTH
+    locked: bool = False  # as written: a pinned rule is locked whatever this says
+    pinned: bool = False
+    off: bool = False
+    group: str | None = None
+    comments: tuple[str, ...] = ()  # whole lines above the rule, each with its # or //
+    remark: str | None = None  # the comment that follows the rule, with its # or //
+    line: int | None = field(default=None, compare=False)  # where it starts in its file
+
+    @property
+    def tag(self) -> str:
+        """The start of the message pattern that the rule waits for; all # if it waits for none."""
+        for condition in self.conditions:
+            if condition.sensor == INTERNAL and not condition.negated:
+                return str(condition.arguments[0])[:TAG_BITS]
+        return "#" * TAG_BITS
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Rules, and everything else that decides how they play."""
+
+    rules: tuple[Rule, ...] = ()
+    world: str | None = None
+    options: Mapping[str, Value] = field(default_factory=dict)  # those that are not defaults
+    select: str = "bid"  # or "first"
+    messages: int = 5
+    bits: int = 4
+    tags: Mapping[str, str] = field(default_factory=dict)  # name -> pattern
+    # The range seen of each unbounded sensor. Specificity, and so a bid, is measured against it.
+    seen: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    header: tuple[str, ...] = ()  # comment lines above the first rule's own
+    footer: tuple[str, ...] = ()  # comment lines after the last rule

@@ -1,0 +1,206 @@
+"""What a world's rules may say: the thesis's identifier look-up and action group tables (5.3.2)."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from saga.engine.errors import UsageError
+from saga.engine.settings import as_text
+
+INTERNAL = "Internal"
+MOST_BITS = 64
+
+
+@dataclass(frozen=True)
+class Identifier:
+    """A sensor or an action. Its subclass is its tuple type, and holds its domain."""
+
+    name: str
+    _: KW_ONLY
+    meaning: str = ""
+    may_be_missing: bool = False  # a sensor that sometimes has no value
+    may_be_impossible: bool = False  # an action that the world sometimes cannot carry out
+
+    @property
+    def kind(self) -> str:
+        """The name of the tuple type."""
+        return type(self).__name__.lower()
+
+    @property
+    def domain(self) -> str:
+        """The legal values, in words."""
+        raise NotImplementedError
+
+    def _require(self, holds: bool, need: str) -> None:
+        if not holds:
+            raise UsageError(f'The {self.kind} identifier "{self.name}" needs {need}.')
+
+
+@dataclass(frozen=True)
+class Numeric(Identifier):
+    """A number from `low` to `high`; with `whole`, a whole number."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+
+    @property
+    def domain(self) -> str:
+        return f"{'whole, ' * self.whole}{as_text(self.low)} to {as_text(self.high)}"
+
+
+@dataclass(frozen=True)
+class Linear(Numeric):
+    """A number on a line. Either end may be infinite."""
+
+    def __post_init__(self) -> None:
+        self._require(self.low <= self.high, "low <= high")
+
+
+@dataclass(frozen=True)
+class Cyclic(Numeric):
+    """A number on a circle, where `high` is `low` again."""
+
+    low: float = 0
+    high: float = 360
+
+    def __post_init__(self) -> None:
+        self._require(0 < self.high - self.low < math.inf, "finite ends with low < high")
+
+
+@dataclass(frozen=True)
+class Tree(Identifier):
+    """A node of a hierarchy, given as the children of each inner node, root first.
+
+    Tree("weather", {"any": ["wet", "dry"], "wet": ["rain", "snow"]})
+    """
+
+    children: Mapping[str, Sequence[str]]
+
+    def __post_init__(self) -> None:
+        below = [child for children in self.children.values() for child in children]
+        named = [*list(self.children)[:1], *below]
+        self._require(0 < len(named) == len(set(named)), "a root, and each node once")
+        self._require(set(self.children) <= set(self.values), "every node below its root")
+
+    @cached_property
+    def values(self) -> tuple[str, ...]:
+        """Every node, each followed at once by all those under it."""
+        nodes, waiting = [], [next(iter(self.children))]
+        while waiting:
+            nodes.append(waiting.pop())
+            waiting.extend(reversed(self.children.get(nodes[-1], ())))
+        return tuple(nodes)
+
+    @property
+    def domain(self) -> str:
+        return "; ".join(f"{node}: {', '.join(under)}" for node, under in self.children.items())
+
+
+@dataclass(frozen=True)
+class List(Identifier):
+    """One of several named values."""
+
+    values: Sequence[str]
+
+    def __post_init__(self) -> None:
+        self._require(0 < len(self.values) == len(set(self.values)), "values, each once")
+
+    @property
+    def domain(self) -> str:
+        return ", ".join(self.values)
+
+
+@dataclass(frozen=True)
+class Boolean(Identifier):
+    """TRUE or FALSE."""
+
+    @property
+    def domain(self) -> str:
+        return "TRUE, FALSE"
+
+
+@dataclass(frozen=True)
+class Order(Boolean):
+    """A boolean action for which FALSE is the same as leaving it out."""
+
+    @property
+    def domain(self) -> str:
+        return "TRUE"
+
+
+@dataclass(frozen=True)
+class Pattern(Identifier):
+    """A string of bits."""
+
+    bits: int
+
+    def __post_init__(self) -> None:
+        self._require(1 <= self.bits <= MOST_BITS, f"1 to {MOST_BITS} bits")
+
+    @property
+    def domain(self) -> str:
+        return f"{self.bits} bits"
+
+
+_TYPES = {t.__name__.lower(): t for t in (Linear, Cyclic, Tree, List, Boolean, Order, Pattern)}
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A world's sensors and actions. Two actions conflict if one of `groups` holds both.
+
+    With no `groups`, all actions conflict: the world takes one a move.
+    """
+
+    sensors: Sequence[Identifier]
+    actions: Sequence[Identifier]
+    groups: Sequence[Sequence[str]] | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.sensor) < len(self.sensors) or len(self.action) < len(self.actions):
+            raise UsageError("Each sensor and each action needs a name of its own.")
+        if INTERNAL in self.sensor:
+            raise UsageError(f'"{INTERNAL}" names the message list, so no sensor can take it.')
+        if not self.actions:
+            raise UsageError("A world needs at least one action.")
+        for name in (name for group in self.groups or () for name in group):
+            if name not in self.action:
+                raise UsageError(f'An action group names "{name}", which is not an action.')
+
+    @cached_property
+    def sensor(self) -> dict[str, Identifier]:
+        """The sensors by name."""
+        return {sensor.name: sensor for sensor in self.sensors}
+
+    @cached_property
+    def action(self) -> dict[str, Identifier]:
+        """The actions by name."""
+        return {action.name: action for action in self.actions}
+
+    def conflict(self, one: str, other: str) -> bool:
+        """Say whether two actions exclude each other. Two values of one action always do."""
+        if self.groups is None or one == other:
+            return True
+        return any(one in group and other in group for group in self.groups)
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the plain data that `from_json` takes."""
+        return {
+            "sensors": [{"kind": sensor.kind, **asdict(sensor)} for sensor in self.sensors],
+            "actions": [{"kind": action.kind, **asdict(action)} for action in self.actions],
+            "groups": self.groups,
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """Rebuild a schema without its world's code."""
+
+        def build(kind: str, **fields: Any) -> Identifier:
+            identifier: Identifier = _TYPES[kind](**fields)
+            return identifier
+
+        sensors, actions = ([build(**row) for row in data[key]] for key in ("sensors", "actions"))
+        return cls(sensors, actions, data["groups"])

@@ -1,0 +1,1 @@
+"""The run file: what is recorded, and how it is written and read."""

@@ -1,0 +1,87 @@
+"""The interface between the episode loop and every world."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import ClassVar, NamedTuple
+
+from saga.engine.dice import DICE
+from saga.engine.jit import kernel
+from saga.engine.records import Array, Record, layout
+from saga.engine.rules.schema import Schema
+from saga.engine.settings import Setting, Value, changed, settle
+
+WIN_PAYOFF = 100.0
+MOST_SEATS = 2
+
+# Where an episode stands. The loop sets it up; the world's `step` writes the second half.
+TURN = layout(
+    case="i8",  # the number of the episode to play: a table's row, or the same game again
+    dice=DICE,  # the world's only source of chance, set from the seed and the case
+    moves="i8",  # moves made so far, by all seats
+    chosen="i8",  # how many actions the seat to move has chosen
+    seat="i8",  # who moves next
+    over="?",
+    payoff=("f8", (MOST_SEATS,)),  # each seat's rewards so far
+    won=("?", (MOST_SEATS,)),
+)
+
+
+class Calls(NamedTuple):
+    """A world's four kernels. Each takes the world's state array and a TURN record first."""
+
+    start: Callable[[Array, Record], None]
+    sense: Callable[[Array, Record, Array], None]  # fills a READING for each sensor
+    possible: Callable[[Array, Record, Record], bool]  # can this ACTION be carried out now?
+    step: Callable[[Array, Record, Array], None]  # carries out the first `turn.chosen` ACTIONs
+
+
+@kernel
+def always_possible(state: Array, turn: Record, action: Record) -> bool:
+    return True
+
+
+def critic(*own: str, meaning: str = "") -> Setting:
+    """Describe the `critic` option: a world's own critics, the default first, and `win`."""
+    win = f"win pays {WIN_PAYOFF:.0f} for a win and nothing else."
+    return Setting("critic", own[0], f"{meaning} {win}".strip(), choices=(*own, "win"))
+
+
+class World(ABC):
+    """A problem to learn: a schema, a few facts, and four kernels over an array of state."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str] = ""
+    default_move: ClassVar[str] = "the move passes"  # what happens when no action is chosen
+    option_table: ClassVar[tuple[Setting, ...]] = ()
+    seats: ClassVar[int] = 1
+    has_wins: ClassVar[bool] = True
+
+    schema: Schema
+    cases: int | None = None  # how many different episodes there are, if only so many
+    critic_top: float | None = None  # the most that the world's own critic pays, if known
+
+    def __init__(self, options: Mapping[str, Value] | None = None) -> None:
+        self.options = settle(self.option_table, options or {}, self.name, "option")
+
+    @property
+    def changed_options(self) -> dict[str, Value]:
+        """The options that a file must name to get this world again."""
+        return changed(self.option_table, self.options)
+
+    @property
+    def pays_only_wins(self) -> bool:
+        """Whether the episode loop replaces the world's rewards by WIN_PAYOFF for a win."""
+        return self.options.get("critic") == "win"
+
+    @property
+    def top_payoff(self) -> float | None:
+        """The payoff of a perfect episode, if known."""
+        return WIN_PAYOFF if self.pays_only_wins else self.critic_top
+
+    @abstractmethod
+    def calls(self) -> Calls:
+        """Give the kernels, uncompiled."""
+
+    @abstractmethod
+    def new_state(self) -> Array:
+        """Make the float array that the kernels share. `start` resets whatever `step` changes."""

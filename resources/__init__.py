@@ -1,0 +1,1 @@
+"""Example rule files and icons."""

@@ -1,0 +1,1 @@
+"""The window and the command line: two thin callers of saga.engine."""
