@@ -1,1 +1,23 @@
-"""Exports."""
+"""Writing a plan out, in one of several formats."""
+
+from collections.abc import Callable
+
+from saga.engine.errors import UsageError
+from saga.engine.export.rules import actions_text, conditions_text, plan_text, rule_text
+from saga.engine.names import spellings, suggestion
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Schema
+
+__all__ = ["FORMATS", "actions_text", "conditions_text", "export", "rule_text"]
+
+FORMATS: dict[str, Callable[[Plan, Schema], str]] = {
+    "rules": plan_text,
+}
+
+
+def export(plan: Plan, schema: Schema, format: str = "rules") -> str:
+    """Give the text of a plan in one of the FORMATS."""
+    found = spellings(format, FORMATS)
+    if not found:
+        raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
+    return FORMATS[found[0]](plan, schema)

@@ -1,0 +1,106 @@
+"""A plan as a rule file that loads back and plays the same moves."""
+
+from collections.abc import Iterator, Mapping
+
+from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
+from saga.engine.rules.plan import DEFAULT_STRENGTH, PLAY_SETTINGS, Argument, Plan, Rule, Variable
+from saga.engine.rules.schema import Identifier, List, Schema, Tree
+from saga.engine.settings import Value, as_text, changed
+from saga.grammar.formatter import label_width
+from saga.grammar.spelling import as_number, quote, spell_name, spell_value
+from saga.grammar.tree import FLAGS
+
+Tags = Mapping[str, str]  # name -> pattern
+
+
+def plan_text(plan: Plan, schema: Schema) -> str:
+    """Write a whole file."""
+    rules = with_unique_labels(plan.rules)
+    width = label_width([_label(rule) for rule in rules])
+    body: list[str] = []
+    for rule in rules:
+        line = _label(rule).ljust(width) + _unlabelled(rule, schema, plan.tags)
+        body += [*rule.comments, f"{line}  {rule.remark}" if rule.remark else line]
+    paragraphs = ([*plan.header, *_directives(plan)], body, plan.footer)
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+
+
+def rule_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
+    """Write one rule on one line, without its comments."""
+    return _label(rule) + _unlabelled(rule, schema, tags)
+
+
+def conditions_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
+    """Write what stands between IF and THEN."""
+    return " ".join(
+        "NOT " * c.negated + _tuple(c.sensor, schema.sensor.get(c.sensor), c.arguments, tags)
+        for c in telling_conditions(rule, schema)
+    )
+
+
+def actions_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
+    """Write a rule's actions, and its message."""
+    actions = telling_actions(rule, schema)
+    tuples = [_tuple(a.name, schema.action[a.name], (a.value,), tags) for a in actions]
+    if rule.message and rule.message.strip("0"):
+        tuples.append(f"({_pattern(rule.message, tags)})")
+    return " ".join(tuples)
+
+
+def _directives(plan: Plan) -> Iterator[str]:
+    if plan.world is not None:
+        yield " ".join(["world", spell_value(plan.world), *_settings(plan.options)])
+    play = {s.name: getattr(plan, s.name, s.default) for s in PLAY_SETTINGS}
+    yield " ".join(["select", plan.select, *_settings(changed(PLAY_SETTINGS, play))])
+    for name, pattern in plan.tags.items():
+        yield f"tag {spell_name(name)} = {pattern}"
+    for sensor, ends in plan.seen.items():
+        yield f"seen {_tuple(sensor, None, ends, None)}"
+
+
+def _settings(values: Mapping[str, Value]) -> list[str]:
+    return [f"{spell_value(key)}={spell_value(as_text(value))}" for key, value in values.items()]
+
+
+def _label(rule: Rule) -> str:
+    return "" if rule.label is None else f"{spell_name(rule.label)}: "
+
+
+def _unlabelled(rule: Rule, schema: Schema, tags: Tags | None) -> str:
+    annotations = [flag for flag in FLAGS if getattr(rule, flag)]
+    if rule.strength != DEFAULT_STRENGTH:
+        annotations += _settings({"strength": rule.strength})
+    if rule.group is not None:
+        annotations += _settings({"group": rule.group})
+    parts = ["IF", conditions_text(rule, schema, tags), "THEN", actions_text(rule, schema, tags)]
+    if annotations:
+        parts.append(f"[{', '.join(annotations)}]")
+    return " ".join(filter(None, parts))
+
+
+def _tuple(
+    name: str, owner: Identifier | None, arguments: tuple[Argument, ...], tags: Tags | None
+) -> str:
+    terms = [_argument(argument, owner, tags) for argument in arguments]
+    return f"({', '.join([spell_name(name), *terms])})"
+
+
+def _argument(argument: Argument, owner: Identifier | None, tags: Tags | None) -> str:
+    if isinstance(argument, bool):
+        return as_text(argument).upper()
+    if isinstance(argument, Variable):
+        return _variable(argument)
+    if isinstance(argument, str):
+        return spell_name(argument) if isinstance(owner, Tree | List) else _pattern(argument, tags)
+    return as_text(argument)
+
+
+def _variable(variable: Variable) -> str:
+    name, offset = variable.sensor, variable.offset
+    spelled = spell_name(name) if as_number(name) is None else quote(name)
+    return f"{spelled} {'+' if offset > 0 else '-'} {as_text(abs(offset))}" if offset else spelled
+
+
+def _pattern(pattern: str, tags: Tags | None) -> str:
+    names = (spell_name(name) for name, named in (tags or {}).items() if named == pattern)
+    return next(names, pattern)

@@ -1,0 +1,62 @@
+"""What every format leaves out or renames, so that a plan reads well and plays the same."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from saga.engine.rules.plan import Action, Condition, Rule, Variable
+from saga.engine.rules.schema import INTERNAL, Cyclic, Linear, List, Order, Pattern, Schema, Tree
+
+
+def telling_conditions(rule: Rule, schema: Schema) -> list[Condition]:
+    """List the conditions that can fail."""
+    return [condition for condition in rule.conditions if not _always_holds(condition, schema)]
+
+
+def telling_actions(rule: Rule, schema: Schema) -> list[Action]:
+    """List the actions that do something."""
+    return [a for a in rule.actions if a.value or not isinstance(schema.action[a.name], Order)]
+
+
+def _always_holds(condition: Condition, schema: Schema) -> bool:
+    arguments = condition.arguments
+    sensor = None if condition.sensor == INTERNAL else schema.sensor[condition.sensor]
+    if (sensor and sensor.may_be_missing) or any(isinstance(a, Variable) for a in arguments):
+        return False
+    if isinstance(sensor, Linear):
+        return _covers_line(sensor, *map(float, map(str, arguments)), negated=condition.negated)
+    if condition.negated:
+        return False
+    if sensor is None or isinstance(sensor, Pattern):
+        return set(str(arguments[0])) == {"#"}
+    if isinstance(sensor, Cyclic):
+        return arguments == (sensor.low, sensor.high)
+    if isinstance(sensor, Tree):
+        return arguments[0] == sensor.values[0]
+    return isinstance(sensor, List) and set(arguments) >= set(sensor.values)
+
+
+def _covers_line(sensor: Linear, low: float, high: float, *, negated: bool) -> bool:
+    if math.isinf(sensor.low) or math.isinf(sensor.high):
+        # Any finite bound may count towards the bid, which is measured against the range seen.
+        return not negated and (low, high) == (-math.inf, math.inf)
+    if negated:
+        return high < sensor.low or low > sensor.high
+    return low <= sensor.low and high >= sensor.high
+
+
+def with_unique_labels(rules: Sequence[Rule]) -> list[Rule]:
+    """Number the repeats of a label: an evolved plan can hold two versions of one rule."""
+    taken = {rule.label for rule in rules}
+    numbers: dict[str, count[int]] = {}
+    unique = []
+    for rule in rules:
+        if rule.label in numbers:
+            candidates = (f"{rule.label} {number}" for number in numbers[rule.label])
+            rule = replace(rule, label=next(label for label in candidates if label not in taken))
+            taken.add(rule.label)
+        elif rule.label is not None:
+            numbers[rule.label] = count(2)
+        unique.append(rule)
+    return unique

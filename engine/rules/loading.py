@@ -1,0 +1,68 @@
+"""From the text of a rule file to a plan, or to everything that is wrong with it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from saga.engine.errors import FileError
+from saga.engine.files import read_text
+from saga.engine.rules.binding import bind
+from saga.engine.rules.directives import bind_world, lines_of
+from saga.engine.rules.mistakes import Report, TooManyMistakes
+from saga.engine.rules.plan import Plan
+from saga.engine.worlds.world import World
+from saga.grammar import Problem, parse
+
+
+class RuleErrors(FileError):
+    """A rule file has errors. The message gives each on a line."""
+
+    def __init__(self, name: str, problems: Sequence[Problem]) -> None:
+        super().__init__("\n".join(problem.describe(name) for problem in problems))
+        self.name, self.problems = name, list(problems)
+
+    def __reduce__(self) -> tuple[type["RuleErrors"], tuple[str, list[Problem]]]:
+        return type(self), (self.name, self.problems)  # so that it can leave a worker process
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What a text comes to. There is a plan unless one of the problems is an error."""
+
+    plan: Plan | None
+    world: World | None
+    problems: list[Problem]
+
+
+def check_text(text: str, world: World | None = None) -> Checked:
+    """Find every problem of a text. A given world overrides the one that the text names."""
+    tree = parse(text)
+    if tree.problems and not tree.statements:  # refused for its size
+        return Checked(None, world, list(tree.problems))
+    report, plan = Report(tree.problems), None
+    with suppress(TooManyMistakes):
+        world = world or bind_world(tree.statements, report)
+        plan = bind(tree.statements, world, report)
+    failed = any(problem.severity == "error" for problem in report.problems)
+    return Checked(None if failed else plan, world, sorted(report.problems))
+
+
+def read_plan(text: str, world: World | None = None, name: str = "<text>") -> tuple[Plan, World]:
+    """Give a text's plan and world, or raise RuleErrors, which calls the text `name`."""
+    checked = check_text(text, world)
+    if checked.plan is None or checked.world is None:
+        raise RuleErrors(name, checked.problems)
+    return checked.plan, checked.world
+
+
+def load_plan(path: str | Path, world: World | None = None) -> tuple[Plan, World]:
+    """Give a rule file's plan and world, or raise FileError."""
+    return read_plan(read_text(path), world, str(path))
+
+
+def stated_world(text: str) -> tuple[str | None, dict[str, str]]:
+    """Give the name and the options on a text's `world` line, unchecked."""
+    for _, node in lines_of(parse(text).statements, "world"):
+        return node.name.text, {key.text: value.text for key, value in node.settings}
+    return None, {}

@@ -1,0 +1,103 @@
+"""Rewriting a file's layout. It works on tokens, so no word or comment can be lost."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from saga.grammar.lexer import DIRECTIVES, LINE_END, Token, tokenize_statement
+from saga.grammar.parser import parse
+from saga.grammar.problems import Problem
+from saga.grammar.spelling import plain
+from saga.grammar.tree import RuleNode, Statement
+
+_BYTE_ORDER_MARK = "\ufeff"
+_WIDEST_ALIGNED = 24  # a longer label does not push its neighbours' IF to the right
+_NO_SPACE_AFTER = {"LPAR", "_LSQB"}
+_NO_SPACE_BEFORE = {"RPAR", "_RSQB", "_COMMA", "_COLON"}
+
+
+class FormatError(ValueError):
+    """The text has syntax errors, so its layout cannot be changed safely."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__("\n".join(problem.describe("<text>") for problem in problems))
+        self.problems = list(problems)
+
+
+def format_text(text: str) -> str:
+    """Lay a rule file out, keeping its words, comments, order and line ends."""
+    tree = parse(text)
+    if tree.problems:
+        raise FormatError(tree.problems)
+    lines: list[str] = []
+    for paragraph in _paragraphs(tree.statements):
+        lines += [*_lay_out(paragraph), ""]
+    line_end = found[0] if (found := LINE_END.search(text)) else "\n"
+    return _BYTE_ORDER_MARK * text.startswith(_BYTE_ORDER_MARK) + line_end.join(lines)
+
+
+def label_width(labels: Sequence[str]) -> int:
+    """Give the column at which IF lines up after these labels, each with its colon and space."""
+    return max((len(label) for label in labels if len(label) <= _WIDEST_ALIGNED), default=0)
+
+
+def _paragraphs(statements: Sequence[Statement]) -> list[list[Statement]]:
+    paragraphs: list[list[Statement]] = []
+    for statement in statements:
+        if not paragraphs or statement.line > paragraphs[-1][-1].end_line + 1:
+            paragraphs.append([])
+        paragraphs[-1].append(statement)
+    return paragraphs
+
+
+def _lay_out(paragraph: Sequence[Statement]) -> Iterator[str]:
+    cut = [tokenize_statement(statement.lines) for statement in paragraph]
+    labels = [f"{_spelled(tokens[0])}: " if tokens[0].type == "LABEL" else "" for tokens in cut]
+    width = label_width(labels)
+    for statement, tokens, label in zip(paragraph, cut, labels, strict=True):
+        indent = width if isinstance(statement.node, RuleNode) else 0
+        body = tokens[2:] if label else tokens
+        # A rule goes on one line, unless comments inside it are tied to the lines that it has.
+        rows = groupby(body, lambda token: token.span.row if statement.comments else 0)
+        for number, (row, on_row) in enumerate(rows):
+            if number == 0 and row > 0:
+                yield label.rstrip()
+            start = label.ljust(indent) if row == 0 else " " * (indent + 2)
+            yield start + _joined(list(on_row))
+
+
+def _joined(tokens: Sequence[Token]) -> str:
+    pieces = [_spelled(tokens[0])]
+    for place in range(1, len(tokens)):
+        pieces += [_space_before(tokens, place), _spelled(tokens[place])]
+    return "".join(pieces)
+
+
+def _space_before(tokens: Sequence[Token], place: int) -> str:
+    before, token = tokens[place - 1], tokens[place]
+    if token.type == "COMMENT":
+        return "  "
+    if before.type in _NO_SPACE_AFTER or token.type in _NO_SPACE_BEFORE:
+        return ""
+    if "_EQUALS" in (before.type, token.type):
+        return " " * (tokens[0].type == "TAG")
+    if before.type == "SIGN" and (place < 2 or tokens[place - 2].type not in ("WORD", "STRING")):
+        return ""  # the sign of a number
+    if "SIGN" in (before.type, token.type):
+        sign = place if token.type == "SIGN" else place - 1
+        return " " * (not _is_hyphen(tokens[sign - 1 : sign + 2]))
+    return " "
+
+
+def _is_hyphen(around: Sequence[Token]) -> bool:
+    """Tell `half-track`, which is one name, from `range-1`."""
+    return len(around) == 3 and around[0].type == "WORD" and around[2].text[0].isalpha()
+
+
+def _spelled(token: Token) -> str:
+    keyword = token.type.strip("_")
+    if keyword in ("IF", "THEN", "AND", "NOT"):
+        return keyword
+    if keyword.lower() in DIRECTIVES:
+        return keyword.lower()
+    is_verbatim = token.type == "COMMENT" or token.text[0] in '"\u201c'
+    return token.text.rstrip() if is_verbatim else plain(token.text)

@@ -1,0 +1,94 @@
+"""Splitting a file into statements, and parsing each alone.
+
+So an error never spreads to the next rule, and an edit reparses only the rule that it touched.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from saga.grammar import limits
+from saga.grammar.building import build
+from saga.grammar.lexer import DIRECTIVES, LINE_END, Mode, tokenize, tokenize_statement
+from saga.grammar.problems import Problem, error_on_line, too_many_errors
+from saga.grammar.tree import Broken, Node, RuleNode, Span, Statement, SyntaxTree
+
+_REMEMBERED = 30_000  # lines and statements
+_DIRECTIVES = {directive.upper() for directive in DIRECTIVES}
+_STARTERS = {"LABEL", "IF", *_DIRECTIVES}
+
+
+def parse(text: str) -> SyntaxTree:
+    """Parse a rule file, and find all its syntax errors."""
+    if len(text) > limits.MOST_CHARACTERS:
+        return _refusal(1, limits.MOST_CHARACTERS, "characters")
+    lines = LINE_END.split(text, maxsplit=limits.MOST_LINES + 1)
+    if len(lines) - (not lines[-1]) > limits.MOST_LINES:
+        return _refusal(limits.MOST_LINES + 1, limits.MOST_LINES, "lines")
+
+    statements: list[Statement] = []
+    problems: list[Problem] = []
+    rules = 0
+    for first, end in _extents(lines):
+        if len(problems) == limits.MOST_PROBLEMS:
+            problems.append(too_many_errors(first + 1))
+            break
+        own = tuple(lines[first:end])
+        statement = Statement(first + 1, own, *_parse_statement(own))
+        statements.append(statement)
+        if isinstance(statement.node, Broken):
+            problems.append(statement.problem(statement.node.span, statement.node.message))
+        rules += isinstance(statement.node, RuleNode)
+        if rules > limits.MOST_RULES:
+            return _refusal(first + 1, limits.MOST_RULES, "rules")
+    return SyntaxTree(tuple(statements), tuple(problems))
+
+
+def _refusal(line: int, limit: int, things: str) -> SyntaxTree:
+    message = f"A rule file may hold {limit:,} {things} at most. Shorten this one."
+    return SyntaxTree((), (error_on_line(line, message),))
+
+
+def _extents(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Give the index of each statement's first line, and of the line after its last."""
+    start = end = 0  # of the statement being read
+    comments: list[tuple[int, int]] = []  # lines after it, which are its own only if it goes on
+    mode, may_go_on, awaits_if = Mode.RULE, False, False
+    for index, line in enumerate(lines):
+        too_long = len(line) > limits.MOST_RULE_CHARACTERS
+        first, last, next_mode = ("IF", "", Mode.RULE) if too_long else _outline(line, mode)
+        if first == "COMMENT":
+            comments.append((index, index + 1))
+        elif first:
+            # A stray word starts a statement too, so that the rule above it stays sound.
+            starts = first in _STARTERS or (mode == Mode.RULE and first in ("WORD", "STRAY"))
+            if not may_go_on or (starts and not (awaits_if and first == "IF")):
+                if end:
+                    yield start, end
+                yield from comments
+                start, may_go_on = index, first not in _DIRECTIVES
+            end, mode, awaits_if = index + 1, next_mode, last == "_COLON"
+            comments.clear()
+    if end:
+        yield start, end
+    yield from comments
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _outline(line: str, mode: Mode) -> tuple[str, str, Mode]:
+    """Give the types of a line's first token and of its last one before any comment."""
+    tokens, next_mode = tokenize(line, mode, 0)
+    last = next((token.type for token in reversed(tokens) if token.type != "COMMENT"), "")
+    return tokens[0].type if tokens else "", last, next_mode
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _parse_statement(lines: tuple[str, ...]) -> tuple[Node | None, tuple[str, ...], str | None]:
+    if sum(map(len, lines)) > limits.MOST_RULE_CHARACTERS:
+        limit = f"{limits.MOST_RULE_CHARACTERS:,} characters"
+        message = f"A line or a rule may be {limit} long at most. Split this one."
+        return Broken("", Span(0, 1, 0, 2), message), (), None
+    tokens = tokenize_statement(lines)
+    code = [token for token in tokens if token.type != "COMMENT"]
+    comments = [token.text.rstrip() for token in tokens if token.type == "COMMENT"]
+    remark = comments.pop() if tokens[-1].type == "COMMENT" else None
+    return build(code) if code else None, tuple(comments), remark

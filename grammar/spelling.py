@@ -1,0 +1,62 @@
+"""Putting names into quotes, and taking them out again."""
+
+import json
+import math
+import re
+
+from saga.grammar.lexer import BLANKS, KEYWORDS, MINUSES
+
+_LONGEST_SHOWN = 60
+_PLAIN_WORDS = re.compile(r"\w+(?: \w+)*")
+_PLAIN_VALUE = re.compile(r"(?!.*//)[-+.:/\w]+")
+_PLAIN_MINUS = str.maketrans(dict.fromkeys(MINUSES, "-"))
+_BLANK_RUN = re.compile(f"[{BLANKS}]+")
+
+
+def quote(text: str) -> str:
+    """Put text in double quotes, with an escape for whatever cannot be seen."""
+    spelled = json.dumps(text, ensure_ascii=False)
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in spelled)
+
+
+def unquote(spelled: str) -> str:
+    """Undo `quote`. Raises ValueError for an escape that stands for no character."""
+    if not spelled.startswith('"'):
+        return spelled[1:-1]  # curly quotes know no escapes
+    text: str = json.loads(spelled, strict=False)
+    text.encode()  # refuses half a surrogate pair, which could never be printed or saved
+    return text
+
+
+def plain(typed: str) -> str:
+    """Replace a typesetter's dashes and spaces by the keyboard's."""
+    if typed.isidentifier():
+        return typed
+    return _BLANK_RUN.sub(" ", typed).translate(_PLAIN_MINUS)
+
+
+def as_number(text: str) -> float | None:
+    """Read a number, which may be infinite. NaN is none."""
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return None if math.isnan(number) else number + 0.0  # adding 0.0 turns -0.0 into 0.0
+
+
+def spell_name(name: str) -> str:
+    """Spell a label, a tag or a term of a tuple, in quotes only if it needs them."""
+    is_plain = _PLAIN_WORDS.fullmatch(name) and name.split()[0].casefold() not in KEYWORDS
+    return name if is_plain else quote(name)
+
+
+def spell_value(value: str) -> str:
+    """Spell a world's name, or either side of a `key=value`, in quotes only if it needs them."""
+    # A colon before IF or at the end would make the words before it a label.
+    is_plain = _PLAIN_VALUE.fullmatch(value) and not re.search(r"(?i):(if\b|$)", value)
+    return value if is_plain else quote(value)
+
+
+def shown(text: str) -> str:
+    """Quote a user's text for a message: on one line, and short."""
+    return quote(text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}...")
