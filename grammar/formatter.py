@@ -7,7 +7,7 @@ from saga.grammar.lexer import DIRECTIVES, LINE_END, Token, tokenize_statement
 from saga.grammar.parser import parse
 from saga.grammar.problems import Problem
 from saga.grammar.spelling import plain
-from saga.grammar.tree import RuleNode, Statement
+from saga.grammar.tree import Statement
 
 _BYTE_ORDER_MARK = "\ufeff"
 _WIDEST_ALIGNED = 24  # a longer label does not push its neighbours' IF to the right
@@ -35,9 +35,10 @@ def format_text(text: str) -> str:
     return _BYTE_ORDER_MARK * text.startswith(_BYTE_ORDER_MARK) + line_end.join(lines)
 
 
-def label_width(labels: Sequence[str]) -> int:
-    """Give the column at which IF lines up after these labels, each with its colon and space."""
-    return max((len(label) for label in labels if len(label) <= _WIDEST_ALIGNED), default=0)
+def aligned(labels: Sequence[str]) -> list[str]:
+    """Give what precedes IF for each of some neighbouring rules, so that those labelled line up."""
+    width = max((len(label) for label in labels if len(label) <= _WIDEST_ALIGNED), default=0)
+    return [label and f"{label}:".ljust(width + 1) + " " for label in labels]
 
 
 def _paragraphs(statements: Sequence[Statement]) -> list[list[Statement]]:
@@ -51,18 +52,17 @@ def _paragraphs(statements: Sequence[Statement]) -> list[list[Statement]]:
 
 def _lay_out(paragraph: Sequence[Statement]) -> Iterator[str]:
     cut = [tokenize_statement(statement.lines) for statement in paragraph]
-    labels = [f"{_spelled(tokens[0])}: " if tokens[0].type == "LABEL" else "" for tokens in cut]
-    width = label_width(labels)
+    labels = aligned([_spelled(tokens[0]) if tokens[0].type == "LABEL" else "" for tokens in cut])
     for statement, tokens, label in zip(paragraph, cut, labels, strict=True):
-        indent = width if isinstance(statement.node, RuleNode) else 0
         body = tokens[2:] if label else tokens
-        # A rule goes on one line, unless comments inside it are tied to the lines that it has.
-        rows = groupby(body, lambda token: token.span.row if statement.comments else 0)
-        for number, (row, on_row) in enumerate(rows):
-            if number == 0 and row > 0:
-                yield label.rstrip()
-            start = label.ljust(indent) if row == 0 else " " * (indent + 2)
-            yield start + _joined(list(on_row))
+        if not statement.comments:
+            yield label + _joined(body)
+            continue
+        # Comments inside a rule are tied to its lines, so it keeps them.
+        if body[0].span.row > 0:
+            yield label.rstrip()
+        for row, on_row in groupby(body, lambda token: token.span.row):
+            yield (" " * (len(label) + 2) if row else label) + _joined(list(on_row))
 
 
 def _joined(tokens: Sequence[Token]) -> str:

@@ -31,7 +31,7 @@ def parse(text: str) -> SyntaxTree:
     for first, end in _extents(lines):
         if len(problems) == limits.MOST_PROBLEMS:
             problems.append(too_many_errors(first + 1))
-            break
+            return SyntaxTree(tuple(statements), tuple(problems), complete=False)
         own = tuple(lines[first:end])
         statement = Statement(first + 1, own, *_parse_statement(own))
         statements.append(statement)
@@ -45,7 +45,7 @@ def parse(text: str) -> SyntaxTree:
 
 def _refusal(line: int, limit: int, things: str) -> SyntaxTree:
     message = f"A rule file may hold {limit:,} {things} at most. Shorten this one."
-    return SyntaxTree((), (error_on_line(line, message),))
+    return SyntaxTree((), (error_on_line(line, message),), complete=False)
 
 
 def _extents(lines: Sequence[str]) -> Iterator[tuple[int, int]]:

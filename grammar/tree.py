@@ -119,3 +119,4 @@ class SyntaxTree(NamedTuple):
 
     statements: tuple[Statement, ...]
     problems: tuple[Problem, ...]
+    complete: bool = True  # False if the file passed a limit before its end

@@ -1,12 +1,12 @@
 """A plan as a rule file that loads back and plays the same moves."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.plan import DEFAULT_STRENGTH, PLAY_SETTINGS, Argument, Plan, Rule, Variable
 from saga.engine.rules.schema import Identifier, List, Schema, Tree
 from saga.engine.settings import Value, as_text, changed
-from saga.grammar.formatter import label_width
+from saga.grammar.formatter import aligned
 from saga.grammar.spelling import as_number, quote, spell_name, spell_value
 from saga.grammar.tree import FLAGS
 
@@ -15,19 +15,22 @@ Tags = Mapping[str, str]  # name -> pattern
 
 def plan_text(plan: Plan, schema: Schema) -> str:
     """Write a whole file."""
-    rules = with_unique_labels(plan.rules)
-    width = label_width([_label(rule) for rule in rules])
-    body: list[str] = []
-    for rule in rules:
-        line = _label(rule).ljust(width) + _unlabelled(rule, schema, plan.tags)
-        body += [*rule.comments, f"{line}  {rule.remark}" if rule.remark else line]
-    paragraphs = ([*plan.header, *_directives(plan)], body, plan.footer)
+    sections: list[list[Rule]] = [[]]
+    for rule in with_unique_labels(plan.rules):
+        if rule.comments:
+            sections.append([])
+        sections[-1].append(rule)
+    paragraphs = [
+        [*plan.header, *_directives(plan)],
+        *(list(_lines(section, schema, plan.tags)) for section in sections),
+        list(plan.footer),
+    ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
 def rule_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
     """Write one rule on one line, without its comments."""
-    return _label(rule) + _unlabelled(rule, schema, tags)
+    return _labels([rule])[0] + _unlabelled(rule, schema, tags)
 
 
 def conditions_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
@@ -62,8 +65,15 @@ def _settings(values: Mapping[str, Value]) -> list[str]:
     return [f"{spell_value(key)}={spell_value(as_text(value))}" for key, value in values.items()]
 
 
-def _label(rule: Rule) -> str:
-    return "" if rule.label is None else f"{spell_name(rule.label)}: "
+def _lines(rules: Sequence[Rule], schema: Schema, tags: Tags) -> Iterator[str]:
+    for rule, label in zip(rules, _labels(rules), strict=True):
+        yield from rule.comments
+        line = label + _unlabelled(rule, schema, tags)
+        yield f"{line}  {rule.remark}" if rule.remark else line
+
+
+def _labels(rules: Sequence[Rule]) -> list[str]:
+    return aligned(["" if rule.label is None else spell_name(rule.label) for rule in rules])
 
 
 def _unlabelled(rule: Rule, schema: Schema, tags: Tags | None) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from typing import cast
 
 from saga.engine.rules.plan import Action, Condition, Rule, Variable
 from saga.engine.rules.schema import INTERNAL, Cyclic, Linear, List, Order, Pattern, Schema, Tree
@@ -25,7 +26,8 @@ def _always_holds(condition: Condition, schema: Schema) -> bool:
     if (sensor and sensor.may_be_missing) or any(isinstance(a, Variable) for a in arguments):
         return False
     if isinstance(sensor, Linear):
-        return _covers_line(sensor, *map(float, map(str, arguments)), negated=condition.negated)
+        low, high = cast(tuple[float, float], arguments)
+        return _covers_line(sensor, low, high, negated=condition.negated)
     if condition.negated:
         return False
     if sensor is None or isinstance(sensor, Pattern):

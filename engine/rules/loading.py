@@ -38,7 +38,7 @@ class Checked:
 def check_text(text: str, world: World | None = None) -> Checked:
     """Find every problem of a text. A given world overrides the one that the text names."""
     tree = parse(text)
-    if tree.problems and not tree.statements:  # refused for its size
+    if not tree.complete:
         return Checked(None, world, list(tree.problems))
     report, plan = Report(tree.problems), None
     with suppress(TooManyMistakes):

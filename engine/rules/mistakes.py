@@ -14,6 +14,10 @@ from saga.grammar.tree import Span, Statement
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
+# Finding the nearest name is slow, so a file full of wrong names gets only so much of it.
+_MOST_COMPARISONS = 5_000
+_LONGEST_COMPARED = 80
+
 
 class Mistake(Exception):
     """A part of a statement has no meaning."""
@@ -60,6 +64,7 @@ class Names:
 
     def __init__(self, names: Iterable[str], lack: str) -> None:
         self._names, self._lack = dict.fromkeys(names), lack
+        self._comparisons = 0
         self._by_fold: dict[str, list[str]] = defaultdict(list)
         for name in self._names:
             self._by_fold[fold(name)].append(name)
@@ -73,8 +78,14 @@ class Names:
             return typed
         found = spellings(typed, self._by_fold.get(fold(typed), ()))
         if not found:
-            raise Mistake(span, f"{self._lack} {shown(typed)}. {suggestion(typed, self._names)}")
+            raise Mistake(span, f"{self._lack} {shown(typed)}. {self._hint(typed)}")
         if len(found) > 1:
             choice = " or ".join(map(shown, found[:2]))
             raise Mistake(span, f"{shown(typed)} could be {choice}. Spell it exactly.")
         return found[0]
+
+    def _hint(self, typed: str) -> str:
+        if self._comparisons > _MOST_COMPARISONS or len(typed) > _LONGEST_COMPARED:
+            return "Check its spelling."
+        self._comparisons += len(self._names)
+        return suggestion(typed, self._names)

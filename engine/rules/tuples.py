@@ -82,9 +82,9 @@ class TupleBinder:
         action = self.schema.action[self._actions.find(name.whole, name.span)]
         _require_terms(node, action, "value")
         term = node.terms[1]
-        value = self._setting(action, term) if isinstance(action, Numeric) else None
-        if value is None:
-            value = self._value(action, term)
+        if isinstance(action, Numeric):
+            return Action(action.name, self._amount(action, term))
+        value = self._value(action, term)
         if isinstance(action, Pattern) and "#" in str(value):
             raise Mistake(term.span, f"An action cannot hold #. Give {action.name} only 0 and 1.")
         return None if isinstance(action, Order) and not value else Action(action.name, value)
@@ -121,10 +121,8 @@ class TupleBinder:
         return pattern
 
     def _quantity(self, term: Term) -> float | Variable:
-        if not term.quoted and (number := as_number(term.whole)) is not None:
+        if not (term.quoted or term.offset) and (number := as_number(term.text)) is not None:
             return number
-        if term.whole in self._sensors:  # a hyphen in its name, not a subtraction
-            term = Term(term.whole, term.span)
         if term.text not in self._sensors and _resembles_a_number(term.text):
             advice = "Write one like 12, -0.5, 1e3 or inf, without quotes, or name a sensor."
             raise Mistake(term.span, f"{shown(term.whole)} is not a number. {advice}")
@@ -149,7 +147,7 @@ class TupleBinder:
             raise Mistake(low_term.span.to(high_term.span), message)
         return low, high
 
-    def _setting(self, action: Numeric, term: Term) -> float | Variable:
+    def _amount(self, action: Numeric, term: Term) -> float | Variable:
         value = self._quantity(term)
         if isinstance(action, Cyclic):
             value = _on_circle(action, value, term)
