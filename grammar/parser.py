@@ -3,7 +3,9 @@
 So an error never spreads to the next rule, and an edit reparses only the rule that it touched.
 """
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 from saga.grammar import limits
@@ -17,6 +19,19 @@ _DIRECTIVES = {directive.upper() for directive in DIRECTIVES}
 _STARTERS = {"LABEL", "IF", *_DIRECTIVES}
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tree has no cycles, and searching it for them as it grows would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def parse(text: str) -> SyntaxTree:
     """Parse a rule file, and find all its syntax errors."""
     if len(text) > limits.MOST_CHARACTERS:
