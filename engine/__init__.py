@@ -1,1 +1,38 @@
-"""The Python API."""
+"""The Python API: learn in a world, read the run, and score or write out a plan.
+
+>>> run = learn("collision-1", episodes=50_000, out="first.saga")
+>>> print(export_plan(run.best_plan(), run.schema))
+>>> evaluate(run.best_plan()).win_rate
+
+Importing it loads neither numba nor Qt.
+"""
+
+from saga.engine.errors import FileError, SagaError, UsageError
+from saga.engine.evaluation import evaluate
+from saga.engine.export import export as export_plan
+from saga.engine.play.frozen import Score, replay
+from saga.engine.rules.loading import load_plan, read_plan
+from saga.engine.rules.plan import Plan, Rule
+from saga.engine.runs.reader import Run
+from saga.engine.runs.recorder import Watcher
+from saga.engine.runs.sessions import learn, resume
+from saga.engine.worlds import make_world
+
+__all__ = [
+    "FileError",
+    "Plan",
+    "Rule",
+    "Run",
+    "SagaError",
+    "Score",
+    "UsageError",
+    "Watcher",
+    "evaluate",
+    "export_plan",
+    "learn",
+    "load_plan",
+    "make_world",
+    "read_plan",
+    "replay",
+    "resume",
+]

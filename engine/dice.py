@@ -5,6 +5,7 @@ The generator is SplitMix64 (Steele, Lea and Flood, 2014).
 
 import numpy as np
 
+from saga.engine.errors import UsageError
 from saga.engine.jit import kernel
 from saga.engine.records import Record, layout
 
@@ -13,7 +14,13 @@ DICE = layout(state="u8")
 # Streams keep the cases that a learner chose on apart from those that its plan is judged on.
 LEARNER, PRACTICE, TRIALS, EVALUATION = range(4)
 
+MOST_SEED = 2**63 - 1
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MOST_SEED:
+        raise UsageError(f"The seed must be a whole number from 0 to {MOST_SEED}, not {seed}.")
 
 
 @kernel

@@ -15,4 +15,11 @@ Record: TypeAlias = Any  # one element of an array whose dtype was made by `layo
 
 def layout(**fields: DTypeLike) -> np.dtype[Any]:
     """Describe a record, with its fields in the order given."""
+    if hidden := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"In plain Python, numpy's own attributes would hide the fields {hidden}.")
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+def new_record(dtype: np.dtype[Any]) -> Record:
+    """Make one record of zeros, which kernels can change in place."""
+    return np.zeros(1, dtype)[0]

@@ -1,1 +1,16 @@
-"""Learners."""
+"""The learners, by name."""
+
+from saga.engine.errors import UsageError
+from saga.engine.learners.learner import Learner
+from saga.engine.learners.saga.cycle import SAGA
+from saga.engine.names import spellings, suggestion
+
+LEARNERS = {learner.name: learner for learner in (SAGA,)}
+DEFAULT_LEARNER = SAGA.name
+
+
+def find_learner(name: str) -> Learner:
+    found = spellings(name, LEARNERS)
+    if not found:
+        raise UsageError(f'There is no learner "{name}". {suggestion(name, LEARNERS)}')
+    return LEARNERS[found[0]]

@@ -33,6 +33,10 @@ class Identifier:
         """The legal values, in words."""
         raise NotImplementedError
 
+    @property
+    def unbounded(self) -> bool:
+        return False
+
     def _require(self, holds: bool, need: str) -> None:
         if not holds:
             raise UsageError(f'The {self.kind} identifier "{self.name}" needs {need}.')
@@ -45,6 +49,10 @@ class Numeric(Identifier):
     low: float = -math.inf
     high: float = math.inf
     whole: bool = False
+
+    @property
+    def unbounded(self) -> bool:
+        return math.isinf(self.low) or math.isinf(self.high)
 
     @property
     def domain(self) -> str:

@@ -75,7 +75,7 @@ def step(state: Array, turn: Record, chosen: Array) -> None:
 def _ground(x: int, y: int) -> int:
     if not (1 < x < SIDE and 1 < y < SIDE):
         return MINE
-    return FOREST if FOREST_FROM <= min(x, y) and max(x, y) <= FOREST_TO else FREE
+    return FOREST if min(x, y) >= FOREST_FROM and max(x, y) <= FOREST_TO else FREE
 
 
 def _read_mud(text: str) -> list[tuple[int, int]]:

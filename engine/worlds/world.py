@@ -1,12 +1,19 @@
 """The interface between the episode loop and every world."""
 
+import hashlib
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import ClassVar, NamedTuple
+from pathlib import Path
+from typing import ClassVar, NamedTuple, NoReturn
+
+import numpy as np
 
 from saga.engine.dice import DICE
+from saga.engine.errors import UsageError
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record, layout
+from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.schema import Schema
 from saga.engine.settings import Setting, Value, changed, settle
 
@@ -22,7 +29,7 @@ TURN = layout(
     seat="i8",  # who moves next
     over="?",
     payoff=("f8", (MOST_SEATS,)),  # each seat's rewards so far
-    won=("?", (MOST_SEATS,)),
+    won=("u1", (MOST_SEATS,)),
 )
 
 
@@ -33,6 +40,16 @@ class Calls(NamedTuple):
     sense: Callable[[Array, Record, Array], None]  # fills a READING for each sensor
     possible: Callable[[Array, Record, Record], bool]  # can this ACTION be carried out now?
     step: Callable[[Array, Record, Array], None]  # carries out the first `turn.chosen` ACTIONs
+
+
+class Board(NamedTuple):
+    """A world as kernels see it."""
+
+    calls: Calls
+    state: Array
+    turn: Record
+    readings: Array  # READING[sensor]
+    chosen: Array  # ACTION; the last is scratch space
 
 
 @kernel
@@ -49,7 +66,7 @@ def critic(*own: str, meaning: str = "") -> Setting:
 class World(ABC):
     """A problem to learn: a schema, a few facts, and four kernels over an array of state."""
 
-    name: ClassVar[str]
+    name: str
     summary: ClassVar[str] = ""
     default_move: ClassVar[str] = "the move passes"  # what happens when no action is chosen
     option_table: ClassVar[tuple[Setting, ...]] = ()
@@ -78,6 +95,15 @@ class World(ABC):
         """The payoff of a perfect episode, if known."""
         return WIN_PAYOFF if self.pays_only_wins else self.critic_top
 
+    @property
+    def version(self) -> str:
+        """A hash of the file that defines this world. A run goes on only in the same world."""
+        try:
+            source = Path(inspect.getfile(type(self))).read_bytes()
+        except (OSError, TypeError):  # typed at a prompt
+            return ""
+        return hashlib.sha256(source).hexdigest()[:16]
+
     @abstractmethod
     def calls(self) -> Calls:
         """Give the kernels, uncompiled."""
@@ -85,3 +111,25 @@ class World(ABC):
     @abstractmethod
     def new_state(self) -> Array:
         """Make the float array that the kernels share. `start` resets whatever `step` changes."""
+
+    def new_board(self) -> Board:
+        """Set out a copy of this world to play on."""
+        readings = np.zeros(len(self.schema.sensors), READING)
+        chosen = np.zeros(len(self.schema.actions) + 1, ACTION)
+        return Board(self.calls(), self.new_state(), new_record(TURN), readings, chosen)
+
+
+class DescribedWorld(World):
+    """A world as a run file describes it: rules can be read for it, but not played."""
+
+    def __init__(self, name: str, options: Mapping[str, Value], schema: Schema) -> None:
+        self.name, self.options, self.schema = name, dict(options), schema
+
+    @property
+    def changed_options(self) -> dict[str, Value]:
+        return self.options
+
+    def calls(self) -> NoReturn:
+        raise UsageError(f"A run file does not hold the code of {self.name}.")
+
+    new_state = calls

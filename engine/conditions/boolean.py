@@ -1,0 +1,25 @@
+"""Boolean conditions. With two values there is nothing to widen or narrow."""
+
+from saga.engine.conditions.interval import pinpoint as pinpoint
+from saga.engine.conditions.term import Term
+from saga.engine.dice import coin
+from saga.engine.jit import kernel
+from saga.engine.records import Record
+
+
+@kernel
+def specificity(term: Term) -> float:
+    return 0.5
+
+
+@kernel
+def randomise(term: Term, dice: Record) -> None:
+    term.condition.low = term.condition.high = coin(dice)
+
+
+@kernel
+def _never(*arguments: object) -> bool:
+    return False
+
+
+holds_everything = admit = exclude = extend = close_towards = open_from = _never

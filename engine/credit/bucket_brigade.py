@@ -1,0 +1,48 @@
+"""The adaptive bucket brigade (thesis 3.4.2, 5.4.3): rules pay those that acted before them."""
+
+from saga.engine.jit import inlined, kernel
+from saga.engine.records import Array, Record
+from saga.engine.rules.measures import LEAST_STRENGTH
+
+
+@kernel
+def constant_of_adaptation(form: float, lowest: float, top: float) -> float:
+    """From 1, which favours specific rules while a plan fails, to -1 once it always succeeds."""
+    return (
+        min(max(1.0 - 2.0 * (form - lowest) / (top - lowest), -1.0), 1.0) if top > lowest else 1.0
+    )
+
+
+@inlined
+def set_strength(head: Record, strength: float) -> None:
+    """Learning changes nothing of a locked rule, not even its strength."""
+    if not head.locked:
+        head.strength = max(strength, LEAST_STRENGTH)
+
+
+@inlined
+def pay(heads: Array, earners: Array, count: int, amount: float) -> None:
+    """Share an amount among the first `count` earners, by strength times `share`.
+
+    A slot that has not been used in this episode holds a newborn, in place of the earner.
+    """
+    total = 0.0
+    for place in range(count):
+        head = heads[earners[place]]
+        total += head.strength * head.share if head.uses else 0.0
+    for place in range(count):
+        head = heads[earners[place]]
+        if head.uses:
+            set_strength(head, head.strength + amount * (head.strength * head.share / total))
+
+
+@inlined
+def bid_of(head: Record, coefficient: float) -> float:
+    """A rule with many conditions has a specificity over 1, but never bids more than it has."""
+    return float(min(coefficient * head.specificity, 1.0) * head.strength)
+
+
+@inlined
+def levy_life_tax(heads: Array, plan: Record, rate: float) -> None:
+    for rule in range(plan.first, plan.first + plan.count):
+        set_strength(heads[rule], heads[rule].strength * (1.0 - rate))

@@ -1,0 +1,25 @@
+"""Frozen play of a plan or a rule file, as callers ask for it."""
+
+from collections.abc import Callable, Mapping
+
+from saga.engine.play.frozen import DEFAULT_EPISODES, Score, score
+from saga.engine.settings import Value
+from saga.engine.sources import Source, plan_for, world_for
+from saga.engine.worlds.world import World
+
+
+def evaluate(
+    plan: Source,
+    world: str | World | None = None,
+    *,
+    options: Mapping[str, Value] | None = None,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 1,
+    opponent: Source | None = None,
+    on_compile: Callable[[], None] = lambda: None,
+    on_progress: Callable[[int], None] = lambda episodes: None,
+) -> Score:
+    """Score a plan on fresh episodes, in `world` or else in the world that it names."""
+    own, world = plan_for(plan, world_for([plan], world, options))
+    other = plan_for(opponent, world)[0] if opponent else None
+    return score(own, world, episodes, seed, other, on_compile, on_progress)

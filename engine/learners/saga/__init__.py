@@ -1,0 +1,1 @@
+"""SAGA as thesis chapter 5 defines it."""

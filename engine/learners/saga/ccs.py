@@ -1,0 +1,208 @@
+"""One episode of a component classifier system: one plan playing and learning (thesis 5.4)."""
+
+import math
+
+from saga.engine.credit.bucket_brigade import (
+    bid_of,
+    constant_of_adaptation,
+    levy_life_tax,
+    pay,
+    set_strength,
+)
+from saga.engine.credit.profit_sharing import share_profit
+from saga.engine.dice import PRACTICE, below, chance, uniform
+from saga.engine.jit import inlined, kernel
+from saga.engine.learners.saga.state import Saga
+from saga.engine.operators import failure, success, upkeep
+from saga.engine.operators.no_match import no_match
+from saga.engine.operators.nursery import enabled, take_census
+from saga.engine.operators.pins import defer_to_pinned
+from saga.engine.operators.repair import repair
+from saga.engine.operators.triggered import trigger
+from saga.engine.play.competition import auction, rank, resolve
+from saga.engine.play.episode import decide_frozen, play_episode
+from saga.engine.play.game import Game
+from saga.engine.play.matching import match
+from saga.engine.records import Record
+from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.measures import sensor_conditions
+from saga.engine.runs.events import Operator
+from saga.engine.runs.log import note_progress
+
+
+@kernel
+def _opponents_move(game: Game) -> None:
+    decide_frozen(game)
+
+
+@kernel
+def _widen_spans(game: Game) -> bool:
+    """Take in the readings of unbounded sensors, and say whether any was new."""
+    grew = False
+    for sensor in range(len(game.board.readings)):
+        domain, value = game.tables.sensors[sensor], game.board.readings[sensor].value
+        seen = domain.span_low <= value <= domain.span_high
+        if domain.unbounded and math.isfinite(value) and not seen:
+            domain.span_low = min(domain.span_low, value)
+            domain.span_high = max(domain.span_high, value)
+            grew = True
+    return grew
+
+
+@inlined
+def _compete(saga: Saga, plan: Record) -> None:
+    """Hold the rule auction, then resolve conflicts (5.4.2 c)."""
+    game = saga.nursery.game
+    pinned = defer_to_pinned(game, plan) if plan.has_pinned else 0
+    if not plan.ordered and game.referee.candidates > plan.messages:
+        dice = saga.nursery.desk.dice
+        auction(game.candidates, game.referee.candidates, pinned, plan.messages, dice)
+        game.referee.candidates = max(plan.messages, pinned)
+    if plan.has_pinned or not plan.ordered:
+        rank(game.candidates, game.referee.candidates)
+    resolve(game, plan)
+
+
+@inlined
+def _note_use(saga: Saga, candidate: Record) -> None:
+    """Count a rule's use, and keep the lesson a fair draw: first of a rule, then of its uses."""
+    game, clock, lesson = saga.nursery.game, saga.clock, saga.lesson
+    head = game.rules.heads[candidate.rule]
+    head.uses += 1
+    head.fires += 1
+    if head.uses == 1:
+        head.share = head.specificity**clock.adaptation
+        clock.rules_used += 1
+    elif lesson.rule != candidate.rule:
+        return
+    if below(saga.nursery.desk.dice, clock.rules_used if head.uses == 1 else head.uses) == 0:
+        lesson.rule, lesson.digest, lesson.heard = candidate.rule, head.digest, candidate.heard
+        lesson.move = saga.nursery.log.book.move
+        for sensor in range(len(game.board.readings)):
+            saga.lesson_readings[sensor] = game.board.readings[sensor]
+
+
+@inlined
+def _update_strengths(saga: Saga, plan: Record) -> None:
+    """The rules that act pay their bids to those that acted last; all pay taxes (5.4.3)."""
+    game, knobs, heads = saga.nursery.game, saga.knobs, saga.nursery.game.rules.heads
+    bids = 0.0
+    for place in range(game.referee.candidates):
+        head = heads[game.candidates[place].rule]
+        bid = bid_of(head, knobs.bid_coefficient)
+        set_strength(head, head.strength - bid * (1.0 + knobs.bid_tax))
+        bids += bid
+    levy_life_tax(heads, plan, knobs.life_tax)
+    if game.referee.candidates:
+        pay(heads, saga.earners, saga.clock.earners, bids)
+        saga.clock.earners = game.referee.candidates
+    for place in range(game.referee.candidates):
+        saga.earners[place] = game.candidates[place].rule
+        _note_use(saga, game.candidates[place])
+
+
+@inlined
+def _decide_and_learn(saga: Saga) -> None:
+    """The main cycle (5.4.2), between reading the environment and updating it."""
+    nursery, game, knobs = saga.nursery, saga.nursery.game, saga.knobs
+    if game.board.turn.seat:
+        _opponents_move(game)
+        return
+    plan = game.plans[game.seats[0].plan]
+    nursery.log.book.move += 1
+    if saga.clock.has_unbounded:
+        saga.clock.spans_grew |= _widen_spans(game)
+
+    for last_try in (not enabled(nursery.desk, Operator.NO_MATCH), True):
+        match(game, plan, False)
+        if game.referee.candidates or last_try:
+            break
+        no_match(nursery, plan, knobs.p_na, knobs.initial_strength)
+    _compete(saga, plan)
+    _update_strengths(saga, plan)
+    if saga.clock.operating and game.referee.candidates > 1:
+        trigger(nursery, plan)
+
+
+@kernel
+def _after_success(saga: Saga, plan: Record) -> None:
+    nursery, knobs, lesson = saga.nursery, saga.knobs, saga.lesson
+    draw = uniform(nursery.desk.dice) * max(knobs.p_go + knobs.p_coup + knobs.p_cv, 1.0)
+    if draw < knobs.p_go:
+        census = take_census(nursery.game.rules, (plan,))
+        success.generalise(nursery, plan, lesson.rule, census, knobs.extend_rate)
+    elif draw < knobs.p_go + knobs.p_coup:
+        if enabled(nursery.desk, Operator.COUPLING):
+            success.coupling(nursery, plan, lesson.rule, lesson.heard)
+    elif draw < knobs.p_go + knobs.p_coup + knobs.p_cv:
+        if enabled(nursery.desk, Operator.CONSTANT_TO_VARIABLE):
+            success.constant_to_variable(nursery, plan, lesson.rule)
+
+
+@kernel
+def _after_failure(saga: Saga, plan: Record) -> None:
+    nursery, desk, rule = saga.nursery, saga.nursery.desk, saga.lesson.rule
+    head, census = nursery.game.rules.heads[rule], take_census(nursery.game.rules, (plan,))
+    very_low = census.mean - 2 * census.deviation
+    if head.strength < very_low and enabled(desk, Operator.ACTION_CHANGE):
+        failure.action_change(nursery, rule, very_low)
+    elif chance(desk.dice, saga.knobs.p_uc) and enabled(desk, Operator.UNCOUPLE):
+        failure.uncouple(nursery, rule, saga.lesson.heard)
+    elif sensor_conditions(head) < census.conditions or not sensor_conditions(head):
+        if enabled(desk, Operator.CONDITION_ADDING):
+            failure.condition_adding(nursery, rule, census.conditions)
+    elif enabled(desk, Operator.REDUCE_BOUNDS):
+        failure.reduce_bounds(nursery, rule)
+
+
+@kernel
+def _end_of_episode_operators(saga: Saga, plan: Record, succeeded: bool) -> None:
+    """Thesis 5.4.4.2 and 5.4.5."""
+    nursery, desk, knobs, lesson = saga.nursery, saga.nursery.desk, saga.knobs, saga.lesson
+    game = nursery.game
+    # A triggered operator may have changed or replaced the rule since it acted.
+    if lesson.rule != NOTHING and game.rules.heads[lesson.rule].digest == lesson.digest:
+        nursery.log.book.move = lesson.move
+        for sensor in range(len(game.board.readings)):
+            game.board.readings[sensor] = saga.lesson_readings[sensor]
+        if succeeded:
+            _after_success(saga, plan)
+        else:
+            _after_failure(saga, plan)
+    nursery.log.book.move = 0
+    if enabled(desk, Operator.DELETE):
+        upkeep.delete(nursery, plan, knobs.deletion_threshold)
+    if enabled(desk, Operator.GARBAGE_COLLECTOR):
+        upkeep.garbage_collector(nursery, plan)
+    if chance(desk.dice, knobs.p_ir) and enabled(desk, Operator.INDUCTIVE_RESOLUTION):
+        upkeep.inductive_resolution(nursery, plan, take_census(game.rules, (plan,)).mean)
+
+
+@kernel
+def practise(saga: Saga, number: int) -> None:
+    """Let one plan play an episode, and learn from it."""
+    nursery, clock, knobs = saga.nursery, saga.clock, saga.knobs
+    game, plan = nursery.game, nursery.game.plans[number]
+    heads, turn = game.rules.heads, game.board.turn
+    game.seats[0].plan, saga.lesson.rule, clock.earners, clock.rules_used = number, NOTHING, 0, 0
+    clock.adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
+    for rule in range(plan.first, plan.first + plan.count):
+        heads[rule].uses = 0
+
+    play_episode(game, PRACTICE, clock.practised, _decide_and_learn, saga)
+
+    payoff = turn.payoff[0]
+    succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
+    pay(heads, saga.earners, clock.earners, payoff)
+    share_profit(heads, plan, payoff, knobs.psp_rate)
+    plan.form = (1 - knobs.plan_rate) * plan.form + knobs.plan_rate * payoff
+    clock.lowest_payoff = min(clock.lowest_payoff, payoff)
+    if not clock.knows_top:
+        clock.top_payoff = max(clock.top_payoff, payoff)
+    note_progress(nursery.log, number, turn, plan.form)
+
+    if clock.operating:
+        nursery.log.book.move = 0
+        if enabled(nursery.desk, Operator.REPAIR):
+            repair(nursery, plan, knobs.repair_rise, knobs.repair_fall)
+        _end_of_episode_operators(saga, plan, succeeded)

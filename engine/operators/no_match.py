@@ -1,0 +1,92 @@
+"""NO_MATCH (thesis 5.4.2 b): when no rule matches, widen a copy of the nearest until it does."""
+
+import math
+
+from saga.engine import conditions
+from saga.engine.dice import below, chance
+from saga.engine.jit import kernel
+from saga.engine.operators.nursery import Nursery, adopt, start_draft, term
+from saga.engine.operators.random_rules import give_random_action
+from saga.engine.play.game import Game
+from saga.engine.play.matching import can_act, holds
+from saga.engine.records import Record
+from saga.engine.rules.arrays import MESSAGE, NOTHING, drop_condition
+from saga.engine.rules.measures import blank_rule
+from saga.engine.runs.events import Operator
+
+ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
+
+
+@kernel
+def _holds(game: Game, rule: int, slot: int) -> bool:
+    return holds(game, rule, slot)  # compiled once here, rather than inlined at every use
+
+
+@kernel
+def _can_act(game: Game, rule: int) -> bool:
+    return can_act(game, rule)
+
+
+@kernel
+def _nearest(game: Game, plan: Record, dice: Record) -> int:
+    """Find the rule with the greatest share of conditions that hold; those that can act first."""
+    nearest, best, ties = NOTHING, -1.0, 0
+    for rule in range(plan.first, plan.first + plan.count):
+        head, held = game.rules.heads[rule], 0
+        if head.off:
+            continue
+        for slot in range(head.conditions):
+            held += holds(game, rule, slot)
+        closeness = held / head.conditions + 2.0 * (not head.guarded or _can_act(game, rule))
+        if closeness > best:
+            best, ties = closeness, 0
+        if closeness == best:
+            ties += 1
+            nearest = rule if below(dice, ties) == 0 else nearest
+    return nearest
+
+
+@kernel
+def widen_to_match(nursery: Nursery, rule: int) -> None:
+    """Make every condition hold now. One that cannot be widened enough is dropped."""
+    game, dice = nursery.game, nursery.desk.dice
+    for slot in range(game.rules.heads[rule].conditions - 1, -1, -1):
+        if _holds(game, rule, slot):
+            continue
+        failing = term(nursery, rule, slot)
+        if failing.condition.kind == MESSAGE:
+            seat = game.board.turn.seat
+            reading = game.messages[seat, below(dice, game.seats[seat].messages)]
+        else:
+            reading = game.board.readings[failing.condition.sensor]
+        if not math.isnan(reading.value):
+            if failing.condition.negated:
+                conditions.exclude(failing, reading, dice)
+            else:
+                conditions.admit(failing, reading)
+        if not _holds(game, rule, slot):
+            drop_condition(game.rules, rule, slot)
+
+
+@kernel
+def no_match(nursery: Nursery, plan: Record, p_new_action: float, strength: float) -> int:
+    """Give the slot of the new rule, or NOTHING if none can be made."""
+    game, dice = nursery.game, nursery.desk.dice
+    parent = _nearest(game, plan, dice)
+    draft = start_draft(nursery, parent if parent != NOTHING else int(nursery.desk.draft))
+    head = game.rules.heads[draft]
+    if parent == NOTHING:
+        blank_rule(game.rules, game.tables, draft)
+        head.version, head.origin.founder, head.origin.changes = NOTHING, NOTHING, 0
+        head.off, head.expected, head.variance = False, strength, 0.0
+    head.strength = strength
+    widen_to_match(nursery, draft)
+
+    if parent == NOTHING or chance(dice, p_new_action) or not _can_act(game, draft):
+        for _ in range(ACTION_DRAWS):
+            give_random_action(game.rules, game.tables, draft, dice)
+            if _can_act(game, draft):
+                break
+        else:
+            return NOTHING
+    return adopt(nursery, plan, Operator.NO_MATCH, 0.0, NOTHING)

@@ -1,0 +1,187 @@
+"""Where operators work. Each copies a rule to the draft, changes that, and has it adopted as a
+new rule or put in place of the old one. Locks, identities and the log are all kept here."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from saga.engine.conditions.term import Term, term_at
+from saga.engine.dice import DICE
+from saga.engine.jit import inlined, kernel, lending
+from saga.engine.play.game import Game
+from saga.engine.records import Record, layout
+from saga.engine.rules.arrays import (
+    MESSAGE,
+    NOTHING,
+    TAG_SLOT,
+    Rules,
+    copy_condition,
+    copy_rule,
+    drop_condition,
+)
+from saga.engine.rules.measures import measure
+from saga.engine.runs.events import OPERATORS, Operator
+from saga.engine.runs.log import Log, note_rule, note_version
+
+SPARE_SLOTS = 2  # the draft, and one after it to hold a rule for a moment
+
+DESK = layout(
+    dice=DICE,
+    draft="i8",
+    memory="i8",  # a rule's best version lies this many slots after it
+    identities="i8",
+    enabled=("u1", (len(OPERATORS),)),
+)
+
+
+class Nursery(NamedTuple):
+    game: Game
+    log: Log
+    desk: Record
+
+
+class Census(NamedTuple):
+    """The rules of some plans, in figures. Conditions are counted without the tag."""
+
+    total: float
+    mean: float
+    deviation: float
+    conditions: float
+
+
+@inlined
+def enabled(desk: Record, operator: Operator) -> bool:
+    return bool(desk.enabled[operator.value])
+
+
+@lending
+def term(nursery: Nursery, rule: int, slot: int) -> Term:
+    return term_at(nursery.game.rules, nursery.game.tables, rule, slot)
+
+
+@inlined
+def take_census(rules: Rules, plans: Iterable[Record]) -> Census:
+    count, total, squares, conditions = 0, 0.0, 0.0, 0
+    for plan in plans:
+        for rule in range(plan.first, plan.first + plan.count):
+            head = rules.heads[rule]
+            if not head.off:
+                count += 1
+                total += head.strength
+                squares += head.strength * head.strength
+                conditions += head.conditions - 1
+    count = max(count, 1)
+    mean = total / count
+    return Census(
+        total, mean, math.sqrt(max(squares / count - mean * mean, 0.0)), conditions / count
+    )
+
+
+@kernel
+def move_rule(rules: Rules, desk: Record, rule: int, source: int) -> None:
+    """Copy a rule together with its best version."""
+    copy_rule(rules, rule, source)
+    if rules.heads[source].strayed:
+        copy_rule(rules, rule + desk.memory, source + desk.memory)
+
+
+@kernel
+def remove_rule(rules: Rules, desk: Record, plan: Record, rule: int) -> None:
+    plan.count -= 1
+    for slot in range(rule, plan.first + plan.count):
+        move_rule(rules, desk, slot, slot + 1)
+
+
+@inlined
+def start_draft(nursery: Nursery, rule: int) -> int:
+    draft = int(nursery.desk.draft)
+    copy_rule(nursery.game.rules, draft, rule)
+    nursery.game.rules.heads[draft].origin.mate = NOTHING
+    return draft
+
+
+@kernel
+def weakest(rules: Rules, plan: Record) -> int:
+    """Give the weakest rule that is not locked, or NOTHING."""
+    found, least = NOTHING, math.inf
+    for rule in range(plan.first, plan.first + plan.count):
+        if rules.heads[rule].strength < least and not rules.heads[rule].locked:
+            found, least = rule, rules.heads[rule].strength
+    return found
+
+
+@kernel
+def has_twin(rules: Rules, plan: Record, rule: int) -> bool:
+    """Say whether a plan has a rule in play that says the same as this one."""
+    for other in range(plan.first, plan.first + plan.count):
+        if rules.heads[other].digest == rules.heads[rule].digest and not rules.heads[other].off:
+            return True
+    return False
+
+
+@kernel
+def christen(desk: Record, head: Record, operator: Operator, episode: int) -> None:
+    """Give a rule an identity of its own, and no past."""
+    head.origin.identity, head.origin.born = desk.identities, episode
+    head.origin.birth = operator.value
+    desk.identities += 1
+    head.uses = head.fires = 0
+    head.strayed = False
+    head.best_strength = head.strength
+
+
+@kernel
+def _finish_draft(nursery: Nursery) -> None:
+    rules, draft = nursery.game.rules, int(nursery.desk.draft)
+    # Written as text, the first Internal that tests anything is the tag, so make it so here.
+    for slot in range(rules.heads[draft].conditions - 1, TAG_SLOT, -1):
+        condition = rules.conditions[draft, slot]
+        tagless = not rules.conditions[draft, TAG_SLOT].care
+        if tagless and condition.kind == MESSAGE and not condition.negated:
+            copy_condition(rules, draft, TAG_SLOT, draft, slot)
+            drop_condition(rules, draft, slot)
+    measure(rules, nursery.game.tables, draft)
+    head = rules.heads[draft]
+    head.locked = head.pinned = False
+    head.lead = NOTHING
+
+
+@kernel
+def adopt(nursery: Nursery, plan: Record, operator: Operator, yardstick: float, ousted: int) -> int:
+    """Add the draft to a plan as a new rule, unless it has a twin. Give its slot, or NOTHING.
+
+    It replaces `ousted` if that is a rule that may go, or else the weakest if the plan is full.
+    """
+    rules, draft, log = nursery.game.rules, int(nursery.desk.draft), nursery.log
+    _finish_draft(nursery)
+    if has_twin(rules, plan, draft):
+        return NOTHING
+    if ousted == NOTHING or rules.heads[ousted].locked:
+        ousted = NOTHING if plan.count < plan.room else weakest(rules, plan)
+    if ousted != NOTHING:
+        note_rule(log, rules.heads[ousted], Operator.REPLACED, 0.0)
+        rule = ousted
+    elif plan.count < plan.room:
+        rule = plan.first + plan.count
+        plan.count += 1
+    else:
+        return NOTHING
+    copy_rule(rules, rule, draft)
+    christen(nursery.desk, rules.heads[rule], operator, log.book.now)
+    note_version(log, rules, rule, operator, rules.heads[rule].strength, yardstick)
+    return rule
+
+
+@kernel
+def revise(nursery: Nursery, rule: int, operator: Operator, yardstick: float) -> None:
+    """Put the draft in place of the rule that it was copied from, unless that is locked."""
+    rules, desk = nursery.game.rules, nursery.desk
+    head = rules.heads[rule]
+    _finish_draft(nursery)
+    if head.locked or head.digest == rules.heads[desk.draft].digest:
+        return
+    if not head.strayed:
+        copy_rule(rules, rule + desk.memory, rule)
+    copy_rule(rules, rule, int(desk.draft))
+    head.strayed = True
+    note_version(nursery.log, rules, rule, operator, head.strength, yardstick)

@@ -1,0 +1,86 @@
+"""Keeping `pinned` rules ahead of everything that learning makes.
+
+A rule leads if it is a pinned one, or an unchanged seed rule that came before a pinned one.
+"""
+
+import math
+
+from saga.engine.jit import kernel
+from saga.engine.operators.nursery import move_rule
+from saga.engine.play.game import Game
+from saga.engine.records import Record
+from saga.engine.rules.arrays import NOTHING, Rules
+
+
+@kernel
+def _bid(head: Record) -> float:
+    return float(head.specificity * head.strength)
+
+
+@kernel
+def mark_leaders(rules: Rules, plan: Record) -> None:
+    """Find the leaders of a seed plan, as it was written."""
+    last_pinned, lowest_bid = NOTHING, math.inf
+    for rule in range(plan.first, plan.first + plan.count):
+        if rules.heads[rule].pinned:
+            last_pinned, lowest_bid = rule, min(lowest_bid, _bid(rules.heads[rule]))
+    plan.has_pinned = last_pinned != NOTHING
+    for rule in range(plan.first, plan.first + plan.count):
+        head = rules.heads[rule]
+        leads = rule <= last_pinned if plan.ordered else _bid(head) >= lowest_bid
+        head.lead = rule - plan.first if leads else NOTHING
+
+
+@kernel
+def defer_to_pinned(game: Game, plan: Record) -> int:
+    """Change this move's bids so that only leaders can outrank a pinned rule.
+
+    Move the pinned candidates to the front, and give their number.
+    """
+    candidates, pinned, ceiling = game.candidates, 0, math.inf
+    for place in range(game.referee.candidates):
+        if game.rules.heads[candidates[place].rule].pinned:
+            ceiling = min(ceiling, candidates[place].bid / 2)
+            candidates[-1] = candidates[place]
+            candidates[place] = candidates[pinned]
+            candidates[pinned] = candidates[-1]
+            pinned += 1
+    for place in range(game.referee.candidates):
+        lead = game.rules.heads[candidates[place].rule].lead
+        if plan.ordered:
+            candidates[place].bid = 0.0 if lead == NOTHING else 1.0 / (1 + lead)
+        elif lead == NOTHING:
+            candidates[place].bid = min(candidates[place].bid, ceiling)
+    return pinned
+
+
+@kernel
+def put_leaders_first(rules: Rules, desk: Record, plan: Record) -> None:
+    """Order a `select first` plan: its leaders as they were written, then the rest."""
+    for rule in range(plan.first + 1, plan.first + plan.count):
+        lead, place = rules.heads[rule].lead, rule
+        while (
+            lead != NOTHING and place > plan.first and not 0 <= rules.heads[place - 1].lead <= lead
+        ):
+            place -= 1
+        if place < rule:
+            move_rule(rules, desk, desk.draft + 1, rule)
+            for slot in range(rule, place, -1):
+                move_rule(rules, desk, slot, slot - 1)
+            move_rule(rules, desk, place, desk.draft + 1)
+
+
+@kernel
+def underbid_pinned(rules: Rules, plan: Record) -> None:
+    """Scale down the strengths of a `select bid` plan's followers until none outbids a pin."""
+    lowest_pinned, highest_follower = math.inf, 0.0
+    for rule in range(plan.first, plan.first + plan.count):
+        head = rules.heads[rule]
+        if head.pinned:
+            lowest_pinned = min(lowest_pinned, _bid(head))
+        elif head.lead == NOTHING and not head.locked:
+            highest_follower = max(highest_follower, _bid(head))
+    if highest_follower > lowest_pinned / 2:
+        for rule in range(plan.first, plan.first + plan.count):
+            if rules.heads[rule].lead == NOTHING and not rules.heads[rule].locked:
+                rules.heads[rule].strength *= lowest_pinned / 2 / highest_follower

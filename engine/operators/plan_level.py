@@ -1,0 +1,158 @@
+"""The operators that work on whole plans (thesis 5.5.3)."""
+
+from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.jit import kernel
+from saga.engine.operators.nursery import Nursery, has_twin, move_rule, take_census, weakest
+from saga.engine.play.competition import rank
+from saga.engine.records import Array, Record
+from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.runs.events import Operator
+from saga.engine.runs.log import note_plan
+
+
+@kernel
+def take_after(child: Record, parent: Record) -> None:
+    """Empty a plan, and give it another's form and way of playing."""
+    child.count, child.form, child.has_pinned = 0, parent.form, parent.has_pinned
+    child.messages, child.ordered = parent.messages, parent.ordered
+
+
+@kernel
+def copy_plan(rules: Rules, desk: Record, copy: Record, plan: Record) -> None:
+    take_after(copy, plan)
+    copy.count = plan.count
+    for place in range(plan.count):
+        move_rule(rules, desk, copy.first + place, plan.first + place)
+
+
+@kernel
+def _has_identity(rules: Rules, plan: Record, identity: int) -> bool:
+    for rule in range(plan.first, plan.first + plan.count):
+        if rules.heads[rule].origin.identity == identity:
+            return True
+    return False
+
+
+@kernel
+def inherit(rules: Rules, desk: Record, child: Record, rule: int) -> None:
+    """Give a plan a rule that it lacks. Only a locked rule can oust another from a full plan."""
+    head = rules.heads[rule]
+    if (
+        _has_identity(rules, child, head.origin.identity)
+        if head.locked
+        else has_twin(rules, child, rule)
+    ):
+        return
+    if child.count < child.room:
+        move_rule(rules, desk, child.first + child.count, rule)
+        child.count += 1
+    elif head.locked:
+        move_rule(rules, desk, weakest(rules, child), rule)
+
+
+@kernel
+def inherit_locked(rules: Rules, desk: Record, child: Record, parent: Record) -> None:
+    for rule in range(parent.first, parent.first + parent.count):
+        if rules.heads[rule].locked:
+            inherit(rules, desk, child, rule)
+
+
+@kernel
+def cross_plans(
+    rules: Rules,
+    desk: Record,
+    parents: tuple[Record, Record],
+    children: tuple[Record, Record],
+    cut: int,
+) -> None:
+    """Cross two plans after `cut` rules, or rule by rule if `cut` is NOTHING."""
+    shorter, swapped = min(parents[0].count, parents[1].count), False
+    for side in range(2):
+        take_after(children[side], parents[side])
+    for place in range(max(parents[0].count, parents[1].count)):
+        if cut != NOTHING:
+            swapped = place >= cut
+        elif place <= shorter:  # the longer parent's tail stays together
+            swapped = coin(desk.dice)
+        for side in range(2):
+            if place < parents[side].count:
+                inherit(rules, desk, children[side ^ swapped], parents[side].first + place)
+    for side in range(2):
+        inherit_locked(rules, desk, children[side], parents[side])
+
+
+@kernel
+def _spin(plans: Array, lowest_payoff: float, dice: Record) -> int:
+    """Draw a plan by roulette on its form."""
+    total = 0.0
+    for plan in plans:
+        total += plan.form - lowest_payoff
+    if not total > 0:
+        return below(dice, len(plans))
+    ball = uniform(dice) * total
+    for winner in range(len(plans)):
+        ball -= plans[winner].form - lowest_payoff
+        if ball < 0:
+            return winner
+    return len(plans) - 1
+
+
+@kernel
+def plan_crossover(
+    nursery: Nursery, plans: Array, spare: Array, pool: Array, lowest_payoff: float, p_cross: float
+) -> None:
+    """Replace `plans` by the next generation, which is built in `spare`."""
+    rules, desk, count = nursery.game.rules, nursery.desk, len(plans)
+    for place in range(count):
+        pool[place] = _spin(plans, lowest_payoff, desk.dice)
+        if plans[pool[place]].form > plans[pool[0]].form:  # the fittest goes first, uncrossed
+            pool[0], pool[place] = pool[place], pool[0]
+
+    place = 0
+    while place < count:
+        parent = plans[pool[place]]
+        if 0 < place < count - 1 and chance(desk.dice, p_cross):
+            mate = plans[pool[place + 1]]
+            shorter = min(parent.count, mate.count)
+            cut = 1 + below(desk.dice, shorter - 1) if shorter > 1 and coin(desk.dice) else NOTHING
+            cross_plans(rules, desk, (parent, mate), (spare[place], spare[place + 1]), cut)
+            nursery.log.book.plan = place
+            note_plan(nursery.log, Operator.PLAN_CROSSOVER, parent.form, mate.form)
+            place += 2
+        else:
+            copy_plan(rules, desk, spare[place], parent)
+            place += 1
+    for place in range(count):
+        _replace(plans[place], spare[place])
+
+
+@kernel
+def _replace(plan: Record, built: Record) -> None:
+    """Make `plan` the one just built, by trading slots with it."""
+    take_after(plan, built)
+    plan.first, built.first, plan.count = built.first, plan.first, built.count
+
+
+@kernel
+def elite_plan(nursery: Nursery, plans: Array, elite: Record, ranking: Array) -> None:
+    """Replace the plan in worst form by the strongest rules of all. `ranking` is scratch space."""
+    rules, desk = nursery.game.rules, nursery.desk
+    census = take_census(rules, plans)
+    high, worst, count = census.mean + census.deviation, 0, 0
+    for number in range(len(plans)):
+        plan = plans[number]
+        worst = number if plan.form < plans[worst].form else worst
+        for rule in range(plan.first, plan.first + plan.count):
+            if rules.heads[rule].strength > high and not rules.heads[rule].locked:
+                ranking[count].rule, ranking[count].bid = rule, rules.heads[rule].strength
+                count += 1
+    if not count:
+        return
+    rank(ranking, count)
+    take_after(elite, plans[worst])
+    inherit_locked(rules, desk, elite, plans[worst])
+    for place in range(count):
+        inherit(rules, desk, elite, ranking[place].rule)
+    _replace(plans[worst], elite)
+    nursery.log.book.plan = worst
+    note_plan(nursery.log, Operator.ELITE_PLAN, elite.form, high)

@@ -1,0 +1,23 @@
+"""Sizing batches of episodes by the clock, so that a kernel returns often enough to be stopped."""
+
+import time
+
+BATCH_SECONDS = 0.05
+_MOST_GROWTH = 8
+
+
+class Pace:
+    """`with pace as episodes:` times a batch, and sizes the next one to last BATCH_SECONDS."""
+
+    def __init__(self) -> None:
+        self._episodes = 1
+        self._started = 0.0
+
+    def __enter__(self) -> int:
+        self._started = time.perf_counter()
+        return self._episodes
+
+    def __exit__(self, *exception: object) -> None:
+        took = max(time.perf_counter() - self._started, BATCH_SECONDS / _MOST_GROWTH)
+        # A kernel may return early, so speed alone must not let the size grow without end.
+        self._episodes = min(max(int(self._episodes * BATCH_SECONDS / took), 1), 1 << 16)

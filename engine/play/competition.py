@@ -1,0 +1,83 @@
+"""Which matching rules act and post their messages (thesis 5.4.2 c)."""
+
+from saga.engine.dice import uniform
+from saga.engine.jit import inlined, kernel
+from saga.engine.play.game import Game
+from saga.engine.play.matching import propose
+from saga.engine.records import Array, Record
+
+
+@inlined
+def _outranks(one: Record, other: Record) -> bool:
+    return bool(one.bid > other.bid or (one.bid == other.bid and one.rule < other.rule))
+
+
+@inlined
+def rank(candidates: Array, count: int) -> None:
+    """Sort by bid; ties go to the earlier rule. A Shell sort needs no memory and is quick on few."""
+    gap = count // 3 + 1
+    while gap:
+        for place in range(gap, count):
+            candidates[-1] = candidates[place]
+            while place >= gap and _outranks(candidates[-1], candidates[place - gap]):
+                candidates[place] = candidates[place - gap]
+                place -= gap
+            candidates[place] = candidates[-1]
+        gap = gap // 3 + 1 if gap > 1 else 0
+
+
+@kernel
+def auction(candidates: Array, count: int, sure: int, places: int, dice: Record) -> None:
+    """Move `places` candidates to the front by roulette on their bids. The first `sure` stay."""
+    for place in range(sure, places):
+        total = 0.0
+        for rival in range(place, count):
+            total += candidates[rival].bid
+        winner, ball = place, uniform(dice) * total - candidates[place].bid
+        while ball >= 0 and winner < count - 1:
+            winner += 1
+            ball -= candidates[winner].bid
+        candidates[-1] = candidates[place]
+        candidates[place] = candidates[winner]
+        candidates[winner] = candidates[-1]
+
+
+@inlined
+def _choose(game: Game, rule: int) -> bool:
+    """Add a rule's actions to those chosen, unless one of them conflicts."""
+    chosen, turn = game.board.chosen, game.board.turn
+    count = turn.chosen
+    for slot in range(game.rules.heads[rule].actions):
+        action, is_new = propose(game, rule, slot), True
+        for place in range(turn.chosen):
+            taken = chosen[place]
+            if (taken.name, taken.value, taken.bits) == (action.name, action.value, action.bits):
+                is_new = False
+            elif game.tables.conflicts[taken.name, action.name]:
+                return False
+        if is_new:
+            chosen[count] = action
+            count += 1
+    turn.chosen = count
+    return True
+
+
+@inlined
+def resolve(game: Game, plan: Record) -> None:
+    """Go down the ranked candidates, keep those that can act, and post their messages."""
+    acting = 0
+    for place in range(game.referee.candidates):
+        if _choose(game, game.candidates[place].rule):
+            game.candidates[acting] = game.candidates[place]
+            acting += 1
+    game.referee.candidates = acting
+
+    seat = game.board.turn.seat
+    if not acting:
+        game.seats[seat].uncovered += 1
+        return
+    game.seats[seat].messages = 1 if plan.ordered else min(acting, plan.messages)
+    for place in range(game.seats[seat].messages):
+        heard, head = game.candidates[place].heard, game.rules.heads[game.candidates[place].rule]
+        game.messages[seat, place].bits = head.message_bits | heard.bits & head.message_keep
+        game.messages[seat, place].wild = heard.wild & head.message_keep

@@ -1,0 +1,60 @@
+"""The one episode loop, and the frozen way of deciding a move."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from saga.engine.dice import reseed
+from saga.engine.errors import SagaError
+from saga.engine.jit import inlined, kernel
+from saga.engine.play.competition import rank, resolve
+from saga.engine.play.game import Game
+from saga.engine.play.matching import match
+from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF
+
+MOST_MOVES = 10_000_000
+_ENDLESS = f"An episode has gone on for {MOST_MOVES:,} moves. Make the world end its episodes."
+
+Player = TypeVar("Player")
+
+
+@inlined
+def play_episode(
+    game: Game, stream: int, case: int, decide: Callable[[Player], None], player: Player
+) -> None:
+    """Play one case to its end. `decide(player)` chooses each move, for whichever seat has it."""
+    board, turn = game.board, game.board.turn
+    reseed(turn.dice, game.referee.seed, stream, case)
+    turn.case, turn.moves, turn.seat, turn.over = case, 0, 0, False
+    for seat in range(MOST_SEATS):
+        turn.payoff[seat], turn.won[seat] = 0.0, False
+        game.seats[seat].messages, game.seats[seat].uncovered = 1, 0
+        game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.referee.start_message, 0
+
+    board.calls.start(board.state, turn)
+    while not turn.over:
+        if turn.moves == MOST_MOVES:
+            raise SagaError(_ENDLESS)
+        board.calls.sense(board.state, turn, board.readings)
+        turn.chosen = 0
+        decide(player)
+        board.calls.step(board.state, turn, board.chosen)
+        turn.moves += 1
+
+    if game.referee.pays_only_wins:
+        for seat in range(MOST_SEATS):
+            turn.payoff[seat] = WIN_PAYOFF * turn.won[seat]
+
+
+@inlined
+def decide_frozen(game: Game) -> None:
+    """Choose a move by the seat's plan, learning nothing and drawing no random number."""
+    plan = game.plans[game.seats[game.board.turn.seat].plan]
+    match(game, plan, plan.ordered and game.referee.one_action)
+    if not plan.ordered:
+        rank(game.candidates, game.referee.candidates)
+    resolve(game, plan)
+
+
+@kernel
+def play_frozen(game: Game, stream: int, case: int) -> None:
+    play_episode(game, stream, case, decide_frozen, game)

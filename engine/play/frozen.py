@@ -1,0 +1,146 @@
+"""Frozen play of finished plans: their score, and their moves."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from saga.engine.dice import EVALUATION, check_seed
+from saga.engine.errors import UsageError
+from saga.engine.jit import announcing, compiled, interpreted, kernel, prepared
+from saga.engine.pacing import Pace
+from saga.engine.play.episode import decide_frozen, play_episode, play_frozen
+from saga.engine.play.game import Game, new_game, with_compiled_world
+from saga.engine.records import Record, layout, new_record
+from saga.engine.rules.decoding import Decoder, pattern_text, plain_value
+from saga.engine.rules.encoding import Encoder
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Argument, Plan
+from saga.engine.worlds.world import World
+
+DEFAULT_EPISODES = 1000
+
+TALLY = layout(episodes="i8", wins="i8", moves="i8", uncovered="i8", payoff="f8")
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a plan did in frozen play. `win_rate` is None in a world that cannot be won."""
+
+    episodes: int
+    win_rate: float | None
+    mean_payoff: float
+    moves: int
+    uncovered_moves: int
+
+
+@dataclass(frozen=True)
+class Move:
+    """One decision. `acting` holds the places in the plan of the rules that acted, best first."""
+
+    seat: int
+    sensors: Mapping[str, Argument | None]
+    messages: tuple[str, ...]
+    acting: tuple[int, ...]
+    actions: Mapping[str, Argument]
+
+
+@dataclass(frozen=True)
+class Episode:
+    """A game as the first seat saw it end."""
+
+    moves: tuple[Move, ...]
+    payoff: float
+    won: bool
+
+
+@kernel
+def add_episode(tally: Record, game: Game) -> None:
+    """Count the episode just played, for the first seat."""
+    turn = game.board.turn
+    tally.episodes += 1
+    tally.wins += turn.won[0]
+    tally.moves += turn.moves
+    tally.uncovered += game.seats[0].uncovered
+    tally.payoff += turn.payoff[0]
+
+
+@kernel
+def clear(tally: Record) -> None:
+    tally.episodes = tally.wins = tally.moves = tally.uncovered = tally.payoff = 0
+
+
+def _play_until(game: Game, tally: Record, episodes: int) -> None:
+    while tally.episodes < episodes:
+        play_frozen(game, EVALUATION, tally.episodes)
+        add_episode(tally, game)
+
+
+def _set_up(
+    plan: Plan, world: World, seed: int, opponent: Plan | None, measure: Callable[..., None]
+) -> Game:
+    check_seed(seed)
+    if opponent and world.seats == 1:
+        raise UsageError(f"{world.name} has one player, so it takes no opponent.")
+    if opponent and opponent.bits != plan.bits:
+        raise UsageError("A plan and its opponent need messages of the same number of bits.")
+    plans = [plan, opponent or Plan()]
+    rooms = [len(each.rules) for each in plans]
+    encoder = Encoder(world.schema, plan.bits)
+    rules = encoder.new_rules(sum(rooms), plans)
+    game = new_game(world, encoder, rules, rooms, max(each.messages for each in plans), seed)
+    for seat, each in enumerate(plans):
+        encoder.write_seen([each])
+        encoder.write_plan(rules, game.plans[seat], each)
+        measure(rules, game.tables, game.plans[seat])
+        game.seats[seat].plan = seat
+    return game
+
+
+def score(
+    plan: Plan,
+    world: World,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    on_compile: Callable[[], None] = lambda: None,
+    on_progress: Callable[[int], None] = lambda episodes: None,
+) -> Score:
+    """Play cases 0 to `episodes` - 1, which no learner has seen, whatever its seed."""
+    if episodes < 1:
+        raise UsageError("A score needs at least one episode.")
+    tally, pace = new_record(TALLY), Pace()
+    with announcing(on_compile):
+        game = with_compiled_world(_set_up(plan, world, seed, opponent, compiled(measure_plan)))
+        play_until = prepared(_play_until, game, tally, 0)
+    while tally.episodes < episodes:
+        with pace as batch:
+            play_until(game, tally, min(int(tally.episodes) + batch, episodes))
+        on_progress(int(tally.episodes))
+    win_rate = int(tally.wins) / episodes if world.has_wins else None
+    mean_payoff = float(tally.payoff) / episodes
+    return Score(episodes, win_rate, mean_payoff, int(tally.moves), int(tally.uncovered))
+
+
+def replay(
+    plan: Plan, world: World, case: int = 0, seed: int = 1, opponent: Plan | None = None
+) -> Episode:
+    """Play one of the episodes of `score`, move by move. The kernels run as plain Python."""
+    decoder, moves = Decoder(world.schema, plan.bits), []
+
+    def decide_and_note(game: Game) -> None:
+        turn = game.board.turn
+        sensors = {
+            sensor.name: None if math.isnan(reading.value) else plain_value(sensor, *reading)
+            for sensor, reading in zip(world.schema.sensors, game.board.readings, strict=True)
+        }
+        heard = game.messages[turn.seat, : game.seats[turn.seat].messages]
+        messages = tuple(pattern_text(each.bits, each.wild, plan.bits) for each in heard)
+        decide_frozen(game)
+        acting = game.candidates["rule"][: game.referee.candidates] - game.plans[turn.seat].first
+        actions = {a.name: a.value for a in map(decoder.action, game.board.chosen[: turn.chosen])}
+        moves.append(Move(int(turn.seat), sensors, messages, tuple(acting.tolist()), actions))
+
+    with interpreted():
+        game = _set_up(plan, world, seed, opponent, measure_plan)
+        play_episode(game, EVALUATION, case, decide_and_note, game)
+    return Episode(tuple(moves), float(game.board.turn.payoff[0]), bool(game.board.turn.won[0]))

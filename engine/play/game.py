@@ -1,0 +1,87 @@
+"""Everything that an episode is played with."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from saga.engine.jit import compiled
+from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.rules import arrays
+from saga.engine.rules.arrays import Rules, Tables
+from saga.engine.rules.encoding import Encoder, pattern_words
+from saga.engine.rules.plan import TAG_BITS
+from saga.engine.worlds.world import MOST_SEATS, TURN, Board, Calls, World
+
+# A rule that matches on this move, with the message that it matched.
+CANDIDATE = layout(rule="i8", bid="f8", heard=arrays.READING)
+
+SEAT = layout(plan="i8", messages="i8", uncovered="i8")
+
+REFEREE = layout(
+    seed="i8",
+    start_message="i8",
+    pays_only_wins="?",
+    one_action="?",  # every action conflicts with every other
+    candidates="i8",  # how many rules match; once conflicts are settled, how many act
+)
+
+
+class Game(NamedTuple):
+    board: Board
+    tables: Tables
+    rules: Rules
+    plans: Array  # PLAN
+    seats: Array  # SEAT
+    messages: Array  # READING[seat, place]
+    candidates: Array  # CANDIDATE
+    referee: Record
+
+
+def new_game(
+    world: World, encoder: Encoder, rules: Rules, rooms: Sequence[int], messages: int, seed: int
+) -> Game:
+    """Set up a game whose plans, still empty, take `rooms` slots each, one after another."""
+    plans = np.zeros(len(rooms), arrays.PLAN)
+    plans["room"], plans["first"] = rooms, np.cumsum([0, *rooms[:-1]])
+    referee = new_record(REFEREE)
+    referee.seed, referee.pays_only_wins = seed, world.pays_only_wins
+    referee.one_action = encoder.tables.conflicts.all()
+    bits = encoder.tables.sensors[-1].count
+    referee.start_message = pattern_words(("1" * TAG_BITS).ljust(bits, "0")[:bits])[0]
+    return Game(
+        world.new_board(),
+        encoder.tables,
+        rules,
+        plans,
+        np.zeros(MOST_SEATS, SEAT),
+        np.zeros((MOST_SEATS, messages), arrays.READING),
+        np.zeros(max(rooms) + 1, CANDIDATE),  # one more, to swap through
+        referee,
+    )
+
+
+def with_compiled_world(game: Game) -> Game:
+    """Make a game fit to pass to compiled code, which calls its world through pointers."""
+    calls = Calls(*map(compiled, game.board.calls, _signatures()))
+    return game._replace(board=game.board._replace(calls=calls))
+
+
+@cache
+def _signatures() -> tuple[Any, ...]:
+    """Give the types of a world's kernels, and teach numba that all worlds share them."""
+    from numba import from_dtype, types
+    from numba.extending import typeof_impl
+
+    state, turn = types.float64[::1], from_dtype(TURN)
+    action, reading = from_dtype(arrays.ACTION), from_dtype(arrays.READING)
+    signatures = (
+        types.void(state, turn),
+        types.void(state, turn, reading[::1]),
+        types.boolean(state, turn, action),
+        types.void(state, turn, action[::1]),
+    )
+    pointers = types.NamedTuple(list(map(types.FunctionType, signatures)), Calls)
+    typeof_impl.register(Calls)(lambda calls, context: pointers)
+    return signatures

@@ -1,0 +1,64 @@
+"""From the array form back to rules."""
+
+from saga.engine.conditions.listed import has
+from saga.engine.records import Array, Record
+from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.rules.plan import Action, Argument, Condition, Rule, Variable
+from saga.engine.rules.schema import INTERNAL, Boolean, Identifier, List, Pattern, Schema, Tree
+
+
+def pattern_text(ones: int, wild: int, length: int) -> str:
+    places = reversed(range(length))
+    return "".join("#" if int(wild) >> p & 1 else str(int(ones) >> p & 1) for p in places)
+
+
+def plain_value(identifier: Identifier, value: float, bits: int, wild: int = 0) -> Argument:
+    """Turn a READING's or a chosen ACTION's fields into a number, name, truth or pattern."""
+    if isinstance(identifier, Pattern):
+        return pattern_text(bits, wild, identifier.bits)
+    if isinstance(identifier, Tree | List):
+        return identifier.values[int(value)]
+    return bool(value) if isinstance(identifier, Boolean) else float(value)
+
+
+class Decoder:
+    """Reads the rules of one schema out of arrays."""
+
+    def __init__(self, schema: Schema, bits: int) -> None:
+        self.schema, self.bits = schema, bits
+        self._sensors = [*schema.sensors, Pattern(INTERNAL, bits)]
+
+    def rule_at(self, rules: Rules, slot: int) -> Rule:
+        """Read what the rule in a slot says, without its annotations."""
+        return self.rule(*(part[slot] for part in rules))
+
+    def rule(self, head: Record, conditions: Array, actions: Array, members: Array) -> Rule:
+        """Read a rule whose `head` is a RULE, or the EVENT that made it."""
+        tests = [self._condition(conditions[i], members[i]) for i in range(head.conditions)]
+        tests = [test for test in tests if test != Condition(INTERNAL, ("#" * self.bits,))]
+        tests.sort(key=lambda test: test.sensor == INTERNAL)  # as the thesis writes them
+        message = pattern_text(head.message_bits, head.message_keep, self.bits)
+        orders = tuple(map(self.action, actions[: head.actions]))
+        return Rule(tuple(tests), orders, message if message.strip("0") else None)
+
+    def action(self, action: Record) -> Action:
+        identifier = self.schema.actions[action.name]
+        value = self._argument(identifier, action.sensor, action.value, action.bits)
+        return Action(identifier.name, value)
+
+    def _condition(self, condition: Record, members: Array) -> Condition:
+        sensor = self._sensors[condition.sensor]
+        arguments: tuple[Argument, ...]
+        if isinstance(sensor, List):
+            arguments = tuple(v for index, v in enumerate(sensor.values) if has(members, index))
+        elif isinstance(sensor, Pattern | Tree | Boolean):
+            arguments = (plain_value(sensor, condition.low, condition.bits, ~condition.care),)
+        else:
+            low = self._argument(sensor, condition.low_sensor, condition.low, 0)
+            arguments = (low, self._argument(sensor, condition.high_sensor, condition.high, 0))
+        return Condition(sensor.name, arguments, bool(condition.negated))
+
+    def _argument(self, identifier: Identifier, sensor: int, value: float, bits: int) -> Argument:
+        if sensor != NOTHING:
+            return Variable(self._sensors[sensor].name, float(value))
+        return plain_value(identifier, value, bits)

@@ -1,0 +1,107 @@
+"""What follows from a rule's text: its specificity, its digest and a few flags."""
+
+import math
+
+import numpy as np
+
+from saga.engine import conditions
+from saga.engine.conditions.term import term_at
+from saga.engine.dice import blend
+from saga.engine.jit import kernel
+from saga.engine.records import Record
+from saga.engine.rules.arrays import NOTHING, TAG_SLOT, Rules, Tables
+
+# A rule with no specificity or strength would bid nothing, and could never be told from another.
+LEAST_SPECIFICITY = LEAST_STRENGTH = 1e-6
+_STEPS = 1e9
+
+
+@kernel
+def _blend_number(digest: np.uint64, number: float) -> np.uint64:
+    return blend(digest, int(np.float64(number + 0.0).view(np.int64)))
+
+
+@kernel
+def _actions_digest(rules: Rules, rule: int) -> np.uint64:
+    """Hash a rule's actions, whatever their order."""
+    digest = np.uint64(0)
+    for slot in range(rules.heads[rule].actions):
+        action = rules.actions[rule, slot]
+        one = blend(blend(blend(np.uint64(0), action.name), action.sensor), action.bits)
+        digest ^= _blend_number(one, action.value)
+    return digest
+
+
+@kernel
+def _condition_digest(rules: Rules, rule: int, slot: int) -> np.uint64:
+    condition = rules.conditions[rule, slot]
+    digest = blend(np.uint64(condition.negated), condition.sensor)
+    digest = blend(blend(digest, condition.low_sensor), condition.high_sensor)
+    digest = _blend_number(_blend_number(digest, condition.low), condition.high)
+    for word in rules.members[rule, slot]:
+        digest = blend(digest, word)
+    return blend(blend(digest, condition.care), condition.bits)
+
+
+@kernel
+def sensor_conditions(head: Record) -> int:
+    """Count a rule's conditions as the thesis does, without the tag."""
+    return int(head.conditions) - 1
+
+
+@kernel
+def is_idle(rules: Rules, tables: Tables, rule: int, slot: int) -> bool:
+    """Say whether a condition other than the tag holds whatever its sensor reads."""
+    term = term_at(rules, tables, rule, slot)
+    if slot == TAG_SLOT or term.condition.negated or term.domain.may_be_missing:
+        return False
+    return conditions.holds_everything(term)
+
+
+@kernel
+def measure(rules: Rules, tables: Tables, rule: int) -> None:
+    """Bring a rule's head up to date with its conditions and actions."""
+    head = rules.heads[rule]
+    total = 0.0
+    head.doing = _actions_digest(rules, rule)
+    head.digest = blend(blend(head.doing, head.message_bits), head.message_keep)
+    head.idle = head.guarded = False
+    for slot in range(head.conditions):
+        total += conditions.specificity(term_at(rules, tables, rule, slot))
+        head.digest += _condition_digest(rules, rule, slot)
+        head.idle |= is_idle(rules, tables, rule, slot)
+    # Rounding lets equal sums tie, in whatever order they were added up.
+    head.specificity = max(math.floor(total * _STEPS + 0.5) / _STEPS, LEAST_SPECIFICITY)
+    for slot in range(head.actions):
+        action = rules.actions[rule, slot]
+        head.guarded |= action.sensor != NOTHING or tables.actions[action.name].may_be_impossible
+
+
+@kernel
+def measure_plan(rules: Rules, tables: Tables, plan: Record) -> None:
+    for rule in range(plan.first, plan.first + plan.count):
+        measure(rules, tables, rule)
+
+
+@kernel
+def blank_condition(rules: Rules, tables: Tables, rule: int, sensor: int) -> int:
+    """Append a condition on a sensor for the caller to fill in. Give its slot, if there is room."""
+    slot = int(rules.heads[rule].conditions)
+    if slot == rules.conditions.shape[1]:
+        return NOTHING
+    rules.heads[rule].conditions += 1
+    condition = rules.conditions[rule, slot]
+    condition.kind, condition.sensor, condition.negated = tables.sensors[sensor].kind, sensor, False
+    condition.low_sensor = condition.high_sensor = NOTHING
+    condition.low = condition.high = condition.care = condition.bits = 0
+    for word in range(rules.members.shape[2]):
+        rules.members[rule, slot, word] = 0
+    return slot
+
+
+@kernel
+def blank_rule(rules: Rules, tables: Tables, rule: int) -> None:
+    """Make a rule say nothing: no test, no action, and a message of all 0."""
+    head = rules.heads[rule]
+    head.conditions = head.actions = head.message_bits = head.message_keep = 0
+    blank_condition(rules, tables, rule, len(tables.sensors) - 1)

@@ -1,0 +1,50 @@
+"""What a run is, and how far it has come."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from saga.engine.settings import Value
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Everything that decides a run. The same setup always gives the same run."""
+
+    world: str
+    options: Mapping[str, Value]  # those that are not defaults
+    learner: str
+    parameters: Mapping[str, Value]  # all of them
+    seed: int
+    seeds: Sequence[str]  # the text of each seed plan
+    schema: Mapping[str, Any]
+    has_wins: bool
+    top_payoff: float | None
+    engine_version: str
+    world_version: str
+
+
+@dataclass(frozen=True)
+class Status:
+    """Exact totals, however thin the history. A run ends at the first of its goals."""
+
+    goal_episodes: int | None = None
+    goal_seconds: float | None = None
+    episodes: int = 0  # trials included
+    trial_episodes: int = 0
+    moves: int = 0
+    wins: int = 0  # while learning, not in trials
+    learn_seconds: float = 0.0
+    events: Mapping[str, int] = field(default_factory=dict)
+    whole_until: int = 0  # history is thinned after this episode
+
+    @property
+    def share_done(self) -> float:
+        """How much of the way to the nearer goal the run has come, from 0 to 1."""
+        by_episodes = self.episodes / self.goal_episodes if self.goal_episodes else 0.0
+        by_clock = self.learn_seconds / self.goal_seconds if self.goal_seconds else 0.0
+        return min(max(by_episodes, by_clock), 1.0)
+
+    @property
+    def finished(self) -> bool:
+        return self.share_done == 1.0

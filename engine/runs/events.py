@@ -1,0 +1,109 @@
+"""The things that happen to rules and plans, and why each does."""
+
+from enum import IntEnum
+from typing import Literal
+
+Effect = Literal["start", "birth", "change", "repair", "deletion", "check", "plan"]
+
+
+_SAME_ACTION = "On move {move} two rules acted together with the same actions"
+_HIGH = "above the mean plus one deviation ({yardstick})"
+_WON = "It acted on move {move} of a successful episode"
+_LOST = "It acted on move {move} of an unsuccessful episode"
+
+
+class Operator(IntEnum):
+    """Run files store these numbers, so they never change.
+
+    `why` may name the rule's `strength`, the `yardstick` that it was judged by, and the `move`.
+    """
+
+    effect: Effect
+    why: str
+
+    def __new__(cls, number: int, effect: Effect, why: str) -> "Operator":
+        operator = int.__new__(cls, number)
+        operator._value_, operator.effect, operator.why = number, effect, why
+        return operator
+
+    SEED = (0, "start", "It was written in a seed plan.")
+    RANDOM = (1, "start", "It was drawn at random when the run began.")
+    NO_MATCH = (
+        2,
+        "birth",
+        "No rule matched on move {move}, so a copy of the nearest was widened to match.",
+    )
+    CLOSING_INTERVAL = (
+        3,
+        "birth",
+        f"{_SAME_ACTION}, both {_HIGH}, so a copy of one was widened towards the other.",
+    )
+    OPENING_INTERVAL = (
+        4,
+        "change",
+        f"{_SAME_ACTION}, both below the mean less one deviation ({{yardstick}}), "
+        "so one was narrowed away from the other.",
+    )
+    CROSSOVER = (5, "birth", f"{_SAME_ACTION}, one or both {_HIGH}, so their tuples were mixed.")
+    CONJUNCTION_TO_DISJUNCTION = (
+        6,
+        "birth",
+        f"{_WON} with over twice the mean number of conditions ({{yardstick}}), "
+        "so it was split in two.",
+    )
+    CONDITION_DROPPING = (
+        7,
+        "change",
+        f"{_WON} with more conditions than the mean ({{yardstick}}), so it lost one.",
+    )
+    EXTEND_BOUNDS = (8, "change", f"{_WON}, so one of its conditions was widened.")
+    COUPLING = (9, "birth", f"{_WON}, so a copy was tied closer to the message that it heard.")
+    CONSTANT_TO_VARIABLE = (
+        10,
+        "birth",
+        f"{_WON} while two of its sensors were equal, so a copy says that they must be.",
+    )
+    ACTION_CHANGE = (
+        11,
+        "change",
+        f"{_LOST}, with its strength ({{strength}}) below the mean less two deviations "
+        "({yardstick}), so its action was changed.",
+    )
+    UNCOUPLE = (12, "change", f"{_LOST}, so it no longer fits the message that it heard.")
+    CONDITION_ADDING = (
+        13,
+        "change",
+        f"{_LOST} with fewer conditions than the mean ({{yardstick}}), "
+        "so it gained one on what it sensed then.",
+    )
+    REDUCE_BOUNDS = (14, "change", f"{_LOST}, so a condition now shuts out what it sensed then.")
+    DELETE = (15, "deletion", "Its strength ({strength}) fell below the threshold ({yardstick}).")
+    GARBAGE_COLLECTOR = (16, "change", "A condition held for every value, so it was removed.")
+    INDUCTIVE_RESOLUTION = (
+        17,
+        "change",
+        "Two rules above the mean strength ({yardstick}) had the same actions and opposite "
+        "tests of one boolean, so both lost that test.",
+    )
+    CONDITION_CHECK = (18, "check", "The new rule tested a sensor twice, so one test was cut.")
+    ACTION_CHECK = (19, "check", "The new rule's actions conflicted, so some were cut.")
+    REPAIR = (
+        20,
+        "repair",
+        "Since it was changed its strength had fallen to {strength}, well below its best "
+        "({yardstick}), so the version that reached that best came back.",
+    )
+    PLAN_CROSSOVER = (
+        21,
+        "plan",
+        "Two plans, in form {strength} and {yardstick}, were drawn and exchanged rules.",
+    )
+    ELITE_PLAN = (
+        22,
+        "plan",
+        f"The rules of all plans {_HIGH} replaced the plan in worst form ({{strength}}).",
+    )
+    REPLACED = (23, "deletion", "It gave its place to a new rule; its strength was {strength}.")
+
+
+OPERATORS = tuple(Operator)  # by number

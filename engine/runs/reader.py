@@ -1,0 +1,228 @@
+"""Reading a run, finished or live. It needs neither numba nor the world's code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from saga.engine.errors import FileError
+from saga.engine.records import Array, Record
+from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.decoding import Decoder
+from saga.engine.rules.loading import read_plan
+from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.events import OPERATORS, Operator
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
+from saga.engine.worlds.world import DescribedWorld
+
+
+@dataclass(frozen=True)
+class RuleState:
+    """A rule of a plan at some episode. `rule` carries its strength then."""
+
+    rule: Rule
+    identity: int
+    version: int  # a row of `Run.events`
+    fires: int
+
+
+@dataclass(frozen=True)
+class PlanState:
+    """A plan as it was after `episode` episodes."""
+
+    episode: int
+    plan: Plan
+    rules: tuple[RuleState, ...]
+
+
+class Run:
+    """A run's history. `refresh` takes in what a live run has added.
+
+    A *version* of a rule is the row of `events` that made it. An *identity* is shared by all
+    versions of one rule, in whichever plans they are.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.file = RunFile(Path(path))
+        self.path, self.setup = self.file.path, self.file.setup()
+        try:
+            self.schema = Schema.from_json(self.setup.schema)
+            world = DescribedWorld(self.setup.world, self.setup.options, self.schema)
+            self.seeds = [read_plan(text, world)[0] for text in self.setup.seeds]
+        except (FileError, LookupError, TypeError) as error:
+            raise self.file.damaged(error) from None
+        self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
+        self.tags = {name: tag for seed in self.seeds for name, tag in seed.tags.items()}
+        self.decoder = Decoder(self.schema, self.seeds[0].bits if self.seeds else Plan().bits)
+        self.streams = empty_streams()
+        self._pending = self.streams.progress
+        self._last_chunk = 0
+        self._rules: dict[int, Rule] = {}
+        self._index()
+        self.refresh()
+
+    def refresh(self) -> bool:
+        """Read what is new in the file, and say whether the history grew."""
+        self.status, chunks = self.file.read(self._last_chunk)
+        if not chunks:
+            return False
+        grown = {}
+        for name, rows in self.streams._asdict().items():
+            parts = [rows] * bool(len(rows)) + [c.rows for c in chunks if c.stream == name]
+            grown[name] = _joined(parts or [rows])
+        self.streams, self._last_chunk = Streams(**grown), chunks[-1].number
+        self._pending = _joined([chunks[-1].rows])
+        self._index()
+        return True
+
+    def _index(self) -> None:
+        streams = self.streams
+        self.events, self.champions = streams.events, streams.champions
+        self.snapshots, self.strengths = streams.snapshots, streams.strengths
+        progress = _joined([streams.progress, self._pending])
+        self.progress = progress[np.argsort(progress["episode"], kind="stable")]
+        self.first_condition = _starts(self.events["conditions"])
+        self.first_action = _starts(self.events["actions"])
+        self.first_strength = _starts(self.snapshots["count"])
+        # For each row of `strengths`: the snapshot that it belongs to, and its rule's identity.
+        self.snapshot_of = np.repeat(np.arange(len(self.snapshots)), self.snapshots["count"])
+        self.identity_of = self.events["identity"][self.strengths["version"]]
+
+    @property
+    def plans(self) -> int:
+        """How many plans learn side by side."""
+        return int(self.snapshots["plan"].max(initial=-1)) + 1
+
+    def name(self, identity: int) -> str:
+        """Call a rule by its label, or else by its number."""
+        label = self.seed_rules[identity].label if 0 <= identity < len(self.seed_rules) else None
+        return label or f"#{identity + 1}"
+
+    def rule(self, version: int) -> Rule:
+        """Give a version's text. Its strength is the one that it had when it was made."""
+        if version not in self._rules:
+            event, streams = self.events[version], self.streams
+            conditions = slice(self.first_condition[version], None)
+            actions = streams.actions[self.first_action[version] :]
+            bare = self.decoder.rule(
+                event, streams.conditions[conditions], actions, streams.members[conditions]
+            )
+            self._rules[version] = self.annotated(bare, event)
+        return self._rules[version]
+
+    def annotated(self, bare: Rule, origin: Record) -> Rule:
+        """Give a decoded rule its seed's label and group, or all of the seed if it is that."""
+        bare = replace(bare, strength=float(f"{origin.strength:.6g}"))
+        if not 0 <= origin.founder < len(self.seed_rules):
+            return bare
+        seed = self.seed_rules[origin.founder]
+        if origin.identity != origin.founder:
+            return replace(bare, group=seed.group)
+        if origin.operator == Operator.SEED or _says(seed) == _says(bare):
+            return seed
+        return replace(bare, group=seed.group, label=seed.label)
+
+    def before_and_after(self, event: int) -> tuple[Rule | None, Rule | None]:
+        """Give the rule that an event worked on, and the rule that it left."""
+        row = self.events[event]
+        before = self.rule(int(row.before)) if row.before != NOTHING else None
+        if OPERATORS[row.operator].effect == "check":
+            return None, before
+        return before, self.rule(event) if row.conditions else None
+
+    def why(self, event: int) -> str:
+        """Say in a sentence or two why an event happened."""
+        row = self.events[event]
+        figures = {"strength": f"{row.strength:.4g}", "yardstick": f"{row.yardstick:.4g}"}
+        why = OPERATORS[row.operator].why.format(move=row.move, **figures)
+        if row.changes > 1:
+            why += f" History is thinned here: this is the last of {row.changes:,} changes."
+        return why
+
+    def strength_history(self, identity: int, plan: int | None = None) -> tuple[Array, Array]:
+        """Give episodes, and a rule's strength after each: in one plan, or in whichever played.
+
+        Where several copies were noted at once, the strongest counts.
+        """
+        rows = np.flatnonzero(self.identity_of == identity)
+        noted = self.snapshots[self.snapshot_of[rows]]
+        wanted = noted["plan"] != CHAMPION_PLAN if plan is None else noted["plan"] == plan
+        episodes, firsts = np.unique(noted["episode"][wanted], return_index=True)
+        strengths = self.strengths["strength"][rows[wanted]]
+        return episodes, np.maximum.reduceat(strengths, firsts) if len(firsts) else strengths
+
+    def plan_at(self, plan: int, episode: int) -> PlanState | None:
+        """Give a plan as last noted at or before an episode. CHAMPION_PLAN is the best so far."""
+        noted = np.flatnonzero(
+            (self.snapshots["plan"] == plan) & (self.snapshots["episode"] <= episode)
+        )
+        if not len(noted):
+            return None
+        first, snapshot = self.first_strength[noted[-1]], self.snapshots[noted[-1]]
+        rules = tuple(
+            RuleState(
+                replace(self.rule(version), strength=strength),
+                int(self.events["identity"][version]),
+                version,
+                fires,
+            )
+            for strength, version, fires in self.strengths[first : first + snapshot.count].tolist()
+        )
+        whole = self.as_plan(
+            [state.rule for state in rules], bool(snapshot.ordered), snapshot.messages
+        )
+        if plan == CHAMPION_PLAN:
+            whole = replace(whole, seen=self._seen(len(noted) - 1))
+        return PlanState(int(snapshot.episode), whole, rules)
+
+    def best(self) -> PlanState | None:
+        """Give the plan that did best in a trial or, before the first, the one in top form."""
+        last = self.status.episodes
+        if len(self.champions):
+            return self.plan_at(CHAMPION_PLAN, last)
+        forms = dict(self.progress[["plan", "form"]].tolist())
+        return self.plan_at(max(forms, key=forms.__getitem__, default=0), last)
+
+    def best_plan(self) -> Plan:
+        """Give the best plan, ready to export or to use as a seed."""
+        if best := self.best():
+            return best.plan
+        if self.seeds:
+            return self.seeds[0]
+        raise FileError(f"{self.path}: this run has no plan yet. `saga resume` starts it.")
+
+    def as_plan(self, rules: Sequence[Rule], ordered: bool, messages: int) -> Plan:
+        """Put rules of this run into a plan that names its world and its seeds' tags."""
+        base = self.seeds[0] if len(self.seeds) == 1 else Plan()
+        return replace(
+            base,
+            rules=tuple(rules),
+            world=self.setup.world,
+            options=self.setup.options,
+            select="first" if ordered else "bid",
+            messages=int(messages),
+            bits=self.decoder.bits,
+            tags=self.tags,
+        )
+
+    def _seen(self, champion: int) -> dict[str, tuple[float, float]]:
+        names = [sensor.name for sensor in self.schema.sensors if sensor.unbounded]
+        spans = self.streams.spans[champion * len(names) :][: len(names)].tolist()
+        return {name: span for name, span in zip(names, spans, strict=True) if span[0] <= span[1]}
+
+
+def _says(rule: Rule) -> tuple[object, ...]:
+    return frozenset(rule.conditions), frozenset(rule.actions), rule.message
+
+
+def _starts(lengths: Array) -> Array:
+    return np.cumsum(lengths, dtype=np.int64) - lengths
+
+
+def _joined(parts: Sequence[Array]) -> Array:
+    """Join stored rows into one array whose elements have their fields as attributes."""
+    rows = np.concatenate(parts) if len(parts) > 1 else parts[0]
+    return rows.view((np.record, rows.dtype)) if rows.dtype.names else rows

@@ -1,0 +1,74 @@
+"""Learning into a run file: batches of episodes, with a commit every so often."""
+
+import time
+from dataclasses import replace
+
+from saga.engine.jit import announcing
+from saga.engine.learners.learner import Learning
+from saga.engine.pacing import Pace
+from saga.engine.runs.description import Status
+from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.log import drain, has_room
+
+COMMIT_SECONDS = 0.25
+MOST_COMMIT_SHARE = 0.1  # large states are saved less often, so that saving stays this small
+
+
+class Watcher:
+    """Follows a run from its own thread. Time spent in here does not count as learning."""
+
+    def started(self, file: RunFile) -> None:
+        """The run file exists."""
+
+    def compiling(self) -> None:
+        """The engine is not in the cache, so it is being compiled."""
+
+    def saved(self, status: Status) -> None:
+        """The file holds this much. Not returning pauses the run."""
+
+    def wants_stop(self) -> bool:
+        """Asked many times a second. The run is saved before it stops."""
+        return False
+
+
+def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
+    book = learning.nursery.log.book
+    counts = {each.name: int(book.counts[each]) for each in OPERATORS if each.effect != "start"}
+    totals = ("episodes", "trial_episodes", "moves", "wins", "whole_until")
+    figures: dict[str, int] = {name: int(book[name]) for name in totals}
+    return replace(earlier, learn_seconds=seconds, events=counts, **figures)  # type: ignore[arg-type]
+
+
+def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) -> None:
+    """Learn until a goal is reached, or the watcher asks to stop."""
+    watcher.started(file)
+    if status.finished:
+        return
+    with announcing(watcher.compiling):
+        learning.compile()
+    log, pace, interval = learning.nursery.log, Pace(), COMMIT_SECONDS
+    last_episode = status.goal_episodes or 1 << 62
+    stopping = False
+    while not (status.finished or stopping):
+        began = time.perf_counter()
+        allowed = min(interval, (status.goal_seconds or float("inf")) - status.learn_seconds)
+        while True:
+            with pace as batch:
+                learning.advance(min(learning.episodes + batch, last_episode))
+            stopping, took = watcher.wants_stop(), time.perf_counter() - began
+            if (
+                stopping
+                or took >= allowed
+                or learning.episodes == last_episode
+                or not has_room(log)
+            ):
+                break
+        status = _status(learning, status, status.learn_seconds + took)
+        streams = drain(log)
+        file.commit(status, streams, learning.save())
+        saving = time.perf_counter() - began - took
+        status = replace(status, learn_seconds=status.learn_seconds + saving)
+        interval = max(COMMIT_SECONDS, saving / MOST_COMMIT_SHARE)
+        watcher.saved(status)
+    file.commit(status, {}, None)  # only now is it known how long the last save took

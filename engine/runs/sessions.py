@@ -1,0 +1,185 @@
+"""Starting a run, continuing one, and living part of one again."""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from saga.engine.dice import check_seed
+from saga.engine.errors import FileError, UsageError
+from saga.engine.jit import announcing, engine_version
+from saga.engine.learners import DEFAULT_LEARNER, find_learner
+from saga.engine.learners.learner import Learning
+from saga.engine.pacing import Pace
+from saga.engine.rules.loading import read_plan
+from saga.engine.runs.description import Setup, Status
+from saga.engine.runs.file import RunFile, sole_writer
+from saga.engine.runs.log import drain
+from saga.engine.runs.reader import PlanState, RuleState, Run
+from saga.engine.runs.recorder import Watcher, record
+from saga.engine.settings import Value, settle
+from saga.engine.sources import Source, seed_texts
+from saga.engine.worlds import make_world
+from saga.engine.worlds.world import World
+
+MOST_EPISODES = 10**15
+
+
+def learn(
+    world: str | World,
+    *,
+    options: Mapping[str, Value] | None = None,
+    learner: str = DEFAULT_LEARNER,
+    parameters: Mapping[str, Value] | None = None,
+    seeds: Sequence[Source] = (),
+    seed: int = 1,
+    episodes: int | None = None,
+    seconds: float | None = None,
+    out: str | Path | None = None,
+    force: bool = False,
+    watcher: Watcher | None = None,
+) -> Run:
+    """Learn in a world, from random rules or from `seeds` (plans, or paths of rule files).
+
+    The run goes to `out`, by default a new name in this folder. It ends at `episodes` or after
+    `seconds`; with neither, at the learner's own length.
+    """
+    check_seed(seed)
+    chosen = find_learner(learner)
+    values = settle(chosen.parameters, parameters or {}, chosen.name, "parameter")
+    status = _with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
+    texts, world = seed_texts(seeds, world, options)
+    setup = Setup(
+        world=world.name,
+        options=world.changed_options,
+        learner=chosen.name,
+        parameters=values,
+        seed=seed,
+        seeds=texts,
+        schema=world.schema.to_json(),
+        has_wins=world.has_wins,
+        top_payoff=world.top_payoff,
+        engine_version=engine_version(),
+        world_version=world.version,
+    )
+    learning = set_up(setup, world)
+    path = Path(out) if out else new_run_path(Path(), world.name)
+    with sole_writer(path):
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder. Give the run a file name, such as run.saga.")
+        if path.exists() and not force:
+            raise UsageError(f"{path} exists. Choose another name, or replace it with --force.")
+        record(learning, RunFile.create(path, setup, status), status, watcher or Watcher())
+    return Run(path)
+
+
+def resume(
+    path: str | Path,
+    *,
+    episodes: int | None = None,
+    seconds: float | None = None,
+    world: World | None = None,
+    watcher: Watcher | None = None,
+) -> Run:
+    """Continue a run to the end that it was given, or to a new total of episodes or seconds.
+
+    `world` is needed only if the run's world is not a built-in one.
+    """
+    file = RunFile(Path(path))
+    with sole_writer(file.path):
+        earlier, _ = file.read()
+        status = _with_goals(earlier, episodes, seconds)
+        if episodes is not None and episodes < earlier.episodes:
+            raise UsageError(
+                f"{path} already has {earlier.episodes:,} episodes. Give the new total, not the "
+                "number to add."
+            )
+        if not status.finished:
+            learning = _revived(file, earlier.episodes, world)
+            file.commit(status, {}, None)
+            record(learning, file, status, watcher or Watcher())
+    return Run(path)
+
+
+def resimulate(
+    run: Run,
+    plan: int,
+    episode: int,
+    world: World | None = None,
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> PlanState:
+    """Give a plan exactly as it was after an episode, where the history is too thin to say."""
+    if not (0 <= plan < run.plans and 0 <= episode <= run.status.episodes):
+        raise UsageError(f"{run.path} has no plan {plan + 1} at episode {episode:,}.")
+    learning, pace = _revived(run.file, episode, world), Pace()
+    with announcing(lambda: on_progress(0.0)):
+        learning.compile()
+    start = learning.episodes
+    learning.advance(start)
+    while learning.episodes < episode:
+        drain(learning.nursery.log)
+        with pace as batch:
+            learning.advance(min(learning.episodes + batch, episode))
+        on_progress((learning.episodes - start) / (episode - start))
+
+    rules, held = learning.nursery.game.rules, learning.nursery.game.plans[plan]
+    states = []
+    for slot, head in enumerate(rules.heads[held.first :][: held.count], held.first):
+        rule = run.annotated(run.decoder.rule_at(rules, slot), head.origin)
+        rule = replace(rule, strength=float(head.strength))
+        states.append(
+            RuleState(rule, int(head.origin.identity), int(head.version), int(head.fires))
+        )
+    whole = run.as_plan([state.rule for state in states], held.ordered, held.messages)
+    return PlanState(episode, whole, tuple(states))
+
+
+def new_run_path(folder: Path, world: str) -> Path:
+    """Give a name in `folder` that no file has yet."""
+    stem = re.sub(r"[^\w-]+", "-", world)
+    paths = (folder / f"{stem}-run{number}.saga" for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def set_up(setup: Setup, world: World) -> Learning:
+    """Make a learner that has not yet begun."""
+    learner, seeds = (
+        find_learner(setup.learner),
+        [read_plan(text, world)[0] for text in setup.seeds],
+    )
+    return Learning(learner, learner.new_state(world, seeds, setup.parameters, setup.seed))
+
+
+def _with_goals(status: Status, episodes: int | None, seconds: float | None) -> Status:
+    if episodes is not None and not 1 <= episodes <= MOST_EPISODES:
+        raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes}.")
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise UsageError(f"seconds must be a number above 0, not {seconds}.")
+    if episodes is None and seconds is None:
+        return status
+    return replace(status, goal_episodes=episodes, goal_seconds=seconds)
+
+
+def _revived(file: RunFile, episodes: int, world: World | None) -> Learning:
+    """Bring a run's learner back, as it was at the last checkpoint at or before an episode."""
+    setup, changed = file.setup(), None
+    if setup.engine_version != engine_version():
+        changed = "another version of SAGA Workbench made this run"
+    else:
+        world = world or make_world(setup.world, setup.options)
+        if (world.version, world.changed_options) != (setup.world_version, setup.options):
+            changed = f"the world {setup.world} has changed since this run"
+    if changed or world is None:
+        raise FileError(
+            f"{file.path}: {changed}, so it would not go on as it began. Its best plan can seed "
+            "a new run: `saga export` it, and give that to `saga run --from`."
+        )
+    learning = set_up(setup, world)
+    if saved := file.checkpoint(episodes):
+        try:
+            learning.restore(saved)
+        except ValueError as error:
+            raise file.damaged(error) from None
+    return learning
