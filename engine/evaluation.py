@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from saga.engine.play.frozen import DEFAULT_EPISODES, Score, score
 from saga.engine.settings import Value
-from saga.engine.sources import Source, plan_for, world_for
+from saga.engine.sources import Source, read_plans
 from saga.engine.worlds.world import World
 
 
@@ -20,6 +20,6 @@ def evaluate(
     on_progress: Callable[[int], None] = lambda episodes: None,
 ) -> Score:
     """Score a plan on fresh episodes, in `world` or else in the world that it names."""
-    own, world = plan_for(plan, world_for([plan], world, options))
-    other = plan_for(opponent, world)[0] if opponent else None
+    (own,), world = read_plans([plan], world, options)
+    other = read_plans([opponent], world, None)[0][0] if opponent else None
     return score(own, world, episodes, seed, other, on_compile, on_progress)

@@ -6,15 +6,16 @@ The rollback journal, unlike a write-ahead log, leaves the whole run in the one 
 import hashlib
 import io
 import json
+import os
 import sqlite3
 import struct
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,17 +28,18 @@ FORMAT_VERSION = 1
 CHECKPOINT_GROWTH = 1.5  # so any episode is at most a third of its number from a checkpoint
 BUSY_SECONDS = 30
 
-# SQLite's header: its magic text, page size, user_version and application_id.
-_HEADER = struct.Struct(">16sH42xI4xI28x")
+# SQLite's header: its magic text, page size, kind of journal, user_version and application_id.
+_HEADER = struct.Struct(">16sH2s40xI4xI28x")
+_MAGIC, _ROLLBACK_JOURNAL = b"SQLite format 3\0", b"\1\1"
 
 _TABLES = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 BEGIN;
-CREATE TABLE setup (json TEXT NOT NULL);
-CREATE TABLE status (json TEXT NOT NULL);
-CREATE TABLE chunks (id INTEGER PRIMARY KEY AUTOINCREMENT, stream TEXT, crc INTEGER, npy BLOB);
-CREATE TABLE checkpoints (episodes INTEGER PRIMARY KEY, kept INTEGER, state BLOB);
+CREATE TABLE setup (json TEXT, crc INTEGER);
+CREATE TABLE status (json TEXT, chunks INTEGER, crc INTEGER);
+CREATE TABLE chunks (id INTEGER PRIMARY KEY, stream TEXT, npy BLOB, crc INTEGER);
+CREATE TABLE checkpoints (episodes INTEGER PRIMARY KEY, kept INTEGER, state BLOB, crc INTEGER);
 """
 
 
@@ -47,12 +49,20 @@ class Chunk(NamedTuple):
     rows: Array
 
 
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike Path.resolve, it survives a loop of links
+
+
+def _journal(path: Path) -> Path:
+    return Path(f"{_real(path)}-journal")
+
+
 @contextmanager
 def sole_writer(path: Path) -> Iterator[None]:
     """Keep other processes from writing a run. The system frees the lock if we are killed."""
     from filelock import FileLock, Timeout
 
-    name = hashlib.sha256(bytes(path.resolve())).hexdigest()[:24]
+    name = hashlib.sha256(bytes(_real(path))).hexdigest()[:24]
     lock_path = Path(tempfile.gettempdir(), f"saga-{name}.lock")
     try:
         held = FileLock(lock_path, blocking=False).acquire()
@@ -68,6 +78,62 @@ def sole_writer(path: Path) -> Iterator[None]:
                 lock_path.unlink()
 
 
+def is_run_file(path: Path) -> bool:
+    """Say whether a file is meant as a run, by its name or else by how it begins."""
+    if path.suffix.lower() == ".saga":
+        return True
+    with suppress(OSError):
+        if path.is_file():  # looking into a pipe would use it up
+            with path.open("rb") as file:
+                return file.read(len(_MAGIC)) == _MAGIC
+    return False
+
+
+def _checksum(values: Sequence[object]) -> int:
+    """SQLite notices a broken page, but not a changed value, so every row ends with this."""
+    crc = 0
+    for value in values:
+        crc = zlib.crc32(value if isinstance(value, bytes) else str(value).encode(), crc)
+    return crc
+
+
+def _insert(database: sqlite3.Connection, table: str, *values: int | str | bytes) -> None:
+    query = f"INSERT OR REPLACE INTO {table} VALUES ({'?, ' * len(values)}?)"
+    database.execute(query, [*values, _checksum(values)])
+
+
+def _select(
+    database: sqlite3.Connection, table: str, which: str = "", *values: int | None
+) -> Iterator[list[Any]]:
+    for *row, crc in database.execute(f"SELECT * FROM {table} {which}", values):
+        if _checksum(row) != crc:
+            raise ValueError(f"a checksum fails in its {table}")
+        yield row
+
+
+def _save_status(database: sqlite3.Connection, status: Status) -> None:
+    (chunks,) = database.execute("SELECT count(*) FROM chunks").fetchone()
+    database.execute("DELETE FROM status")
+    _insert(database, "status", json.dumps(asdict(status)), chunks)
+
+
+def _append(database: sqlite3.Connection, streams: Mapping[str, Array]) -> None:
+    (last,) = database.execute("SELECT coalesce(max(id), 0) FROM chunks").fetchone()
+    database.execute("DELETE FROM chunks WHERE id = ? AND stream = 'pending'", [last])
+    written = [stream for stream, rows in streams.items() if len(rows) and stream != "pending"]
+    for number, stream in enumerate([*written, "pending"], last + 1):
+        npy = io.BytesIO()
+        np.save(npy, streams[stream], allow_pickle=False)
+        _insert(database, "chunks", number, stream, npy.getvalue())
+
+
+def _save_checkpoint(database: sqlite3.Connection, status: Status, state: bytes) -> None:
+    database.execute("DELETE FROM checkpoints WHERE NOT kept")
+    (last,) = database.execute("SELECT max(episodes) FROM checkpoints").fetchone()
+    kept = status.episodes > CHECKPOINT_GROWTH * max(last or 0, 10 * status.whole_until)
+    _insert(database, "checkpoints", status.episodes, int(kept), zlib.compress(state, 1))
+
+
 class RunFile:
     """Reads and writes one run's file. It is open only during a call."""
 
@@ -78,16 +144,19 @@ class RunFile:
     @classmethod
     def create(cls, path: Path, setup: Setup, status: Status) -> "RunFile":
         """Make a new file beside `path` and rename it, so that `path` is never half made."""
+        target = _real(path)
         try:
-            with tempfile.TemporaryDirectory(prefix=".saga-", dir=path.parent) as folder:
+            if target.exists() and not target.is_file():
+                raise OSError("it is not an ordinary file")
+            with tempfile.TemporaryDirectory(prefix=".saga-", dir=target.parent) as folder:
                 fresh = Path(folder, "run")
                 with closing(sqlite3.connect(fresh)) as database, database:
                     database.executescript(_TABLES)
-                    database.execute("INSERT INTO setup VALUES (?)", [json.dumps(asdict(setup))])
-                    database.execute("INSERT INTO status VALUES (?)", [json.dumps(asdict(status))])
+                    _insert(database, "setup", json.dumps(asdict(setup)))
+                    _save_status(database, status)
                 # A journal left by a killed run would be played back into the new file.
-                Path(f"{path}-journal").unlink(missing_ok=True)
-                fresh.replace(path)
+                _journal(path).unlink(missing_ok=True)
+                fresh.replace(target)
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", None) or error
             raise FileError(f"{path}: cannot write the run file: {cause}.") from None
@@ -96,45 +165,47 @@ class RunFile:
     def commit(self, status: Status, streams: Mapping[str, Array], state: bytes | None) -> None:
         """Append to the streams, replace the `pending` one, and save the learner's state."""
         with self._transaction(writing=True) as database:
-            database.execute("UPDATE status SET json = ?", [json.dumps(asdict(status))])
-            if state is None:
-                return
-            database.execute("DELETE FROM chunks WHERE stream = 'pending'")
-            for stream, rows in streams.items():
-                if len(rows) or stream == "pending":
-                    npy = io.BytesIO()
-                    np.save(npy, rows, allow_pickle=False)
-                    row = [stream, zlib.crc32(npy.getbuffer()), npy.getbuffer()]
-                    database.execute("INSERT INTO chunks VALUES (NULL, ?, ?, ?)", row)
-            database.execute("DELETE FROM checkpoints WHERE NOT kept")
-            (last,) = database.execute("SELECT max(episodes) FROM checkpoints").fetchone()
-            kept = status.episodes > CHECKPOINT_GROWTH * max(last or 0, 10 * status.whole_until)
-            row = [status.episodes, kept, zlib.compress(state, 1)]
-            database.execute("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?)", row)
+            if state is not None:
+                _append(database, streams)
+                _save_checkpoint(database, status, state)
+            _save_status(database, status)
 
     def setup(self) -> Setup:
         with self._transaction() as database:
-            return Setup(**json.loads(database.execute("SELECT json FROM setup").fetchone()[0]))
+            ((text,),) = _select(database, "setup")
+            return Setup(**json.loads(text))
 
     def read(self, after: int | None = None) -> tuple[Status, list[Chunk]]:
         """Give the status and, as of the same commit, the chunks with a number above `after`."""
         with self._transaction() as database:
-            status = Status(**json.loads(database.execute("SELECT json FROM status").fetchone()[0]))
-            chunks = []
-            for number, stream, crc, npy in database.execute(
-                "SELECT * FROM chunks WHERE id > ? ORDER BY id", [after]
-            ):
-                if zlib.crc32(npy) != crc:
-                    raise ValueError(f"its {stream} fail their checksum")
-                chunks.append(Chunk(number, stream, np.load(io.BytesIO(npy), allow_pickle=False)))
-        return status, chunks
+            ((text, count),) = _select(database, "status")
+            chunks = [
+                Chunk(number, stream, np.load(io.BytesIO(npy), allow_pickle=False))
+                for number, stream, npy in _select(
+                    database, "chunks", "WHERE id > ? ORDER BY id", after
+                )
+            ]
+            if after == 0 and len({chunk.number for chunk in chunks}) != count:
+                raise ValueError("part of its history is missing")
+            return Status(**json.loads(text)), chunks
 
     def checkpoint(self, episodes: int) -> bytes | None:
         """Give the last state saved at or before so many episodes."""
-        query = "SELECT state FROM checkpoints WHERE episodes <= ? ORDER BY episodes DESC LIMIT 1"
+        last = "WHERE episodes <= ? ORDER BY episodes DESC LIMIT 1"
         with self._transaction() as database:
-            found = database.execute(query, [episodes]).fetchone()
-            return zlib.decompress(found[0]) if found else None
+            for *_, state in _select(database, "checkpoints", last, episodes):
+                return zlib.decompress(state)
+        return None
+
+    def verify(self) -> None:
+        """Check the whole file, so that a damaged one is never written to."""
+        status, _ = self.read(0)
+        with self._transaction() as database:
+            if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise ValueError("its pages do not fit together")
+            saved = [episodes for episodes, *_ in _select(database, "checkpoints")]
+            if max(saved, default=0) != status.episodes:
+                raise ValueError("its last checkpoint is missing")
 
     def damaged(self, cause: object) -> FileError:
         return FileError(f"{self.path}: this run file is damaged or cut short ({cause}).")
@@ -142,7 +213,7 @@ class RunFile:
     @contextmanager
     def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         # Even a reader asks for write access, to roll back a commit that a crash cut short.
-        address = f"{self.path.resolve().as_uri()}?mode=rw"
+        address = f"{_real(self.path).as_uri()}?mode=rw"
         try:
             database = sqlite3.connect(address, BUSY_SECONDS, uri=True)
             with closing(database), database:
@@ -166,14 +237,18 @@ class RunFile:
             length = self.path.stat().st_size
         except OSError as error:
             raise FileError(f"{self.path}: cannot read the run file: {error.strerror}.") from None
-        magic, page_size, version, application = _HEADER.unpack(header)
-        if magic != b"SQLite format 3\0" or application != APPLICATION_ID:
+        magic, page_size, journal, version, application = _HEADER.unpack(header)
+        if magic == _MAGIC and length < _HEADER.size:
+            raise self.damaged("it ends within its header")
+        if magic != _MAGIC or application != APPLICATION_ID:
             raise FileError(f"{self.path}: this is not a SAGA run file. `saga run` makes those.")
         if version > FORMAT_VERSION:
             raise FileError(
                 f"{self.path}: a newer SAGA Workbench wrote this run (format {version}; "
                 f"this one reads up to {FORMAT_VERSION}). Upgrade to open it."
             )
+        if version < 1 or journal != _ROLLBACK_JOURNAL:
+            raise self.damaged("something else has changed its header")
         # SQLite notices missing pages, but would read the rest of a cut one as zeros.
-        if length % max(page_size, 1) and not Path(f"{self.path}-journal").exists():
+        if length % max(page_size, 1) and not _journal(self.path).exists():
             raise self.damaged("it ends in the middle of a page")

@@ -89,6 +89,7 @@ def resume(
     """
     file = RunFile(Path(path))
     with sole_writer(file.path):
+        file.verify()
         earlier, _ = file.read()
         status = _with_goals(earlier, episodes, seconds)
         if episodes is not None and episodes < earlier.episodes:

@@ -1,1 +1,39 @@
-"""The command line."""
+"""The `saga` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from saga_gui.cli.terminal import CLOSED_PIPE, INTERRUPTED, say
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Carry out a command line, and give its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    try:
+        # Loading the engine takes long enough for a Ctrl-C to land in it.
+        from saga_gui.cli.commands import carry_out
+
+        try:
+            return carry_out(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _abandon_output()
+        return CLOSED_PIPE
+    except OSError as error:  # such as a full disk under standard output
+        with suppress(OSError):
+            say(f"{error.filename or 'saga'}: error: {error.strerror or error}.")
+        _abandon_output()
+        return 1
+
+
+def _abandon_output() -> None:
+    """Python flushes both streams as it exits, and would report the same failure again."""
+    for stream in sys.stdout, sys.stderr:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

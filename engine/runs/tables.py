@@ -1,0 +1,213 @@
+"""A run's history as rows for people and spreadsheets. Plans and rules count from 1."""
+
+import csv
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
+from typing import NamedTuple, TextIO
+
+import numpy as np
+
+from saga.engine.errors import UsageError
+from saga.engine.export import rule_text
+from saga.engine.names import fold, spellings, suggestion
+from saga.engine.records import Array
+from saga.engine.rules.plan import DEFAULT_STRENGTH, Rule
+from saga.engine.runs.events import OPERATORS, Operator
+from saga.engine.runs.groups import GROUPINGS, Groups, group_history, groups
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.reader import Run
+
+Row = Sequence[str | int | float | None]
+
+BEST = "best"
+
+# What a spreadsheet would run as a formula, or turn into a number or a date.
+_MISREAD = re.compile(r"\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE+-]*\d[\s.%]*\Z")
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    """What a table is narrowed to. None means all."""
+
+    plan: int | None
+    identities: list[int] | None
+    operator: Operator | None
+    by: str
+
+    def of_plan(self, plans: Array) -> Array:
+        return np.asarray(plans != CHAMPION_PLAN if self.plan is None else plans == self.plan)
+
+    def of_rule(self, identities: Array) -> Array:
+        return np.isin(identities, self.identities or [], invert=self.identities is None)
+
+
+def _plan_name(plan: int) -> str | int:
+    return BEST if plan == CHAMPION_PLAN else plan + 1
+
+
+def _text(run: Run, rule: Rule | None) -> str | None:
+    """A rule's name and strength have columns of their own."""
+    if rule is None:
+        return None
+    return rule_text(replace(rule, label=None, strength=DEFAULT_STRENGTH), run.schema, run.tags)
+
+
+def _grouped(run: Run, by: str) -> Groups:
+    grouped = groups(run, by)
+    # A spreadsheet would read a bare 0010 as ten.
+    return replace(grouped, names=[f"tag {n}" for n in grouped.names]) if by == "tag" else grouped
+
+
+def _progress(run: Run, wanted: _Wanted) -> Iterator[Row]:
+    if wanted.plan == CHAMPION_PLAN:
+        trials = run.champions[["episode", "cases", "wins", "payoff"]]
+        for episode, cases, wins, payoff in trials.tolist():
+            yield episode, BEST, cases, wins, None, payoff / cases, None
+    rows = run.progress[wanted.of_plan(run.progress["plan"])]
+    fields = ["episode", "plan", "episodes", "wins", "moves", "payoff", "form"]
+    for episode, plan, episodes, wins, moves, payoff, form in rows[fields].tolist():
+        yield episode, plan + 1, episodes, wins, moves, payoff / episodes, form
+
+
+def _strengths(run: Run, wanted: _Wanted) -> Iterator[Row]:
+    grouped = _grouped(run, wanted.by)
+
+    @cache
+    def described(version: int) -> tuple[str, str, str | None]:
+        name = run.name(int(run.events["identity"][version]))
+        return name, grouped.names[grouped.of_version[version]], _text(run, run.rule(version))
+
+    of_rule = wanted.of_rule(run.identity_of)
+    for number in np.flatnonzero(wanted.of_plan(run.snapshots["plan"])):
+        episode, plan, count = run.snapshots[["episode", "plan", "count"]][number].tolist()
+        own = slice(run.first_strength[number], run.first_strength[number] + count)
+        for strength, version, fires in run.strengths[own][of_rule[own]].tolist():
+            name, group, text = described(version)
+            yield episode, _plan_name(plan), name, strength, fires, group, text
+
+
+def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
+    events = run.events
+    chosen = wanted.of_plan(events["plan"]) & wanted.of_rule(events["identity"])
+    if wanted.operator is not None:
+        chosen &= events["operator"] == wanted.operator
+    # In a thinned history a version is stored some time after it was made.
+    numbers = np.flatnonzero(chosen)
+    numbers = numbers[np.argsort(events["episode"][numbers], kind="stable")]
+    rows = events[["episode", "plan", "operator", "identity"]][numbers].tolist()
+    for number, (episode, plan, operator, identity) in zip(numbers.tolist(), rows, strict=True):
+        name = run.name(identity) if identity >= 0 else None
+        before, after = (_text(run, rule) for rule in run.before_and_after(number))
+        kind = OPERATORS[operator]
+        yield episode, plan + 1, kind.name, kind.effect, name, before, after, run.why(number)
+
+
+def _groups(run: Run, wanted: _Wanted) -> Iterator[Row]:
+    grouped = _grouped(run, wanted.by)
+    history = group_history(run, grouped, wanted.plan)
+    plan = "all" if wanted.plan is None else _plan_name(wanted.plan)
+    for episode, sizes, sums in zip(
+        history.episodes.tolist(), history.sizes, history.strengths, strict=True
+    ):
+        for name, size, total in zip(grouped.names, sizes.tolist(), sums.tolist(), strict=True):
+            if size:
+                yield episode, plan, name, size, total / size
+
+
+class View(NamedTuple):
+    columns: str
+    rows: Callable[[Run, _Wanted], Iterator[Row]]
+    filters: tuple[str, ...]
+    thinned: str  # what thinning does to it
+
+
+_SAMPLED = "plans are noted at growing intervals."
+
+VIEWS = {
+    "progress": View(
+        "episode plan episodes wins moves mean_payoff form",
+        _progress,
+        ("plan",),
+        "a row sums several episodes.",
+    ),
+    "strengths": View(
+        "episode plan rule strength fires group text", _strengths, ("plan", "rule", "by"), _SAMPLED
+    ),
+    "events": View(
+        "episode plan operator effect rule before after why",
+        _events,
+        ("plan", "rule", "operator"),
+        "only the last change to each rule that was noted in a plan is listed.",
+    ),
+    "groups": View("episode plan group rules mean_strength", _groups, ("plan", "by"), _SAMPLED),
+}
+
+
+def table(
+    run: Run,
+    view: str,
+    *,
+    plan: int | str | None = None,
+    rule: str | None = None,
+    operator: str | None = None,
+    by: str | None = None,
+) -> Iterator[Row]:
+    """Give a view's column names, then its rows. `plan` is a number from 1, or "best"."""
+    if view not in VIEWS:
+        raise UsageError(f'There is no view "{view}". {suggestion(view, VIEWS)}')
+    for name, value in {"rule": rule, "operator": operator, "by": by}.items():
+        if value is not None and name not in VIEWS[view].filters:
+            takers = " and ".join(key for key, each in VIEWS.items() if name in each.filters)
+            raise UsageError(f"--{name} is for {takers}, not for {view}.")
+    wanted = _Wanted(
+        None if plan is None else _plan_number(run, str(plan)),
+        None if rule is None else _identities(run, rule),
+        None if operator is None else Operator[_one("operator", operator, Operator.__members__)],
+        "tag" if by is None else _one("grouping", by, GROUPINGS),
+    )
+    if view == "events" and wanted.plan == CHAMPION_PLAN:
+        raise UsageError("The best plan is a frozen copy, with no events. Narrow them by --rule.")
+    return chain([VIEWS[view].columns.split()], VIEWS[view].rows(run, wanted))
+
+
+def _one(noun: str, typed: str, names: Collection[str]) -> str:
+    if found := spellings(typed, names):
+        return found[0]
+    raise UsageError(f'There is no {noun} "{typed}". {suggestion(typed, names)}')
+
+
+def _plan_number(run: Run, typed: str) -> int:
+    numbers = {str(_plan_name(plan)): plan for plan in (*range(run.plans), CHAMPION_PLAN)}
+    if fold(typed) not in numbers:
+        choice = f"a number from 1 to {run.plans}, or {BEST}" if run.plans else BEST
+        raise UsageError(f'{run.path} has no plan "{typed}". Give {choice}.')
+    return numbers[fold(typed)]
+
+
+def _identities(run: Run, typed: str) -> list[int]:
+    """Find a rule by label or number. Several seeds may use one label."""
+    labels = {rule.label for rule in run.seed_rules if rule.label}
+    if found := spellings(typed, labels):
+        return [identity for identity, rule in enumerate(run.seed_rules) if rule.label in found]
+    number = re.fullmatch(r"#?([1-9]\d{0,17})", typed)
+    if number and int(number[1]) - 1 in run.events["identity"]:
+        return [int(number[1]) - 1]
+    hint = "`saga inspect` names them in its rule column."
+    if labels and not number:
+        hint = suggestion(typed, sorted(labels))
+    raise UsageError(f'{run.path} has no rule "{typed}". {hint}')
+
+
+def write_csv(rows: Iterable[Row], out: TextIO) -> None:
+    """Write rows. An apostrophe goes before any text that a spreadsheet would not keep as text."""
+
+    @cache
+    def guarded(text: str) -> str:
+        return f"'{text}" if _MISREAD.match(text) else text
+
+    csv.writer(out, lineterminator="\n").writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )

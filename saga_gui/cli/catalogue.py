@@ -1,0 +1,84 @@
+"""`saga worlds` and `saga learners`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
+
+from saga.engine import UsageError, make_world
+from saga.engine.learners import DEFAULT_LEARNER, LEARNERS, find_learner
+from saga.engine.rules.schema import Identifier
+from saga.engine.settings import Setting, Value, as_text
+from saga.engine.worlds import WORLDS
+from saga_gui.cli.command import Command, add_world_options
+from saga_gui.cli.terminal import print_columns, typed
+
+
+def _print_identifiers(title: str, identifiers: Sequence[Identifier]) -> None:
+    print(f"\n{title}")
+    print_columns([(i.name, f"{i.kind} ({i.domain})", i.meaning) for i in identifiers], "  ")
+
+
+def _print_settings(title: str, table: Sequence[Setting], values: Mapping[str, Value]) -> None:
+    rows = [
+        (f"{s.name}={typed(as_text(values[s.name]))}", f"{s.meaning} ({s.allowed})") for s in table
+    ]
+    if rows:
+        print(f"\n{title}")
+        print_columns(rows, "  ")
+
+
+def _worlds_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the world to describe")
+    add_world_options(parser)
+
+
+def _worlds(given: Namespace) -> int:
+    if given.name is None:
+        if given.options:
+            raise UsageError("-w needs the name of a world.")
+        print_columns([(name, world.summary) for name, world in WORLDS.items()])
+        return 0
+    world = make_world(given.name, dict(given.options))
+    print_columns([(world.name, world.summary)])
+    _print_identifiers("Sensors", world.schema.sensors)
+    _print_identifiers("Actions", world.schema.actions)
+    _print_settings("Options (-w KEY=VALUE)", world.option_table, world.options)
+    print(f"\nWith no action chosen: {world.default_move}")
+    if world.top_payoff is not None:
+        print(f"Top payoff: {as_text(world.top_payoff)}")
+    return 0
+
+
+def _learners_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the learner to describe")
+
+
+def _learners(given: Namespace) -> int:
+    if given.name is None:
+        mark = {DEFAULT_LEARNER: " (default)"}
+        print_columns([(name + mark.get(name, ""), it.summary) for name, it in LEARNERS.items()])
+        return 0
+    learner = find_learner(given.name)
+    print_columns([(learner.name, learner.summary)])
+    defaults = {setting.name: setting.default for setting in learner.parameters}
+    _print_settings("Parameters (-p KEY=VALUE)", learner.parameters, defaults)
+    length = learner.default_episodes
+    end = f"after {length:,} episodes" if length else "by itself"
+    print(f"\nWithout --episodes or --seconds, it stops {end}.")
+    return 0
+
+
+WORLDS_COMMAND = Command(
+    "worlds",
+    "list the worlds, or one world's sensors, actions and options",
+    _worlds_arguments,
+    _worlds,
+    ("saga worlds", "saga worlds clp1 -w sense_range=true"),
+)
+
+LEARNERS_COMMAND = Command(
+    "learners",
+    "list the learners, or one learner's parameters",
+    _learners_arguments,
+    _learners,
+    ("saga learners", "saga learners saga"),
+)

@@ -1,0 +1,48 @@
+"""`saga demo`: learn an example from nothing, and show the result."""
+
+from argparse import ArgumentParser, Namespace
+
+from saga.engine import export_plan, learn
+from saga.engine.worlds import WORLDS
+from saga_gui.cli import window
+from saga_gui.cli.command import Command, add_run_file
+from saga_gui.cli.progress import following
+from saga_gui.cli.scoring import play, print_score
+from saga_gui.cli.terminal import INTERRUPTED, say, typed
+
+WORLD, EPISODES, SEED = "collision-1", 300_000, 1
+
+
+def _arguments(parser: ArgumentParser) -> None:
+    add_run_file(parser)
+    parser.add_argument("--no-window", action="store_true", help="stop after printing the plan")
+
+
+def _demo(given: Namespace) -> int:
+    say(f"Learning {WORLD} from random rules. {WORLDS[WORLD].summary}")
+    with following() as watcher:
+        run = learn(
+            WORLD, episodes=EPISODES, seed=SEED, out=given.out, force=given.force, watcher=watcher
+        )
+    if watcher.stopped:
+        return INTERRUPTED
+    plan = run.best_plan()
+    print(export_plan(plan, run.schema), flush=True)
+    print_score(play(plan))
+    path = run.path.resolve()
+    print(f"\nThe run file is {path}", flush=True)
+    if given.no_window:
+        return 0
+    if reason := window.why_no_window():
+        say(f"{reason}\nTo browse the run later: saga {typed(path)}")
+        return 0
+    return window.show(path)
+
+
+DEMO = Command(
+    "demo",
+    "learn a built-in example, print the plan, and open the window on the run",
+    _arguments,
+    _demo,
+    ("saga demo", "saga demo --no-window --out demo.saga"),
+)

@@ -1,0 +1,152 @@
+"""`saga run` and `saga resume`."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from saga.engine import Run, learn, resume
+from saga.engine.learners import DEFAULT_LEARNER
+from saga_gui.cli.command import (
+    Command,
+    add_json,
+    add_run_file,
+    add_seed,
+    add_settings,
+    add_world_options,
+    whole_number,
+)
+from saga_gui.cli.progress import following
+from saga_gui.cli.terminal import INTERRUPTED, counted, print_columns, print_json, say, typed
+
+
+def _add_goals(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--episodes",
+        type=whole_number,
+        metavar="N",
+        help="stop at this many episodes in all, trials included",
+    )
+    parser.add_argument(
+        "--seconds", type=float, metavar="S", help="stop at this many seconds of learning in all"
+    )
+
+
+def _run_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("world", metavar="WORLD", help="where to learn (`saga worlds` lists them)")
+    add_world_options(parser)
+    parser.add_argument(
+        "--learner",
+        default=DEFAULT_LEARNER,
+        metavar="NAME",
+        help="how to learn (default: %(default)s; `saga learners` lists them)",
+    )
+    add_settings(parser, "-p", "parameters", "a parameter (`saga learners NAME` lists them)")
+    parser.add_argument(
+        "--from",
+        dest="seeds",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PLAN.rules",
+        help="start from this plan, or from a run's best, not from random rules; repeatable",
+    )
+    add_seed(parser, "the same seed gives the same run")
+    _add_goals(parser)
+    add_run_file(parser)
+    add_json(parser)
+
+
+def _run(given: Namespace) -> int:
+    with following() as watcher:
+        run = learn(
+            given.world,
+            options=dict(given.options),
+            learner=given.learner,
+            parameters=dict(given.parameters),
+            seeds=given.seeds,
+            seed=given.seed,
+            episodes=given.episodes,
+            seconds=given.seconds,
+            out=given.out,
+            force=given.force,
+            watcher=watcher,
+        )
+    _report(run, given.json)
+    return INTERRUPTED if watcher.stopped else 0
+
+
+def _resume_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("run", type=Path, metavar="RUN.saga", help="the run to continue")
+    _add_goals(parser)
+    add_json(parser)
+
+
+def _resume(given: Namespace) -> int:
+    with following() as watcher:
+        run = resume(given.run, episodes=given.episodes, seconds=given.seconds, watcher=watcher)
+    if not watcher.path:
+        say(f"{run.path} is at its end. To go further, give a larger --episodes or --seconds.")
+    _report(run, given.json)
+    return INTERRUPTED if watcher.stopped else 0
+
+
+def _trial(run: Run) -> dict[str, Any] | None:
+    """Give the best plan's score on the cases by which it was chosen."""
+    if not len(run.champions):
+        return None
+    best = run.champions[-1]
+    return {
+        "found_at": int(best.episode),
+        "episodes": int(best.cases),
+        "win_rate": float(best.wins / best.cases) if run.setup.has_wins else None,
+        "mean_payoff": float(best.payoff / best.cases),
+    }
+
+
+def _report(run: Run, as_json: bool) -> None:
+    status, setup, best, trial = run.status, run.setup, run.best(), _trial(run)
+    rules = len(best.rules) if best else 0
+    if as_json:
+        what = {"world": setup.world, "learner": setup.learner, "seed": setup.seed}
+        result = {"finished": status.finished, "rules": rules, "trial": trial}
+        print_json({"run": str(run.path)} | what | result | asdict(status))
+        return
+    plan = counted(rules, "rule")
+    if trial:
+        plan += f", found at episode {trial['found_at']:,}"
+    rows = [
+        ("Run", f"{run.path} ({setup.world}, learner {setup.learner}, seed {setup.seed})"),
+        ("Episodes", f"{status.episodes:,}, of which {status.trial_episodes:,} in trials"),
+        ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),
+        *[("Wins", f"{status.wins:,} while learning")] * setup.has_wins,
+        ("Best plan", plan),
+    ]
+    if trial:
+        wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
+        cases = counted(trial["episodes"], "case")
+        rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
+    print_columns(rows)
+    path = typed(run.path)
+    print(f"\nRead the plan:   saga export {path}\nBrowse the run:  saga {path}")
+
+
+RUN = Command(
+    "run",
+    "learn a plan in a world, and record the run in a file",
+    _run_arguments,
+    _run,
+    (
+        "saga run collision-1 --episodes 50000 --out first.saga",
+        "saga run clp1 --from plan.rules -w critic=win --seconds 2 --json",
+        "saga run collision-3 --learner saga -p plans=20 -p repair=false --seed 7",
+    ),
+)
+
+RESUME = Command(
+    "resume",
+    "continue a stopped or killed run, to its own end or to a new total",
+    _resume_arguments,
+    _resume,
+    ("saga resume first.saga", "saga resume first.saga --episodes 200000"),
+)

@@ -1,0 +1,93 @@
+"""Following a run from a terminal: a bar, and stopping on request."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from saga.engine import Watcher
+from saga.engine.runs.description import Status
+from saga.engine.runs.file import RunFile
+from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.terminal import counted, say, say_compiling, typed
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_WITH_END = "{percentage:3.0f}%|{bar}| {desc} [{elapsed}<{remaining}]"
+_OPEN_ENDED = "{desc} [{elapsed}]"
+
+
+class Bar:
+    """A progress bar that appears at the first news, and only on a terminal."""
+
+    def __init__(self) -> None:
+        self._bar: tqdm[NoReturn] | None = None
+
+    def show(self, share: float | None, text: str) -> None:
+        """`share` runs from 0 to 1, or is None if nobody knows when the work will end."""
+        if self._bar is None:
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                desc=text,
+                total=1.0,
+                initial=share or 0.0,
+                bar_format=_OPEN_ENDED if share is None else _WITH_END,
+                disable=None,
+                leave=False,
+                dynamic_ncols=True,
+                miniters=0,
+            )
+        self._bar.set_description_str(text, refresh=False)
+        self._bar.update((share or 0.0) - self._bar.n)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+class TerminalWatcher(Watcher):
+    def __init__(self, bar: Bar) -> None:
+        self.stopped = False
+        self._bar = bar
+        self.path: Path | None = None
+        self._has_wins = self._learning = False
+
+    @property
+    def farewell(self) -> str:
+        resume = f" To go on: saga resume {typed(self.path)}" if self.path else ""
+        return f"Stopped.{resume}"
+
+    def started(self, file: RunFile) -> None:
+        self.path, self._has_wins = file.path, file.setup().has_wins
+
+    def compiling(self) -> None:
+        say_compiling()
+
+    def saved(self, status: Status) -> None:
+        figures = [counted(status.episodes, "episode")]
+        figures += [counted(status.wins, "win")] * self._has_wins
+        has_end = status.goal_episodes or status.goal_seconds
+        self._bar.show(status.share_done if has_end else None, ", ".join(figures))
+
+    def wants_stop(self) -> bool:
+        self._learning = True
+        return self.stopped
+
+    def interrupt(self) -> None:
+        """Ask the run to save and stop. If it cannot hear yet, or was asked before, leave."""
+        if self.stopped or not self._learning:
+            leave(self.farewell)
+        self.stopped = True
+
+
+@contextmanager
+def following() -> Iterator[TerminalWatcher]:
+    """Give a watcher for one run, and say afterwards how to go on if it was stopped."""
+    with closing(Bar()) as bar:
+        watcher = TerminalWatcher(bar)
+        with on_interrupt(watcher.interrupt):
+            yield watcher
+    if watcher.stopped:
+        say(watcher.farewell)

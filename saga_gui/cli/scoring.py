@@ -1,0 +1,84 @@
+"""`saga eval`."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from saga.engine import Score, evaluate
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.sources import Source
+from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
+from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.progress import Bar
+from saga_gui.cli.terminal import counted, print_columns, print_json, say_compiling
+
+
+def play(plan: Source, episodes: int = DEFAULT_EPISODES, **how: Any) -> Score:
+    """Call `evaluate` behind a progress bar."""
+    with on_interrupt(leave), closing(Bar()) as bar:
+        return evaluate(
+            plan,
+            episodes=episodes,
+            on_compile=say_compiling,
+            on_progress=lambda done: bar.show(done / episodes, counted(done, "episode")),
+            **how,
+        )
+
+
+def print_score(score: Score) -> None:
+    rows = [("Episodes", f"{score.episodes:,} of frozen play")]
+    if score.win_rate is not None:
+        wins = round(score.win_rate * score.episodes)
+        rows.append(("Wins", f"{wins:,} ({score.win_rate:.1%})"))
+    rows.append(("Mean payoff", f"{score.mean_payoff:.6g}"))
+    rows.append(("Moves", f"{score.moves:,}, of which no rule matched {score.uncovered_moves:,}"))
+    print_columns(rows)
+
+
+def _arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "plan", type=Path, metavar="PLAN.rules", help="a rule file, or a run for its best plan"
+    )
+    add_world_override(parser)
+    parser.add_argument(
+        "--episodes",
+        type=whole_number,
+        default=DEFAULT_EPISODES,
+        metavar="N",
+        help="how many to play (default: %(default)s)",
+    )
+    add_seed(parser, "the same seed gives the same episodes")
+    parser.add_argument(
+        "--opponent", type=Path, metavar="PLAN.rules", help="the other player, in a world of two"
+    )
+    add_json(parser)
+
+
+def _eval(given: Namespace) -> int:
+    score = play(
+        given.plan,
+        given.episodes,
+        world=given.world,
+        options=dict(given.options),
+        seed=given.seed,
+        opponent=given.opponent,
+    )
+    if given.json:
+        print_json(asdict(score))
+    else:
+        print_score(score)
+    return 0
+
+
+EVAL = Command(
+    "eval",
+    "score a plan in frozen play, in which it learns nothing",
+    _arguments,
+    _eval,
+    (
+        "saga eval plan.rules",
+        "saga eval first.saga --world collision-2 --episodes 1 --json",
+    ),
+)

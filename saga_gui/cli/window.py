@@ -1,0 +1,27 @@
+"""`saga [FILE]`: the only place where the command line meets the window."""
+
+from pathlib import Path
+
+from saga.engine import Run, SagaError
+from saga.engine.files import read_text
+from saga.engine.runs.file import is_run_file
+
+
+def why_no_window() -> str | None:
+    from saga_gui import display
+
+    return display.why_no_window()
+
+
+def show(path: Path | None) -> int:
+    """Open the window, unless the file or the display would fail it."""
+    if path and is_run_file(path):
+        Run(path)
+    elif path:
+        read_text(path)
+    if reason := why_no_window():
+        raise SagaError(reason)
+
+    from saga_gui.app import open_window
+
+    return open_window(path)
