@@ -1,0 +1,33 @@
+"""Opening the window."""
+
+import signal
+from pathlib import Path
+
+from saga_gui.models.library import default_folder
+from saga_gui.models.workbench import Workbench
+
+
+def open_window(path: Path | None = None) -> int:
+    """Show the window, on a rule file or a run if one is given, and give the exit code.
+
+    A file that cannot be opened raises FileError before anything shows.
+    """
+    bench = Workbench(default_folder())
+    if path:
+        bench.open(path)
+
+    # Imported late, so that a bad file is refused at once, and so that this module loads anywhere.
+    from PySide6.QtCore import QSettings, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from saga_gui.views.window import Window
+
+    app = QApplication.instance() or QApplication(["saga"])
+    window = Window(bench, QSettings("saga-workbench", "window"))
+    window.show()
+    QTimer.singleShot(0, bench.runner.warm_up)
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    try:
+        return app.exec()
+    finally:
+        bench.runner.close()

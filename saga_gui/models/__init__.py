@@ -1,0 +1,1 @@
+"""What the window knows and does, as plain Python. Nothing here imports Qt."""

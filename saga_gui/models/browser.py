@@ -1,0 +1,151 @@
+"""The open run, and the one selection in it that every panel follows."""
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from saga.engine.records import Record
+from saga.engine.rules.plan import Rule
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.reader import PlanState, Run
+from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
+from saga_gui.models.library import stamp
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each field has a Change of the same name."""
+
+    plan: int = CHAMPION_PLAN
+    rules: tuple[int, ...] = ()  # identities
+    episode: int | None = None  # None follows the run's end
+    move: int | None = None
+    event: int | None = None  # a row of the run's events
+    line: int | None = None  # where the rule starts, if it was picked in the editor
+
+    @property
+    def rule(self) -> int | None:
+        return self.rules[0] if self.rules else None
+
+
+class Browser:
+    def __init__(self, changed: Signal[Change]) -> None:
+        self._changed = changed
+        self.run: Run | None = None
+        self.selection = Selection()
+        self._stamp = (0, 0)
+        self._shown: PlanState | None = None
+
+    def open(self, path: Path | None) -> None:
+        self.run = Run(path.absolute()) if path else None
+        self.selection, self._stamp = Selection(), (0, 0)
+        self._announce(Change.RUN | SHOWN_PLAN | Change.RULES | Change.EVENT | Change.LINE)
+
+    def is_open(self, path: Path) -> bool:
+        return self.run is not None and self.run.path == path.absolute()
+
+    def refresh(self, force: bool = False) -> None:
+        """Take in what any process has added to the run."""
+        if self.run is None:
+            return
+        earlier, self._stamp = self._stamp, stamp(self.run.path)
+        if any(self._stamp) and (force or self._stamp != earlier):
+            status = self.run.status
+            if self.run.refresh() or self.run.status != status:
+                self._announce(Change.HISTORY)
+
+    def select(self, **wanted: Any) -> None:
+        """Move the selection. Picking rules lets go of the event and line that led to the last."""
+        implied: dict[str, Any] = {}
+        if "rules" in wanted:
+            implied |= {"event": None, "line": None}
+        if "episode" in wanted:
+            implied["move"] = None
+        earlier, self.selection = self.selection, replace(self.selection, **implied | wanted)
+        change = NOTHING
+        for field in fields(Selection):
+            if getattr(earlier, field.name) != getattr(self.selection, field.name):
+                change |= Change[field.name.upper()]
+        self._announce(change)
+
+    def select_episode(self, episode: float) -> None:
+        """Go to an episode. At the last, go on following the run."""
+        if self.run:
+            wanted = max(round(episode), 0)
+            self.select(episode=wanted if wanted < self.run.status.episodes else None)
+
+    def select_event(self, event: int) -> None:
+        if self.run:
+            row = self.run.events[event]
+            self.select(
+                plan=int(row.plan) if 0 <= row.plan < self.run.plans else self.selection.plan,
+                rules=(int(row.identity),) if row.identity >= 0 else (),
+                episode=int(row.episode),
+                move=int(row.move),
+                event=event,
+            )
+
+    def select_written(self, rule: Rule) -> None:
+        """Pick a rule of the editor, and with it the seed rule of the run that it stands for."""
+        seeds = enumerate(self.run.seed_rules if self.run else ())
+        self.select(rules=tuple(n for n, seed in seeds if same_rule(seed, rule)), line=rule.line)
+
+    @property
+    def episode(self) -> int:
+        last = self.run.status.episodes if self.run else 0
+        return last if self.selection.episode is None else self.selection.episode
+
+    @property
+    def champion(self) -> Record | None:
+        """The trial that had found the best plan by the selected episode."""
+        if self.run is None:
+            return None
+        found = np.flatnonzero(self.run.champions["episode"] <= self.episode)
+        return self.run.champions[found[-1]] if len(found) else None
+
+    @property
+    def followed_plan(self) -> int:
+        """The plan whose history to draw. The best plan is a copy, so it is the one copied."""
+        if self.selection.plan != CHAMPION_PLAN:
+            return self.selection.plan
+        champion = self.champion
+        return 0 if champion is None else max(int(champion.plan), 0)
+
+    @property
+    def shown(self) -> PlanState | None:
+        """The selected plan, as last noted by the selected episode."""
+        if self._shown is None and self.run:
+            plan = self.selection.plan
+            if plan == CHAMPION_PLAN and self.selection.episode is None:
+                self._shown = self.run.best()
+            else:
+                self._shown = self.run.plan_at(plan, self.episode)
+        return self._shown
+
+    @property
+    def shown_is_stale(self) -> bool:
+        """Whether the plan may have changed, unrecorded, since it was noted."""
+        if self.run is None or self.shown is None or self.selection.plan == CHAMPION_PLAN:
+            return False
+        return self.episode > max(self.run.status.whole_until, self.shown.episode)
+
+    def show_exact(self, run: Run, plan: int, state: PlanState) -> None:
+        """Show a plan that was simulated again, unless the user has moved on."""
+        if (run, plan, state.episode) == (self.run, self.selection.plan, self.episode):
+            self._shown = state
+            self._changed.emit(Change.EPISODE)
+
+    def _announce(self, change: Change) -> None:
+        if change & SHOWN_PLAN:
+            self._shown = None
+        if change:
+            self._changed.emit(change)
+
+
+def same_rule(one: Rule, other: Rule) -> bool:
+    """Say whether two written rules are one: by label if either has one, or else by text."""
+    if one.label or other.label:
+        return one.label == other.label
+    return (one.conditions, one.actions) == (other.conditions, other.actions)

@@ -1,0 +1,47 @@
+"""How models tell views that something changed."""
+
+from collections.abc import Callable
+from enum import Flag, auto
+from typing import Generic, TypeVar
+
+News = TypeVar("News")
+
+
+class Change(Flag):
+    """What is no longer as it was drawn."""
+
+    DOCUMENT = auto()  # another text is open
+    TEXT = auto()  # it was edited or saved
+    CHECK = auto()  # its plan, world and problems
+    LAUNCH = auto()  # the settings of the next run
+    ACTIVITY = auto()  # what the worker is doing
+    LIBRARY = auto()  # the stored runs
+    RUN = auto()  # another run is open
+    HISTORY = auto()  # the open run grew
+    THEME = auto()
+    # One for each field of the selection.
+    PLAN = auto()
+    RULES = auto()
+    EPISODE = auto()
+    MOVE = auto()
+    EVENT = auto()
+    LINE = auto()
+
+
+NOTHING = Change(0)
+EVERYTHING = ~NOTHING
+SHOWN_PLAN = Change.HISTORY | Change.PLAN | Change.EPISODE
+
+
+class Signal(Generic[News]):
+    """Calls its listeners, in the order in which they came."""
+
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[News], object]] = []
+
+    def connect(self, listener: Callable[[News], object]) -> None:
+        self._listeners.append(listener)
+
+    def emit(self, news: News) -> None:
+        for listener in self._listeners:
+            listener(news)

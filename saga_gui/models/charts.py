@@ -1,0 +1,149 @@
+"""What a plot shows, as arrays, and the charts of a run's progress and strengths."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from saga.engine.records import Array
+from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.reader import Run
+from saga_gui.models.wording import plan_name, thinned_after
+
+BINS = 200
+MOST_POINTS = 1200  # of a curve: about one for each pixel
+MOST_CURVES = 7  # as many as there are colours
+MOST_MARKS = 400  # of a kind
+MARKED = ("birth", "change", "repair", "deletion")
+EFFECTS = np.array([operator.effect for operator in OPERATORS])
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A line over episodes, broken where `y` is NaN. A click on it gives `key`."""
+
+    name: str  # empty to stay out of the legend
+    x: Array
+    y: Array
+    colour: int | None  # a place in the palette, or None for grey
+    key: int | None = None
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Events of one effect, drawn on curves."""
+
+    effect: str
+    x: Array
+    y: Array
+    events: Array
+
+
+@dataclass(frozen=True)
+class Chart:
+    y_label: str
+    curves: Sequence[Curve]
+    last_episode: int
+    thinned_after: int | None
+    marks: Sequence[Marks] = ()
+    y_range: tuple[float, float] | None = None
+
+
+def chart(
+    run: Run,
+    y_label: str,
+    curves: Sequence[Curve],
+    marks: Sequence[Marks] = (),
+    y_range: tuple[float, float] | None = None,
+) -> Chart:
+    return Chart(y_label, curves, run.status.episodes, thinned_after(run), marks, y_range)
+
+
+def outline(x: Array, y: Array, most: int = MOST_POINTS) -> tuple[Array, Array]:
+    """Cut a long curve down to the lowest and highest value of each stretch of episodes."""
+    if len(x) <= max(most, 4):
+        return x, y
+    firsts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], max(most // 2, 2))))
+    ends = np.column_stack([np.fmin.reduceat(y, firsts), np.fmax.reduceat(y, firsts)])
+    return np.repeat(x[firsts], 2), ends.ravel()
+
+
+def steps(x: Array, y: Array, last: int) -> tuple[Array, Array]:
+    """Hold each value until the next, and the last until the run's end."""
+    return np.repeat(np.append(x, last), 2)[1:-1], np.repeat(y, 2)
+
+
+def binned(episodes: Array, totals: Array, counts: Array) -> tuple[Array, Array]:
+    """Give the last episode of each of up to BINS stretches, and the mean over it."""
+    if not len(episodes):
+        return episodes, totals
+    width = -(-max(int(episodes[-1]), 1) // BINS)
+    _, firsts = np.unique((episodes - 1) // width, return_index=True)
+    lasts = np.append(firsts[1:], len(episodes)) - 1
+    return episodes[lasts], np.add.reduceat(totals, firsts) / np.add.reduceat(counts, firsts)
+
+
+def _learning_and_best(run: Run, field: str, scale: float) -> list[Curve]:
+    rows, best = run.progress, run.champions
+    x, y = binned(rows["episode"], rows[field] * scale, rows["episodes"])
+    scores = best[field] * scale / np.maximum(best["cases"], 1)
+    held = steps(best["episode"], scores, run.status.episodes)
+    return [Curve("while learning", x, y, 0), Curve("best plan", *held, 1)]
+
+
+def payoff_chart(run: Run) -> Chart:
+    curves = _learning_and_best(run, "payoff", 1.0)
+    if (top := run.setup.top_payoff) is not None:
+        ends = np.array([0, run.status.episodes])
+        curves.insert(0, Curve("most possible", ends, np.full(2, top), None, dashed=True))
+    return chart(run, "Mean payoff", curves)
+
+
+def wins_chart(run: Run) -> Chart:
+    return chart(run, "Episodes won (%)", _learning_and_best(run, "wins", 100.0), (), (0, 100))
+
+
+def form_chart(run: Run, chosen: int, most_plans: int = 30) -> Chart:
+    """Draw each plan's form in grey, and the chosen plan's over them in colour."""
+    others = [plan for plan in range(min(run.plans, most_plans)) if plan != chosen]
+    curves = []
+    for plan in [*others, chosen]:
+        rows = run.progress[run.progress["plan"] == plan]
+        x, y = binned(rows["episode"], rows["form"], np.ones(len(rows)))
+        if plan == chosen:
+            curves.append(Curve(plan_name(plan).lower(), x, y, 2, plan))
+        else:
+            curves.append(Curve("other plans" * (plan == others[0]), x, y, None, plan))
+    return chart(run, "Form (recent payoff)", curves)
+
+
+def strength_curve(run: Run, identity: int, plan: int) -> tuple[Array, Array]:
+    """Give a rule's strength each time that a plan was noted: NaN while it was not in it."""
+    noted = np.unique(run.snapshots["episode"][run.snapshots["plan"] == plan])
+    episodes, strengths = run.strength_history(identity, plan)
+    y = np.full(len(noted), np.nan)
+    y[np.searchsorted(noted, episodes)] = strengths
+    return noted, y
+
+
+def strengths_chart(run: Run, identities: Sequence[int], plan: int) -> Chart:
+    curves, marked, heights = [], [np.zeros(0, int)], [np.zeros(0)]
+    in_plan = run.events["plan"] == plan
+    for colour, identity in enumerate(identities):
+        x, y = strength_curve(run, identity, plan)
+        curves.append(Curve(run.name(identity), *outline(x, y), colour, identity))
+        own = np.flatnonzero(in_plan & (run.events["identity"] == identity))
+        alive = ~np.isnan(y)
+        marked.append(own)
+        if alive.any():
+            heights.append(np.interp(run.events["episode"][own], x[alive], y[alive]))
+        else:
+            heights.append(run.events["strength"][own])
+    events, y = np.concatenate(marked), np.concatenate(heights)
+    effects, marks = EFFECTS[run.events["operator"][events]], []
+    for effect in MARKED:
+        own = np.flatnonzero(effects == effect)
+        own = own[:: max(-(-len(own) // MOST_MARKS), 1)]
+        marks.append(Marks(effect, run.events["episode"][events[own]], y[own], events[own]))
+    return chart(run, "Strength", curves, marks)

@@ -1,0 +1,154 @@
+"""What a table shows. Only the cells in sight are ever worded, so its length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from saga.engine.errors import FileError
+from saga.engine.export import actions_text, conditions_text
+from saga.engine.records import Array
+from saga.engine.rules.plan import Rule
+from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.reader import PlanState, RuleState, Run
+from saga.grammar.tree import FLAGS
+from saga_gui.models.charts import strength_curve
+
+_OPERATOR_NAMES = np.array([operator.name for operator in OPERATORS])
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each function takes a row's key."""
+
+    title: str
+    text: Callable[[int], str]
+    width: int  # in characters; 0 shares what is left
+    ranks: Callable[[Array], Array] | None = None  # what to sort keys by, if not their text
+    numeric: bool = False
+    colour: Callable[[int], int | None] | None = None  # a swatch, by its place in the palette
+    sparkline: Callable[[int], Array] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column] = ()
+    keys: Array = field(default_factory=lambda: np.zeros(0, int))
+
+    def sorted_keys(self, column: int, descending: bool) -> Array:
+        if not 0 <= column < len(self.columns):
+            return self.keys
+        by = self.columns[column]
+        ranks = by.ranks(self.keys) if by.ranks else [by.text(key).lower() for key in self.keys]
+        return self.keys[np.argsort(ranks, kind="stable")[:: -1 if descending else 1]]
+
+
+def numbers(title: str, values: Array, width: int, spelling: str = ",", base: int = 0) -> Column:
+    """Make a column of `values[key] + base`."""
+    return Column(
+        title, lambda key: format(values[key] + base, spelling), width, values.__getitem__, True
+    )
+
+
+def rule_body(run: Run, rule: Rule) -> str:
+    """Write what a rule says, without its label and annotations."""
+    conditions = conditions_text(rule, run.schema, run.tags)
+    parts = ["IF", conditions, "THEN", actions_text(rule, run.schema, run.tags)]
+    return " ".join(filter(None, parts))
+
+
+def origin(run: Run, state: RuleState) -> str:
+    row = run.events[state.version]
+    if row.identity != state.identity:
+        return "in thinned history"
+    birth = OPERATORS[row.birth]
+    return birth.name if birth.effect == "start" else f"{birth.name} at {row.born:,}"
+
+
+def plan_table(run: Run, state: PlanState, followed: int) -> Table:
+    """List a plan's rules by their places. Sparklines follow them in the plan `followed`."""
+    rules = state.rules
+    places, strengths = np.arange(len(rules)), np.array([each.rule.strength for each in rules])
+
+    def name(place: int) -> str:
+        flags = [f"[{flag}]" for flag in FLAGS if getattr(rules[place].rule, flag)]
+        return " ".join([run.name(rules[place].identity), *flags])
+
+    @cache
+    def history(place: int) -> Array:
+        return strength_curve(run, rules[place].identity, followed)[1]
+
+    columns = [
+        numbers("No.", places, 4, base=1),
+        Column("Rule", name, 10),
+        Column("Says", lambda place: rule_body(run, rules[place].rule), 0),
+        numbers("Strength", strengths, 9, ".4g"),
+        Column("History", lambda _: "", 8, strengths.__getitem__, sparkline=history),
+        numbers("Fires", np.array([each.fires for each in rules]), 7),
+        Column("Origin", lambda place: origin(run, rules[place]), 10),
+        Column("Group", lambda place: rules[place].rule.group or "", 8),
+    ]
+    return Table(columns, places)
+
+
+def events_table(run: Run, rows: Array) -> Table:
+    events = run.events
+
+    def name(row: int) -> str:
+        return run.name(int(events[row].identity)) if events[row].identity >= 0 else ""
+
+    def result(row: int) -> str:
+        before, after = run.before_and_after(row)
+        rule = after or before
+        return rule_body(run, rule) if rule else ""
+
+    alphabetical = np.argsort(np.argsort(_OPERATOR_NAMES))
+    columns = [
+        numbers("Episode", events["episode"], 10),
+        numbers("Plan", events["plan"], 6, base=1),
+        Column(
+            "Event",
+            lambda row: OPERATORS[events[row].operator].name,
+            22,
+            lambda rows: alphabetical[events["operator"][rows]],
+        ),
+        Column("Rule", name, 10, events["identity"].__getitem__),
+        Column("Says", result, 0, events["conditions"].__getitem__),
+    ]
+    return Table(columns, rows)
+
+
+def matching_events(
+    run: Run, operators: Sequence[int], plan: int | None, identities: Sequence[int] | None
+) -> Array:
+    """Give the rows of the events that pass a filter. None lets every plan, or rule, pass."""
+    passes = np.isin(run.events["operator"], operators)
+    if plan is not None:
+        passes &= run.events["plan"] == plan
+    if identities is not None:
+        passes &= np.isin(run.events["identity"], identities)
+    return np.flatnonzero(passes)
+
+
+def runs_table(paths: Sequence[Path]) -> Table:
+    @cache
+    def episodes(key: int) -> int:
+        try:
+            return RunFile(paths[key]).read()[0].episodes
+        except FileError:
+            return -1
+
+    columns = [
+        Column("Run", lambda key: paths[key].stem, 0),
+        Column(
+            "Episodes",
+            lambda key: f"{episodes(key):,}" if episodes(key) >= 0 else "unreadable",
+            10,
+            lambda keys: np.array([episodes(key) for key in keys]),
+            numeric=True,
+        ),
+    ]
+    return Table(columns, np.arange(len(paths)))

@@ -1,0 +1,79 @@
+"""Sentences about a run that more than one view says."""
+
+import re
+from difflib import SequenceMatcher
+
+from saga.engine.records import Record
+from saga.engine.runs.description import Status
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.reader import Run
+from saga.engine.settings import as_text
+from saga_gui.models.browser import Browser
+from saga_gui.models.runner import Activity, Runner
+
+_PIECE = re.compile(r"\([^()]*\)|\S+")
+_BUSY = {
+    Activity.STARTING: "Starting…",
+    Activity.COMPILING: "Compiling the engine. This takes about a minute, and happens once.",
+    Activity.WORKING: "Simulating from the last checkpoint…",
+    Activity.STOPPING: "Stopping…",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def plan_name(plan: int) -> str:
+    return "Best plan" if plan == CHAMPION_PLAN else f"Plan {plan + 1}"
+
+
+def followed_plan_name(browser: Browser) -> str:
+    name = plan_name(browser.followed_plan).lower()
+    copied = browser.selection.plan == CHAMPION_PLAN and browser.run and browser.run.plans > 1
+    return f"{name}, from which the best plan came" if copied else name
+
+
+def thinned_after(run: Run) -> int | None:
+    """Give the episode after which the history has gaps, if it has any."""
+    return run.status.whole_until if run.status.episodes > run.status.whole_until else None
+
+
+def trial_result(run: Run, champion: Record) -> str:
+    payoff = f"mean payoff {champion.payoff / max(champion.cases, 1):.4g}"
+    if not run.setup.has_wins:
+        return f"{payoff} in {counted(champion.cases, 'trial episode')}"
+    return f"won {champion.wins:,} of {counted(champion.cases, 'trial episode')}, {payoff}"
+
+
+def _totals(status: Status) -> str:
+    return f"{counted(status.episodes, 'episode')} in {status.learn_seconds:.1f} s"
+
+
+def activity_text(runner: Runner, run: Run | None) -> str:
+    """Say what is going on or, if nothing is, how the open run stands."""
+    if runner.activity in _BUSY:
+        return _BUSY[runner.activity]
+    if runner.busy and runner.status:
+        return f"{runner.activity.name.capitalize()}: {_totals(runner.status)}."
+    if run is None:
+        return "Ready. Press Run (F5) to learn."
+    state = "Finished" if run.status.finished else "Unfinished"
+    text = f"{state}: {_totals(run.status)}."
+    if len(run.champions):
+        text += f" Best plan: {trial_result(run, run.champions[-1])}."
+    return text
+
+
+def setup_text(run: Run) -> str:
+    setup = run.setup
+    start = counted(len(run.seed_rules), "written rule") if setup.seeds else "random rules"
+    world = " ".join([setup.world, *(f"{k}={as_text(v)}" for k, v in setup.options.items())])
+    return f"{setup.learner} on {world}, from {start}, random seed {setup.seed}."
+
+
+def differences(before: str, after: str) -> list[tuple[str, str]]:
+    """Cut two rules into pairs of stretches, equal or not. A tuple is never cut."""
+    old, new = _PIECE.findall(before), _PIECE.findall(after)
+    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [(" ".join(old[i:j]), " ".join(new[k:m])) for _, i, j, k, m in steps]

@@ -1,0 +1,151 @@
+"""A process that does the slow work, and stays alive between jobs so that its kernels stay loaded.
+
+The window sends a job, then perhaps orders. The worker sends reports, the last DONE or FAILED.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from multiprocessing.connection import Connection
+from typing import Any
+
+from saga.engine.errors import SagaError
+from saga.engine.runs.description import Status
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.recorder import Watcher
+
+GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.
+
+
+class Order(Enum):
+    GO = auto()
+    PAUSE = auto()
+    STOP = auto()
+
+
+class Report(Enum):
+    STARTED = auto()  # with the run's path
+    COMPILING = auto()
+    SAVED = auto()  # with its Status
+    PAUSED = auto()
+    SHARE = auto()  # with how much of the job is done
+    DONE = auto()  # with the job's result
+    FAILED = auto()  # with a message
+
+
+class Abandoned(Exception):
+    """Ends a job that has nothing to save."""
+
+
+class Line(Watcher):
+    """A job's line to the window. If the window is gone, the order is to stop."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe, self._order = pipe, Order.GO
+
+    def report(self, report: Report, detail: object = None) -> None:
+        with suppress(OSError):
+            self._pipe.send((report, detail))
+
+    def started(self, file: RunFile) -> None:
+        self.report(Report.STARTED, file.path)
+
+    def compiling(self) -> None:
+        self.report(Report.COMPILING)
+
+    def saved(self, status: Status) -> None:
+        self.report(Report.SAVED, status)
+        if self._order is Order.PAUSE and not status.finished:
+            self.report(Report.PAUSED)
+            while self._order is Order.PAUSE:
+                self._listen(None)
+
+    def wants_stop(self) -> bool:
+        self._listen(0)
+        return self._order is Order.STOP
+
+    def progressed(self, share: float) -> None:
+        if self.wants_stop():
+            raise Abandoned
+        self.report(Report.SHARE, share)
+
+    def _listen(self, seconds: float | None) -> None:
+        try:
+            if self._order is not Order.STOP and self._pipe.poll(seconds):
+                self._order = self._pipe.recv()
+        except (EOFError, OSError):
+            self._order = Order.STOP
+
+
+Job = Callable[[Line], object]  # it is pickled: a module's function, or a partial of one
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        time.sleep(GRACE_SECONDS)
+        os._exit(1)
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    import numba  # noqa: F401  (now, while the user is still reading)
+
+    with suppress(EOFError, OSError):
+        while True:
+            job = pipe.recv()
+            if not isinstance(job, Order):  # an order may come just after its job ended
+                _do(job, Line(pipe))
+
+
+def _do(job: Job, line: Line) -> None:
+    try:
+        line.report(Report.DONE, job(line))
+    except Abandoned:
+        line.report(Report.DONE)
+    except SagaError as error:
+        line.report(Report.FAILED, str(error))
+    except Exception as error:
+        traceback.print_exc()
+        line.report(Report.FAILED, f"The engine failed: {type(error).__name__}: {error}")
+
+
+class Worker:
+    """The window's end. Making one starts the process."""
+
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        self.process.start()
+        far_end.close()
+
+    def send(self, message: Job | Order) -> None:
+        with suppress(OSError):  # `reports` tells of a dead worker
+            self._pipe.send(message)
+
+    def reports(self) -> list[tuple[Report, Any]]:
+        """Take what has come, without waiting."""
+        reports = []
+        try:
+            while self._pipe.poll():
+                reports.append(self._pipe.recv())
+        except (EOFError, OSError):
+            self.end(GRACE_SECONDS)
+            ending = f"The learning process died (exit code {self.process.exitcode})."
+            reports.append((Report.FAILED, f"{ending} Continue goes on from the run's last save."))
+        return reports
+
+    def end(self, grace: float = 0.0) -> None:
+        """Hang up, which stops any job, and kill the process if it has not gone in time."""
+        self._pipe.close()
+        self.process.join(grace)
+        self.process.kill()
+        self.process.join()

@@ -1,0 +1,1 @@
+"""The widgets. Each draws the models, and passes on to them what the user does."""

@@ -1,0 +1,62 @@
+"""Everything that the user can ask for. Each command is one menu entry, and any number of buttons."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QPushButton
+
+from saga_gui.models.workbench import Workbench
+
+MENUS = ("File", "Edit", "Run", "View", "Help")
+
+
+class Commands:
+    def __init__(self, window: QMainWindow, bench: Workbench) -> None:
+        self._window, self._bench = window, bench
+        self.menus = {name: window.menuBar().addMenu(f"&{name}") for name in MENUS}
+        self.actions: dict[str, QAction] = {}
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        self.before: Callable[[], None] = lambda: None
+        bench.changed.connect(lambda _: self.update())
+
+    def add(
+        self,
+        menu: str,
+        text: str,
+        do: Callable[[], object],
+        keys: str | QKeySequence.StandardKey = "",
+        when: Callable[[], object] = lambda: True,
+    ) -> QAction:
+        """Add a command, known from now on by its text without & and …."""
+        action = self.action(text, do)
+        action.setShortcut(QKeySequence(keys))
+        action.setEnabled(bool(when()))
+        self.menus[menu].addAction(action)
+        self.actions[action.iconText().removesuffix("…")] = action
+        self._conditions[action] = when
+        return action
+
+    def action(self, text: str, do: Callable[[], object]) -> QAction:
+        """Make an action that shows the user's mistakes instead of raising them."""
+        action = QAction(text, self._window)
+        action.triggered.connect(lambda: self.carry_out(do))
+        return action
+
+    def carry_out(self, do: Callable[[], object]) -> None:
+        self.before()
+        with self._bench.reporting():
+            do()
+
+    def button(self, name: str) -> QPushButton:
+        action = self.actions[name]
+        button = QPushButton(action.iconText(), enabled=action.isEnabled())
+        button.setToolTip(action.statusTip())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(action.trigger)
+        action.enabledChanged.connect(button.setEnabled)
+        return button
+
+    def update(self) -> None:
+        for action, when in self._conditions.items():
+            action.setEnabled(bool(when()))

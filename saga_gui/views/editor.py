@@ -1,0 +1,144 @@
+"""A text editor for rules, with line numbers and underlined problems."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import (
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
+
+from saga.grammar import Problem
+from saga_gui.views import theme
+from saga_gui.views.highlighter import Highlighter, qt_length
+from saga_gui.views.widgets import tooltip
+
+
+class Editor(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Rules", lineWrapMode=self.LineWrapMode.NoWrap)
+        self.setFont(theme.fixed_font())
+        self.highlighter = Highlighter(self.document())
+        self.underlined: list[tuple[Problem, QTextCursor]] = []
+        self._marked_lines: Sequence[int] = ()
+        self._gutter = _Gutter(self)
+        self.blockCountChanged.connect(self._fit_gutter)
+        self.updateRequest.connect(lambda: self._gutter.update())
+        self._fit_gutter()
+
+    def text(self) -> str:
+        # toPlainText would turn no-break spaces into spaces.
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def rewrite(self, text: str) -> None:
+        """Change only what differs, as one step that can be undone."""
+        old = self.text()
+        if old == text:
+            return
+        head = len(commonprefix([old, text]))  # noqa: RUF071
+        tail = len(commonprefix([old[head:][::-1], text[head:][::-1]]))  # noqa: RUF071
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(qt_length(old[:head]))
+        cursor.setPosition(qt_length(old[: len(old) - tail]), QTextCursor.MoveMode.KeepAnchor)
+        cursor.beginEditBlock()
+        cursor.insertText(text[head : len(text) - tail])
+        cursor.endEditBlock()
+
+    def go_to(self, line: int, column: int) -> None:
+        self.setTextCursor(self._cursor_at(line, column))
+        self.ensureCursorVisible()
+
+    def show_problems(self, problems: Sequence[Problem]) -> None:
+        self.underlined = []
+        for problem in problems:
+            cursor = self._cursor_at(problem.line, problem.column)
+            end = self._cursor_at(problem.end_line, problem.end_column).position()
+            if end == cursor.position() and not cursor.atBlockStart():
+                cursor.movePosition(QTextCursor.MoveOperation.Left)  # a missing last word
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+            self.underlined.append((problem, cursor))
+        self._decorate()
+
+    def mark_lines(self, lines: Sequence[int]) -> None:
+        self._marked_lines = lines
+        self._decorate()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().viewportEvent(event)
+        at = self.cursorForPosition(event.pos()).position()
+        here = [
+            p.message for p, c in self.underlined if c.selectionStart() <= at <= c.selectionEnd()
+        ]
+        QToolTip.showText(event.globalPos(), tooltip("\n".join(here)), self)
+        return True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_gutter()
+
+    def paint_line_numbers(self, painter: QPainter, width: int) -> None:
+        faults = {cursor.blockNumber(): problem.severity for problem, cursor in self.underlined}
+        block = self.firstVisibleBlock()
+        while block.isValid():
+            box = self.blockBoundingGeometry(block).translated(self.contentOffset())
+            if box.top() > self.height():
+                break
+            number = block.blockNumber()
+            painter.setPen(theme.ink(faults.get(number, "comment")))
+            place = QRectF(0, box.top(), width - 5, box.height())
+            text = f"{'●' * (number in faults)}{number + 1}"
+            painter.drawText(place, Qt.AlignmentFlag.AlignRight, text)
+            block = block.next()
+
+    def _cursor_at(self, line: int, column: int) -> QTextCursor:
+        block = self.document().findBlockByNumber(min(line, self.blockCount()) - 1)
+        cursor = QTextCursor(block)
+        cursor.setPosition(block.position() + qt_length(block.text()[: column - 1]))
+        return cursor
+
+    def _decorate(self) -> None:
+        decorations = []
+        for line in self._marked_lines:
+            looks = QTextCharFormat()
+            looks.setBackground(theme.faded(theme.colour(QPalette.ColorRole.Highlight), 0.16))
+            looks.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            decorations.append(_decoration(self._cursor_at(line, 1), looks))
+        for problem, cursor in self.underlined:
+            looks = QTextCharFormat()
+            looks.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            looks.setUnderlineColor(theme.ink(problem.severity))
+            looks.setBackground(theme.faded(theme.ink(problem.severity), 0.14))
+            decorations.append(_decoration(cursor, looks))
+        self.setExtraSelections(decorations)
+        self._gutter.update()
+
+    def _fit_gutter(self) -> None:
+        width = self.fontMetrics().horizontalAdvance(f"●{self.blockCount():02}") + 8
+        if width != self.viewportMargins().left():
+            self.setViewportMargins(width, 0, 0, 0)
+        inside = self.contentsRect()
+        self._gutter.setGeometry(inside.left(), inside.top(), width, inside.height())
+
+
+def _decoration(cursor: QTextCursor, looks: QTextCharFormat) -> QTextEdit.ExtraSelection:
+    decoration = QTextEdit.ExtraSelection()
+    decoration.cursor, decoration.format = cursor, looks
+    return decoration
+
+
+class _Gutter(QWidget):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        editor = self.parent()
+        assert isinstance(editor, Editor)
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.colour(QPalette.ColorRole.Window))
+            editor.paint_line_numbers(painter, self.width())

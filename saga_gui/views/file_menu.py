@@ -1,0 +1,174 @@
+"""The File menu, and the questions that keep edits from being lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from saga.engine.export import FORMATS
+from saga.resources import examples
+from saga_gui.models.workbench import Workbench, is_run
+from saga_gui.views.commands import Commands
+
+MOST_RECENT = 10
+_Button = QMessageBox.StandardButton
+_Keys = QKeySequence.StandardKey
+_RULES, _RUNS = "Rule files (*.rules)", "Runs (*.saga)"
+_SUFFIXES = {"english": "txt", "python": "py"}  # of the formats whose name is not their suffix
+
+
+class FileMenu:
+    def __init__(
+        self, window: QWidget, bench: Workbench, commands: Commands, settings: QSettings
+    ) -> None:
+        self._window, self._bench, self._settings = window, bench, settings
+        self._commands, menu, browser = commands, commands.menus["File"], bench.browser
+        add = partial(commands.add, "File")
+
+        add("&New", self._replacing(bench.new_document), _Keys.New)
+        add("&Open…", self._choose_and_open, _Keys.Open)
+        self.recent_menu = menu.addMenu("Open &recent")
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        self.examples_menu = menu.addMenu("&Examples")
+        for name in examples():
+            show = self._replacing(partial(bench.open_example, name))
+            self.examples_menu.addAction(commands.action(name, show))
+        menu.addSeparator()
+        add("&Save", self.save, _Keys.Save)
+        add("Save &as…", self.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        export = add("E&xport plan…", self._export, "Ctrl+E", lambda: browser.shown)
+        export.setStatusTip("Write the plan that is shown to a file.")
+        send = self._replacing(bench.send_to_editor)
+        seed = add("Send to e&ditor", send, "Ctrl+D", lambda: browser.shown)
+        seed.setStatusTip("Put the plan that is shown in the editor, as the next seed.")
+        menu.addSeparator()
+        add("Save r&un as…", self._save_run, when=lambda: browser.run)
+        adopt = self._replacing(bench.adopt_setup)
+        setup = add("Load se&tup", adopt, when=lambda: browser.run)
+        setup.setStatusTip("Put the run's seed in the editor, and its settings in the toolbar.")
+        add("De&lete run…", self._delete_run, when=lambda: browser.run and not bench.runner.busy)
+        menu.addSeparator()
+        add("&Quit", window.close, "Ctrl+Q")
+
+    def open(self, path: Path) -> None:
+        if is_run(path) or self.may_lose_text():
+            self._bench.open(path)
+            self.remember(path)
+
+    def may_lose_text(self) -> bool:
+        """Offer to save any edits, and say whether the text may now go."""
+        document = self._bench.document
+        if not document.modified:
+            return True
+        question = f"{document.name} has changes that are not saved. Save them?"
+        answer = self._ask(question, _Button.Save | _Button.Discard | _Button.Cancel, _Button.Save)
+        if answer == _Button.Save:
+            with self._bench.reporting():
+                self.save()
+        return answer == _Button.Discard or not document.modified
+
+    def save(self) -> None:
+        document = self._bench.document
+        if document.path:
+            document.save(document.path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        document = self._bench.document
+        if chosen := self._choose_new("Save the rules", document.path or document.name, [_RULES]):
+            document.save(chosen[0])
+            self.remember(chosen[0])
+
+    def remember(self, path: Path) -> None:
+        recent = dict.fromkeys([str(path.absolute()), *self._recent()])
+        self._settings.setValue("recent", list(recent)[:MOST_RECENT])
+
+    def _recent(self) -> list[str]:
+        stored = self._settings.value("recent", [], list)
+        return [str(each) for each in stored] if isinstance(stored, list) else []
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for name in self._recent():
+            entry = self._commands.action(name.replace("&", "&&"), partial(self.open, Path(name)))
+            entry.setParent(self.recent_menu)
+            self.recent_menu.addAction(entry)
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("No files yet").setEnabled(False)
+
+    def _replacing(self, replace_text: Callable[[], None]) -> Callable[[], None]:
+        return lambda: replace_text() if self.may_lose_text() else None
+
+    def _choose_and_open(self) -> None:
+        kinds = ["Rule files and runs (*.rules *.saga)", _RULES, _RUNS, "All files (*)"]
+        dialog = self._dialog("Open", kinds)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        if chosen := self._choice(dialog):
+            self.open(chosen[0])
+
+    def _export(self) -> None:
+        kinds = {f"{name.capitalize()} (*.{_SUFFIXES.get(name, name)})": name for name in FORMATS}
+        if (run := self._bench.browser.run) and (
+            chosen := self._choose_new("Export the plan", run.path.stem, list(kinds))
+        ):
+            self._bench.export_plan(chosen[0], kinds[chosen[1]])
+            self._bench.said.emit(f"Exported the plan to {chosen[0]}.")
+            if kinds[chosen[1]] == "rules":
+                self.remember(chosen[0])
+
+    def _save_run(self) -> None:
+        if (run := self._bench.browser.run) and (
+            chosen := self._choose_new("Save a copy of the run", run.path.name, [_RUNS])
+        ):
+            self._bench.save_run(chosen[0])
+            self._bench.said.emit(f"Saved the run as {chosen[0]}.")
+            self.remember(chosen[0])
+
+    def _delete_run(self) -> None:
+        if run := self._bench.browser.run:
+            question = f"Delete {run.path}? This cannot be undone."
+            if self._ask(question, _Button.Yes | _Button.Cancel, _Button.Cancel) == _Button.Yes:
+                self._bench.delete_run()
+
+    def _ask(self, question: str, buttons: _Button, default: _Button) -> int:
+        title = "SAGA Workbench"
+        box = QMessageBox(QMessageBox.Icon.Question, title, question, buttons, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(default)
+        answer = box.exec()
+        box.deleteLater()
+        return answer
+
+    def _dialog(self, title: str, kinds: list[str]) -> QFileDialog:
+        dialog = QFileDialog(self._window, title, str(self._settings.value("folder", "")))
+        dialog.setNameFilters(kinds)
+        return dialog
+
+    def _choose_new(
+        self, title: str, name: str | Path, kinds: list[str]
+    ) -> tuple[Path, str] | None:
+        dialog = self._dialog(title, kinds)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+
+        def use_suffix(kind: str) -> None:
+            dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
+
+        use_suffix(kinds[0])
+        dialog.filterSelected.connect(use_suffix)
+        dialog.selectFile(str(name))
+        return self._choice(dialog)
+
+    def _choice(self, dialog: QFileDialog) -> tuple[Path, str] | None:
+        """Show a dialog, and give the file and the kind that were chosen."""
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if not accepted:
+            return None
+        path = Path(dialog.selectedFiles()[0])
+        self._settings.setValue("folder", str(path.parent))
+        return path, dialog.selectedNameFilter()

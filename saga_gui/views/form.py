@@ -1,0 +1,80 @@
+"""A form for any table of settings: each with its meaning, its range and its default."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+
+from saga.engine.settings import Setting, SettingError, Value, as_text
+from saga_gui.views import theme
+from saga_gui.views.widgets import boxed, column, label, note, offer, row, show_text, tooltip
+
+Setter = Callable[[Setting, Value], None]
+
+
+class Field(QWidget):
+    """One setting. What is typed goes to `put` at once, right or wrong."""
+
+    def __init__(self, setting: Setting, put: Setter) -> None:
+        super().__init__()
+        self.setting, self.name = setting, label(setting.name)
+        self.input: QCheckBox | QComboBox | QLineEdit
+        if isinstance(setting.default, bool):
+            self.input = QCheckBox()
+            self.input.clicked.connect(lambda on: put(setting, on))
+        elif setting.choices:
+            self.input = QComboBox()
+            self.input.textActivated.connect(lambda text: put(setting, text))
+        else:
+            self.input = QLineEdit()
+            self.input.textEdited.connect(lambda text: put(setting, text))
+        self.input.setAccessibleName(setting.name)
+        is_text = isinstance(setting.default, str) and not setting.choices
+        if isinstance(self.input, QLineEdit) and not is_text:
+            self.input.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 9))
+        is_number = not isinstance(setting.default, bool | str)
+        limits = f" {setting.allowed.capitalize()}." * is_number
+        self.setToolTip(tooltip(f"Default: {as_text(setting.default) or 'empty'}"))
+        self.problem = label(wrap=True)
+        heading = row(self.name, self.input, grow=int(is_text))
+        self.setLayout(column(heading, self.problem, note(setting.meaning + limits)))
+
+    def show_value(self, given: Value) -> None:
+        try:
+            value, problem = self.setting.read(given), ""
+        except SettingError as error:
+            value, problem = given, str(error)
+        if isinstance(self.input, QCheckBox):
+            self.input.setChecked(value is True)
+        elif isinstance(self.input, QComboBox):
+            offer(self.input, {choice: choice for choice in self.setting.choices}, value)
+        else:
+            show_text(self.input, as_text(given))
+        font, colours = self.name.font(), self.problem.palette()
+        font.setBold(value != self.setting.default)
+        self.name.setFont(font)
+        colours.setColor(QPalette.ColorRole.WindowText, theme.ink("error"))
+        self.problem.setPalette(colours)
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+
+class Form(QWidget):
+    def __init__(self, get: Callable[[Setting], Value], put: Setter) -> None:
+        super().__init__()
+        self._get, self._put = get, put
+        self.fields: dict[str, Field] = {}
+        self._layout, self._sheet = column(), QWidget(self)
+        self.setLayout(self._layout)
+
+    def show_settings(self, table: Sequence[Setting]) -> None:
+        if [field.setting for field in self.fields.values()] != list(table):
+            self.fields = {setting.name: Field(setting, self._put) for setting in table}
+            fields = column(*self.fields.values())
+            fields.setSpacing(10)
+            self._sheet.hide()
+            self._sheet.deleteLater()
+            self._sheet = boxed(fields)
+            self._layout.addWidget(self._sheet)
+        for field in self.fields.values():
+            field.show_value(self._get(field.setting))

@@ -1,0 +1,65 @@
+"""What every panel is: a tab that redraws when something that it follows changes, if in sight."""
+
+from typing import ClassVar, Literal
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from saga_gui.models.changes import EVERYTHING, NOTHING, Change
+from saga_gui.models.workbench import Workbench
+from saga_gui.views.commands import Commands
+from saga_gui.views.widgets import note
+
+Area = Literal["left", "centre", "right", "bottom"]
+
+
+class Panel(QStackedWidget):
+    """A subclass says where it goes and what it follows, and gives `build` and `draw`."""
+
+    name: ClassVar[str]
+    area: ClassVar[Area]
+    follows: ClassVar[Change]
+    hint: ClassVar[str] = ""  # what to do next, while there is nothing to draw
+
+    wanted = Signal()  # asks to be brought to the front
+
+    def __init__(self, bench: Workbench, commands: Commands) -> None:
+        super().__init__(objectName=self.name)
+        self.bench, self.browser, self.commands = bench, bench.browser, commands
+        self._stale = EVERYTHING
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._redraw)
+        self.hint_label = note(self.hint)
+        self.hint_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint_label.setMargin(12)
+        self.addWidget(self.hint_label)
+        self.addWidget(self.build())
+        bench.changed.connect(self.hear)
+
+    def build(self) -> QWidget:
+        """Make the widgets, once."""
+        raise NotImplementedError
+
+    def draw(self, changed: Change) -> bool:
+        """Catch up with what has changed, and say whether there is anything to show."""
+        raise NotImplementedError
+
+    def title(self) -> str:
+        return self.name
+
+    def hear(self, change: Change) -> None:
+        """Note a change. Unlike `draw`, this is called at once, even out of sight."""
+        if change & (self.follows | Change.THEME):
+            self._stale |= EVERYTHING if change & Change.THEME else change
+            self._soon.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if self._stale and self.isVisible():
+            changed, self._stale = self._stale, NOTHING
+            was_empty = self.currentIndex() == 0
+            self.setCurrentIndex(self.draw(EVERYTHING if was_empty else changed))

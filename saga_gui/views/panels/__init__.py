@@ -1,0 +1,28 @@
+"""The panels, in the order of their tabs. A new one is a file here and a line in PANELS."""
+
+from saga_gui.views.panel import Panel
+from saga_gui.views.panels.events import EventsPanel
+from saga_gui.views.panels.groups import GroupsPanel
+from saga_gui.views.panels.parameters import ParametersPanel
+from saga_gui.views.panels.plan import PlanPanel
+from saga_gui.views.panels.problems import ProblemsPanel
+from saga_gui.views.panels.progress import ProgressPanel
+from saga_gui.views.panels.rule import RulePanel
+from saga_gui.views.panels.runs import RunsPanel
+from saga_gui.views.panels.source import SourcePanel
+from saga_gui.views.panels.strengths import StrengthsPanel
+from saga_gui.views.panels.world import WorldPanel
+
+PANELS: tuple[type[Panel], ...] = (
+    SourcePanel,
+    PlanPanel,
+    ProgressPanel,
+    StrengthsPanel,
+    EventsPanel,
+    GroupsPanel,
+    ProblemsPanel,
+    WorldPanel,
+    ParametersPanel,
+    RunsPanel,
+    RulePanel,
+)

@@ -1,0 +1,85 @@
+"""Everything that happened to rules and plans, and each rule before and after."""
+
+from html import escape
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.reader import Run
+from saga_gui.models.changes import SHOWN_PLAN, Change
+from saga_gui.models.tables import events_table, matching_events, rule_body
+from saga_gui.models.wording import counted, plan_name, thinned_after
+from saga_gui.views import widgets
+from saga_gui.views.panel import Panel
+from saga_gui.views.table import TableView
+
+_EFFECTS = {"Repairs": "repair", "Births": "birth", "Changes": "change", "Deletions": "deletion"}
+_KINDS = {
+    "All events": OPERATORS,
+    **{kind: [o for o in OPERATORS if o.effect == effect] for kind, effect in _EFFECTS.items()},
+    **{operator.name: [operator] for operator in sorted(OPERATORS, key=lambda each: each.name)},
+}
+
+
+class EventsPanel(Panel):
+    name, area = "Events and repairs", "bottom"
+    follows = SHOWN_PLAN | Change.RULES | Change.EVENT
+    hint = "Press Run (F5). Each birth, change, repair and deletion of a rule will be listed here."
+
+    def build(self) -> QWidget:
+        self.kind = QComboBox(accessibleName="Kind of event", maxVisibleItems=20)
+        self.kind.addItems(list(_KINDS))
+        self.this_plan, self.these_rules = QCheckBox("This plan"), QCheckBox("Selected rules")
+        for changed in (self.kind.activated, self.this_plan.toggled, self.these_rules.toggled):
+            changed.connect(lambda: self.hear(Change.HISTORY))
+        self.tally, self.table, self.detail = widgets.note(), TableView("Events"), widgets.page()
+        self.table.picked.connect(lambda rows: rows and self.browser.select_event(rows[0]))
+        self._filtered_rules: tuple[int, ...] = ()
+        filters = widgets.row(self.kind, self.this_plan, self.these_rules, self.tally, grow=3)
+        listing = widgets.boxed(widgets.column(filters, self.table, grow=1), 4)
+        return widgets.split("events", {listing: 64, self.detail: 36})
+
+    def draw(self, changed: Change) -> bool:
+        run, selection = self.browser.run, self.browser.selection
+        if run is None or not len(run.events):
+            return False
+        # Picking an event narrows the selection to its rule, which must not narrow the list.
+        if selection.event is None or not set(selection.rules) <= set(self._filtered_rules):
+            self._filtered_rules = selection.rules
+        operators = _KINDS[self.kind.currentText()]
+        plan = self.browser.followed_plan if self.this_plan.isChecked() else None
+        rules = self._filtered_rules if self.these_rules.isChecked() else None
+        rows = matching_events(run, operators, plan, rules)
+        self.table.show_table(events_table(run, rows))
+        self.table.mark(
+            [] if selection.event is None else [selection.event], Change.EVENT in changed
+        )
+
+        tally = f"{counted(len(rows), 'event')}." if len(rows) else "None. Widen the filter."
+        if thinned := thinned_after(run):
+            total = sum(run.status.events.get(operator.name, 0) for operator in operators)
+            tally += f" Thinned after episode {thinned:,}; the whole run had {total:,}."
+        self.tally.setText(tally)
+        widgets.show_html(self.detail, _detail(run, selection.event))
+        return True
+
+
+def _detail(run: Run, event: int | None) -> str:
+    if event is None:
+        return widgets.quiet_html("Click an event to see the rule before and after it, and why.")
+    row = run.events[event]
+    operator = OPERATORS[row.operator]
+    subject = f" of {run.name(int(row.identity))}" if row.identity >= 0 else ""
+    when = f"episode {row.episode:,}, {plan_name(int(row.plan)).lower()}"
+    html = f"<b>{operator.name}</b>{escape(subject)}, {when}<p>{escape(run.why(event))}</p>"
+    before, after = (rule and rule_body(run, rule) for rule in run.before_and_after(event))
+    if before and after:
+        old, new = widgets.diff_html(before, after)
+        parent = run.name(int(run.events[row.before].identity))
+        first = f"Its parent, {parent}" if operator.effect == "birth" else "Before"
+        return html + widgets.quiet_html(first) + old + widgets.quiet_html("After") + new
+    if text := before or after:
+        html += widgets.quiet_html("Before" if before else "After") + widgets.code_html(
+            escape(text)
+        )
+    return html

@@ -1,0 +1,67 @@
+"""Rules in groups: each group's size over the run, and its members."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from saga.engine.runs.groups import GROUPINGS
+from saga_gui.models.changes import SHOWN_PLAN, Change
+from saga_gui.models.grouping import Grouping
+from saga_gui.models.wording import followed_plan_name
+from saga_gui.views.panel import Panel
+from saga_gui.views.plot import Plot
+from saga_gui.views.table import TableView
+from saga_gui.views.widgets import boxed, column, label, row, split
+
+_TITLES = {"tag": "tag (the message awaited)", "group": "[group=]", "ancestor": "seed ancestor"}
+
+
+class GroupsPanel(Panel):
+    name, area, follows = "Groups", "bottom", SHOWN_PLAN | Change.RULES
+    hint = "Press Run (F5). Rules will be grouped here by tag, group, action or ancestor."
+
+    def build(self) -> QWidget:
+        self.by = QComboBox(accessibleName="Group by")
+        for way in GROUPINGS:
+            self.by.addItem(_TITLES.get(way, way), way)
+        self.by.activated.connect(lambda: self.hear(Change.HISTORY))
+        self.groups, self.members = TableView("Groups"), TableView("Members", several=True)
+        self.plot = Plot(self.browser)
+        self.groups.picked.connect(lambda keys: keys and self._pick_group(keys[0]))
+        self.plot.curve_picked.connect(self._pick_group)
+        self.members.picked.connect(self._pick_rules)
+        self._chosen: str | None = None  # by name, since keys shift as a run finds new groups
+        self._plan: int | None = None
+        listing = column(row(label("Group by"), self.by, grow=1), self.groups, grow=1)
+        parts = {boxed(listing, 4): 25, boxed(column(self.plot), 4): 40}
+        return split("groups", parts | {boxed(column(self.members), 4): 35})
+
+    def draw(self, changed: Change) -> bool:
+        run, state, plan = self.browser.run, self.browser.shown, self.browser.followed_plan
+        if run is None or state is None or not state.rules:
+            return False
+        if changed & Change.HISTORY or plan != self._plan:
+            self._grouping, self._plan = Grouping(run, self.by.currentData(), plan), plan
+        self._state, grouping, chosen = state, self._grouping, set(self.browser.selection.rules)
+        places = [place for place, each in enumerate(state.rules) if each.identity in chosen]
+        own = grouping.of_rules(state)
+        group = grouping.names.index(self._chosen) if self._chosen in grouping.names else None
+        if places and group not in own[places]:
+            group = int(own[places[0]])
+        elif group is None:
+            group = grouping.drawn(state, None)[0]
+        self._chosen, drawn = grouping.names[group], grouping.drawn(state, group)
+
+        self.groups.show_table(grouping.table(state, drawn))
+        self.groups.mark([group])
+        self.members.show_table(grouping.members(state, group))
+        self.members.mark(places)
+        self.plot.show_chart(grouping.chart(drawn), f"Sizes in {followed_plan_name(self.browser)}")
+        return True
+
+    def _pick_group(self, group: int) -> None:
+        self._chosen = self._grouping.names[group]
+        self._pick_rules(self._grouping.members(self._state, group).keys.tolist())
+        self.hear(Change.RULES)
+
+    def _pick_rules(self, places: list[int]) -> None:
+        identities = (self._state.rules[place].identity for place in places)
+        self.browser.select(rules=tuple(dict.fromkeys(identities)))

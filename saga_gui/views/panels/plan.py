@@ -1,0 +1,68 @@
+"""The rules of the selected plan at the selected episode."""
+
+from PySide6.QtWidgets import QWidget
+
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.reader import PlanState, Run
+from saga_gui.models.changes import SHOWN_PLAN, Change
+from saga_gui.models.tables import plan_table
+from saga_gui.models.wording import counted, plan_name, trial_result
+from saga_gui.views.panel import Panel
+from saga_gui.views.table import TableView
+from saga_gui.views.widgets import boxed, column, label, row
+
+
+class PlanPanel(Panel):
+    name, area = "Plan", "centre"
+    follows = SHOWN_PLAN | Change.RULES
+    hint = "No plan yet. Press Run (F5) or, in a run, move the slider to a later episode."
+
+    def build(self) -> QWidget:
+        self.table, self.summary = TableView("Rules of the plan", several=True), label(wrap=True)
+        self.table.picked.connect(self._pick)
+        self.commands.add(
+            "Run",
+            "Show e&xactly",
+            self.bench.resimulate,
+            when=lambda: self.browser.shown_is_stale and not self.bench.runner.busy,
+        ).setStatusTip("Simulate the run again up to this episode, where its history is thinned.")
+        self.exactly, self.send, self.export = map(
+            self.commands.button, ("Show exactly", "Send to editor", "Export plan")
+        )
+        heading = row(self.summary, self.exactly, self.send, self.export, grow=0)
+        return boxed(column(heading, self.table, grow=1), 4)
+
+    def title(self) -> str:
+        return plan_name(self.browser.selection.plan)
+
+    def hear(self, change: Change) -> None:
+        super().hear(change)
+        if change & Change.RUN and self.browser.run:
+            self.wanted.emit()
+
+    def draw(self, changed: Change) -> bool:
+        run, state = self.browser.run, self.browser.shown
+        if run is None or state is None:
+            return False
+        if changed & SHOWN_PLAN:
+            self._identities = [each.identity for each in state.rules]
+            self.table.show_table(plan_table(run, state, self.browser.followed_plan))
+            self.summary.setText(self._summary(run, state))
+            self.exactly.setVisible(self.browser.shown_is_stale)
+        chosen = set(self.browser.selection.rules)
+        places = [place for place, each in enumerate(self._identities) if each in chosen]
+        self.table.mark(places, reveal=Change.RULES in changed)
+        return True
+
+    def _summary(self, run: Run, state: PlanState) -> str:
+        order = "the first match acts" if state.plan.select == "first" else "the highest bid acts"
+        rules, champion = counted(len(state.rules), "rule"), self.browser.champion
+        text = f"{rules} for {run.setup.world}; {order}."
+        if self.browser.selection.plan == CHAMPION_PLAN and champion is not None:
+            return f"{text} Found at episode {state.episode:,}: {trial_result(run, champion)}."
+        if self.browser.shown_is_stale:
+            return f"{text} History is thinned here: this is the plan at episode {state.episode:,}."
+        return f"{text} As it was after episode {state.episode:,}."
+
+    def _pick(self, places: list[int]) -> None:
+        self.browser.select(rules=tuple(dict.fromkeys(self._identities[each] for each in places)))

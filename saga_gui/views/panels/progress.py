@@ -1,0 +1,35 @@
+"""Payoff, wins and each plan's form, over the run."""
+
+from PySide6.QtWidgets import QWidget
+
+from saga_gui.models.changes import SHOWN_PLAN, Change
+from saga_gui.models.charts import form_chart, payoff_chart, wins_chart
+from saga_gui.views.panel import Panel
+from saga_gui.views.plot import Plot
+from saga_gui.views.widgets import boxed, row
+
+
+class ProgressPanel(Panel):
+    name, area, follows = "Progress", "bottom", SHOWN_PLAN
+    hint = "Press Run (F5) to learn. Payoff, wins and each plan's form will be drawn here."
+
+    def build(self) -> QWidget:
+        self.payoff, self.wins, self.form = (Plot(self.browser) for _ in range(3))
+        self.form.curve_picked.connect(lambda plan: self.browser.select(plan=plan))
+        plots = row()
+        for plot in (self.payoff, self.wins, self.form):
+            plots.addWidget(plot, 1)
+        return boxed(plots, 4)
+
+    def draw(self, changed: Change) -> bool:
+        run = self.browser.run
+        if run is None or not run.status.episodes:
+            return False
+        if changed & Change.HISTORY:
+            self.payoff.show_chart(payoff_chart(run))
+            self.wins.show_chart(wins_chart(run))
+            self.wins.setVisible(run.setup.has_wins)
+        self.form.show_chart(form_chart(run, self.browser.followed_plan))
+        self.payoff.show_episode()
+        self.wins.show_episode()
+        return True

@@ -1,0 +1,37 @@
+"""The strength of the chosen rules over the run, and what happened to them."""
+
+from PySide6.QtWidgets import QWidget
+
+from saga_gui.models.changes import SHOWN_PLAN, Change
+from saga_gui.models.charts import MOST_CURVES, strengths_chart
+from saga_gui.models.wording import followed_plan_name
+from saga_gui.views.panel import Panel
+from saga_gui.views.plot import Plot
+from saga_gui.views.widgets import boxed, column
+
+
+class StrengthsPanel(Panel):
+    name, area, follows = "Strengths", "bottom", SHOWN_PLAN | Change.RULES
+    hint = "Press Run (F5), then select rules in the plan to see how their strengths moved."
+
+    def build(self) -> QWidget:
+        self.plot = Plot(self.browser)
+        self.plot.curve_picked.connect(lambda identity: self.browser.select(rules=(identity,)))
+        return boxed(column(self.plot), 4)
+
+    def draw(self, changed: Change) -> bool:
+        run, state = self.browser.run, self.browser.shown
+        if run is None or state is None:
+            return False
+        chosen, which = self.browser.selection.rules, "Selected rules"
+        if not chosen:
+            ranked = sorted(state.rules, key=lambda each: -each.rule.strength)
+            chosen, which = (
+                tuple(dict.fromkeys(each.identity for each in ranked)),
+                "Strongest rules",
+            )
+        elif len(chosen) > MOST_CURVES:
+            which = f"{MOST_CURVES} of {len(chosen):,} selected rules"
+        chart = strengths_chart(run, chosen[:MOST_CURVES], self.browser.followed_plan)
+        self.plot.show_chart(chart, f"{which} in {followed_plan_name(self.browser)}:")
+        return True

@@ -1,0 +1,47 @@
+"""The world that the editor's text names: its sensors, its actions and its options."""
+
+from collections.abc import Sequence
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from saga.engine.rules.schema import Identifier, Order
+from saga_gui.models.changes import Change
+from saga_gui.views.form import Form
+from saga_gui.views.panel import Panel
+from saga_gui.views.widgets import boxed, column, quiet_html, scrolling
+
+
+class WorldPanel(Panel):
+    name, area, follows = "World", "left", Change.CHECK
+    hint = "The editor's text names no known world. Pick one in the toolbar."
+
+    def build(self) -> QWidget:
+        self.about = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.about.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.options = Form(self.bench.document.option, self.bench.document.set_option)
+        return scrolling(boxed(column(self.about, self.options, QWidget(), grow=2), 6))
+
+    def draw(self, changed: Change) -> bool:
+        world = self.bench.document.checked.world
+        if world is None:
+            return False
+        self.about.setText(
+            f"<p>{escape(world.summary)}</p>"
+            f"<p><b>Sensors</b>{_listed(world.schema.sensors)}</p>"
+            f"<p><b>Actions</b>{_listed(world.schema.actions)}</p>"
+            f"<p>{quiet_html(f'With no action: {world.default_move}.')}</p>"
+            + "<p><b>Options</b></p>"
+            * bool(world.option_table)
+        )
+        self.options.show_settings(world.option_table)
+        return True
+
+
+def _listed(identifiers: Sequence[Identifier]) -> str:
+    def entry(each: Identifier) -> str:
+        domain = "" if isinstance(each, Order) else f"({each.kind}: {each.domain})"
+        return f"<br>{escape(each.name)} {quiet_html(f'{domain} {each.meaning}')}"
+
+    return "".join(map(entry, identifiers))

@@ -1,0 +1,164 @@
+"""The one Qt adapter for every models.charts.Chart."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QLabel, QWidget
+
+from saga.engine.records import Array
+from saga_gui.models.browser import Browser
+from saga_gui.models.charts import Chart, Curve, Marks
+from saga_gui.views import theme
+from saga_gui.views.widgets import column, quiet_html
+
+REACH = 6  # how many pixels from a curve or a mark a click may be
+# For each effect: pyqtgraph's symbol, the same as a character, its colour and its size.
+_SYMBOLS = {
+    "birth": ("t1", "▲", 2, 11),
+    "change": ("o", "●", None, 6),
+    "repair": ("d", "◆", 1, 12),
+    "deletion": ("x", "✖", 6, 10),
+}
+
+
+class _EpisodeAxis(pg.AxisItem):  # type: ignore[misc]
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [f"{value:,.0f}" if value % 1 == 0 else "" for value in values]
+
+
+class Plot(QWidget):
+    """Curves over episodes. A click picks a mark's event, or else a curve, or else an episode."""
+
+    curve_picked = Signal(int)
+
+    def __init__(self, browser: Browser) -> None:
+        super().__init__()
+        self._browser = browser
+        self.chart: Chart | None = None
+        self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.canvas = pg.PlotWidget(axisItems={"bottom": _EpisodeAxis("bottom")}, enableMenu=False)
+        self.canvas.setMinimumSize(160, 90)
+        self.canvas.setToolTip(
+            "Click to select. Scroll to zoom, drag to pan, double-click for all."
+        )
+        self.box = self.canvas.getViewBox()
+        self.box.setMouseEnabled(x=True, y=False)
+        self._zoomed = False
+        self.box.sigRangeChangedManually.connect(self._note_zoom)
+        self.canvas.hideButtons()
+        self.canvas.showGrid(y=True, alpha=0.12)
+        self._drawn: list[Any] = []
+        self._thinned = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
+        self._thinned.setZValue(-10)
+        self._cursor = pg.InfiniteLine()
+        for item in (self._thinned, self._cursor):
+            self.box.addItem(item, ignoreBounds=True)
+        self.canvas.scene().sigMouseClicked.connect(self._click)
+        self.setLayout(column(self.legend, self.canvas, grow=1))
+
+    def show_chart(self, chart: Chart, caption: str = "") -> None:
+        if self.chart and chart.last_episode < self.chart.last_episode:
+            self._zoomed = False
+        self.chart = chart
+        self.setAccessibleName(chart.y_label)
+        self._draw_frame(chart)
+        for item in self._drawn:
+            self.box.removeItem(item)
+        self._drawn = [*map(_curve_item, chart.curves), *map(_marks_item, chart.marks)]
+        for item in self._drawn:
+            self.box.addItem(item)
+        self.legend.setText(_legend(chart, caption))
+        self._fit(chart)
+        self.show_episode()
+
+    def show_episode(self) -> None:
+        self._cursor.setVisible(self._browser.selection.episode is not None)
+        self._cursor.setValue(self._browser.episode)
+
+    def _draw_frame(self, chart: Chart) -> None:
+        text = theme.colour(QPalette.ColorRole.Text)
+        self.canvas.setBackground(theme.colour(QPalette.ColorRole.Base))
+        for side, title in (("left", chart.y_label), ("bottom", "Episode")):
+            axis = self.canvas.getAxis(side)
+            if (axis.labelText, axis.textPen().color()) != (title, text):
+                axis.enableAutoSIPrefix(False)
+                axis.setPen(theme.faded(text, 0.6))
+                axis.setTextPen(text)
+                axis.setLabel(title, color=text.name())
+        self._cursor.setPen(pg.mkPen(text, style=Qt.PenStyle.DashLine))
+        self._thinned.setBrush(QColor(128, 128, 128, 28))
+        self._thinned.setVisible(chart.thinned_after is not None)
+        self._thinned.setRegion((chart.thinned_after or 0, chart.last_episode))
+
+    def _fit(self, chart: Chart) -> None:
+        heights = np.concatenate([[0.0], *(each.y for each in (*chart.curves, *chart.marks))])
+        heights = heights[np.isfinite(heights)]
+        low, high = chart.y_range or (heights.min(), heights.max())
+        self.box.setYRange(low, high if high > low else low + 1, padding=0.06)
+        if not self._zoomed:
+            self.box.setXRange(0, max(chart.last_episode, 1), padding=0.03)
+
+    def _note_zoom(self) -> None:
+        self._zoomed = True
+
+    def _click(self, click: Any) -> None:
+        if self.chart is None or click.button() != Qt.MouseButton.LeftButton:
+            return
+        if click.double():
+            self._zoomed = False
+            self._fit(self.chart)
+            return
+        at = self.box.mapSceneToView(click.scenePos())
+        for marks in reversed(self.chart.marks):
+            gaps = self._gaps(marks.x, marks.y, at)
+            if gaps.min(initial=np.inf) <= REACH:
+                self._browser.select_event(int(marks.events[gaps.argmin()]))
+                return
+        self._browser.select_episode(at.x())
+        near = [(self._gap_to(c, at), c.key) for c in self.chart.curves if c.key is not None]
+        if near and min(near)[0] <= REACH:
+            self.curve_picked.emit(min(near)[1])
+
+    def _gaps(self, x: Array, y: Array, at: QPointF) -> Array:
+        wide, high = self.box.viewPixelSize()
+        return np.asarray(
+            np.nan_to_num(np.hypot((x - at.x()) / wide, (y - at.y()) / high), nan=1e9)
+        )
+
+    def _gap_to(self, curve: Curve, at: QPointF) -> float:
+        if not len(curve.x):
+            return np.inf
+        between = np.interp(at.x(), curve.x, curve.y, left=np.nan, right=np.nan)
+        return float(self._gaps(np.append(curve.x, at.x()), np.append(curve.y, between), at).min())
+
+
+def _curve_item(curve: Curve) -> Any:
+    style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
+    pen = pg.mkPen(theme.series(curve.colour), width=1 if curve.colour is None else 2, style=style)
+    item = pg.PlotCurveItem(curve.x, curve.y, pen=pen, connect="finite", antialias=True)
+    item.setSegmentedLineMode("on")  # Qt takes far longer to stroke one long, thick path
+    return item
+
+
+def _marks_item(marks: Marks) -> Any:
+    symbol, _, colour, size = _SYMBOLS[marks.effect]
+    rim = pg.mkPen(theme.colour(QPalette.ColorRole.Base))
+    brush = theme.series(colour)
+    return pg.ScatterPlotItem(marks.x, marks.y, symbol=symbol, size=size, brush=brush, pen=rim)
+
+
+def _legend(chart: Chart, caption: str) -> str:
+    def entry(sign: str, colour: int | None, name: str) -> str:
+        words = escape(name).replace(" ", "&nbsp;")
+        return f"<b style='color: {theme.series(colour).name()}'>{sign}</b>&nbsp;{words}"
+
+    entries = [escape(caption)] if caption else []
+    entries += [entry("╍" if c.dashed else "━", c.colour, c.name) for c in chart.curves if c.name]
+    entries += [entry(*_SYMBOLS[marks.effect][1:3], marks.effect) for marks in chart.marks]
+    if chart.thinned_after is not None:
+        entries.append(quiet_html(f"Shaded: thinned after {chart.thinned_after:,}"))
+    return " &nbsp; ".join(entries)

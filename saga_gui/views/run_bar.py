@@ -1,0 +1,106 @@
+"""The toolbar that sets up a run, and the Run menu."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QLineEdit, QToolBar, QWidget
+
+from saga.engine.learners import LEARNERS
+from saga.engine.worlds import WORLDS
+from saga_gui.models.changes import EVERYTHING, Change
+from saga_gui.models.launch import UNITS
+from saga_gui.models.runner import Activity
+from saga_gui.models.workbench import Workbench
+from saga_gui.views import theme
+from saga_gui.views.commands import Commands
+from saga_gui.views.widgets import label, offer, show_text, tooltip
+
+_STARTS: dict[str, object] = {"the editor": True, "random rules": False}
+
+
+class RunBar(QToolBar):
+    def __init__(self, bench: Workbench, commands: Commands) -> None:
+        super().__init__("Run", movable=False, objectName="run_bar")
+        self._bench, choose = bench, bench.launch.choose
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toggleViewAction().setVisible(False)
+        self._add_commands(commands)
+        self.addSeparator()
+
+        self.world = self._combo("World", bench.choose_world)
+        self.world.setPlaceholderText("none")
+        self.start = self._combo("Start from", lambda text: choose(from_editor=_STARTS[text]))
+        self.start.setToolTip("The rules with which the next run begins.")
+        self.learner = self._combo("Learner", lambda name: choose(learner=name))
+        self.seed = self._field("Random seed", 5, lambda text: choose(seed=text))
+        self.seed.setToolTip("The same number, with the same settings, gives the same run.")
+        self.length = self._field("Length", 11, lambda text: choose(length=text))
+        self.length.setToolTip("How long to learn. Continue adds as much to a finished run.")
+        self.unit = self._combo("", lambda unit: choose(unit=unit))
+        self.unit.setAccessibleName("Unit of length")
+        bench.changed.connect(self._draw)
+        self._draw(EVERYTHING)
+
+    def _add_commands(self, commands: Commands) -> None:
+        bench, runner = self._bench, self._bench.runner
+
+        def can_continue() -> object:
+            return runner.activity is Activity.PAUSED or (bench.browser.run and not runner.busy)
+
+        for text, do, keys, when, tip in (
+            ("&Run", bench.start_run, "F5", lambda: not runner.busy, "Start a new run"),
+            (
+                "&Pause",
+                runner.pause,
+                "F6",
+                lambda: runner.activity is Activity.LEARNING,
+                "Hold the run",
+            ),
+            ("&Continue", bench.continue_run, "F7", can_continue, "Learn on in the open run"),
+            (
+                "&Stop",
+                runner.stop,
+                "F8",
+                lambda: runner.activity not in (Activity.IDLE, Activity.STOPPING),
+                "Save the run and stop",
+            ),
+        ):
+            action = commands.add("Run", text, do, keys, when)
+            action.setIcon(theme.icon(action.iconText().lower()))
+            action.setToolTip(f"{tip} ({keys})")
+            self.addAction(action)
+
+    def _place(self, title: str, widget: QWidget) -> None:
+        self.addWidget(label(f"   {title} " if title else " "))
+        widget.setAccessibleName(title)
+        self.addWidget(widget)
+
+    def _combo(self, title: str, put: Callable[[str], None]) -> QComboBox:
+        combo = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        combo.textActivated.connect(put)
+        self._place(title, combo)
+        return combo
+
+    def _field(self, title: str, digits: int, put: Callable[[str], None]) -> QLineEdit:
+        field = QLineEdit()
+        field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 10)
+        field.textEdited.connect(put)
+        self._place(title, field)
+        return field
+
+    def _draw(self, change: Change) -> None:
+        if not change & (Change.CHECK | Change.LAUNCH):
+            return
+        world, launch = self._bench.document.checked.world, self._bench.launch
+        choices, usual = launch.choices, launch.learner.default_episodes
+        names = [*WORLDS, world.name] if world else list(WORLDS)
+        offer(self.world, {name: name for name in names}, world.name if world else None)
+        self.world.setToolTip(tooltip(world.summary if world else "Pick a world."))
+        offer(self.start, _STARTS, choices.from_editor)
+        offer(self.learner, {name: name for name in LEARNERS}, choices.learner)
+        self.learner.setToolTip(tooltip(launch.learner.summary))
+        offer(self.unit, {unit: unit for unit in UNITS}, choices.unit)
+        show_text(self.seed, choices.seed)
+        show_text(self.length, choices.length)
+        own_length = f"{usual:,}" if usual else "until done"
+        self.length.setPlaceholderText(own_length if choices.unit == "episodes" else "")

@@ -1,0 +1,180 @@
+"""The one Qt adapter for every models.tables.Table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QPalette
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from saga_gui.models.charts import outline
+from saga_gui.models.tables import Table
+from saga_gui.views import theme
+from saga_gui.views.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.table = Table()
+        self.keys = self.table.keys  # in the order shown
+        self._order = -1, False
+
+    def show_table(self, table: Table) -> None:
+        keys = table.sorted_keys(*self._order)
+        if len(table.columns) == len(self.table.columns) and np.array_equal(keys, self.keys):
+            self.table = table
+            return
+        self.beginResetModel()
+        self.table, self.keys = table, keys
+        self.endResetModel()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order = column, order == Qt.SortOrder.DescendingOrder
+        self.show_table(self.table)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.keys)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.table.columns):
+            column = self.table.columns[section]
+            if role == Role.DisplayRole:
+                return column.title
+            if role == Role.TextAlignmentRole:
+                return _RIGHT if column.numeric else _LEFT
+        return None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        column, key = self.table.columns[index.column()], int(self.keys[index.row()])
+        if role == Role.DisplayRole:
+            return column.text(key)
+        if role == Role.ToolTipRole:
+            return tooltip(column.text(key))
+        if role == Role.TextAlignmentRole:
+            return _RIGHT if column.numeric else _LEFT
+        if role == Role.DecorationRole and column.colour:
+            place = column.colour(key)
+            return theme.faded(theme.series(None), 0.2) if place is None else theme.series(place)
+        return None
+
+
+class _Sparklines(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        model = index.model()
+        assert isinstance(model, TableModel)
+        history = model.table.columns[index.column()].sparkline
+        values = history(int(model.keys[index.row()])) if history else np.zeros(0)
+        x = np.flatnonzero(np.isfinite(values))
+        if len(x) < 2:
+            return
+        box = option.rect.adjusted(3, 3, -3, -3)
+        x, y = outline(x, values[x], box.width())
+        x = np.interp(x, (x[0], x[-1]), (box.left(), box.right()))
+        y = np.interp(y, (min(y.min(), 0), y.max()), (box.bottom(), box.top()))
+        chosen = option.state & QStyle.StateFlag.State_Selected
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        highlighted = theme.colour(QPalette.ColorRole.HighlightedText)
+        painter.setPen(highlighted if chosen else theme.series(0))
+        painter.drawPath(pg.arrayToQPath(x, y))
+        painter.restore()
+
+
+class TableView(QTableView):
+    """A sortable table. `picked` gives the keys of the rows that the user selects."""
+
+    picked = Signal(list)
+
+    def __init__(self, name: str, several: bool = False) -> None:
+        super().__init__(accessibleName=name, showGrid=False, wordWrap=False)
+        self.rows = TableModel(self)
+        self._marked: list[int] = []
+        self._marking = False
+        self.setModel(self.rows)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        modes = self.SelectionMode
+        self.setSelectionMode(modes.ExtendedSelection if several else modes.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.selectionModel().selectionChanged.connect(self._tell)
+        self.rows.modelReset.connect(lambda: self.mark(self._marked, reveal=False))
+
+    def show_table(self, table: Table) -> None:
+        first, place = not self.rows.table.columns, self.verticalScrollBar().value()
+        self.rows.show_table(table)
+        self.verticalScrollBar().setValue(place)
+        self.viewport().update()
+        for section, column in enumerate(table.columns if first else ()):
+            if column.width:
+                width = self.fontMetrics().horizontalAdvance("0") * column.width
+                self.setColumnWidth(section, width + 8)
+            else:
+                self.horizontalHeader().setSectionResizeMode(
+                    section, QHeaderView.ResizeMode.Stretch
+                )
+            if column.sparkline:
+                self.setItemDelegateForColumn(section, _Sparklines(self))
+
+    def mark(self, keys: Sequence[int], reveal: bool = True) -> None:
+        """Select rows on the models' behalf, so with no `picked`."""
+        self._marked = list(keys)
+        rows = np.flatnonzero(np.isin(self.rows.keys, self._marked)).tolist()
+        if rows == sorted(self._selected_rows()):
+            return
+        selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+        for stretch in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if rows else ():
+            first, last = int(stretch[0]), int(stretch[-1])
+            selection.select(self.rows.index(first, 0), self.rows.index(last, 0))
+        self._marking = True
+        self.setAutoScroll(reveal)
+        if rows:
+            self.selectionModel().setCurrentIndex(self.rows.index(rows[0], 0), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect | flags.Rows)
+        self.setAutoScroll(True)
+        self._marking = False
+
+    def _selected_rows(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        spans = [selection.at(place) for place in range(selection.count())]
+        return [row for span in spans for row in range(span.top(), span.bottom() + 1)]
+
+    def _tell(self) -> None:
+        if not self._marking:
+            self._marked = self.rows.keys[self._selected_rows()].tolist()
+            self.picked.emit(self._marked)
