@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from saga.engine.errors import SagaError, UsageError
 from saga.engine.export import export
@@ -94,7 +95,7 @@ class Workbench:
     def start_run(self) -> None:
         launch, seeds = self.launch, self._seeds()
         world, goal = self.document.world(), launch.goal()
-        settings = {
+        settings: dict[str, Any] = {
             "options": world.changed_options,
             "learner": launch.learner.name,
             "parameters": launch.parameters(),

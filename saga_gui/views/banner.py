@@ -11,7 +11,8 @@ MOST_LINES, MOST_CHARACTERS = 4, 700
 
 class Banner(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.message, dismiss = label(wrap=True), QPushButton("Dismiss")
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setMinimumWidth(1)  # a long word must not widen the window

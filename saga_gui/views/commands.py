@@ -1,4 +1,4 @@
-"""Everything that the user can ask for. Each command is one menu entry, and any number of buttons."""
+"""All that the user can ask for. A command is one menu entry, and any number of buttons."""
 
 from collections.abc import Callable
 
@@ -50,7 +50,8 @@ class Commands:
 
     def button(self, name: str) -> QPushButton:
         action = self.actions[name]
-        button = QPushButton(action.iconText(), enabled=action.isEnabled())
+        button = QPushButton(action.iconText())
+        button.setEnabled(action.isEnabled())
         button.setToolTip(action.statusTip())
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.clicked.connect(action.trigger)

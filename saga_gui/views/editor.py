@@ -24,7 +24,8 @@ from saga_gui.views.widgets import tooltip
 
 class Editor(QPlainTextEdit):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Rules", lineWrapMode=self.LineWrapMode.NoWrap)
+        super().__init__(lineWrapMode=self.LineWrapMode.NoWrap)
+        self.setAccessibleName("Rules")
         self.setFont(theme.fixed_font())
         self.highlighter = Highlighter(self.document())
         self.underlined: list[tuple[Problem, QTextCursor]] = []

@@ -41,7 +41,8 @@ An episode starts with 1111</td></tr>
 
 
 def add_help(window: QWidget, commands: Commands) -> None:
-    guide = QDialog(window, windowTitle="Quick guide")
+    guide = QDialog(window)
+    guide.setWindowTitle("Quick guide")
     text, buttons = page(), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     text.setHtml(_GUIDE)
     buttons.rejected.connect(guide.close)

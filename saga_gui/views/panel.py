@@ -25,7 +25,8 @@ class Panel(QStackedWidget):
     wanted = Signal()  # asks to be brought to the front
 
     def __init__(self, bench: Workbench, commands: Commands) -> None:
-        super().__init__(objectName=self.name)
+        super().__init__()
+        self.setObjectName(self.name)
         self.bench, self.browser, self.commands = bench, bench.browser, commands
         self._stale = EVERYTHING
         self._soon = QTimer(self, singleShot=True, interval=0)

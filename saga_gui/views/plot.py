@@ -95,7 +95,7 @@ class Plot(QWidget):
         self._thinned.setRegion((chart.thinned_after or 0, chart.last_episode))
 
     def _fit(self, chart: Chart) -> None:
-        heights = np.concatenate([[0.0], *(each.y for each in (*chart.curves, *chart.marks))])
+        heights = np.concatenate([[0.0], *(c.y for c in chart.curves), *(m.y for m in chart.marks)])
         heights = heights[np.isfinite(heights)]
         low, high = chart.y_range or (heights.min(), heights.max())
         self.box.setYRange(low, high if high > low else low + 1, padding=0.06)

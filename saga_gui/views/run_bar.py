@@ -13,14 +13,14 @@ from saga_gui.models.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.commands import Commands
-from saga_gui.views.widgets import label, offer, show_text, tooltip
+from saga_gui.views.widgets import label, offer, picker, show_text, tooltip
 
 _STARTS: dict[str, object] = {"the editor": True, "random rules": False}
 
 
 class RunBar(QToolBar):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
-        super().__init__("Run", movable=False, objectName="run_bar")
+        super().__init__("Run", movable=False)
         self._bench, choose = bench, bench.launch.choose
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
@@ -76,7 +76,7 @@ class RunBar(QToolBar):
         self.addWidget(widget)
 
     def _combo(self, title: str, put: Callable[[str], None]) -> QComboBox:
-        combo = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        combo = picker(title)
         combo.textActivated.connect(put)
         self._place(title, combo)
         return combo

@@ -92,11 +92,11 @@ class _Sparklines(QStyledItemDelegate):
         assert isinstance(model, TableModel)
         history = model.table.columns[index.column()].sparkline
         values = history(int(model.keys[index.row()])) if history else np.zeros(0)
-        x = np.flatnonzero(np.isfinite(values))
-        if len(x) < 2:
+        alive = np.flatnonzero(np.isfinite(values))
+        if len(alive) < 2:
             return
         box = option.rect.adjusted(3, 3, -3, -3)
-        x, y = outline(x, values[x], box.width())
+        x, y = outline(alive, values[alive], box.width())
         x = np.interp(x, (x[0], x[-1]), (box.left(), box.right()))
         y = np.interp(y, (min(y.min(), 0), y.max()), (box.bottom(), box.top()))
         chosen = option.state & QStyle.StateFlag.State_Selected
@@ -112,9 +112,11 @@ class TableView(QTableView):
     """A sortable table. `picked` gives the keys of the rows that the user selects."""
 
     picked = Signal(list)
+    picked_one = Signal(int)  # the first of them, if there is any
 
     def __init__(self, name: str, several: bool = False) -> None:
-        super().__init__(accessibleName=name, showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
         self.rows = TableModel(self)
         self._marked: list[int] = []
         self._marking = False
@@ -178,3 +180,5 @@ class TableView(QTableView):
         if not self._marking:
             self._marked = self.rows.keys[self._selected_rows()].tolist()
             self.picked.emit(self._marked)
+            if self._marked:
+                self.picked_one.emit(self._marked[0])

@@ -1,14 +1,14 @@
 """The bar that picks the plan and the episode that every panel shows."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga_gui.models.changes import EVERYTHING, SHOWN_PLAN, Change
 from saga_gui.models.wording import plan_name, thinned_after
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
-from saga_gui.views.widgets import label, offer, row
+from saga_gui.views.widgets import label, offer, picker, row
 
 MOST_NOTCHES = 1 << 30  # a slider counts in 32 bits, and a run need not
 
@@ -17,12 +17,14 @@ class Timeline(QWidget):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()
         self._browser = browser = bench.browser
-        self.plan = QComboBox(accessibleName="Plan")
-        self.plan.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.plan = picker("Plan")
         self.plan.activated.connect(lambda: browser.select(plan=self.plan.currentData()))
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Episode")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Episode")
         self.slider.valueChanged.connect(self._slide)
-        self.episode = QDoubleSpinBox(decimals=0, keyboardTracking=False, showGroupSeparator=True)
+        self.episode = QDoubleSpinBox(decimals=0)
+        self.episode.setKeyboardTracking(False)
+        self.episode.setGroupSeparatorShown(True)
         self.episode.setAccessibleName("Episode")
         self.episode.valueChanged.connect(browser.select_episode)
         self.total = label()

@@ -75,7 +75,8 @@ def split(
     name: str, shares: dict[QWidget, int], way: Qt.Orientation = Qt.Orientation.Horizontal
 ) -> QSplitter:
     """Make a splitter, which the window remembers by its name."""
-    splitter = QSplitter(way, objectName=name, childrenCollapsible=False)
+    splitter = QSplitter(way, childrenCollapsible=False)
+    splitter.setObjectName(name)
     for part in shares:
         splitter.addWidget(part)
     splitter.setSizes([100 * share for share in shares.values()])
@@ -83,9 +84,17 @@ def split(
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(content)
     return area
+
+
+def picker(name: str) -> QComboBox:
+    combo = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+    combo.setAccessibleName(name)
+    combo.setMaxVisibleItems(20)
+    return combo
 
 
 def offer(combo: QComboBox, choices: dict[str, object], current: object) -> None:
@@ -104,7 +113,9 @@ def show_text(field: QLineEdit, text: str) -> None:
 
 
 def page() -> QTextBrowser:
-    return QTextBrowser(openLinks=False, frameShape=QFrame.Shape.NoFrame)
+    view = QTextBrowser(openLinks=False)
+    view.setFrameShape(QFrame.Shape.NoFrame)
+    return view
 
 
 def show_html(view: QTextBrowser, html: str) -> None:

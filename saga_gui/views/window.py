@@ -36,7 +36,7 @@ class Window(QMainWindow):
         self.files = FileMenu(self, bench, self.commands, settings)
         self.run_bar = RunBar(bench, self.commands)
         self.addToolBar(self.run_bar)
-        self.areas = {area: QTabWidget(objectName=area) for area in get_args(Area)}
+        self.areas = {area: QTabWidget() for area in get_args(Area)}
         self.panels = [kind(bench, self.commands) for kind in PANELS]
         self._place_panels()
         self.timeline = Timeline(bench, self.commands)
@@ -98,7 +98,8 @@ class Window(QMainWindow):
         top = split("top", {areas["left"]: 19, areas["centre"]: 58, areas["right"]: 23})
         whole = split("whole", {top: 54, areas["bottom"]: 46}, Qt.Orientation.Vertical)
         self.setCentralWidget(boxed(column(self.banner, whole, self.timeline, grow=1), 4))
-        self.activity, self.progress = label(), QProgressBar(maximumWidth=220, maximumHeight=16)
+        self.activity, self.progress = label(), QProgressBar()
+        self.progress.setMaximumSize(220, 16)
         self.activity.setMinimumWidth(1)
         self.statusBar().addWidget(self.activity, 1)
         self.statusBar().addPermanentWidget(self.progress)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
@@ -27,13 +27,13 @@ class EventsPanel(Panel):
     hint = "Press Run (F5). Each birth, change, repair and deletion of a rule will be listed here."
 
     def build(self) -> QWidget:
-        self.kind = QComboBox(accessibleName="Kind of event", maxVisibleItems=20)
+        self.kind = widgets.picker("Kind of event")
         self.kind.addItems(list(_KINDS))
         self.this_plan, self.these_rules = QCheckBox("This plan"), QCheckBox("Selected rules")
         for changed in (self.kind.activated, self.this_plan.toggled, self.these_rules.toggled):
             changed.connect(lambda: self.hear(Change.HISTORY))
         self.tally, self.table, self.detail = widgets.note(), TableView("Events"), widgets.page()
-        self.table.picked.connect(lambda rows: rows and self.browser.select_event(rows[0]))
+        self.table.picked_one.connect(self.browser.select_event)
         self._filtered_rules: tuple[int, ...] = ()
         filters = widgets.row(self.kind, self.this_plan, self.these_rules, self.tally, grow=3)
         listing = widgets.boxed(widgets.column(filters, self.table, grow=1), 4)

@@ -1,6 +1,6 @@
 """Rules in groups: each group's size over the run, and its members."""
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from saga.engine.runs.groups import GROUPINGS
 from saga_gui.models.changes import SHOWN_PLAN, Change
@@ -9,7 +9,7 @@ from saga_gui.models.wording import followed_plan_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
 from saga_gui.views.table import TableView
-from saga_gui.views.widgets import boxed, column, label, row, split
+from saga_gui.views.widgets import boxed, column, label, picker, row, split
 
 _TITLES = {"tag": "tag (the message awaited)", "group": "[group=]", "ancestor": "seed ancestor"}
 
@@ -19,13 +19,13 @@ class GroupsPanel(Panel):
     hint = "Press Run (F5). Rules will be grouped here by tag, group, action or ancestor."
 
     def build(self) -> QWidget:
-        self.by = QComboBox(accessibleName="Group by")
+        self.by = picker("Group by")
         for way in GROUPINGS:
             self.by.addItem(_TITLES.get(way, way), way)
         self.by.activated.connect(lambda: self.hear(Change.HISTORY))
         self.groups, self.members = TableView("Groups"), TableView("Members", several=True)
         self.plot = Plot(self.browser)
-        self.groups.picked.connect(lambda keys: keys and self._pick_group(keys[0]))
+        self.groups.picked_one.connect(self._pick_group)
         self.plot.curve_picked.connect(self._pick_group)
         self.members.picked.connect(self._pick_rules)
         self._chosen: str | None = None  # by name, since keys shift as a run finds new groups

@@ -17,7 +17,7 @@ class RunsPanel(Panel):
 
     def build(self) -> QWidget:
         self.table, self.setup = TableView("Runs"), note()
-        self.table.picked.connect(self._pick)
+        self.table.picked_one.connect(self._pick)
         self.setup.setToolTip(tooltip(f"New runs are kept in {self.bench.runs_folder}"))
         buttons = row(*map(self.commands.button, ("Load setup", "Delete run")))
         return boxed(column(self.table, self.setup, buttons, grow=0), 4)
@@ -31,7 +31,6 @@ class RunsPanel(Panel):
         self.setup.setText(setup_text(run) if run else "Click a run to open it.")
         return bool(self._paths)
 
-    def _pick(self, keys: list[int]) -> None:
-        if keys:
-            self.commands.carry_out(lambda: self.bench.open(self._paths[keys[0]]))
-            self.hear(Change.LIBRARY)  # if it would not open, the mark goes back
+    def _pick(self, key: int) -> None:
+        self.commands.carry_out(lambda: self.bench.open(self._paths[key]))
+        self.hear(Change.LIBRARY)  # if it would not open, the mark goes back
