@@ -49,6 +49,10 @@ class Chunk(NamedTuple):
     rows: Array
 
 
+class BeingWritten(FileError):
+    """Another process holds a run's lock."""
+
+
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # unlike Path.resolve, it survives a loop of links
 
@@ -58,7 +62,7 @@ def _journal(path: Path) -> Path:
 
 
 @contextmanager
-def sole_writer(path: Path) -> Iterator[None]:
+def sole_writer(path: Path) -> Iterator[Path]:
     """Keep other processes from writing a run. The system frees the lock if we are killed."""
     from filelock import FileLock, Timeout
 
@@ -67,12 +71,12 @@ def sole_writer(path: Path) -> Iterator[None]:
     try:
         held = FileLock(lock_path, blocking=False).acquire()
     except Timeout:
-        raise FileError(f"{path}: another process is writing this run. Stop it first.") from None
+        raise BeingWritten(f"{path}: another process is writing this run. Stop it first.") from None
     except OSError as error:
         raise FileError(f"{lock_path}: cannot make the run's lock: {error.strerror}.") from None
     with held:
         try:
-            yield
+            yield path
         finally:
             with suppress(OSError):
                 lock_path.unlink()

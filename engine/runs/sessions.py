@@ -3,7 +3,8 @@
 import itertools
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from saga.engine.learners.learner import Learning
 from saga.engine.pacing import Pace
 from saga.engine.rules.loading import read_plan
 from saga.engine.runs.description import Setup, Status
-from saga.engine.runs.file import RunFile, sole_writer
+from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
 from saga.engine.runs.log import drain
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.engine.runs.recorder import Watcher, record
@@ -65,8 +66,7 @@ def learn(
         world_version=world.version,
     )
     learning = set_up(setup, world)
-    path = Path(out) if out else new_run_path(Path(), world.name)
-    with sole_writer(path):
+    with sole_writer(Path(out)) if out else _claim_new_path(world.name) as path:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Give the run a file name, such as run.saga.")
         if path.exists() and not force:
@@ -139,9 +139,23 @@ def resimulate(
 
 def new_run_path(folder: Path, world: str) -> Path:
     """Give a name in `folder` that no file has yet."""
+    return next(_unused_paths(folder, world))
+
+
+def _unused_paths(folder: Path, world: str) -> Iterator[Path]:
     stem = re.sub(r"[^\w-]+", "-", world)
     paths = (folder / f"{stem}-run{number}.saga" for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
+    return (path for path in paths if not path.exists())
+
+
+@contextmanager
+def _claim_new_path(world: str) -> Iterator[Path]:
+    """Lock a new name in this folder. Runs that start together each get their own."""
+    for path in _unused_paths(Path(), world):
+        with suppress(BeingWritten), sole_writer(path):
+            if not path.exists():
+                yield path
+                return
 
 
 def set_up(setup: Setup, world: World) -> Learning:

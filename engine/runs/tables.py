@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import NamedTuple, TextIO
 
@@ -23,6 +23,7 @@ from saga.engine.runs.reader import Run
 Row = Sequence[str | int | float | None]
 
 BEST = "best"
+_RECENT_RULES = 4096  # an event usually works on what a recent one left
 
 # What a spreadsheet would run as a formula, or turn into a number or a date.
 _MISREAD = re.compile(r"\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE+-]*\d[\s.%]*\Z")
@@ -90,7 +91,7 @@ def _strengths(run: Run, wanted: _Wanted) -> Iterator[Row]:
 
 
 def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
-    events = run.events
+    events, text = run.events, lru_cache(_RECENT_RULES)(partial(_text, run))
     chosen = wanted.of_plan(events["plan"]) & wanted.of_rule(events["identity"])
     if wanted.operator is not None:
         chosen &= events["operator"] == wanted.operator
@@ -100,7 +101,7 @@ def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
     rows = events[["episode", "plan", "operator", "identity"]][numbers].tolist()
     for number, (episode, plan, operator, identity) in zip(numbers.tolist(), rows, strict=True):
         name = run.name(identity) if identity >= 0 else None
-        before, after = (_text(run, rule) for rule in run.before_and_after(number))
+        before, after = map(text, run.before_and_after(number))
         kind = OPERATORS[operator]
         yield episode, plan + 1, kind.name, kind.effect, name, before, after, run.why(number)
 

@@ -1,0 +1,155 @@
+"""A wrong file is refused by name, and left as it was."""
+
+import os
+import random
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from processes import story
+
+from saga.engine import FileError, Run, UsageError, learn, resume
+from saga.engine.runs.file import FORMAT_VERSION, RunFile, is_run_file, sole_writer
+
+KEPT = Path(__file__).parent / "format_1" / "run.saga"
+SOUND = KEPT.read_bytes()
+PAGE = int.from_bytes(SOUND[16:18])
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "suspect.saga"
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def assert_refused(path, why):
+    before = contents(path.parent)
+    for use in Run, lambda path: resume(path, episodes=1000):
+        with pytest.raises(FileError, match=f"^{re.escape(str(path))}: .*{why}"):
+            use(path)
+    assert contents(path.parent) == before
+
+
+def execute(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def test_a_truncated_file_is_refused_at_every_length(path):
+    ends = [end + step for end in range(PAGE, len(SOUND), PAGE) for step in (-1, 0, 1)]
+    for length in 16, 50, 72, 99, 100, 101, *ends, len(SOUND) - 1:
+        path.write_bytes(SOUND[:length])
+        assert_refused(path, "damaged or cut short")
+
+
+@pytest.mark.parametrize("data", [b"", b"SQLite", b"world clp1\n" * 500, bytes(range(256)) * 64])
+def test_a_foreign_file_is_refused(path, data):
+    path.write_bytes(data)
+    assert_refused(path, "not a SAGA run file")
+
+
+def test_another_database_is_refused(path):
+    execute(path, "CREATE TABLE setup (json); INSERT INTO setup VALUES ('{}')")
+    assert_refused(path, "not a SAGA run file")
+
+
+def test_another_programs_write_ahead_log_is_not_played_back(path):
+    live = path.with_name("live.db")
+    with closing(sqlite3.connect(live)) as database:
+        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)")
+        for ending in "", "-wal":
+            Path(f"{path}{ending}").write_bytes(Path(f"{live}{ending}").read_bytes())
+    assert_refused(path, "not a SAGA run file")
+
+
+@pytest.mark.parametrize(
+    ("script", "why"),
+    [
+        (f"PRAGMA user_version = {FORMAT_VERSION + 1}", "a newer SAGA Workbench"),
+        ("PRAGMA journal_mode = WAL", "damaged"),
+        ("DELETE FROM chunks WHERE id = 2", "part of its history is missing"),
+        ("DELETE FROM status", "damaged"),
+        ("DROP TABLE chunks", "no such table"),
+        ("UPDATE chunks SET stream = 'spans' WHERE stream = 'events'", "checksum"),
+        ("UPDATE status SET json = replace(json, '300', '301')", "checksum"),
+        ("UPDATE setup SET json = replace(json, '12.5', '13.5')", "checksum"),
+    ],
+)
+def test_a_changed_run_is_refused(path, script, why):
+    path.write_bytes(SOUND)
+    execute(path, script)
+    assert_refused(path, why)
+
+
+def test_a_run_that_lost_its_checkpoint_can_be_read_but_not_resumed(path):
+    path.write_bytes(SOUND)
+    execute(path, "DELETE FROM checkpoints")
+    assert story(Run(path)) == story(Run(KEPT))
+    with pytest.raises(FileError, match="checkpoint is missing"):
+        resume(path, episodes=1000)
+
+
+def test_a_flipped_bit_is_refused_or_changes_nothing(path):
+    def everything(path):
+        run = Run(path)
+        run.file.verify()
+        return story(run), run.status, run.setup, run.file.checkpoint(300)
+
+    dice, sound, refusals = random.Random(1), everything(KEPT), []
+    page_heads = [page + place for page in range(0, len(SOUND), PAGE) for place in (0, 3, 4, 9)]
+    for place in *range(120), *page_heads, *dice.sample(range(len(SOUND)), 300):
+        flipped = bytearray(SOUND)
+        flipped[place] ^= 1 << dice.randrange(8)
+        path.write_bytes(flipped)
+        try:
+            assert everything(path) == sound, place
+        except FileError as error:
+            refusals.append(str(error))
+        assert contents(path.parent) == {path.name: flipped}
+    assert len(refusals) > 200
+    assert all(refusal.startswith(f"{path}: ") for refusal in refusals)
+
+
+def test_an_existing_file_is_replaced_only_by_force(path):
+    path.write_bytes(b"precious")
+    with pytest.raises(UsageError, match="--force"):
+        learn("clp1", episodes=5, out=path)
+    with pytest.raises(UsageError, match="critic"):
+        learn("clp1", options={"critic": "none"}, out=path, force=True)
+    assert contents(path.parent) == {path.name: b"precious"}
+    assert learn("clp1", episodes=5, out=path, force=True).status.episodes == 5
+    assert list(contents(path.parent)) == [path.name]
+
+
+def test_a_new_name_is_neither_taken_nor_being_taken(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("clp1-run1.saga").touch()
+    with sole_writer(Path("clp1-run2.saga")):
+        assert learn("clp1", episodes=5).path == Path("clp1-run3.saga")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_force_replaces_only_an_ordinary_file(path):
+    os.mkfifo(path)
+    with pytest.raises(FileError, match="not an ordinary file"):
+        learn("clp1", episodes=5, out=path, force=True)
+    assert path.is_fifo()
+
+
+def test_a_name_that_means_something_in_a_uri_is_only_a_name(tmp_path):
+    kept = Run(KEPT)
+    file = RunFile.create(tmp_path / "50% #1 déjà's&mode=ro.saga", kept.setup, kept.status)
+    assert file.setup() == kept.setup
+
+
+def test_a_run_is_known_by_its_name_or_its_first_bytes(tmp_path):
+    (tmp_path / "run.db").write_bytes(SOUND)
+    assert is_run_file(tmp_path / "run.db")
+    assert is_run_file(tmp_path / "missing.SAGA")
+    assert not is_run_file(KEPT.with_name("seed.rules"))
+    assert not is_run_file(tmp_path)
