@@ -11,6 +11,8 @@ from saga_gui.cli.terminal import CLOSED_PIPE, INTERRUPTED, say
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Carry out a command line, and give its exit code."""
+    # A run is one thread, and NumPy loads sooner without a pool of them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
