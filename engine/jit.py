@@ -16,9 +16,11 @@ import numpy as np
 import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Bundle = TypeVar("Bundle")
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _unregistered: list[tuple[Callable[..., Any], dict[str, object]]] = []
+_unregistered_bundles: list[type] = []
 
 
 def kernel(function: Function) -> Function:
@@ -39,24 +41,52 @@ def lending(function: Function) -> Function:
     return function
 
 
+def by_reference(named_tuple: type[Bundle]) -> type[Bundle]:
+    """Mark a named tuple of arrays that only Python makes, so that kernels pass just a pointer."""
+    _unregistered_bundles.append(named_tuple)
+    return named_tuple
+
+
+def _register() -> None:
+    """Tell numba of everything that has been marked since the last time."""
+    from numba.extending import register_jitable
+
+    from saga.engine.compiler import copying  # noqa: F401 - importing it registers it
+    from saga.engine.compiler.linking import LinkOnly
+    from saga.engine.compiler.references import pass_by_reference
+
+    while _unregistered:
+        callee, options = _unregistered.pop()
+        register_jitable(pipeline_class=LinkOnly, no_cfunc_wrapper=True, **options, **_OPTIONS)(
+            callee
+        )
+    while _unregistered_bundles:
+        pass_by_reference(_unregistered_bundles.pop())
+
+
+@contextmanager
+def _configured(name: str, value: object) -> Iterator[None]:
+    """Change one of numba's settings for a moment, leaving users' own kernels alone."""
+    from numba import config
+
+    before = getattr(config, name)
+    setattr(config, name, value)
+    try:
+        yield
+    finally:
+        setattr(config, name, before)
+
+
 @cache
 def compiled(function: Function, signature: object = None) -> Function:
     """Make a kernel an entry from Python. It compiles on first use, then loads from the cache."""
     import numba
-    from numba.extending import register_jitable
 
-    while _unregistered:
-        callee, options = _unregistered.pop()
-        register_jitable(no_cfunc_wrapper=True, **options, **_OPTIONS)(callee)
-
-    # numba reads the folder when it decorates. Putting it back leaves users' own kernels alone.
-    users_folder, folder = numba.config.CACHE_DIR, _cache_folder()
-    numba.config.CACHE_DIR = str(folder)
-    try:
-        options = {"cache": os.access(folder, os.W_OK), "no_cfunc_wrapper": signature is None}
+    _register()
+    folder = _cache_folder()
+    options = {"cache": os.access(folder, os.W_OK), "no_cfunc_wrapper": signature is None}
+    with _configured("CACHE_DIR", str(folder)):
         entry: Function = numba.njit(signature, **options, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
     return entry
 
 
@@ -68,7 +98,9 @@ def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any
     import numba
 
     entry: Any = compiled(function)
-    call: Callable[..., Any] = entry.compile(tuple(map(numba.typeof, arguments)))
+    # Kernels' loops are short: vectorising them only adds a third to the time of compiling.
+    with _configured("LOOP_VECTORIZE", 0):
+        call: Callable[..., Any] = entry.compile(tuple(map(numba.typeof, arguments)))
     return call
 
 
@@ -82,8 +114,10 @@ def announcing(announce: Callable[[], None]) -> Iterator[None]:
     """Call `announce`, once, if anything inside has to be compiled rather than loaded."""
     from numba.core import event
 
+    once = cache(announce)
+
     class FirstCompile(event.Listener):  # type: ignore[misc]
-        on_start = staticmethod(lambda _, once=cache(announce): once())
+        on_start = staticmethod(lambda _: once())
         on_end = staticmethod(lambda _: None)
 
     with event.install_listener("numba:compile", FirstCompile()):

@@ -23,3 +23,9 @@ def layout(**fields: DTypeLike) -> np.dtype[Any]:
 def new_record(dtype: np.dtype[Any]) -> Record:
     """Make one record of zeros, which kernels can change in place."""
     return np.zeros(1, dtype)[0]
+
+
+def assign(into: Record, source: Record) -> None:
+    """Copy a record. Kernels use this rather than `=`: it compiles to one block move."""
+    for name in into.dtype.names:
+        into[name] = source[name]

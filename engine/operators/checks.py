@@ -2,7 +2,7 @@
 
 from saga.engine.dice import coin
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Record, assign
 from saga.engine.rules.arrays import TAG_SLOT, Rules, drop_condition
 
 
@@ -23,7 +23,7 @@ def _drop_a_conflict(rules: Rules, conflicts: Array, rule: int, dice: Record) ->
         for earlier in range(slot):
             if conflicts[actions[earlier].name, actions[slot].name]:
                 head.actions -= 1
-                actions[earlier if coin(dice) else slot] = actions[head.actions]
+                assign(actions[earlier if coin(dice) else slot], actions[head.actions])
                 return True
     return False
 

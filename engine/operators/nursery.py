@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from saga.engine.conditions.term import Term, term_at
 from saga.engine.dice import DICE
-from saga.engine.jit import inlined, kernel, lending
+from saga.engine.jit import by_reference, inlined, kernel, lending
 from saga.engine.play.game import Game
 from saga.engine.records import Record, layout
 from saga.engine.rules.arrays import (
@@ -34,6 +34,7 @@ DESK = layout(
 )
 
 
+@by_reference
 class Nursery(NamedTuple):
     game: Game
     log: Log

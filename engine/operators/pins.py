@@ -8,7 +8,7 @@ import math
 from saga.engine.jit import kernel
 from saga.engine.operators.nursery import move_rule
 from saga.engine.play.game import Game
-from saga.engine.records import Record
+from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING, Rules
 
 
@@ -41,9 +41,9 @@ def defer_to_pinned(game: Game, plan: Record) -> int:
     for place in range(game.referee.candidates):
         if game.rules.heads[candidates[place].rule].pinned:
             ceiling = min(ceiling, candidates[place].bid / 2)
-            candidates[-1] = candidates[place]
-            candidates[place] = candidates[pinned]
-            candidates[pinned] = candidates[-1]
+            assign(candidates[-1], candidates[place])
+            assign(candidates[place], candidates[pinned])
+            assign(candidates[pinned], candidates[-1])
             pinned += 1
     for place in range(game.referee.candidates):
         lead = game.rules.heads[candidates[place].rule].lead

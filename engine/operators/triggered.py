@@ -14,7 +14,7 @@ from saga.engine.operators.nursery import (
     take_census,
     term,
 )
-from saga.engine.records import Record
+from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, copy_condition, find_condition
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_rule
@@ -85,7 +85,7 @@ def _mix(nursery: Nursery, one: int, other: int) -> int:
         for slot in range(rules.heads[parent].actions):
             # Both parents advocate these actions, so the child has at least the first one's.
             if parent == one or coin(dice):
-                rules.actions[draft, child.actions] = rules.actions[parent, slot]
+                assign(rules.actions[draft, child.actions], rules.actions[parent, slot])
                 child.actions += 1
     return draft
 

@@ -4,7 +4,7 @@ from saga.engine.dice import uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import Game
 from saga.engine.play.matching import propose
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Record, assign
 
 
 @inlined
@@ -14,15 +14,15 @@ def _outranks(one: Record, other: Record) -> bool:
 
 @inlined
 def rank(candidates: Array, count: int) -> None:
-    """Sort by bid; ties go to the earlier rule. A Shell sort needs no memory and is quick on few."""
+    """Sort by bid, with ties to the earlier rule. A Shell sort is quick on few, and in place."""
     gap = count // 3 + 1
     while gap:
         for place in range(gap, count):
-            candidates[-1] = candidates[place]
+            assign(candidates[-1], candidates[place])
             while place >= gap and _outranks(candidates[-1], candidates[place - gap]):
-                candidates[place] = candidates[place - gap]
+                assign(candidates[place], candidates[place - gap])
                 place -= gap
-            candidates[place] = candidates[-1]
+            assign(candidates[place], candidates[-1])
         gap = gap // 3 + 1 if gap > 1 else 0
 
 
@@ -37,9 +37,9 @@ def auction(candidates: Array, count: int, sure: int, places: int, dice: Record)
         while ball >= 0 and winner < count - 1:
             winner += 1
             ball -= candidates[winner].bid
-        candidates[-1] = candidates[place]
-        candidates[place] = candidates[winner]
-        candidates[winner] = candidates[-1]
+        assign(candidates[-1], candidates[place])
+        assign(candidates[place], candidates[winner])
+        assign(candidates[winner], candidates[-1])
 
 
 @inlined
@@ -56,7 +56,7 @@ def _choose(game: Game, rule: int) -> bool:
             elif game.tables.conflicts[taken.name, action.name]:
                 return False
         if is_new:
-            chosen[count] = action
+            assign(chosen[count], action)
             count += 1
     turn.chosen = count
     return True
@@ -68,7 +68,7 @@ def resolve(game: Game, plan: Record) -> None:
     acting = 0
     for place in range(game.referee.candidates):
         if _choose(game, game.candidates[place].rule):
-            game.candidates[acting] = game.candidates[place]
+            assign(game.candidates[acting], game.candidates[place])
             acting += 1
     game.referee.candidates = acting
 

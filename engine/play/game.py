@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from saga.engine.jit import compiled
+from saga.engine.jit import by_reference, compiled
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import Rules, Tables
@@ -28,6 +28,7 @@ REFEREE = layout(
 )
 
 
+@by_reference
 class Game(NamedTuple):
     board: Board
     tables: Tables

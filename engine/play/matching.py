@@ -7,7 +7,7 @@ from saga.engine.conditions.listed import has
 from saga.engine.conditions.pattern import misfits
 from saga.engine.jit import inlined, lending
 from saga.engine.play.game import Game
-from saga.engine.records import Record
+from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import CYCLIC, LIST, MESSAGE, NOTHING, TAG_SLOT, TREE
 
 
@@ -88,7 +88,7 @@ def enter(game: Game, rule: int) -> bool:
         return False
     candidate = game.candidates[game.referee.candidates]
     candidate.rule, candidate.bid = rule, head.specificity * head.strength
-    candidate.heard = game.messages[game.board.turn.seat, place]
+    assign(candidate.heard, game.messages[game.board.turn.seat, place])
     game.referee.candidates += 1
     return True
 

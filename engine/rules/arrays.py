@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from saga.engine.jit import kernel
-from saga.engine.records import Array, layout
+from saga.engine.jit import by_reference, kernel
+from saga.engine.records import Array, assign, layout
 
 # Tuple types. MESSAGE is a pattern that is tested against the message list.
 LINEAR, BOOLEAN, TREE, CYCLIC, LIST, PATTERN, MESSAGE = range(7)
@@ -107,6 +107,7 @@ PLAN = layout(
 )
 
 
+@by_reference
 class Tables(NamedTuple):
     """A schema. The last of `sensors` describes the message list."""
 
@@ -116,6 +117,7 @@ class Tables(NamedTuple):
     conflicts: Array  # bool[action, action]
 
 
+@by_reference
 class Rules(NamedTuple):
     """Slots for rules, shared by all plans."""
 
@@ -127,18 +129,18 @@ class Rules(NamedTuple):
 
 @kernel
 def copy_condition(rules: Rules, rule: int, slot: int, source: int, source_slot: int) -> None:
-    rules.conditions[rule, slot] = rules.conditions[source, source_slot]
+    assign(rules.conditions[rule, slot], rules.conditions[source, source_slot])
     for word in range(rules.members.shape[2]):
         rules.members[rule, slot, word] = rules.members[source, source_slot, word]
 
 
 @kernel
 def copy_rule(rules: Rules, rule: int, source: int) -> None:
-    rules.heads[rule] = rules.heads[source]
+    assign(rules.heads[rule], rules.heads[source])
     for slot in range(rules.heads[source].conditions):
         copy_condition(rules, rule, slot, source, slot)
     for slot in range(rules.heads[source].actions):
-        rules.actions[rule, slot] = rules.actions[source, slot]
+        assign(rules.actions[rule, slot], rules.actions[source, slot])
 
 
 @kernel

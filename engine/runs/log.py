@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.jit import kernel
-from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.jit import by_reference, kernel
+from saga.engine.records import Array, Record, assign, layout, new_record
 from saga.engine.rules.arrays import ACTION, CONDITION, EVENT, NOTHING, Rules, Tables
 from saga.engine.runs.events import OPERATORS, Operator
 
@@ -34,8 +34,9 @@ CHAMPION = layout(episode="i8", plan="i8", cases="i8", wins="i8", payoff="f8")
 SPAN = layout(low="f8", high="f8")
 
 
+@by_reference
 class Streams(NamedTuple):
-    """Append-only arrays. Each event owns the next rows of `conditions`, `members` and `actions`."""
+    """Append-only arrays. An event owns the next rows of `conditions`, `members`, `actions`."""
 
     events: Array
     conditions: Array
@@ -67,6 +68,7 @@ BOOK = layout(
 )
 
 
+@by_reference
 class Log(NamedTuple):
     book: Record
     pending: Array  # PROGRESS[plan], still adding up
@@ -131,15 +133,15 @@ def _store_version(log: Log, rules: Rules, rule: int) -> None:
     origin = head.origin
     origin.before, origin.conditions, origin.actions = head.version, head.conditions, head.actions
     origin.message_bits, origin.message_keep = head.message_bits, head.message_keep
-    streams.events[used.events] = origin
+    assign(streams.events[used.events], origin)
     used.events += 1
     for slot in range(head.conditions):
-        streams.conditions[used.conditions] = rules.conditions[rule, slot]
+        assign(streams.conditions[used.conditions], rules.conditions[rule, slot])
         for word in range(rules.members.shape[2]):
             streams.members[used.conditions, word] = rules.members[rule, slot, word]
         used.conditions += 1
     for slot in range(head.actions):
-        streams.actions[used.actions] = rules.actions[rule, slot]
+        assign(streams.actions[used.actions], rules.actions[rule, slot])
         used.actions += 1
     head.version, origin.changes = log.book.versions, 0
     log.book.versions += 1
@@ -160,7 +162,7 @@ def note_version(
 
 @kernel
 def note_plan(log: Log, operator: Operator, strength: float, yardstick: float) -> None:
-    """Record an event that made no rule. It is always written to the next row, but not always kept."""
+    """Record an event that made no rule. It is written to the next row, kept or not."""
     event = log.streams.events[log.used.events]
     _describe(log.book, event, operator, strength, yardstick)
     event.identity = event.founder = event.before = event.mate = NOTHING
@@ -223,7 +225,7 @@ def note_progress(log: Log, plan: int, turn: Record, form: float) -> None:
         book.next_progress = book.now + book.now // EPISODES_PER_PROGRESS_GAP
     for row in log.pending:
         if row.episodes:
-            log.streams.progress[log.used.progress] = row
+            assign(log.streams.progress[log.used.progress], row)
             log.used.progress += 1
             row.episodes = row.wins = row.moves = row.payoff = 0
 

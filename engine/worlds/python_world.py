@@ -137,7 +137,7 @@ def _possible(state: Array, turn: Record, action: Record) -> bool:
     key, name, value, bits = int(state[KEY]), action.name, action.value, action.bits
     with objmode(answer="boolean"):
         answer = _python_possible(key, name, value, bits)
-    return answer
+    return bool(answer)
 
 
 def _step(state: Array, turn: Record, chosen: Array) -> None:

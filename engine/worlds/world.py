@@ -11,7 +11,7 @@ import numpy as np
 
 from saga.engine.dice import DICE
 from saga.engine.errors import UsageError
-from saga.engine.jit import kernel
+from saga.engine.jit import by_reference, kernel
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.schema import Schema
@@ -42,6 +42,7 @@ class Calls(NamedTuple):
     step: Callable[[Array, Record, Array], None]  # carries out the first `turn.chosen` ACTIONs
 
 
+@by_reference
 class Board(NamedTuple):
     """A world as kernels see it."""
 

@@ -23,7 +23,7 @@ from saga.engine.play.competition import auction, rank, resolve
 from saga.engine.play.episode import decide_frozen, play_episode
 from saga.engine.play.game import Game
 from saga.engine.play.matching import match
-from saga.engine.records import Record
+from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import sensor_conditions
 from saga.engine.runs.events import Operator
@@ -76,10 +76,11 @@ def _note_use(saga: Saga, candidate: Record) -> None:
     elif lesson.rule != candidate.rule:
         return
     if below(saga.nursery.desk.dice, clock.rules_used if head.uses == 1 else head.uses) == 0:
-        lesson.rule, lesson.digest, lesson.heard = candidate.rule, head.digest, candidate.heard
+        lesson.rule, lesson.digest = candidate.rule, head.digest
+        assign(lesson.heard, candidate.heard)
         lesson.move = saga.nursery.log.book.move
         for sensor in range(len(game.board.readings)):
-            saga.lesson_readings[sensor] = game.board.readings[sensor]
+            assign(saga.lesson_readings[sensor], game.board.readings[sensor])
 
 
 @inlined
@@ -127,16 +128,16 @@ def _decide_and_learn(saga: Saga) -> None:
 @kernel
 def _after_success(saga: Saga, plan: Record) -> None:
     nursery, knobs, lesson = saga.nursery, saga.knobs, saga.lesson
-    draw = uniform(nursery.desk.dice) * max(knobs.p_go + knobs.p_coup + knobs.p_cv, 1.0)
+    total = knobs.p_go + knobs.p_coup + knobs.p_cv
+    draw = uniform(nursery.desk.dice) * max(total, 1.0)
     if draw < knobs.p_go:
         census = take_census(nursery.game.rules, (plan,))
         success.generalise(nursery, plan, lesson.rule, census, knobs.extend_rate)
     elif draw < knobs.p_go + knobs.p_coup:
         if enabled(nursery.desk, Operator.COUPLING):
             success.coupling(nursery, plan, lesson.rule, lesson.heard)
-    elif draw < knobs.p_go + knobs.p_coup + knobs.p_cv:
-        if enabled(nursery.desk, Operator.CONSTANT_TO_VARIABLE):
-            success.constant_to_variable(nursery, plan, lesson.rule)
+    elif draw < total and enabled(nursery.desk, Operator.CONSTANT_TO_VARIABLE):
+        success.constant_to_variable(nursery, plan, lesson.rule)
 
 
 @kernel
@@ -164,7 +165,7 @@ def _end_of_episode_operators(saga: Saga, plan: Record, succeeded: bool) -> None
     if lesson.rule != NOTHING and game.rules.heads[lesson.rule].digest == lesson.digest:
         nursery.log.book.move = lesson.move
         for sensor in range(len(game.board.readings)):
-            game.board.readings[sensor] = saga.lesson_readings[sensor]
+            assign(game.board.readings[sensor], saga.lesson_readings[sensor])
         if succeeded:
             _after_success(saga, plan)
         else:

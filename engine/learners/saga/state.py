@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.errors import UsageError
+from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.learners.seeds import write_seeds
 from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery
@@ -57,6 +58,7 @@ TRIAL = layout(
 )
 
 
+@by_reference
 class Saga(NamedTuple):
     """The game's plans are the population, as many again to breed into, and these two more."""
 

@@ -10,6 +10,7 @@ from saga.engine.operators.pins import underbid_pinned
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.frozen import add_episode, clear
+from saga.engine.records import assign
 from saga.engine.rounding import shortened
 from saga.engine.runs.log import note_champion
 
@@ -63,5 +64,6 @@ def play_trial_episode(saga: Saga) -> None:
     merit, to_beat = (tally.payoff, tally.wins), (best.payoff, best.wins)
     smaller = plan.count < trial.best_size and not trial.seeds
     if not best.episodes or merit > to_beat or (merit == to_beat and smaller):
-        trial.best, trial.best_size = tally, plan.count
+        assign(best, tally)
+        trial.best_size = plan.count
         note_champion(log, game.rules, game.tables, plan, trial.source, tally)
