@@ -21,6 +21,7 @@ select first
 
 # Write one rule a line. The World panel lists the sensors and actions.
 #     name: IF (sensor, low, high) THEN (action, TRUE)
+# With no rule here, a run starts from random ones.
 """
 
 

@@ -65,7 +65,7 @@ class Launch:
         self._parameters[setup.learner] = dict(setup.parameters)
         self.choose(
             learner=setup.learner,
-            from_editor=bool(setup.seeds),
+            from_editor=True,  # which has the run's seed or, for random rules, no rule
             seed=str(setup.seed),
             length=as_text(status.goal_seconds or status.goal_episodes or ""),
             unit="seconds" if status.goal_seconds else "episodes",

@@ -11,8 +11,6 @@ from saga.engine.errors import FileError
 from saga.engine.runs.file import BUSY_SECONDS, sole_writer
 from saga.engine.runs.sessions import new_run_path
 
-RUN_SUFFIX = ".saga"
-
 
 def default_folder() -> Path:
     return platformdirs.user_data_path("saga-workbench", appauthor=False) / "runs"
@@ -29,7 +27,7 @@ def stamp(path: Path) -> tuple[int, int]:
 
 def stored_runs(folder: Path) -> list[Path]:
     """List the runs, newest first."""
-    return sorted(folder.glob(f"*{RUN_SUFFIX}"), key=stamp, reverse=True)
+    return sorted(folder.glob("*.saga"), key=stamp, reverse=True)
 
 
 def next_run_path(folder: Path, world: str) -> Path:

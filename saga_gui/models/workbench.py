@@ -11,6 +11,7 @@ from saga.engine.export import export
 from saga.engine.files import write_text
 from saga.engine.rules.loading import stated_world
 from saga.engine.rules.plan import Plan
+from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.worlds import WORLDS
 from saga.resources import examples
@@ -57,7 +58,7 @@ class Workbench:
 
     def open(self, path: Path) -> None:
         """Open a rule file or a run. A run brings its seed, if that costs the user no text."""
-        if not is_run(path):
+        if not is_run_file(path):
             self.document.open(path)
             self.launch.choose(from_editor=True)
             return
@@ -165,7 +166,3 @@ class Workbench:
             with self.reporting():
                 self.browser.open(path)
         self.changed.emit(Change.LIBRARY)
-
-
-def is_run(path: Path) -> bool:
-    return path.suffix.lower() == library.RUN_SUFFIX

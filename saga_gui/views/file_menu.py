@@ -9,8 +9,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from saga.engine.export import FORMATS
+from saga.engine.runs.file import is_run_file
 from saga.resources import examples
-from saga_gui.models.workbench import Workbench, is_run
+from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 
 MOST_RECENT = 10
@@ -55,7 +56,7 @@ class FileMenu:
         add("&Quit", window.close, "Ctrl+Q")
 
     def open(self, path: Path) -> None:
-        if is_run(path) or self.may_lose_text():
+        if is_run_file(path) or self.may_lose_text():
             self._bench.open(path)
             self.remember(path)
 

@@ -7,6 +7,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from saga_gui.models.changes import EVERYTHING, NOTHING, Change
+from saga_gui.models.runner import Activity
+from saga_gui.models.wording import activity_text
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.widgets import note
@@ -51,6 +53,10 @@ class Panel(QStackedWidget):
 
     def hear(self, change: Change) -> None:
         """Note a change. Unlike `draw`, this is called at once, even out of sight."""
+        if change & Change.ACTIVITY and Change.HISTORY in self.follows:
+            runner = self.bench.runner
+            waiting = runner.activity in (Activity.STARTING, Activity.COMPILING)
+            self.hint_label.setText(activity_text(runner, None) if waiting else self.hint)
         if change & (self.follows | Change.THEME):
             self._stale |= EVERYTHING if change & Change.THEME else change
             self._soon.start()

@@ -50,6 +50,8 @@ class Plot(QWidget):
         self._zoomed = False
         self.box.sigRangeChangedManually.connect(self._note_zoom)
         self.canvas.hideButtons()
+        # pyqtgraph makes this menu though it is off, and with no parent it would outlive us.
+        self.canvas.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.canvas.showGrid(y=True, alpha=0.12)
         self._drawn: list[Any] = []
         self._thinned = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))

@@ -29,19 +29,24 @@ class WorldPanel(Panel):
             return False
         self.about.setText(
             f"<p>{escape(world.summary)}</p>"
-            f"<p><b>Sensors</b>{_listed(world.schema.sensors)}</p>"
-            f"<p><b>Actions</b>{_listed(world.schema.actions)}</p>"
+            f"{_heading('Sensors')}{_listed(world.schema.sensors)}"
+            f"{_heading('Actions')}{_listed(world.schema.actions)}"
             f"<p>{quiet_html(f'With no action: {world.default_move}.')}</p>"
-            + "<p><b>Options</b></p>"
+            + _heading("Options")
             * bool(world.option_table)
         )
         self.options.show_settings(world.option_table)
         return True
 
 
+def _heading(text: str) -> str:
+    return f"<p style='margin: 8px 0 0 0'><b>{text}</b></p>"
+
+
 def _listed(identifiers: Sequence[Identifier]) -> str:
     def entry(each: Identifier) -> str:
         domain = "" if isinstance(each, Order) else f"({each.kind}: {each.domain})"
-        return f"<br>{escape(each.name)} {quiet_html(f'{domain} {each.meaning}')}"
+        about = quiet_html(f"{each.meaning} {domain}")
+        return f"<p style='margin: 2px 0 0 9px; text-indent: -9px'>{escape(each.name)}: {about}</p>"
 
     return "".join(map(entry, identifiers))

@@ -1,0 +1,150 @@
+"""Pausing, stopping and continuing, and what becomes of the worker."""
+
+import subprocess
+import sys
+from functools import partial
+
+import numpy as np
+
+from saga.engine import Run, learn, resume
+from saga.engine.runs.file import sole_writer
+from saga_gui.models import runner
+from saga_gui.models.runner import Activity
+from saga_gui.views.panels.parameters import ParametersPanel
+from saga_gui.views.panels.progress import ProgressPanel
+
+ENDLESS = "1000000000"
+
+
+def begin(user, length):
+    user.start().choose(user.bar.learner, "saga")
+    user.choose(user.bar.start, "random rules")
+    user.fill(user.bar.length, length)
+    user.press("Run")
+    user.wait(lambda: user.run and user.run.status.episodes)
+
+
+def test_a_run_grows_live_pauses_stops_and_continues_as_if_unbroken(user, tmp_path):
+    begin(user, ENDLESS)
+    plot = user.window.panel(ProgressPanel).payoff
+    drawn = plot.chart.last_episode
+    user.wait(lambda: plot.chart.last_episode > drawn)
+
+    user.press("Pause")
+    user.wait(lambda: user.bench.runner.activity is Activity.PAUSED)
+    paused = user.run.status.episodes
+    user.qtbot.wait(500)
+    assert Run(user.run.path).status.episodes == paused
+    user.press("Continue")
+    user.wait(lambda: user.run.status.episodes > paused)
+
+    user.press("Stop")
+    user.wait_until_idle()
+    stopped = user.run.status.episodes
+    user.press("Continue")
+    user.wait(lambda: user.run.status.episodes > stopped)
+    user.press("Stop")
+    user.wait_until_idle()
+
+    total = user.run.status.episodes
+    unbroken = learn("clp1", learner="saga", episodes=total, out=tmp_path / "unbroken.saga")
+    assert unbroken.status.events == user.run.status.events
+    assert np.array_equal(unbroken.strengths, user.run.strengths)
+
+
+def test_a_finished_run_is_saved_elsewhere_reopened_and_given_more(user, tmp_path):
+    begin(user, "700")
+    user.wait_until_idle()
+    user.will_name(tmp_path / "kept")
+    user.menu("File", "Save run as")
+
+    user.start(tmp_path / "kept.saga")
+    assert (user.bar.length.text(), user.bench.document.checked.plan.rules) == ("700", ())
+    user.press("Continue")
+    user.wait_until_idle()
+    assert Run(tmp_path / "kept.saga").status.episodes == 1400
+
+    user.fill(user.bar.length, "0.05")
+    user.choose(user.bar.unit, "seconds")
+    earlier = user.run.status
+    user.press("Continue")
+    user.wait_until_idle()
+    assert user.run.status.goal_seconds == earlier.learn_seconds + 0.05
+
+    user.will_press("Yes")
+    user.menu("File", "Delete run")
+    assert user.run is None
+    assert not (tmp_path / "kept.saga").exists()
+
+
+def test_the_chosen_settings_reach_the_run(user):
+    user.start().retype("world clp1", "world clp1 critic=win")
+    user.choose(user.bar.learner, "saga")
+    fields = user.look_at(ParametersPanel).form.fields
+    user.fill(fields["plans"].input, "3")
+    user.tick(fields["repair"].input)
+    user.fill(user.bar.seed, "42")
+    user.fill(user.bar.length, "1,000")
+    user.press("Run")
+    user.wait_until_idle()
+    setup = user.run.setup
+    assert (setup.seed, setup.options, user.run.plans) == (42, {"critic": "win"}, 3)
+    assert (setup.parameters["repair"], user.run.status.episodes) == (False, 1000)
+
+
+def test_closing_in_mid_run_leaves_a_file_that_resumes(user):
+    begin(user, ENDLESS)
+    path, process = user.run.path, user.bench.runner.worker.process
+    user.leave()
+    assert process.exitcode == 0
+    more = Run(path).status.episodes + 100
+    assert resume(path, episodes=more).status.episodes == more
+
+
+def test_a_worker_that_dies_is_reported_and_replaced(user):
+    begin(user, ENDLESS)
+    user.bench.runner.worker.process.kill()
+    user.wait_until_idle()
+    assert "process died" in user.complaint
+    reached = user.run.status.episodes
+    user.press("Continue")
+    user.wait(lambda: user.run.status.episodes > reached)
+
+
+def test_stop_kills_a_hung_job(user, monkeypatch):
+    monkeypatch.setattr(runner, "GRACE_SECONDS", 0.3)
+    user.start().bench.runner.submit(partial(eval, "__import__('time').sleep(999)", {}))
+    process = user.bench.runner.worker.process
+    user.press("Stop")
+    user.wait_until_idle()
+    assert not process.is_alive()
+    assert not user.complaint
+
+
+KILLED_WINDOW = """
+import os, pathlib, sys, time
+from saga_gui.models.workbench import Workbench
+bench = Workbench(pathlib.Path(sys.argv[1]))
+bench.launch.choose(learner="saga", length="1000000000")
+bench.start_run()
+while not bench.runner.status:
+    time.sleep(0.02)
+    bench.poll()
+os._exit(9)
+"""
+
+
+def test_the_worker_stops_when_the_window_is_killed(tmp_path):
+    # The worker inherits the pipe, so this returns only once it has gone too.
+    command = [sys.executable, "-c", KILLED_WINDOW, tmp_path]
+    ended = subprocess.run(command, capture_output=True, timeout=300, check=False)
+    assert (ended.returncode, ended.stderr) == (9, b"")
+    assert Run(tmp_path / "clp1-run1.saga").status.episodes
+
+
+def test_a_run_that_another_process_is_writing_is_not_continued(user, stored_run):
+    user.start(stored_run)
+    with sole_writer(stored_run):
+        user.press("Continue")
+        user.wait_until_idle()
+    assert "another process" in user.complaint
