@@ -13,7 +13,6 @@ from saga_gui.models.wording import plan_name, thinned_after
 BINS = 200
 MOST_POINTS = 1200  # of a curve: about one for each pixel
 MOST_CURVES = 7  # as many as there are colours
-MOST_MARKS = 400  # of a kind
 MARKED = ("birth", "change", "repair", "deletion")
 EFFECTS = np.array([operator.effect for operator in OPERATORS])
 
@@ -28,6 +27,7 @@ class Curve:
     colour: int | None  # a place in the palette, or None for grey
     key: int | None = None
     dashed: bool = False
+    faint: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def strengths_chart(run: Run, identities: Sequence[int], plan: int) -> Chart:
     in_plan = run.events["plan"] == plan
     for colour, identity in enumerate(identities):
         x, y = strength_curve(run, identity, plan)
-        curves.append(Curve(run.name(identity), *outline(x, y), colour, identity))
+        curves.append(Curve(run.name(identity), x, y, colour, identity))
         own = np.flatnonzero(in_plan & (run.events["identity"] == identity))
         alive = ~np.isnan(y)
         marked.append(own)
@@ -144,6 +144,5 @@ def strengths_chart(run: Run, identities: Sequence[int], plan: int) -> Chart:
     effects, marks = EFFECTS[run.events["operator"][events]], []
     for effect in MARKED:
         own = np.flatnonzero(effects == effect)
-        own = own[:: max(-(-len(own) // MOST_MARKS), 1)]
         marks.append(Marks(effect, run.events["episode"][events[own]], y[own], events[own]))
     return chart(run, "Strength", curves, marks)

@@ -5,7 +5,7 @@ import numpy as np
 from saga.engine.records import Array
 from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.reader import PlanState, Run
-from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, outline, steps
+from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
 from saga_gui.models.tables import Column, Table, numbers, rule_body
 
 
@@ -35,9 +35,9 @@ class Grouping:
         strengths = np.bincount(own, [each.rule.strength for each in state.rules], count)
         colours = {key: colour for colour, key in enumerate(drawn)}
         columns = [
-            Column("Group", self.names.__getitem__, 0, colour=colours.get),
-            numbers("Rules", sizes, 7),
-            numbers("Strength", strengths, 9, ".4g"),
+            Column("Group", self.names.__getitem__, 12, colour=colours.get, grows=True),
+            numbers("Rules", sizes, 6),
+            numbers("Strength", strengths, 8, ".4g"),
         ]
         order = np.lexsort((-self._usual_size, -sizes))
         return Table(columns, order[(sizes + self._usual_size)[order] > 0])
@@ -46,16 +46,17 @@ class Grouping:
         """List a group's rules by their places in the plan."""
         rules = state.rules
         columns = [
-            Column("Member", lambda place: self.run.name(rules[place].identity), 10),
-            Column("Says", lambda place: rule_body(self.run, rules[place].rule), 0),
+            Column("Member", lambda place: self.run.name(rules[place].identity), 8),
+            Column("Says", lambda place: rule_body(self.run, rules[place].rule), 30, grows=True),
         ]
         return Table(columns, np.flatnonzero(self.of_rules(state) == group))
 
-    def chart(self, drawn: list[int]) -> Chart:
+    def chart(self, drawn: list[int], chosen: int) -> Chart:
         episodes, last, curves = self._history.episodes, self.run.status.episodes, []
         for colour, key in enumerate(drawn):
             sizes = self._history.sizes[:, key]
             moved = np.diff(sizes, prepend=-1) != 0
-            line = outline(*steps(episodes[moved], sizes[moved].astype(float), last))
-            curves.append(Curve("", *line, colour, key))
+            line = steps(episodes[moved], sizes[moved].astype(float), last)
+            curves.append(Curve("", *line, colour, key, faint=key != chosen))
+        curves.sort(key=lambda curve: not curve.faint)  # the chosen one on top
         return chart(self.run, "Rules in the group", curves)

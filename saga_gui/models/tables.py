@@ -26,9 +26,10 @@ class Column:
 
     title: str
     text: Callable[[int], str]
-    width: int  # in characters; 0 shares what is left
+    width: int  # in characters
     ranks: Callable[[Array], Array] | None = None  # what to sort keys by, if not their text
     numeric: bool = False
+    grows: bool = False  # into whatever room the others leave
     colour: Callable[[int], int | None] | None = None  # a swatch, by its place in the palette
     sparkline: Callable[[int], Array] | None = None
 
@@ -82,13 +83,13 @@ def plan_table(run: Run, state: PlanState, followed: int) -> Table:
         return strength_curve(run, rules[place].identity, followed)[1]
 
     columns = [
-        numbers("No.", places, 4, base=1),
-        Column("Rule", name, 10),
-        Column("Says", lambda place: rule_body(run, rules[place].rule), 0),
-        numbers("Strength", strengths, 9, ".4g"),
-        Column("History", lambda _: "", 8, strengths.__getitem__, sparkline=history),
-        numbers("Fires", np.array([each.fires for each in rules]), 7),
-        Column("Origin", lambda place: origin(run, rules[place]), 10),
+        numbers("No.", places, 3, base=1),
+        Column("Rule", name, 8),
+        Column("Says", lambda place: rule_body(run, rules[place].rule), 56, grows=True),
+        numbers("Strength", strengths, 7, ".4g"),
+        Column("History", lambda _: "", 7, strengths.__getitem__, sparkline=history),
+        numbers("Fires", np.array([each.fires for each in rules]), 6),
+        Column("Origin", lambda place: origin(run, rules[place]), 22),
         Column("Group", lambda place: rules[place].rule.group or "", 8),
     ]
     return Table(columns, places)
@@ -103,7 +104,7 @@ def events_table(run: Run, rows: Array) -> Table:
     def result(row: int) -> str:
         before, after = run.before_and_after(row)
         rule = after or before
-        return rule_body(run, rule) if rule else ""
+        return rule_body(run, rule) if rule else run.why(row)
 
     alphabetical = np.argsort(np.argsort(_OPERATOR_NAMES))
     columns = [
@@ -116,7 +117,7 @@ def events_table(run: Run, rows: Array) -> Table:
             lambda rows: alphabetical[events["operator"][rows]],
         ),
         Column("Rule", name, 10, events["identity"].__getitem__),
-        Column("Says", result, 0, events["conditions"].__getitem__),
+        Column("Says", result, 30, events["conditions"].__getitem__, grows=True),
     ]
     return Table(columns, rows)
 
@@ -142,11 +143,11 @@ def runs_table(paths: Sequence[Path]) -> Table:
             return -1
 
     columns = [
-        Column("Run", lambda key: paths[key].stem, 0),
+        Column("Run", lambda key: paths[key].stem, 10, grows=True),
         Column(
             "Episodes",
             lambda key: f"{episodes(key):,}" if episodes(key) >= 0 else "unreadable",
-            10,
+            9,
             lambda keys: np.array([episodes(key) for key in keys]),
             numeric=True,
         ),

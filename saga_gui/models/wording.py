@@ -21,7 +21,7 @@ _BUSY = {
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def plan_name(plan: int) -> str:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from saga.engine.export import FORMATS
 from saga.engine.runs.file import is_run_file
 from saga.resources import examples
+from saga_gui.models.wording import plan_name
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 
@@ -113,9 +114,10 @@ class FileMenu:
             self.open(chosen[0])
 
     def _export(self) -> None:
+        title = f"Export {plan_name(self._bench.browser.selection.plan).lower()}"
         kinds = {f"{name.capitalize()} (*.{_SUFFIXES.get(name, name)})": name for name in FORMATS}
         if (run := self._bench.browser.run) and (
-            chosen := self._choose_new("Export the plan", run.path.stem, list(kinds))
+            chosen := self._choose_new(title, run.path.stem, list(kinds))
         ):
             self._bench.export_plan(chosen[0], kinds[chosen[1]])
             self._bench.said.emit(f"Exported the plan to {chosen[0]}.")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from saga.engine.records import Array
 from saga_gui.models.browser import Browser
-from saga_gui.models.charts import Chart, Curve, Marks
+from saga_gui.models.charts import Chart, Curve, Marks, outline
 from saga_gui.views import theme
 from saga_gui.views.widgets import column, quiet_html
 
@@ -20,7 +20,7 @@ REACH = 6  # how many pixels from a curve or a mark a click may be
 _SYMBOLS = {
     "birth": ("t1", "▲", 2, 11),
     "change": ("o", "●", None, 6),
-    "repair": ("d", "◆", 1, 12),
+    "repair": ("d", "◆", 1, 10),
     "deletion": ("x", "✖", 6, 10),
 }
 
@@ -37,7 +37,7 @@ class Plot(QWidget):
 
     def __init__(self, browser: Browser) -> None:
         super().__init__()
-        self._browser = browser
+        self._browser, self._run = browser, browser.run
         self.chart: Chart | None = None
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.canvas = pg.PlotWidget(axisItems={"bottom": _EpisodeAxis("bottom")}, enableMenu=False)
@@ -63,18 +63,13 @@ class Plot(QWidget):
         self.setLayout(column(self.legend, self.canvas, grow=1))
 
     def show_chart(self, chart: Chart, caption: str = "") -> None:
-        if self.chart and chart.last_episode < self.chart.last_episode:
-            self._zoomed = False
+        if self._run is not self._browser.run:
+            self._run, self._zoomed = self._browser.run, False
         self.chart = chart
         self.setAccessibleName(chart.y_label)
         self._draw_frame(chart)
-        for item in self._drawn:
-            self.box.removeItem(item)
-        self._drawn = [*map(_curve_item, chart.curves), *map(_marks_item, chart.marks)]
-        for item in self._drawn:
-            self.box.addItem(item)
         self.legend.setText(_legend(chart, caption))
-        self._fit(chart)
+        self._draw_data()
         self.show_episode()
 
     def show_episode(self) -> None:
@@ -96,6 +91,18 @@ class Plot(QWidget):
         self._thinned.setVisible(chart.thinned_after is not None)
         self._thinned.setRegion((chart.thinned_after or 0, chart.last_episode))
 
+    def _draw_data(self) -> None:
+        if self.chart is None:
+            return
+        self._fit(self.chart)
+        for item in self._drawn:
+            self.box.removeItem(item)
+        span = self.box.viewRange()[0]
+        self._drawn = [_curve_item(curve, span) for curve in self.chart.curves]
+        self._drawn += map(_marks_item, self.chart.marks)
+        for item in self._drawn:
+            self.box.addItem(item)
+
     def _fit(self, chart: Chart) -> None:
         heights = np.concatenate([[0.0], *(c.y for c in chart.curves), *(m.y for m in chart.marks)])
         heights = heights[np.isfinite(heights)]
@@ -106,13 +113,14 @@ class Plot(QWidget):
 
     def _note_zoom(self) -> None:
         self._zoomed = True
+        self._draw_data()
 
     def _click(self, click: Any) -> None:
         if self.chart is None or click.button() != Qt.MouseButton.LeftButton:
             return
         if click.double():
             self._zoomed = False
-            self._fit(self.chart)
+            self._draw_data()
             return
         at = self.box.mapSceneToView(click.scenePos())
         for marks in reversed(self.chart.marks):
@@ -138,10 +146,15 @@ class Plot(QWidget):
         return float(self._gaps(np.append(curve.x, at.x()), np.append(curve.y, between), at).min())
 
 
-def _curve_item(curve: Curve) -> Any:
+def _curve_item(curve: Curve, span: list[float]) -> Any:
+    """Draw as much detail of a span of episodes as the screen can show."""
+    first, last = np.searchsorted(curve.x, span)
+    seen = slice(max(first - 1, 0), last + 1)
+    x, y = outline(curve.x[seen], curve.y[seen])
+    colour = theme.faded(theme.series(curve.colour), 0.45 if curve.faint else 1)
     style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
-    pen = pg.mkPen(theme.series(curve.colour), width=1 if curve.colour is None else 2, style=style)
-    item = pg.PlotCurveItem(curve.x, curve.y, pen=pen, connect="finite", antialias=True)
+    pen = pg.mkPen(colour, width=1 if curve.faint or curve.colour is None else 2, style=style)
+    item = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
     item.setSegmentedLineMode("on")  # Qt takes far longer to stroke one long, thick path
     return item
 

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPalette
+from PySide6.QtGui import QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from saga_gui.models.charts import outline
-from saga_gui.models.tables import Table
+from saga_gui.models.tables import Column, Table
 from saga_gui.views import theme
 from saga_gui.views.widgets import tooltip
 
@@ -115,13 +115,14 @@ class TableView(QTableView):
     picked_one = Signal(int)  # the first of them, if there is any
 
     def __init__(self, name: str, several: bool = False) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__(wordWrap=False)
         self.setAccessibleName(name)
         self.rows = TableModel(self)
         self._marked: list[int] = []
         self._marking = False
         self.setModel(self.rows)
         self.setAlternatingRowColors(True)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         modes = self.SelectionMode
@@ -143,15 +144,15 @@ class TableView(QTableView):
         self.verticalScrollBar().setValue(place)
         self.viewport().update()
         for section, column in enumerate(table.columns if first else ()):
-            if column.width:
-                width = self.fontMetrics().horizontalAdvance("0") * column.width
-                self.setColumnWidth(section, width + 8)
-            else:
-                self.horizontalHeader().setSectionResizeMode(
-                    section, QHeaderView.ResizeMode.Stretch
-                )
+            self.setColumnWidth(section, self._pixels(column))
             if column.sparkline:
                 self.setItemDelegateForColumn(section, _Sparklines(self))
+        if first:
+            self._share_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_room()
 
     def mark(self, keys: Sequence[int], reveal: bool = True) -> None:
         """Select rows on the models' behalf, so with no `picked`."""
@@ -170,6 +171,16 @@ class TableView(QTableView):
         self.selectionModel().select(selection, flags.ClearAndSelect | flags.Rows)
         self.setAutoScroll(True)
         self._marking = False
+
+    def _pixels(self, column: Column) -> int:
+        return self.fontMetrics().horizontalAdvance("0" * column.width) + 8
+
+    def _share_room(self) -> None:
+        spare = self.viewport().width() - self.horizontalHeader().length()
+        for section, column in enumerate(self.rows.table.columns):
+            if column.grows:
+                width = max(self.columnWidth(section) + spare, self._pixels(column))
+                self.setColumnWidth(section, width)
 
     def _selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()

@@ -18,7 +18,7 @@ from saga_gui.models.workbench import Workbench
 from saga_gui.views.panels.source import SourcePanel
 from saga_gui.views.window import Window
 
-PATIENCE_MS = int(os.environ.get('P', 300_000))  # the first run compiles the engine
+PATIENCE_MS = 300_000  # the first run compiles the engine
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 

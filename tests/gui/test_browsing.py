@@ -177,7 +177,7 @@ def test_a_panel_out_of_sight_is_not_drawn(browsing):
 def test_a_long_table_words_only_the_rows_in_sight(browsing):
     table, worded = browsing.look_at(PlanPanel).table, set()
     keys = np.arange(100_000)
-    columns = [numbers("Number", -keys, 8), Column("Text", lambda key: str(worded.add(key)), 0)]
+    columns = [numbers("Number", -keys, 8), Column("Text", lambda key: str(worded.add(key)), 9)]
     table.show_table(Table(columns, keys))
     browsing.sort_by(table, "Number")
     table.viewport().repaint()

@@ -54,7 +54,9 @@ class GroupsPanel(Panel):
         self.groups.mark([group])
         self.members.show_table(grouping.members(state, group))
         self.members.mark(places)
-        self.plot.show_chart(grouping.chart(drawn), f"Sizes in {followed_plan_name(self.browser)}")
+        self.plot.show_chart(
+            grouping.chart(drawn, group), f"Sizes in {followed_plan_name(self.browser)}"
+        )
         return True
 
     def _pick_group(self, group: int) -> None:

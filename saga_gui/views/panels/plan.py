@@ -59,7 +59,9 @@ class PlanPanel(Panel):
         rules, champion = counted(len(state.rules), "rule"), self.browser.champion
         text = f"{rules} for {run.setup.world}; {order}."
         if self.browser.selection.plan == CHAMPION_PLAN and champion is not None:
-            return f"{text} Found at episode {state.episode:,}: {trial_result(run, champion)}."
+            unbeaten = [each.rule for each in state.rules] == run.seed_rules
+            found = "Still the seed" if unbeaten else f"Found at episode {state.episode:,}"
+            return f"{text} {found}: {trial_result(run, champion)}."
         if self.browser.shown_is_stale:
             return f"{text} History is thinned here: this is the plan at episode {state.episode:,}."
         return f"{text} As it was after episode {state.episode:,}."

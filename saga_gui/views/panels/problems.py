@@ -30,7 +30,7 @@ class ProblemsPanel(Panel):
             numbers("Line", np.array([each.line for each in problems]), 7),
             numbers("Column", np.array([each.column for each in problems]), 8),
             Column("Kind", lambda key: problems[key].severity, 8),
-            Column("Problem", lambda key: problems[key].message, 0),
+            Column("Problem", lambda key: problems[key].message, 40, grows=True),
         ]
         self.table.show_table(Table(columns, np.arange(len(problems))))
         return bool(problems)

@@ -1,5 +1,7 @@
 """The strength of the chosen rules over the run, and what happened to them."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
 from saga_gui.models.changes import SHOWN_PLAN, Change
@@ -33,5 +35,8 @@ class StrengthsPanel(Panel):
         elif len(chosen) > MOST_CURVES:
             which = f"{MOST_CURVES} of {len(chosen):,} selected rules"
         chart = strengths_chart(run, chosen[:MOST_CURVES], self.browser.followed_plan)
-        self.plot.show_chart(chart, f"{which} in {followed_plan_name(self.browser)}:")
+        caption = f"{which} in {followed_plan_name(self.browser)}."
+        if not self.browser.selection.rules:
+            chart, caption = replace(chart, marks=()), f"{caption} Click one to see its events."
+        self.plot.show_chart(chart, caption)
         return True
