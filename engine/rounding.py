@@ -12,7 +12,7 @@ def shortened(value: float, digits: int) -> float:
         return value
     places = digits - 1 - math.floor(math.log10(abs(value)))
     # Powers of ten are exact up to 10**22, so one division or product gives the nearest float.
-    scale = 10.0 ** float(min(abs(places), 300))
+    scale: float = 10.0 ** float(min(abs(places), 300))
     if places >= 0:
         return math.floor(value * scale + 0.5) / scale
     return math.floor(value / scale + 0.5) * scale

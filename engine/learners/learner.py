@@ -74,5 +74,5 @@ def _memory(state: Any) -> Iterator[Array]:
         for part in state:
             yield from _memory(part)
     else:
-        array = state.base if isinstance(state, np.void) else state
+        array: Any = state.base if isinstance(state, np.void) else state
         yield array.reshape(-1).view(np.uint8)

@@ -118,7 +118,7 @@ class Run:
         bare = replace(bare, strength=float(f"{origin.strength:.6g}"))
         if not 0 <= origin.founder < len(self.seed_rules):
             return bare
-        seed = self.seed_rules[origin.founder]
+        seed = self.seed_rules[int(origin.founder)]
         if origin.identity != origin.founder:
             return replace(bare, group=seed.group)
         if origin.operator == Operator.SEED or _says(seed) == _says(bare):
@@ -137,7 +137,7 @@ class Run:
         """Say in a sentence or two why an event happened."""
         row = self.events[event]
         figures = {"strength": f"{row.strength:.4g}", "yardstick": f"{row.yardstick:.4g}"}
-        why = OPERATORS[row.operator].why.format(move=row.move, **figures)
+        why = OPERATORS[int(row.operator)].why.format(move=row.move, **figures)
         if row.changes > 1:
             why += f" History is thinned here: this is the last of {row.changes:,} changes."
         return why

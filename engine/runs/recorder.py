@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from typing import Any
 
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
@@ -36,8 +37,8 @@ def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
     book = learning.nursery.log.book
     counts = {each.name: int(book.counts[each]) for each in OPERATORS if each.effect != "start"}
     totals = ("episodes", "trial_episodes", "moves", "wins", "whole_until")
-    figures: dict[str, int] = {name: int(book[name]) for name in totals}
-    return replace(earlier, learn_seconds=seconds, events=counts, **figures)  # type: ignore[arg-type]
+    figures: dict[str, Any] = {name: int(book[name]) for name in totals}
+    return replace(earlier, learn_seconds=seconds, events=counts, **figures)
 
 
 def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) -> None:
