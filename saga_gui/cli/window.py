@@ -8,9 +8,9 @@ from saga.engine.runs.file import is_run_file
 
 
 def why_no_window() -> str | None:
-    from saga_gui import display
+    from saga_gui.display import why_no_window as ask_the_system
 
-    return display.why_no_window()
+    return ask_the_system()
 
 
 def show(path: Path | None) -> int:
