@@ -62,12 +62,13 @@ class Launch:
         setup, status = run.setup, run.status
         if setup.learner not in LEARNERS:
             return
+        episodes = f"{status.goal_episodes:,}" if status.goal_episodes else ""
         self._parameters[setup.learner] = dict(setup.parameters)
         self.choose(
             learner=setup.learner,
             from_editor=True,  # which has the run's seed or, for random rules, no rule
             seed=str(setup.seed),
-            length=as_text(status.goal_seconds or status.goal_episodes or ""),
+            length=as_text(status.goal_seconds or episodes),
             unit="seconds" if status.goal_seconds else "episodes",
         )
 

@@ -85,10 +85,10 @@ def plan_table(run: Run, state: PlanState, followed: int) -> Table:
     columns = [
         numbers("No.", places, 3, base=1),
         Column("Rule", name, 8),
-        Column("Says", lambda place: rule_body(run, rules[place].rule), 56, grows=True),
+        Column("Says", lambda place: rule_body(run, rules[place].rule), 54, grows=True),
         numbers("Strength", strengths, 7, ".4g"),
         Column("History", lambda _: "", 7, strengths.__getitem__, sparkline=history),
-        numbers("Fires", np.array([each.fires for each in rules]), 6),
+        numbers("Fires", np.array([each.fires for each in rules]), 8),
         Column("Origin", lambda place: origin(run, rules[place]), 22),
         Column("Group", lambda place: rules[place].rule.group or "", 8),
     ]

@@ -7,7 +7,17 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from saga.engine.settings import Setting, SettingError, Value, as_text
 from saga_gui.views import theme
-from saga_gui.views.widgets import boxed, column, label, note, offer, row, show_text, tooltip
+from saga_gui.views.widgets import (
+    boxed,
+    column,
+    label,
+    note,
+    offer,
+    picker,
+    row,
+    show_text,
+    tooltip,
+)
 
 Setter = Callable[[Setting, Value], None]
 
@@ -23,7 +33,7 @@ class Field(QWidget):
             self.input = QCheckBox()
             self.input.clicked.connect(lambda on: put(setting, on))
         elif setting.choices:
-            self.input = QComboBox()
+            self.input = picker(setting.name)
             self.input.textActivated.connect(lambda text: put(setting, text))
         else:
             self.input = QLineEdit()

@@ -151,6 +151,10 @@ def _curve_item(curve: Curve, span: list[float]) -> Any:
     first, last = np.searchsorted(curve.x, span)
     seen = slice(max(first - 1, 0), last + 1)
     x, y = outline(curve.x[seen], curve.y[seen])
+    known = np.pad(np.isfinite(y), 1)
+    copies = 1 + (known[1:-1] & ~known[:-2] & ~known[2:])  # a lone point becomes a short dash
+    x, y = np.repeat(x.astype(float), copies), np.repeat(y, copies)
+    x[np.cumsum(copies)[copies > 1] - 1] += (span[1] - span[0]) / 300
     colour = theme.faded(theme.series(curve.colour), 0.45 if curve.faint else 1)
     style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
     pen = pg.mkPen(colour, width=1 if curve.faint or curve.colour is None else 2, style=style)

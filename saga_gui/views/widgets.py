@@ -5,7 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -90,8 +90,13 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+class _Picker(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change a setting
+
+
 def picker(name: str) -> QComboBox:
-    combo = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+    combo = _Picker(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
     combo.setAccessibleName(name)
     combo.setMaxVisibleItems(20)
     return combo

@@ -68,6 +68,7 @@ class Window(QMainWindow):
         return super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.areas["centre"].currentWidget().setFocus()
         self.commands.update()  # some need their panel to be in sight
 
     def closeEvent(self, event: QCloseEvent) -> None:

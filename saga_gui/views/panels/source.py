@@ -29,6 +29,7 @@ class SourcePanel(Panel):
         self.editor.textChanged.connect(self._take_text)
         self.editor.cursorPositionChanged.connect(self._pause.start)
         self.bench.revealed.connect(self._reveal)
+        self.setFocusProxy(self.editor)
         self._add_commands()
         return boxed(column(self.editor, self.problem, grow=0))
 
