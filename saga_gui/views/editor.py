@@ -85,6 +85,8 @@ class Editor(QPlainTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_gutter()
+        if event.size().height() <= self.cursorRect().bottom() < event.oldSize().height():
+            self.ensureCursorVisible()  # a message has just taken the room where it was
 
     def paint_line_numbers(self, painter: QPainter, width: int) -> None:
         faults = {cursor.blockNumber(): problem.severity for problem, cursor in self.underlined}

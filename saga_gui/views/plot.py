@@ -13,7 +13,7 @@ from saga.engine.records import Array
 from saga_gui.models.browser import Browser
 from saga_gui.models.charts import Chart, Curve, Marks, outline
 from saga_gui.views import theme
-from saga_gui.views.widgets import column, quiet_html
+from saga_gui.views.widgets import column
 
 REACH = 6  # how many pixels from a curve or a mark a click may be
 # For each effect: pyqtgraph's symbol, the same as a character, its colour and its size.
@@ -179,5 +179,5 @@ def _legend(chart: Chart, caption: str) -> str:
     entries += [entry("╍" if c.dashed else "━", c.colour, c.name) for c in chart.curves if c.name]
     entries += [entry(*_SYMBOLS[marks.effect][1:3], marks.effect) for marks in chart.marks]
     if chart.thinned_after is not None:
-        entries.append(quiet_html(f"Shaded: thinned after {chart.thinned_after:,}"))
+        entries.append(entry("░", None, "thinned"))
     return " &nbsp; ".join(entries)

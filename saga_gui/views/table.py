@@ -154,6 +154,9 @@ class TableView(QTableView):
         super().resizeEvent(event)
         self._share_room()
 
+    def key(self, index: QModelIndex) -> int:
+        return int(self.rows.keys[index.row()])
+
     def mark(self, keys: Sequence[int], reveal: bool = True) -> None:
         """Select rows on the models' behalf, so with no `picked`."""
         self._marked = list(keys)

@@ -97,7 +97,7 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         areas = self.areas
         top = split("top", {areas["left"]: 19, areas["centre"]: 58, areas["right"]: 23})
-        whole = split("whole", {top: 54, areas["bottom"]: 46}, Qt.Orientation.Vertical)
+        whole = split("whole", {top: 56, areas["bottom"]: 44}, Qt.Orientation.Vertical)
         self.setCentralWidget(boxed(column(self.banner, whole, self.timeline, grow=1), 4))
         self.activity, self.progress = label(), QProgressBar()
         self.progress.setMaximumSize(220, 16)

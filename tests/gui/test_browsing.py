@@ -99,14 +99,17 @@ def test_a_group_selects_its_members(browsing):
     go_to(browsing, "Best plan", 100)  # still the seed
     panel = browsing.look_at(GroupsPanel)
     browsing.choose(panel.by, "[group=]")
-    browsing.click_row(panel.groups, browsing.cells(panel.groups, "Group").index("moving"))
     browsing.click_row(panel.groups, browsing.cells(panel.groups, "Group").index("shooting"))
     assert browsing.cells(panel.members, "Member") == ["strike", "hold"]
     assert [browsing.run.name(each) for each in browsing.selection.rules] == ["strike", "hold"]
+    browsing.click_row(panel.members, 0)
+    browsing.click_row(panel.groups, browsing.cells(panel.groups, "Group").index("shooting"))
+    assert len(browsing.selection.rules) == 2
 
 
 def test_thinned_history_is_said_and_can_be_simulated_again(browsing, tmp_path):
-    assert "thinned after 10,000" in browsing.look_at(StrengthsPanel).plot.legend.text()
+    assert "thinned" in browsing.look_at(StrengthsPanel).plot.legend.text()
+    assert "thinned after 10,000" in browsing.timeline.total.text()
     assert "Thinned after episode 10,000" in browsing.look_at(EventsPanel).tally.text()
     noted = browsing.run.plan_at(0, 15_000).episode
     go_to(browsing, "Plan 1", noted + 100)

@@ -156,7 +156,7 @@ def test_format_is_one_step_of_undo_and_refuses_broken_text(user):
 def test_the_cursor_selects_a_rule_whose_label_stays_text(user, tmp_path):
     path = tmp_path / "markup.rules"
     path.write_text('world clp1\n"<i>a</i>": IF\n  THEN (wait, TRUE)\n')
-    user.start(path).click(user.editor.viewport(), user.editor.cursorRect().center())
+    user.start(path)
     user.shortcut("Down")
     user.shortcut("Down")
     user.wait(lambda: user.selection.line == 2)

@@ -26,6 +26,8 @@ class GroupsPanel(Panel):
         self.groups, self.members = TableView("Groups"), TableView("Members", several=True)
         self.plot = Plot(self.browser)
         self.groups.picked_one.connect(self._pick_group)
+        # A group may be marked for just one of its rules, and then a click moves no mark.
+        self.groups.clicked.connect(lambda at: self._pick_group(self.groups.key(at)))
         self.plot.curve_picked.connect(self._pick_group)
         self.members.picked.connect(self._pick_rules)
         self._chosen: str | None = None  # by name, since keys shift as a run finds new groups

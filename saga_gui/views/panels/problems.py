@@ -36,5 +36,5 @@ class ProblemsPanel(Panel):
         return bool(problems)
 
     def _reveal(self, index: QModelIndex) -> None:
-        problem = self._problems[self.table.rows.keys[index.row()]]
+        problem = self._problems[self.table.key(index)]
         self.bench.revealed.emit((problem.line, problem.column))

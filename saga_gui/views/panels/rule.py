@@ -31,7 +31,11 @@ class RulePanel(Panel):
 
     def draw(self, changed: Change) -> bool:
         run, identity = self.browser.run, self.browser.selection.rule
-        html = self._learned(run, identity) if run and identity is not None else self._written()
+        html = self._written()
+        if run and identity is not None:
+            html += "<hr><p>In the open run:</p>" * bool(html) + self._learned(run, identity)
+        elif html:
+            html += f"<p>{quiet_html('Press Run (F5) to see what learning makes of it.')}</p>"
         show_html(self.page, html)
         if changed & Change.RULES:
             self.page.verticalScrollBar().setValue(0)
@@ -43,8 +47,7 @@ class RulePanel(Panel):
             for rule in checked.plan.rules:
                 if rule.line == line:
                     text = escape(rule_text(rule, checked.world.schema, checked.plan.tags))
-                    advice = quiet_html("Press Run (F5) to see what learning makes of it.")
-                    return f"<b>Line {line}</b>{code_html(text)}<p>{advice}</p>"
+                    return f"<b>Line {line}</b>{code_html(text)}"
         return ""
 
     def _learned(self, run: Run, identity: int) -> str:
@@ -53,8 +56,10 @@ class RulePanel(Panel):
             return ""
         rule = state.rule if state else run.rule(version)
         html = f"<b>{escape(run.name(identity))}</b>{code_html(escape(rule_body(run, rule)))}"
-        if state:
-            html += f"<p>Strength {rule.strength:.4g}; fired {counted(state.fires, 'time')}.</p>"
+        if state and (shown := self.browser.shown):
+            fired = f"had fired {counted(state.fires, 'time')} in learning"
+            html += f"<p>At episode {shown.episode:,} it had strength {rule.strength:.4g}, "
+            html += f"and {fired}.</p>"
         else:
             where = plan_name(self.browser.selection.plan)
             html += f"<p>{where} does not hold it at this episode.</p>"
