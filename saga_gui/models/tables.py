@@ -85,7 +85,7 @@ def plan_table(run: Run, state: PlanState, followed: int) -> Table:
     columns = [
         numbers("No.", places, 3, base=1),
         Column("Rule", name, 8),
-        Column("Says", lambda place: rule_body(run, rules[place].rule), 54, grows=True),
+        Column("Says", lambda place: rule_body(run, rules[place].rule), 52, grows=True),
         numbers("Strength", strengths, 7, ".4g"),
         Column("History", lambda _: "", 7, strengths.__getitem__, sparkline=history),
         numbers("Fires", np.array([each.fires for each in rules]), 8),

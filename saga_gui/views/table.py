@@ -153,6 +153,9 @@ class TableView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_room()
+        # A row marked while the table was out of sight was scrolled to at another size.
+        if self._marked and event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def key(self, index: QModelIndex) -> int:
         return int(self.rows.keys[index.row()])

@@ -69,6 +69,7 @@ def test_a_click_on_a_repair_mark_selects_it_everywhere(browsing):
     panel = browsing.look_at(EventsPanel)
     [marked] = panel.table.selectionModel().selectedRows()
     assert marked.data() == f"{picked.episode:,}"
+    assert panel.table.viewport().rect().contains(panel.table.visualRect(marked).center())
     name = browsing.run.name(row.identity)
     assert browsing.window.panel(RulePanel).page.toPlainText().startswith(name)
 

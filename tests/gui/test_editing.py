@@ -1,8 +1,12 @@
 """The editor, its files, and its world line."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 
+from saga.engine.learners import LEARNERS
+from saga.engine.settings import Setting
 from saga.resources import examples
 from saga_gui.views.panels import PANELS
 from saga_gui.views.panels.parameters import ParametersPanel
@@ -133,6 +137,15 @@ def test_a_wrong_parameter_is_named_beside_its_field_and_refused(user):
     assert user.complaint.startswith("plans must be a whole number from 1")
     user.click(panel.reset)
     assert (field.input.text(), field.problem.text()) == ("10", "")
+
+
+def test_the_form_and_the_length_come_from_the_learner(user, monkeypatch):
+    table = (Setting("depth", 3, "How far to look.", 1, 9),)
+    other = replace(LEARNERS["saga"], name="other", parameters=table, default_episodes=None)
+    monkeypatch.setitem(LEARNERS, "other", other)
+    user.start().choose(user.bar.learner, "other")
+    assert list(user.look_at(ParametersPanel).form.fields) == ["depth"]
+    assert user.bar.length.placeholderText() == "until done"
 
 
 @pytest.mark.parametrize(("field", "text"), [("seed", "-1"), ("length", "0"), ("length", "<b>x")])
