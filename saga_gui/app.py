@@ -23,7 +23,8 @@ def open_window(path: Path | None = None) -> int:
     from saga_gui.views.window import Window
 
     app = QApplication.instance() or QApplication(["saga"])
-    window = Window(bench, QSettings("saga-workbench", "window"))
+    where = QSettings.Format.IniFormat, QSettings.Scope.UserScope
+    window = Window(bench, QSettings(*where, "saga-workbench", "window"))
     window.show()
     QTimer.singleShot(0, bench.runner.warm_up)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))

@@ -41,7 +41,6 @@ import saga_gui.app, saga_gui.display
 assert "PySide6.QtCore" not in sys.modules
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
-QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[1])
 app = QApplication([])
 QTimer.singleShot(200, app.closeAllWindows)
@@ -53,6 +52,7 @@ def test_the_window_opens_without_numba_and_closes_cleanly(tmp_path):
     command = [sys.executable, "-c", SHOW_AND_CLOSE, tmp_path]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
     assert ended.stdout == "0 False\n"
+    assert (tmp_path / "saga-workbench" / "window.ini").exists()
     assert "Traceback" not in ended.stderr
 
 
