@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from saga.engine.play.frozen import DEFAULT_EPISODES, Score, score
+from saga.engine.play.frozen import DEFAULT_EPISODES, score
+from saga.engine.play.tally import Score
 from saga.engine.settings import Value
 from saga.engine.sources import Source, read_plans
 from saga.engine.worlds.world import World

@@ -15,8 +15,9 @@ from typing import Any, TypeVar
 import numpy as np
 import platformdirs
 
+from saga.engine.records import Bundle
+
 Function = TypeVar("Function", bound=Callable[..., Any])
-Bundle = TypeVar("Bundle")
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _unregistered: list[tuple[Callable[..., Any], dict[str, object]]] = []

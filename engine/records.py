@@ -4,13 +4,22 @@ Compiled code passes a record as one pointer and counts no references to it, and
 reads its fields by the same attribute syntax.
 """
 
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any  # one element of an array whose dtype was made by `layout`
+Bundle = TypeVar("Bundle")
+
+UNSAVED: set[type] = set()
+
+
+def unsaved(named_tuple: type[Bundle]) -> type[Bundle]:
+    """Mark a part of a learner's state that a checkpoint leaves out."""
+    UNSAVED.add(named_tuple)
+    return named_tuple
 
 
 def layout(**fields: DTypeLike) -> np.dtype[Any]:

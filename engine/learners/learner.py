@@ -1,7 +1,7 @@
 """What a learner is to the rest of the engine."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,34 +9,22 @@ import numpy as np
 from saga.engine.jit import prepared
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.game import with_compiled_world
-from saga.engine.records import Array
+from saga.engine.records import UNSAVED, Array
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.log import Streams
+from saga.engine.runs.events import Operator
 from saga.engine.settings import Setting, Value
-from saga.engine.worlds.world import Board, World
+from saga.engine.worlds.world import World
 
 
-@dataclass(frozen=True)
-class Learner:
-    """A learner's whole state is a named tuple of arrays and records, one of them a `nursery`.
+class Learning:
+    """A learner at work. Its state is a named tuple of arrays and records, with a `nursery`.
 
     `learn_until(state, episodes)` is its kernel. It may return sooner, to have its log drained,
     but what it does never depends on where it is stopped.
     """
 
-    name: str
-    summary: str
-    parameters: tuple[Setting, ...]
-    default_episodes: int
-    new_state: Callable[[World, Sequence[Plan], Mapping[str, Value], int], Any]
-    learn_until: Callable[[Any, int], None]
-
-
-class Learning:
-    """A learner at work."""
-
-    def __init__(self, learner: Learner, state: Any) -> None:
-        self._kernel, self._state = learner.learn_until, state
+    def __init__(self, learn_until: Callable[[Any, int], None], state: Any) -> None:
+        self._kernel, self._state = learn_until, state
         self.nursery: Nursery = state.nursery
 
     @property
@@ -66,9 +54,21 @@ class Learning:
             part[:] = piece
 
 
+@dataclass(frozen=True)
+class Learner:
+    """`start` takes a world, seed plans, every parameter's value and the random seed."""
+
+    name: str
+    summary: str
+    parameters: tuple[Setting, ...]
+    default_episodes: int | None  # None if it stops by itself
+    start: Callable[[World, Sequence[Plan], Mapping[str, Value], int], Learning]
+    reasons: Mapping[Operator, str] = field(default_factory=dict)  # where they are not the thesis's
+
+
 def _memory(state: Any) -> Iterator[Array]:
-    """Yield a state's bytes. A board is reset each episode, and streams are drained first."""
-    if isinstance(state, Board | Streams):
+    """Yield a state's bytes, but for the tuples that it can do without or make again."""
+    if type(state) in UNSAVED:
         return
     if isinstance(state, tuple):
         for part in state:

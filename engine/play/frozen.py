@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from saga.engine.dice import EVALUATION, check_seed
 from saga.engine.errors import UsageError
-from saga.engine.jit import announcing, compiled, interpreted, kernel, prepared
+from saga.engine.jit import announcing, compiled, interpreted, prepared
 from saga.engine.pacing import Pace
 from saga.engine.play.episode import decide_frozen, play_episode, play_frozen
 from saga.engine.play.game import Game, new_game, with_compiled_world
-from saga.engine.records import Record, layout, new_record
+from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
+from saga.engine.records import Record, new_record
 from saga.engine.rules.decoding import Decoder, pattern_text, plain_value
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
@@ -18,19 +19,6 @@ from saga.engine.rules.plan import Argument, Plan
 from saga.engine.worlds.world import World
 
 DEFAULT_EPISODES = 1000
-
-TALLY = layout(episodes="i8", wins="i8", moves="i8", uncovered="i8", payoff="f8")
-
-
-@dataclass(frozen=True)
-class Score:
-    """How a plan did in frozen play. `win_rate` is None in a world that cannot be won."""
-
-    episodes: int
-    win_rate: float | None
-    mean_payoff: float
-    moves: int
-    uncovered_moves: int
 
 
 @dataclass(frozen=True)
@@ -51,22 +39,6 @@ class Episode:
     moves: tuple[Move, ...]
     payoff: float
     won: bool
-
-
-@kernel
-def add_episode(tally: Record, game: Game) -> None:
-    """Count the episode just played, for the first seat."""
-    turn = game.board.turn
-    tally.episodes += 1
-    tally.wins += turn.won[0]
-    tally.moves += turn.moves
-    tally.uncovered += game.seats[0].uncovered
-    tally.payoff += turn.payoff[0]
-
-
-@kernel
-def clear(tally: Record) -> None:
-    tally.episodes = tally.wins = tally.moves = tally.uncovered = tally.payoff = 0
 
 
 def _play_until(game: Game, tally: Record, episodes: int) -> None:
@@ -116,9 +88,7 @@ def score(
         with pace as batch:
             play_until(game, tally, min(int(tally.episodes) + batch, episodes))
         on_progress(int(tally.episodes))
-    win_rate = int(tally.wins) / episodes if world.has_wins else None
-    mean_payoff = float(tally.payoff) / episodes
-    return Score(episodes, win_rate, mean_payoff, int(tally.moves), int(tally.uncovered))
+    return summarise(sums_of(tally), world.has_wins, world.cases)
 
 
 def replay(

@@ -20,6 +20,7 @@ class Setup:
     schema: Mapping[str, Any]
     has_wins: bool
     top_payoff: float | None
+    cases: int | None
     engine_version: str
     world_version: str
 
@@ -37,13 +38,15 @@ class Status:
     learn_seconds: float = 0.0
     events: Mapping[str, int] = field(default_factory=dict)
     whole_until: int = 0  # history is thinned after this episode
+    ending: str | None = None  # "confirmed" or "stalled", once a learner has stopped by itself
+    audit: Mapping[str, float] = field(default_factory=dict)  # the sums behind `Run.score`
 
     @property
     def share_done(self) -> float:
         """How much of the way to the nearer goal the run has come, from 0 to 1."""
         by_episodes = self.episodes / self.goal_episodes if self.goal_episodes else 0.0
         by_clock = self.learn_seconds / self.goal_seconds if self.goal_seconds else 0.0
-        return min(max(by_episodes, by_clock), 1.0)
+        return 1.0 if self.ending else min(max(by_episodes, by_clock), 1.0)
 
     @property
     def finished(self) -> bool:

@@ -104,6 +104,10 @@ class Operator(IntEnum):
         f"The rules of all plans {_HIGH} replaced the plan in worst form ({{strength}}).",
     )
     REPLACED = (23, "deletion", "It gave its place to a new rule; its strength was {strength}.")
+    NEW_RULE = (24, "birth", "It was made to act otherwise on move {move} of an episode.")
+    MESSAGE_CHANGE = (25, "change", "It was given another message to post.")
+    REORDER = (26, "change", "It was moved up the plan.")
+    ROUND_NUMBERS = (27, "change", "A shorter number played as well.")
 
 
 OPERATORS = tuple(Operator)  # by number

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.jit import by_reference, kernel
-from saga.engine.records import Array, Record, assign, layout, new_record
+from saga.engine.play.tally import TALLY
+from saga.engine.records import Array, Record, assign, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, CONDITION, EVENT, NOTHING, Rules, Tables
 from saga.engine.runs.events import OPERATORS, Operator
 
@@ -20,6 +21,8 @@ EPISODES_PER_SNAPSHOT_GAP, EPISODES_PER_PROGRESS_GAP = 50, 500  # so gaps are 2%
 SPARE_EVENTS = 256  # an episode stores this many events, and one for each rule of its plan
 BATCH_ROWS = 1 << 17
 CHAMPION_PLAN = -1
+ENDINGS = (None, "confirmed", "stalled")
+CONFIRMED, STALLED = 1, 2
 
 # One plan's episodes since its last row. `payoff` is their sum.
 PROGRESS = layout(
@@ -34,6 +37,7 @@ CHAMPION = layout(episode="i8", plan="i8", cases="i8", wins="i8", payoff="f8")
 SPAN = layout(low="f8", high="f8")
 
 
+@unsaved  # they are drained before a state is saved
 @by_reference
 class Streams(NamedTuple):
     """Append-only arrays. An event owns the next rows of `conditions`, `members`, `actions`."""
@@ -65,6 +69,8 @@ BOOK = layout(
     now="i8",  # the episode, plan and move to which an event belongs
     plan="i8",
     move="i8",
+    ending="i8",  # why a learner has stopped by itself: a place in ENDINGS
+    audit=TALLY,  # of the best plan, on episodes that decide nothing
 )
 
 

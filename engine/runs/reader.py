@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from saga.engine.errors import FileError
+from saga.engine.learners import LEARNERS
+from saga.engine.play.tally import Score, summarise
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.decoding import Decoder
@@ -96,6 +98,13 @@ class Run:
         """How many plans learn side by side."""
         return int(self.snapshots["plan"].max(initial=-1)) + 1
 
+    @property
+    def score(self) -> Score | None:
+        """How the best plan did on episodes that had no part in choosing it, if it played any."""
+        if not self.status.audit.get("episodes"):
+            return None
+        return summarise(self.status.audit, self.setup.has_wins, self.setup.cases)
+
     def name(self, identity: int) -> str:
         """Call a rule by its label, or else by its number."""
         label = self.seed_rules[identity].label if 0 <= identity < len(self.seed_rules) else None
@@ -137,9 +146,11 @@ class Run:
         """Say in a sentence or two why an event happened."""
         row = self.events[event]
         figures = {"strength": f"{row.strength:.4g}", "yardstick": f"{row.yardstick:.4g}"}
-        why = OPERATORS[int(row.operator)].why.format(move=row.move, **figures)
+        operator, learner = OPERATORS[int(row.operator)], LEARNERS.get(self.setup.learner)
+        reasons = learner.reasons if learner else {}
+        why = reasons.get(operator, operator.why).format(move=row.move, **figures)
         if row.changes > 1:
-            why += f" History is thinned here: this is the last of {row.changes:,} changes."
+            why += f" Of the {row.changes:,} changes here, only this last one was kept on file."
         return why
 
     def strength_history(self, identity: int, plan: int | None = None) -> tuple[Array, Array]:
@@ -174,7 +185,9 @@ class Run:
         whole = self.as_plan(
             [state.rule for state in rules], bool(snapshot.ordered), snapshot.messages
         )
-        if plan == CHAMPION_PLAN:
+        if plan == CHAMPION_PLAN and snapshot.ordered:  # strengths have no part in its play
+            whole = replace(whole, rules=tuple(map(self._with_written_strength, rules)))
+        if plan == CHAMPION_PLAN and not snapshot.ordered:
             whole = replace(whole, seen=self._seen(len(noted) - 1))
         return PlanState(int(snapshot.episode), whole, rules)
 
@@ -207,6 +220,11 @@ class Run:
             bits=self.decoder.bits,
             tags=self.tags,
         )
+
+    def _with_written_strength(self, state: RuleState) -> Rule:
+        is_seed = state.identity < len(self.seed_rules)
+        written = self.seed_rules[state.identity] if is_seed else Rule()
+        return replace(state.rule, strength=written.strength)
 
     def _seen(self, champion: int) -> dict[str, tuple[float, float]]:
         names = [sensor.name for sensor in self.schema.sensors if sensor.unbounded]

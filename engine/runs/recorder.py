@@ -7,10 +7,11 @@ from typing import Any
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
 from saga.engine.pacing import Pace
+from saga.engine.play.tally import sums_of
 from saga.engine.runs.description import Status
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.file import RunFile
-from saga.engine.runs.log import drain, has_room
+from saga.engine.runs.log import ENDINGS, drain, has_room
 
 COMMIT_SECONDS = 0.25
 MOST_COMMIT_SHARE = 0.1  # large states are saved less often, so that saving stays this small
@@ -38,6 +39,7 @@ def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
     counts = {each.name: int(book.counts[each]) for each in OPERATORS if each.effect != "start"}
     totals = ("episodes", "trial_episodes", "moves", "wins", "whole_until")
     figures: dict[str, Any] = {name: int(book[name]) for name in totals}
+    figures |= {"ending": ENDINGS[book.ending], "audit": sums_of(book.audit)}
     return replace(earlier, learn_seconds=seconds, events=counts, **figures)
 
 
@@ -62,6 +64,7 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
                 stopping
                 or took >= allowed
                 or learning.episodes == last_episode
+                or log.book.ending
                 or not has_room(log)
             ):
                 break

@@ -62,6 +62,7 @@ def learn(
         schema=world.schema.to_json(),
         has_wins=world.has_wins,
         top_payoff=world.top_payoff,
+        cases=world.cases,
         engine_version=engine_version(),
         world_version=world.version,
     )
@@ -164,7 +165,7 @@ def set_up(setup: Setup, world: World) -> Learning:
         find_learner(setup.learner),
         [read_plan(text, world)[0] for text in setup.seeds],
     )
-    return Learning(learner, learner.new_state(world, seeds, setup.parameters, setup.seed))
+    return learner.start(world, seeds, setup.parameters, setup.seed)
 
 
 def _with_goals(status: Status, episodes: int | None, seconds: float | None) -> Status:

@@ -33,6 +33,8 @@ class Outcome:
 class PythonWorld(World):
     """A world that deals in names and plain values."""
 
+    compiled = False
+
     @abstractmethod
     def reset(self, case: int, rng: random.Random) -> None:
         """Start a numbered episode. All its chance must come from `rng`."""

@@ -12,7 +12,7 @@ import numpy as np
 from saga.engine.dice import DICE
 from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, kernel
-from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.schema import Schema
 from saga.engine.settings import Setting, Value, changed, settle
@@ -42,6 +42,7 @@ class Calls(NamedTuple):
     step: Callable[[Array, Record, Array], None]  # carries out the first `turn.chosen` ACTIONs
 
 
+@unsaved  # each episode starts it afresh
 @by_reference
 class Board(NamedTuple):
     """A world as kernels see it."""
@@ -61,7 +62,8 @@ def always_possible(state: Array, turn: Record, action: Record) -> bool:
 def critic(*own: str, meaning: str = "") -> Setting:
     """Describe the `critic` option: a world's own critics, the default first, and `win`."""
     win = f"win pays {WIN_PAYOFF:.0f} for a win and nothing else."
-    return Setting("critic", own[0], f"{meaning} {win}".strip(), choices=(*own, "win"))
+    choices = (*own, "win")
+    return Setting("critic", choices[0], f"{meaning} {win}".strip(), choices=choices)
 
 
 class World(ABC):
@@ -73,6 +75,8 @@ class World(ABC):
     option_table: ClassVar[tuple[Setting, ...]] = ()
     seats: ClassVar[int] = 1
     has_wins: ClassVar[bool] = True
+    one_move: ClassVar[bool] = False  # every episode is a single move, as in classifying
+    compiled: ClassVar[bool] = True  # a learner can afford many more moves in such a world
 
     schema: Schema
     cases: int | None = None  # how many different episodes there are, if only so many

@@ -2,7 +2,7 @@
 
 from saga.engine.dice import LEARNER, chance, reseed
 from saga.engine.jit import kernel
-from saga.engine.learners.learner import Learner
+from saga.engine.learners.learner import Learner, Learning
 from saga.engine.learners.saga.ccs import practise
 from saga.engine.learners.saga.parameters import PARAMETERS
 from saga.engine.learners.saga.state import Saga, new_saga
@@ -118,6 +118,5 @@ SAGA = Learner(
     "Fairley's SAGA as published: classifier systems under a plan-level evolutionary algorithm.",
     PARAMETERS,
     10_000,
-    new_saga,
-    learn_until,
+    lambda *setup: Learning(learn_until, new_saga(*setup)),
 )

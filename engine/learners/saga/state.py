@@ -11,8 +11,8 @@ from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.learners.seeds import write_seeds
 from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery
-from saga.engine.play.frozen import TALLY
 from saga.engine.play.game import CANDIDATE, new_game
+from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import READING
 from saga.engine.rules.encoding import Encoder

@@ -9,7 +9,7 @@ from saga.engine.learners.saga.state import TRIAL_PLAN, Saga
 from saga.engine.operators.pins import underbid_pinned
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.play.episode import play_frozen
-from saga.engine.play.frozen import add_episode, clear
+from saga.engine.play.tally import add_episode, clear
 from saga.engine.records import assign
 from saga.engine.rounding import shortened
 from saga.engine.runs.log import note_champion

@@ -1,0 +1,77 @@
+"""Adding up episodes, and what the sums say of a plan."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from saga.engine.jit import kernel
+from saga.engine.play.game import Game
+from saga.engine.records import Record, layout
+
+Z_95 = 1.959964
+
+# `spread` is the sum of squared deviations from the mean payoff, kept by Welford's method.
+TALLY = layout(episodes="i8", wins="i8", moves="i8", uncovered="i8", payoff="f8", spread="f8")
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a plan did in frozen play, with 95% intervals.
+
+    The win figures are None in a world that cannot be won, and so is one payoff's interval.
+    """
+
+    episodes: int
+    win_rate: float | None
+    mean_payoff: float
+    moves: int
+    uncovered_moves: int
+    win_interval: tuple[float, float] | None
+    payoff_interval: tuple[float, float] | None
+
+
+@kernel
+def add_episode(tally: Record, game: Game) -> None:
+    """Count the episode just played, for the first seat."""
+    turn = game.board.turn
+    if tally.episodes:
+        surprise = turn.payoff[0] - tally.payoff / tally.episodes
+        tally.spread += surprise * surprise * tally.episodes / (tally.episodes + 1)
+    tally.episodes += 1
+    tally.wins += turn.won[0]
+    tally.moves += turn.moves
+    tally.uncovered += game.seats[0].uncovered
+    tally.payoff += turn.payoff[0]
+
+
+@kernel
+def clear(tally: Record) -> None:
+    tally.episodes = tally.wins = tally.moves = tally.uncovered = tally.payoff = tally.spread = 0
+
+
+def sums_of(tally: Record) -> dict[str, float]:
+    return dict(zip(tally.dtype.names, tally.tolist(), strict=True))
+
+
+def _wilson(rate: float, count: int) -> tuple[float, float]:
+    """Give Wilson's score interval, which is sound even at 0 and 1."""
+    pull = Z_95**2 / count
+    half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    middle = (rate + pull / 2) / (1 + pull)
+    return (0.0 if rate == 0 else middle - half), (1.0 if rate == 1 else middle + half)
+
+
+def summarise(sums: Mapping[str, float], has_wins: bool, cases: int | None) -> Score:
+    """Score a TALLY. In a world of only so many `cases`, playing them all leaves no doubt."""
+    count = int(sums["episodes"])
+    rate, mean = sums["wins"] / count, sums["payoff"] / count
+    wins, payoffs = _wilson(rate, count), None
+    if cases and count % cases == 0:
+        wins, payoffs = (rate, rate), (mean, mean)
+    elif count > 1:
+        half = Z_95 * math.sqrt(sums["spread"] / (count - 1) / count)
+        payoffs = mean - half, mean + half
+    moves, uncovered = int(sums["moves"]), int(sums["uncovered"])
+    if not has_wins:
+        return Score(count, None, mean, moves, uncovered, None, payoffs)
+    return Score(count, rate, mean, moves, uncovered, wins, payoffs)
