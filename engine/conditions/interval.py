@@ -43,7 +43,7 @@ def is_constant(condition: Record) -> bool:
 def distance(domain: Record, start: float, end: float) -> float:
     """Measure upwards from `start` to `end`."""
     if domain.kind == CYCLIC and end < start:
-        return float(end - start + domain.high - domain.low)
+        return float((end - start) % (domain.high - domain.low))
     return end - start
 
 
@@ -54,11 +54,19 @@ def unit(domain: Record) -> float:
 
 
 @kernel
+def _within(domain: Record, low: float, high: float) -> tuple[float, float]:
+    """Cut off what a linear interval has beyond its domain, such as a bound of `inf`."""
+    if domain.kind == CYCLIC:
+        return low, high
+    return max(low, min(domain.low, high)), min(high, max(domain.high, low))
+
+
+@kernel
 def set_bounds(term: Term, low: float, high: float, length: float) -> None:
     """Set constant bounds that are `length` apart, within the domain."""
     domain = term.domain
     if domain.kind != CYCLIC:
-        low, high = max(low, min(domain.low, high)), min(high, max(domain.high, low))
+        low, high = _within(domain, low, high)
     elif length + domain.whole >= domain.high - domain.low:
         low, high = domain.low, domain.high
     else:
@@ -145,15 +153,17 @@ def admit(term: Term, reading: Record) -> bool:
 @kernel
 def exclude(term: Term, reading: Record, dice: Record) -> bool:
     """Move the nearer bound one unit past the value."""
-    condition, value, step = term.condition, reading.value, unit(term.domain)
-    down = distance(term.domain, condition.low, value)
-    up = distance(term.domain, value, condition.high)
-    if not is_constant(condition) or max(down, up) < step:
+    domain, value, step = term.domain, reading.value, unit(term.domain)
+    low, high = _within(domain, term.condition.low, term.condition.high)
+    down, up = distance(domain, low, value), distance(domain, value, high)
+    if not is_constant(term.condition) or max(down, up) < step:
         return False
-    if down < up:
-        set_bounds(term, value + step, condition.high, up - step)
+    if domain.kind == CYCLIC and up == domain.high - domain.low:  # both bounds lie on the value
+        set_bounds(term, value + step, value - step, up - 2 * step)
+    elif down < up:
+        set_bounds(term, value + step, high, up - step)
     else:
-        set_bounds(term, condition.low, value - step, down - step)
+        set_bounds(term, low, value - step, down - step)
     return True
 
 
@@ -161,7 +171,7 @@ def exclude(term: Term, reading: Record, dice: Record) -> bool:
 def extend(term: Term, factor: float, dice: Record) -> bool:
     """Move one bound outwards by `factor` times the interval's length."""
     condition, domain = term.condition, term.domain
-    low, high = condition.low, condition.high
+    low, high = _within(domain, condition.low, condition.high)
     length = distance(domain, low, high)
     amount = factor * (length + 1.0 if domain.whole else max(length, unit(domain)))
     if not is_constant(condition) or not amount < 2.0**62:

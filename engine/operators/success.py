@@ -74,14 +74,17 @@ def generalise(nursery: Nursery, plan: Record, rule: int, census: Census, rate: 
 
 @kernel
 def coupling(nursery: Nursery, plan: Record, rule: int, heard: Record) -> None:
-    """Add a copy of a rule with some of its tag's # symbols set to the message that it heard."""
+    """Add a copy of a rule with some of its tag's # symbols set to the message that it heard.
+
+    While the copy has a twin, one more is set (TIGHT COUPLING, thesis 4.2.4 d).
+    """
     tag, dice = term(nursery, start_draft(nursery, rule), TAG_SLOT), nursery.desk.dice
     open_places = all_bits(tag.domain.count) & ~tag.condition.care & ~heard.wild
-    if not open_places:
-        return
-    for _ in range(1 + below(dice, count_bits(open_places))):
+    passed_over = below(dice, count_bits(open_places))
+    for step in range(count_bits(open_places)):
         fix(tag.condition, random_bit(dice, open_places & ~tag.condition.care), heard.bits)
-    adopt(nursery, plan, Operator.COUPLING, 0.0, NOTHING)
+        if step >= passed_over and adopt(nursery, plan, Operator.COUPLING, 0.0, NOTHING) != NOTHING:
+            return
 
 
 @kernel

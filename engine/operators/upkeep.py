@@ -35,7 +35,9 @@ def garbage_collector(nursery: Nursery, plan: Record) -> None:
             for slot in range(rules.heads[draft].conditions - 1, TAG_SLOT, -1):
                 if is_idle(rules, nursery.game.tables, draft, slot):
                     drop_condition(rules, draft, slot)
+            strayed = rules.heads[rule].strayed
             revise(nursery, rule, Operator.GARBAGE_COLLECTOR, 0.0)
+            rules.heads[rule].strayed = strayed  # it plays as before, so there is nothing to repair
 
 
 @kernel
