@@ -141,9 +141,12 @@ class Encoder:
             self._write_rule(rules, slot, rule)
 
     def write_reading(self, reading: Record, sensor: int, value: Any) -> None:
-        """Set a READING from a plain value. None is a missing one."""
+        """Set a READING from a plain value, or raise ValueError. None is a missing one."""
         identifier = self.schema.sensors[sensor]
-        if value is None or value != value:
+        missing = value is None or value != value
+        if not (identifier.may_be_missing if missing else self._is_legal(sensor, value)):
+            raise ValueError(value)
+        if missing:
             reading["value"] = math.nan
         elif isinstance(identifier, Pattern):
             reading["value"], (reading["bits"], reading["wild"]) = 0, pattern_words(str(value))
@@ -152,6 +155,23 @@ class Encoder:
         else:
             names = self._sensor_values[sensor]
             reading["value"] = names[value] if names else value
+
+    def _is_legal(self, sensor: int, value: Any) -> bool:
+        """Exports leave out a condition that holds for its whole domain, so readings keep to it."""
+        identifier = self.schema.sensors[sensor]
+        if isinstance(identifier, Pattern):
+            return (
+                isinstance(value, str) and len(value) == identifier.bits and not value.strip("01#")
+            )
+        if isinstance(identifier, Tree | List):
+            return isinstance(value, str) and value in self._sensor_values[sensor]
+        if not isinstance(identifier, Numeric):
+            return value in (False, True)
+        if not isinstance(value, float | int | np.number) or (identifier.whole and value % 1):
+            return False
+        if isinstance(identifier, Cyclic):
+            return math.isfinite(value)
+        return bool(identifier.low <= value <= identifier.high)
 
     def _write_rule(self, rules: Rules, slot: int, rule: Rule) -> None:
         conditions = list(rule.conditions)

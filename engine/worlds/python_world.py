@@ -1,6 +1,7 @@
 """Worlds written as plain Python classes, which keep their own state and need no numba."""
 
 import itertools
+import math
 import random
 import weakref
 from abc import abstractmethod
@@ -41,7 +42,7 @@ class PythonWorld(World):
 
     @abstractmethod
     def sense(self, seat: int) -> Mapping[str, Argument | None]:
-        """Give each sensor's value for the seat to move. None is a missing value."""
+        """Give each sensor's value for the seat to move. One that `may_be_missing` may be None."""
 
     @abstractmethod
     def step(self, seat: int, actions: Mapping[str, Argument]) -> Outcome:
@@ -83,6 +84,7 @@ class _Bridge:
         turn = self.turn
         actions = map(self.decoder.action, self.chosen[: turn["chosen"]])
         outcome = self.world.step(int(turn["seat"]), {each.name: each.value for each in actions})
+        self._check(outcome)
         for seat, reward in enumerate(outcome.rewards):
             turn["payoff"][seat] += reward
         if outcome.winner is not None:
@@ -96,13 +98,29 @@ class _Bridge:
         seat = int(self.turn["seat"])
         return bool(self.world.possible(seat, action.name, plain_value(action, value, bits)))
 
+    def _check(self, outcome: Outcome) -> None:
+        """Kernels index by seat unchecked, and one reward of NaN would spread to every strength."""
+        seats = range(self.world.seats)
+        if not (
+            isinstance(outcome, Outcome)
+            and outcome.next_seat in seats
+            and (outcome.winner is None or outcome.winner in seats)
+            and isinstance(outcome.rewards, tuple | list)
+            and len(outcome.rewards) <= len(seats)
+            and all(map(math.isfinite, outcome.rewards))
+        ):
+            raise SagaError(
+                f"{self.world.name}'s step gave {outcome!r}. It must give an Outcome whose rewards "
+                f"are a tuple of finite numbers, one a seat, with seats from 0 to {seats[-1]}."
+            )
+
     def _sense(self, seat: int) -> None:
         values = self.world.sense(seat)
         for index, sensor in enumerate(self.world.schema.sensors):
             value = values.get(sensor.name)
             try:
                 self.encoder.write_reading(self.readings[index], index, value)
-            except (KeyError, TypeError, ValueError):
+            except ValueError:
                 raise SagaError(
                     f'{self.world.name} gave {value!r} for "{sensor.name}", '
                     f"which takes {sensor.domain}."
