@@ -1,0 +1,73 @@
+"""Thesis 5.4.5."""
+
+import pytest
+
+from saga.engine.operators import success, upkeep
+from saga.engine.operators.plan_level import copy_plan
+from saga.engine.operators.repair import repair
+from support.bench import Bench, rules_of
+
+pytestmark = pytest.mark.usefixtures("plain_python")
+
+RULE = "IF (speed, 1, 2) (engine, TRUE) (weather, wet) THEN (fire, TRUE)"
+
+
+def change(bench):
+    success.condition_dropping(bench.nursery, 0, 0)
+    return bench.rules()
+
+
+def reach(bench, strength, plan=0):
+    bench.heads[bench.slots(plan)[0]].strength = strength
+    repair(bench.nursery, bench.game.plans[plan], 1.1, 0.5)
+
+
+def test_a_rule_that_falls_well_below_its_best_gets_that_version_and_strength_back():
+    bench = Bench(RULE)
+    reach(bench, 40)
+    change(bench)
+    changed = change(bench)
+    reach(bench, 21)
+    assert bench.rules() == changed
+    reach(bench, 19)
+    assert (bench.rules(), bench.strengths()) == (rules_of(RULE), [40])
+    assert (bench.events()["REPAIR"], bench.heads[0].origin.identity) == (1, 0)
+
+
+@pytest.mark.parametrize(("strength", "is_best"), [(10.9, False), (11.1, True)])
+def test_a_version_becomes_the_best_only_by_a_margin(strength, is_best):
+    bench = Bench(RULE)
+    changed = change(bench)
+    reach(bench, strength)
+    change(bench)
+    reach(bench, 1)
+    assert bench.rules() == (changed if is_best else rules_of(RULE))
+
+
+def test_a_rule_that_never_changed_is_left_to_fall():
+    bench = Bench(RULE)
+    reach(bench, 1)
+    assert (bench.strengths(), bench.events()) == ([1], {})
+
+
+def test_losing_a_condition_that_said_nothing_is_no_change_to_repair():
+    bench = Bench("IF (weather, any) THEN (fire, TRUE)")
+    upkeep.garbage_collector(bench.nursery, bench.plan)
+    reach(bench, 1)
+    assert (bench.strengths(), bench.events()) == ([1], {"GARBAGE_COLLECTOR": 1})
+
+
+def test_the_best_version_goes_with_a_rule_to_another_plan():
+    bench = Bench(RULE, "")
+    change(bench)
+    copy_plan(bench.game.rules, bench.nursery.desk, bench.game.plans[1], bench.plan)
+    reach(bench, 1, plan=1)
+    assert bench.rules(1) == rules_of(RULE) != bench.rules(0)
+
+
+def test_the_best_version_follows_a_rule_when_an_earlier_one_is_deleted():
+    bench = Bench(f"IF THEN [strength=0.0001]\n{RULE}")
+    success.condition_dropping(bench.nursery, 1, 0)
+    upkeep.delete(bench.nursery, bench.plan, 0.001)
+    reach(bench, 1)
+    assert bench.rules() == rules_of(RULE)

@@ -1,0 +1,1 @@
+"""Worlds and helpers that several folders of tests share."""

@@ -1,0 +1,120 @@
+"""Random schemas, plans and observations. Numbers are halves, so that sums and ties are exact."""
+
+import math
+
+from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
+from saga.engine.rules.schema import (
+    Boolean,
+    Cyclic,
+    Linear,
+    List,
+    Numeric,
+    Order,
+    Pattern,
+    Schema,
+    Tree,
+)
+
+
+def _identifier(rng, name, **flags):
+    kind, whole = rng.randrange(7), rng.random() < 0.5
+    if kind < 2:
+        ends = rng.choice([(-2, 5), (0, 3), (0, math.inf), (-math.inf, math.inf)])
+        return Linear(name, *ends, whole, **flags)
+    if kind == 2:
+        return Cyclic(name, *rng.choice([(0, 8), (-3, 3)]), whole, **flags)
+    if kind == 3:
+        children = {}
+        for node in range(1, rng.randint(2, 8)):
+            children.setdefault(f"n{rng.randrange(node)}", []).append(f"n{node}")
+        return Tree(name, children, **flags)
+    if kind == 4:
+        return List(name, [f"v{n}" for n in range(rng.choice([2, 3, 5, 70]))], **flags)
+    return Boolean(name, **flags) if kind == 5 else Pattern(name, rng.choice([1, 3, 64]), **flags)
+
+
+def random_schema(rng):
+    sensors = [
+        _identifier(rng, f"s{n}", may_be_missing=rng.random() < 0.3)
+        for n in range(rng.randint(1, 6))
+    ]
+    actions = [Order("go", may_be_impossible=True), Order("stop")]
+    actions += [
+        _identifier(rng, f"a{n}", may_be_impossible=n == 0) for n in range(rng.randrange(4))
+    ]
+    groups = [rng.sample([action.name for action in actions], 2) for _ in range(rng.randrange(4))]
+    return Schema(sensors, actions, None if rng.random() < 0.3 else groups)
+
+
+def _pattern(rng, bits, hashes):
+    return "".join("#" if rng.random() < hashes else rng.choice("01") for _ in range(bits))
+
+
+def _value(rng, identifier, hashes=0.0):
+    if isinstance(identifier, Numeric):
+        low, high = (
+            max(identifier.low, -4),
+            min(identifier.high - isinstance(identifier, Cyclic), 6),
+        )
+        steps = 1 if identifier.whole else 2
+        return rng.randint(low * steps, high * steps) / steps
+    if isinstance(identifier, Pattern):
+        return _pattern(rng, identifier.bits, hashes)
+    if isinstance(identifier, Boolean):
+        return isinstance(identifier, Order) or rng.random() < 0.5
+    return rng.choice(identifier.values)
+
+
+def _maybe_variable(rng, schema, identifier):
+    numeric = [sensor.name for sensor in schema.sensors if isinstance(sensor, Numeric)]
+    if isinstance(identifier, Numeric) and numeric and rng.random() < 0.3:
+        return Variable(rng.choice(numeric), float(rng.randint(-9, 9) * rng.randrange(2)))
+    return _value(rng, identifier)
+
+
+def _condition(rng, schema, bits):
+    sensor = rng.choice([*schema.sensors, Pattern("Internal", bits)])
+    if isinstance(sensor, Numeric):
+        arguments = [_maybe_variable(rng, schema, sensor) for _ in range(2)]
+        if isinstance(sensor, Linear) and not any(isinstance(a, Variable) for a in arguments):
+            arguments = sorted([arguments[0], rng.choice([arguments[1], math.inf, -math.inf])])
+    elif isinstance(sensor, List):
+        arguments = rng.sample(sensor.values, rng.randint(1, len(sensor.values)))
+    else:
+        arguments = [_value(rng, sensor, 1 - 1 / (1 + getattr(sensor, "bits", 0) / 2))]
+        if sensor.name == "Internal" and not arguments[0].strip("#"):
+            arguments = [arguments[0][1:] + "1"]
+    return Condition(sensor.name, tuple(arguments), rng.random() < 0.25)
+
+
+def _rule(rng, schema, bits):
+    actions = []
+    for action in rng.sample(schema.actions, rng.choice([0, 1, 1, 1, 2])):
+        if not any(schema.conflict(action.name, other.name) for other in actions):
+            actions.append(Action(action.name, _maybe_variable(rng, schema, action)))
+    conditions = tuple(_condition(rng, schema, bits) for _ in range(rng.randrange(4)))
+    message = rng.choice([None, _pattern(rng, bits, 0.3), _pattern(rng, bits, 0.3)])
+    strength = rng.choice([10.0, 10.0, 5.0, rng.uniform(1, 20)])
+    return Rule(conditions, tuple(actions), message, strength=strength, off=rng.random() < 0.05)
+
+
+def random_plan(rng, schema):
+    bits = rng.choice([1, 4, 4, 6, 61, 64])
+    return Plan(
+        tuple(_rule(rng, schema, bits) for _ in range(rng.randrange(14))),
+        select=rng.choice(["bid", "first"]),
+        messages=rng.choice([1, 2, 5]),
+        bits=bits,
+        seen={s.name: (1.0, 4.0) for s in schema.sensors if s.unbounded and rng.random() < 0.7},
+    )
+
+
+def random_observation(rng, schema):
+    observation = {
+        sensor.name: None
+        if sensor.may_be_missing and rng.random() < 0.3
+        else _value(rng, sensor, 0.2)
+        for sensor in schema.sensors
+    }
+    barred = [a.name for a in schema.actions if a.may_be_impossible and rng.random() < 0.3]
+    return observation | {"impossible": barred}

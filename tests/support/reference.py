@@ -1,0 +1,131 @@
+"""Frozen play as docs/language.md words it: slow, and sharing no code with the kernels."""
+
+import math
+
+from saga.engine.rules.plan import Variable
+
+
+def _number(argument, observation):
+    if not isinstance(argument, Variable):
+        return argument
+    value = observation[argument.sensor]
+    return None if value is None else value + argument.offset
+
+
+def _fits(pattern, text):
+    return all("#" in (want, got) or want == got for want, got in zip(pattern, text, strict=True))
+
+
+def _under(tree, node):
+    return [node, *(each for child in tree.children.get(node, ()) for each in _under(tree, child))]
+
+
+def _on_arc(sensor, low, high, value):
+    period = sensor.high - sensor.low
+    return high - low >= period or (value - low) % period <= (high - low) % period
+
+
+def _holds(condition, schema, observation, messages):
+    if condition.sensor == "Internal":
+        return any(_fits(condition.arguments[0], each) for each in messages) != condition.negated
+    sensor, value = schema.sensor[condition.sensor], observation[condition.sensor]
+    arguments = [_number(argument, observation) for argument in condition.arguments]
+    if value is None or None in arguments:
+        return False
+    inside = {
+        "linear": lambda: arguments[0] <= value <= arguments[1],
+        "cyclic": lambda: _on_arc(sensor, *arguments, value),
+        "tree": lambda: value in _under(sensor, arguments[0]),
+        "pattern": lambda: _fits(arguments[0], value),
+    }.get(sensor.kind, lambda: value in arguments)()
+    return inside != condition.negated
+
+
+def _share_of_numbers(sensor, low, high, is_constant, seen):
+    if sensor.kind == "cyclic":
+        circle = range(int(sensor.low), int(sensor.high))
+        if sensor.whole:
+            return sum(_on_arc(sensor, low, high, value) for value in circle) / len(circle)
+        return 1 if high - low >= len(circle) else (high - low) % len(circle) / len(circle)
+    if is_constant and low <= sensor.low and high >= sensor.high:
+        return 1
+    start, end = seen.get(sensor.name, (0, -1)) if sensor.unbounded else (sensor.low, sensor.high)
+    if start > end:
+        return 0.5
+    if is_constant:
+        low, high = max(low, start), min(high, end)
+    return min(max(high - low + sensor.whole, 0) / (end - start + sensor.whole), 1)
+
+
+def _specificity(condition, schema, seen):
+    sensor, arguments = schema.sensor.get(condition.sensor), condition.arguments
+    kind = sensor.kind if sensor else "pattern"
+    if kind == "boolean":
+        return 0.5
+    if kind == "list":
+        held = len(sensor.values) - len(arguments) if condition.negated else len(arguments)
+        return min(1 - (held - 1) / (len(sensor.values) - 1), 1)
+    if kind == "pattern":
+        share = arguments[0].count("#") / len(arguments[0])
+    elif kind == "tree":
+        leaves = {node for node in sensor.values if node not in sensor.children}
+        if arguments[0] in leaves and not condition.negated:
+            return 1
+        share = len(leaves.intersection(_under(sensor, arguments[0]))) / len(leaves)
+    else:
+        bases = {getattr(argument, "sensor", None) for argument in arguments}
+        if len(bases) > 1:
+            return 0.5
+        low, high = (getattr(argument, "offset", argument) for argument in arguments)
+        share = _share_of_numbers(sensor, low, high, bases == {None}, seen)
+    return share if condition.negated else 1 - share
+
+
+def _bid(rule, schema, seen):
+    specificity = sum(_specificity(condition, schema, seen) for condition in rule.conditions)
+    return rule.strength * max(round(specificity, 9), 1e-6)
+
+
+def _action_value(action, schema, observation):
+    value, domain = _number(action.value, observation), schema.action[action.name]
+    if value is None or not isinstance(action.value, Variable):
+        return value
+    value = math.floor(value + 0.5) if domain.whole else value
+    if domain.kind == "cyclic":
+        return domain.low + (value - domain.low) % (domain.high - domain.low)
+    return min(max(value, domain.low), domain.high)
+
+
+def _posted(rule, messages, bits):
+    tags = [c.arguments[0] for c in rule.conditions if c.sensor == "Internal" and not c.negated]
+    heard = next(each for each in messages if not tags or _fits(tags[0], each))
+    pairs = zip(rule.message or "0" * bits, heard, strict=True)
+    return "".join(kept if symbol == "#" else symbol for symbol, kept in pairs)
+
+
+def play(plan, schema, observations):
+    """Give the actions of each move, and how many moves were uncovered."""
+    messages, played, uncovered = ["1111".ljust(plan.bits, "0")[: plan.bits]], [], 0
+    ranking = [rule for rule in plan.rules if not rule.off]
+    if plan.select == "bid":
+        ranking.sort(key=lambda rule: -_bid(rule, schema, plan.seen))
+    for observation in observations:
+        chosen, acting = {}, []
+        for rule in ranking:
+            wanted = {each.name: _action_value(each, schema, observation) for each in rule.actions}
+            if None in wanted.values() or wanted.keys() & observation.get("impossible", ()):
+                continue
+            conflicts = any(
+                one != other and schema.conflict(one[0], other[0])
+                for one in wanted.items()
+                for other in chosen.items()
+            )
+            matches = all(_holds(each, schema, observation, messages) for each in rule.conditions)
+            if matches and not conflicts:
+                chosen |= wanted
+                acting.append(rule)
+        posting = acting[: plan.messages if plan.select == "bid" else 1]
+        messages = [_posted(rule, messages, plan.bits) for rule in posting] or messages
+        uncovered += not acting
+        played.append(chosen)
+    return played, uncovered

@@ -1,0 +1,33 @@
+"""Checks on finished runs."""
+
+import numpy as np
+
+from saga.engine import export_plan, read_plan
+from saga.engine.dice import TRIALS
+from saga.engine.jit import interpreted
+from saga.engine.play.episode import play_frozen
+from saga.engine.play.frozen import _set_up
+from saga.engine.rules.measures import measure_plan
+
+
+def trial_score(plan, world, cases, seed):
+    """Export a plan and load it back; give its wins and payoff on a run's trial cases."""
+    loaded, _ = read_plan(export_plan(plan, world.schema), world)
+    wins, payoff = 0, 0.0
+    with interpreted():
+        game = _set_up(loaded, world, seed, None, measure_plan)
+        for case in range(cases):
+            play_frozen(game, TRIALS, case)
+            wins += int(game.board.turn.won[0])
+            payoff += float(game.board.turn.payoff[0])
+    return wins, payoff
+
+
+def assert_champions_play_as_recorded(run, world):
+    assert len(run.champions)
+    assert np.all(np.diff(run.champions["payoff"]) >= 0)
+    for champion in run.champions:
+        plan = run.plan_at(-1, champion.episode).plan
+        recorded = champion.wins, champion.payoff
+        assert trial_score(plan, world, champion.cases, run.setup.seed) == recorded
+    assert plan == run.best_plan()
