@@ -28,7 +28,7 @@ def mark_leaders(rules: Rules, plan: Record) -> None:
     for rule in range(plan.first, plan.first + plan.count):
         head = rules.heads[rule]
         leads = rule <= last_pinned if plan.ordered else _bid(head) >= lowest_bid
-        head.lead = rule - plan.first if leads else NOTHING
+        head.lead = head.origin.identity if leads else NOTHING  # the same order in every plan
 
 
 @kernel

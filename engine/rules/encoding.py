@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -167,11 +168,11 @@ class Encoder:
             return isinstance(value, str) and value in self._sensor_values[sensor]
         if not isinstance(identifier, Numeric):
             return value in (False, True)
-        if not isinstance(value, float | int | np.number) or (identifier.whole and value % 1):
+        if not isinstance(value, Real) or (identifier.whole and not float(value).is_integer()):
             return False
         if isinstance(identifier, Cyclic):
             return math.isfinite(value)
-        return bool(identifier.low <= value <= identifier.high)
+        return bool(identifier.low <= float(value) <= identifier.high)
 
     def _write_rule(self, rules: Rules, slot: int, rule: Rule) -> None:
         conditions = list(rule.conditions)

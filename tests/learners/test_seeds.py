@@ -113,3 +113,11 @@ def test_seeds_that_cannot_mix_or_fit_are_refused(run_saga):
         run_saga("clp1", "", "select bid bits=5")
     with pytest.raises(UsageError, match="plans=2"):
         run_saga("clp1", "", "", plans=1)
+
+
+def test_pinned_rules_keep_their_order_when_seeds_mix(run_saga):
+    pins = f"one: IF (fuel, 0, 0) {HIDE} [pinned]\ntwo: IF (fuel, 0, 1) {FIRE} [pinned]"
+    other = "\n".join(f"IF (contacts, {n}, {n}) {HIDE}" for n in range(3))
+    run = run_saga(Patrol(), f"select first\n{pins}", f"select first\n{other}", **BUSY)
+    for state in states(run):
+        assert [rule.label for rule in state.plan.rules if rule.pinned] == ["one", "two"]
