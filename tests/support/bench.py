@@ -4,7 +4,8 @@ from functools import cache
 
 from saga.engine import read_plan
 from saga.engine.learners.learner import Learning
-from saga.engine.learners.saga.cycle import SAGA
+from saga.engine.learners.saga.cycle import SAGA, learn_until
+from saga.engine.learners.saga.state import new_saga
 from saga.engine.operators.nursery import term
 from saga.engine.play.matching import match
 from saga.engine.records import new_record
@@ -80,8 +81,8 @@ class Bench:
     def __init__(self, *texts, world=_NO_GAME, seed=1, **parameters):
         seeds = [plan_of(text, world) for text in texts]
         values = settle(SAGA.parameters, {"plans": len(texts) or 10} | parameters, "saga", "")
-        self.world, self.saga = world, SAGA.new_state(world, seeds, values, seed)
-        self.learning = Learning(SAGA, self.saga)
+        self.world, self.saga = world, new_saga(world, seeds, values, seed)
+        self.learning = Learning(learn_until, self.saga)
         self.learning.advance(0)
         self.nursery, self.game = self.saga.nursery, self.saga.nursery.game
         self.plan, self.dice = self.game.plans[0], self.nursery.desk.dice
