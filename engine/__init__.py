@@ -10,8 +10,8 @@ Importing it loads neither numba nor Qt.
 from saga.engine.errors import FileError, SagaError, UsageError
 from saga.engine.evaluation import evaluate
 from saga.engine.export import export as export_plan
-from saga.engine.play.frozen import replay
 from saga.engine.play.tally import Score
+from saga.engine.play.tracing import replay
 from saga.engine.rules.loading import load_plan, read_plan
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.runs.reader import Run

@@ -6,11 +6,12 @@ nothing: reference counting is switched off, which is what makes passing arrays 
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache
+from contextvars import ContextVar
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import platformdirs
@@ -22,6 +23,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _unregistered: list[tuple[Callable[..., Any], dict[str, object]]] = []
 _unregistered_bundles: list[type] = []
+_stand_ins: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+Observers = Mapping[Callable[..., Any], Callable[..., Any]]
+_observers: ContextVar[Observers] = ContextVar("observers")
 
 
 def kernel(function: Function) -> Function:
@@ -42,24 +47,51 @@ def lending(function: Function) -> Function:
     return function
 
 
+def observable(function: Function) -> Function:
+    """Let `observing` come between plain Python and a kernel. Compiled code calls it directly."""
+
+    @wraps(function)
+    def stand_in(*arguments: Any) -> Any:
+        observer = _observers.get({}).get(stand_in)
+        return observer(function, *arguments) if observer else function(*arguments)
+
+    _stand_ins[function] = stand_in
+    return cast(Function, stand_in)
+
+
+@contextmanager
+def observing(observers: Observers) -> Iterator[None]:
+    """Send calls of observable kernels to `observer(kernel, *arguments)`, on this thread."""
+    token = _observers.set({**_observers.get({}), **observers})
+    try:
+        yield
+    finally:
+        _observers.reset(token)
+
+
 def by_reference(named_tuple: type[Bundle]) -> type[Bundle]:
     """Mark a named tuple of arrays that only Python makes, so that kernels pass just a pointer."""
     _unregistered_bundles.append(named_tuple)
     return named_tuple
 
 
+def _register_kernel(callee: Callable[..., Any], inline: object = "never", **options: Any) -> None:
+    from numba.extending import overload
+
+    called = _stand_ins.get(callee, callee)
+    overload(called, jit_options=options, inline=inline, strict=False)(lambda *_, **__: callee)
+
+
 def _register() -> None:
     """Tell numba of everything that has been marked since the last time."""
-    from numba.extending import register_jitable
-
     from saga.engine.compiler import copying  # noqa: F401 - importing it registers it
     from saga.engine.compiler.linking import LinkOnly
     from saga.engine.compiler.references import pass_by_reference
 
     while _unregistered:
         callee, options = _unregistered.pop()
-        register_jitable(pipeline_class=LinkOnly, no_cfunc_wrapper=True, **options, **_OPTIONS)(
-            callee
+        _register_kernel(
+            callee, pipeline_class=LinkOnly, no_cfunc_wrapper=True, **options, **_OPTIONS
         )
     while _unregistered_bundles:
         pass_by_reference(_unregistered_bundles.pop())

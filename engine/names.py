@@ -19,11 +19,16 @@ def spellings(typed: str, names: Collection[str]) -> list[str]:
     return [name for name in names if fold(name) == folded]
 
 
+def nearest(typed: str, names: Collection[str]) -> str | None:
+    """Give the name that is most like one that was not found, if any is much like it."""
+    by_fold = {fold(name): name for name in names}
+    return next((by_fold[found] for found in get_close_matches(fold(typed), by_fold, n=1)), None)
+
+
 def suggestion(typed: str, names: Collection[str]) -> str:
     """Word a hint for a name that was not found: the nearest one, or else the choice."""
-    by_fold = {fold(name): name for name in names}
-    if nearest := get_close_matches(fold(typed), by_fold, n=1):
-        return f'Did you mean "{by_fold[nearest[0]]}"?'
+    if meant := nearest(typed, names):
+        return f'Did you mean "{meant}"?'
     if not names:
         return "It has none."
     more = ", ..." if len(names) > _MOST_LISTED else "."

@@ -92,16 +92,20 @@ class _Builder(Transformer[Token, Node]):
 
 
 @cache
-def _lark() -> Lark:
+def _lark(building: bool) -> Lark:
     grammar = files("saga.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Builder())
+    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Builder() if building else None)
+
+
+def start_parsing(building: bool) -> Any:
+    """Give lark's interactive parser. It asks a token only for its type, so ours serve."""
+    return _lark(building).parse_interactive("")
 
 
 def build(tokens: Sequence[Token]) -> Node:
     """Parse a statement's tokens, which hold no comment."""
     keyword = tokens[0].type.lower()
-    # lark asks a token only for its type, so ours serve as they are.
-    parser: Any = _lark().parse_interactive("").parser_state
+    parser = start_parsing(building=True).parser_state
     place = 0
     try:
         for token in tokens:
@@ -109,7 +113,8 @@ def build(tokens: Sequence[Token]) -> Node:
             place += 1
         node: Node = parser.feed_token(Token("$END", "", tokens[-1].span), is_end=True)
     except UnexpectedToken:
-        return Broken(keyword, *syntax_errors.explain(tokens, place))
+        span, message = syntax_errors.explain(tokens, place)
+        return Broken(keyword, span, message, syntax_errors.meant_keyword(message))
     except _Refused as refusal:
         return Broken(keyword, refusal.span, refusal.message)
     return node

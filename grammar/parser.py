@@ -51,7 +51,7 @@ def parse(text: str) -> SyntaxTree:
         statement = Statement(first + 1, own, *_parse_statement(own))
         statements.append(statement)
         if isinstance(statement.node, Broken):
-            problems.append(statement.problem(statement.node.span, statement.node.message))
+            problems.append(statement.error(*statement.node[1:]))
         rules += isinstance(statement.node, RuleNode)
         if rules > limits.MOST_RULES:
             return _refusal(first + 1, limits.MOST_RULES, "rules")

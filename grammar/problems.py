@@ -1,11 +1,28 @@
 """What is wrong with a rule file, and where."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from saga.grammar.limits import MOST_PROBLEMS
 
 Severity = Literal["error", "warning"]
+
+
+class TextEdit(NamedTuple):
+    """New text for a stretch. Places count from 1; the end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+class Fix(NamedTuple):
+    """A way to mend a problem: words for a menu, and what `edits.apply_edits` takes."""
+
+    title: str
+    edits: tuple[TextEdit, ...]
 
 
 @dataclass(frozen=True, order=True)
@@ -18,6 +35,7 @@ class Problem:
     end_column: int
     severity: Severity
     message: str
+    fixes: tuple[Fix, ...] = field(default=(), compare=False)
 
     def describe(self, file_name: str) -> str:
         """Word the problem as compilers do, so that editors can jump to it."""

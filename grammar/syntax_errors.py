@@ -1,5 +1,6 @@
 """Saying in a person's terms why a statement does not parse."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
@@ -35,6 +36,12 @@ def explain(tokens: Sequence[Token], place: int) -> tuple[Span, str]:
     if tokens[place - 1].type == "_COLON":
         return token.span, f"IF must follow the label. {_RULE_FORM}"
     return _in_rule(tokens, place)
+
+
+def meant_keyword(message: str) -> str | None:
+    """Give the keyword that an explanation offers in place of what it underlines."""
+    offered = re.search(r'Did you mean "(\w+)"\?$', message)
+    return offered[1] if offered else None
 
 
 def _open_bracket(tokens: Sequence[Token]) -> int | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from saga.grammar.problems import Problem, Severity
+from saga.grammar.problems import Fix, Problem, Severity, TextEdit
 
 FLAGS = ("locked", "pinned", "off")  # the annotations that take no value
 
@@ -89,6 +89,7 @@ class Broken(NamedTuple):
     keyword: str  # the type of its first token, in lower case
     span: Span
     message: str
+    instead: str | None = None  # what would mend the span
 
 
 Node = RuleNode | SettingsNode | TagNode | SeenNode | Broken
@@ -108,10 +109,23 @@ class Statement(NamedTuple):
         """The number of its last line."""
         return self.line + len(self.lines) - 1
 
-    def problem(self, span: Span, message: str, severity: Severity = "error") -> Problem:
-        """Place a message in the file."""
+    def edit(self, span: Span, text: str) -> TextEdit:
+        """Replace a stretch of this statement."""
         first, last = self.line + span.row, self.line + span.end_row
-        return Problem(first, span.column, last, span.end_column, severity, message)
+        return TextEdit(first, span.column, last, span.end_column, text)
+
+    def problem(
+        self, span: Span, message: str, severity: Severity = "error", fixes: tuple[Fix, ...] = ()
+    ) -> Problem:
+        """Place a message in the file."""
+        return Problem(*self.edit(span, "")[:4], severity, message, fixes)
+
+    def error(self, span: Span, message: str, instead: str | None = None) -> Problem:
+        """Place an error, with a fix if it is known what should stand there `instead`."""
+        if instead is None:
+            return self.problem(span, message)
+        fix = Fix(f"Change to {instead}" if instead else "Remove it", (self.edit(span, instead),))
+        return self.problem(span, message, fixes=(fix,))
 
 
 class SyntaxTree(NamedTuple):

@@ -1,6 +1,6 @@
 """The adaptive bucket brigade (thesis 3.4.2, 5.4.3): rules pay those that acted before them."""
 
-from saga.engine.jit import inlined, kernel
+from saga.engine.jit import inlined, kernel, observable
 from saga.engine.records import Array, Record
 from saga.engine.rules.measures import LEAST_STRENGTH
 
@@ -13,6 +13,7 @@ def constant_of_adaptation(form: float, lowest: float, top: float) -> float:
     )
 
 
+@observable
 @inlined
 def set_strength(head: Record, strength: float) -> None:
     """Learning changes nothing of a locked rule, not even its strength."""
@@ -20,6 +21,7 @@ def set_strength(head: Record, strength: float) -> None:
         head.strength = max(strength, LEAST_STRENGTH)
 
 
+@observable
 @inlined
 def pay(heads: Array, earners: Array, count: int, amount: float) -> None:
     """Share an amount among the first `count` earners, by strength times `share`.
@@ -36,12 +38,14 @@ def pay(heads: Array, earners: Array, count: int, amount: float) -> None:
             set_strength(head, head.strength + amount * (head.strength * head.share / total))
 
 
+@observable
 @inlined
 def bid_of(head: Record, coefficient: float) -> float:
     """A rule with many conditions has a specificity over 1, but never bids more than it has."""
     return float(min(coefficient * head.specificity, 1.0) * head.strength)
 
 
+@observable
 @inlined
 def levy_life_tax(heads: Array, plan: Record, rate: float) -> None:
     for rule in range(plan.first, plan.first + plan.count):

@@ -3,10 +3,11 @@
 import math
 
 from saga.engine.credit.bucket_brigade import set_strength
-from saga.engine.jit import kernel
+from saga.engine.jit import kernel, observable
 from saga.engine.records import Array, Record
 
 
+@observable
 @kernel
 def share_profit(heads: Array, plan: Record, payoff: float, rate: float) -> None:
     """Move each rule that the episode used towards its mean payoff less one deviation."""

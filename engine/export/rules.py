@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
-from saga.engine.rules.plan import DEFAULT_STRENGTH, PLAY_SETTINGS, Argument, Plan, Rule, Variable
+from saga.engine.rules.plan import (
+    DEFAULT_STRENGTH,
+    PLAY_SETTINGS,
+    Argument,
+    Condition,
+    Plan,
+    Rule,
+    Variable,
+)
 from saga.engine.rules.schema import Identifier, List, Schema, Tree
 from saga.engine.settings import Value, as_text, changed
 from saga.grammar.formatter import aligned
@@ -35,10 +43,12 @@ def rule_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
 
 def conditions_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
     """Write what stands between IF and THEN."""
-    return " ".join(
-        "NOT " * c.negated + _tuple(c.sensor, schema.sensor.get(c.sensor), c.arguments, tags)
-        for c in telling_conditions(rule, schema)
-    )
+    return " ".join(condition_text(c, schema, tags) for c in telling_conditions(rule, schema))
+
+
+def condition_text(condition: Condition, schema: Schema, tags: Tags | None = None) -> str:
+    name, arguments = condition.sensor, condition.arguments
+    return "NOT " * condition.negated + _tuple(name, schema.sensor.get(name), arguments, tags)
 
 
 def actions_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:

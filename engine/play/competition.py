@@ -1,7 +1,7 @@
 """Which matching rules act and post their messages (thesis 5.4.2 c)."""
 
 from saga.engine.dice import uniform
-from saga.engine.jit import inlined, kernel
+from saga.engine.jit import inlined, kernel, observable
 from saga.engine.play.game import Game
 from saga.engine.play.matching import propose
 from saga.engine.records import Array, Record, assign
@@ -62,6 +62,7 @@ def _choose(game: Game, rule: int) -> bool:
     return True
 
 
+@observable
 @inlined
 def resolve(game: Game, plan: Record) -> None:
     """Go down the ranked candidates, keep those that can act, and post their messages."""

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from saga.engine.dice import reseed
 from saga.engine.errors import SagaError
-from saga.engine.jit import inlined, kernel
+from saga.engine.jit import inlined, kernel, observable
 from saga.engine.play.competition import rank, resolve
 from saga.engine.play.game import Game
 from saga.engine.play.matching import match
@@ -17,6 +17,18 @@ _ENDLESS = f"An episode has gone on for {MOST_MOVES:,} moves. Make the world end
 Player = TypeVar("Player")
 
 
+@kernel
+def _watch(game: Game) -> None:
+    """Note which of the rules that have a breakpoint acted on this move."""
+    referee = game.referee
+    for place in range(referee.candidates):
+        identity = game.rules.heads[game.candidates[place].rule].origin.identity
+        for watch in range(referee.watching):
+            if referee.watched[watch] == identity:
+                referee.fired |= 1 << watch
+
+
+@observable
 @inlined
 def play_episode(
     game: Game, stream: int, case: int, decide: Callable[[Player], None], player: Player
@@ -37,6 +49,8 @@ def play_episode(
         board.calls.sense(board.state, turn, board.readings)
         turn.chosen = 0
         decide(player)
+        if game.referee.watching and not turn.seat:
+            _watch(game)
         board.calls.step(board.state, turn, board.chosen)
         turn.moves += 1
 

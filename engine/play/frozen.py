@@ -1,44 +1,21 @@
-"""Frozen play of finished plans: their score, and their moves."""
+"""Frozen play of finished plans: their score."""
 
-import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from saga.engine.dice import EVALUATION, check_seed
 from saga.engine.errors import UsageError
-from saga.engine.jit import announcing, compiled, interpreted, prepared
+from saga.engine.jit import announcing, compiled, prepared
 from saga.engine.pacing import Pace
-from saga.engine.play.episode import decide_frozen, play_episode, play_frozen
+from saga.engine.play.episode import play_frozen
 from saga.engine.play.game import Game, new_game, with_compiled_world
 from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
 from saga.engine.records import Record, new_record
-from saga.engine.rules.decoding import Decoder, pattern_text, plain_value
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
-from saga.engine.rules.plan import Argument, Plan
+from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
 DEFAULT_EPISODES = 1000
-
-
-@dataclass(frozen=True)
-class Move:
-    """One decision. `acting` holds the places in the plan of the rules that acted, best first."""
-
-    seat: int
-    sensors: Mapping[str, Argument | None]
-    messages: tuple[str, ...]
-    acting: tuple[int, ...]
-    actions: Mapping[str, Argument]
-
-
-@dataclass(frozen=True)
-class Episode:
-    """A game as the first seat saw it end."""
-
-    moves: tuple[Move, ...]
-    payoff: float
-    won: bool
 
 
 def _play_until(game: Game, tally: Record, episodes: int) -> None:
@@ -47,9 +24,10 @@ def _play_until(game: Game, tally: Record, episodes: int) -> None:
         add_episode(tally, game)
 
 
-def _set_up(
+def set_up_game(
     plan: Plan, world: World, seed: int, opponent: Plan | None, measure: Callable[..., None]
 ) -> Game:
+    """Seat two plans. `measure` is `measure_plan`, compiled or not."""
     check_seed(seed)
     if opponent and world.seats == 1:
         raise UsageError(f"{world.name} has one player, so it takes no opponent.")
@@ -82,35 +60,10 @@ def score(
         raise UsageError("A score needs at least one episode.")
     tally, pace = new_record(TALLY), Pace()
     with announcing(on_compile):
-        game = with_compiled_world(_set_up(plan, world, seed, opponent, compiled(measure_plan)))
+        game = with_compiled_world(set_up_game(plan, world, seed, opponent, compiled(measure_plan)))
         play_until = prepared(_play_until, game, tally, 0)
     while tally.episodes < episodes:
         with pace as batch:
             play_until(game, tally, min(int(tally.episodes) + batch, episodes))
         on_progress(int(tally.episodes))
     return summarise(sums_of(tally), world.has_wins, world.cases)
-
-
-def replay(
-    plan: Plan, world: World, case: int = 0, seed: int = 1, opponent: Plan | None = None
-) -> Episode:
-    """Play one of the episodes of `score`, move by move. The kernels run as plain Python."""
-    decoder, moves = Decoder(world.schema, plan.bits), []
-
-    def decide_and_note(game: Game) -> None:
-        turn = game.board.turn
-        sensors = {
-            sensor.name: None if math.isnan(reading.value) else plain_value(sensor, *reading)
-            for sensor, reading in zip(world.schema.sensors, game.board.readings, strict=True)
-        }
-        heard = game.messages[turn.seat, : game.seats[turn.seat].messages]
-        messages = tuple(pattern_text(each.bits, each.wild, plan.bits) for each in heard)
-        decide_frozen(game)
-        acting = game.candidates["rule"][: game.referee.candidates] - game.plans[turn.seat].first
-        actions = {a.name: a.value for a in map(decoder.action, game.board.chosen[: turn.chosen])}
-        moves.append(Move(int(turn.seat), sensors, messages, tuple(acting.tolist()), actions))
-
-    with interpreted():
-        game = _set_up(plan, world, seed, opponent, measure_plan)
-        play_episode(game, EVALUATION, case, decide_and_note, game)
-    return Episode(tuple(moves), float(game.board.turn.payoff[0]), bool(game.board.turn.won[0]))

@@ -19,12 +19,17 @@ CANDIDATE = layout(rule="i8", bid="f8", heard=arrays.READING)
 
 SEAT = layout(plan="i8", messages="i8", uncovered="i8")
 
+MOST_WATCHED = 32
+
 REFEREE = layout(
     seed="i8",
     start_message="i8",
     pays_only_wins="?",
     one_action="?",  # every action conflicts with every other
     candidates="i8",  # how many rules match; once conflicts are settled, how many act
+    watched=("i8", (MOST_WATCHED,)),  # the first `watching` are identities with a breakpoint
+    watching="i8",
+    fired="i8",  # a bit for each of those that has acted
 )
 
 

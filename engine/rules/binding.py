@@ -119,10 +119,12 @@ def _add_action(tuples: TupleBinder, node: TupleNode, actions: list[Action]) -> 
         return
     for earlier in actions:
         if earlier.name == action.name:
-            raise Mistake(node.span, f"This rule gives {action.name} two values. Keep only one.")
+            raise Mistake(
+                node.span, f"This rule gives {action.name} two values. Keep only one.", ""
+            )
         if tuples.schema.conflict(earlier.name, action.name):
             message = f"{earlier.name} and {action.name} cannot be done in the same move."
-            raise Mistake(node.span, f"{message} Keep one, or write two rules.")
+            raise Mistake(node.span, f"{message} Keep one, or write two rules.", "")
     actions.append(action)
 
 

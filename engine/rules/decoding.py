@@ -1,5 +1,7 @@
 """From the array form back to rules."""
 
+import math
+
 from saga.engine.conditions.listed import has
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING, Rules
@@ -40,6 +42,13 @@ class Decoder:
         message = pattern_text(head.message_bits, head.message_keep, self.bits)
         orders = tuple(map(self.action, actions[: head.actions]))
         return Rule(tuple(tests), orders, message if message.strip("0") else None)
+
+    def sensors(self, readings: Array) -> dict[str, Argument | None]:
+        """Read every sensor's value. None is a missing one."""
+        return {
+            sensor.name: None if math.isnan(reading[0]) else plain_value(sensor, *reading)
+            for sensor, reading in zip(self.schema.sensors, readings.tolist(), strict=True)
+        }
 
     def action(self, action: Record) -> Action:
         identifier = self.schema.actions[action.name]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from saga.engine.errors import SagaError
-from saga.engine.names import fold
+from saga.engine.names import fold, nearest, spellings
 from saga.engine.rules.mistakes import Mistake, Names, Report
 from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
 from saga.engine.rules.schema import Linear, Pattern, Schema
@@ -53,7 +53,8 @@ def bind_world(statements: Sequence[Statement], report: Report) -> World | None:
     try:
         return _with_settings(*line, report, lambda options: make_world(node.name.text, options))
     except SagaError as error:
-        report.add(statement, node.name.span, str(error))
+        meant = None if spellings(node.name.text, WORLDS) else nearest(node.name.text[:80], WORLDS)
+        report.add(statement, node.name.span, str(error), meant)
         return None
 
 

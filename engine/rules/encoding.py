@@ -13,7 +13,7 @@ from saga.engine.conditions.listed import toggle
 from saga.engine.records import Array, Record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, Rules, Tables
-from saga.engine.rules.plan import Argument, Condition, Plan, Rule, Variable
+from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import (
     INTERNAL,
     Cyclic,
@@ -141,6 +141,14 @@ class Encoder:
         for slot, rule in enumerate(plan.rules, into.first):
             self._write_rule(rules, slot, rule)
 
+    def write_action(self, into: Record, action: Action) -> None:
+        into.name = self.actions[action.name]
+        if self.tables.actions[into.name].kind == arrays.PATTERN:
+            into.sensor, into.value, into.bits = NOTHING, 0, pattern_words(str(action.value))[0]
+        else:
+            into.sensor, into.value = self._number(action.value, self._action_values[into.name])
+            into.bits = 0
+
     def write_reading(self, reading: Record, sensor: int, value: Any) -> None:
         """Set a READING from a plain value, or raise ValueError. None is a missing one."""
         identifier = self.schema.sensors[sensor]
@@ -184,11 +192,7 @@ class Encoder:
             )
 
         for into, action in zip(rules.actions[slot], rule.actions, strict=False):
-            into.name = self.actions[action.name]
-            if self.tables.actions[into.name].kind == arrays.PATTERN:
-                into.sensor, into.bits = NOTHING, pattern_words(str(action.value))[0]
-            else:
-                into.sensor, into.value = self._number(action.value, self._action_values[into.name])
+            self.write_action(into, action)
 
         head = rules.heads[slot]
         head.conditions, head.actions = len(conditions), len(rule.actions)

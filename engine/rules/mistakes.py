@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import ParamSpec, TypeVar
 
-from saga.engine.names import fold, spellings, suggestion
+from saga.engine.names import fold, nearest, spellings, suggestion
 from saga.grammar import Problem
 from saga.grammar.limits import MOST_PROBLEMS
 from saga.grammar.problems import too_many_errors
-from saga.grammar.spelling import shown
+from saga.grammar.spelling import shown, spell_name
 from saga.grammar.tree import Span, Statement
 
 _Arguments = ParamSpec("_Arguments")
@@ -20,10 +20,10 @@ _LONGEST_COMPARED = 80
 
 
 class Mistake(Exception):
-    """A part of a statement has no meaning."""
+    """A part of a statement has no meaning. `instead` is text that would mend it."""
 
-    def __init__(self, span: Span, message: str) -> None:
-        self.span, self.message = span, message
+    def __init__(self, span: Span, message: str, instead: str | None = None) -> None:
+        self.span, self.message, self.instead = span, message, instead
 
 
 class TooManyMistakes(Exception):
@@ -36,13 +36,15 @@ class Report:
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(problems)
 
-    def add(self, statement: Statement, span: Span, message: str) -> None:
+    def add(
+        self, statement: Statement, span: Span, message: str, instead: str | None = None
+    ) -> None:
         """Note an error."""
         if len(self.problems) == MOST_PROBLEMS:
             self.problems.append(too_many_errors(statement.line))
         if len(self.problems) > MOST_PROBLEMS:
             raise TooManyMistakes
-        self.problems.append(statement.problem(span, message))
+        self.problems.append(statement.error(span, message, instead))
 
     def attempt(
         self,
@@ -55,7 +57,7 @@ class Report:
         try:
             return bind(*args, **kwargs)
         except Mistake as mistake:
-            self.add(statement, mistake.span, mistake.message)
+            self.add(statement, mistake.span, mistake.message, mistake.instead)
             return None
 
 
@@ -78,14 +80,16 @@ class Names:
             return typed
         found = spellings(typed, self._by_fold.get(fold(typed), ()))
         if not found:
-            raise Mistake(span, f"{self._lack} {shown(typed)}. {self._hint(typed)}")
+            hint, meant = self._hint(typed)
+            raise Mistake(span, f"{self._lack} {shown(typed)}. {hint}", meant and spell_name(meant))
         if len(found) > 1:
             choice = " or ".join(map(shown, found[:2]))
             raise Mistake(span, f"{shown(typed)} could be {choice}. Spell it exactly.")
         return found[0]
 
-    def _hint(self, typed: str) -> str:
+    def _hint(self, typed: str) -> tuple[str, str | None]:
         if self._comparisons > _MOST_COMPARISONS or len(typed) > _LONGEST_COMPARED:
-            return "Check its spelling."
+            return "Check its spelling.", None
         self._comparisons += len(self._names)
-        return suggestion(typed, self._names)
+        meant = nearest(typed, self._names)
+        return suggestion(typed, [meant] if meant else self._names), meant

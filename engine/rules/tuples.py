@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 
+from saga.engine.names import nearest
 from saga.engine.rules.mistakes import Mistake, Names
 from saga.engine.rules.plan import Action, Argument, Condition, Variable
 from saga.engine.rules.schema import (
@@ -104,7 +105,8 @@ class TupleBinder:
         if not isinstance(owner, Boolean):
             return self._values[id(owner)].find(term.whole, term.span)
         if (truth := _TRUTHS.get(term.whole.casefold())) is None:
-            raise Mistake(term.span, f"{owner.name} takes TRUE or FALSE, not {shown(term.whole)}.")
+            message = f"{owner.name} takes TRUE or FALSE, not {shown(term.whole)}."
+            raise Mistake(term.span, message, nearest(term.whole[:8], ("TRUE", "FALSE")))
         return truth
 
     def _pattern(self, owner: Pattern, term: Term) -> str:
@@ -144,7 +146,8 @@ class TupleBinder:
         if width < 0:
             swapped = f"({spell_name(sensor.name)}, {high_term.text}, {low_term.text})"
             message = f"These bounds are reversed, so nothing can match. Did you mean {swapped}?"
-            raise Mistake(low_term.span.to(high_term.span), message)
+            instead = f"{high_term.text}, {low_term.text}"
+            raise Mistake(low_term.span.to(high_term.span), message, instead)
         return low, high
 
     def _amount(self, action: Numeric, term: Term) -> float | Variable:
@@ -184,4 +187,8 @@ def _require_terms(node: TupleNode, owner: Identifier, *parts: str) -> None:
     message += f" Write ({form})."
     if isinstance(owner, Numeric) and len(given) > len(parts):
         message += " A decimal number takes a point, not a comma: 12.5."
-    raise Mistake(node.span, message)
+    instead = "NOT " * node.negated + f"({form})" if isinstance(owner, Boolean) else None
+    if isinstance(owner, Numeric) and len(parts) == 2 and len(given) == 1:
+        only = given[0].whole
+        instead = "NOT " * node.negated + f"({spell_name(owner.name)}, {only}, {only})"
+    raise Mistake(node.span, message, instead)

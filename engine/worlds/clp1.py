@@ -9,6 +9,7 @@ from saga.engine.jit import kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.schema import Linear, Order, Schema
 from saga.engine.settings import Setting, Value
+from saga.engine.worlds.pictures import Picture, Shape
 from saga.engine.worlds.world import Calls, World, critic
 
 START_GAP, FURTHEST_ADVANCE = 15, 2
@@ -130,6 +131,20 @@ class Clp1(World):
 
     def calls(self) -> Calls:
         return Calls(start, sense, possible, step)
+
+    def picture(self, state: Array) -> Picture:
+        advance, reach, shells, hits, enemy = state[: ENEMY + 1].tolist()
+        figures = f"range {reach:.0f}, shells {shells:.0f}, hits {hits:.0f}"
+        shapes = (
+            Shape("box", START_GAP / 2, -0.55, START_GAP + 4, 0.3, "obstacle", "ground"),
+            Shape("disc", -1, 0, 0.6, 0.6, "danger", "mine"),
+            Shape("box", FURTHEST_ADVANCE + 2, -0.2, 3, 1, "water", "river"),
+            Shape("arrow", advance, 0, role="self", label="our tank", heading=90),
+            Shape("arrow", START_GAP - enemy, 0, role="enemy", label="enemy", heading=270),
+            Shape("ring", advance + reach, 0, 1.2, 1.2, "goal", "where a shell would land"),
+            Shape("text", START_GAP / 2, 2, label=figures),
+        )
+        return Picture((-2, -2, START_GAP + 2, 3), shapes, (advance, 0.0))
 
     def new_state(self) -> Array:
         state = np.zeros(WIN_BONUS + 1)

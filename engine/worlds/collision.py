@@ -9,6 +9,7 @@ from saga.engine.jit import kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, Order, Schema
 from saga.engine.settings import Setting, SettingError, Value
+from saga.engine.worlds.pictures import Picture, Shape
 from saga.engine.worlds.world import Calls, World, always_possible, critic
 
 SIDE = 15  # cells are numbered from 1, and the outer ring is mines
@@ -134,6 +135,19 @@ class Collision1(World):
 
     def calls(self) -> Calls:
         return Calls(start, sense, always_possible, step)
+
+    def picture(self, state: Array) -> Picture:
+        x, y, facing = state[:MAP].tolist()
+        middle, forest = (1 + SIDE) / 2, FOREST_TO - FOREST_FROM + 1
+        shapes = (
+            *(Shape("box", middle, edge, SIDE, 1, "danger", "mines") for edge in (1, SIDE)),
+            *(Shape("box", edge, middle, 1, SIDE, "danger", "mines") for edge in (1, SIDE)),
+            Shape("box", middle, middle, forest, forest, "obstacle", "forest"),
+            *(Shape("box", *patch, role="water", label="mud") for patch in self.mud),
+            Shape("disc", GOAL_X, GOAL_Y, role="goal", label="goal"),
+            Shape("arrow", x, y, role="self", label="tank", heading=90 * facing),
+        )
+        return Picture((0.5, 0.5, SIDE + 0.5, SIDE + 0.5), shapes, (x, y))
 
     def new_state(self) -> Array:
         state = np.zeros(MAP + _STRIDE**2)

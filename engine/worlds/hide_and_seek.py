@@ -8,6 +8,7 @@ from saga.engine.dice import uniform
 from saga.engine.jit import kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.schema import Boolean, Cyclic, Schema
+from saga.engine.worlds.pictures import Picture, Shape
 from saga.engine.worlds.world import Calls, World, always_possible
 
 HIDER_START, SEARCHER_START = 0.25, 0.75  # along both sides of the unit square
@@ -128,6 +129,29 @@ class HideAndSeek(World):
 
     def calls(self) -> Calls:
         return Calls(start, sense, always_possible, step)
+
+    def picture(self, state: Array) -> Picture:
+        hider, searcher = (state[vessel:][:EAST].tolist() for vessel in (HIDER, SEARCHER))
+        own, other = 2 * HIDER_SIGHT, 2 * SEARCHER_SIGHT
+        shapes = (
+            Shape("box", 0.5, 0.5, role="water", label="sea"),
+            Shape("ring", hider[X], hider[Y], own, own, "guide", "what the hider sees"),
+            Shape(
+                "ring", searcher[X], searcher[Y], other, other, "danger", "what the searcher sees"
+            ),
+            Shape(
+                "arrow",
+                searcher[X],
+                searcher[Y],
+                0.05,
+                0.07,
+                "enemy",
+                "searcher",
+                searcher[HEADING],
+            ),
+            Shape("arrow", hider[X], hider[Y], 0.05, 0.07, "self", "hider", hider[HEADING]),
+        )
+        return Picture((0, 0, 1, 1), shapes, (hider[X], hider[Y]))
 
     def new_state(self) -> Array:
         return np.zeros(TICK + 1)

@@ -16,6 +16,7 @@ from saga.engine.records import Array, Record
 from saga.engine.rules.decoding import Decoder, plain_value
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.plan import Argument
+from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import Board, Calls, World
 
 KEY = 0  # the state array holds only the key of the board's bridge
@@ -51,6 +52,13 @@ class PythonWorld(World):
     def possible(self, seat: int, name: str, value: Argument) -> bool:
         """Say whether an action that `may_be_impossible` can be carried out now."""
         return True
+
+    def draw(self) -> Picture | None:
+        """Describe the present state as shapes, for replays. It must change nothing."""
+        return None
+
+    def picture(self, state: Array) -> Picture | None:
+        return self.draw()
 
     def calls(self) -> Calls:
         return Calls(_start, _sense, _possible, _step)

@@ -16,6 +16,7 @@ from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.schema import Schema
 from saga.engine.settings import Setting, Value, changed, settle
+from saga.engine.worlds.pictures import Picture
 
 WIN_PAYOFF = 100.0
 MOST_SEATS = 2
@@ -116,6 +117,10 @@ class World(ABC):
     @abstractmethod
     def new_state(self) -> Array:
         """Make the float array that the kernels share. `start` resets whatever `step` changes."""
+
+    def picture(self, state: Array) -> Picture | None:
+        """Describe a state as shapes, for replays. Without one, they plot the sensors."""
+        return None
 
     def new_board(self) -> Board:
         """Set out a copy of this world to play on."""

@@ -1,0 +1,21 @@
+"""Questions about plans and runs: one module a question, each answered with plain data.
+
+| Module | Question |
+|---|---|
+| `reliving` | what happened in this episode of a run? which is the next one that ...? |
+| `moves` | which moves were made here, or with this action? |
+| `why` | why did this rule fire, or not? what would fire if a sensor read otherwise? |
+| `survey` | how does this plan do? which rules never fire? where does none match? |
+| `policy` | what does it do over two sensors? |
+| `worth` | what is this rule, or this group, worth? |
+| `ledger` | why did a strength move? |
+| `family` | where did this rule come from? what became of the seeds? |
+| `diff` | how do two plans differ? |
+| `operators` | which operators helped? is the plan exploiting its critic? |
+| `review` | is this text right? |
+| `assist` | what may be typed here? what does this word mean? |
+
+`play.tracing.replay` traces a plan on a case, `runs.stored_traces` keeps traces in a run file,
+`runs.breakpoints` halts a run, and `runs.editing` changes one. Places and moves count from 0.
+`survey`, `policy`, `worth` and `reliving` compile kernels on first use; the rest need no numba.
+"""

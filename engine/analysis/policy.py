@@ -1,0 +1,141 @@
+"""A policy map: the rule that acts over two sensors, while the others are held still."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from saga.engine.analysis.situation import Situation, posed
+from saga.engine.analysis.survey import Survey
+from saga.engine.analysis.wording import orders_text
+from saga.engine.errors import UsageError
+from saga.engine.jit import compiled, prepared
+from saga.engine.names import suggestion
+from saga.engine.play.episode import decide_frozen
+from saga.engine.play.game import Game, with_compiled_world
+from saga.engine.play.traces import Move
+from saga.engine.records import Array, assign
+from saga.engine.rules.arrays import NOTHING, READING
+from saga.engine.rules.decoding import plain_value
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Argument
+from saga.engine.rules.schema import Cyclic, List, Numeric, Pattern, Schema, Tree
+
+MOST_CELLS = 120  # along one axis
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A sensor, and its value in the middle of each cell, in rising order."""
+
+    sensor: str
+    values: tuple[Argument, ...]
+
+
+@dataclass(frozen=True)
+class PolicyMap:
+    """`rules[y, x]` is the place of the first rule to act in a cell, or -1 if none matches.
+
+    `actions` words what each of those rules does. `visits[y, x]` counts the surveyed moves in
+    a cell, whatever the other sensors read then. With no second sensor there is one row.
+    """
+
+    x: Axis
+    y: Axis | None
+    held: Situation | Move  # the other sensors, and the messages
+    rules: Array
+    actions: dict[int, str]
+    visits: Array
+
+
+def _decide_cells(game: Game, states: Array, heard: Array, rules: Array) -> None:
+    for cell in range(len(rules)):
+        for sensor in range(len(game.board.readings)):
+            assign(game.board.readings[sensor], states[cell, sensor])
+        for place in range(len(heard)):
+            assign(game.messages[0, place], heard[place])
+        game.seats[0].messages, game.board.turn.chosen = len(heard), 0
+        decide_frozen(game)
+        rules[cell] = game.candidates[0].rule if game.referee.candidates else NOTHING
+
+
+def _steps(sensor: Numeric, seen: Array, cells: int) -> Array:
+    seen = seen[np.isfinite(seen)]
+    low, high = sensor.low, sensor.high
+    if math.isinf(low):
+        low = min(seen.min() if len(seen) else -1.0, high - (0.0 if len(seen) else 1.0))
+    if math.isinf(high):
+        high = max(seen.max() if len(seen) else 1.0, low + 1e-6)
+    if sensor.whole:
+        last = high - isinstance(sensor, Cyclic)
+        stride = max(math.ceil((last - low + 1) / cells), 1)
+        return np.arange(math.ceil(low), last + 0.5, stride, dtype=float)
+    return np.asarray(low + (np.arange(cells) + 0.5) * (high - low) / cells)
+
+
+def _axis(schema: Schema, name: str, survey: Survey, cells: int) -> tuple[Axis, int, Array, Array]:
+    """Give an axis, its sensor's number, each cell's READING, and each visit's cell or -1."""
+    if name not in schema.sensor:
+        raise UsageError(f'There is no sensor "{name}". {suggestion(name, schema.sensor)}')
+    sensor, index = schema.sensor[name], list(schema.sensor).index(name)
+    field = "bits" if isinstance(sensor, Pattern) else "value"
+    seen = survey.readings[field][:, index]
+    if isinstance(sensor, Pattern):
+        steps = (
+            np.arange(1 << sensor.bits) if 1 << sensor.bits <= cells else np.unique(seen)[:cells]
+        )
+    elif isinstance(sensor, Numeric):
+        steps = _steps(sensor, seen, cells)
+    else:
+        steps = np.arange(len(sensor.values) if isinstance(sensor, Tree | List) else 2)
+    readings = np.zeros(len(steps), READING)
+    readings[field] = steps
+    nearest = np.searchsorted(steps[:-1] / 2 + steps[1:] / 2, seen)
+    values = tuple(plain_value(sensor, *reading) for reading in readings.tolist())
+    return Axis(name, values), index, readings, np.where(np.isnan(seen), NOTHING, nearest)
+
+
+def _commonest(survey: Survey, mapped: list[int]) -> Situation:
+    """Find the state that was seen most, the mapped sensors aside."""
+    if not len(survey.visits):
+        raise UsageError("The plan made no move, so there is no state to draw a map round.")
+    others = np.delete(survey.readings, mapped, axis=1)
+    keys = [a.tobytes() + b.tobytes() for a, b in zip(others, survey.visits["heard"], strict=True)]
+    return survey.situation(keys.index(Counter(keys).most_common(1)[0][0]))
+
+
+def policy_map(
+    survey: Survey,
+    x: str,
+    y: str | None = None,
+    held: Situation | Move | None = None,
+    cells: int = MOST_CELLS,
+) -> PolicyMap:
+    """Map a surveyed plan. Other sensors are `held` as in a move, or else as most often seen."""
+    if x == y:
+        raise UsageError("A map needs two different sensors.")
+    plan, schema = survey.plan, survey.decoder.schema
+    across, x_sensor, x_readings, columns = _axis(schema, x, survey, cells)
+    up, mapped, rows = None, [x_sensor], np.zeros_like(columns)
+    if y is not None:
+        up, y_sensor, y_readings, rows = _axis(schema, y, survey, cells)
+        mapped.append(y_sensor)
+    held = held or _commonest(survey, mapped)
+    game = with_compiled_world(posed(plan, schema, held, compiled(measure_plan)))
+
+    shape = len(up.values) if up else 1, len(across.values)
+    states = np.tile(game.board.readings, (*shape, 1))
+    states[:, :, x_sensor] = x_readings
+    if up:
+        states[:, :, y_sensor] = y_readings[:, None]
+    rules, visits = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+    heard = game.messages[0, : len(held.messages)].copy()
+    arguments = game, states.reshape(rules.size, -1), heard, rules.reshape(-1)
+    prepared(_decide_cells, *arguments)(*arguments)
+
+    known = (rows != NOTHING) & (columns != NOTHING)
+    np.add.at(visits, (rows[known], columns[known]), 1)
+    acting = np.unique(rules[rules != NOTHING]).tolist()
+    actions = {rule: orders_text(plan.rules[rule], schema) for rule in acting}
+    return PolicyMap(across, up, held, rules, actions, visits)

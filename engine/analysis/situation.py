@@ -1,0 +1,95 @@
+"""A plan facing one state, away from the world that the state came from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from saga.engine.errors import UsageError
+from saga.engine.jit import kernel
+from saga.engine.play.frozen import set_up_game
+from saga.engine.play.game import Game
+from saga.engine.play.traces import Move, Sensors
+from saga.engine.records import Array, Record
+from saga.engine.rules.arrays import ACTION
+from saga.engine.rules.encoding import Encoder, pattern_words
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Action, Plan
+from saga.engine.rules.schema import Schema
+from saga.engine.worlds.world import Calls, World
+
+NAME, VALUE, BITS, FIELDS = range(4)  # the state lists the refused actions
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that a decision rests on. A Move has these fields too, and serves as one."""
+
+    sensors: Sensors
+    messages: tuple[str, ...]
+    impossible: tuple[Action, ...] = ()
+
+
+@kernel
+def _start(state: Array, turn: Record) -> None:
+    """The readings are set from outside."""
+
+
+@kernel
+def _sense(state: Array, turn: Record, readings: Array) -> None:
+    """They stay as they were set."""
+
+
+@kernel
+def _possible(state: Array, turn: Record, action: Record) -> bool:
+    for at in range(0, len(state), FIELDS):
+        named = state[at + NAME] == action.name
+        if named and state[at + VALUE] == action.value and state[at + BITS] == action.bits:
+            return False
+    return True
+
+
+@kernel
+def _step(state: Array, turn: Record, chosen: Array) -> None:
+    turn.over = True
+
+
+class Standstill(World):
+    """A world that never moves on, and refuses the actions that a situation does."""
+
+    name = "this state"
+
+    def __init__(self, schema: Schema, impossible: Sequence[Action]) -> None:
+        super().__init__()
+        self.schema, self._impossible = schema, impossible
+
+    def calls(self) -> Calls:
+        return Calls(_start, _sense, _possible, _step)
+
+    def new_state(self) -> Array:
+        encoder, refused = Encoder(self.schema, 1), np.zeros(len(self._impossible), ACTION)
+        for into, action in zip(refused, self._impossible, strict=True):
+            encoder.write_action(into, action)
+        return np.array(refused[["name", "value", "bits"]].tolist(), float).reshape(-1)
+
+
+def posed(
+    plan: Plan,
+    schema: Schema,
+    situation: Situation | Move,
+    measure: Callable[..., None] = measure_plan,
+) -> Game:
+    """Set up a game in which a plan is about to decide."""
+    game = set_up_game(plan, Standstill(schema, situation.impossible), 1, None, measure)
+    encoder = Encoder(schema, plan.bits)
+    for index, sensor in enumerate(schema.sensors):
+        value = situation.sensors.get(sensor.name)
+        try:
+            encoder.write_reading(game.board.readings[index], index, value)
+        except (KeyError, TypeError, ValueError):
+            raise UsageError(f"{sensor.name} cannot be {value}. It is {sensor.domain}.") from None
+    messages = np.zeros((2, max(len(situation.messages), plan.messages)), game.messages.dtype)
+    for into, message in zip(messages[0], situation.messages, strict=False):
+        into.bits, into.wild = pattern_words(message)
+    game.seats[0].messages = len(situation.messages)
+    return game._replace(messages=messages)

@@ -1,0 +1,224 @@
+"""A plan over many episodes of frozen play: each one's result, who fired, and where it went."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.analysis.situation import Situation
+from saga.engine.dice import EVALUATION
+from saga.engine.errors import UsageError
+from saga.engine.jit import by_reference, compiled, kernel, prepared
+from saga.engine.pacing import Pace
+from saga.engine.play.episode import decide_frozen, play_episode
+from saga.engine.play.frozen import set_up_game
+from saga.engine.play.game import Game, with_compiled_world
+from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
+from saga.engine.records import Array, Record, assign, layout, new_record
+from saga.engine.rules.arrays import NOTHING, READING
+from saga.engine.rules.decoding import Decoder, pattern_text
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Plan
+from saga.engine.worlds.world import World
+
+SURVEY_EPISODES, MOST_EPISODES = 200, 10_000_000
+MOST_VISITS = 5000
+
+# A move of the first seat, with the first message that it heard. `rule` is NOTHING if none matched.
+VISIT = layout(case="i8", move="i8", rule="i8", heard=READING)
+RESULT = layout(payoff="f8", won="?")
+_COUNTS = layout(visits="i8", gaps="i8", first_case="i8")
+
+Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
+
+
+@by_reference
+class _Notes(NamedTuple):
+    """The first MOST_VISITS rows take any move, and the rest only uncovered ones."""
+
+    game: Game
+    tally: Record
+    counts: Record
+    results: Array
+    fires: Array
+    visits: Array
+    readings: Array
+
+
+class Gap(NamedTuple):
+    """A state that no rule covers, how often it was noted, and where it was first."""
+
+    situation: Situation
+    times: int
+    case: int
+    move: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`results[n]` is the RESULT of the nth case, and `fires[r]` counts the moves of rule r.
+
+    `visits` are the first MOST_VISITS moves, and `readings[v, sensor]` is what each sensed.
+    """
+
+    plan: Plan
+    score: Score
+    results: Array
+    fires: Array
+    visits: Array
+    readings: Array
+    gaps: list[Gap]  # commonest first, among the first MOST_VISITS uncovered moves
+    decoder: Decoder
+
+    @property
+    def never_fired(self) -> list[int]:
+        """The places of the rules that are on, and never acted."""
+        return [n for n, rule in enumerate(self.plan.rules) if not (rule.off or self.fires[n])]
+
+    @property
+    def lost(self) -> list[int]:
+        """The cases not won or, in a world that cannot be won, paid less than the mean."""
+        payoffs, unwinnable = self.results["payoff"], self.score.win_rate is None
+        poor = (payoffs < self.score.mean_payoff) & (payoffs < payoffs.max())
+        return np.flatnonzero(poor if unwinnable else ~self.results["won"]).tolist()
+
+    def situation(self, visit: int) -> Situation:
+        return _situation(self.decoder, self.visits[visit], self.readings[visit])
+
+
+def _situation(decoder: Decoder, visit: Record, readings: Array) -> Situation:
+    message = pattern_text(visit.heard.bits, visit.heard.wild, decoder.bits)
+    return Situation(decoder.sensors(readings), (message,))
+
+
+@kernel
+def _note_visit(notes: _Notes, row: int, bits: int, wild: int) -> None:
+    game, visit = notes.game, notes.visits[row]
+    visit.case, visit.move = game.board.turn.case, game.board.turn.moves
+    visit.rule = game.candidates[0].rule if game.referee.candidates else NOTHING
+    visit.heard.bits, visit.heard.wild = bits, wild
+    for sensor in range(len(game.board.readings)):
+        assign(notes.readings[row, sensor], game.board.readings[sensor])
+
+
+@kernel
+def _decide_and_note(notes: _Notes) -> None:
+    game, counts = notes.game, notes.counts
+    bits, wild = game.messages[0, 0].bits, game.messages[0, 0].wild
+    decide_frozen(game)
+    if game.board.turn.seat:
+        return
+    for place in range(game.referee.candidates):
+        notes.fires[game.candidates[place].rule] += 1
+    if counts.visits < MOST_VISITS:
+        _note_visit(notes, counts.visits, bits, wild)
+        counts.visits += 1
+    if not game.referee.candidates and counts.gaps < MOST_VISITS:
+        _note_visit(notes, MOST_VISITS + counts.gaps, bits, wild)
+        counts.gaps += 1
+
+
+def _play_until(notes: _Notes, episodes: int) -> None:
+    game, tally = notes.game, notes.tally
+    while tally.episodes < episodes:
+        case = notes.counts.first_case + tally.episodes
+        play_episode(game, EVALUATION, case, _decide_and_note, notes)
+        result = notes.results[tally.episodes]
+        result.payoff, result.won = game.board.turn.payoff[0], game.board.turn.won[0]
+        add_episode(tally, game)
+
+
+class Surveyor:
+    """Plays one plan again and again, perhaps with some of its rules off."""
+
+    def __init__(self, plan: Plan, world: World, seed: int = 1, opponent: Plan | None = None):
+        self._plan, self._world = plan, world
+        game = set_up_game(plan, world, seed, opponent, compiled(measure_plan))
+        self._game = with_compiled_world(game)
+        self._play_until: Callable[[_Notes, int], None] | None = None
+
+    def survey(
+        self,
+        episodes: int,
+        on_progress: Progress = lambda share: None,
+        first_case: int = 0,
+        off: tuple[int, ...] = (),
+    ) -> Survey:
+        if not 1 <= episodes <= MOST_EPISODES:
+            raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes}.")
+        plan, world, game, pace = self._plan, self._world, self._game, Pace()
+        episodes = min(episodes, world.cases or episodes)
+        flags = [rule.off or place in off for place, rule in enumerate(plan.rules)]
+        game.rules.heads["off"][: len(flags)] = flags
+        notes = _Notes(
+            game,
+            *map(new_record, (TALLY, _COUNTS)),
+            results=np.zeros(episodes, RESULT),
+            fires=np.zeros(len(plan.rules), np.int64),
+            visits=np.zeros(2 * MOST_VISITS, VISIT),
+            readings=np.zeros((2 * MOST_VISITS, len(world.schema.sensors)), READING),
+        )
+        notes.counts.first_case = first_case
+        self._play_until = self._play_until or prepared(_play_until, notes, 0)
+        while notes.tally.episodes < episodes:
+            with pace as batch:
+                self._play_until(notes, min(int(notes.tally.episodes) + batch, episodes))
+            on_progress(int(notes.tally.episodes) / episodes)
+        decoder, seen = Decoder(world.schema, plan.bits), slice(notes.counts.visits)
+        return Survey(
+            plan,
+            summarise(sums_of(notes.tally), world.has_wins, world.cases),
+            notes.results,
+            notes.fires,
+            notes.visits[seen],
+            notes.readings[seen],
+            [] if off else _gaps(notes, decoder),
+            decoder,
+        )
+
+
+def _gaps(notes: _Notes, decoder: Decoder) -> list[Gap]:
+    rows = range(MOST_VISITS, MOST_VISITS + int(notes.counts.gaps))
+    heard = notes.visits["heard"]
+    keys = [notes.readings[row].tobytes() + heard[row].tobytes() for row in rows]
+    firsts = dict(zip(reversed(keys), reversed(rows), strict=True))
+    gaps = []
+    for key, times in Counter(keys).most_common():
+        visit, readings = notes.visits[firsts[key]], notes.readings[firsts[key]]
+        situation = _situation(decoder, visit, readings)
+        gaps.append(Gap(situation, times, int(visit.case), int(visit.move)))
+    return gaps
+
+
+def survey(
+    plan: Plan,
+    world: World,
+    episodes: int = SURVEY_EPISODES,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    on_progress: Progress = lambda share: None,
+) -> Survey:
+    """Play the cases of `score`, each of which `replay` can trace. None is played twice."""
+    return Surveyor(plan, world, seed, opponent).survey(episodes, on_progress)
+
+
+def next_lost(
+    plan: Plan,
+    world: World,
+    after: int = -1,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    within: int = 10_000,
+    on_progress: Progress = lambda share: None,
+) -> int | None:
+    """Give the first case after `after` that the plan loses, if one of the next `within` is."""
+    surveyor, first, batch = Surveyor(plan, world, seed, opponent), after + 1, 20
+    end = min(first + within, world.cases or first + within)
+    while first < end:
+        if lost := surveyor.survey(min(batch, end - first), first_case=first).lost:
+            return first + lost[0]
+        first, batch = first + batch, 2 * batch
+        on_progress(min((first - after) / within, 1.0))
+    return None

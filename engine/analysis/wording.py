@@ -1,0 +1,44 @@
+"""Rules, states and actions in a few words."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from saga.engine.export import actions_text, rule_text
+from saga.engine.play.traces import Sensors
+from saga.engine.rules.plan import DEFAULT_STRENGTH, Argument, Plan, Rule
+from saga.engine.rules.schema import Schema
+
+
+def rule_name(plan: Plan, place: int) -> str:
+    """Call a rule by its label, or else by its place."""
+    return plan.rules[place].label or f"rule {place + 1}"
+
+
+def bare_text(rule: Rule, schema: Schema, tags: Mapping[str, str] | None = None) -> str:
+    """Write a rule without its label and strength."""
+    return rule_text(replace(rule, label=None, strength=DEFAULT_STRENGTH), schema, tags)
+
+
+def orders_text(rule: Rule, schema: Schema) -> str:
+    """Write a rule's actions without its message."""
+    return actions_text(replace(rule, message=None), schema) or "no action"
+
+
+def value_text(value: Argument | None) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return (
+        "missing" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+    )
+
+
+def state_text(sensors: Sensors) -> str:
+    return " ".join(f"{name}={value_text(value)}" for name, value in sensors.items())
+
+
+def chosen_text(actions: Mapping[str, Argument], schema: Schema) -> str:
+    words = (
+        name if schema.action[name].kind == "order" else f"{name}={value_text(value)}"
+        for name, value in actions.items()
+    )
+    return " ".join(words) or "no action"

@@ -1,0 +1,78 @@
+"""What rules are worth: how the score falls with them off, on the same episodes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from saga.engine.analysis.survey import Progress, Surveyor
+from saga.engine.analysis.wording import orders_text
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.play.tally import Z_95
+from saga.engine.records import Array
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Schema
+from saga.engine.worlds.world import World
+
+
+@dataclass(frozen=True)
+class Gain:
+    """The mean of paired differences, with its 95% interval if one can be given."""
+
+    mean: float
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Worth:
+    """The score with some rules on, less the score with them off. Below 0, they do harm."""
+
+    rules: tuple[int, ...]
+    episodes: int
+    fires: int
+    changed: int  # episodes that end otherwise without them
+    payoff: Gain
+    win_rate: Gain | None  # None in a world that cannot be won
+
+
+def _gain(differences: Array, exact: bool) -> Gain:
+    mean, count = float(differences.mean()), len(differences)
+    if not exact and count < 2:
+        return Gain(mean, None)
+    half = 0.0 if exact else Z_95 * float(differences.std(ddof=1)) / math.sqrt(count)
+    return Gain(mean, (mean - half, mean + half))
+
+
+def worth(
+    plan: Plan,
+    world: World,
+    sets: Sequence[Sequence[int]] | None = None,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    on_progress: Progress = lambda share: None,
+) -> list[Worth]:
+    """Weigh each set of places in the plan or, by default, each rule alone."""
+    sets = [[place] for place in range(len(plan.rules))] if sets is None else sets
+    surveyor, worths = Surveyor(plan, world, seed, opponent), []
+
+    def step(share: float) -> None:
+        on_progress((len(worths) + share) / max(len(sets), 1))
+
+    whole = surveyor.survey(episodes, lambda share: step(0.0))
+    on, exact = whole.results, len(whole.results) == world.cases
+    for rules in map(tuple, sets):
+        fires = int(whole.fires[list(rules)].sum())
+        off = surveyor.survey(episodes, step, off=rules).results if fires else on
+        payoff = _gain(on["payoff"] - off["payoff"], exact)
+        wins = _gain(on["won"].astype(float) - off["won"], exact) if world.has_wins else None
+        worths.append(Worth(rules, len(on), fires, int((on != off).sum()), payoff, wins))
+    return worths
+
+
+def rule_groups(plan: Plan, schema: Schema, by: str = "group") -> Mapping[str, list[int]]:
+    """Give the places of a plan's rules by "group", "tag" or "action"."""
+    groups: dict[str, list[int]] = {}
+    for place, rule in enumerate(plan.rules):
+        keys = {"group": rule.group, "tag": rule.tag, "action": orders_text(rule, schema)}
+        groups.setdefault(keys[by] or "(no group)", []).append(place)
+    return groups

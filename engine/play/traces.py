@@ -1,0 +1,76 @@
+"""An episode as plain data. Moves, and rules' places in a plan, count from 0."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from saga.engine.rules.plan import Action, Argument, Plan
+from saga.engine.worlds.pictures import Picture
+
+Sensors = Mapping[str, Argument | None]  # None is a missing value
+Forced = Mapping[int, Mapping[str, Argument]]  # move -> the actions to take instead
+Cause = Literal["bid", "bid tax", "life tax", "receipts", "payoff", "profit sharing"]
+
+
+class Bid(NamedTuple):
+    """A matching rule, and its specificity times its strength."""
+
+    rule: int
+    bid: float
+
+
+class Poster(NamedTuple):
+    """The move on which a message was posted, and the rule's place in that move's plan."""
+
+    move: int
+    rule: int
+
+
+class Transfer(NamedTuple):
+    """A change to a rule's strength, which left it at `strength`."""
+
+    move: int | None  # None once the episode is over
+    rule: int
+    identity: int
+    cause: Cause
+    amount: float
+    strength: float
+
+
+@dataclass(frozen=True)
+class Move:
+    """One decision. Rules are places in `plan`, which learning can change between two moves."""
+
+    seat: int
+    sensors: Sensors
+    messages: tuple[str, ...]
+    posters: tuple[Poster | None, ...]  # one a message; None for the episode's first
+    matching: tuple[Bid, ...]  # as they were ranked
+    outdrawn: tuple[int, ...]  # those of them that lost a learner's roulette
+    acting: tuple[int, ...]  # best first
+    actions: Mapping[str, Argument]
+    impossible: tuple[Action, ...]  # the plan's actions that the world would have refused
+    plan: Plan = field(repr=False)
+    identities: tuple[int, ...] = ()  # of the plan's rules, if it is a run's
+    picture: Picture | None = field(default=None, repr=False)  # before the move
+    reward: float = 0.0  # to the first seat
+    forced: bool = False  # `actions` were imposed, in place of those of `acting`
+
+
+@dataclass(frozen=True)
+class Episode:
+    """A game as the first seat saw it end. If `cut`, only its start was traced."""
+
+    moves: tuple[Move, ...]
+    payoff: float
+    won: bool
+    case: int = 0
+    picture: Picture | None = field(default=None, repr=False)  # after the last move
+    cut: bool = False
+    transfers: tuple[Transfer, ...] = field(default=(), repr=False)  # none in frozen play
+
+    @property
+    def route(self) -> list[tuple[float, float]]:
+        """Where the player was before each move, and at the end."""
+        pictures = [*(move.picture for move in self.moves), self.picture]
+        return [picture.position for picture in pictures if picture and picture.position]

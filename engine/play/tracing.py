@@ -1,0 +1,184 @@
+"""Tracing an episode, by watching the very kernels that play it run as plain Python."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from saga.engine.dice import EVALUATION
+from saga.engine.errors import UsageError
+from saga.engine.jit import interpreted, observing
+from saga.engine.play.competition import resolve
+from saga.engine.play.episode import play_episode, play_frozen
+from saga.engine.play.frozen import set_up_game
+from saga.engine.play.game import REFEREE, Game
+from saga.engine.play.matching import match, propose
+from saga.engine.play.traces import Bid, Episode, Forced, Move, Poster
+from saga.engine.records import Array, Record, new_record
+from saga.engine.rules.decoding import Decoder, pattern_text
+from saga.engine.rules.encoding import Encoder
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Action, Argument, Plan
+from saga.engine.worlds.world import MOST_SEATS, World
+
+MOST_TRACED_MOVES = 20_000
+
+# Reads the PLAN of the seat to move: its rules, and their identities if it has any.
+PlanReader = Callable[[Game, Record], tuple[Plan, tuple[int, ...]]]
+
+
+class Tracer:
+    """Notes the episode that is played inside `watching`, whoever plays it."""
+
+    def __init__(
+        self,
+        world: World,
+        bits: int,
+        read_plan: PlanReader,
+        forced: Forced | None = None,
+        most_moves: int = MOST_TRACED_MOVES,
+    ) -> None:
+        self._world, self._read_plan, self._decoder = world, read_plan, Decoder(world.schema, bits)
+        self._forced, self._most_moves = forced or {}, most_moves
+        self._posters: list[tuple[Poster | None, ...]] = [(None,)] * MOST_SEATS
+        self._playing = self._cut = False
+        self.moves: list[Move] = []
+        self.episode: Episode | None = None
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        with interpreted(), observing({play_episode: self._play, resolve: self._resolve}):
+            yield
+
+    def _play(self, play: Callable[..., None], game: Game, *how: Any) -> None:
+        board, turn = game.board, game.board.turn
+        calls = board.calls._replace(step=lambda state, turn, chosen: self._step(game))
+        self._playing = True
+        play(game._replace(board=board._replace(calls=calls)), *how)
+        self._playing = False
+        payoff, moves = float(turn.payoff[0]), self.moves
+        if late := [move for move in self._forced if not 0 <= move < len(moves)]:
+            raise UsageError(f"The episode has {len(moves):,} moves, so no move {late[0] + 1}.")
+        if game.referee.pays_only_wins and moves:
+            moves = [replace(move, reward=0.0) for move in moves]
+            moves[-1] = replace(moves[-1], reward=payoff)
+        picture = self._world.picture(board.state)
+        self.episode = Episode(
+            tuple(moves), payoff, bool(turn.won[0]), int(turn.case), picture, self._cut
+        )
+
+    def _resolve(self, settle: Callable[[Game, Record], None], game: Game, plan: Record) -> None:
+        if not self._playing:  # a learner may also try a plan on states that it remembers
+            settle(game, plan)
+            return
+        seat = int(game.board.turn.seat)
+        move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
+        picture = self._world.picture(game.board.state)
+        self.moves.append(replace(move, posters=self._posters[seat], picture=picture))
+        if posting := move.acting[: game.seats[seat].messages]:
+            self._posters[seat] = tuple(Poster(len(self.moves) - 1, rule) for rule in posting)
+
+    def _step(self, game: Game) -> None:
+        board, turn = game.board, game.board.turn
+        forced = self._forced.get(int(turn.moves))
+        if forced is not None:
+            self._force(game, forced)
+            self.moves[-1] = replace(self.moves[-1], actions=dict(forced), forced=True)
+        before = float(turn.payoff[0])
+        board.calls.step(board.state, turn, board.chosen)
+        self.moves[-1] = replace(self.moves[-1], reward=float(turn.payoff[0]) - before)
+        if len(self.moves) == self._most_moves and not turn.over:
+            turn.over = self._cut = True
+
+    def _force(self, game: Game, actions: Mapping[str, Argument]) -> None:
+        board, encoder = game.board, Encoder(self._world.schema, self._decoder.bits)
+        board.turn.chosen = len(actions)
+        for into, (name, value) in zip(board.chosen, actions.items(), strict=False):
+            encoder.write_action(into, Action(name, value))
+            if _is_refused(game, into):
+                raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
+
+
+def note_decision(
+    settle: Callable[[Game, Record], None],
+    game: Game,
+    plan: Record,
+    decoder: Decoder,
+    rules: Plan,
+    identities: tuple[int, ...] = (),
+) -> Move:
+    """Let `resolve`, given as `settle`, work on the ranked candidates, and describe the move."""
+    board, seat = game.board, int(game.board.turn.seat)
+    heard = game.messages[seat, : game.seats[seat].messages].tolist()
+    ranked, bids = _candidates(game, plan), _all_bids(game, plan)
+    unranked = [rule for rule in bids if rule not in ranked]
+    settle(game, plan)
+    return Move(
+        seat=seat,
+        sensors=decoder.sensors(board.readings),
+        messages=tuple(pattern_text(bits, wild, decoder.bits) for _, bits, wild in heard),
+        posters=(None,) * len(heard),
+        matching=tuple(Bid(rule, bids[rule]) for rule in (*ranked, *unranked)),
+        outdrawn=() if plan.ordered else tuple(unranked),
+        acting=tuple(_candidates(game, plan)),
+        actions={a.name: a.value for a in map(decoder.action, board.chosen[: board.turn.chosen])},
+        impossible=_impossible(game, plan, decoder),
+        plan=rules,
+        identities=identities,
+    )
+
+
+def _impossible(game: Game, plan: Record, decoder: Decoder) -> tuple[Action, ...]:
+    refused: dict[Action, bool] = {}
+    guarded: Array = game.rules.heads["guarded"][plan.first : plan.first + plan.count]
+    for rule in guarded.nonzero()[0] + plan.first:
+        for slot in range(game.rules.heads[rule].actions):
+            proposed = propose(game, rule, slot)
+            if math.isnan(proposed.value):
+                continue
+            if (action := decoder.action(proposed)) not in refused:
+                refused[action] = _is_refused(game, proposed)
+    return tuple(action for action in refused if refused[action])
+
+
+def _is_refused(game: Game, action: Record) -> bool:
+    board = game.board
+    may_be = bool(game.tables.actions[action.name].may_be_impossible)
+    return may_be and not board.calls.possible(board.state, board.turn, action)
+
+
+def _candidates(game: Game, plan: Record) -> dict[int, float]:
+    listed = game.candidates[: game.referee.candidates]
+    return dict(zip((listed["rule"] - plan.first).tolist(), listed["bid"].tolist(), strict=True))
+
+
+def _all_bids(game: Game, plan: Record) -> dict[int, float]:
+    """Match again, on the side: play itself stops at the first rule that settles the move."""
+    aside = game._replace(candidates=game.candidates.copy(), referee=new_record(REFEREE))
+    match(aside, plan, False)
+    return _candidates(aside, plan)
+
+
+def replay(
+    plan: Plan,
+    world: World,
+    case: int = 0,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    *,
+    forced: Forced | None = None,
+    most_moves: int = MOST_TRACED_MOVES,
+) -> Episode:
+    """Play one of the episodes of `score`, move by move. Nothing is compiled.
+
+    On each move that `forced` names, its actions are taken in place of the plan's.
+    """
+    plans = plan, opponent or Plan()
+    tracer = Tracer(
+        world, plan.bits, lambda game, _: (plans[game.board.turn.seat], ()), forced, most_moves
+    )
+    with tracer.watching():
+        play_frozen(set_up_game(plan, world, seed, opponent, measure_plan), EVALUATION, case)
+    assert tracer.episode
+    return tracer.episode
