@@ -6,7 +6,7 @@ from saga.engine import export_plan, read_plan
 from saga.engine.dice import TRIALS
 from saga.engine.jit import interpreted
 from saga.engine.play.episode import play_frozen
-from saga.engine.play.frozen import _set_up
+from saga.engine.play.frozen import set_up_game
 from saga.engine.rules.measures import measure_plan
 
 
@@ -15,7 +15,7 @@ def trial_score(plan, world, cases, seed):
     loaded, _ = read_plan(export_plan(plan, world.schema), world)
     wins, payoff = 0, 0.0
     with interpreted():
-        game = _set_up(loaded, world, seed, None, measure_plan)
+        game = set_up_game(loaded, world, seed, None, measure_plan)
         for case in range(cases):
             play_frozen(game, TRIALS, case)
             wins += int(game.board.turn.won[0])
