@@ -5,22 +5,23 @@ from collections.abc import Callable, Mapping
 from saga.engine.play.frozen import DEFAULT_EPISODES, score
 from saga.engine.play.tally import Score
 from saga.engine.settings import Value
-from saga.engine.sources import Source, read_plans
-from saga.engine.worlds.world import World
+from saga.engine.sources import Source, Where, read_plans
+from saga.engine.worlds import Trust
 
 
 def evaluate(
     plan: Source,
-    world: str | World | None = None,
+    world: Where | None = None,
     *,
     options: Mapping[str, Value] | None = None,
     episodes: int = DEFAULT_EPISODES,
     seed: int = 1,
     opponent: Source | None = None,
+    trust: Trust = False,
     on_compile: Callable[[], None] = lambda: None,
     on_progress: Callable[[int], None] = lambda episodes: None,
 ) -> Score:
     """Score a plan on fresh episodes, in `world` or else in the world that it names."""
-    (own,), world = read_plans([plan], world, options)
+    (own,), world = read_plans([plan], world, options, trust)
     other = read_plans([opponent], world, None)[0][0] if opponent else None
     return score(own, world, episodes, seed, other, on_compile, on_progress)

@@ -84,7 +84,7 @@ def _register_kernel(callee: Callable[..., Any], inline: object = "never", **opt
 
 def _register() -> None:
     """Tell numba of everything that has been marked since the last time."""
-    from saga.engine.compiler import copying  # noqa: F401 - importing it registers it
+    from saga.engine.compiler import calling, copying  # noqa: F401 - importing registers them
     from saga.engine.compiler.linking import LinkOnly
     from saga.engine.compiler.references import pass_by_reference
 
@@ -117,8 +117,11 @@ def compiled(function: Function, signature: object = None) -> Function:
 
     _register()
     folder = _cache_folder()
-    options = {"cache": os.access(folder, os.W_OK), "no_cfunc_wrapper": signature is None}
-    with _configured("CACHE_DIR", str(folder)):
+    is_outermost = signature is None  # it lets other threads run, so Ctrl-C is always heard
+    options = dict.fromkeys(("no_cfunc_wrapper", "nogil"), is_outermost)
+    options["cache"] = os.access(folder, os.W_OK)
+    # The module of a user's world is named after its source, so each edit has a folder too.
+    with _configured("CACHE_DIR", str(folder / function.__module__)):
         entry: Function = numba.njit(signature, **options, **_OPTIONS)(function)
     return entry
 

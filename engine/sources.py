@@ -4,19 +4,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine.errors import UsageError
-from saga.engine.export import export
+from saga.engine.errors import FileError, UsageError
+from saga.engine.export.rules import plan_text
 from saga.engine.files import read_text
-from saga.engine.names import fold
 from saga.engine.rules.loading import Checked, RuleErrors, check_text, read_plan, stated_world
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.settings import Value
-from saga.engine.worlds import make_world
+from saga.engine.worlds import Trust, Untrusted, make_world, named_world, parts, same_world
+from saga.engine.worlds.user_world import WorldClass, name_of_class
 from saga.engine.worlds.world import World
 
 Source = Plan | str | Path  # a plan, or the path of a rule file or of a run
+Where = str | World | WorldClass  # a world, its name or its class
 Options = Mapping[str, Value] | None
 
 
@@ -25,6 +26,8 @@ class _File(NamedTuple):
 
     name: str
     text: str
+    folder: Path = Path()
+    is_run: bool = False
 
 
 def _opened(source: Source) -> Plan | _File:
@@ -32,16 +35,19 @@ def _opened(source: Source) -> Plan | _File:
         return source
     if is_run_file(Path(source)):
         run = Run(source)
-        return _File(f"{source} (best plan)", export(run.best_plan(), run.schema))
-    return _File(str(source), read_text(source))
+        return _File(f"{source} (best plan)", plan_text(run.best_plan(), run.schema), is_run=True)
+    return _File(str(source), read_text(source), Path(source).parent)
 
 
 def _stated(source: Plan | _File) -> tuple[str | None, Mapping[str, Value]]:
-    return (source.world, source.options) if isinstance(source, Plan) else stated_world(source.text)
+    if isinstance(source, Plan):
+        return source.world, source.options
+    name, options = stated_world(source.text)
+    return name and parts(name).read_in(source.folder), options
 
 
 def _world_for(
-    sources: Sequence[Plan | _File], world: str | World | None, options: Options
+    sources: Sequence[Plan | _File], world: Where | None, options: Options, trust: Trust
 ) -> World:
     """Build the world that is asked for, or else the one that the first plan names.
 
@@ -51,56 +57,72 @@ def _world_for(
         if options:
             raise UsageError("Give options to a world's constructor, or with its name.")
         return world
-    merged: dict[str, Value] = {}
+    built, merged = None, dict[str, Value]()
     for source in sources:
         name, stated = _stated(source)
-        if world is None or (name and fold(name) == fold(world)):
-            world = _own_world(source, name, stated).name
-            merged = dict(stated) | merged
-    return make_world(world or "", merged | dict(options or {}))
+        if world is None:
+            built = _own_world(source, name, stated, trust)
+            world, merged = built.name, dict(stated)
+        elif name and stated and same_world(name, _name_of(world)):
+            merged, built = dict(stated) | merged, None
+            if isinstance(world, str):
+                checked = _own_world(source, world, stated, trust=True)
+                built = checked if merged == stated else None
+    return built if built and not options else make_world(world or "", merged | dict(options or {}))
 
 
-def _own_world(source: Plan | _File, name: str | None, options: Options) -> World:
+def _name_of(world: str | WorldClass) -> str:
+    return world if isinstance(world, str) else name_of_class(world)
+
+
+def _own_world(
+    source: Plan | _File, name: str | None, options: Mapping[str, Value], trust: Trust
+) -> World:
     """Build the world that a plan names. A wrong `world` line is the file's mistake."""
     if name is None and isinstance(source, Plan):
         raise UsageError("This plan names no world, so give one.")
     try:
-        return make_world(name or "", options)
-    except UsageError:
+        return named_world(name or "", options, Path(), trust)
+    except (UsageError, Untrusted) as error:
         if isinstance(source, Plan):
             raise
-        raise RuleErrors(source.name, check_text(source.text).problems) from None
+        if source.is_run:
+            raise FileError(f"{source.name}: error: {error}") from None
+        checked = check_text(source.text, folder=source.folder, trust=isinstance(error, UsageError))
+        raise (RuleErrors(source.name, checked.problems) if checked.problems else error) from None
 
 
 def _plan_for(source: Plan | _File, world: World) -> Plan:
     """Read a plan as one for `world`, with an error for whatever does not fit it."""
     if isinstance(source, Plan):
         try:
-            source = _File("<plan>", export(source, world.schema))
+            source = _File("<plan>", plan_text(source, world.schema))
         except KeyError as error:
-            raise UsageError(f"The plan uses {error}, which {world.name} does not have.") from None
+            raise UsageError(f"The plan uses {error}, which {world.title} does not have.") from None
     return read_plan(source.text, world, source.name)[0]
 
 
 def read_plans(
-    sources: Sequence[Source], world: str | World | None, options: Options
+    sources: Sequence[Source], world: Where | None, options: Options, trust: Trust = False
 ) -> tuple[list[Plan], World]:
     """Give plans that all fit one world, and that world."""
     opened = [_opened(source) for source in sources]
-    built = _world_for(opened, world, options)
+    built = _world_for(opened, world, options, trust)
     return [_plan_for(source, built) for source in opened], built
 
 
 def seed_texts(
-    sources: Sequence[Source], world: str | World, options: Options
+    sources: Sequence[Source], world: Where, options: Options
 ) -> tuple[list[str], World]:
     """Give seeds in the form that a run file keeps, and their world."""
     plans, built = read_plans(sources, world, options)
-    return [export(plan, built.schema) for plan in plans], built
+    return [plan_text(plan, built.schema) for plan in plans], built
 
 
-def check_file(path: Path, world: str | None = None, options: Options = None) -> Checked:
+def check_file(
+    path: Path, world: str | None = None, options: Options = None, trust: Trust = False
+) -> Checked:
     """Find every problem of a rule file, in its own world unless another is given."""
-    file = _File(str(path), read_text(path))
-    overridden = world is not None or options
-    return check_text(file.text, _world_for([file], world, options) if overridden else None)
+    file = _File(str(path), read_text(path), path.parent)
+    given = _world_for([file], world, options, trust) if world is not None or options else None
+    return check_text(file.text, given, folder=file.folder, trust=trust)

@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+EXAMPLE_WORLDS = ("tram", "greenhouse", "patrol")
+
 
 def examples() -> dict[str, str]:
     """Give the text of each example rule file, by its name without `.rules`."""
@@ -11,3 +13,10 @@ def examples() -> dict[str, str]:
         for name in sorted(paths)
         if name.endswith(".rules")
     }
+
+
+def example_world(name: str) -> tuple[str, str]:
+    """Give the source of one of the EXAMPLE_WORLDS, and the text of its seed."""
+    folder = files(__name__).joinpath("worlds")
+    source, seed = (folder.joinpath(f"{name}.{kind}") for kind in ("py", "rules"))
+    return source.read_text(encoding="utf-8"), seed.read_text(encoding="utf-8")

@@ -16,6 +16,7 @@ from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Plan
 from saga.engine.rules.schema import Schema
+from saga.engine.worlds.plain_values import ReadingWriter, WrongValue
 from saga.engine.worlds.world import Calls, World
 
 NAME, VALUE, BITS, FIELDS = range(4)  # the state lists the refused actions
@@ -81,13 +82,11 @@ def posed(
 ) -> Game:
     """Set up a game in which a plan is about to decide."""
     game = set_up_game(plan, Standstill(schema, situation.impossible), 1, None, measure)
-    encoder = Encoder(schema, plan.bits)
-    for index, sensor in enumerate(schema.sensors):
-        value = situation.sensors.get(sensor.name)
-        try:
-            encoder.write_reading(game.board.readings[index], index, value)
-        except (KeyError, TypeError, ValueError):
-            raise UsageError(f"{sensor.name} cannot be {value}. It is {sensor.domain}.") from None
+    values = {name: situation.sensors.get(name) for name in schema.sensor}
+    try:
+        ReadingWriter(schema, game.board.readings).write(values)
+    except WrongValue as error:
+        raise UsageError(f"This situation has {error}") from None
     messages = np.zeros((2, max(len(situation.messages), plan.messages)), game.messages.dtype)
     for into, message in zip(messages[0], situation.messages, strict=False):
         into.bits, into.wild = pattern_words(message)

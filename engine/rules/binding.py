@@ -27,7 +27,7 @@ def bind(statements: Sequence[Statement], world: World | None, report: Report) -
     tags = bind_tags(directives, plan.bits, world.schema if world else None, report)
     tuples = None
     if world:
-        tuples = TupleBinder(world.schema, world.name, plan.bits, tags)
+        tuples = TupleBinder(world.schema, world.title, plan.bits, tags)
         seen = bind_seen(directives, tuples, report)
         plan = replace(plan, world=world.name, options=world.changed_options, seen=seen)
 

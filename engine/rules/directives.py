@@ -1,6 +1,7 @@
 """The lines that are not rules: `world`, `select`, `tag` and `seen`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from saga.engine.errors import SagaError
@@ -10,7 +11,7 @@ from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
 from saga.engine.rules.schema import Linear, Pattern, Schema
 from saga.engine.rules.tuples import PATTERN, TupleBinder, finite
 from saga.engine.settings import SettingError, settle
-from saga.engine.worlds import WORLDS, make_world
+from saga.engine.worlds import WORLDS, Trust, named_world, parts
 from saga.engine.worlds.world import World
 from saga.grammar.limits import MOST_TAGS
 from saga.grammar.problems import error_on_line
@@ -41,8 +42,10 @@ def only_line(
     return found[0] if found else None
 
 
-def bind_world(statements: Sequence[Statement], report: Report) -> World | None:
-    """Build the world that the file names."""
+def bind_world(
+    statements: Sequence[Statement], report: Report, folder: Path, trust: Trust
+) -> World | None:
+    """Build the world that a file in `folder` names."""
     line = only_line(statements, "world", report)
     if line is None:
         if not any(isinstance(s.node, Broken) and s.node.keyword == "world" for s in statements):
@@ -51,10 +54,13 @@ def bind_world(statements: Sequence[Statement], report: Report) -> World | None:
         return None
     statement, node = line
     try:
-        return _with_settings(*line, report, lambda options: make_world(node.name.text, options))
+        return _with_settings(
+            *line, report, lambda options: named_world(node.name.text, options, folder, trust)
+        )
     except SagaError as error:
-        meant = None if spellings(node.name.text, WORLDS) else nearest(node.name.text[:80], WORLDS)
-        report.add(statement, node.name.span, str(error), meant)
+        name = node.name.text
+        meant = None if spellings(name, WORLDS) or parts(name).path else nearest(name[:80], WORLDS)
+        report.add(statement, node.name.span, str(error).replace(": error: ", ": ", 1), meant)
         return None
 
 

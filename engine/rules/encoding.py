@@ -3,12 +3,9 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from numbers import Real
-from typing import Any
 
 import numpy as np
 
-from saga.engine.conditions.interval import reduced
 from saga.engine.conditions.listed import toggle
 from saga.engine.records import Array, Record
 from saga.engine.rules import arrays
@@ -16,7 +13,6 @@ from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, Rules, Tables
 from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import (
     INTERNAL,
-    Cyclic,
     Identifier,
     List,
     Numeric,
@@ -148,39 +144,6 @@ class Encoder:
         else:
             into.sensor, into.value = self._number(action.value, self._action_values[into.name])
             into.bits = 0
-
-    def write_reading(self, reading: Record, sensor: int, value: Any) -> None:
-        """Set a READING from a plain value, or raise ValueError. None is a missing one."""
-        identifier = self.schema.sensors[sensor]
-        missing = value is None or value != value
-        if not (identifier.may_be_missing if missing else self._is_legal(sensor, value)):
-            raise ValueError(value)
-        if missing:
-            reading["value"] = math.nan
-        elif isinstance(identifier, Pattern):
-            reading["value"], (reading["bits"], reading["wild"]) = 0, pattern_words(str(value))
-        elif isinstance(identifier, Cyclic):
-            reading["value"] = reduced(self.tables.sensors[sensor], float(value))
-        else:
-            names = self._sensor_values[sensor]
-            reading["value"] = names[value] if names else value
-
-    def _is_legal(self, sensor: int, value: Any) -> bool:
-        """Exports leave out a condition that holds for its whole domain, so readings keep to it."""
-        identifier = self.schema.sensors[sensor]
-        if isinstance(identifier, Pattern):
-            return (
-                isinstance(value, str) and len(value) == identifier.bits and not value.strip("01#")
-            )
-        if isinstance(identifier, Tree | List):
-            return isinstance(value, str) and value in self._sensor_values[sensor]
-        if not isinstance(identifier, Numeric):
-            return value in (False, True)
-        if not isinstance(value, Real) or (identifier.whole and not float(value).is_integer()):
-            return False
-        if isinstance(identifier, Cyclic):
-            return math.isfinite(value)
-        return bool(identifier.low <= float(value) <= identifier.high)
 
     def _write_rule(self, rules: Rules, slot: int, rule: Rule) -> None:
         conditions = list(rule.conditions)

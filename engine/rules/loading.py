@@ -11,6 +11,7 @@ from saga.engine.rules.binding import bind
 from saga.engine.rules.directives import bind_world, lines_of
 from saga.engine.rules.mistakes import Report, TooManyMistakes
 from saga.engine.rules.plan import Plan
+from saga.engine.worlds import Trust
 from saga.engine.worlds.world import World
 from saga.grammar import Problem, parse
 
@@ -35,30 +36,44 @@ class Checked:
     problems: list[Problem]
 
 
-def check_text(text: str, world: World | None = None) -> Checked:
-    """Find every problem of a text. A given world overrides the one that the text names."""
+def check_text(
+    text: str, world: World | None = None, *, folder: Path = Path(), trust: Trust = False
+) -> Checked:
+    """Find every problem of a text. A given world overrides the one that the text names.
+
+    Paths in the text start from `folder`, and code that it names runs only with `trust`.
+    """
     tree = parse(text)
     if not tree.complete:
         return Checked(None, world, list(tree.problems))
     report, plan = Report(tree.problems), None
     with suppress(TooManyMistakes):
-        world = world or bind_world(tree.statements, report)
+        world = world or bind_world(tree.statements, report, folder, trust)
         plan = bind(tree.statements, world, report)
     failed = any(problem.severity == "error" for problem in report.problems)
     return Checked(None if failed else plan, world, sorted(report.problems))
 
 
-def read_plan(text: str, world: World | None = None, name: str = "<text>") -> tuple[Plan, World]:
+def read_plan(
+    text: str,
+    world: World | None = None,
+    name: str = "<text>",
+    *,
+    folder: Path = Path(),
+    trust: Trust = False,
+) -> tuple[Plan, World]:
     """Give a text's plan and world, or raise RuleErrors, which calls the text `name`."""
-    checked = check_text(text, world)
+    checked = check_text(text, world, folder=folder, trust=trust)
     if checked.plan is None or checked.world is None:
         raise RuleErrors(name, checked.problems)
     return checked.plan, checked.world
 
 
-def load_plan(path: str | Path, world: World | None = None) -> tuple[Plan, World]:
+def load_plan(
+    path: str | Path, world: World | None = None, *, trust: Trust = False
+) -> tuple[Plan, World]:
     """Give a rule file's plan and world, or raise FileError."""
-    return read_plan(read_text(path), world, str(path))
+    return read_plan(read_text(path), world, str(path), folder=Path(path).parent, trust=trust)
 
 
 def stated_world(text: str) -> tuple[str | None, dict[str, str]]:

@@ -77,6 +77,13 @@ class Cyclic(Numeric):
     def __post_init__(self) -> None:
         self._require(0 < self.high - self.low < math.inf, "finite ends with low < high")
 
+    def reduced(self, value: float) -> float:
+        """Bring a finite number onto the circle."""
+        if self.low <= value < self.high:
+            return value
+        reduced = self.low + (value - self.low) % (self.high - self.low)
+        return reduced if reduced < self.high else float(self.low)  # rounding can reach the end
+
 
 @dataclass(frozen=True)
 class Tree(Identifier):

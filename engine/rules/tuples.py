@@ -171,9 +171,7 @@ def _resembles_a_number(text: str) -> bool:
 def _on_circle(owner: Cyclic, value: float | Variable, term: Term) -> float | Variable:
     if isinstance(value, Variable) or owner.low <= value < owner.high:
         return value
-    angle = finite(term, f"A value of {owner.name}, which is cyclic,")
-    reduced = owner.low + (angle - owner.low) % (owner.high - owner.low)
-    return reduced if reduced < owner.high else float(owner.low)  # rounding can reach the end
+    return owner.reduced(finite(term, f"A value of {owner.name}, which is cyclic,"))
 
 
 def _require_terms(node: TupleNode, owner: Identifier, *parts: str) -> None:

@@ -23,6 +23,7 @@ class Setup:
     cases: int | None
     engine_version: str
     world_version: str
+    world_from_run: str = ""  # a name with a path, as seen from the run's folder
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ import numpy as np
 from saga.engine.errors import FileError
 from saga.engine.records import Array
 from saga.engine.runs.description import Setup, Status
+from saga.engine.worlds import parts
 
 APPLICATION_ID = int.from_bytes(b"SAGA")
 FORMAT_VERSION = 1
@@ -93,6 +94,17 @@ def is_run_file(path: Path) -> bool:
     return False
 
 
+def _stored(setup: Setup, folder: Path) -> Setup:
+    name = parts(setup.world)
+    return replace(setup, world_from_run=name.written_in(folder)) if name.path else setup
+
+
+def _found(setup: Setup, folder: Path) -> Setup:
+    """Follow a world's file that has moved with the run. A run that moved alone keeps its own."""
+    beside = parts(setup.world_from_run).read_in(folder)
+    return replace(setup, world=beside) if Path(parts(beside).path).is_file() else setup
+
+
 def _checksum(values: Sequence[object]) -> int:
     """SQLite notices a broken page, but not a changed value, so every row ends with this."""
     crc = 0
@@ -156,7 +168,7 @@ class RunFile:
                 fresh = Path(folder, "run")
                 with closing(sqlite3.connect(fresh)) as database, database:
                     database.executescript(_TABLES)
-                    _insert(database, "setup", json.dumps(asdict(setup)))
+                    _insert(database, "setup", json.dumps(asdict(_stored(setup, target.parent))))
                     _save_status(database, status)
                 # A journal left by a killed run would be played back into the new file.
                 _journal(path).unlink(missing_ok=True)
@@ -177,7 +189,7 @@ class RunFile:
     def setup(self) -> Setup:
         with self._transaction() as database:
             ((text,),) = _select(database, "setup")
-            return Setup(**json.loads(text))
+            return _found(Setup(**json.loads(text)), _real(self.path).parent)
 
     def read(self, after: int | None = None) -> tuple[Status, list[Chunk]]:
         """Give the status and, as of the same commit, the chunks with a number above `after`."""

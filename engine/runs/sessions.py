@@ -20,16 +20,16 @@ from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
 from saga.engine.runs.log import drain
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.engine.runs.recorder import Watcher, record
-from saga.engine.settings import Value, settle
-from saga.engine.sources import Source, seed_texts
-from saga.engine.worlds import make_world
+from saga.engine.settings import SettingError, Value, settle
+from saga.engine.sources import Source, Where, seed_texts
+from saga.engine.worlds import Trust, Untrusted, make_world, named_world
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15
 
 
 def learn(
-    world: str | World,
+    world: Where,
     *,
     options: Mapping[str, Value] | None = None,
     learner: str = DEFAULT_LEARNER,
@@ -81,12 +81,13 @@ def resume(
     *,
     episodes: int | None = None,
     seconds: float | None = None,
-    world: World | None = None,
+    world: Where | None = None,
+    trust: Trust = False,
     watcher: Watcher | None = None,
 ) -> Run:
     """Continue a run to the end that it was given, or to a new total of episodes or seconds.
 
-    `world` is needed only if the run's world is not a built-in one.
+    A world that is a user's code needs `trust`, or else to be given as `world`.
     """
     file = RunFile(Path(path))
     with sole_writer(file.path):
@@ -99,7 +100,7 @@ def resume(
                 "number to add."
             )
         if not status.finished:
-            learning = _revived(file, earlier.episodes, world)
+            learning = _revived(file, earlier.episodes, world, trust)
             file.commit(status, {}, None)
             record(learning, file, status, watcher or Watcher())
     return Run(path)
@@ -111,11 +112,12 @@ def resimulate(
     episode: int,
     world: World | None = None,
     on_progress: Callable[[float], None] = lambda share: None,
+    trust: Trust = False,
 ) -> PlanState:
     """Give a plan exactly as it was after an episode, where the history is too thin to say."""
     if not (0 <= plan < run.plans and 0 <= episode <= run.status.episodes):
         raise UsageError(f"{run.path} has no plan {plan + 1} at episode {episode:,}.")
-    learning, pace = _revived(run.file, episode, world), Pace()
+    learning, pace = _revived(run.file, episode, world, trust), Pace()
     with announcing(lambda: on_progress(0.0)):
         learning.compile()
     start = learning.episodes
@@ -144,7 +146,7 @@ def new_run_path(folder: Path, world: str) -> Path:
 
 
 def _unused_paths(folder: Path, world: str) -> Iterator[Path]:
-    stem = re.sub(r"[^\w-]+", "-", world)
+    stem = re.sub(r"[^\w-]+", "-", Path(world).name.replace(".py", ""))
     paths = (folder / f"{stem}-run{number}.saga" for number in itertools.count(1))
     return (path for path in paths if not path.exists())
 
@@ -178,14 +180,25 @@ def _with_goals(status: Status, episodes: int | None, seconds: float | None) -> 
     return replace(status, goal_episodes=episodes, goal_seconds=seconds)
 
 
-def _revived(file: RunFile, episodes: int, world: World | None) -> Learning:
+def _world_of(file: RunFile, setup: Setup, given: Where | None, trust: Trust) -> World:
+    if given is not None:
+        return given if isinstance(given, World) else make_world(given, setup.options)
+    try:
+        return named_world(setup.world, setup.options, Path(), trust)
+    except Untrusted as error:
+        raise Untrusted(f"{file.path}: error: {error}") from None
+
+
+def _revived(file: RunFile, episodes: int, given: Where | None, trust: Trust) -> Learning:
     """Bring a run's learner back, as it was at the last checkpoint at or before an episode."""
-    setup, changed = file.setup(), None
+    setup, changed, world = file.setup(), None, None
     if setup.engine_version != engine_version():
         changed = "another version of SAGA Workbench made this run"
     else:
-        world = world or make_world(setup.world, setup.options)
-        if (world.version, world.changed_options) != (setup.world_version, setup.options):
+        with suppress(SettingError):  # it has lost an option
+            world = _world_of(file, setup, given, trust)
+        then = setup.world_version, setup.options
+        if not world or (world.version, world.changed_options) != then:
             changed = f"the world {setup.world} has changed since this run"
     if changed or world is None:
         raise FileError(

@@ -1,15 +1,19 @@
-"""The built-in worlds, by name."""
+"""Worlds by name: the built-in ones, a user's FILE.py[:NAME], and families with a prefix."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
-from saga.engine.errors import UsageError
-from saga.engine.names import spellings, suggestion
+from saga.engine.errors import FileError, UsageError
+from saga.engine.names import fold, spellings, suggestion
 from saga.engine.settings import Value
 from saga.engine.worlds.clp1 import Clp1
 from saga.engine.worlds.collision import Collision1, Collision2, Collision3
 from saga.engine.worlds.hide_and_seek import HideAndSeek
 from saga.engine.worlds.multiplexer import MULTIPLEXERS
+from saga.engine.worlds.naming import PYTHON_FILE, Family, Name
+from saga.engine.worlds.user_world import WorldClass, from_class, from_file
 from saga.engine.worlds.world import World
+from saga.grammar.spelling import quote
 
 _BUILT_IN: tuple[type[World], ...] = (
     Clp1,
@@ -20,11 +24,65 @@ _BUILT_IN: tuple[type[World], ...] = (
     *MULTIPLEXERS,
 )
 WORLDS = {world.name: world for world in _BUILT_IN}
+FAMILIES: dict[str, Family] = {}
+
+# Consent to run code that a file names: yes, no, or a function to ask with the world's name.
+Trust = bool | Callable[[str], bool]
 
 
-def make_world(name: str, options: Mapping[str, Value] | None = None) -> World:
-    """Build a world from its name and options."""
+class Untrusted(FileError):
+    """A file names code, and the user has not agreed to run it."""
+
+
+def _family(name: str) -> tuple[str, Family | None, str]:
+    prefix, colon, rest = name.partition(":")
+    return prefix.lower() + colon, FAMILIES.get(prefix.lower()) if colon else None, rest
+
+
+def parts(name: str) -> Name:
+    """Cut a world's name round its path."""
+    prefix, family, rest = _family(name)
+    if family:
+        return Name(prefix, rest) if family.is_path else Name(prefix + rest)
+    file = PYTHON_FILE.fullmatch(name)
+    return Name("", file["path"], file["ending"] or "") if file else Name(name)
+
+
+def runs_code(name: str) -> bool:
+    """Say whether building a world would run code that is not ours."""
+    _, family, rest = _family(name)
+    return family.runs_code(rest) if family else bool(parts(name).path)
+
+
+def same_world(one: str, other: str) -> bool:
+    """Say whether two names, both read from this folder, mean one world."""
+    first, second = (parts(parts(name).read_in(Path())) for name in (one, other))
+    endings = {fold(first.ending), fold(second.ending)} - {""}
+    return (fold(first.start), first.path) == (fold(second.start), second.path) and len(endings) < 2
+
+
+def make_world(name: str | WorldClass, options: Mapping[str, Value] | None = None) -> World:
+    """Build a world from its name, or its class, and options. To name code here is to consent."""
+    if not isinstance(name, str):
+        return from_class(name, options or {})
+    whole = parts(name).read_in(Path())
+    _, family, rest = _family(whole)
+    if family:
+        return family.build(rest, options or {})
+    if parts(whole).path:
+        return from_file(parts(whole), options or {})
     found = spellings(name, WORLDS)
     if not found:
         raise UsageError(f'There is no world "{name}". {suggestion(name, WORLDS)}')
     return WORLDS[found[0]](options)
+
+
+def named_world(name: str, options: Mapping[str, Value], folder: Path, trust: Trust) -> World:
+    """Build a world that a file in `folder` names, running code only with the user's consent."""
+    whole = parts(name).read_in(folder)
+    if runs_code(whole) and not (trust(whole) if callable(trust) else trust):
+        raise Untrusted(
+            f"The world {quote(parts(whole).written_in(Path()))} is a program, which could do "
+            "anything on this computer. If you trust it, add --trust (in Python, trust=True)."
+        )
+    return make_world(whole, options)

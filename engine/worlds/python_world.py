@@ -1,25 +1,21 @@
-"""Worlds written as plain Python classes, which keep their own state and need no numba."""
+"""Worlds in plain Python that need more than a Simulation has: two seats, or numbered cases."""
 
-import itertools
 import math
 import random
-import weakref
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
-import numpy as np
-from numba import objmode
-
-from saga.engine.errors import SagaError
-from saga.engine.records import Array, Record
-from saga.engine.rules.decoding import Decoder, plain_value
-from saga.engine.rules.encoding import Encoder
+from saga.engine.records import Array
 from saga.engine.rules.plan import Argument
+from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
+from saga.engine.worlds.plain_values import WrongValue
+from saga.engine.worlds.user_code import WorldError, blamed, place_of
 from saga.engine.worlds.world import Board, Calls, World
 
-KEY = 0  # the state array holds only the key of the board's bridge
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -61,50 +57,50 @@ class PythonWorld(World):
         return self.draw()
 
     def calls(self) -> Calls:
-        return Calls(_start, _sense, _possible, _step)
+        return bridge.CALLS
 
     def new_state(self) -> Array:
-        return np.zeros(1)
+        return bridge.new_state(self.schema)
 
     def new_board(self) -> Board:
         board = super().new_board()
-        board.state[KEY] = key = next(_keys)
-        _bridges[key] = _Bridge(self, board.turn, board.readings, board.chosen)
-        weakref.finalize(board.state, _bridges.pop, key)
+        _Bridge(self, board)
         return board
 
 
-class _Bridge:
-    """Carries a board's records to and from a PythonWorld.
+class _Bridge(bridge.Bridge):
+    def __init__(self, world: PythonWorld, board: Board) -> None:
+        super().__init__(world.schema, board)
+        self.world, self._turn, self._seat = world, board.turn, 0
 
-    Only a key crosses from compiled code, once a move: boxing arrays would cost far more.
-    """
+    def start(self, case: int) -> None:
+        self._turn["seat"] = self._seat = 0
+        self._call(self.world.reset, case, self.new_random())
+        self._sense()
 
-    def __init__(self, world: PythonWorld, turn: Record, readings: Array, chosen: Array) -> None:
-        self.world, self.turn, self.readings, self.chosen = world, turn, list(readings), chosen
-        self.encoder, self.decoder = Encoder(world.schema, 1), Decoder(world.schema, 1)
-
-    def start(self) -> None:
-        self.world.reset(int(self.turn["case"]), random.Random(int(self.turn["dice"]["state"])))
-        self._sense(0)
-
-    def step(self) -> None:
-        turn = self.turn
-        actions = map(self.decoder.action, self.chosen[: turn["chosen"]])
-        outcome = self.world.step(int(turn["seat"]), {each.name: each.value for each in actions})
+    def step(self, count: int) -> bool:
+        outcome = self._call(self.world.step, self._seat, self.chosen(count))
         self._check(outcome)
         for seat, reward in enumerate(outcome.rewards):
-            turn["payoff"][seat] += reward
+            self.payoffs[seat] += reward
         if outcome.winner is not None:
-            turn["won"][outcome.winner] = True
-        turn["over"], turn["seat"] = outcome.over, outcome.next_seat
+            self.wins[outcome.winner] = True
+        if outcome.next_seat != self._seat:
+            self._turn["seat"] = self._seat = outcome.next_seat
         if not outcome.over:
-            self._sense(outcome.next_seat)
+            self._sense()
+        return bool(outcome.over)
 
-    def possible(self, name: int, value: float, bits: int) -> bool:
-        action = self.world.schema.actions[name]
-        seat = int(self.turn["seat"])
-        return bool(self.world.possible(seat, action.name, plain_value(action, value, bits)))
+    def possible(self, place: int) -> bool:
+        return bool(self._call(self.world.possible, self._seat, *self.asked(place)))
+
+    def _call(self, method: Callable[..., _Result], *arguments: object) -> _Result:
+        try:
+            return method(*arguments)
+        except (Exception, SystemExit) as error:
+            if not self.world.source_version:  # a script's own object: it wants the traceback
+                raise
+            raise blamed(error, place_of(method), f"in case {self._turn.case}") from error
 
     def _check(self, outcome: Outcome) -> None:
         """Kernels index by seat unchecked, and one reward of NaN would spread to every strength."""
@@ -117,58 +113,14 @@ class _Bridge:
             and len(outcome.rewards) <= len(seats)
             and all(map(math.isfinite, outcome.rewards))
         ):
-            raise SagaError(
-                f"{self.world.name}'s step gave {outcome!r}. It must give an Outcome whose rewards "
-                f"are a tuple of finite numbers, one a seat, with seats from 0 to {seats[-1]}."
+            raise WorldError(
+                f"{self.world.title}'s step gave {outcome!r}. It must give an Outcome whose "
+                f"rewards are a tuple of finite numbers, one a seat, with seats up to {seats[-1]}."
             )
 
-    def _sense(self, seat: int) -> None:
-        values = self.world.sense(seat)
-        for index, sensor in enumerate(self.world.schema.sensors):
-            value = values.get(sensor.name)
-            try:
-                self.encoder.write_reading(self.readings[index], index, value)
-            except ValueError:
-                raise SagaError(
-                    f'{self.world.name} gave {value!r} for "{sensor.name}", '
-                    f"which takes {sensor.domain}."
-                ) from None
-
-
-_keys = itertools.count()
-_bridges: dict[int, _Bridge] = {}
-
-
-def _python_start(key: int) -> None:
-    _bridges[key].start()
-
-
-def _python_step(key: int) -> None:
-    _bridges[key].step()
-
-
-def _python_possible(key: int, name: int, value: float, bits: int) -> bool:
-    return _bridges[key].possible(name, value, bits)
-
-
-def _start(state: Array, turn: Record) -> None:
-    key = int(state[KEY])
-    with objmode():
-        _python_start(key)
-
-
-def _sense(state: Array, turn: Record, readings: Array) -> None:
-    """The readings were written when the last call returned."""
-
-
-def _possible(state: Array, turn: Record, action: Record) -> bool:
-    key, name, value, bits = int(state[KEY]), action.name, action.value, action.bits
-    with objmode(answer="boolean"):
-        answer = _python_possible(key, name, value, bits)
-    return bool(answer)
-
-
-def _step(state: Array, turn: Record, chosen: Array) -> None:
-    key = int(state[KEY])
-    with objmode():
-        _python_step(key)
+    def _sense(self) -> None:
+        values = self._call(self.world.sense, self._seat)
+        try:
+            self.write_readings({name: values.get(name) for name in self.world.schema.sensor})
+        except WrongValue as error:
+            raise WorldError(f"{self.world.title} gave {error}") from None

@@ -71,20 +71,26 @@ class World(ABC):
     """A problem to learn: a schema, a few facts, and four kernels over an array of state."""
 
     name: str
-    summary: ClassVar[str] = ""
-    default_move: ClassVar[str] = "the move passes"  # what happens when no action is chosen
-    option_table: ClassVar[tuple[Setting, ...]] = ()
+    summary: str = ""
+    default_move: str = "the move passes"  # what happens when no action is chosen
+    option_table: tuple[Setting, ...] = ()
     seats: ClassVar[int] = 1
-    has_wins: ClassVar[bool] = True
-    one_move: ClassVar[bool] = False  # every episode is a single move, as in classifying
+    has_wins: bool = True
+    one_move: bool = False  # every episode is a single move, as in classifying
     compiled: ClassVar[bool] = True  # a learner can afford many more moves in such a world
 
     schema: Schema
     cases: int | None = None  # how many different episodes there are, if only so many
     critic_top: float | None = None  # the most that the world's own critic pays, if known
+    source_version: str | None = None  # in place of a hash of the file that holds the class
 
     def __init__(self, options: Mapping[str, Value] | None = None) -> None:
-        self.options = settle(self.option_table, options or {}, self.name, "option")
+        self.options = settle(self.option_table, options or {}, self.title, "option")
+
+    @property
+    def title(self) -> str:
+        """The name without the folders of its path, for messages."""
+        return Path(self.name).name
 
     @property
     def changed_options(self) -> dict[str, Value]:
@@ -104,6 +110,8 @@ class World(ABC):
     @property
     def version(self) -> str:
         """A hash of the file that defines this world. A run goes on only in the same world."""
+        if self.source_version is not None:
+            return self.source_version
         try:
             source = Path(inspect.getfile(type(self))).read_bytes()
         except (OSError, TypeError):  # typed at a prompt

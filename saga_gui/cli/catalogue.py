@@ -7,7 +7,7 @@ from saga.engine import UsageError, make_world
 from saga.engine.learners import DEFAULT_LEARNER, LEARNERS, find_learner
 from saga.engine.rules.schema import Identifier
 from saga.engine.settings import Setting, Value, as_text
-from saga.engine.worlds import WORLDS
+from saga.engine.worlds import FAMILIES, WORLDS
 from saga_gui.cli.command import Command, add_world_options
 from saga_gui.cli.terminal import print_columns, typed
 
@@ -35,10 +35,12 @@ def _worlds(given: Namespace) -> int:
     if given.name is None:
         if given.options:
             raise UsageError("-w needs the name of a world.")
-        print_columns([(name, world.summary) for name, world in WORLDS.items()])
+        others = [(family.usage, family.summary) for family in FAMILIES.values()]
+        others.append(("FILE.py[:NAME]", "Your own world. `saga new-world` writes one."))
+        print_columns([(name, world.summary) for name, world in WORLDS.items()] + others)
         return 0
     world = make_world(given.name, dict(given.options))
-    print_columns([(world.name, world.summary)])
+    print_columns([(world.title, world.summary)])
     _print_identifiers("Sensors", world.schema.sensors)
     _print_identifiers("Actions", world.schema.actions)
     _print_settings("Options (-w KEY=VALUE)", world.option_table, world.options)

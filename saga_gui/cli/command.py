@@ -52,9 +52,16 @@ def add_world_options(parser: ArgumentParser) -> None:
     add_settings(parser, "-w", "options", "a world option (`saga worlds NAME` lists them)")
 
 
+def add_trust(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust", action="store_true", help="run the world's code, if the file names any"
+    )
+
+
 def add_world_override(parser: ArgumentParser) -> None:
     parser.add_argument("--world", metavar="NAME", help="use this world, not the file's own")
     add_world_options(parser)
+    add_trust(parser)
 
 
 def add_seed(parser: ArgumentParser, meaning: str) -> None:

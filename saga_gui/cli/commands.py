@@ -8,7 +8,17 @@ from typing import NoReturn
 
 from saga.engine import SagaError, UsageError
 from saga.engine.names import suggestion
-from saga_gui.cli import catalogue, demo, editing, exporting, inspecting, learning, scoring, window
+from saga_gui.cli import (
+    catalogue,
+    demo,
+    editing,
+    exporting,
+    inspecting,
+    learning,
+    new_world,
+    scoring,
+    window,
+)
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import say
 
@@ -18,6 +28,7 @@ COMMANDS = {
         demo.DEMO,
         catalogue.WORLDS_COMMAND,
         catalogue.LEARNERS_COMMAND,
+        new_world.NEW_WORLD,
         editing.CHECK,
         editing.FMT,
         learning.RUN,

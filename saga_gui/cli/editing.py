@@ -7,40 +7,54 @@ from saga.engine import FileError
 from saga.engine.files import read_styled, write_text
 from saga.engine.rules.loading import RuleErrors
 from saga.engine.sources import check_file
+from saga.engine.worlds import runs_code
+from saga.engine.worlds.checker import check_world, worlds_named
 from saga.grammar import FormatError, format_text
 from saga_gui.cli.command import Command, add_world_override
 from saga_gui.cli.terminal import counted, say
 
 
-def _add_files(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a rule file")
-
-
 def _check_arguments(parser: ArgumentParser) -> None:
-    _add_files(parser)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a plan, or a world's FILE.py")
     add_world_override(parser)
 
 
 def _check(given: Namespace) -> int:
     failed = False
-    for path in given.files:
+    for name in given.files:
         try:
-            checked = check_file(path, given.world, dict(given.options))
+            sound = _check_worlds(name, given) if runs_code(name) else _check_plan(name, given)
         except FileError as error:
             print(error, flush=True)
-            failed = True
-            continue
-        for problem in checked.problems:
-            print(problem.describe(str(path)), flush=True)
-        if checked.plan is None:
-            failed = True
-        elif not checked.problems:
-            say(f"{path}: {counted(len(checked.plan.rules), 'rule')}, no problems.")
+            sound = False
+        failed |= not sound
     return int(failed)
 
 
+def _check_plan(name: str, given: Namespace) -> bool:
+    checked = check_file(Path(name), given.world, dict(given.options), given.trust)
+    for problem in checked.problems:
+        print(problem.describe(name), flush=True)
+    if checked.plan is not None and not checked.problems:
+        say(f"{name}: {counted(len(checked.plan.rules), 'rule')}, no problems.")
+    return checked.plan is not None
+
+
+def _check_worlds(name: str, given: Namespace) -> bool:
+    sound = True
+    for world in worlds_named(name):
+        findings = check_world(world, dict(given.options))
+        for problem in (problems := findings.errors + findings.warnings):
+            print(problem, flush=True)
+        if not problems:
+            played = f"{counted(findings.episodes, 'episode')}, {counted(findings.moves, 'move')}"
+            say(f"{world}: {played}, no problems.")
+        sound &= not findings.errors
+    return sound
+
+
 def _fmt_arguments(parser: ArgumentParser) -> None:
-    _add_files(parser)
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a rule file")
     parser.add_argument(
         "--check", action="store_true", help="change nothing, and exit 1 if a file would change"
     )
@@ -73,10 +87,14 @@ def _lay_out(path: Path, only_check: bool) -> None:
 
 CHECK = Command(
     "check",
-    "report every problem in rule files, with its line and column",
+    "report every problem in plans and in worlds of your own, with its place",
     _check_arguments,
     _check,
-    ("saga check plan.rules", "saga check plan.rules --world clp1 -w sense_range=true"),
+    (
+        "saga check plan.rules",
+        "saga check my_world.py",
+        "saga check plan.rules --world clp1 -w sense_range=true",
+    ),
 )
 
 FMT = Command(

@@ -8,7 +8,7 @@ from saga.engine import Run, UsageError, export_plan, load_plan
 from saga.engine.export import FORMATS
 from saga.engine.files import write_text
 from saga.engine.runs.file import is_run_file
-from saga_gui.cli.command import Command
+from saga_gui.cli.command import Command, add_trust
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -22,6 +22,7 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
     )
+    add_trust(parser)
 
 
 def _export(given: Namespace) -> int:
@@ -30,9 +31,9 @@ def _export(given: Namespace) -> int:
         run = Run(source)
         plan, schema = run.best_plan(), run.schema
     else:
-        plan, world = load_plan(source)
+        plan, world = load_plan(source, trust=given.trust)
         schema = world.schema
-    text = export_plan(plan, schema, given.format)
+    text = export_plan(plan, schema, given.format, folder=out.parent if out else Path())
     if out is None:
         sys.stdout.write(text)
     elif is_run_file(out):

@@ -1,18 +1,20 @@
 """`saga run` and `saga resume`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from saga.engine import Run, learn, resume
 from saga.engine.learners import DEFAULT_LEARNER
+from saga.engine.worlds import parts
 from saga_gui.cli.command import (
     Command,
     add_json,
     add_run_file,
     add_seed,
     add_settings,
+    add_trust,
     add_world_options,
     whole_number,
 )
@@ -35,6 +37,7 @@ def _add_goals(parser: ArgumentParser) -> None:
 def _run_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("world", metavar="WORLD", help="where to learn (`saga worlds` lists them)")
     add_world_options(parser)
+    parser.add_argument("--trust", action="store_true", help=SUPPRESS)  # to name it is to trust it
     parser.add_argument(
         "--learner",
         default=DEFAULT_LEARNER,
@@ -78,13 +81,22 @@ def _run(given: Namespace) -> int:
 
 def _resume_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN.saga", help="the run to continue")
+    parser.add_argument("--world", metavar="NAME", help="the run's world, if its file has moved")
+    add_trust(parser)
     _add_goals(parser)
     add_json(parser)
 
 
 def _resume(given: Namespace) -> int:
     with following() as watcher:
-        run = resume(given.run, episodes=given.episodes, seconds=given.seconds, watcher=watcher)
+        run = resume(
+            given.run,
+            episodes=given.episodes,
+            seconds=given.seconds,
+            world=given.world,
+            trust=given.trust,
+            watcher=watcher,
+        )
     if not watcher.path:
         say(f"{run.path} is at its end. To go further, give a larger --episodes or --seconds.")
     _report(run, given.json)
@@ -107,8 +119,9 @@ def _trial(run: Run) -> dict[str, Any] | None:
 def _report(run: Run, as_json: bool) -> None:
     status, setup, best, trial = run.status, run.setup, run.best(), _trial(run)
     rules = len(best.rules) if best else 0
+    world = parts(setup.world).written_in(Path())
     if as_json:
-        what = {"world": setup.world, "learner": setup.learner, "seed": setup.seed}
+        what = {"world": world, "learner": setup.learner, "seed": setup.seed}
         result = {"finished": status.finished, "rules": rules, "trial": trial}
         print_json({"run": str(run.path)} | what | result | asdict(status))
         return
@@ -116,7 +129,7 @@ def _report(run: Run, as_json: bool) -> None:
     if trial:
         plan += f", found at episode {trial['found_at']:,}"
     rows = [
-        ("Run", f"{run.path} ({setup.world}, learner {setup.learner}, seed {setup.seed})"),
+        ("Run", f"{run.path} ({world}, learner {setup.learner}, seed {setup.seed})"),
         ("Episodes", f"{status.episodes:,}, of which {status.trial_episodes:,} in trials"),
         ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),
         *[("Wins", f"{status.wins:,} while learning")] * setup.has_wins,

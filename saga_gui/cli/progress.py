@@ -1,5 +1,6 @@
 """Following a run from a terminal: a bar, and stopping on request."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -8,11 +9,14 @@ from typing import TYPE_CHECKING, NoReturn
 from saga.engine import Watcher
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
+from saga.engine.worlds.user_code import where_is
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.terminal import counted, say, say_compiling, typed
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+PATIENCE_SECONDS = 3.0  # for an episode to end, once the run has been asked to stop
 
 _WITH_END = "{percentage:3.0f}%|{bar}| {desc} [{elapsed}<{remaining}]"
 _OPEN_ENDED = "{desc} [{elapsed}]"
@@ -53,6 +57,7 @@ class TerminalWatcher(Watcher):
         self._bar = bar
         self.path: Path | None = None
         self._has_wins = self._learning = False
+        self.patience = threading.Timer(PATIENCE_SECONDS, self._give_up)
 
     @property
     def farewell(self) -> str:
@@ -73,6 +78,8 @@ class TerminalWatcher(Watcher):
 
     def wants_stop(self) -> bool:
         self._learning = True
+        if self.stopped:
+            self.patience.cancel()
         return self.stopped
 
     def interrupt(self) -> None:
@@ -80,6 +87,11 @@ class TerminalWatcher(Watcher):
         if self.stopped or not self._learning:
             leave(self.farewell)
         self.stopped = True
+        self.patience.start()
+
+    def _give_up(self) -> None:
+        place = where_is(threading.main_thread())
+        leave(f"The world is still busy{f', at {place}' if place else ''}. {self.farewell}")
 
 
 @contextmanager
@@ -88,6 +100,9 @@ def following() -> Iterator[TerminalWatcher]:
     with closing(Bar()) as bar:
         watcher = TerminalWatcher(bar)
         with on_interrupt(watcher.interrupt):
-            yield watcher
+            try:
+                yield watcher
+            finally:
+                watcher.patience.cancel()
     if watcher.stopped:
         say(watcher.farewell)

@@ -64,6 +64,7 @@ def _eval(given: Namespace) -> int:
         options=dict(given.options),
         seed=given.seed,
         opponent=given.opponent,
+        trust=given.trust,
     )
     if given.json:
         print_json(asdict(score))

@@ -120,15 +120,15 @@ class Workbench:
         job = partial(jobs.exact_plan, run.path, plan, self.browser.episode)
         self.runner.submit(job, partial(self.browser.show_exact, run, plan))
 
-    def plan_text(self, format: str = "rules") -> str:
+    def plan_text(self, format: str = "rules", folder: Path = Path()) -> str:
         """Write out the plan that is shown."""
         run, shown = self._run(), self.browser.shown
         if shown is None:
             raise UsageError("There is no plan at this episode. Move the slider to a later one.")
-        return export(shown.plan, run.schema, format)
+        return export(shown.plan, run.schema, format, folder=folder)
 
     def export_plan(self, path: Path, format: str) -> None:
-        write_text(path, self.plan_text(format))
+        write_text(path, self.plan_text(format, path.parent))
 
     def send_to_editor(self) -> None:
         self.document.start(f"{self._run().path.stem}.rules", self.plan_text(), unsaved=True)

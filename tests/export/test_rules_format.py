@@ -179,7 +179,7 @@ def plans(draw):
 @given(plans())
 def test_any_plan_reads_back_as_itself(drawn):
     plan, schema = drawn
-    world = SimpleNamespace(name=plan.world, changed_options=plan.options, schema=schema)
+    world = SimpleNamespace(name=plan.world, title="", changed_options=plan.options, schema=schema)
     text = export(plan, schema)
     assert read_plan(text, world)[0] == plan
     assert stated_world(text) == (plan.world, plan.options)

@@ -12,6 +12,7 @@ from saga.grammar.limits import MOST_PROBLEMS
 
 WEATHER = Tree("weather", {"any": ["wet", "dry"], "wet": ["rain", "snow"]})
 FIELD = SimpleNamespace(
+    title="field",
     name="field",
     changed_options={},
     schema=Schema(

@@ -11,7 +11,7 @@ from saga.engine.play.matching import match
 from saga.engine.records import new_record
 from saga.engine.rules.arrays import READING
 from saga.engine.rules.decoding import Decoder
-from saga.engine.rules.encoding import Encoder, pattern_words
+from saga.engine.rules.encoding import pattern_words
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.log import drain
@@ -92,11 +92,8 @@ class Bench:
     def sense(self, heard="1111", **values):
         """Set up a move of the THESIS world."""
         self.world.observations, self.world.played = [CALM | values], []
-        encoder = Encoder(self.world.schema, 4)
-        for index, sensor in enumerate(self.world.schema.sensors):
-            encoder.write_reading(
-                self.game.board.readings[index], index, (CALM | values)[sensor.name]
-            )
+        board = self.game.board
+        board.calls.start(board.state, board.turn)
         self.game.seats[0].messages, self.game.messages[0, 0] = 1, message(heard)
         return self
 

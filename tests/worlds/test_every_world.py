@@ -5,9 +5,9 @@ import pytest
 from saga.engine import evaluate, learn, make_world, replay
 from saga.engine.jit import interpreted
 from saga.engine.rules.decoding import plain_value
-from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.schema import Cyclic, Schema
 from saga.engine.worlds import WORLDS
+from saga.engine.worlds.plain_values import ReadingWriter
 from support.bench import Bench
 
 pytestmark = pytest.mark.parametrize("name", WORLDS)
@@ -25,16 +25,18 @@ def test_it_describes_itself(name):
 
 def test_it_keeps_to_its_schema_and_its_top_payoff_while_a_learner_explores(name):
     world = make_world(name)
-    calls, encoder, payoffs = world.calls(), Encoder(world.schema, 4), []
+    calls, payoffs = world.calls(), []
 
     def sense(state, turn, readings):
         before = state.copy()
         calls.sense(state, turn, readings)
         assert (state == before).all()
-        for index, (sensor, reading) in enumerate(zip(world.schema.sensors, readings, strict=True)):
+        values = {}
+        for sensor, reading in zip(world.schema.sensors, readings, strict=True):
             value = plain_value(sensor, *reading) if reading.value == reading.value else None
-            encoder.write_reading(readings.copy()[index], index, value)  # refuses an illegal one
+            values[sensor.name] = value
             assert not isinstance(sensor, Cyclic) or sensor.low <= value < sensor.high
+        ReadingWriter(world.schema, readings.copy()).write(values)  # refuses an illegal one
 
     def step(state, turn, chosen):
         for action in chosen[: turn.chosen]:

@@ -71,7 +71,7 @@ def test_an_exception_comes_through_as_it_was_raised(method, tmp_path):
     ],
 )
 def test_a_reading_outside_its_domain_is_refused_by_name(sensor, value):
-    with pytest.raises(SagaError, match=f'scripted gave .* for "{sensor}", which takes'):
+    with pytest.raises(SagaError, match=f'scripted gave .* for "{sensor}"'):
         evaluate(plan_of(""), Scripted(THESIS, [CALM | {sensor: value}]))
 
 

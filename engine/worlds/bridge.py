@@ -1,0 +1,99 @@
+"""The kernels of every world that lives in Python. Each makes one call back into it."""
+
+import weakref
+from abc import ABC, abstractmethod
+from random import Random
+
+import numpy as np
+
+from saga.engine.callbacks import call_python, handle_of
+from saga.engine.dice import uniform
+from saga.engine.jit import kernel
+from saga.engine.records import Array, Record
+from saga.engine.rules.arrays import ACTION
+from saga.engine.rules.schema import Schema
+from saga.engine.worlds.episode_random import EpisodeRandom
+from saga.engine.worlds.plain_values import ActionReader, ReadingWriter
+from saga.engine.worlds.world import Board, Calls
+
+# The state: three handles, the ACTION asked about, the episode's first random numbers, and for
+# each action the value last asked about on this move, with the answer.
+START, STEP, POSSIBLE, ASKED = range(4)
+SEED = ASKED + ACTION.itemsize // 8
+DRAWS = SEED + 1
+ANSWERS = DRAWS + 48
+
+
+def new_state(schema: Schema) -> Array:
+    """Make a state that is a view, so that a bridge can hold the memory without holding it."""
+    return np.zeros(ANSWERS + 2 * len(schema.actions))[:]
+
+
+class Bridge(ABC):
+    """Ties a board to Python code. `start` and `step` also write the next readings."""
+
+    def __init__(self, schema: Schema, board: Board) -> None:
+        memory = board.state.base
+        assert memory is not None
+        self.write_readings = ReadingWriter(schema, board.readings).write
+        self.chosen = ActionReader(schema, board.chosen).first
+        self.asked = ActionReader(schema, memory[ASKED:SEED]).at
+        self.payoffs, self.wins = board.turn["payoff"].data, board.turn["won"].data
+        self._cells, self._draws = memory.data, memory[DRAWS:ANSWERS].data
+        self._random = EpisodeRandom(0)
+        callbacks = [self.start, self.step, self.possible]
+        memory[:ASKED] = list(map(handle_of, callbacks))
+        weakref.finalize(board.state, callbacks.clear)
+
+    def new_random(self) -> Random:
+        """Give the generator of the episode that is starting."""
+        self._random.restart(self._draws, self._cells[SEED])
+        return self._random
+
+    @abstractmethod
+    def start(self, case: int) -> None:
+        """Start an episode."""
+
+    @abstractmethod
+    def step(self, count: int) -> bool:
+        """Carry out `chosen(count)`, and say whether the episode is over."""
+
+    @abstractmethod
+    def possible(self, place: int) -> bool:
+        """Say whether `asked(place)` can be carried out."""
+
+
+@kernel
+def _forget_answers(state: Array) -> None:
+    for cell in range(ANSWERS, len(state), 2):
+        state[cell] = np.nan
+
+
+def _start(state: Array, turn: Record) -> None:
+    for cell in range(SEED, ANSWERS):
+        state[cell] = uniform(turn.dice)
+    _forget_answers(state)
+    call_python(state[START], turn.case)
+
+
+def _sense(state: Array, turn: Record, readings: Array) -> None:
+    """The readings were written when the last call returned."""
+
+
+def _possible(state: Array, turn: Record, action: Record) -> bool:
+    cell = ANSWERS + 2 * action.name
+    if state[cell] != action.value or action.bits:
+        # An ACTION, word by word. Its name fills both halves of the first, for either byte order.
+        state[ASKED] = np.int64(np.int64(action.name) * 0x1_0000_0001).view(np.float64)
+        state[ASKED + 1], state[ASKED + 2] = action.value, np.int64(action.bits).view(np.float64)
+        state[cell] = np.nan if action.bits else action.value
+        state[cell + 1] = call_python(state[POSSIBLE], 0)
+    return bool(state[cell + 1])
+
+
+def _step(state: Array, turn: Record, chosen: Array) -> None:
+    _forget_answers(state)
+    turn.over = call_python(state[STEP], turn.chosen)
+
+
+CALLS = Calls(_start, _sense, _possible, _step)

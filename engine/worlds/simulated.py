@@ -1,0 +1,161 @@
+"""A user's Simulation as a World."""
+
+import inspect
+import math
+import reprlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from saga.engine.records import Array
+from saga.engine.rules.schema import Identifier, Schema
+from saga.engine.settings import Value
+from saga.engine.simulation import Simulation
+from saga.engine.worlds import bridge
+from saga.engine.worlds.pictures import Picture
+from saga.engine.worlds.plain_values import WrongValue
+from saga.engine.worlds.user_code import WorldError, blamed, blaming, place_of
+from saga.engine.worlds.world import Board, Calls, World, critic
+
+
+class SimulatedWorld(World):
+    """Options become attributes of the simulation before its `__init__` runs."""
+
+    compiled = False
+
+    def __init__(
+        self, kind: type[Simulation], name: str, options: Mapping[str, Value] | None = None
+    ) -> None:
+        self.name, self.kind, self.has_wins = name, kind, kind.won is not Simulation.won
+        self.summary = inspect.cleandoc(kind.__doc__ or "").partition("\n")[0]
+        critics = {"critic": critic("payoff", meaning="payoff is the world's own;")}
+        self.option_table = tuple(
+            {**(critics if self.has_wins else {}), **kind.option_table}.values()
+        )
+        super().__init__(options)
+        if missing := sorted(kind.__abstractmethods__):
+            raise self.mistake(kind, f"{kind.__name__} needs a method {' and '.join(missing)}.")
+        with blaming(place_of(kind.__init__ if "__init__" in vars(kind) else kind.reset)):
+            self.simulation = simulation = kind.__new__(kind)
+            for key in kind.option_table:
+                setattr(simulation, key, self.options[key])
+            kind.__init__(simulation)
+            self.schema = Schema(self._declared("sensors"), self._actions(), self._groups())
+            self.default_move, self.one_move = str(simulation.default_move), simulation.one_move
+            top = simulation.top_payoff
+        if top is not None and not _is_finite(top):
+            raise self.mistake(kind, f"top_payoff must be a finite number, not {top!r}.")
+        self.critic_top = None if top is None else float(top)
+
+    def mistake(self, code: object, message: str) -> WorldError:
+        return WorldError(f"{place_of(code)}: error: {message}")
+
+    def _declared(self, what: str) -> list[Identifier]:
+        found = getattr(self.simulation, what, None)
+        if not isinstance(found, Sequence) or not all(isinstance(i, Identifier) for i in found):
+            example = f'{what} = [Linear("speed", 0, 10), Boolean("lights")]'
+            raise self.mistake(self.kind, f"{self.kind.__name__} needs a list such as {example}.")
+        for each in found:
+            values = getattr(each, "values", ())
+            if isinstance(values, str) or not all(isinstance(v, str) for v in (each.name, *values)):
+                message = f"{each.name!r} needs a name in quotes, and any values as a list of them."
+                raise self.mistake(self.kind, message)
+        return list(found)
+
+    def _actions(self) -> list[Identifier]:
+        """`possible` is asked about the actions that say so or, if none does, about all."""
+        actions = self._declared("actions")
+        if self.kind.possible is Simulation.possible or any(a.may_be_impossible for a in actions):
+            return actions
+        return [replace(action, may_be_impossible=True) for action in actions]
+
+    def _groups(self) -> list[list[str]] | None:
+        groups = self.simulation.groups
+        if groups is not None and any(isinstance(group, str) for group in groups):
+            raise self.mistake(self.kind, 'groups is a list of lists, such as [["left", "right"]].')
+        return None if groups is None else [list(group) for group in groups]
+
+    def picture(self, state: Array) -> Picture | None:
+        with blaming(place_of(self.kind.picture)):
+            picture = self.simulation.picture()
+        if not isinstance(picture, Picture | None):
+            message = f"picture gave {reprlib.repr(picture)}, not a Picture."
+            raise self.mistake(self.kind.picture, message)
+        return picture
+
+    def calls(self) -> Calls:
+        return bridge.CALLS
+
+    def new_state(self) -> Array:
+        return bridge.new_state(self.schema)
+
+    def new_board(self) -> Board:
+        board = super().new_board()
+        _Bridge(self, board)
+        return board
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+class _Bridge(bridge.Bridge):
+    def __init__(self, world: SimulatedWorld, board: Board) -> None:
+        super().__init__(world.schema, board)
+        self._world, self._simulation, self._turn = world, world.simulation, board.turn
+        self._one_move = world.one_move
+
+    def start(self, case: int) -> None:
+        try:
+            self._simulation.reset(self.new_random())
+            self.write_readings(self._simulation.sense())
+        except (Exception, SystemExit) as error:
+            raise self._failure(error, "reset", "at the start of") from error
+
+    def step(self, count: int) -> bool:
+        simulation = self._simulation
+        try:
+            over = simulation.step(self.chosen(count))
+            if over is not False and (over is True or self._truth("step", over)):
+                self._finish()
+                return True
+            if self._one_move:
+                raise self._wrong("step", "False, but one_move says that it ends every episode.")
+            self.write_readings(simulation.sense())
+        except (Exception, SystemExit) as error:
+            raise self._failure(error, "step", f"on move {self._turn.moves + 1} of") from error
+        return False
+
+    def possible(self, place: int) -> bool:
+        try:
+            answer = self._simulation.possible(*self.asked(place))
+            return answer is True or (answer is not False and self._truth("possible", answer))
+        except (Exception, SystemExit) as error:
+            raise self._failure(error, "possible", f"on move {self._turn.moves + 1} of") from error
+
+    def _finish(self) -> None:
+        payoff, won = self._simulation.payoff(), self._simulation.won()
+        if not (math.isfinite(payoff) if type(payoff) in (float, int) else _is_finite(payoff)):
+            raise self._wrong("payoff", f"{reprlib.repr(payoff)}, not a finite number.")
+        self.payoffs[0] = payoff
+        self.wins[0] = won is True or (won is not False and self._truth("won", won))
+
+    def _truth(self, method: str, value: Any) -> bool:
+        if not isinstance(value, np.bool_):
+            asks = " It must say whether the episode is over." * (method == "step")
+            raise self._wrong(method, f"{reprlib.repr(value)}, not True or False.{asks}")
+        return bool(value)
+
+    def _wrong(self, method: str, what: str) -> WorldError:
+        return self._world.mistake(getattr(self._world.kind, method), f"{method} gave {what}")
+
+    def _failure(self, error: BaseException, method: str, moment: str) -> WorldError:
+        when = f"{moment} case {self._turn.case}"
+        if isinstance(error, WrongValue):
+            error = self._wrong("sense", str(error))
+        if isinstance(error, WorldError):
+            return WorldError(f"{error} ({when})")
+        return blamed(error, place_of(getattr(self._world.kind, method)), when)
