@@ -27,6 +27,12 @@ EXPERIMENTS = [
     ("collision-1", {}, {}, 50_000, ""),
     ("collision-2", {}, {}, 50_000, ""),
     ("collision-3", {}, {}, 50_000, ""),
+    # How much hangs on readings that the thesis leaves open.
+    *(
+        (world, {}, parameters, episodes, "")
+        for parameters in ({"threshold": 10, "plan_period": 1}, {"p_na": 0.5}, {"repair": "false"})
+        for world, episodes in (("clp1", 10_000), ("collision-1", 5_000), ("collision-2", 5_000))
+    ),
 ]
 NO_TRIALS = {"trial_gap": 10**9}  # the thesis has none, so every episode is one of learning
 COLUMNS = [

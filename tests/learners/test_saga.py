@@ -70,7 +70,8 @@ def test_each_switch_silences_its_operator(lively, operator):
 
 
 def test_every_operator_occurs_when_none_is_switched_off(lively):
-    assert [name for name, count in lively().status.events.items() if not count] == []
+    events = lively().status.events
+    assert [operator.name for operator in SWITCHES if not events[operator.name]] == []
 
 
 def test_with_every_switch_off_only_strengths_change(run_saga):
