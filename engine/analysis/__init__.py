@@ -13,6 +13,7 @@
 | `diff` | how do two plans differ? |
 | `operators` | which operators helped? is the plan exploiting its critic? |
 | `review` | is this text right? |
+| `writing` | which rule says "here, do this"? |
 | `assist` | what may be typed here? what does this word mean? |
 
 `play.tracing.replay` traces a plan on a case, `runs.stored_traces` keeps traces in a run file,

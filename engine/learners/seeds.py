@@ -6,11 +6,13 @@ from saga.engine.errors import UsageError
 from saga.engine.jit import kernel
 from saga.engine.operators.nursery import Nursery, christen
 from saga.engine.play.game import Game
-from saga.engine.records import Record
+from saga.engine.play.tally import clear
+from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure
 from saga.engine.rules.plan import Plan
+from saga.engine.runs.description import Edit
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_version
 
@@ -26,12 +28,29 @@ def write_seeds(game: Game, encoder: Encoder, seeds: Sequence[Plan]) -> None:
 
 @kernel
 def found(nursery: Nursery, plan: Record, operator: Operator) -> None:
-    """Start the history of every rule of a plan."""
+    """Start the history of every rule of a plan. One that `take_over` gave a past keeps it."""
     rules = nursery.game.rules
     for rule in range(plan.first, plan.first + plan.count):
         head = rules.heads[rule]
         measure(rules, nursery.game.tables, rule)
-        christen(nursery.desk, head, operator, 0)
-        head.origin.founder, head.expected = head.origin.identity, head.strength
-        head.version = head.origin.mate = head.lead = NOTHING
-        note_version(nursery.log, rules, rule, operator, head.strength, 0.0)
+        head.expected = head.best_strength = head.strength
+        head.origin.mate = head.lead = NOTHING
+        maker = Operator.EDIT if head.origin.operator == Operator.EDIT.value else operator
+        if maker != Operator.EDIT:
+            christen(nursery.desk, head, operator, 0)
+            head.origin.founder, head.version = head.origin.identity, NOTHING
+        note_version(nursery.log, rules, rule, maker, head.strength, 0.0)
+
+
+def take_over(nursery: Nursery, earlier: Nursery, edit: Edit) -> None:
+    """Let a learner that has not begun, seeded with an edited plan, go on with another's run."""
+    log, game = nursery.log, nursery.game
+    assign(log.book, earlier.log.book)
+    log.pending[:], log.book.ending, log.book.move = earlier.log.pending, 0, 0
+    clear(log.book.audit)
+    nursery.desk.identities = edit.identities
+    seed = game.plans[game.plans["count"].argmax()]  # the others are still empty
+    for head, past in zip(game.rules.heads[seed.first :], edit.origins, strict=False):
+        origin = head.origin
+        head.version, origin.identity, origin.founder, origin.born, origin.birth = past
+        origin.operator = Operator.EDIT

@@ -11,7 +11,7 @@ from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import Rules, Tables
 from saga.engine.rules.encoding import Encoder, pattern_words
-from saga.engine.rules.plan import TAG_BITS
+from saga.engine.rules.plan import start_message
 from saga.engine.worlds.world import MOST_SEATS, TURN, Board, Calls, World
 
 # A rule that matches on this move, with the message that it matched.
@@ -55,7 +55,7 @@ def new_game(
     referee.seed, referee.pays_only_wins = seed, world.pays_only_wins
     referee.one_action = encoder.tables.conflicts.all()
     bits = encoder.tables.sensors[-1].count
-    referee.start_message = pattern_words(("1" * TAG_BITS).ljust(bits, "0")[:bits])[0]
+    referee.start_message = pattern_words(start_message(bits))[0]
     return Game(
         world.new_board(),
         encoder.tables,

@@ -1,6 +1,6 @@
 """Rules and plans as plain values, with names spelled as their world's schema spells them."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from saga.engine.rules.schema import INTERNAL, MOST_BITS
@@ -15,6 +15,11 @@ PLAY_SETTINGS = (
     Setting("resolve", "highest", "How conflicting actions are settled.", choices=("highest",)),
     Setting("cycles", 1, "How often the rules are matched before each move.", 1, 1),
 )
+
+
+def start_message(bits: int) -> str:
+    """Give the one message with which an episode starts."""
+    return ("1" * TAG_BITS).ljust(bits, "0")[:bits]
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,11 @@ class Rule:
     comments: tuple[str, ...] = ()  # whole lines above the rule, each with its # or //
     remark: str | None = None  # the comment that follows the rule, with its # or //
     line: int | None = field(default=None, compare=False)  # where it starts in its file
+
+    @property
+    def says(self) -> Hashable:
+        """What is equal for two rules with the same tuples, in whatever order."""
+        return frozenset(self.conditions), frozenset(self.actions), self.message
 
     @property
     def tag(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from saga.engine.settings import Value
 
@@ -24,6 +24,26 @@ class Setup:
     engine_version: str
     world_version: str
     world_from_run: str = ""  # a name with a path, as seen from the run's folder
+
+
+class Origin(NamedTuple):
+    """The past of a rule in an edited plan: the version that it continues, and that one's EVENT."""
+
+    version: int
+    identity: int
+    founder: int
+    born: int
+    birth: int
+
+
+@dataclass(frozen=True)
+class Edit:
+    """After `episode` episodes the run went on from the plan in `text`."""
+
+    episode: int
+    text: str
+    origins: Sequence[Origin]  # one a rule
+    identities: int  # how many had been given out, these rules' included
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,7 @@ class Operator(IntEnum):
     MESSAGE_CHANGE = (25, "change", "It was given another message to post.")
     REORDER = (26, "change", "It was moved up the plan.")
     ROUND_NUMBERS = (27, "change", "A shorter number played as well.")
+    EDIT = (28, "start", "The run was stopped here, and went on from a plan edited by hand.")
 
 
 OPERATORS = tuple(Operator)  # by number

@@ -21,7 +21,7 @@ import numpy as np
 
 from saga.engine.errors import FileError
 from saga.engine.records import Array
-from saga.engine.runs.description import Setup, Status
+from saga.engine.runs.description import Edit, Origin, Setup, Status
 from saga.engine.worlds import parts
 
 APPLICATION_ID = int.from_bytes(b"SAGA")
@@ -41,6 +41,8 @@ CREATE TABLE setup (json TEXT, crc INTEGER);
 CREATE TABLE status (json TEXT, chunks INTEGER, crc INTEGER);
 CREATE TABLE chunks (id INTEGER PRIMARY KEY, stream TEXT, npy BLOB, crc INTEGER);
 CREATE TABLE checkpoints (episodes INTEGER PRIMARY KEY, kept INTEGER, state BLOB, crc INTEGER);
+CREATE TABLE edits (episode INTEGER PRIMARY KEY, json TEXT, crc INTEGER);
+CREATE TABLE traces (id INTEGER PRIMARY KEY, json BLOB, crc INTEGER);
 """
 
 
@@ -186,6 +188,27 @@ class RunFile:
                 _save_checkpoint(database, status, state)
             _save_status(database, status)
 
+    def save_edit(self, edit: Edit, status: Status) -> None:
+        with self._transaction(writing=True) as database:
+            _insert(database, "edits", edit.episode, json.dumps(asdict(edit)))
+            _save_status(database, status)
+
+    def edits(self) -> list[Edit]:
+        with self._transaction() as database:
+            rows = [json.loads(text) for _, text in _select(database, "edits", "ORDER BY episode")]
+            return [Edit(**row | {"origins": [Origin(*o) for o in row["origins"]]}) for row in rows]
+
+    def save_traces(self, texts: Sequence[str]) -> None:
+        """Replace all the stored traces."""
+        with self._transaction(writing=True) as database:
+            database.execute("DELETE FROM traces")
+            for number, text in enumerate(texts):
+                _insert(database, "traces", number, zlib.compress(text.encode()))
+
+    def traces(self) -> list[bytes]:
+        with self._transaction() as database:
+            return [zlib.decompress(blob) for _, blob in _select(database, "traces", "ORDER BY id")]
+
     def setup(self) -> Setup:
         with self._transaction() as database:
             ((text,),) = _select(database, "setup")
@@ -205,12 +228,12 @@ class RunFile:
                 raise ValueError("part of its history is missing")
             return Status(**json.loads(text)), chunks
 
-    def checkpoint(self, episodes: int) -> bytes | None:
-        """Give the last state saved at or before so many episodes."""
+    def checkpoint(self, episodes: int) -> tuple[int, bytes] | None:
+        """Give the last state saved at or before so many episodes, and when that was."""
         last = "WHERE episodes <= ? ORDER BY episodes DESC LIMIT 1"
         with self._transaction() as database:
-            for *_, state in _select(database, "checkpoints", last, episodes):
-                return zlib.decompress(state)
+            for saved_at, _, state in _select(database, "checkpoints", last, episodes):
+                return saved_at, zlib.decompress(state)
         return None
 
     def verify(self) -> None:

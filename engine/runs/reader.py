@@ -1,5 +1,6 @@
 """Reading a run, finished or live. It needs neither numba nor the world's code."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Schema
+from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
@@ -52,8 +54,8 @@ class Run:
         self.path, self.setup = self.file.path, self.file.setup()
         try:
             self.schema = Schema.from_json(self.setup.schema)
-            world = DescribedWorld(self.setup.world, self.setup.options, self.schema)
-            self.seeds = [read_plan(text, world)[0] for text in self.setup.seeds]
+            self.described_world = DescribedWorld(self.setup.world, self.setup.options, self.schema)
+            self.seeds = [read_plan(text, self.described_world)[0] for text in self.setup.seeds]
         except (FileError, LookupError, TypeError) as error:
             raise self.file.damaged(error) from None
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
@@ -63,12 +65,16 @@ class Run:
         self._pending = self.streams.progress
         self._last_chunk = 0
         self._rules: dict[int, Rule] = {}
+        self.edits: list[Edit] = []
+        self._edited: dict[int, list[tuple[int, Rule]]] = {}  # identity -> when, and what to
         self._index()
         self.refresh()
 
     def refresh(self) -> bool:
         """Read what is new in the file, and say whether the history grew."""
         self.status, chunks = self.file.read(self._last_chunk)
+        if (edits := self.file.edits()) != self.edits:
+            self._take_in(edits)
         if not chunks:
             return False
         grown = {}
@@ -79,6 +85,21 @@ class Run:
         self._pending = _joined([chunks[-1].rows])
         self._index()
         return True
+
+    def _take_in(self, edits: list[Edit]) -> None:
+        self.edits, self._edited = edits, {}
+        for edit in edits:
+            plan = read_plan(edit.text, self.described_world, f"{self.path} (an edit)")[0]
+            self.tags |= plan.tags
+            for origin, rule in zip(edit.origins, plan.rules, strict=True):
+                self._edited.setdefault(origin.identity, []).append((edit.episode, rule))
+
+    def written(self, identity: int, episode: float = math.inf) -> Rule | None:
+        """Give a rule as a person last wrote it before an episode, in a seed or in an edit."""
+        for edited_at, rule in reversed(self._edited.get(identity, ())):
+            if edited_at < episode:
+                return rule
+        return self.seed_rules[identity] if 0 <= identity < len(self.seed_rules) else None
 
     def _index(self) -> None:
         streams = self.streams
@@ -107,8 +128,8 @@ class Run:
 
     def name(self, identity: int) -> str:
         """Call a rule by its label, or else by its number."""
-        label = self.seed_rules[identity].label if 0 <= identity < len(self.seed_rules) else None
-        return label or f"#{identity + 1}"
+        written = self.written(identity)
+        return (written and written.label) or f"#{identity + 1}"
 
     def rule(self, version: int) -> Rule:
         """Give a version's text. Its strength is the one that it had when it was made."""
@@ -123,24 +144,23 @@ class Run:
         return self._rules[version]
 
     def annotated(self, bare: Rule, origin: Record) -> Rule:
-        """Give a decoded rule its seed's label and group, or all of the seed if it is that."""
-        bare = replace(bare, strength=float(f"{origin.strength:.6g}"))
-        if not 0 <= origin.founder < len(self.seed_rules):
-            return bare
-        seed = self.seed_rules[int(origin.founder)]
-        if origin.identity != origin.founder:
-            return replace(bare, group=seed.group)
-        if origin.operator == Operator.SEED or _says(seed) == _says(bare):
-            return seed
-        return replace(bare, group=seed.group, label=seed.label)
+        """Give a decoded rule its written label and group, or all as written if it is that."""
+        strength, operator = float(f"{origin['strength']:.6g}"), int(origin["operator"])
+        episode = int(origin["episode"]) + (operator == Operator.EDIT)
+        written = self.written(int(origin["identity"]), episode)
+        if written and (operator in (Operator.SEED, Operator.EDIT) or written.says == bare.says):
+            return written
+        model = written or self.written(int(origin["founder"]), episode) or bare
+        label = written and written.label
+        return Rule(bare.conditions, bare.actions, bare.message, label, strength, group=model.group)
 
     def before_and_after(self, event: int) -> tuple[Rule | None, Rule | None]:
         """Give the rule that an event worked on, and the rule that it left."""
         row = self.events[event]
-        before = self.rule(int(row.before)) if row.before != NOTHING else None
-        if OPERATORS[row.operator].effect == "check":
+        before = self.rule(int(row["before"])) if row["before"] != NOTHING else None
+        if OPERATORS[row["operator"]].effect == "check":
             return None, before
-        return before, self.rule(event) if row.conditions else None
+        return before, self.rule(event) if row["conditions"] else None
 
     def why(self, event: int) -> str:
         """Say in a sentence or two why an event happened."""
@@ -222,18 +242,13 @@ class Run:
         )
 
     def _with_written_strength(self, state: RuleState) -> Rule:
-        is_seed = state.identity < len(self.seed_rules)
-        written = self.seed_rules[state.identity] if is_seed else Rule()
+        written = self.written(state.identity, self.events["episode"][state.version] + 1) or Rule()
         return replace(state.rule, strength=written.strength)
 
     def _seen(self, champion: int) -> dict[str, tuple[float, float]]:
         names = [sensor.name for sensor in self.schema.sensors if sensor.unbounded]
         spans = self.streams.spans[champion * len(names) :][: len(names)].tolist()
         return {name: span for name, span in zip(names, spans, strict=True) if span[0] <= span[1]}
-
-
-def _says(rule: Rule) -> tuple[object, ...]:
-    return frozenset(rule.conditions), frozenset(rule.actions), rule.message
 
 
 def _starts(lengths: Array) -> Array:

@@ -1,6 +1,7 @@
 """Learning into a run file: batches of episodes, with a commit every so often."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
 from saga.engine.pacing import Pace
 from saga.engine.play.tally import sums_of
+from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
 from saga.engine.runs.description import Status
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.file import RunFile
@@ -28,6 +30,13 @@ class Watcher:
 
     def saved(self, status: Status) -> None:
         """The file holds this much. Not returning pauses the run."""
+
+    def breakpoints(self) -> Sequence[Breakpoint]:
+        """Asked many times a second. While there are any, learning is slower but no different."""
+        return ()
+
+    def reached(self, breakpoint: Breakpoint, episode: int) -> None:
+        """An episode met a breakpoint. `wants_stop` and `saved` come next, before any other."""
 
     def wants_stop(self) -> bool:
         """Asked many times a second. The run is saved before it stops."""
@@ -58,10 +67,14 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         allowed = min(interval, (status.goal_seconds or float("inf")) - status.learn_seconds)
         while True:
             with pace as batch:
-                learning.advance(min(learning.episodes + batch, last_episode))
+                end = min(learning.episodes + batch, last_episode)
+                met = advance_to_break(learning, end, watcher.breakpoints())
+            if met:
+                watcher.reached(met, learning.episodes)
             stopping, took = watcher.wants_stop(), time.perf_counter() - began
             if (
                 stopping
+                or met
                 or took >= allowed
                 or learning.episodes == last_episode
                 or log.book.ending

@@ -1,25 +1,25 @@
-"""Starting a run, continuing one, and living part of one again."""
+"""Starting a run, and continuing one."""
 
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from saga.engine.dice import check_seed
 from saga.engine.errors import FileError, UsageError
-from saga.engine.jit import announcing, engine_version
+from saga.engine.jit import engine_version
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.learner import Learning
-from saga.engine.pacing import Pace
+from saga.engine.learners.seeds import take_over
 from saga.engine.rules.loading import read_plan
-from saga.engine.runs.description import Setup, Status
+from saga.engine.runs.description import Edit, Setup, Status
 from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
-from saga.engine.runs.log import drain
-from saga.engine.runs.reader import PlanState, RuleState, Run
+from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
+from saga.engine.runs.stored_traces import store_traces
 from saga.engine.settings import SettingError, Value, settle
 from saga.engine.sources import Source, Where, seed_texts
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world
@@ -41,11 +41,13 @@ def learn(
     out: str | Path | None = None,
     force: bool = False,
     watcher: Watcher | None = None,
+    traced: bool = True,
 ) -> Run:
     """Learn in a world, from random rules or from `seeds` (plans, or paths of rule files).
 
     The run goes to `out`, by default a new name in this folder. It ends at `episodes` or after
-    `seconds`; with neither, at the learner's own length.
+    `seconds`; with neither, at the learner's own length. If `traced`, a few episodes of its best
+    plans are then played, and kept in the file.
     """
     check_seed(seed)
     chosen = find_learner(learner)
@@ -73,7 +75,7 @@ def learn(
         if path.exists() and not force:
             raise UsageError(f"{path} exists. Choose another name, or replace it with --force.")
         record(learning, RunFile.create(path, setup, status), status, watcher or Watcher())
-    return Run(path)
+        return _closed(path, world, traced)
 
 
 def resume(
@@ -84,6 +86,7 @@ def resume(
     world: Where | None = None,
     trust: Trust = False,
     watcher: Watcher | None = None,
+    traced: bool = True,
 ) -> Run:
     """Continue a run to the end that it was given, or to a new total of episodes or seconds.
 
@@ -99,45 +102,22 @@ def resume(
                 f"{path} already has {earlier.episodes:,} episodes. Give the new total, not the "
                 "number to add."
             )
-        if not status.finished:
-            learning = _revived(file, earlier.episodes, world, trust)
-            file.commit(status, {}, None)
-            record(learning, file, status, watcher or Watcher())
-    return Run(path)
+        if status.finished:
+            return Run(path)
+        learning, world = revived(file, earlier.episodes, world, trust)
+        for edit in file.edits():
+            if edit.episode == earlier.episodes:
+                learning = after_edit(learning, file.setup(), world, edit)
+        file.commit(status, {}, None)
+        record(learning, file, status, watcher or Watcher())
+        return _closed(file.path, world, traced)
 
 
-def resimulate(
-    run: Run,
-    plan: int,
-    episode: int,
-    world: World | None = None,
-    on_progress: Callable[[float], None] = lambda share: None,
-    trust: Trust = False,
-) -> PlanState:
-    """Give a plan exactly as it was after an episode, where the history is too thin to say."""
-    if not (0 <= plan < run.plans and 0 <= episode <= run.status.episodes):
-        raise UsageError(f"{run.path} has no plan {plan + 1} at episode {episode:,}.")
-    learning, pace = _revived(run.file, episode, world, trust), Pace()
-    with announcing(lambda: on_progress(0.0)):
-        learning.compile()
-    start = learning.episodes
-    learning.advance(start)
-    while learning.episodes < episode:
-        drain(learning.nursery.log)
-        with pace as batch:
-            learning.advance(min(learning.episodes + batch, episode))
-        on_progress((learning.episodes - start) / (episode - start))
-
-    rules, held = learning.nursery.game.rules, learning.nursery.game.plans[plan]
-    states = []
-    for slot, head in enumerate(rules.heads[held.first :][: held.count], held.first):
-        rule = run.annotated(run.decoder.rule_at(rules, slot), head.origin)
-        rule = replace(rule, strength=float(head.strength))
-        states.append(
-            RuleState(rule, int(head.origin.identity), int(head.version), int(head.fires))
-        )
-    whole = run.as_plan([state.rule for state in states], held.ordered, held.messages)
-    return PlanState(episode, whole, tuple(states))
+def _closed(path: Path, world: World, traced: bool) -> Run:
+    run = Run(path)
+    if traced:
+        store_traces(run, world)
+    return run
 
 
 def new_run_path(folder: Path, world: str) -> Path:
@@ -170,6 +150,13 @@ def set_up(setup: Setup, world: World) -> Learning:
     return learner.start(world, seeds, setup.parameters, setup.seed)
 
 
+def after_edit(earlier: Learning, setup: Setup, world: World, edit: Edit) -> Learning:
+    """Make the learner that goes on from an edited plan."""
+    learning = set_up(replace(setup, seeds=[edit.text]), world)
+    take_over(learning.nursery, earlier.nursery, edit)
+    return learning
+
+
 def _with_goals(status: Status, episodes: int | None, seconds: float | None) -> Status:
     if episodes is not None and not 1 <= episodes <= MOST_EPISODES:
         raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes}.")
@@ -189,7 +176,9 @@ def _world_of(file: RunFile, setup: Setup, given: Where | None, trust: Trust) ->
         raise Untrusted(f"{file.path}: error: {error}") from None
 
 
-def _revived(file: RunFile, episodes: int, given: Where | None, trust: Trust) -> Learning:
+def revived(
+    file: RunFile, episodes: int, given: Where | None, trust: Trust
+) -> tuple[Learning, World]:
     """Bring a run's learner back, as it was at the last checkpoint at or before an episode."""
     setup, changed, world = file.setup(), None, None
     if setup.engine_version != engine_version():
@@ -205,10 +194,12 @@ def _revived(file: RunFile, episodes: int, given: Where | None, trust: Trust) ->
             f"{file.path}: {changed}, so it would not go on as it began. Its best plan can seed "
             "a new run: `saga export` it, and give that to `saga run --from`."
         )
-    learning = set_up(setup, world)
-    if saved := file.checkpoint(episodes):
+    saved_at, saved = file.checkpoint(episodes) or (0, None)
+    edited = [edit.text for edit in file.edits() if edit.episode < saved_at]
+    learning = set_up(replace(setup, seeds=edited[-1:] or setup.seeds), world)
+    if saved:
         try:
             learning.restore(saved)
         except ValueError as error:
             raise file.damaged(error) from None
-    return learning
+    return learning, world

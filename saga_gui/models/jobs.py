@@ -5,7 +5,7 @@ from typing import Any
 
 from saga.engine import Run, learn, resume
 from saga.engine.runs.reader import PlanState
-from saga.engine.runs.sessions import resimulate
+from saga.engine.runs.rerun import resimulate
 from saga_gui.models.launch import Goal
 from saga_gui.models.worker import Line
 

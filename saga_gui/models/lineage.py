@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saga.engine.runs.reader import RuleState, Run
+from saga.engine.runs.reader import RuleState
 from saga_gui.models.browser import Browser
 
 
@@ -23,11 +23,3 @@ def subject(browser: Browser, identity: int) -> tuple[int | None, RuleState | No
         return None, None
     earlier = versions[run.events["episode"][versions] <= browser.episode]
     return int(earlier[-1] if len(earlier) else versions[0]), None
-
-
-def lineage(run: Run, version: int) -> list[int]:
-    """List a version and those that led to it, through its ancestors, back to a starting rule."""
-    before, versions = run.events["before"], [version]
-    while 0 <= before[versions[-1]] < versions[-1]:
-        versions.append(int(before[versions[-1]]))
-    return versions

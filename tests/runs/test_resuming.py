@@ -14,6 +14,7 @@ from saga.engine.runs import sessions
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.log import WHOLE_EPISODES
+from saga.engine.runs.rerun import resimulate
 
 TOTAL = WHOLE_EPISODES + 2000
 
@@ -183,7 +184,7 @@ def test_another_engine_offers_the_plan_as_a_seed(unbroken, tmp_path, monkeypatc
     with pytest.raises(FileError, match=r"another version.*saga run --from"):
         resume(unbroken.path, episodes=TOTAL + 1)
     with pytest.raises(FileError, match="another version"):
-        sessions.resimulate(unbroken, 0, 5)
+        resimulate(unbroken, 0, 5)
     assert unbroken.path.read_bytes() == before
     seeded = clp1(tmp_path / "next.saga", seeds=[unbroken.path], episodes=1)
     assert seeded.setup.seeds == [export_plan(unbroken.best_plan(), unbroken.schema)]

@@ -6,7 +6,7 @@ import pytest
 from saga.engine import learn, resume
 from saga.engine.runs import log
 from saga.engine.runs.events import OPERATORS
-from saga.engine.runs.sessions import resimulate
+from saga.engine.runs.rerun import resimulate
 
 
 def clp1(path, episodes):

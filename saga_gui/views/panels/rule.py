@@ -5,11 +5,12 @@ from html import escape
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.analysis.family import lineage
 from saga.engine.export import rule_text
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.lineage import lineage, subject
+from saga_gui.models.lineage import subject
 from saga_gui.models.tables import rule_body
 from saga_gui.models.wording import counted, plan_name, thinned_after
 from saga_gui.views import theme

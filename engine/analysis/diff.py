@@ -1,0 +1,169 @@
+"""How two rules differ, and two plans."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from saga.engine.export import actions_text
+from saga.engine.export.rules import condition_text
+from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.schema import Schema
+from saga.engine.settings import as_text
+from saga.grammar.tree import FLAGS
+
+LEAST_LIKENESS = 0.5
+MOST_COMPARISONS = 500_000  # beyond this, unlabelled rules that differ are not paired
+
+
+class Difference(NamedTuple):
+    """One part of a rule or a plan, as text. None on a side that lacks it."""
+
+    before: str | None
+    after: str | None
+
+    def __str__(self) -> str:
+        if self.before and self.after:
+            return f"{self.before} -> {self.after}"
+        return f"+ {self.after}" if self.after else f"- {self.before}"
+
+
+@dataclass(frozen=True)
+class RuleChange:
+    """A rule's places in the two plans. `moved` says that it changed its order among the rest."""
+
+    kind: Literal["same", "changed", "added", "removed"]
+    before: int | None
+    after: int | None
+    differences: tuple[Difference, ...] = ()
+    moved: bool = False
+
+
+@dataclass(frozen=True)
+class PlanDiff:
+    """`rules` follow the second plan's order, with each removed rule near where it stood."""
+
+    settings: tuple[Difference, ...]
+    rules: tuple[RuleChange, ...]
+
+    def __bool__(self) -> bool:
+        return bool(self.settings) or any(r.kind != "same" or r.moved for r in self.rules)
+
+
+Parts = Mapping[Hashable, list[str]]
+
+
+def _differences(before: Parts, after: Parts) -> Iterator[Difference]:
+    for key in {**before, **after}:
+        old, new = before.get(key, []), after.get(key, [])
+        gone, come = [p for p in old if p not in new], [p for p in new if p not in old]
+        yield from (Difference(*pair) for pair in zip_longest(gone, come))
+
+
+def _rule_parts(rule: Rule, schema: Schema, strengths: bool) -> Parts:
+    parts: dict[Hashable, list[str]] = defaultdict(list)
+    for condition in rule.conditions:
+        parts["IF", condition.sensor].append(condition_text(condition, schema))
+    parts["THEN"] = [actions_text(Rule((), (action,)), schema) for action in rule.actions]
+    parts["message"] = [f"({rule.message})"] if rule.message else []
+    parts["label"] = [f"{rule.label}:"] if rule.label else []
+    parts["group"] = [f"[group={rule.group}]"] if rule.group else []
+    parts["flags"] = [f"[{flag}]" for flag in FLAGS if getattr(rule, flag)]
+    parts["strength"] = [f"[strength={as_text(rule.strength)}]"] * strengths
+    return parts
+
+
+def rule_diff(
+    before: Rule, after: Rule, schema: Schema, strengths: bool = False
+) -> tuple[Difference, ...]:
+    """List the tuples and annotations that differ, strength only if asked."""
+    return tuple(_differences(*(_rule_parts(r, schema, strengths) for r in (before, after))))
+
+
+def _traits(rule: Rule) -> set[Hashable]:
+    sensors = (condition.sensor for condition in rule.conditions)
+    return {*rule.conditions, *sensors, *rule.actions, *filter(None, [rule.message])}
+
+
+def paired(before: Plan, after: Plan) -> dict[int, int]:
+    """Give, for places in `after`, the same rule's place in `before`.
+
+    Rules pair by label, then by saying the same, then by sharing half of what they say.
+    """
+    pairs: dict[int, int] = {}
+
+    def unpaired() -> tuple[list[int], list[int]]:
+        taken = set(pairs.values())
+        old = [place for place in range(len(before.rules)) if place not in taken]
+        return old, [place for place in range(len(after.rules)) if place not in pairs]
+
+    keys: list[Callable[[Rule], Hashable]] = [lambda rule: rule.label, lambda rule: rule.says]
+    for key in keys:
+        old, new = unpaired()
+        waiting = defaultdict(list)
+        for place in reversed(old):
+            waiting[key(before.rules[place])].append(place)
+        for place in new:
+            if (own := key(after.rules[place])) is not None and waiting[own]:
+                pairs[place] = waiting[own].pop()
+
+    old, new = unpaired()
+    if len(old) * len(new) <= MOST_COMPARISONS:
+        olds = {place: _traits(before.rules[place]) for place in old}
+        news = {place: _traits(after.rules[place]) for place in new}
+        likeness = (
+            (-2 * len(a & b) / max(len(a) + len(b), 1), later, earlier)
+            for later, a in news.items()
+            for earlier, b in olds.items()
+        )
+        for _, later, earlier in sorted(each for each in likeness if -each[0] >= LEAST_LIKENESS):
+            if later not in pairs and olds.pop(earlier, None) is not None:
+                pairs[later] = earlier
+    return pairs
+
+
+def _longest_rise(numbers: list[int]) -> set[int]:
+    ends: list[int] = []
+    previous: dict[int, int | None] = {}
+    for number in numbers:
+        length = bisect_left(ends, number)
+        previous[number] = ends[length - 1] if length else None
+        ends[length : length + 1] = [number]
+    rise, last = set(), ends[-1] if ends else None
+    while last is not None:
+        rise.add(last)
+        last = previous[last]
+    return rise
+
+
+def _plan_parts(plan: Plan) -> Parts:
+    values = {"messages": plan.messages, "bits": plan.bits, **plan.options}
+    return {
+        "world": [f"world {plan.world}"],
+        "select": [f"select {plan.select}"],
+        **{("set", key): [f"{key}={as_text(value)}"] for key, value in values.items()},
+        **{("tag", name): [f"tag {name} = {tag}"] for name, tag in plan.tags.items()},
+        **{("seen", name): [f"seen {name} {ends}"] for name, ends in plan.seen.items()},
+    }
+
+
+def plan_diff(before: Plan, after: Plan, schema: Schema) -> PlanDiff:
+    """Compare two plans. Strengths count only if one of them selects by bid."""
+    pairs, bids = paired(before, after), "bid" in (before.select, after.select)
+    in_order = _longest_rise([pairs[place] for place in sorted(pairs)])
+    removed = sorted(set(range(len(before.rules))) - set(pairs.values()), reverse=True)
+    changes = []
+    for place, rule in enumerate(after.rules):
+        earlier = pairs.get(place)
+        if earlier is None:
+            changes.append(RuleChange("added", None, place))
+            continue
+        while earlier in in_order and removed and removed[-1] < earlier:
+            changes.append(RuleChange("removed", removed.pop(), None))
+        parts = rule_diff(before.rules[earlier], rule, schema, bids)
+        moved = earlier not in in_order
+        changes.append(RuleChange("changed" if parts else "same", earlier, place, parts, moved))
+    changes += [RuleChange("removed", place, None) for place in reversed(removed)]
+    return PlanDiff(tuple(_differences(_plan_parts(before), _plan_parts(after))), tuple(changes))

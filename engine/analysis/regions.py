@@ -1,0 +1,113 @@
+"""The states in which a rule matches, as a box: a set of stretches along each of some axes.
+
+A condition that cannot be laid on an axis, such as one with a sensor for a bound, gets an axis of
+its own on which it is just true or false. So the boxes' space holds every real state, and perhaps
+more: what is proved of all of it is true, though a truth may go unproved.
+"""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+
+from saga.engine.rules.plan import Condition, Plan, Rule, Variable
+from saga.engine.rules.schema import INTERNAL, Cyclic, List, Numeric, Pattern, Schema, Tree
+
+# Rising numbers, taken in pairs: each stretch includes its start and not its end.
+Edges = tuple[float, ...]
+Box = dict[Hashable, Edges]  # an axis that it lacks is not narrowed
+
+NO, YES, EITHER = (0.0, 1.0), (1.0, 2.0), (0.0, 2.0)
+_MOST_LISTED_BITS = 8
+
+
+def common(one: Edges, other: Edges) -> Edges:
+    edges: list[float] = []
+    a = b = 0
+    while a < len(one) and b < len(other):
+        start, end = max(one[a], other[b]), min(one[a + 1], other[b + 1])
+        if start < end:
+            edges += start, end
+        a, b = (a + 2, b) if one[a + 1] == end else (a, b + 2)
+    return tuple(edges)
+
+
+def without(whole: Edges, part: Edges) -> Edges:
+    return common(whole, (-math.inf, *part, math.inf))
+
+
+def _of_values(values: Iterable[int]) -> Edges:
+    held = set(values)
+    return tuple(sorted(held ^ {value + 1 for value in held}))
+
+
+def _stretch(sensor: Numeric, low: float, high: float) -> Edges:
+    """Give the values from `low` to `high`, both included."""
+    if not sensor.whole:
+        return low, math.nextafter(high, math.inf)
+    start = math.ceil(low) if math.isfinite(low) else low
+    return start, math.floor(high) + 1 if math.isfinite(high) else high
+
+
+class Space:
+    """The axes of one plan's rules. `whole` has the full extent of each."""
+
+    def __init__(self, plan: Plan, schema: Schema) -> None:
+        self._sensors = {**schema.sensor, INTERNAL: Pattern(INTERNAL, plan.bits)}
+        self._one_message = plan.select == "first" or plan.messages == 1
+        self._known: dict[Condition, list[tuple[Hashable, Edges]]] = {}
+        self.whole: Box = {}
+
+    def box(self, rule: Rule) -> Box:
+        """Give a rule's box. It never matches if some axis has no stretch."""
+        box: Box = {}
+        for condition in rule.conditions:
+            if (sides := self._known.get(condition)) is None:
+                sides = self._known[condition] = []
+                for axis, whole, edges in self._sides(condition):
+                    self.whole[axis] = whole
+                    sides.append((axis, edges))
+            for axis, edges in sides:
+                box[axis] = common(box[axis], edges) if axis in box else edges
+        return {axis: edges for axis, edges in box.items() if edges != self.whole[axis]}
+
+    def _sides(self, condition: Condition) -> Iterator[tuple[Hashable, Edges, Edges]]:
+        sensor, pattern = self._sensors[condition.sensor], str(condition.arguments[0])
+        variables = [a.sensor for a in condition.arguments if isinstance(a, Variable)]
+        for name in (sensor.name, *variables):
+            if self._sensors[name].may_be_missing:
+                yield (name, "is present"), EITHER, YES
+        is_long = isinstance(sensor, Pattern) and sensor.bits > _MOST_LISTED_BITS
+        many = sensor.name == INTERNAL and not self._one_message
+        if variables or many or (is_long and condition.negated):
+            yield replace(condition, negated=False), EITHER, NO if condition.negated else YES
+        elif is_long:
+            for place, symbol in enumerate(pattern):
+                if symbol != "#":  # a reading's own #, in the middle, fits both
+                    yield (sensor.name, place), (0, 3), (0, 2) if symbol == "0" else (1, 3)
+        else:
+            whole, held = self._held(condition)
+            yield sensor.name, whole, without(whole, held) if condition.negated else held
+
+    def _held(self, condition: Condition) -> tuple[Edges, Edges]:
+        """Give a sensor's domain, and the part of it that a condition names."""
+        sensor, arguments = self._sensors[condition.sensor], condition.arguments
+        if isinstance(sensor, Numeric):
+            low, high = (float(bound) for bound in arguments if not isinstance(bound, Variable))
+            whole = _stretch(sensor, sensor.low, sensor.high)
+            if isinstance(sensor, Cyclic):
+                whole = whole[0], math.ceil(sensor.high) if sensor.whole else sensor.high
+            if low <= high:
+                return whole, common(whole, _stretch(sensor, low, high))
+            end, start = _stretch(sensor, high, high)[1], _stretch(sensor, low, low)[0]
+            return whole, without(whole, (end, start)) if end < start else whole
+        if isinstance(sensor, Pattern):
+            fits = product(*(symbol.replace("#", "01") for symbol in str(arguments[0])))
+            return (0, 1 << sensor.bits), _of_values(int("".join(bits), 2) for bits in fits)
+        if not isinstance(sensor, Tree | List):
+            return EITHER, YES if arguments[0] else NO
+        names = list(map(str, arguments))
+        if isinstance(sensor, Tree):
+            for name in names:  # it grows as it is read
+                names.extend(sensor.children.get(name, ()))
+        return (0, len(sensor.values)), _of_values(map(sensor.values.index, names))

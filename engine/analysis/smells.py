@@ -1,0 +1,102 @@
+"""Rules that can have no effect, found from the plan alone. Rules that are off are left out."""
+
+from collections.abc import Hashable, Iterator
+from functools import cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from saga.engine.analysis.hiding import Cover, GaveUp
+from saga.engine.analysis.regions import Box, Space
+from saga.engine.rules.encoding import pattern_words
+from saga.engine.rules.plan import Condition, Plan, Rule, Variable, start_message
+from saga.engine.rules.schema import INTERNAL, Schema
+
+
+class Smell(NamedTuple):
+    """What is wrong with the rule at a place. It is "unsure" if the search for hiders gave up."""
+
+    rule: int
+    kind: Literal["never", "deaf", "duplicate", "hidden", "unsure"]
+    others: tuple[int, ...] = ()  # its twin, or the rules that hide it
+    conditions: tuple[Condition, ...] = ()  # those that cannot hold
+
+
+def smells(plan: Plan, schema: Schema) -> Iterator[Smell]:
+    """Give at most one smell a rule, in order."""
+    space = Space(plan, schema)
+    boxes = {place: space.box(rule) for place, rule in enumerate(plan.rules) if not rule.off}
+    cover = Cover(boxes, space.whole) if plan.select == "first" else None
+    unheard, blockers = _unheard(plan), _Blockers(schema)
+    firsts: dict[Hashable, int] = {}
+    for place, box in boxes.items():
+        rule = plan.rules[place]
+        if not all(box.values()):
+            yield Smell(place, "never", conditions=_clashing(rule, box, space))
+        elif waiting := tuple(c for c in rule.conditions if c in unheard):
+            yield Smell(place, "deaf", conditions=waiting)
+        elif (twin := firsts.setdefault(rule.says, place)) != place:
+            yield Smell(place, "duplicate", (twin,))
+        elif cover:
+            try:
+                if hiders := cover.hiders(box, blockers.of(rule)):
+                    yield Smell(place, "hidden", tuple(hiders))
+                    continue
+            except GaveUp:
+                yield Smell(place, "unsure")
+            blockers.add(place, rule)
+
+
+def _clashing(rule: Rule, box: Box, space: Space) -> tuple[Condition, ...]:
+    axis = next(axis for axis, edges in box.items() if not edges)
+    return tuple(c for c in rule.conditions if axis in space.box(Rule((c,))))
+
+
+def _unheard(plan: Plan) -> set[Condition]:
+    """Find the Internal conditions that no message can fit. A posted # may be either bit."""
+    rules = [rule for rule in plan.rules if not rule.off]
+    posted = {start_message(plan.bits), *(rule.message or "0" for rule in rules)}
+    ones, wild = np.array([pattern_words(message) for message in posted]).T
+    unheard = set()
+    for condition in {c for rule in rules for c in rule.conditions if c.sensor == INTERNAL}:
+        wanted, free = pattern_words(str(condition.arguments[0]))
+        if not condition.negated and ((ones ^ wanted) & ~(wild | free)).all():
+            unheard.add(condition)
+    return unheard
+
+
+class _Blockers:
+    """The rules so far that, whenever they match, surely keep a later one from having an effect."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._by_actions: dict[frozenset[str], int] = {}
+        self._rivals = cache(self._find_rivals)
+
+    def add(self, place: int, rule: Rule) -> None:
+        for action in rule.actions:
+            value = action.value
+            unknown = (
+                isinstance(value, Variable) and self._schema.sensor[value.sensor].may_be_missing
+            )
+            if unknown or self._schema.action[action.name].may_be_impossible:
+                return
+        names = frozenset(action.name for action in rule.actions)
+        self._by_actions[names] = self._by_actions.get(names, 0) | 1 << place
+
+    def of(self, rule: Rule) -> int:
+        if len(rule.actions) > 1:  # it may share one action with an earlier rule, and add another
+            return 0
+        if not rule.actions:  # all that it does is post, and only the first rule to match does
+            return sum(self._by_actions.values())
+        # An earlier rule may be blocked itself, so whatever blocks it must block this one too.
+        rivals = self._rivals(frozenset([rule.actions[0].name]))
+        return sum(
+            rules
+            for names, rules in self._by_actions.items()
+            if names & rivals and self._rivals(names) <= rivals
+        )
+
+    def _find_rivals(self, names: frozenset[str]) -> set[str]:
+        schema = self._schema
+        return {other for other in schema.action if any(schema.conflict(n, other) for n in names)}

@@ -1,0 +1,56 @@
+"""Editing a stopped run. On resuming, its learner starts afresh from the edited plan.
+
+The run's history, counts and rule identities go on, and the file records the edit.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from saga.engine.analysis.diff import paired
+from saga.engine.errors import UsageError
+from saga.engine.export import export
+from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.loading import read_plan
+from saga.engine.rules.plan import Plan
+from saga.engine.runs.description import Edit, Origin
+from saga.engine.runs.events import Operator
+from saga.engine.runs.file import sole_writer
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.reader import Run
+
+
+def edit_run(path: str | Path, edited: Plan | str, source: int = CHAMPION_PLAN) -> Edit:
+    """Make a plan, or a rule file's text, the one from which a run will go on.
+
+    `source` is the run's plan that it was made from. Each of its rules continues the history of
+    the rule there that it most resembles. Editing again before resuming replaces this edit.
+    """
+    with sole_writer(Path(path)):
+        run = Run(path)
+        run.file.verify()
+        episode = run.status.episodes
+        base = run.best() if source == CHAMPION_PLAN else run.plan_at(source, episode)
+        if not episode or base is None:
+            raise UsageError(f"{path} has no such plan to edit yet.")
+        text = edited if isinstance(edited, str) else export(edited, run.schema)
+        plan = read_plan(text, run.described_world, "<edit>")[0]
+        if plan.bits != run.decoder.bits:
+            raise UsageError(f"This run's messages have {run.decoder.bits} bits. Keep to that.")
+
+        identities = int(run.events["identity"].max(initial=NOTHING)) + 1
+        earlier, origins, taken = paired(base.plan, plan), [], set()
+        for place in range(len(plan.rules)):
+            if place in earlier:
+                version = base.rules[earlier[place]].version
+                past = run.events[["identity", "founder", "born", "birth"]][version].tolist()
+                origin = Origin(version, *past)
+            else:
+                origin = Origin(NOTHING, identities, identities, episode, Operator.EDIT.value)
+            if origin.identity in taken:  # a plan may hold two versions of one rule
+                origin = origin._replace(identity=identities)
+            identities += origin.identity == identities
+            taken.add(origin.identity)
+            origins.append(origin)
+        edit = Edit(episode, export(plan, run.schema), origins, identities)
+        run.file.save_edit(edit, replace(run.status, ending=None))
+    return edit

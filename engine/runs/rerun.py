@@ -1,0 +1,95 @@
+"""Living part of a run again, exactly, from the checkpoint before it."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import replace
+
+from saga.engine.errors import UsageError
+from saga.engine.jit import announcing
+from saga.engine.learners.learner import Learning
+from saga.engine.pacing import Pace
+from saga.engine.play.game import Game
+from saga.engine.records import Record
+from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
+from saga.engine.runs.log import drain
+from saga.engine.runs.reader import PlanState, RuleState, Run
+from saga.engine.runs.sessions import after_edit, revived
+from saga.engine.sources import Where
+from saga.engine.worlds import Trust
+
+Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
+
+
+class Rerun:
+    """A run's learner, taken back to an episode or to some time before it.
+
+    `plain` is the same learner over the same arrays, but runs as plain Python.
+    """
+
+    def __init__(
+        self, run: Run, episode: int, world: Where | None, on_progress: Progress, trust: Trust
+    ) -> None:
+        self._run, self._on_progress = run, on_progress
+        self._edits = {edit.episode: edit for edit in run.edits}
+        learning, self.world = revived(run.file, episode, world, trust)
+        self._take_up(learning)
+
+    def _take_up(self, learning: Learning) -> None:
+        self.learning, self.plain = learning, copy(learning)
+        with announcing(lambda: self._on_progress(0.0)):
+            learning.compile()
+        learning.advance(learning.episodes)  # a new learner lays out its plans
+
+    def prepare(self) -> None:
+        """Get ready for the next episode: make the edit that came before it, and clear the log."""
+        if edit := self._edits.pop(self.learning.episodes, None):
+            self._take_up(after_edit(self.learning, self._run.setup, self.world, edit))
+        drain(self.learning.nursery.log)
+
+    def advance(self, episode: int, breakpoints: Sequence[Breakpoint] = ()) -> Breakpoint | None:
+        """Play on until `episode` is over, or one that meets a breakpoint."""
+        start, pace = self.learning.episodes, Pace()
+        while self.learning.episodes < episode:
+            self.prepare()
+            now = self.learning.episodes
+            with pace as batch:
+                end = min(now + batch, episode, *(edit for edit in self._edits if edit > now))
+                if met := advance_to_break(self.learning, end, breakpoints):
+                    return met
+            if self.learning.episodes == now and self.learning.nursery.log.book.ending:
+                raise self._run.file.damaged("its learner ends sooner than it says")
+            self._on_progress((self.learning.episodes - start) / (episode - start))
+        return None
+
+
+def held_plan(run: Run, game: Game, held: Record, episode: int) -> PlanState:
+    """Read one of a learner's plans out of its arrays."""
+    states = []
+    for slot, head in enumerate(game.rules.heads[held.first :][: held.count], held.first):
+        origin = head["origin"]
+        rule = run.annotated(run.decoder.rule_at(game.rules, slot), origin)
+        rule = replace(rule, strength=float(head["strength"]))
+        states.append(
+            RuleState(rule, int(origin["identity"]), int(head["version"]), int(head["fires"]))
+        )
+    whole = run.as_plan([state.rule for state in states], held.ordered, held.messages)
+    return PlanState(episode, whole, tuple(states))
+
+
+def resimulate(
+    run: Run,
+    plan: int,
+    episode: int,
+    world: Where | None = None,
+    on_progress: Progress = lambda share: None,
+    trust: Trust = False,
+) -> PlanState:
+    """Give a plan exactly as it was after an episode, where the history is too thin to say."""
+    if not (0 <= plan < run.plans and 0 <= episode <= run.status.episodes):
+        raise UsageError(f"{run.path} has no plan {plan + 1} at episode {episode:,}.")
+    rerun = Rerun(run, episode, world, on_progress, trust)
+    rerun.advance(episode)
+    if episode < run.status.episodes:
+        rerun.prepare()  # the history, too, shows an edit at the episode that it followed
+    game = rerun.learning.nursery.game
+    return held_plan(run, game, game.plans[plan], episode)

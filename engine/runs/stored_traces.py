@@ -1,0 +1,97 @@
+"""Traces kept in a run file, so that its best plans can be watched without the world's code.
+
+They are played when a session ends, on the cases of `saga eval`, and have no part in learning.
+"""
+
+import json
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
+
+from saga.engine.errors import FileError
+from saga.engine.export import export
+from saga.engine.play.traces import Bid, Episode, Move, Poster
+from saga.engine.play.tracing import replay
+from saga.engine.rules.loading import read_plan
+from saga.engine.rules.plan import Action, Plan
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.reader import Run
+from saga.engine.worlds.pictures import Picture
+from saga.engine.worlds.world import World
+
+BEST_CASES, MOST_MOVES, MOST_RULES = 3, 500, 1000
+# Tracing is plain Python. Its work is counted in rules tried, and a move costs ten besides.
+BUDGET, MOVE_COST = 1500, 10
+
+
+class StoredTrace(NamedTuple):
+    """An episode of the plan that became the run's best after `since` episodes."""
+
+    since: int
+    episode: Episode
+
+
+def store_traces(run: Run, world: World) -> None:
+    """Trace the best plan and then earlier ones, newest first, while the budget lasts.
+
+    A world written in Python may be slow, or count its episodes, so it plays just one.
+    """
+    crowned = sorted(set(run.champions["episode"].tolist()), reverse=True)
+    cases = range(min(BEST_CASES, world.cases or BEST_CASES))
+    wanted = [(since, case) for since in crowned[:1] for case in cases]
+    wanted += [(since, 0) for since in crowned[1:]]
+    texts, budget = [], BUDGET
+    for since, case in wanted if world.compiled else wanted[:1]:
+        state = run.plan_at(CHAMPION_PLAN, since)
+        if budget <= 0 or state is None or len(state.rules) > MOST_RULES:
+            break
+        episode = replay(state.plan, world, case, most_moves=MOST_MOVES)
+        budget -= (len(episode.moves) + MOVE_COST) * (len(state.rules) + MOVE_COST)
+        trace = {
+            "since": since,
+            "plan": export(state.plan, run.schema),
+            "identities": [rule.identity for rule in state.rules],
+            "episode": episode,
+        }
+        texts.append(json.dumps(trace, default=_as_json))
+    run.file.save_traces(texts)
+
+
+def _as_json(value: Any) -> object:
+    if not hasattr(value, "__dataclass_fields__"):
+        return value.item()  # a world may draw with numpy's numbers
+    return {each.name: getattr(value, each.name) for each in fields(value) if each.name != "plan"}
+
+
+def stored_traces(run: Run) -> list[StoredTrace]:
+    """Read a run's traces, those of its best plan first. A live run has its last session's."""
+    try:
+        return [_trace(run, **json.loads(text)) for text in run.file.traces()]
+    except (LookupError, TypeError, ValueError) as error:
+        raise run.file.damaged(error) from None
+
+
+def _trace(run: Run, since: int, plan: str, identities: list[int], episode: Any) -> StoredTrace:
+    try:
+        played = read_plan(plan, run.described_world)[0]
+    except FileError as error:
+        raise ValueError(error) from None
+    moves = tuple(_move(move, played, tuple(identities)) for move in episode["moves"])
+    picture = episode["picture"] and Picture.from_json(episode["picture"])
+    return StoredTrace(
+        since, replace(Episode(**episode), moves=moves, picture=picture, transfers=())
+    )
+
+
+def _move(stored: dict[str, Any], plan: Plan, identities: tuple[int, ...]) -> Move:
+    move = Move(**stored, plan=Plan() if stored["seat"] else plan)
+    return replace(
+        move,
+        messages=tuple(move.messages),
+        posters=tuple(poster and Poster(*poster) for poster in move.posters),
+        matching=tuple(Bid(*bid) for bid in move.matching),
+        outdrawn=(),
+        acting=tuple(move.acting),
+        impossible=tuple(Action(**action) for action in stored["impossible"]),
+        identities=() if move.seat else identities,
+        picture=stored["picture"] and Picture.from_json(stored["picture"]),
+    )
