@@ -10,6 +10,7 @@ Importing it loads neither numba nor Qt.
 from saga.engine.errors import FileError, SagaError, UsageError
 from saga.engine.evaluation import evaluate
 from saga.engine.export import export as export_plan
+from saga.engine.exporting import export_from
 from saga.engine.play.tally import Score
 from saga.engine.play.tracing import replay
 from saga.engine.rules.loading import load_plan, read_plan
@@ -18,6 +19,7 @@ from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher
 from saga.engine.runs.sessions import learn, resume
 from saga.engine.worlds import make_world
+from saga.engine.worlds.checker import check_world
 
 __all__ = [
     "FileError",
@@ -28,7 +30,9 @@ __all__ = [
     "Score",
     "UsageError",
     "Watcher",
+    "check_world",
     "evaluate",
+    "export_from",
     "export_plan",
     "learn",
     "load_plan",

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from saga.engine.errors import FileError, UsageError
 from saga.engine.export.rules import plan_text
-from saga.engine.files import read_text
-from saga.engine.rules.loading import Checked, RuleErrors, check_text, read_plan, stated_world
+from saga.engine.rules.loading import (
+    Checked,
+    PlanFile,
+    RuleErrors,
+    stated_world,
+)
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
@@ -21,25 +24,20 @@ Where = str | World | WorldClass  # a world, its name or its class
 Options = Mapping[str, Value] | None
 
 
-class _File(NamedTuple):
-    """A file is read only once, since it may be a pipe."""
-
-    name: str
-    text: str
-    folder: Path = Path()
-    is_run: bool = False
+class _BestPlan(PlanFile):
+    """A run's best plan. Its text is ours, so a mistake in it has no line to point at."""
 
 
-def _opened(source: Source) -> Plan | _File:
+def _opened(source: Source) -> Plan | PlanFile:
     if isinstance(source, Plan):
         return source
     if is_run_file(Path(source)):
         run = Run(source)
-        return _File(f"{source} (best plan)", plan_text(run.best_plan(), run.schema), is_run=True)
-    return _File(str(source), read_text(source), Path(source).parent)
+        return _BestPlan(f"{source} (best plan)", plan_text(run.best_plan(), run.schema))
+    return PlanFile.open(source)
 
 
-def _stated(source: Plan | _File) -> tuple[str | None, Mapping[str, Value]]:
+def _stated(source: Plan | PlanFile) -> tuple[str | None, Mapping[str, Value]]:
     if isinstance(source, Plan):
         return source.world, source.options
     name, options = stated_world(source.text)
@@ -47,7 +45,7 @@ def _stated(source: Plan | _File) -> tuple[str | None, Mapping[str, Value]]:
 
 
 def _world_for(
-    sources: Sequence[Plan | _File], world: Where | None, options: Options, trust: Trust
+    sources: Sequence[Plan | PlanFile], world: Where | None, options: Options, trust: Trust
 ) -> World:
     """Build the world that is asked for, or else the one that the first plan names.
 
@@ -76,7 +74,7 @@ def _name_of(world: str | WorldClass) -> str:
 
 
 def _own_world(
-    source: Plan | _File, name: str | None, options: Mapping[str, Value], trust: Trust
+    source: Plan | PlanFile, name: str | None, options: Mapping[str, Value], trust: Trust
 ) -> World:
     """Build the world that a plan names. A wrong `world` line is the file's mistake."""
     if name is None and isinstance(source, Plan):
@@ -86,20 +84,20 @@ def _own_world(
     except (UsageError, Untrusted) as error:
         if isinstance(source, Plan):
             raise
-        if source.is_run:
+        if isinstance(source, _BestPlan):
             raise FileError(f"{source.name}: error: {error}") from None
-        checked = check_text(source.text, folder=source.folder, trust=isinstance(error, UsageError))
+        checked = source.check(trust=isinstance(error, UsageError))
         raise (RuleErrors(source.name, checked.problems) if checked.problems else error) from None
 
 
-def _plan_for(source: Plan | _File, world: World) -> Plan:
+def _plan_for(source: Plan | PlanFile, world: World) -> Plan:
     """Read a plan as one for `world`, with an error for whatever does not fit it."""
     if isinstance(source, Plan):
         try:
-            source = _File("<plan>", plan_text(source, world.schema))
+            source = PlanFile("<plan>", plan_text(source, world.schema))
         except KeyError as error:
             raise UsageError(f"The plan uses {error}, which {world.title} does not have.") from None
-    return read_plan(source.text, world, source.name)[0]
+    return source.read(world)[0]
 
 
 def read_plans(
@@ -123,6 +121,6 @@ def check_file(
     path: Path, world: str | None = None, options: Options = None, trust: Trust = False
 ) -> Checked:
     """Find every problem of a rule file, in its own world unless another is given."""
-    file = _File(str(path), read_text(path), path.parent)
+    file = PlanFile.open(path)
     given = _world_for([file], world, options, trust) if world is not None or options else None
-    return check_text(file.text, given, folder=file.folder, trust=trust)
+    return file.check(given, trust)

@@ -1,28 +1,55 @@
-"""Writing a plan out, in one of several formats."""
+"""Writing a plan out, in one of several formats, and reading those that load back."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from saga.engine.errors import UsageError
+from saga.engine.export.as_csv import csv_text, read_csv
+from saga.engine.export.as_json import json_text, read_json
+from saga.engine.export.english import Firing, english_text
+from saga.engine.export.python import python_text
 from saga.engine.export.rules import actions_text, conditions_text, plan_text, rule_text
+from saga.engine.export.translation import Translation
 from saga.engine.names import spellings, suggestion
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds import parts
 
-__all__ = ["FORMATS", "actions_text", "conditions_text", "export", "rule_text"]
+__all__ = ["FORMATS", "actions_text", "conditions_text", "export", "rule_text", "translated"]
 
-FORMATS: dict[str, Callable[[Plan, Schema], str]] = {
-    "rules": plan_text,
+Count = Callable[[], Firing | None]  # it may play episodes, so a format calls it only at need
+
+FORMATS: dict[str, Callable[[Plan, Schema, Count], str]] = {
+    "rules": lambda plan, schema, _: plan_text(plan, schema),
+    "english": lambda plan, schema, count: english_text(plan, schema, count()),
+    "python": lambda plan, schema, _: python_text(plan, schema),
+    "json": lambda plan, schema, _: json_text(plan, schema),
+    "csv": lambda plan, schema, _: csv_text(plan, schema),
 }
+_READERS = {".json": read_json, ".csv": read_csv, ".tsv": read_csv}
 
 
-def export(plan: Plan, schema: Schema, format: str = "rules", *, folder: Path = Path()) -> str:
+def export(
+    plan: Plan,
+    schema: Schema,
+    format: str = "rules",
+    *,
+    folder: Path = Path(),
+    count: Count = lambda: None,
+) -> str:
     """Give the text of a plan in one of the FORMATS, for a file in `folder`."""
     found = spellings(format, FORMATS)
     if not found:
         raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
     if plan.world:
         plan = replace(plan, world=parts(plan.world).written_in(folder))
-    return FORMATS[found[0]](plan, schema)
+    return FORMATS[found[0]](plan, schema, count)
+
+
+def translated(text: str, name: str) -> Translation | None:
+    """Word a JSON or CSV file as a rule file. A pipe has no suffix, so its start tells."""
+    by_start = read_csv if text.startswith("label,if,then,") else None
+    by_start = read_json if text.lstrip().startswith("{") else by_start
+    read = by_start or _READERS.get(Path(name).suffix.lower())
+    return read(text, name) if read else None

@@ -29,7 +29,7 @@ def plan_text(plan: Plan, schema: Schema) -> str:
             sections.append([])
         sections[-1].append(rule)
     paragraphs = [
-        [*plan.header, *_directives(plan)],
+        [*plan.header, *settings_lines(plan)],
         *(list(_lines(section, schema, plan.tags)) for section in sections),
         list(plan.footer),
     ]
@@ -60,7 +60,8 @@ def actions_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
     return " ".join(tuples)
 
 
-def _directives(plan: Plan) -> Iterator[str]:
+def settings_lines(plan: Plan) -> Iterator[str]:
+    """Write the lines that are not rules."""
     if plan.world is not None:
         yield " ".join(["world", spell_value(plan.world), *_settings(plan.options)])
     play = {s.name: getattr(plan, s.name, s.default) for s in PLAY_SETTINGS}
@@ -109,13 +110,13 @@ def _argument(argument: Argument, owner: Identifier | None, tags: Tags | None) -
     if isinstance(argument, bool):
         return as_text(argument).upper()
     if isinstance(argument, Variable):
-        return _variable(argument)
+        return variable_text(argument)
     if isinstance(argument, str):
         return spell_name(argument) if isinstance(owner, Tree | List) else _pattern(argument, tags)
     return as_text(argument)
 
 
-def _variable(variable: Variable) -> str:
+def variable_text(variable: Variable) -> str:
     name, offset = variable.sensor, variable.offset
     spelled = spell_name(name) if as_number(name) is None else quote(name)
     return f"{spelled} {'+' if offset > 0 else '-'} {as_text(abs(offset))}" if offset else spelled

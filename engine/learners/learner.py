@@ -23,6 +23,8 @@ class Learning:
     but what it does never depends on where it is stopped.
     """
 
+    may_fail = False  # its world is Python code, which can raise in the middle of an episode
+
     def __init__(self, learn_until: Callable[[Any, int], None], state: Any) -> None:
         self._kernel, self._state = learn_until, state
         self.nursery: Nursery = state.nursery

@@ -12,6 +12,7 @@ from saga.engine.rules import arrays
 from saga.engine.rules.arrays import Rules, Tables
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.plan import start_message
+from saga.engine.worlds.user_code import uncompilable
 from saga.engine.worlds.world import MOST_SEATS, TURN, Board, Calls, World
 
 # A rule that matches on this move, with the message that it matched.
@@ -70,8 +71,21 @@ def new_game(
 
 def with_compiled_world(game: Game) -> Game:
     """Make a game fit to pass to compiled code, which calls its world through pointers."""
-    calls = Calls(*map(compiled, game.board.calls, _signatures()))
+    calls = compiled_calls(game.board.calls)
     return game._replace(board=game.board._replace(calls=calls))
+
+
+def compiled_calls(calls: Calls) -> Calls:
+    """Compile a world's kernels, which may be a user's."""
+    from numba.core.errors import NumbaError
+
+    entries = []
+    for call, signature in zip(calls, _signatures(), strict=True):
+        try:
+            entries.append(compiled(call, signature))
+        except NumbaError as error:
+            raise uncompilable(call, error) from error
+    return Calls(*entries)
 
 
 @cache

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from saga.engine.errors import FileError
+from saga.engine.export import translated
+from saga.engine.export.translation import Translation
 from saga.engine.files import read_text
 from saga.engine.rules.binding import bind
 from saga.engine.rules.directives import bind_world, lines_of
@@ -69,11 +71,42 @@ def read_plan(
     return checked.plan, checked.world
 
 
+@dataclass(frozen=True)
+class PlanFile:
+    """A plan's file, read only once since it may be a pipe. `text` is a rule file's."""
+
+    name: str
+    text: str
+    folder: Path = Path()
+    translation: Translation | None = None  # if the file is JSON or CSV
+
+    @classmethod
+    def open(cls, path: str | Path) -> "PlanFile":
+        text = read_text(path)
+        translation = translated(text, str(path))
+        return cls(
+            str(path), translation.text if translation else text, Path(path).parent, translation
+        )
+
+    def check(self, world: World | None = None, trust: Trust = False) -> Checked:
+        checked = check_text(self.text, world, folder=self.folder, trust=trust)
+        return replace(checked, problems=self.relocated(checked.problems))
+
+    def read(self, world: World | None = None, trust: Trust = False) -> tuple[Plan, World]:
+        try:
+            return read_plan(self.text, world, self.name, folder=self.folder, trust=trust)
+        except RuleErrors as error:
+            raise RuleErrors(self.name, self.relocated(error.problems)) from None
+
+    def relocated(self, problems: list[Problem]) -> list[Problem]:
+        return list(map(self.translation.relocated, problems)) if self.translation else problems
+
+
 def load_plan(
     path: str | Path, world: World | None = None, *, trust: Trust = False
 ) -> tuple[Plan, World]:
-    """Give a rule file's plan and world, or raise FileError."""
-    return read_plan(read_text(path), world, str(path), folder=Path(path).parent, trust=trust)
+    """Give the plan and world of a rule, JSON or CSV file, or raise FileError."""
+    return PlanFile.open(path).read(world, trust)
 
 
 def stated_world(text: str) -> tuple[str | None, dict[str, str]]:

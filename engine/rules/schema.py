@@ -103,7 +103,11 @@ class Tree(Identifier):
     @cached_property
     def values(self) -> tuple[str, ...]:
         """Every node, each followed at once by all those under it."""
-        nodes, waiting = [], [next(iter(self.children))]
+        return self.under(next(iter(self.children)))
+
+    def under(self, node: str) -> tuple[str, ...]:
+        """Give a node, and then all those under it."""
+        nodes, waiting = [], [node]
         while waiting:
             nodes.append(waiting.pop())
             waiting.extend(reversed(self.children.get(nodes[-1], ())))

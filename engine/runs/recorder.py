@@ -1,7 +1,8 @@
 """Learning into a run file: batches of episodes, with a commit every so often."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -52,6 +53,22 @@ def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
     return replace(earlier, learn_seconds=seconds, events=counts, **figures)
 
 
+@contextmanager
+def _kept_if_failing(
+    learning: Learning, file: RunFile, status: Status, began: float
+) -> Iterator[None]:
+    """If the world fails in a batch, save the run as it was before that batch."""
+    before = learning.save() if learning.may_fail and learning.episodes > status.episodes else None
+    try:
+        yield
+    except Exception:
+        if before is not None:
+            learning.restore(before)
+            status = _status(learning, status, status.learn_seconds + time.perf_counter() - began)
+            file.commit(status, drain(learning.nursery.log), learning.save())
+        raise
+
+
 def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) -> None:
     """Learn until a goal is reached, or the watcher asks to stop."""
     watcher.started(file)
@@ -66,7 +83,7 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         began = time.perf_counter()
         allowed = min(interval, (status.goal_seconds or float("inf")) - status.learn_seconds)
         while True:
-            with pace as batch:
+            with pace as batch, _kept_if_failing(learning, file, status, began):
                 end = min(learning.episodes + batch, last_episode)
                 met = advance_to_break(learning, end, watcher.breakpoints())
             if met:

@@ -147,7 +147,9 @@ def set_up(setup: Setup, world: World) -> Learning:
         find_learner(setup.learner),
         [read_plan(text, world)[0] for text in setup.seeds],
     )
-    return learner.start(world, seeds, setup.parameters, setup.seed)
+    learning = learner.start(world, seeds, setup.parameters, setup.seed)
+    learning.may_fail = not world.compiled
+    return learning
 
 
 def after_edit(earlier: Learning, setup: Setup, world: World, edit: Edit) -> Learning:

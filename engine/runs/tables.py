@@ -1,12 +1,11 @@
 """A run's history as rows for people and spreadsheets. Plans and rules count from 1."""
 
-import csv
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from itertools import chain
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,9 +23,6 @@ Row = Sequence[str | int | float | None]
 
 BEST = "best"
 _RECENT_RULES = 4096  # an event usually works on what a recent one left
-
-# What a spreadsheet would run as a formula, or turn into a number or a date.
-_MISREAD = re.compile(r"\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE+-]*\d[\s.%]*\Z")
 
 
 @dataclass(frozen=True)
@@ -200,15 +196,3 @@ def _identities(run: Run, typed: str) -> list[int]:
     if labels and not number:
         hint = suggestion(typed, sorted(labels))
     raise UsageError(f'{run.path} has no rule "{typed}". {hint}')
-
-
-def write_csv(rows: Iterable[Row], out: TextIO) -> None:
-    """Write rows. An apostrophe goes before any text that a spreadsheet would not keep as text."""
-
-    @cache
-    def guarded(text: str) -> str:
-        return f"'{text}" if _MISREAD.match(text) else text
-
-    csv.writer(out, lineterminator="\n").writerows(
-        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from saga.engine.errors import FileError
 from saga.engine.jit import interpreted
+from saga.engine.play.game import compiled_calls
 from saga.engine.rules.schema import Cyclic, Identifier, List, Numeric, Pattern, Tree
 from saga.engine.settings import Value, as_text
 from saga.engine.worlds import make_world, parts
@@ -56,6 +57,11 @@ def check_world(
             checker.findings.errors.append(f"{where_is(thread)}: error: {message}")
             return checker.findings
     done.result()
+    if checker.world.compiled and not checker.findings.errors:
+        try:
+            compiled_calls(checker.world.calls())
+        except WorldError as error:
+            checker.findings.errors.append(str(error))
     return checker.findings
 
 

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import inspect
+import re
 import sys
 import sysconfig
 import threading
@@ -66,6 +67,15 @@ def blamed(error: BaseException, place: str, when: str = "") -> WorldError:
     else:
         place = place_among(traceback.walk_tb(error.__traceback__)) or place
     return WorldError(f"{place}: error: {what.removesuffix(': ')}{f' ({when})' if when else ''}")
+
+
+def uncompilable(function: object, error: Exception) -> WorldError:
+    """Cut numba's long report down to its cause and the innermost line that it names."""
+    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    causes = [line for line in report.splitlines() if line and not line.startswith("Failed in")]
+    found = re.search(r'File "(.+)", line (\d+)', report)
+    place = f"{shown_path(found[1])}:{found[2]}" if found else place_of(function)
+    return WorldError(f"{place}: error: numba cannot compile this. {' '.join(causes[:2])}")
 
 
 @contextmanager

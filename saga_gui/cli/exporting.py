@@ -4,11 +4,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from saga.engine import Run, UsageError, export_plan, load_plan
+from saga.engine import export_from
 from saga.engine.export import FORMATS
-from saga.engine.files import write_text
-from saga.engine.runs.file import is_run_file
-from saga_gui.cli.command import Command, add_trust
+from saga_gui.cli.command import Command, add_world_override
+from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.terminal import say_compiling
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -22,26 +22,22 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
     )
-    add_trust(parser)
+    add_world_override(parser)
 
 
 def _export(given: Namespace) -> int:
-    source, out = given.source, given.out
-    if is_run_file(source):
-        run = Run(source)
-        plan, schema = run.best_plan(), run.schema
-    else:
-        plan, world = load_plan(source, trust=given.trust)
-        schema = world.schema
-    text = export_plan(plan, schema, given.format, folder=out.parent if out else Path())
-    if out is None:
+    with on_interrupt(leave):
+        text = export_from(
+            given.source,
+            given.format,
+            out=given.out,
+            world=given.world,
+            options=dict(given.options),
+            trust=given.trust,
+            on_compile=say_compiling,
+        )
+    if given.out is None:
         sys.stdout.write(text)
-    elif is_run_file(out):
-        raise UsageError(f"{out} names a run file. Export to another name, such as plan.rules.")
-    elif out.is_file() and out.samefile(source):
-        raise UsageError(f"{out} is the file being exported. Export to another name.")
-    else:
-        write_text(out, text)
     return 0
 
 
@@ -50,5 +46,9 @@ EXPORT = Command(
     "write out a run's best plan, or a rule file's plan",
     _arguments,
     _export,
-    ("saga export first.saga", "saga export first.saga -o best.rules"),
+    (
+        "saga export first.saga",
+        "saga export first.saga --format english",
+        "saga export plan.rules --format python -o policy.py",
+    ),
 )

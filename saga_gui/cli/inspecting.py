@@ -6,7 +6,8 @@ from pathlib import Path
 
 from saga.engine import Run
 from saga.engine.runs.groups import GROUPINGS
-from saga.engine.runs.tables import VIEWS, table, write_csv
+from saga.engine.runs.tables import VIEWS, table
+from saga.engine.spreadsheets import write_csv
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import say
 

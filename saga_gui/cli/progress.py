@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 from saga.engine import Watcher
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
-from saga.engine.worlds.user_code import where_is
+from saga.engine.worlds.user_code import WorldError, where_is
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.terminal import counted, say, say_compiling, typed
 
@@ -102,6 +102,9 @@ def following() -> Iterator[TerminalWatcher]:
         with on_interrupt(watcher.interrupt):
             try:
                 yield watcher
+            except WorldError as error:
+                kept = f"\n{watcher.path} holds the run so far." * bool(watcher.path)
+                raise WorldError(f"{error}{kept}") from error
             finally:
                 watcher.patience.cancel()
     if watcher.stopped:

@@ -9,7 +9,7 @@ from saga.engine.names import fold
 from saga.engine.rules.loading import Checked, check_text, stated_world
 from saga.engine.rules.plan import Rule
 from saga.engine.settings import Setting, Value, as_text
-from saga.engine.worlds import make_world
+from saga.engine.worlds import named_world
 from saga.engine.worlds.world import World
 from saga.grammar import FormatError, format_text, parse
 from saga.grammar.spelling import spell_value
@@ -50,6 +50,11 @@ class Document:
         return self.text != self._saved
 
     @property
+    def folder(self) -> Path:
+        """Where the paths in the text start from."""
+        return self.path.parent if self.path else Path()
+
+    @property
     def disposable(self) -> bool:
         """Whether the text is ours, an example or the like, and the user has not touched it."""
         return self.path is None and not self.modified
@@ -77,7 +82,7 @@ class Document:
 
     def check(self) -> Checked:
         if self._checked_text != self.text:
-            self._checked_text, self.checked = self.text, check_text(self.text)
+            self._checked_text, self.checked = self.text, check_text(self.text, folder=self.folder)
             self._changed.emit(Change.CHECK)
         return self.checked
 
@@ -102,7 +107,7 @@ class Document:
         name, options = stated_world(self.text)
         if name is None:
             raise UsageError("The editor's text names no world. Pick one in the toolbar.")
-        return make_world(name, options)
+        return named_world(name, options, self.folder, trust=False)
 
     def option(self, setting: Setting) -> Value:
         """Give a world option as it is written, right or wrong."""

@@ -1,0 +1,132 @@
+"""A plan from SAGA Workbench. It needs only Python's standard library.
+
+Make a `Policy()`. Call its `reset()` before each episode, and its `act(observation)` on each move.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+Values = Mapping[str, Any]
+
+
+class Rule(NamedTuple):
+    """`when` and `do` take the sensors' values. A rule that reads a missing one does not match."""
+
+    name: str
+    when: Callable[[Values], object] = lambda s: True
+    do: Callable[[Values], dict[str, Any]] = lambda s: {}
+    hears: tuple[str, ...] = ()  # patterns that each must fit a message of the last move
+    unless: tuple[str, ...] = ()  # patterns that none may fit
+    posts: str = ""  # all 0 if empty; a # keeps that bit of the message heard
+
+
+def between(value: float, low: float, high: float) -> bool:
+    return low <= value <= high
+
+
+def on_circle(value: float, start: float, end: float) -> float:
+    """Bring a number onto a circle that runs from `start` to `end`."""
+    if start <= value < end:
+        return value
+    value = start + (value - start) % (end - start)
+    return start if value >= end else value
+
+
+def on_arc(value: float, low: float, high: float, circle: tuple[float, float]) -> bool:
+    """Say whether a value lies on the way round from `low` up to `high`."""
+    if high - low >= circle[1] - circle[0]:
+        return True
+    low, high = on_circle(low, *circle), on_circle(high, *circle)
+    return low <= value <= high if low <= high else value >= low or value <= high
+
+
+def rounded(value: float) -> float:
+    return math.floor(value + 0.5) if math.isfinite(value) else value
+
+
+def clipped(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+def fits(pattern: str, bits: str) -> bool:
+    return all(want == got or "#" in (want, got) for want, got in zip(pattern, bits, strict=True))
+
+
+def as_name(value: object) -> str:
+    """Let the number 3 stand for the name "3"."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+# PLAN
+RULES: list[Rule] = []
+SENSORS: dict[str, Callable[[Any], Any]] = {}
+MAY_BE_MISSING: list[str] = []
+MAY_BE_IMPOSSIBLE: list[str] = []
+GROUPS: list[list[str]] = []
+FIRST_MESSAGE, MOST_MESSAGES = "1111", 1
+
+
+class Policy:
+    """Plays the plan. Between moves it remembers only the messages that rules have posted."""
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """Start an episode."""
+        self.messages = [FIRST_MESSAGE]
+        self.fired: list[str] = []  # the names of the rules that acted on the last move
+
+    def act(
+        self, observation: Values, possible: Callable[[str, Any], bool] | None = None
+    ) -> dict[str, Any]:
+        """Choose actions, perhaps none, for the sensors' values. None and NaN are missing values.
+
+        `possible(name, value)` says whether one of MAY_BE_IMPOSSIBLE can be carried out now.
+        """
+        sensed = {}
+        for name, read in SENSORS.items():
+            value = observation.get(name) if name in MAY_BE_MISSING else observation[name]
+            if value is not None and value == value:
+                sensed[name] = read(value)
+
+        chosen: dict[str, Any] = {}
+        posted, self.fired = [], []
+        for rule in RULES:
+            actions, message = self._proposal(rule, sensed), self._message(rule)
+            if actions is None or message is None or self._conflict(actions, chosen):
+                continue
+            asked = [each for each in actions.items() if each[0] in MAY_BE_IMPOSSIBLE]
+            if possible is None or all(possible(name, value) for name, value in asked):
+                chosen.update(actions)
+                posted.append(message)
+                self.fired.append(rule.name)
+        self.messages = posted[:MOST_MESSAGES] or self.messages
+        return chosen
+
+    def _proposal(self, rule: Rule, sensed: Values) -> dict[str, Any] | None:
+        """Give a rule's actions, if its conditions on the sensors hold."""
+        try:
+            actions = rule.do(sensed) if rule.when(sensed) else None
+        except KeyError:
+            return None
+        return None if actions and any(value != value for value in actions.values()) else actions
+
+    def _message(self, rule: Rule) -> str | None:
+        """Give what a rule would post, if its conditions on the messages hold."""
+        heard = [[each for each in self.messages if fits(p, each)] for p in rule.hears]
+        if not all(heard) or any(fits(p, each) for p in rule.unless for each in self.messages):
+            return None
+        first = (heard[0] if heard else self.messages)[0]
+        pairs = zip(rule.posts or "0" * len(first), first, strict=True)
+        return "".join(kept if bit == "#" else bit for bit, kept in pairs)
+
+    def _conflict(self, actions: Values, chosen: Values) -> bool:
+        return any(
+            value != chosen[name]
+            if name == other
+            else any(name in g and other in g for g in GROUPS)
+            for name, value in actions.items()
+            for other in chosen
+        )

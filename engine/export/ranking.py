@@ -1,0 +1,24 @@
+"""The order in which frozen play offers a plan's rules the move. It never changes."""
+
+from saga.engine.jit import interpreted
+from saga.engine.records import new_record
+from saga.engine.rules.arrays import PLAN
+from saga.engine.rules.encoding import Encoder
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Schema
+
+
+def ranking(plan: Plan, schema: Schema) -> list[int]:
+    """Give the places of the rules that are on: in file order, or by bid with ties in that."""
+    places = [place for place, rule in enumerate(plan.rules) if not rule.off]
+    if plan.select == "first":
+        return places
+    encoder, held = Encoder(schema, plan.bits), new_record(PLAN)
+    rules = encoder.new_rules(len(plan.rules), [plan])
+    encoder.write_seen([plan])
+    encoder.write_plan(rules, held, plan)
+    with interpreted():
+        measure_plan(rules, encoder.tables, held)
+    bids = (rules.heads["specificity"] * rules.heads["strength"]).tolist()
+    return sorted(places, key=lambda place: -bids[place])

@@ -1,0 +1,85 @@
+"""Exporting a run, a plan's file or a plan, as callers ask for it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from saga.engine.analysis.survey import SURVEY_EPISODES, survey
+from saga.engine.errors import SagaError, UsageError
+from saga.engine.export import export
+from saga.engine.export.english import Firing
+from saga.engine.files import write_text
+from saga.engine.jit import announcing
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.rules.plan import Plan
+from saga.engine.runs.file import is_run_file
+from saga.engine.runs.reader import Run
+from saga.engine.sources import Options, Source, Where, read_plans
+from saga.engine.worlds import Trust, named_world, parts
+from saga.engine.worlds.world import World
+
+
+def export_from(
+    source: Source | Run,
+    format: str = "rules",
+    *,
+    out: str | Path | None = None,
+    world: Where | None = None,
+    options: Options = None,
+    trust: Trust = False,
+    on_compile: Callable[[], None] = lambda: None,
+) -> str:
+    """Give the text of a plan or of a run's best, and write it to `out` if that is given.
+
+    A run needs neither its world nor `trust`, except to count how often rules fire in play.
+    """
+    source = source.path if isinstance(source, Run) else source
+    is_run = not isinstance(source, Plan) and is_run_file(Path(source))
+    run = Run(str(source)) if is_run and world is None and not options else None
+    if run:
+        plan, schema, built = run.best_plan(), run.schema, None
+    else:
+        (plan,), built = read_plans([source], world, options, trust)
+        schema = built.schema
+
+    def count() -> Firing | None:
+        with announcing(on_compile):
+            if built:
+                return firing_in_play(plan, built)
+            return firing_in_run(run, trust) if run else None
+
+    if out is not None:
+        _check_target(Path(out), source, plan)
+    text = export(plan, schema, format, folder=Path(out or ".").parent, count=count)
+    if out is not None:
+        write_text(out, text)
+    return text
+
+
+def _check_target(out: Path, source: Source, plan: Plan) -> None:
+    if is_run_file(out):
+        raise UsageError(f"{out} names a run file. Export to another name, such as plan.rules.")
+    kept = {"the plan's world": parts(plan.world or "").path, "the file being exported": source}
+    for what, path in kept.items():
+        is_file = not isinstance(path, Plan) and Path(path).is_file()
+        if is_file and out.is_file() and out.samefile(str(path)):
+            raise UsageError(f"{out} is {what}. Export to another name.")
+
+
+def firing_in_play(plan: Plan, world: World) -> Firing:
+    """Count each rule's moves in frozen play."""
+    episodes = (world.cases or DEFAULT_EPISODES) if world.compiled else SURVEY_EPISODES
+    played = survey(plan, world, episodes if world.one_move else min(episodes, DEFAULT_EPISODES))
+    score = played.score
+    moves = score.moves if world.seats == 1 else 0
+    return Firing(played.fires.tolist(), score.episodes, moves, score.uncovered_moves)
+
+
+def firing_in_run(run: Run, trust: Trust = False) -> Firing | None:
+    """Count the best plan's moves in play if its world is at hand, else as the run noted them."""
+    with suppress(SagaError):
+        world = named_world(run.setup.world, run.setup.options, Path(), trust)
+        if world.version == run.setup.world_version:
+            return firing_in_play(run.best_plan(), world)
+    fires = [state.fires for state in best.rules] if (best := run.best()) else []
+    return Firing(fires) if any(fires) else None
