@@ -1,8 +1,11 @@
 """Plans as callers give them, and the world that they are meant for."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from saga.engine.analysis.review import review, trial_warnings
+from saga.engine.analysis.survey import survey
 from saga.engine.errors import FileError, UsageError
 from saga.engine.export.rules import plan_text
 from saga.engine.rules.loading import (
@@ -118,9 +121,21 @@ def seed_texts(
 
 
 def check_file(
-    path: Path, world: str | None = None, options: Options = None, trust: Trust = False
+    path: Path,
+    world: str | None = None,
+    options: Options = None,
+    trust: Trust = False,
+    trial: int | None = None,
 ) -> Checked:
-    """Find every problem of a rule file, in its own world unless another is given."""
+    """Find every problem of a rule file, in its own world unless another is given.
+
+    With `trial`, the plan also plays that many episodes, to find idle rules and uncovered states.
+    """
     file = PlanFile.open(path)
     given = _world_for([file], world, options, trust) if world is not None or options else None
-    return file.check(given, trust)
+    checked = review(file.text, given, file.folder, trust)
+    problems = checked.problems
+    if trial is not None and checked.plan and checked.world:
+        played = survey(checked.plan, checked.world, trial)
+        problems = sorted([*problems, *trial_warnings(file.text, played)])
+    return replace(checked, problems=file.relocated(problems))

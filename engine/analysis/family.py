@@ -53,6 +53,14 @@ def lineage(run: Run, version: int) -> list[int]:
     return versions
 
 
+def latest_version(run: Run, identity: int) -> int | None:
+    """Give a rule's version in the best plan, or else its last one on file."""
+    best = run.best()
+    held = [rule.version for rule in best.rules if rule.identity == identity] if best else []
+    made = np.flatnonzero((run.events["identity"] == identity) & (run.events["conditions"] > 0))
+    return next(iter([*held, *made[-1:].tolist()]), None)
+
+
 def step(run: Run, version: int) -> Step:
     event, rule = run.events[version], run.rule(version)
     before, mate, differences = int(event["before"]), int(event["mate"]), ()

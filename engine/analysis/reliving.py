@@ -13,7 +13,7 @@ from saga.engine.play.tracing import Tracer
 from saga.engine.play.transfers import Accountant
 from saga.engine.records import Record
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.breakpoints import Breakpoint, check_meaning
 from saga.engine.runs.reader import Run
 from saga.engine.runs.rerun import Progress, Rerun, held_plan
 from saga.engine.sources import Where
@@ -65,8 +65,7 @@ def find_episode(
 
     The next lost episode is that of `Breakpoint("loss")`.
     """
-    if not run.setup.has_wins and any(b.kind in ("first-win", "win", "loss") for b in breakpoints):
-        raise UsageError(f"{run.setup.world} cannot be won or lost.")
+    check_meaning(breakpoints, run.setup.has_wins, run.described_world.title)
     if after >= run.status.episodes:
         return None
     rerun = Rerun(run, after, world, on_progress, trust)

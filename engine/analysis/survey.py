@@ -21,15 +21,16 @@ from saga.engine.rules.arrays import NOTHING, READING
 from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
+from saga.engine.runs.breakpoints import Breakpoint, check_meaning
 from saga.engine.worlds.world import World
 
 SURVEY_EPISODES, MOST_EPISODES = 200, 10_000_000
-MOST_VISITS = 5000
+MOST_VISITS, CASES_SEARCHED = 5000, 10_000
 
 # A move of the first seat, with the first message that it heard. `rule` is NOTHING if none matched.
 VISIT = layout(case="i8", move="i8", rule="i8", heard=READING)
-RESULT = layout(payoff="f8", won="?")
-_COUNTS = layout(visits="i8", gaps="i8", first_case="i8")
+RESULT = layout(payoff="f8", won="?", gap="?", fired="?")  # a move was uncovered; `watched` acted
+_COUNTS = layout(visits="i8", gaps="i8", first_case="i8", watched="i8")
 
 Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
 
@@ -112,6 +113,7 @@ def _decide_and_note(notes: _Notes) -> None:
         return
     for place in range(game.referee.candidates):
         notes.fires[game.candidates[place].rule] += 1
+        notes.results[notes.tally.episodes].fired |= game.candidates[place].rule == counts.watched
     if counts.visits < MOST_VISITS:
         _note_visit(notes, counts.visits, bits, wild)
         counts.visits += 1
@@ -127,6 +129,7 @@ def _play_until(notes: _Notes, episodes: int) -> None:
         play_episode(game, EVALUATION, case, _decide_and_note, notes)
         result = notes.results[tally.episodes]
         result.payoff, result.won = game.board.turn.payoff[0], game.board.turn.won[0]
+        result.gap = game.seats[0].uncovered > 0
         add_episode(tally, game)
 
 
@@ -145,6 +148,7 @@ class Surveyor:
         on_progress: Progress = lambda share: None,
         first_case: int = 0,
         off: tuple[int, ...] = (),
+        watched: int = NOTHING,
     ) -> Survey:
         if not 1 <= episodes <= MOST_EPISODES:
             raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes}.")
@@ -160,7 +164,7 @@ class Surveyor:
             visits=np.zeros(2 * MOST_VISITS, VISIT),
             readings=np.zeros((2 * MOST_VISITS, len(world.schema.sensors)), READING),
         )
-        notes.counts.first_case = first_case
+        notes.counts.first_case, notes.counts.watched = first_case, watched
         self._play_until = self._play_until or prepared(_play_until, notes, 0)
         while notes.tally.episodes < episodes:
             with pace as batch:
@@ -204,21 +208,47 @@ def survey(
     return Surveyor(plan, world, seed, opponent).survey(episodes, on_progress)
 
 
+def next_case(
+    plan: Plan,
+    world: World,
+    wanted: Breakpoint,
+    after: int = -1,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    on_progress: Progress = lambda share: None,
+) -> int | None:
+    """Give the first of the CASES_SEARCHED cases after `after` that meets a breakpoint.
+
+    Here a rule that "fires" is a place in the plan.
+    """
+    if wanted.kind == "operator":
+        raise UsageError("No operator runs in frozen play.")
+    check_meaning([wanted], world.has_wins, world.title)
+    surveyor, first, batch = Surveyor(plan, world, seed, opponent), after + 1, 16
+    end = min(first + CASES_SEARCHED, world.cases or first + CASES_SEARCHED)
+    watched = wanted.subject if wanted.kind == "fires" else NOTHING
+    while first < end:
+        results = surveyor.survey(
+            min(batch, end - first), first_case=first, watched=watched
+        ).results
+        met = {"fires": results["fired"], "no-match": results["gap"], "loss": ~results["won"]}
+        if len(cases := np.flatnonzero(met.get(wanted.kind, results["won"]))):
+            return first + int(cases[0])
+        first, batch = first + batch, 2 * batch
+        on_progress(min((first - after) / CASES_SEARCHED, 1.0))
+    return None
+
+
 def next_lost(
     plan: Plan,
     world: World,
     after: int = -1,
     seed: int = 1,
     opponent: Plan | None = None,
-    within: int = 10_000,
     on_progress: Progress = lambda share: None,
 ) -> int | None:
-    """Give the first case after `after` that the plan loses, if one of the next `within` is."""
-    surveyor, first, batch = Surveyor(plan, world, seed, opponent), after + 1, 20
-    end = min(first + within, world.cases or first + within)
-    while first < end:
-        if lost := surveyor.survey(min(batch, end - first), first_case=first).lost:
-            return first + lost[0]
-        first, batch = first + batch, 2 * batch
-        on_progress(min((first - after) / within, 1.0))
-    return None
+    """Give the next case that the plan loses or, if none can be won, that pays below the mean."""
+    if world.has_wins:
+        return next_case(plan, world, Breakpoint("loss"), after, seed, opponent, on_progress)
+    lost = survey(plan, world, after + 1 + SURVEY_EPISODES, seed, opponent, on_progress).lost
+    return next((case for case in lost if case > after), None)

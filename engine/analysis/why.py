@@ -38,7 +38,7 @@ class Verdict:
 def why(move: Move, rule: int, schema: Schema) -> Verdict:
     """Explain the rule at a place of `move.plan`."""
     plan, bids = move.plan, dict(move.matching)
-    name, asked = rule_name(plan, rule), plan.rules[rule]
+    name, asked = rule_name(plan, rule, move.identities), plan.rules[rule]
     if asked.off:
         return Verdict("off", f"{name} is off.")
     if rule not in bids:
@@ -55,7 +55,7 @@ def why(move: Move, rule: int, schema: Schema) -> Verdict:
         return any(schema.conflict(a.name, b.name) for a in asked.actions for b in theirs)
 
     rival = next(filter(blocks, move.acting), move.acting[-1])
-    rival_name, start = rule_name(plan, rival), f"{name} matched, but"
+    rival_name, start = rule_name(plan, rival, move.identities), f"{name} matched, but"
     if plan.select == "first":
         return Verdict("preceded", f"{start} {rival_name} comes before it.", rival=rival)
     if bids[rival] > bids[rule]:

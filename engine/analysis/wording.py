@@ -1,6 +1,6 @@
 """Rules, states and actions in a few words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from saga.engine.export import actions_text, rule_text
@@ -9,9 +9,10 @@ from saga.engine.rules.plan import DEFAULT_STRENGTH, Argument, Plan, Rule
 from saga.engine.rules.schema import Schema
 
 
-def rule_name(plan: Plan, place: int) -> str:
-    """Call a rule by its label, or else by its place."""
-    return plan.rules[place].label or f"rule {place + 1}"
+def rule_name(plan: Plan, place: int, identities: Sequence[int] = ()) -> str:
+    """Call a rule by its label, or else as its run does, or else by its place."""
+    number = f"#{identities[place] + 1}" if identities else f"rule {place + 1}"
+    return plan.rules[place].label or number
 
 
 def bare_text(rule: Rule, schema: Schema, tags: Mapping[str, str] | None = None) -> str:

@@ -65,7 +65,8 @@ def worth(
         off = surveyor.survey(episodes, step, off=rules).results if fires else on
         payoff = _gain(on["payoff"] - off["payoff"], exact)
         wins = _gain(on["won"].astype(float) - off["won"], exact) if world.has_wins else None
-        worths.append(Worth(rules, len(on), fires, int((on != off).sum()), payoff, wins))
+        changed = int(((on["payoff"] != off["payoff"]) | (on["won"] != off["won"])).sum())
+        worths.append(Worth(rules, len(on), fires, changed, payoff, wins))
     return worths
 
 

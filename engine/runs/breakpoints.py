@@ -24,6 +24,11 @@ class Breakpoint:
     subject: int = 0
 
 
+def check_meaning(breakpoints: Sequence[Breakpoint], has_wins: bool, world: str) -> None:
+    if not has_wins and any(each.kind in ("first-win", "win", "loss") for each in breakpoints):
+        raise UsageError(f"{world} cannot be won or lost.")
+
+
 def advance_to_break(
     learning: Learning, episodes: int, breakpoints: Sequence[Breakpoint]
 ) -> Breakpoint | None:

@@ -101,6 +101,11 @@ class Run:
                 return rule
         return self.seed_rules[identity] if 0 <= identity < len(self.seed_rules) else None
 
+    def labels(self) -> dict[int, str]:
+        """Give the label of each identity that has one."""
+        rules = {n: self.written(n) for n in (*range(len(self.seed_rules)), *self._edited)}
+        return {identity: rule.label for identity, rule in rules.items() if rule and rule.label}
+
     def _index(self) -> None:
         streams = self.streams
         self.events, self.champions = streams.events, streams.champions

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.analysis.wording import bare_text
 from saga.engine.errors import UsageError
-from saga.engine.export import rule_text
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.records import Array
-from saga.engine.rules.plan import DEFAULT_STRENGTH, Rule
+from saga.engine.rules.plan import Rule
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.groups import GROUPINGS, Groups, group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN
@@ -47,9 +47,7 @@ def _plan_name(plan: int) -> str | int:
 
 def _text(run: Run, rule: Rule | None) -> str | None:
     """A rule's name and strength have columns of their own."""
-    if rule is None:
-        return None
-    return rule_text(replace(rule, label=None, strength=DEFAULT_STRENGTH), run.schema, run.tags)
+    return rule and bare_text(rule, run.schema, run.tags)
 
 
 def _grouped(run: Run, by: str) -> Groups:
@@ -160,8 +158,8 @@ def table(
             takers = " and ".join(key for key, each in VIEWS.items() if name in each.filters)
             raise UsageError(f"--{name} is for {takers}, not for {view}.")
     wanted = _Wanted(
-        None if plan is None else _plan_number(run, str(plan)),
-        None if rule is None else _identities(run, rule),
+        None if plan is None else plan_number(run, str(plan)),
+        None if rule is None else identities_named(run, rule),
         None if operator is None else Operator[_one("operator", operator, Operator.__members__)],
         "tag" if by is None else _one("grouping", by, GROUPINGS),
     )
@@ -176,7 +174,7 @@ def _one(noun: str, typed: str, names: Collection[str]) -> str:
     raise UsageError(f'There is no {noun} "{typed}". {suggestion(typed, names)}')
 
 
-def _plan_number(run: Run, typed: str) -> int:
+def plan_number(run: Run, typed: str) -> int:
     numbers = {str(_plan_name(plan)): plan for plan in (*range(run.plans), CHAMPION_PLAN)}
     if fold(typed) not in numbers:
         choice = f"a number from 1 to {run.plans}, or {BEST}" if run.plans else BEST
@@ -184,11 +182,12 @@ def _plan_number(run: Run, typed: str) -> int:
     return numbers[fold(typed)]
 
 
-def _identities(run: Run, typed: str) -> list[int]:
+def identities_named(run: Run, typed: str) -> list[int]:
     """Find a rule by label or number. Several seeds may use one label."""
-    labels = {rule.label for rule in run.seed_rules if rule.label}
+    written = run.labels()
+    labels = set(written.values())
     if found := spellings(typed, labels):
-        return [identity for identity, rule in enumerate(run.seed_rules) if rule.label in found]
+        return [identity for identity, label in written.items() if label in found]
     number = re.fullmatch(r"#?([1-9]\d{0,17})", typed)
     if number and int(number[1]) - 1 in run.events["identity"]:
         return [int(number[1]) - 1]

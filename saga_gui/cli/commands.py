@@ -10,8 +10,10 @@ from saga.engine import SagaError, UsageError
 from saga.engine.names import suggestion
 from saga_gui.cli import (
     catalogue,
+    comparing,
     demo,
     editing,
+    explain,
     exporting,
     inspecting,
     learning,
@@ -36,6 +38,9 @@ COMMANDS = {
         scoring.EVAL,
         exporting.EXPORT,
         inspecting.INSPECT,
+        explain.EXPLAIN,
+        comparing.DIFF,
+        comparing.EDIT,
     )
 }
 

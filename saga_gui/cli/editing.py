@@ -10,13 +10,19 @@ from saga.engine.sources import check_file
 from saga.engine.worlds import runs_code
 from saga.engine.worlds.checker import check_world, worlds_named
 from saga.grammar import FormatError, format_text
-from saga_gui.cli.command import Command, add_world_override
+from saga_gui.cli.command import Command, add_world_override, whole_number
 from saga_gui.cli.terminal import counted, say
 
 
 def _check_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a plan, or a world's FILE.py")
     add_world_override(parser)
+    parser.add_argument(
+        "--trial",
+        type=whole_number,
+        metavar="N",
+        help="also play N episodes, and warn of rules that never fire and states that none covers",
+    )
 
 
 def _check(given: Namespace) -> int:
@@ -32,7 +38,7 @@ def _check(given: Namespace) -> int:
 
 
 def _check_plan(name: str, given: Namespace) -> bool:
-    checked = check_file(Path(name), given.world, dict(given.options), given.trust)
+    checked = check_file(Path(name), given.world, dict(given.options), given.trust, given.trial)
     for problem in checked.problems:
         print(problem.describe(name), flush=True)
     if checked.plan is not None and not checked.problems:

@@ -1,0 +1,114 @@
+"""`saga diff` and `saga edit`."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from saga.engine import Plan, Run, UsageError, load_plan
+from saga.engine.analysis.diff import plan_diff
+from saga.engine.analysis.wording import bare_text, rule_name
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.editing import edit_run
+from saga.engine.runs.file import is_run_file
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.tables import plan_number
+from saga_gui.cli.command import Command, add_trust
+from saga_gui.cli.terminal import say, typed
+
+_OF_A_RUN = re.compile(r"(.+?)(?::(seed|best|\d+))?(?:@(\d{1,18}))?", re.DOTALL)
+
+
+def _read(name: str, trust: bool) -> tuple[Plan, Schema]:
+    parts = None if Path(name).exists() else _OF_A_RUN.fullmatch(name)
+    path, which, episode = parts.groups() if parts else (name, None, None)
+    if not is_run_file(Path(path)):
+        plan, world = load_plan(name, trust=trust)
+        return plan, world.schema
+    run = Run(path)
+    if which == "seed":
+        if not run.seeds:
+            raise UsageError(f"{path} had no seed. Name two plans, as in {path}:1@0 {path}.")
+        return run.seeds[0], run.schema
+    number = plan_number(run, which or "best")
+    if number == CHAMPION_PLAN and episode is None:
+        return run.best_plan(), run.schema
+    when = run.status.episodes if episode is None else int(episode)
+    if (state := run.plan_at(number, when)) is None or when > run.status.episodes:
+        raise UsageError(f"{path} has no such plan at episode {when:,}.")
+    if number != CHAMPION_PLAN and when > max(state.episode, run.status.whole_until):
+        say(f"{path} is thinned there, so this is plan {which} as of episode {state.episode:,}.")
+    return state.plan, run.schema
+
+
+def _diff_arguments(parser: ArgumentParser) -> None:
+    form = "a rule file, or RUN.saga[:best|:seed|:N][@EPISODE]"
+    parser.add_argument("first", metavar="BEFORE", help=form)
+    parser.add_argument(
+        "second", nargs="?", metavar="AFTER", help="the same; with one run, its seed and its best"
+    )
+    add_trust(parser)
+
+
+def _diff(given: Namespace) -> int:
+    names = [given.first, given.second]
+    if given.second is None:
+        if not is_run_file(Path(given.first)):
+            raise UsageError("Name two plans, or one run.")
+        names = [f"{given.first}:seed", given.first]
+    (before, one), (after, other) = (_read(name, given.trust) for name in names)
+    sensors, actions = one.sensor | other.sensor, one.action | other.action
+    schema = Schema(list(sensors.values()), list(actions.values()))
+    found = plan_diff(before, after, schema)
+    if not found:
+        print("The plans are the same.")
+        return 0
+    for setting in found.settings:
+        print(f"~ {setting}")
+    for change in found.rules:
+        plan, place = (before, change.before) if change.after is None else (after, change.after)
+        assert place is not None
+        mark = {"same": " ", "changed": "~", "added": "+", "removed": "-"}[change.kind]
+        text = bare_text(plan.rules[place], schema, plan.tags)
+        print(f"{'~' if change.moved else mark} {rule_name(plan, place)}: {text}")
+        if change.moved and change.before is not None:
+            print(f"      moved from place {change.before + 1} to {place + 1}")
+        for difference in change.differences:
+            print(f"      {difference}")
+    return 0
+
+
+def _edit_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("run", type=Path, metavar="RUN.saga", help="a run that is not running")
+    parser.add_argument("plan", type=Path, metavar="PLAN.rules", help="its best plan, as edited")
+
+
+def _edit(given: Namespace) -> int:
+    run = Run(given.run)
+    edit = edit_run(run.path, load_plan(given.plan, run.described_world)[0])
+    longer = " --episodes TOTAL" * replace(run.status, ending=None).finished
+    say(f"After episode {edit.episode:,}, the run goes on from {given.plan}.")
+    say(f"Continue it with: saga resume {typed(run.path)}{longer}")
+    return 0
+
+
+DIFF = Command(
+    "diff",
+    "show how two plans differ, rule by rule",
+    _diff_arguments,
+    _diff,
+    (
+        "saga diff old.rules new.rules",
+        "saga diff first.saga",
+        "saga diff first.saga@2000 first.saga",
+        "saga diff first.saga:3@500 second.saga",
+    ),
+)
+
+EDIT = Command(
+    "edit",
+    "give a stopped run an edited plan to go on from",
+    _edit_arguments,
+    _edit,
+    ("saga edit first.saga mended.rules",),
+)

@@ -1,0 +1,131 @@
+"""Questions about one episode, and finding the one to ask about."""
+
+from dataclasses import replace
+
+from saga.engine import UsageError
+from saga.engine.analysis.moves import moves_at, moves_by, moves_with
+from saga.engine.analysis.reliving import find_episode
+from saga.engine.analysis.survey import CASES_SEARCHED, next_case
+from saga.engine.analysis.why import what_if, why
+from saga.engine.analysis.wording import chosen_text, rule_name, state_text, value_text
+from saga.engine.names import spellings
+from saga.engine.play.traces import Episode, Move
+from saga.engine.rules.plan import Argument
+from saga.engine.rules.schema import Boolean, Identifier, List, Numeric, Tree
+from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.events import Operator
+from saga.engine.runs.tables import identities_named
+from saga.grammar.spelling import as_number
+from saga_gui.cli.explain.subject import Subject, named, place_of
+from saga_gui.cli.terminal import counted, print_columns
+
+_WHEN = {
+    "lost": Breakpoint("loss"),
+    "won": Breakpoint("win"),
+    "first-win": Breakpoint("first-win"),
+    "no-match": Breakpoint("no-match"),
+}
+
+
+def _name(subject: Subject, move: Move, rule: int) -> str:
+    return rule_name(move.plan, rule, subject.identities_in(move))
+
+
+def episode(subject: Subject) -> None:
+    played, rows, last = subject.episode, [], {}
+    for number in _wanted(subject, played):
+        move = played.moves[number]
+        who = ", ".join(_name(subject, move, rule) for rule in move.acting) or "(no match)"
+        news = {name: v for name, v in move.sensors.items() if (name, v) not in last.items()}
+        last = dict(move.sensors)
+        rows.append(
+            (
+                str(number + 1),
+                "(opponent) " * bool(move.seat) + who,
+                chosen_text(move.actions, subject.schema) + " (forced)" * move.forced,
+                f"{move.reward:.6g}",
+                ",".join(move.messages),
+                state_text(news),
+            )
+        )
+    print_columns([("move", "rule", "action", "reward", "heard", "sensors that changed"), *rows])
+    has_wins = subject.run.setup.has_wins if subject.run else subject.world.has_wins
+    ending = (
+        "Cut short" if played.cut else ("Won" if played.won else "Lost") if has_wins else "Over"
+    )
+    print(f"{ending} after {counted(len(played.moves), 'move')}, with payoff {played.payoff:.6g}.")
+
+
+def _wanted(subject: Subject, played: Episode) -> list[int]:
+    given, wanted = subject.given, set(range(len(played.moves)))
+    if given.at is not None:
+        x, y = (as_number(part) for part in given.at.partition(",")[::2])
+        if x is None or y is None:
+            raise UsageError(f'Write --at as in 8,5, not "{given.at}".')
+        if played.picture is None:
+            raise UsageError("This world has no picture, so it has no spots.")
+        wanted &= set(moves_at(played, (x, y)))
+    if given.action is not None:
+        wanted &= set(moves_with(played, named("action", given.action, subject.schema.action)))
+    if subject.words and played.moves:
+        last = next((move for move in reversed(played.moves) if not move.seat), played.moves[0])
+        place = place_of(subject.words[0], last.plan, subject.identities_in(last))
+        wanted &= set(moves_by(played, last.identities[place] if last.identities else place))
+    return sorted(wanted)
+
+
+def _reading(sensor: Identifier, typed: str) -> Argument | None:
+    if sensor.may_be_missing and typed.casefold() == "missing":
+        return None
+    if isinstance(sensor, Tree | List):
+        return named(f"value of {sensor.name} called", typed, sensor.values)
+    if isinstance(sensor, Boolean):
+        return {"true": True, "false": False}.get(typed.casefold(), typed)
+    number = as_number(typed) if isinstance(sensor, Numeric) else None
+    return typed if number is None else number
+
+
+def why_not(subject: Subject) -> None:
+    schema, move = subject.schema, subject.move()
+    move = replace(move, identities=subject.identities_in(move))
+    names = {named("sensor", name, schema.sensor): text for name, text in subject.given.sensors}
+    if names:
+        changes = {name: _reading(schema.sensor[name], text) for name, text in names.items()}
+        move = what_if(move, schema, changes)
+    places = [place_of(word, move.plan, move.identities) for word in subject.words]
+    rows = [(name, value_text(value)) for name, value in move.sensors.items()]
+    for message, poster in zip(move.messages, move.posters, strict=True):
+        source = "the episode's start"
+        if poster:
+            author = _name(subject, subject.episode.moves[poster.move], poster.rule)
+            source = f"{author} on move {poster.move + 1}"
+        rows.append(("message", f"{message}, from {source}"))
+    rows.append(("action", chosen_text(move.actions, schema) + " (forced)" * move.forced))
+    print_columns(rows)
+    print()
+    ranked = [bid.rule for bid in move.matching]
+    for place in places or dict.fromkeys([*ranked, *range(len(move.plan.rules))]):
+        print(why(move, place, schema).text)
+
+
+def find(subject: Subject) -> None:
+    given, (word,) = subject.given, subject.words
+    if run := subject.run:
+        if given.options or given.opponent:
+            raise UsageError("A run's episodes are played as they were: without -w or --opponent.")
+        if word in _WHEN:
+            points = [_WHEN[word]]
+        elif word.isupper() and (operators := spellings(word, Operator.__members__)):
+            points = [Breakpoint("operator", Operator[operators[0]])]
+        else:
+            points = [Breakpoint("fires", identity) for identity in identities_named(run, word)]
+        after = given.after or 0
+        found = find_episode(run, points, after, given.world, subject.progressed, given.trust)
+        print(f"Episode {found}." if found else f"None, up to episode {run.status.episodes:,}.")
+        return
+    point = _WHEN.get(word) or Breakpoint("fires", place_of(word, subject.plan, ()))
+    after = -1 if given.after is None else given.after
+    how = given.seed, subject.opponent, subject.progressed
+    case = next_case(subject.plan, subject.world, point, after, *how)
+    last = min(after + CASES_SEARCHED, (subject.world.cases or after + CASES_SEARCHED + 1) - 1)
+    print(f"None, up to case {last:,}." if case is None else f"Case {case}.")

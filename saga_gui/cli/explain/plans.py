@@ -1,0 +1,123 @@
+"""Questions about a plan over many episodes."""
+
+from itertools import groupby
+from string import ascii_lowercase
+
+from saga.engine import UsageError
+from saga.engine.analysis.operators import exploit
+from saga.engine.analysis.policy import PolicyMap, policy_map
+from saga.engine.analysis.wording import bare_text, rule_name, state_text, value_text
+from saga.engine.analysis.worth import Gain, rule_groups, worth
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga_gui.cli.explain.subject import Subject, named, place_of
+from saga_gui.cli.scoring import print_score
+from saga_gui.cli.terminal import counted, print_columns
+
+MOST_LISTED, MAP_CELLS = 8, 36
+
+
+def summary(subject: Subject) -> None:
+    found, plan = subject.survey, subject.plan
+    print_score(found.score)
+    if lost := found.lost:
+        which = "Lost cases" if subject.world.has_wins else "Cases below the mean"
+        print(
+            f"{which}: {', '.join(map(str, lost[:MOST_LISTED]))}{', ...' * (len(lost) > MOST_LISTED)}"
+        )
+    print()
+    rows = [
+        (
+            rule_name(plan, place, subject.identities),
+            f"{found.fires[place]:,}" if found.fires[place] else "never",
+            bare_text(rule, subject.schema, plan.tags),
+        )
+        for place, rule in enumerate(plan.rules)
+    ]
+    print_columns([("rule", "fired", "text"), *rows])
+    if found.gaps:
+        print(f"\nNo rule matched in {counted(len(found.gaps), 'state')}. The commonest:")
+        gaps = [
+            (
+                counted(times, "time"),
+                f"case {case}, move {move + 1}",
+                f"{state_text(state.sensors)} message={state.messages[0]}",
+            )
+            for state, times, case, move in found.gaps[:MOST_LISTED]
+        ]
+        print_columns(gaps, "  ")
+    if subject.run and (notice := exploit(subject.run)):
+        print(f"\n{notice}")
+
+
+def _gain(gain: Gain | None, form: str) -> str:
+    if gain is None:
+        return ""
+    low, high = gain.interval or (gain.mean, gain.mean)
+    return f"{gain.mean:{form}}" + f" ({low:{form}} to {high:{form}})" * (low < high)
+
+
+def worths(subject: Subject) -> None:
+    given, plan, identities = subject.given, subject.plan, subject.identities
+    if given.by:
+        sets = list(rule_groups(plan, subject.schema, given.by).items())
+        chosen = {named(given.by, word, dict(sets)) for word in subject.words}
+        sets = [each for each in sets if each[0] in chosen or not chosen]
+    elif places := list(dict.fromkeys(place_of(w, plan, identities) for w in subject.words)):
+        sets = [(" + ".join(rule_name(plan, place, identities) for place in places), places)]
+    else:
+        sets = [(rule_name(plan, place, identities), [place]) for place in range(len(plan.rules))]
+    if not sets:
+        raise UsageError(f"{given.file} has no rule to weigh.")
+    episodes = DEFAULT_EPISODES if given.episodes is None else given.episodes
+    how = episodes, given.seed, subject.opponent, subject.progressed
+    found = worth(plan, subject.world, [places for _, places in sets], *how)
+    rows = [
+        (name, f"{w.fires:,}", f"{w.changed:,}", _gain(w.payoff, "+.4g"), _gain(w.win_rate, "+.1%"))
+        for (name, _), w in zip(sets, found, strict=True)
+    ]
+    wins = "win rate" * subject.world.has_wins
+    print_columns([(given.by or "rule", "fired", "episodes changed", "payoff", wins), *rows])
+    played = counted(found[0].episodes, "episode")
+    print(f"Each figure is with it less without it, on the same {played}, with a 95% interval.")
+
+
+def policy(subject: Subject) -> None:
+    given = subject.given
+    x, y, *_ = *(named("sensor", word, subject.schema.sensor) for word in subject.words), None
+    if given.episode is not None:
+        raise UsageError("A map is of the best plan, so it takes --case and not --episode.")
+    at_a_move = any(flag is not None for flag in (given.move, given.case, given.forced))
+    found = policy_map(subject.survey, str(x), y, subject.move() if at_a_move else None, MAP_CELLS)
+    names = {rule: rule_name(subject.plan, rule, subject.identities) for rule in found.actions}
+    if found.y:
+        _print_grid(found, names)
+    else:
+        _print_line(found, names)
+    others = {name: value for name, value in found.held.sensors.items() if name not in (x, y)}
+    print(f"Held: {state_text(others)} message={','.join(found.held.messages)}".replace("  ", " "))
+
+
+def _print_line(found: PolicyMap, names: dict[int, str]) -> None:
+    rows = [(found.x.sensor, "visits", "rule", "action")]
+    for rule, run in groupby(range(len(found.x.values)), found.rules[0].tolist().__getitem__):
+        cells = list(run)
+        span = " to ".join(dict.fromkeys(value_text(found.x.values[cells[i]]) for i in (0, -1)))
+        visits = f"{found.visits[0, cells].sum():,}"
+        rows.append((span, visits, names.get(rule, "(no match)"), found.actions.get(rule, "")))
+    print_columns(rows)
+
+
+def _print_grid(found: PolicyMap, names: dict[int, str]) -> None:
+    assert found.y
+    letters = dict(zip(names, ascii_lowercase, strict=False)) | {-1: "."}
+    sides = [value_text(value) for value in found.y.values]
+    width = max(map(len, sides))
+    print(found.y.sensor)
+    for row in reversed(range(len(sides))):
+        cells = zip(found.rules[row].tolist(), found.visits[row].tolist(), strict=True)
+        line = "".join(letters.get(rule, "?") + ("*" if seen else " ") for rule, seen in cells)
+        print(f"{sides[row]:>{width}} | {line}".rstrip())
+    first, last = (value_text(found.x.values[end]) for end in (0, -1))
+    print(f"{'':{width}}   {found.x.sensor}, from {first} to {last}\n")
+    key = [(letters.get(rule, "?"), name, found.actions[rule]) for rule, name in names.items()]
+    print_columns([*key, (".", "no match", ""), ("*", "visited", "")])

@@ -1,0 +1,130 @@
+"""What a question is about. A world is built only if the answer needs one."""
+
+import re
+from argparse import Namespace
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from saga.engine import Plan, Run, UsageError, replay
+from saga.engine.analysis.reliving import relive
+from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, survey
+from saga.engine.analysis.writing import typed_actions
+from saga.engine.names import spellings, suggestion
+from saga.engine.play.traces import Episode, Forced, Move
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.file import is_run_file
+from saga.engine.runs.stored_traces import stored_traces
+from saga.engine.sources import read_plans
+from saga.engine.worlds.world import World
+from saga_gui.cli.progress import Bar
+from saga_gui.cli.terminal import counted
+
+MOST_NUMBER = 2**62
+
+
+class Subject:
+    """A rule file's plan, or a run and its best plan."""
+
+    def __init__(self, given: Namespace, bar: Bar) -> None:
+        self.given, self._bar = given, bar
+        self.words: list[str] = given.words
+        self.run = Run(given.file) if is_run_file(given.file) else None
+        self._as_it_was = not (given.world or given.options or given.opponent)
+        for name in ("case", "after"):
+            if not 0 <= (getattr(given, name) or 0) <= MOST_NUMBER:
+                raise UsageError(f"--{name} must be from 0 to {MOST_NUMBER:,}.")
+
+    def progressed(self, share: float) -> None:
+        self._bar.show(share, "")
+
+    @property
+    def history(self) -> Run:
+        if self.run is None:
+            raise UsageError(f"{self.given.file} is a plan, and only a run has a history.")
+        return self.run
+
+    @cached_property
+    def _loaded(self) -> tuple[Plan, World]:
+        given = self.given
+        (plan,), world = read_plans([given.file], given.world, dict(given.options), given.trust)
+        return plan, world
+
+    @property
+    def plan(self) -> Plan:
+        return self._loaded[0]
+
+    @property
+    def world(self) -> World:
+        return self._loaded[1]
+
+    @property
+    def schema(self) -> Schema:
+        return self.run.schema if self.run and self._as_it_was else self.world.schema
+
+    @cached_property
+    def opponent(self) -> Plan | None:
+        path = self.given.opponent
+        return read_plans([path], self.world, None)[0][0] if path else None
+
+    @cached_property
+    def identities(self) -> tuple[int, ...]:
+        """Those of the plan's rules, if it is a run's."""
+        best = self.run and self.run.best()
+        return tuple(rule.identity for rule in best.rules) if best else ()
+
+    @cached_property
+    def survey(self) -> Survey:
+        given = self.given
+        episodes = SURVEY_EPISODES if given.episodes is None else given.episodes
+        return survey(self.plan, self.world, episodes, given.seed, self.opponent, self.progressed)
+
+    @cached_property
+    def episode(self) -> Episode:
+        """The episode that the flags name. A run's stored trace serves where there is one."""
+        given, forced, case = self.given, self._forced(), self.given.case or 0
+        if given.episode is not None:
+            if given.case is not None or given.options or given.opponent:
+                raise UsageError("--episode is played as it was: without --case, -w or --opponent.")
+            run = self.history
+            return relive(run, given.episode, given.world, forced, self.progressed, given.trust)
+        if self.run and self._as_it_was and not forced and given.seed == 1:
+            newest = self.run.champions["episode"].max(initial=0)
+            for since, stored in stored_traces(self.run):
+                if (since, stored.case) == (newest, case):
+                    return stored
+        return replay(self.plan, self.world, case, given.seed, self.opponent, forced=forced)
+
+    def move(self) -> Move:
+        moves, number = self.episode.moves, 1 if self.given.move is None else self.given.move
+        if not 1 <= number <= len(moves):
+            raise UsageError(f"The episode has {counted(len(moves), 'move')}, so no move {number}.")
+        return moves[number - 1]
+
+    def identities_in(self, move: Move) -> tuple[int, ...]:
+        return move.identities or (() if move.seat else self.identities)
+
+    def _forced(self) -> Forced:
+        typed: dict[int, dict[str, str]] = {}
+        for text in self.given.forced or ():
+            if not (parts := re.fullmatch(r"([1-9]\d{0,9}):([^=]+)(?:=(.+))?", text)):
+                raise UsageError(f'Write --force as in 6:fire or 2:head=90, not "{text}".')
+            typed.setdefault(int(parts[1]) - 1, {})[parts[2]] = parts[3] or "TRUE"
+        return {move: typed_actions(actions, self.schema) for move, actions in typed.items()}
+
+
+def named(noun: str, typed: str, names: Collection[str]) -> str:
+    if found := spellings(typed, names):
+        return found[0]
+    raise UsageError(f'There is no {noun} "{typed}". {suggestion(typed, names)}')
+
+
+def place_of(typed: str, plan: Plan, identities: Sequence[int]) -> int:
+    """Find a rule by its label or number. In a run, a rule's number is its identity's."""
+    labels = {rule.label: place for place, rule in enumerate(plan.rules) if rule.label}
+    number = re.fullmatch(r"(?:#|rule )?(\d{1,18})", typed)
+    if not number or typed in labels:
+        return labels[named("rule", typed, labels)]
+    numbers = identities or range(len(plan.rules))
+    if int(number[1]) - 1 not in numbers:
+        raise UsageError(f"This plan has no rule {typed}.")
+    return numbers.index(int(number[1]) - 1)
