@@ -76,7 +76,7 @@ def hover(text: str, line: int, column: int, schema: Schema | None) -> str | Non
     if found := spellings(cursor.word, meanings):
         return f"{found[0]}: {meanings[found[0]]}"
     owner = _owner(cursor, schema) if schema and cursor.terms else None
-    return owner and f"{owner.name}: {_described(owner)}"
+    return f"{owner.name}: {_described(owner)}" if owner else None
 
 
 def _described(identifier: Identifier) -> str:

@@ -63,16 +63,15 @@ def latest_version(run: Run, identity: int) -> int | None:
 
 def step(run: Run, version: int) -> Step:
     event, rule = run.events[version], run.rule(version)
-    before, mate, differences = int(event["before"]), int(event["mate"]), ()
-    if before >= 0:
-        differences = rule_diff(replace(run.rule(before), label=rule.label), rule, run.schema)
+    before, mate = int(event["before"]), int(event["mate"])
+    earlier = replace(run.rule(before), label=rule.label) if before >= 0 else rule
     return Step(
         version,
         int(event["episode"]),
         OPERATORS[event["operator"]],
         int(event["identity"]),
         rule,
-        differences,
+        rule_diff(earlier, rule, run.schema),
         run.why(version),
         int(event["changes"]),
         mate if mate >= 0 else None,

@@ -33,9 +33,9 @@ def review(
     if checked.plan is None or checked.world is None:
         return checked
     page = _Page(text, checked.plan, checked.world.schema)
-    found, unsure = [], []
-    for smell in smells(checked.plan, checked.world.schema):
-        (unsure if smell.kind == "unsure" else found).append(smell)
+    every = list(smells(checked.plan, checked.world.schema))
+    found = [smell for smell in every if smell.kind != "unsure"]
+    unsure = [smell for smell in every if smell.kind == "unsure"]
     warnings = [page.smell(smell) for smell in found[:MOST_PROBLEMS]]
     if more := found[MOST_PROBLEMS:]:
         message = f"This rule and {len(more) - 1:,} later ones can have no effect either."

@@ -158,7 +158,8 @@ class Surveyor:
         game.rules.heads["off"][: len(flags)] = flags
         notes = _Notes(
             game,
-            *map(new_record, (TALLY, _COUNTS)),
+            new_record(TALLY),
+            new_record(_COUNTS),
             results=np.zeros(episodes, RESULT),
             fires=np.zeros(len(plan.rules), np.int64),
             visits=np.zeros(2 * MOST_VISITS, VISIT),

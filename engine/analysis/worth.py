@@ -53,7 +53,7 @@ def worth(
 ) -> list[Worth]:
     """Weigh each set of places in the plan or, by default, each rule alone."""
     sets = [[place] for place in range(len(plan.rules))] if sets is None else sets
-    surveyor, worths = Surveyor(plan, world, seed, opponent), []
+    surveyor, worths = Surveyor(plan, world, seed, opponent), list[Worth]()
 
     def step(share: float) -> None:
         on_progress((len(worths) + share) / max(len(sets), 1))

@@ -1,6 +1,7 @@
 """From the array form back to rules."""
 
 import math
+from functools import lru_cache
 
 from saga.engine.conditions.listed import has
 from saga.engine.records import Array, Record
@@ -9,6 +10,7 @@ from saga.engine.rules.plan import Action, Argument, Condition, Rule, Variable
 from saga.engine.rules.schema import INTERNAL, Boolean, Identifier, List, Pattern, Schema, Tree
 
 
+@lru_cache(maxsize=4096)
 def pattern_text(ones: int, wild: int, length: int) -> str:
     places = reversed(range(length))
     return "".join("#" if int(wild) >> p & 1 else str(int(ones) >> p & 1) for p in places)
@@ -29,6 +31,9 @@ class Decoder:
     def __init__(self, schema: Schema, bits: int) -> None:
         self.schema, self.bits = schema, bits
         self._sensors = [*schema.sensors, Pattern(INTERNAL, bits)]
+        self._says_nothing = Condition(INTERNAL, ("#" * bits,))
+        # A run's rules share most of their conditions, and reading a record's fields is slow.
+        self._tests: dict[tuple[object, bytes], Condition] = {}
 
     def rule_at(self, rules: Rules, slot: int) -> Rule:
         """Read what the rule in a slot says, without its annotations."""
@@ -36,11 +41,15 @@ class Decoder:
 
     def rule(self, head: Record, conditions: Array, actions: Array, members: Array) -> Rule:
         """Read a rule whose `head` is a RULE, or the EVENT that made it."""
-        tests = [self._condition(conditions[i], members[i]) for i in range(head.conditions)]
-        tests = [test for test in tests if test != Condition(INTERNAL, ("#" * self.bits,))]
+        tests = []
+        for slot, fields in enumerate(conditions[: head["conditions"]].tolist()):
+            if (key := (fields, members[slot].tobytes())) not in self._tests:
+                self._tests[key] = self._condition(conditions[slot], members[slot])
+            tests.append(self._tests[key])
+        tests = [test for test in tests if test != self._says_nothing]
         tests.sort(key=lambda test: test.sensor == INTERNAL)  # as the thesis writes them
-        message = pattern_text(head.message_bits, head.message_keep, self.bits)
-        orders = tuple(map(self.action, actions[: head.actions]))
+        message = pattern_text(int(head["message_bits"]), int(head["message_keep"]), self.bits)
+        orders = tuple(self._action(*fields) for fields in actions[: head["actions"]].tolist())
         return Rule(tuple(tests), orders, message if message.strip("0") else None)
 
     def sensors(self, readings: Array) -> dict[str, Argument | None]:
@@ -51,9 +60,11 @@ class Decoder:
         }
 
     def action(self, action: Record) -> Action:
-        identifier = self.schema.actions[action.name]
-        value = self._argument(identifier, action.sensor, action.value, action.bits)
-        return Action(identifier.name, value)
+        return self._action(*action.tolist())
+
+    def _action(self, name: int, sensor: int, value: float, bits: int) -> Action:
+        identifier = self.schema.actions[name]
+        return Action(identifier.name, self._argument(identifier, sensor, value, bits))
 
     def _condition(self, condition: Record, members: Array) -> Condition:
         sensor = self._sensors[condition.sensor]

@@ -156,7 +156,7 @@ class Run:
         if written and (operator in (Operator.SEED, Operator.EDIT) or written.says == bare.says):
             return written
         model = written or self.written(int(origin["founder"]), episode) or bare
-        label = written and written.label
+        label = written.label if written else None
         return Rule(bare.conditions, bare.actions, bare.message, label, strength, group=model.group)
 
     def before_and_after(self, event: int) -> tuple[Rule | None, Rule | None]:
@@ -170,12 +170,12 @@ class Run:
     def why(self, event: int) -> str:
         """Say in a sentence or two why an event happened."""
         row = self.events[event]
-        figures = {"strength": f"{row.strength:.4g}", "yardstick": f"{row.yardstick:.4g}"}
-        operator, learner = OPERATORS[int(row.operator)], LEARNERS.get(self.setup.learner)
+        figures = {name: f"{float(row[name]):.4g}" for name in ("strength", "yardstick")}
+        operator, learner = OPERATORS[row["operator"]], LEARNERS.get(self.setup.learner)
         reasons = learner.reasons if learner else {}
-        why = reasons.get(operator, operator.why).format(move=row.move, **figures)
-        if row.changes > 1:
-            why += f" Of the {row.changes:,} changes here, only this last one was kept on file."
+        why = reasons.get(operator, operator.why).format(move=row["move"], **figures)
+        if (changes := row["changes"]) > 1:
+            why += f" Of the {changes:,} changes here, only this last one was kept on file."
         return why
 
     def strength_history(self, identity: int, plan: int | None = None) -> tuple[Array, Array]:

@@ -47,7 +47,7 @@ def _plan_name(plan: int) -> str | int:
 
 def _text(run: Run, rule: Rule | None) -> str | None:
     """A rule's name and strength have columns of their own."""
-    return rule and bare_text(rule, run.schema, run.tags)
+    return bare_text(rule, run.schema, run.tags) if rule else None
 
 
 def _grouped(run: Run, by: str) -> Groups:

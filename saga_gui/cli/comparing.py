@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,26 +20,28 @@ from saga_gui.cli.terminal import say, typed
 _OF_A_RUN = re.compile(r"(.+?)(?::(seed|best|\d+))?(?:@(\d{1,18}))?", re.DOTALL)
 
 
-def _read(name: str, trust: bool) -> tuple[Plan, Schema]:
+def _read(name: str, trust: bool) -> tuple[Plan, Schema, Sequence[int]]:
+    """Give a plan and, if it is a run's own, its rules' identities."""
     parts = None if Path(name).exists() else _OF_A_RUN.fullmatch(name)
     path, which, episode = parts.groups() if parts else (name, None, None)
     if not is_run_file(Path(path)):
         plan, world = load_plan(name, trust=trust)
-        return plan, world.schema
+        return plan, world.schema, ()
     run = Run(path)
     if which == "seed":
         if not run.seeds:
             raise UsageError(f"{path} had no seed. Name two plans, as in {path}:1@0 {path}.")
-        return run.seeds[0], run.schema
+        return run.seeds[0], run.schema, ()
     number = plan_number(run, which or "best")
-    if number == CHAMPION_PLAN and episode is None:
-        return run.best_plan(), run.schema
     when = run.status.episodes if episode is None else int(episode)
-    if (state := run.plan_at(number, when)) is None or when > run.status.episodes:
+    is_best = number == CHAMPION_PLAN and episode is None
+    if (
+        state := run.best() if is_best else run.plan_at(number, when)
+    ) is None or when > run.status.episodes:
         raise UsageError(f"{path} has no such plan at episode {when:,}.")
     if number != CHAMPION_PLAN and when > max(state.episode, run.status.whole_until):
         say(f"{path} is thinned there, so this is plan {which} as of episode {state.episode:,}.")
-    return state.plan, run.schema
+    return state.plan, run.schema, [rule.identity for rule in state.rules]
 
 
 def _diff_arguments(parser: ArgumentParser) -> None:
@@ -56,7 +59,7 @@ def _diff(given: Namespace) -> int:
         if not is_run_file(Path(given.first)):
             raise UsageError("Name two plans, or one run.")
         names = [f"{given.first}:seed", given.first]
-    (before, one), (after, other) = (_read(name, given.trust) for name in names)
+    (before, one, old), (after, other, new) = (_read(name, given.trust) for name in names)
     sensors, actions = one.sensor | other.sensor, one.action | other.action
     schema = Schema(list(sensors.values()), list(actions.values()))
     found = plan_diff(before, after, schema)
@@ -66,11 +69,12 @@ def _diff(given: Namespace) -> int:
     for setting in found.settings:
         print(f"~ {setting}")
     for change in found.rules:
-        plan, place = (before, change.before) if change.after is None else (after, change.after)
+        plan, identities = (before, old) if change.after is None else (after, new)
+        place = change.before if change.after is None else change.after
         assert place is not None
         mark = {"same": " ", "changed": "~", "added": "+", "removed": "-"}[change.kind]
         text = bare_text(plan.rules[place], schema, plan.tags)
-        print(f"{'~' if change.moved else mark} {rule_name(plan, place)}: {text}")
+        print(f"{'~' if change.moved else mark} {rule_name(plan, place, identities)}: {text}")
         if change.moved and change.before is not None:
             print(f"      moved from place {change.before + 1} to {place + 1}")
         for difference in change.differences:

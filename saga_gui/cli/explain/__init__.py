@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,8 +90,14 @@ def _explain(given: Namespace) -> int:
     for flag in sorted(every_flag - set(question.flags.split())):
         if getattr(given, flag) not in (None, []):
             raise UsageError(f'{_SPELLED.get(flag, f"--{flag}")} has no meaning for "{name}".')
-    with on_interrupt(leave), announcing(say_compiling), closing(Bar()) as bar:
+    with (
+        on_interrupt(leave),
+        announcing(say_compiling),
+        closing(Bar()) as bar,
+        redirect_stdout(StringIO()) as answer,
+    ):
         question.answer(Subject(given, bar))
+    print(answer.getvalue(), end="")  # only now that the bar is gone
     return 0
 
 

@@ -32,10 +32,11 @@ def _name(subject: Subject, move: Move, rule: int) -> str:
 
 
 def episode(subject: Subject) -> None:
-    played, rows, last = subject.episode, [], {}
+    played, rows, last = subject.episode, [], dict[str, Argument | None]()
     for number in _wanted(subject, played):
         move = played.moves[number]
-        who = ", ".join(_name(subject, move, rule) for rule in move.acting) or "(no match)"
+        who = _name(subject, move, move.acting[0]) if move.acting else "(no match)"
+        who += f" and {len(move.acting) - 1} more" * (len(move.acting) > 1)
         news = {name: v for name, v in move.sensors.items() if (name, v) not in last.items()}
         last = dict(move.sensors)
         rows.append(

@@ -13,7 +13,7 @@ from saga_gui.cli.explain.subject import Subject, named, place_of
 from saga_gui.cli.scoring import print_score
 from saga_gui.cli.terminal import counted, print_columns
 
-MOST_LISTED, MAP_CELLS = 8, 36
+MOST_LISTED, GRID_CELLS, LINE_CELLS = 8, 36, 1000
 
 
 def summary(subject: Subject) -> None:
@@ -21,9 +21,8 @@ def summary(subject: Subject) -> None:
     print_score(found.score)
     if lost := found.lost:
         which = "Lost cases" if subject.world.has_wins else "Cases below the mean"
-        print(
-            f"{which}: {', '.join(map(str, lost[:MOST_LISTED]))}{', ...' * (len(lost) > MOST_LISTED)}"
-        )
+        more = ", ..." * (len(lost) > MOST_LISTED)
+        print(f"{which}: {', '.join(map(str, lost[:MOST_LISTED]))}{more}")
     print()
     rows = [
         (
@@ -87,7 +86,8 @@ def policy(subject: Subject) -> None:
     if given.episode is not None:
         raise UsageError("A map is of the best plan, so it takes --case and not --episode.")
     at_a_move = any(flag is not None for flag in (given.move, given.case, given.forced))
-    found = policy_map(subject.survey, str(x), y, subject.move() if at_a_move else None, MAP_CELLS)
+    held = subject.move() if at_a_move else None
+    found = policy_map(subject.survey, str(x), y, held, GRID_CELLS if y else LINE_CELLS)
     names = {rule: rule_name(subject.plan, rule, subject.identities) for rule in found.actions}
     if found.y:
         _print_grid(found, names)
