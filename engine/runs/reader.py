@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from saga.engine.errors import FileError
 from saga.engine.learners import LEARNERS
 from saga.engine.play.tally import Score, summarise
 from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.arrays import EVENT, NOTHING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.plan import Plan, Rule
@@ -21,6 +22,8 @@ from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
 from saga.engine.worlds.world import DescribedWorld
+
+_EVENT_FIELDS = EVENT.names or ()
 
 
 @dataclass(frozen=True)
@@ -136,10 +139,14 @@ class Run:
         written = self.written(identity)
         return (written and written.label) or f"#{identity + 1}"
 
+    def _event(self, number: int) -> dict[str, Any]:
+        """Read a whole EVENT in less time than one field of its record would take."""
+        return dict(zip(_EVENT_FIELDS, self.events.item(number), strict=True))
+
     def rule(self, version: int) -> Rule:
         """Give a version's text. Its strength is the one that it had when it was made."""
         if version not in self._rules:
-            event, streams = self.events[version], self.streams
+            event, streams = self._event(version), self.streams
             conditions = slice(self.first_condition[version], None)
             actions = streams.actions[self.first_action[version] :]
             bare = self.decoder.rule(
@@ -161,7 +168,7 @@ class Run:
 
     def before_and_after(self, event: int) -> tuple[Rule | None, Rule | None]:
         """Give the rule that an event worked on, and the rule that it left."""
-        row = self.events[event]
+        row = self._event(event)
         before = self.rule(int(row["before"])) if row["before"] != NOTHING else None
         if OPERATORS[row["operator"]].effect == "check":
             return None, before
@@ -169,7 +176,7 @@ class Run:
 
     def why(self, event: int) -> str:
         """Say in a sentence or two why an event happened."""
-        row = self.events[event]
+        row = self._event(event)
         figures = {name: f"{float(row[name]):.4g}" for name in ("strength", "yardstick")}
         operator, learner = OPERATORS[row["operator"]], LEARNERS.get(self.setup.learner)
         reasons = learner.reasons if learner else {}

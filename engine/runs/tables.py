@@ -22,6 +22,7 @@ from saga.engine.runs.reader import Run
 Row = Sequence[str | int | float | None]
 
 BEST = "best"
+_ROWS_AT_ONCE = 50_000
 _RECENT_RULES = 4096  # an event usually works on what a recent one left
 
 
@@ -76,10 +77,11 @@ def _strengths(run: Run, wanted: _Wanted) -> Iterator[Row]:
         return name, grouped.names[grouped.of_version[version]], _text(run, run.rule(version))
 
     of_rule = wanted.of_rule(run.identity_of)
-    for number in np.flatnonzero(wanted.of_plan(run.snapshots["plan"])):
-        episode, plan, count = run.snapshots[["episode", "plan", "count"]][number].tolist()
-        own = slice(run.first_strength[number], run.first_strength[number] + count)
-        for strength, version, fires in run.strengths[own][of_rule[own]].tolist():
+    rows = np.flatnonzero(of_rule & wanted.of_plan(run.snapshots["plan"])[run.snapshot_of])
+    for batch in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
+        noted = run.snapshots[["episode", "plan"]][run.snapshot_of[batch]].tolist()
+        for (episode, plan), held in zip(noted, run.strengths[batch].tolist(), strict=True):
+            strength, version, fires = held
             name, group, text = described(version)
             yield episode, _plan_name(plan), name, strength, fires, group, text
 
