@@ -10,17 +10,14 @@ from saga.engine.callbacks import call_python, handle_of
 from saga.engine.dice import uniform
 from saga.engine.jit import kernel
 from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import ACTION
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds.episode_random import EpisodeRandom
 from saga.engine.worlds.plain_values import ActionReader, ReadingWriter
 from saga.engine.worlds.world import Board, Calls
 
-# The state: three handles, the ACTION asked about, the episode's first random numbers, and for
+# The state: three handles, the value asked about, the episode's first random numbers, and for
 # each action the value last asked about on this move, with the answer.
-START, STEP, POSSIBLE, ASKED = range(4)
-SEED = ASKED + ACTION.itemsize // 8
-DRAWS = SEED + 1
+START, STEP, POSSIBLE, VALUE, BITS, SEED, DRAWS = range(7)
 ANSWERS = DRAWS + 48
 
 
@@ -36,19 +33,23 @@ class Bridge(ABC):
         memory = board.state.base
         assert memory is not None
         self.write_readings = ReadingWriter(schema, board.readings).write
-        self.chosen = ActionReader(schema, board.chosen).first
-        self.asked = ActionReader(schema, memory[ASKED:SEED]).at
+        self._actions = ActionReader(schema, board.chosen)
+        self.chosen = self._actions.first
         self.payoffs, self.wins = board.turn["payoff"].data, board.turn["won"].data
         self._cells, self._draws = memory.data, memory[DRAWS:ANSWERS].data
+        self._words = memory.view("i8").data
         self._random = EpisodeRandom(0)
         callbacks = [self.start, self.step, self.possible]
-        memory[:ASKED] = list(map(handle_of, callbacks))
+        memory[:VALUE] = list(map(handle_of, callbacks))
         weakref.finalize(board.state, callbacks.clear)
 
     def new_random(self) -> Random:
         """Give the generator of the episode that is starting."""
         self._random.restart(self._draws, self._cells[SEED])
         return self._random
+
+    def asked(self, action: int) -> tuple[str, object]:
+        return self._actions.plain(action, self._cells[VALUE], self._words[BITS])
 
     @abstractmethod
     def start(self, case: int) -> None:
@@ -59,8 +60,8 @@ class Bridge(ABC):
         """Carry out `chosen(count)`, and say whether the episode is over."""
 
     @abstractmethod
-    def possible(self, place: int) -> bool:
-        """Say whether `asked(place)` can be carried out."""
+    def possible(self, action: int) -> bool:
+        """Say whether `asked(action)` can be carried out."""
 
 
 @kernel
@@ -83,11 +84,9 @@ def _sense(state: Array, turn: Record, readings: Array) -> None:
 def _possible(state: Array, turn: Record, action: Record) -> bool:
     cell = ANSWERS + 2 * action.name
     if state[cell] != action.value or action.bits:
-        # An ACTION, word by word. Its name fills both halves of the first, for either byte order.
-        state[ASKED] = np.int64(np.int64(action.name) * 0x1_0000_0001).view(np.float64)
-        state[ASKED + 1], state[ASKED + 2] = action.value, np.int64(action.bits).view(np.float64)
+        state[VALUE], state[BITS] = action.value, np.int64(action.bits).view(np.float64)
         state[cell] = np.nan if action.bits else action.value
-        state[cell + 1] = call_python(state[POSSIBLE], 0)
+        state[cell + 1] = call_python(state[POSSIBLE], action.name)
     return bool(state[cell + 1])
 
 

@@ -21,6 +21,12 @@ class EpisodeRandom(Random):
         self.seed(seed)
         yield from iter(self.random, None)
 
+    def _randbelow(self, n: int) -> int:
+        """Serves `choice`, `randrange`, `shuffle` and the like, in one draw."""
+        if n <= 1 << _WORD_BITS:
+            return int(self.random() * n)
+        return self.getrandbits(n.bit_length() + _WORD_BITS) % n
+
     def getrandbits(self, k: int, /) -> int:
         if k <= _WORD_BITS:
             return int(self.random() * (1 << k))

@@ -12,7 +12,7 @@ from typing import Any
 
 from saga.engine.names import suggestion
 from saga.engine.records import Array
-from saga.engine.rules.arrays import READING
+from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.encoding import pattern_words
 from saga.engine.rules.schema import (
     Boolean,
@@ -26,7 +26,8 @@ from saga.engine.rules.schema import (
 )
 
 _CELLS = READING.itemsize // 8  # value, bits, wild
-_ACTION = Struct("=i4xdq")  # name, value, bits
+_ACTION_BYTES = ACTION.itemsize
+_read_action = Struct("=i4xdq").unpack_from  # name, value, bits
 
 
 class WrongValue(Exception):
@@ -47,9 +48,7 @@ class ReadingWriter:
         cells = [(_CELLS * index, sensor) for index, sensor in enumerate(schema.sensors)]
         self._cells, self._count = cells, len(cells)
         self._numeric = [
-            (s.name, cell, float(s.low), _highest(s), s.whole)
-            for cell, s in cells
-            if isinstance(s, Numeric)
+            (s.name, cell, *_ends(s), s.whole) for cell, s in cells if isinstance(s, Numeric)
         ]
         self._named = [
             (s.name, cell, _codes(s)) for cell, s in cells if isinstance(s, Tree | List | Boolean)
@@ -109,9 +108,12 @@ class ReadingWriter:
             ) from None
 
 
-def _highest(sensor: Numeric) -> float:
-    is_cyclic = isinstance(sensor, Cyclic)
-    return math.nextafter(sensor.high, -math.inf) if is_cyclic else float(sensor.high)
+def _ends(sensor: Numeric) -> tuple[float, float]:
+    """Give the least and most value, in the type that values will have: that compares fastest."""
+    low, high = float(sensor.low), float(sensor.high)
+    high = math.nextafter(high, -math.inf) if isinstance(sensor, Cyclic) else high
+    is_whole = sensor.whole and not sensor.unbounded
+    return (math.ceil(low), math.floor(high)) if is_whole else (low, high)
 
 
 def _within(sensor: Numeric, value: float) -> float:
@@ -140,14 +142,15 @@ class ActionReader:
         self._memory = actions.view("u1").data
         self._kinds = [(a.name, isinstance(a, Pattern), _converter(a)) for a in schema.actions]
 
-    def at(self, place: int) -> tuple[str, Any]:
-        index, value, bits = _ACTION.unpack_from(self._memory, place * _ACTION.size)
+    def plain(self, index: int, value: float, bits: int) -> tuple[str, Any]:
         name, is_pattern, convert = self._kinds[index]
         return name, convert(bits if is_pattern else value)
 
     def first(self, count: int) -> dict[str, Any]:
-        if count != 1:
-            return dict(map(self.at, range(count))) if count else {}
-        index, value, bits = _ACTION.unpack_from(self._memory)  # `at`, without the call
-        name, is_pattern, convert = self._kinds[index]
-        return {name: convert(bits if is_pattern else value)}
+        actions, offset = {}, 0
+        while count:
+            index, value, bits = _read_action(self._memory, offset)
+            name, is_pattern, convert = self._kinds[index]  # `plain`, without the call
+            actions[name] = convert(bits if is_pattern else value)
+            count, offset = count - 1, offset + _ACTION_BYTES
+        return actions

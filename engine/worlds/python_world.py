@@ -91,8 +91,8 @@ class _Bridge(bridge.Bridge):
             self._sense()
         return bool(outcome.over)
 
-    def possible(self, place: int) -> bool:
-        return bool(self._call(self.world.possible, self._seat, *self.asked(place)))
+    def possible(self, action: int) -> bool:
+        return bool(self._call(self.world.possible, self._seat, *self.asked(action)))
 
     def _call(self, method: Callable[..., _Result], *arguments: object) -> _Result:
         try:

@@ -129,9 +129,9 @@ class _Bridge(bridge.Bridge):
             raise self._failure(error, "step", f"on move {self._turn.moves + 1} of") from error
         return False
 
-    def possible(self, place: int) -> bool:
+    def possible(self, action: int) -> bool:
         try:
-            answer = self._simulation.possible(*self.asked(place))
+            answer = self._simulation.possible(*self.asked(action))
             return answer is True or (answer is not False and self._truth("possible", answer))
         except (Exception, SystemExit) as error:
             raise self._failure(error, "possible", f"on move {self._turn.moves + 1} of") from error

@@ -47,7 +47,7 @@ def place_among(frames: Iterable[tuple[FrameType, int]]) -> str | None:
     lines: list[tuple[Path, int]] = []
     for frame, line in frames:
         file = Path(frame.f_code.co_filename)
-        if not (file.is_relative_to(_ENGINE) or file.name.startswith("<frozen")):
+        if not (file.is_relative_to(_ENGINE) or file.name.startswith(("<frozen", "<string"))):
             lines.append((file, line))
     own = [each for each in lines if not any(map(each[0].is_relative_to, libraries))]
     return next((f"{shown_path(file)}:{line}" for file, line in own[-1:] or lines[:1]), None)

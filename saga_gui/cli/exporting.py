@@ -8,7 +8,7 @@ from saga.engine import export_from
 from saga.engine.export import FORMATS
 from saga_gui.cli.command import Command, add_world_override
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import say_compiling
+from saga_gui.cli.terminal import prints_aside, say_compiling
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _export(given: Namespace) -> int:
-    with on_interrupt(leave):
+    with on_interrupt(leave), prints_aside():
         text = export_from(
             given.source,
             given.format,

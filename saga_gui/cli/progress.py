@@ -11,7 +11,7 @@ from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.worlds.user_code import WorldError, where_is
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import counted, say, say_compiling, typed
+from saga_gui.cli.terminal import counted, prints_aside, say, say_compiling, typed
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -99,7 +99,7 @@ def following() -> Iterator[TerminalWatcher]:
     """Give a watcher for one run, and say afterwards how to go on if it was stopped."""
     with closing(Bar()) as bar:
         watcher = TerminalWatcher(bar)
-        with on_interrupt(watcher.interrupt):
+        with on_interrupt(watcher.interrupt), prints_aside():
             try:
                 yield watcher
             except WorldError as error:

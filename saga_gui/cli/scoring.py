@@ -12,12 +12,12 @@ from saga.engine.sources import Source
 from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import counted, print_columns, print_json, say_compiling
+from saga_gui.cli.terminal import counted, print_columns, print_json, prints_aside, say_compiling
 
 
 def play(plan: Source, episodes: int = DEFAULT_EPISODES, **how: Any) -> Score:
     """Call `evaluate` behind a progress bar."""
-    with on_interrupt(leave), closing(Bar()) as bar:
+    with on_interrupt(leave), prints_aside(), closing(Bar()) as bar:
         return evaluate(
             plan,
             episodes=episodes,

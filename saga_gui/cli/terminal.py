@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, redirect_stdout
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,11 @@ _WIDEST, _NARROWEST_TEXT = 100, 30
 
 def say(message: object) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def prints_aside() -> AbstractContextManager[object]:
+    """Send what a user's world prints to standard error, where it cannot spoil a result."""
+    return redirect_stdout(sys.stderr)
 
 
 @cache
