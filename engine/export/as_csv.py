@@ -24,8 +24,9 @@ def csv_text(plan: Plan, schema: Schema) -> str:
     rows: list[list[object]] = [
         [
             rule.label or "",
-            conditions_text(rule, schema, plan.tags),
-            actions_text(rule, schema, plan.tags),
+            conditions := conditions_text(rule, schema, plan.tags),
+            # A row with neither could be a spreadsheet's total.
+            actions_text(rule, schema, plan.tags) or ("" if conditions else f"({'0' * plan.bits})"),
             int(rule.strength) if rule.strength % 1 == 0 else rule.strength,
             " ".join(flag for flag in FLAGS if getattr(rule, flag)),
             rule.group or "",
@@ -47,11 +48,11 @@ def read_csv(text: str, name: str) -> Translation:
             translation.add(each, line + offset)
     translation.add("")
     for line, cells in rows:
-        if cells["if"] or cells["then"] or cells["strength"]:
+        if cells["if"] or cells["then"]:
             translation.add_comment(cells["comment"])
             translation.add(_rule(cells), line)
-        elif cells["label"] or cells["flags"] or cells["group"]:
-            advice = "Remove it or, for a rule that says nothing, give it a strength."
+        elif any(cells[column] for column in ("label", "strength", "flags", "group")):
+            advice = "Remove it or, for a rule that says nothing, write (0000) under then."
             raise FileError(f"{name}:{line}:1: error: This row has no if and no then. {advice}")
     return translation
 

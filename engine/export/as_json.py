@@ -118,6 +118,9 @@ def read_json(text: str, name: str) -> Translation:
             rule = _object(each, _RULE, "A rule")
             _add_comments(rule, translation)
             translation.add(" ".join(_rule_words(rule)), where=where)
+        translation.text.encode()
+    except UnicodeEncodeError:
+        raise FileError(f"{name}: error: A \\u escape in it stands for no character.") from None
     except json.JSONDecodeError as error:
         place = f"{name}:{error.lineno}:{error.colno}"
         raise FileError(f"{place}: error: This is not JSON: {error.msg}.") from None

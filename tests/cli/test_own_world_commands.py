@@ -84,4 +84,5 @@ def test_one_ctrl_c_stops_a_world_that_hangs_and_names_the_line(tram):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == 130
-        assert "still busy, at mine.py:25" in process.stderr.read()
+        line = Path("mine.py").read_text().partition("while")[0].count("\n") + 1
+        assert f"still busy, at mine.py:{line}." in process.stderr.read()

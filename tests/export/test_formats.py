@@ -155,6 +155,7 @@ HEAD = "label,if,then,strength,settings\n,,,,world clp1\n"
     ("suffix", "text", "message"),
     [
         ("json", '{"rules": [,]}', ":1:12: error: This is not JSON"),
+        ("json", '{"comments": ["\\ud800"], "rules": []}', "no character"),
         ("json", "[]", "A plan must be an object"),
         ("json", "[" * 100_000, "too deep"),
         ("json", '{"rules": [], "rules": []}', '"rules" twice'),
@@ -170,8 +171,8 @@ HEAD = "label,if,then,strength,settings\n,,,,world clp1\n"
         ("csv", HEAD + '\n,,"(fier, TRUE)",1\n', ':4:1: error: clp1 has no action "fier"'),
         ("csv", HEAD + "a,(dist_to_target, 1, 2),(fire, TRUE),1\n", ":3:1: .* more cells"),
         ("csv", HEAD + 'a,"(dist', ":3:1: error: Cannot read this row"),
-        ("csv", HEAD + "Total\n", ":3:1: error: This row has no if and no then"),
-        ("csv", HEAD + 'a,,,"1,250"\n', ":3:1: error: A strength must be a finite number"),
+        ("csv", HEAD + "Total,,,30\n", ":3:1: error: This row has no if and no then"),
+        ("csv", HEAD + 'a,,(0001),"1,250"\n', ":3:1: error: A strength must be a finite number"),
     ],
     ids=lambda value: value[:30],
 )
