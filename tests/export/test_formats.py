@@ -183,6 +183,7 @@ def test_a_mistake_is_placed_in_the_file_as_it_was_written(suffix, text, message
 
 
 def test_a_sheet_loads_as_a_european_spreadsheet_saves_it(tmp_path):
-    text = "\ufeffMy plan\r\n\r\nThen;If;Strength;Settings;Why\r\n(fire, TRUE);;12,5;world clp1;x\r\n;;;;\r\n"
+    text = "\ufeffMy plan\r\n\r\nThen;If;Strength;Settings;Why\r\n"
+    text += "(fire, TRUE);;12,5;world clp1;x\r\n;;;;\r\n"
     (path := tmp_path / "plan.csv").write_bytes(text.encode())
     assert load_plan(path)[0].rules == (Rule(actions=(Action("fire", True),), strength=12.5),)
