@@ -11,10 +11,18 @@ from saga.engine.worlds import FAMILIES, WORLDS
 from saga_gui.cli.command import Command, add_world_options
 from saga_gui.cli.terminal import print_columns, typed
 
+_WIDEST_DOMAIN = 30
+
 
 def _print_identifiers(title: str, identifiers: Sequence[Identifier]) -> None:
     print(f"\n{title}")
-    print_columns([(i.name, f"{i.kind} ({i.domain})", i.meaning) for i in identifiers], "  ")
+    rows = []
+    for each in identifiers:
+        if len(each.domain) <= _WIDEST_DOMAIN:
+            rows.append((each.name, f"{each.kind} ({each.domain})", each.meaning))
+        else:  # only the last column wraps
+            rows.append((each.name, each.kind, f"({each.domain}) {each.meaning}"))
+    print_columns(rows, "  ")
 
 
 def _print_settings(title: str, table: Sequence[Setting], values: Mapping[str, Value]) -> None:
