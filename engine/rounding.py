@@ -16,3 +16,15 @@ def shortened(value: float, digits: int) -> float:
     if places >= 0:
         return math.floor(value * scale + 0.5) / scale
     return math.floor(value / scale + 0.5) * scale
+
+
+@kernel
+def shortest_between(low: float, high: float) -> float:
+    """Give a number of few digits that lies between two, or `low` if none does."""
+    if low < 0 < high:
+        return 0.0
+    for digits in range(1, 17):
+        number = shortened(low / 2 + high / 2, digits)
+        if low < number < high:
+            return number
+    return low

@@ -51,3 +51,12 @@ extend: Callable[[Term, float, Record], bool] = _by_type("extend")
 # Widen or narrow by another condition that holds the same reading (Tables 5.3 and 5.4).
 close_towards: Callable[[Term, Term, Record, Record], bool] = _by_type("close_towards")
 open_from: Callable[[Term, Term, Record, Record], bool] = _by_type("open_from")
+
+
+# Fill in a blank condition that holds one reading and not another.
+separate: Callable[[Term, Record, Record, Record], bool] = _by_type("separate")
+
+# Widen to hold all that another condition does; narrow to hold only what both do. These say
+# whether one condition can say that.
+join: Callable[[Term, Term], bool] = _by_type("join")
+meet: Callable[[Term, Term], bool] = _by_type("meet")

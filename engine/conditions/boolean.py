@@ -23,3 +23,18 @@ def _never(*arguments: object) -> bool:
 
 
 holds_everything = admit = exclude = extend = close_towards = open_from = _never
+
+
+@kernel
+def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+    pinpoint(term, reading)
+    return True
+
+
+@kernel
+def join(term: Term, other: Term) -> bool:
+    own, theirs = term.condition, other.condition
+    return bool((own.low == theirs.low) == (own.negated == theirs.negated))
+
+
+meet = join  # either can be said only of two that agree

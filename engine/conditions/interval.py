@@ -3,9 +3,10 @@
 import math
 
 from saga.engine.conditions.term import Term
-from saga.engine.dice import coin, uniform
+from saga.engine.dice import below, chance, coin, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
+from saga.engine.rounding import shortened, shortest_between
 from saga.engine.rules.arrays import CYCLIC, NOTHING
 
 REAL_STEP = 0.01  # the share of its span that stands for "one unit" of a real-valued sensor
@@ -214,3 +215,85 @@ def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
     elif other_up < up:
         set_bounds(term, other.condition.high, term.condition.high, up - other_up)
     return other_down < down or other_up < up
+
+
+@kernel
+def roundest(domain: Record, value: float, step: int) -> float:
+    """Round a number, most roughly at step 0: to zero, or to a quarter turn; then digit by digit."""
+    if domain.kind == CYCLIC and step < 2:
+        turn = (domain.high - domain.low) / (4 << step)
+        rounded = domain.low + (((value - domain.low) / turn + 0.5) // 1.0) * turn
+    else:
+        rounded = shortened(value, step) if step else 0.0
+    return value if domain.whole and rounded != rounded // 1.0 else float(rounded)
+
+
+@kernel
+def cut_between(domain: Record, held: float, shut_out: float, dice: Record) -> float:
+    """Draw a bound that keeps one value in and another out: often zero, or else a short number."""
+    low, high = min(held, shut_out), max(held, shut_out)
+    if not math.isfinite(high - low):
+        return held
+    if domain.whole:
+        steps = 0 if coin(dice) else below(dice, int(min(high - low, 2.0**53)))
+        return held + (steps if held < shut_out else -steps)
+    if not (low < 0 < high and chance(dice, 0.7)):
+        low += (high - low) * uniform(dice) * 0.5
+        high -= (high - low) * uniform(dice) * 0.5
+    cut = shortest_between(low, high)
+    return held if cut == shut_out else cut
+
+
+@kernel
+def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+    """Hold just the value, or a half line, or an arc that stops short of the other value."""
+    condition, domain, value = term.condition, term.domain, reading.value
+    if math.isnan(other.value) or (domain.whole and chance(dice, 0.3)):
+        pinpoint(term, reading)
+    elif domain.kind == CYCLIC:
+        down, up = distance(domain, other.value, value), distance(domain, value, other.value)
+        low = cut_between(domain, value, value - down, dice)
+        high = cut_between(domain, value, value + up, dice)
+        set_bounds(term, low, high, 0.0)
+        condition.low, condition.high = shortened(condition.low, 12), shortened(condition.high, 12)
+    else:
+        cut = cut_between(domain, value, other.value, dice)
+        condition.low = min(domain.low, cut) if value < other.value else cut
+        condition.high = cut if value < other.value else max(domain.high, cut)
+    return True
+
+
+@kernel
+def _are_plain(term: Term, other: Term) -> bool:
+    negated = term.condition.negated or other.condition.negated
+    return is_constant(term.condition) and is_constant(other.condition) and not negated
+
+
+@kernel
+def join(term: Term, other: Term) -> bool:
+    own, theirs, domain = term.condition, other.condition, term.domain
+    if not _are_plain(term, other):
+        return False
+    if domain.kind != CYCLIC:
+        own.low, own.high = min(own.low, theirs.low), max(own.high, theirs.high)
+        return True
+    # The shorter of the two arcs that start where one of them starts, and take in both.
+    mine, yours = distance(domain, own.low, own.high), distance(domain, theirs.low, theirs.high)
+    from_own = distance(domain, own.low, theirs.low) + yours
+    from_theirs = distance(domain, theirs.low, own.low) + mine
+    if max(from_own, mine) <= max(from_theirs, yours):
+        set_bounds(term, own.low, theirs.high if from_own > mine else own.high, from_own)
+    else:
+        set_bounds(term, theirs.low, own.high if from_theirs > yours else theirs.high, from_theirs)
+    return True
+
+
+@kernel
+def meet(term: Term, other: Term) -> bool:
+    own, theirs = term.condition, other.condition
+    low, high = max(own.low, theirs.low), min(own.high, theirs.high)
+    wraps = own.low > own.high or theirs.low > theirs.high
+    if wraps or low > high or not _are_plain(term, other):
+        return False
+    own.low, own.high = low, high
+    return True

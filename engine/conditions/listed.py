@@ -1,8 +1,10 @@
 """List conditions: a set of values, one bit for each."""
 
+import math
+
 from saga.engine.bits import bit, count_bits
 from saga.engine.conditions.term import Term
-from saga.engine.dice import below, coin
+from saga.engine.dice import below, chance, coin
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING, WORD_BITS
@@ -90,3 +92,34 @@ def close_towards(term: Term, other: Term, reading: Record, dice: Record) -> boo
 def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
     """Remove a value that both list."""
     return _count(term) > 1 and toggle(term.members, _draw(term, True, other, True, dice))
+
+
+@kernel
+def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+    """List the one value, or NOT the other."""
+    term.condition.negated = not math.isnan(other.value) and chance(dice, 0.3)
+    return toggle(term.members, int(other.value if term.condition.negated else reading.value))
+
+
+@kernel
+def _combine(term: Term, other: Term, unite: bool) -> bool:
+    """Keep the values that either lists, or that both do, provided there are some."""
+    shared = 0
+    for word in range(len(term.members)):
+        shared |= term.members[word] & other.members[word]
+    if term.condition.negated != other.condition.negated or not (unite or shared):
+        return False
+    for word in range(len(term.members)):
+        own, theirs = term.members[word], other.members[word]
+        term.members[word] = own | theirs if unite else own & theirs
+    return True
+
+
+@kernel
+def join(term: Term, other: Term) -> bool:
+    return _combine(term, other, not term.condition.negated)
+
+
+@kernel
+def meet(term: Term, other: Term) -> bool:
+    return _combine(term, other, bool(term.condition.negated))

@@ -80,3 +80,27 @@ def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
     """Fix a # to the opposite of the other's bit."""
     place = random_bit(dice, other.condition.care & ~term.condition.care)
     return fix(term.condition, place, ~other.condition.bits)
+
+
+@kernel
+def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+    """Fix one place where the two differ."""
+    place = random_bit(dice, (reading.bits ^ other.bits) & ~reading.wild & ~other.wild)
+    return fix(term.condition, place, reading.bits)
+
+
+@kernel
+def join(term: Term, other: Term) -> bool:
+    own, theirs = term.condition, other.condition
+    if not (own.negated or theirs.negated):
+        _free(own, own.care & ~theirs.care | own.bits ^ theirs.bits)
+    return bool(not (own.negated or theirs.negated))
+
+
+@kernel
+def meet(term: Term, other: Term) -> bool:
+    own, theirs = term.condition, other.condition
+    if own.negated or theirs.negated or (own.bits ^ theirs.bits) & own.care & theirs.care:
+        return False
+    fix(own, theirs.care, theirs.bits)
+    return True

@@ -1,7 +1,9 @@
 """Tree conditions: the interval from a node to the last node under it."""
 
+import math
+
 from saga.engine.conditions.term import Term
-from saga.engine.dice import below, coin
+from saga.engine.dice import below, chance, coin
 from saga.engine.jit import kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING
@@ -104,3 +106,39 @@ def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
     if node == avoided or not _is_under(term.nodes, avoided, node):
         return False
     return _move_to(term, _child_avoiding(term.nodes, node, avoided, dice))
+
+
+@kernel
+def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+    """Hold a node above the one value, or NOT a node above the other."""
+    held, shut_out = int(reading.value), NOTHING if math.isnan(other.value) else int(other.value)
+    negated = shut_out != NOTHING and (_is_under(term.nodes, shut_out, held) or chance(dice, 0.3))
+    node, avoided = (shut_out, held) if negated else (held, shut_out)
+    if _is_under(term.nodes, avoided, node):
+        return False
+    while (
+        node != ROOT and coin(dice) and not _is_under(term.nodes, avoided, term.nodes[node].parent)
+    ):
+        node = term.nodes[node].parent
+    term.condition.low, term.condition.negated = NOTHING, negated
+    return _move_to(term, node)
+
+
+@kernel
+def join(term: Term, other: Term) -> bool:
+    if term.condition.negated or other.condition.negated:
+        return bool(
+            term.condition.negated == other.condition.negated and _node(term) == _node(other)
+        )
+    while not _is_under(term.nodes, _node(other), _node(term)):
+        _move_to(term, term.nodes[_node(term)].parent)
+    return True
+
+
+@kernel
+def meet(term: Term, other: Term) -> bool:
+    if term.condition.negated or other.condition.negated:
+        return False
+    if _is_under(term.nodes, _node(other), _node(term)):
+        _move_to(term, _node(other))
+    return _is_under(term.nodes, _node(term), _node(other))

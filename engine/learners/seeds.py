@@ -17,6 +17,13 @@ from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_version
 
 
+def room_for(max_rules: int, seeds: Sequence[Plan]) -> int:
+    """Let a plan hold any seed, the locked rules of all, and some that can still be learned."""
+    locked = [sum(r.locked or r.pinned or r.off for r in seed.rules) for seed in seeds]
+    sizes = [len(seed.rules) + sum(locked) - own for seed, own in zip(seeds, locked, strict=True)]
+    return max(max_rules, sum(locked) + max_rules // 2 + bool(locked), *sizes)
+
+
 def write_seeds(game: Game, encoder: Encoder, seeds: Sequence[Plan]) -> None:
     """Write the seeds into the game's first plans."""
     if len({seed.bits for seed in seeds}) > 1:

@@ -5,13 +5,12 @@ import math
 from saga.engine import conditions
 from saga.engine.dice import below, chance
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import Nursery, adopt, start_draft, term
+from saga.engine.operators.nursery import Nursery, adopt, start_draft, start_orphan, term
 from saga.engine.operators.random_rules import give_random_action
 from saga.engine.play.game import Game
 from saga.engine.play.matching import can_act, holds
 from saga.engine.records import Record
 from saga.engine.rules.arrays import MESSAGE, NOTHING, drop_condition
-from saga.engine.rules.measures import blank_rule
 from saga.engine.runs.events import Operator
 
 ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
@@ -73,13 +72,8 @@ def no_match(nursery: Nursery, plan: Record, p_new_action: float, strength: floa
     """Give the slot of the new rule, or NOTHING if none can be made."""
     game, dice = nursery.game, nursery.desk.dice
     parent = _nearest(game, plan, dice)
-    draft = start_draft(nursery, parent if parent != NOTHING else int(nursery.desk.draft))
-    head = game.rules.heads[draft]
-    if parent == NOTHING:
-        blank_rule(game.rules, game.tables, draft)
-        head.version, head.origin.founder, head.origin.changes = NOTHING, NOTHING, 0
-        head.off, head.expected, head.variance = False, strength, 0.0
-    head.strength = strength
+    draft = start_orphan(nursery, strength) if parent == NOTHING else start_draft(nursery, parent)
+    game.rules.heads[draft].strength = strength
     widen_to_match(nursery, draft)
 
     if parent == NOTHING or chance(dice, p_new_action) or not _can_act(game, draft):

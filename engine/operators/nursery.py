@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from saga.engine import conditions
 from saga.engine.conditions.term import Term, term_at
 from saga.engine.dice import DICE
 from saga.engine.jit import by_reference, inlined, kernel, lending
@@ -19,7 +20,7 @@ from saga.engine.rules.arrays import (
     copy_rule,
     drop_condition,
 )
-from saga.engine.rules.measures import measure
+from saga.engine.rules.measures import blank_rule, measure
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.log import Log, note_rule, note_version
 
@@ -62,7 +63,7 @@ def term(nursery: Nursery, rule: int, slot: int) -> Term:
 
 @inlined
 def take_census(rules: Rules, plans: Iterable[Record]) -> Census:
-    count, total, squares, conditions = 0, 0.0, 0.0, 0
+    count, total, squares, tests = 0, 0.0, 0.0, 0
     for plan in plans:
         for rule in range(plan.first, plan.first + plan.count):
             head = rules.heads[rule]
@@ -70,12 +71,10 @@ def take_census(rules: Rules, plans: Iterable[Record]) -> Census:
                 count += 1
                 total += head.strength
                 squares += head.strength * head.strength
-                conditions += head.conditions - 1
+                tests += head.conditions - 1
     count = max(count, 1)
     mean = total / count
-    return Census(
-        total, mean, math.sqrt(max(squares / count - mean * mean, 0.0)), conditions / count
-    )
+    return Census(total, mean, math.sqrt(max(squares / count - mean * mean, 0.0)), tests / count)
 
 
 @kernel
@@ -93,12 +92,46 @@ def remove_rule(rules: Rules, desk: Record, plan: Record, rule: int) -> None:
         move_rule(rules, desk, slot, slot + 1)
 
 
+@kernel
+def shift_rule(rules: Rules, desk: Record, rule: int, place: int) -> None:
+    """Move a rule to another slot of its plan. Those between move along by one."""
+    way = 1 if place > rule else -1
+    move_rule(rules, desk, desk.draft + 1, rule)
+    for slot in range(rule, place, way):
+        move_rule(rules, desk, slot, slot + way)
+    move_rule(rules, desk, place, desk.draft + 1)
+
+
 @inlined
 def start_draft(nursery: Nursery, rule: int) -> int:
     draft = int(nursery.desk.draft)
     copy_rule(nursery.game.rules, draft, rule)
     nursery.game.rules.heads[draft].origin.mate = NOTHING
     return draft
+
+
+@kernel
+def start_orphan(nursery: Nursery, strength: float) -> int:
+    """Draft a rule that has no parent, and as yet says nothing."""
+    draft = int(nursery.desk.draft)
+    blank_rule(nursery.game.rules, nursery.game.tables, draft)
+    head = nursery.game.rules.heads[draft]
+    head.version = head.origin.founder = head.origin.mate = NOTHING
+    head.strength = head.expected = strength
+    head.off, head.variance, head.origin.changes = False, 0.0, 0
+    return draft
+
+
+@kernel
+def fold_last_condition(nursery: Nursery, rule: int) -> None:
+    """Let an earlier condition on the same sensor say what the last one adds, if it can."""
+    rules = nursery.game.rules
+    last = int(rules.heads[rule].conditions) - 1
+    for slot in range(TAG_SLOT + 1, last):
+        same_sensor = rules.conditions[rule, slot].sensor == rules.conditions[rule, last].sensor
+        if same_sensor and conditions.meet(term(nursery, rule, slot), term(nursery, rule, last)):
+            drop_condition(rules, rule, last)
+            return
 
 
 @kernel

@@ -6,7 +6,7 @@ A rule leads if it is a pinned one, or an unchanged seed rule that came before a
 import math
 
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import move_rule
+from saga.engine.operators.nursery import shift_rule
 from saga.engine.play.game import Game
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING, Rules
@@ -64,10 +64,7 @@ def put_leaders_first(rules: Rules, desk: Record, plan: Record) -> None:
         ):
             place -= 1
         if place < rule:
-            move_rule(rules, desk, desk.draft + 1, rule)
-            for slot in range(rule, place, -1):
-                move_rule(rules, desk, slot, slot - 1)
-            move_rule(rules, desk, place, desk.draft + 1)
+            shift_rule(rules, desk, rule, place)
 
 
 @kernel

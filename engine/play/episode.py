@@ -30,6 +30,13 @@ def _watch(game: Game) -> None:
 
 @observable
 @inlined
+def clear_messages(game: Game) -> None:
+    for seat in range(MOST_SEATS):
+        game.seats[seat].messages, game.seats[seat].uncovered = 1, 0
+        game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.referee.start_message, 0
+
+
+@inlined
 def play_episode(
     game: Game, stream: int, case: int, decide: Callable[[Player], None], player: Player
 ) -> None:
@@ -39,8 +46,7 @@ def play_episode(
     turn.case, turn.moves, turn.seat, turn.over = case, 0, 0, False
     for seat in range(MOST_SEATS):
         turn.payoff[seat], turn.won[seat] = 0.0, False
-        game.seats[seat].messages, game.seats[seat].uncovered = 1, 0
-        game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.referee.start_message, 0
+    clear_messages(game)
 
     board.calls.start(board.state, turn)
     while not turn.over:

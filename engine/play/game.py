@@ -27,6 +27,7 @@ REFEREE = layout(
     start_message="i8",
     pays_only_wins="?",
     one_action="?",  # every action conflicts with every other
+    all_possible="?",  # the world is not to be asked, as when a trace stands in for it
     candidates="i8",  # how many rules match; once conflicts are settled, how many act
     watched=("i8", (MOST_WATCHED,)),  # the first `watching` are identities with a breakpoint
     watching="i8",

@@ -7,7 +7,7 @@ from saga.engine.conditions.listed import has
 from saga.engine.conditions.pattern import misfits
 from saga.engine.jit import inlined, lending
 from saga.engine.play.game import Game
-from saga.engine.records import Record, assign
+from saga.engine.records import Array, Record, assign
 from saga.engine.rules.arrays import CYCLIC, LIST, MESSAGE, NOTHING, TAG_SLOT, TREE
 
 
@@ -22,8 +22,8 @@ def first_fit(game: Game, condition: Record) -> int:
 
 
 @inlined
-def holds(game: Game, rule: int, slot: int) -> bool:
-    condition, readings = game.rules.conditions[rule, slot], game.board.readings
+def condition_holds(game: Game, condition: Record, members: Array) -> bool:
+    readings = game.board.readings
     if condition.kind == MESSAGE:
         return bool((first_fit(game, condition) != NOTHING) != condition.negated)
     reading = readings[condition.sensor]
@@ -36,10 +36,15 @@ def holds(game: Game, rule: int, slot: int) -> bool:
     elif condition.kind == CYCLIC:
         inside = arc_holds(game.tables.sensors[condition.sensor], low, high, reading.value)
     elif condition.kind == LIST:
-        inside = has(game.rules.members[rule, slot], int(reading.value))
+        inside = has(members, int(reading.value))
     else:
         inside = not misfits(condition, reading)
     return bool(inside != condition.negated)
+
+
+@inlined
+def holds(game: Game, rule: int, slot: int) -> bool:
+    return condition_holds(game, game.rules.conditions[rule, slot], game.rules.members[rule, slot])
 
 
 @lending
@@ -67,9 +72,8 @@ def can_act(game: Game, rule: int) -> bool:
         action = propose(game, rule, slot)
         if math.isnan(action.value):
             return False
-        if game.tables.actions[action.name].may_be_impossible and not board.calls.possible(
-            board.state, board.turn, action
-        ):
+        asks = game.tables.actions[action.name].may_be_impossible and not game.referee.all_possible
+        if asks and not board.calls.possible(board.state, board.turn, action):
             return False
     return True
 

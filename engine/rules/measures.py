@@ -8,7 +8,7 @@ from saga.engine import conditions
 from saga.engine.conditions.term import term_at
 from saga.engine.dice import blend
 from saga.engine.jit import kernel
-from saga.engine.records import Record
+from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, Rules, Tables
 
 # A rule with no specificity or strength would bid nothing, and could never be told from another.
@@ -22,14 +22,9 @@ def _blend_number(digest: np.uint64, number: float) -> np.uint64:
 
 
 @kernel
-def _actions_digest(rules: Rules, rule: int) -> np.uint64:
-    """Hash a rule's actions, whatever their order."""
-    digest = np.uint64(0)
-    for slot in range(rules.heads[rule].actions):
-        action = rules.actions[rule, slot]
-        one = blend(blend(blend(np.uint64(0), action.name), action.sensor), action.bits)
-        digest ^= _blend_number(one, action.value)
-    return digest
+def action_digest(action: Record) -> np.uint64:
+    digest = blend(blend(blend(np.uint64(0), action.name), action.sensor), action.bits)
+    return _blend_number(digest, action.value)
 
 
 @kernel
@@ -63,7 +58,9 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
     """Bring a rule's head up to date with its conditions and actions."""
     head = rules.heads[rule]
     total = 0.0
-    head.doing = _actions_digest(rules, rule)
+    head.doing = 0
+    for slot in range(head.actions):
+        head.doing ^= action_digest(rules.actions[rule, slot])
     head.digest = blend(blend(head.doing, head.message_bits), head.message_keep)
     head.idle = head.guarded = False
     for slot in range(head.conditions):
@@ -105,3 +102,28 @@ def blank_rule(rules: Rules, tables: Tables, rule: int) -> None:
     head = rules.heads[rule]
     head.conditions = head.actions = head.message_bits = head.message_keep = 0
     blank_condition(rules, tables, rule, len(tables.sensors) - 1)
+
+
+@kernel
+def widen_spans(tables: Tables, readings: Array) -> bool:
+    """Take in the readings of unbounded sensors, and say whether any was new."""
+    grew = False
+    for sensor in range(len(readings)):
+        domain, value = tables.sensors[sensor], readings[sensor].value
+        seen = domain.span_low <= value <= domain.span_high
+        if domain.unbounded and math.isfinite(value) and not seen:
+            domain.span_low = min(domain.span_low, value)
+            domain.span_high = max(domain.span_high, value)
+            grew = True
+    return grew
+
+
+@kernel
+def size_of(rules: Rules, plan: Record) -> tuple[int, int]:
+    """Give a plan's rules, and then the conditions and messages that they have to spell out."""
+    tuples = 0
+    for rule in range(plan.first, plan.first + plan.count):
+        head = rules.heads[rule]
+        tuples += sensor_conditions(head) + int(rules.conditions[rule, TAG_SLOT].care != 0)
+        tuples += int(head.message_bits != 0 or head.message_keep != 0)
+    return int(plan.count), tuples

@@ -109,6 +109,7 @@ class Operator(IntEnum):
     REORDER = (26, "change", "It was moved up the plan.")
     ROUND_NUMBERS = (27, "change", "A shorter number played as well.")
     EDIT = (28, "start", "The run was stopped here, and went on from a plan edited by hand.")
+    CONDITION_CHANGE = (29, "change", "Some of its conditions were exchanged for others.")
 
 
 OPERATORS = tuple(Operator)  # by number

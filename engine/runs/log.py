@@ -89,10 +89,10 @@ def empty_streams() -> Streams:
     return Streams(*(np.zeros(0, row) for row in _ROWS))
 
 
-def new_log(rules: Rules, plans: int, room: int) -> Log:
-    """Make a log for `plans` plans of up to `room` rules."""
+def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
+    """Make a log for `plans` plans of up to `room` rules, or of a `usual` size if they seldom fill."""
     book, pending = new_record(BOOK), np.zeros(plans, PROGRESS)
-    book.whole_until = min(WHOLE_EPISODES, WHOLE_STRENGTHS // room)
+    book.whole_until = min(WHOLE_EPISODES, WHOLE_STRENGTHS // (usual or room))
     pending["plan"] = range(plans)
     most_in_an_episode = SPARE_EVENTS + 2 * (plans + 2) * room + len(rules.conditions[0])
     _, conditions, words = rules.members.shape

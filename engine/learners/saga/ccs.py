@@ -1,6 +1,5 @@
 """One episode of a component classifier system: one plan playing and learning (thesis 5.4)."""
 
-import math
 
 from saga.engine.credit.bucket_brigade import (
     bid_of,
@@ -25,7 +24,7 @@ from saga.engine.play.game import Game
 from saga.engine.play.matching import match
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.rules.measures import sensor_conditions
+from saga.engine.rules.measures import sensor_conditions, widen_spans
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_progress
 
@@ -33,20 +32,6 @@ from saga.engine.runs.log import note_progress
 @kernel
 def _opponents_move(game: Game) -> None:
     decide_frozen(game)
-
-
-@kernel
-def _widen_spans(game: Game) -> bool:
-    """Take in the readings of unbounded sensors, and say whether any was new."""
-    grew = False
-    for sensor in range(len(game.board.readings)):
-        domain, value = game.tables.sensors[sensor], game.board.readings[sensor].value
-        seen = domain.span_low <= value <= domain.span_high
-        if domain.unbounded and math.isfinite(value) and not seen:
-            domain.span_low = min(domain.span_low, value)
-            domain.span_high = max(domain.span_high, value)
-            grew = True
-    return grew
 
 
 @inlined
@@ -112,7 +97,7 @@ def _decide_and_learn(saga: Saga) -> None:
     plan = game.plans[game.seats[0].plan]
     nursery.log.book.move += 1
     if saga.clock.has_unbounded:
-        saga.clock.spans_grew |= _widen_spans(game)
+        saga.clock.spans_grew |= widen_spans(game.tables, game.board.readings)
 
     for last_try in (not enabled(nursery.desk, Operator.NO_MATCH), True):
         match(game, plan, False)

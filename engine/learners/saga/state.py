@@ -9,7 +9,7 @@ import numpy as np
 from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
-from saga.engine.learners.seeds import write_seeds
+from saga.engine.learners.seeds import room_for, write_seeds
 from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery
 from saga.engine.play.game import CANDIDATE, new_game
 from saga.engine.play.tally import TALLY
@@ -76,20 +76,13 @@ class Saga(NamedTuple):
 TRIAL_PLAN, OPPONENT_PLAN = -2, -1
 
 
-def _room(max_rules: int, seeds: Sequence[Plan]) -> int:
-    """Let a plan hold any seed, the locked rules of all, and some that can still be learned."""
-    locked = [sum(r.locked or r.pinned or r.off for r in seed.rules) for seed in seeds]
-    sizes = [len(seed.rules) + sum(locked) - own for seed, own in zip(seeds, locked, strict=True)]
-    return max(max_rules, sum(locked) + max_rules // 2 + bool(locked), *sizes)
-
-
 def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Saga:
     knobs, clock, trial, desk = map(new_record, (KNOBS, CLOCK, TRIAL, DESK))
     for setting in NUMBERS:
         knobs[setting.name] = values[setting.name]
     for operator in SWITCHES:
         desk.enabled[operator] = values[operator.name.lower()]
-    count, room = int(knobs.plans), _room(int(knobs.max_rules), seeds)
+    count, room = int(knobs.plans), room_for(int(knobs.max_rules), seeds)
     if len(seeds) > count:
         raise UsageError(f"{len(seeds)} seeds need as many plans: set plans={len(seeds)}.")
 

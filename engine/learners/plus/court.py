@@ -1,0 +1,247 @@
+"""The champion, which both of saga-plus's methods serve: its succession, credit and audit."""
+
+from collections.abc import Sequence
+
+from saga.engine.credit.profit_sharing import share_profit
+from saga.engine.dice import AUDIT, LEARNER, reseed
+from saga.engine.jit import kernel
+from saga.engine.learners.seeds import found, room_for, write_seeds
+from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery, move_rule, revise
+from saga.engine.operators.pins import mark_leaders
+from saga.engine.operators.plan_level import copy_plan, inherit_locked, take_after
+from saga.engine.play.competition import rank
+from saga.engine.play.episode import decide_frozen, play_episode
+from saga.engine.play.game import Game, new_game
+from saga.engine.play.tally import add_episode, clear
+from saga.engine.records import Record, layout, new_record
+from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.rules.encoding import Encoder
+from saga.engine.rules.plan import Plan
+from saga.engine.runs.events import Operator
+from saga.engine.runs.log import (
+    Log,
+    new_log,
+    note_champion,
+    note_rule,
+    open_episode,
+    snapshot,
+    snapshots_due,
+)
+from saga.engine.worlds.world import World
+
+# The game's plans. BASE is the best seed as a `select first` plan, or else empty.
+# A method's own plans come next, and the seeds last.
+CHAMPION, CHILD, BASE, OPPONENT, OWN_PLANS = range(5)
+
+PROVISIONAL = 1 << 40  # identities from here up belong to rules that no champion has had
+PSP_RATE = 0.1
+MOST_CONDITIONS = 12  # in a learned rule
+AUDIT_EVERY, LEAST_AUDIT, MOST_AUDIT = 20, 30, 10_000
+PYTHON_COST = 10  # how much dearer a move is taken to be when the world is not compiled
+NO_LIMIT = 1 << 62
+
+COURT = layout(
+    started="?",
+    seeds="i8",
+    seed_rules="i8",
+    identities="i8",
+    cases="i8",  # how many different episodes there are
+    move_cost="i8",
+    lowest_payoff="f8",
+    ending="i8",  # what the run will end with, once the last audit is done
+    audit_size="i8",
+)
+
+
+def new_court(
+    world: World, seeds: Sequence[Plan], max_rules: int, seed: int, own_rooms: Sequence[int]
+) -> tuple[Nursery, Record]:
+    """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
+    room = room_for(max_rules, seeds)
+    rooms = [room, room, room, 0, *(room * units for units in own_rooms), *[room] * len(seeds)]
+    desk, court = new_record(DESK), new_record(COURT)
+    desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
+    like = seeds[0] if seeds else Plan()
+    encoder = Encoder(world.schema, like.bits)
+    width = (
+        MOST_CONDITIONS if world.one_move else min(2 * len(world.schema.sensors), MOST_CONDITIONS)
+    )
+    rules = encoder.new_rules(2 * desk.memory, seeds, width)
+    game = new_game(world, encoder, rules, rooms, max(p.messages for p in seeds or [like]), seed)
+    game.plans["messages"], game.plans["ordered"] = like.messages, True
+    game.seats[1].plan = OPPONENT
+    write_seeds(game._replace(plans=game.plans[len(rooms) - len(seeds) :]), encoder, seeds)
+
+    court.seeds, court.cases = len(seeds), world.cases or NO_LIMIT
+    court.move_cost = 1 if world.compiled else PYTHON_COST
+    court.audit_size = (
+        -(-LEAST_AUDIT // court.cases) * court.cases if court.cases < MOST_AUDIT else MOST_AUDIT
+    )
+    return Nursery(game, new_log(rules, 1, room, 1 + len(like.rules)), desk), court
+
+
+@kernel
+def slot_of(rules: Rules, plan: Record, identity: int) -> int:
+    for rule in range(plan.first, plan.first + plan.count):
+        if rules.heads[rule].origin.identity == identity:
+            return rule
+    return NOTHING
+
+
+@kernel
+def seed_plan(game: Game, court: Record, number: int) -> int:
+    return len(game.plans) - int(court.seeds) + number
+
+
+@kernel
+def rebase(nursery: Nursery, seed: Record) -> None:
+    """Make BASE a seed, in the order of its bids if it has bids."""
+    game, base = nursery.game, nursery.game.plans[BASE]
+    for place in range(seed.count):
+        head = game.rules.heads[seed.first + place]
+        game.candidates[place].rule = seed.first + place
+        game.candidates[place].bid = 0.0 if seed.ordered else head.specificity * head.strength
+    rank(game.candidates, seed.count)
+    take_after(base, seed)
+    base.count, base.ordered = seed.count, True
+    for place in range(seed.count):
+        move_rule(game.rules, nursery.desk, base.first + place, game.candidates[place].rule)
+    mark_leaders(game.rules, base)
+
+
+@kernel
+def convene(nursery: Nursery, court: Record) -> None:
+    """Found the seeds, each with the locked rules of all. The first, if any, is the champion."""
+    game, book, desk = nursery.game, nursery.log.book, nursery.desk
+    court.started, book.allowance = True, NO_LIMIT
+    reseed(desk.dice, game.referee.seed, LEARNER, 0)
+    seeds = game.plans[seed_plan(game, court, 0) :]
+    for seed in seeds:
+        found(nursery, seed, Operator.SEED)
+    for seed in seeds:
+        for other in seeds:
+            inherit_locked(game.rules, desk, seed, other)
+        mark_leaders(game.rules, seed)
+    court.identities = court.seed_rules = desk.identities
+    desk.identities = PROVISIONAL
+    if court.seeds:
+        rebase(nursery, seeds[0])
+    clear(book.audit)
+    crown(nursery, court, seeds[0] if court.seeds else game.plans[BASE], book.audit)
+
+
+@kernel
+def crown(nursery: Nursery, court: Record, heir: Record, tally: Record) -> None:
+    """Make a plan the champion, and only now write down how it came to differ from the last."""
+    game, log = nursery.game, nursery.log
+    rules, champion = game.rules, game.plans[CHAMPION]
+    log.book.allowance, log.book.move = NO_LIMIT, 0
+    for rule in range(champion.first, champion.first + champion.count):
+        if slot_of(rules, heir, rules.heads[rule].origin.identity) == NOTHING:
+            note_rule(log, rules.heads[rule], Operator.DELETE, 0.0)
+    log.book.allowance = 0
+    copy_plan(rules, nursery.desk, champion, heir)
+    for rule in range(champion.first, champion.first + champion.count):
+        head = rules.heads[rule]
+        if head.origin.identity >= PROVISIONAL:
+            head.origin.identity, head.strayed = court.identities, False
+            court.identities += 1
+        if head.origin.founder == NOTHING:
+            head.origin.founder = head.origin.identity
+    snapshot(log, rules, champion, CHAMPION)
+    note_champion(log, rules, game.tables, champion, CHAMPION, tally)
+    clear(log.book.audit)
+
+
+@kernel
+def take_seat(game: Game, log: Log, number: int) -> None:
+    """Let a plan play the next episode."""
+    open_episode(log.book, CHAMPION, 0)
+    log.book.allowance = 0  # a rule's versions are stored only if a champion has them
+    game.seats[0].plan, plan = number, game.plans[number]
+    for rule in range(plan.first, plan.first + plan.count):
+        game.rules.heads[rule].uses = 0
+
+
+@kernel
+def decide_and_count(game: Game) -> None:
+    decide_frozen(game)
+    for place in range(game.referee.candidates):
+        game.rules.heads[game.candidates[place].rule].uses += 1
+
+
+@kernel
+def play_counting(game: Game, stream: int, case: int) -> None:
+    play_episode(game, stream, case, decide_and_count, game)
+
+
+@kernel
+def close_episode(game: Game, log: Log, court: Record) -> None:
+    """Count the episode just played. If it was the champion's, its rules share the payoff."""
+    book, turn, champion = log.book, game.board.turn, game.plans[CHAMPION]
+    book.episodes += 1
+    book.moves += turn.moves
+    court.lowest_payoff = min(court.lowest_payoff, turn.payoff[0])
+    if game.seats[0].plan == CHAMPION:
+        for rule in range(champion.first, champion.first + champion.count):
+            game.rules.heads[rule].fires += game.rules.heads[rule].uses
+        if champion.ordered:  # under `bid`, strengths would change how a seed plays
+            share_profit(game.rules.heads, champion, turn.payoff[0] - court.lowest_payoff, PSP_RATE)
+        if snapshots_due(book) or book.now <= book.whole_until:
+            snapshot(log, game.rules, champion, CHAMPION)
+
+
+@kernel
+def audit(game: Game, log: Log, court: Record) -> None:
+    """Play the champion on a case that decides nothing, so that its score flatters nobody."""
+    take_seat(game, log, CHAMPION)
+    play_counting(game, AUDIT, log.book.audit.episodes)
+    add_episode(log.book.audit, game)
+    log.book.trial_episodes += 1
+    close_episode(game, log, court)
+
+
+@kernel
+def audit_is_due(book: Record, court: Record) -> bool:
+    """The champion is audited all along, so that a run stopped at any time has a score."""
+    wanted = book.audit.episodes < court.audit_size
+    return bool(court.ending or (wanted and book.episodes % AUDIT_EVERY == 0))
+
+
+@kernel
+def wind_up(book: Record, court: Record, ending: int) -> None:
+    """Stop learning. What is left is an audit of up to a quarter of the episodes so far."""
+    court.ending = ending
+    if court.cases >= MOST_AUDIT:
+        court.audit_size = min(max(book.episodes // 4, LEAST_AUDIT), MOST_AUDIT)
+    else:  # every case equally often
+        court.audit_size = (
+            -(-max(book.audit.episodes, court.audit_size) // court.cases) * court.cases
+        )
+
+
+@kernel
+def is_over(book: Record, court: Record) -> bool:
+    if book.audit.episodes >= court.audit_size:
+        book.ending = court.ending
+    return bool(book.ending)
+
+
+@kernel
+def is_all_written(rules: Rules, plan: Record, court: Record) -> bool:
+    """Say whether every rule of a plan is a seed's."""
+    for rule in range(plan.first, plan.first + plan.count):
+        if rules.heads[rule].origin.identity >= court.seed_rules:
+            return False
+    return True
+
+
+@kernel
+def change(nursery: Nursery, court: Record, rule: int, operator: Operator) -> None:
+    """Put the draft in place of a rule. Repair goes back to a seed, or else to the last champion's."""
+    head = nursery.game.rules.heads[rule]
+    if head.origin.identity >= court.seed_rules and not head.origin.changes:
+        head.strayed = False
+    if not head.strayed:
+        nursery.game.rules.heads[nursery.desk.draft].best_strength = head.strength
+    revise(nursery, rule, operator, 0.0)

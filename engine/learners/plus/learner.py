@@ -1,0 +1,29 @@
+"""Choosing saga-plus's method for a world."""
+
+from collections.abc import Mapping, Sequence
+
+from saga.engine.learners.learner import Learner, Learning
+from saga.engine.learners.plus.induction.cycle import induce_until
+from saga.engine.learners.plus.induction.state import answers_of, new_induction
+from saga.engine.learners.plus.parameters import PARAMETERS, REASONS
+from saga.engine.learners.plus.search.cycle import search_until
+from saga.engine.learners.plus.search.state import new_search
+from saga.engine.rules.plan import Plan
+from saga.engine.settings import Value
+from saga.engine.worlds.world import World
+
+
+def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
+    if answers_of(world):
+        return Learning(induce_until, new_induction(world, seeds, values, seed))
+    return Learning(search_until, new_search(world, seeds, values, seed))
+
+
+SAGA_PLUS = Learner(
+    "saga-plus",
+    "Finds a short, ordered plan, needs no shaped critic, and stops by itself.",
+    PARAMETERS,
+    None,
+    _start,
+    REASONS,
+)

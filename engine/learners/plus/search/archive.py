@@ -1,0 +1,148 @@
+"""Stepping stones: plans that, on one case, were the first or quickest to get somewhere.
+
+This is what finds a goal that pays nothing on the way. Each time the archive runs dry it starts
+again, from another plan, on another case, and with another idea of what counts as somewhere new.
+"""
+
+import math
+
+import numpy as np
+
+from saga.engine.dice import below, blend, chance
+from saga.engine.jit import kernel
+from saga.engine.learners.plus.court import BASE, PROVISIONAL
+from saga.engine.learners.plus.search.state import PARENT, SHELF, WALKER, Search
+from saga.engine.operators.nursery import move_rule, remove_rule
+from saga.engine.operators.plan_level import copy_plan, take_after
+from saga.engine.records import Record
+from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING
+from saga.engine.rules.measures import size_of
+
+FEWEST_BINS, MOST_EXACT_VALUES, LONGEST_HISTORY = 4, 1024, 3
+WALKER_SHARE, TOURNAMENT = 0.3, 3
+DRY_CHILDREN, CHILDREN_PER_RESTART = 600, 4000
+
+
+@kernel
+def restart(search: Search, root: int, focus: int) -> None:
+    archive, game = search.archive, search.nursery.game
+    archive.live, archive.focus, archive.oldest = True, focus, archive.entries
+    archive.restarts += 1
+    archive.children = archive.fresh_at = 0
+    archive.walker_payoff = -math.inf
+    copy_plan(game.rules, search.nursery.desk, game.plans[WALKER], game.plans[root])
+
+
+@kernel
+def is_dry(archive: Record) -> bool:
+    """Later restarts get longer, in case the way is long."""
+    stretch = 1.0 + math.sqrt(archive.restarts) / 2
+    stale = archive.children - archive.fresh_at > DRY_CHILDREN * stretch
+    return bool(not archive.live or stale or archive.children > CHILDREN_PER_RESTART * stretch)
+
+
+@kernel
+def _place(search: Search, row: int) -> np.uint64:
+    """Hash what was sensed on a move, with real numbers put into a few bins."""
+    bins, key = FEWEST_BINS << search.archive.restarts % 4, np.uint64(0)
+    for sensor in range(search.readings.shape[1]):
+        domain, reading = search.nursery.game.tables.sensors[sensor], search.readings[row, sensor]
+        value, span = reading.value, domain.span_high - domain.span_low
+        exact = domain.whole and span <= MOST_EXACT_VALUES
+        if domain.kind in (LINEAR, CYCLIC) and not exact:
+            value = value / span * bins
+        cell = math.floor(value) if abs(value) < 2.0**62 else 1 << 62
+        key = (key + np.uint64(np.int64(cell ^ reading.bits))) * np.uint64(0x9E3779B97F4A7C15)
+    return key
+
+
+@kernel
+def _first_novelty(search: Search, outcome: Record) -> int:
+    """Note where an episode went. Give its first move to a place not reached so soon before."""
+    first, history = NOTHING, 1 + search.archive.restarts % LONGEST_HISTORY
+    before = earlier = np.uint64(0)
+    for move in range(outcome.moves):
+        row = outcome.first + move
+        here = _place(search, row)
+        key = blend(here, search.archive.restarts)
+        key = blend(key ^ before, 0) if history > 1 else key
+        key = blend(key ^ earlier, 0) if history > 2 else key
+        earlier, before = before, blend(here, search.steps[row].action.name)
+        seen = search.novelty[key % np.uint64(len(search.novelty))]
+        if seen.key != key or move < seen.move:
+            seen.key, seen.move = key, move
+            first = move if first == NOTHING else first
+    return first
+
+
+@kernel
+def drop_unused(search: Search, plan: Record) -> None:
+    """Rid a plan of the new rules that had no part in the episode that it has just played."""
+    rules = search.nursery.game.rules
+    for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
+        if not rules.heads[rule].uses and rules.heads[rule].origin.identity >= PROVISIONAL:
+            remove_rule(rules, search.nursery.desk, plan, rule)
+
+
+@kernel
+def shelve_if_new(search: Search, plan: Record, outcome: Record) -> None:
+    frontier = _first_novelty(search, outcome)
+    if frontier == NOTHING:
+        return
+    archive, game = search.archive, search.nursery.game
+    shelf, entry = game.plans[SHELF], search.entries[archive.entries % len(search.entries)]
+    entry.start, entry.count, entry.frontier, entry.tries = archive.shelved, plan.count, frontier, 0
+    for rule in range(plan.first, plan.first + plan.count):
+        move_rule(game.rules, search.nursery.desk, shelf.first + archive.shelved % shelf.room, rule)
+        archive.shelved += 1
+    archive.entries += 1
+    archive.fresh_at = archive.children
+    archive.oldest = max(archive.oldest, archive.entries - len(search.entries))
+    while search.entries[archive.oldest % len(search.entries)].start < archive.shelved - shelf.room:
+        archive.oldest += 1
+
+
+@kernel
+def outwalks(search: Search, plan: Record, payoff: float) -> bool:
+    """Say whether a plan does as well as the walker, and is no longer. Such plans drift on."""
+    game, archive = search.nursery.game, search.archive
+    if payoff != archive.walker_payoff:
+        return bool(payoff > archive.walker_payoff)
+    walker = game.plans[WALKER]
+    if size_of(game.rules, plan) <= size_of(game.rules, walker):
+        return True
+    return bool(plan.count == walker.count and chance(search.nursery.desk.dice, 0.2))
+
+
+@kernel
+def make_walker(search: Search, plan: Record, payoff: float) -> None:
+    game, archive = search.nursery.game, search.archive
+    if payoff > archive.walker_payoff or plan.count < game.plans[WALKER].count:
+        archive.fresh_at = archive.children
+    archive.walker_payoff = payoff
+    copy_plan(game.rules, search.nursery.desk, game.plans[WALKER], plan)
+
+
+@kernel
+def draw_parent(search: Search) -> None:
+    """Make PARENT the walker or, more often, a stepping stone that has had few children."""
+    archive, game, desk = search.archive, search.nursery.game, search.nursery.desk
+    parent, shelf, stones = game.plans[PARENT], game.plans[SHELF], archive.entries - archive.oldest
+    at_top = search.clock.knows_top and archive.walker_payoff >= search.clock.top
+    if not stones or chance(desk.dice, 1 - WALKER_SHARE if at_top else WALKER_SHARE):
+        copy_plan(game.rules, desk, parent, game.plans[WALKER])
+        search.clock.frontier = 0
+        return
+    chosen = NOTHING
+    for _ in range(TOURNAMENT):
+        rival = (archive.oldest + below(desk.dice, stones)) % len(search.entries)
+        if chosen == NOTHING or search.entries[rival].tries < search.entries[chosen].tries:
+            chosen = rival
+    entry = search.entries[chosen]
+    entry.tries += 1
+    take_after(parent, game.plans[BASE])
+    parent.count, search.clock.frontier = entry.count, entry.frontier
+    for place in range(entry.count):
+        move_rule(
+            game.rules, desk, parent.first + place, shelf.first + (entry.start + place) % shelf.room
+        )

@@ -1,0 +1,288 @@
+"""The thesis's operators, aimed: each changes CHILD at a move that its parent really made."""
+
+from saga.engine import conditions
+from saga.engine.bits import all_bits, bit, random_bits
+from saga.engine.conditions.interval import set_bounds
+from saga.engine.conditions.pattern import fix
+from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.jit import kernel
+from saga.engine.learners.plus.court import CHILD, change, slot_of
+from saga.engine.learners.plus.search.aiming import (
+    conditions_hold,
+    give_other_action,
+    nudged,
+    other_row,
+    set_value,
+    tell_apart,
+)
+from saga.engine.learners.plus.search.state import Search
+from saga.engine.learners.plus.search.traces import recall
+from saga.engine.operators.no_match import widen_to_match
+from saga.engine.operators.nursery import (
+    adopt,
+    remove_rule,
+    shift_rule,
+    start_draft,
+    start_orphan,
+    term,
+)
+from saga.engine.operators.pins import put_leaders_first
+from saga.engine.operators.repair import restore_best
+from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, drop_condition
+from saga.engine.rules.plan import DEFAULT_STRENGTH
+from saga.engine.runs.events import Operator
+from saga.engine.runs.log import note_version
+
+MOST_CONTRASTS = 48
+
+# Where each operator's share of the draws ends.
+NEW_RULE, REMINDER, ACTION, BOUND, WIDEN, NARROW, DROP_CONDITION, DELETE, REORDER, MESSAGE_ = (
+    0.40, 0.46, 0.58, 0.66, 0.72, 0.78, 0.84, 0.91, 0.95, 0.98,
+)  # fmt: skip
+
+
+@kernel
+def _leader(search: Search, row: int) -> int:
+    """Give the child's copy of the rule that acted on a move, or NOTHING."""
+    game = search.nursery.game
+    return slot_of(game.rules, game.plans[CHILD], search.steps[row].identity)
+
+
+@kernel
+def _draft_at(search: Search, row: int, keep_conditions: bool) -> int:
+    """Draft a child of the rule that acted on a move, with its action and message."""
+    nursery, leader = search.nursery, _leader(search, row)
+    if leader == NOTHING:
+        return start_orphan(nursery, DEFAULT_STRENGTH)
+    draft = start_draft(nursery, leader)
+    if not keep_conditions:
+        nursery.game.rules.heads[draft].conditions = TAG_SLOT + 1
+        drop_condition(nursery.game.rules, draft, TAG_SLOT)
+    return draft
+
+
+@kernel
+def _insert(search: Search, row: int, operator: Operator) -> None:
+    """Put the draft just above the rule that acted on a move."""
+    nursery, child, leader = search.nursery, search.nursery.game.plans[CHILD], _leader(search, row)
+    rule = adopt(nursery, child, operator, 0.0, NOTHING) if child.count < child.room else NOTHING
+    if rule != NOTHING and leader != NOTHING:
+        shift_rule(nursery.game.rules, nursery.desk, rule, leader)
+
+
+@kernel
+def _shield_earlier_moves(search: Search, draft: int, row: int) -> None:
+    """Narrow a draft until it would not have disturbed the moves that led to `row`."""
+    game, first = search.nursery.game, int(search.clock.parent.first)
+    action, moves = game.rules.actions[draft, 0], row - first
+    place, start = _leader(search, row), below(search.nursery.desk.dice, moves)
+    for count in range(min(moves, MOST_CONTRASTS)):
+        earlier = first + (start + count * max(moves // MOST_CONTRASTS, 1)) % moves
+        taken = search.steps[earlier].action
+        if (taken.name, taken.value) == (action.name, action.value):
+            continue
+        rival = _leader(search, earlier)
+        comes_first = rival != NOTHING and (place == NOTHING or rival < place)
+        if not comes_first and conditions_hold(search, draft, earlier):
+            tell_apart(search, draft, row, earlier)
+
+
+@kernel
+def _narrow_at_random(search: Search, draft: int, row: int, most: int) -> None:
+    for _ in range(1 + below(search.nursery.desk.dice, most)):
+        other = other_row(search, row)
+        if conditions_hold(search, draft, other):
+            tell_apart(search, draft, row, other)
+
+
+@kernel
+def new_rule(search: Search, row: int) -> None:
+    """Act otherwise on a move: only from that move on, or wherever things look much the same."""
+    dice, rules = search.nursery.desk.dice, search.nursery.game.rules
+    draft = _draft_at(search, row, chance(dice, 0.15))
+    give_other_action(search, draft, row)
+    if chance(dice, 0.15):
+        _give_message(search, draft)
+    if chance(dice, 0.08):
+        rules.conditions[draft, TAG_SLOT].care = 0
+        conditions.pinpoint(term(search.nursery, draft, TAG_SLOT), search.steps[row].heard)
+    careful = chance(dice, 0.7 if search.clock.exploring else 0.3)
+    if careful:
+        _shield_earlier_moves(search, draft, row)
+    if chance(dice, 0.4 if careful else 0.9):
+        _narrow_at_random(search, draft, row, 3)
+    _insert(search, row, Operator.NEW_RULE)
+
+
+@kernel
+def _give_message(search: Search, draft: int) -> None:
+    """Draw a message: none, the one heard, or any other."""
+    game, dice = search.nursery.game, search.nursery.desk.dice
+    head, length, draw = game.rules.heads[draft], game.tables.sensors[-1].count, below(dice, 4)
+    head.message_keep = all_bits(length) if draw == 0 else 0
+    head.message_bits = random_bits(dice, length) if draw > 1 else 0
+
+
+@kernel
+def reminder(search: Search, row: int) -> None:
+    """Act otherwise on a move because of an earlier one, whose mark the rules between hand on."""
+    nursery, dice, first = search.nursery, search.nursery.desk.dice, int(search.clock.parent.first)
+    heads = nursery.game.rules.heads
+    cue = row - 1 if coin(dice) else first if coin(dice) else first + below(dice, row - first)
+    mark = bit(below(dice, nursery.game.tables.sensors[-1].count))
+    for between in range(cue + 1, min(row, cue + MOST_CONTRASTS)):
+        carrier = _leader(search, between)
+        if carrier != NOTHING and not heads[carrier].message_keep & mark:
+            head = heads[start_draft(nursery, carrier)]
+            head.message_keep, head.message_bits = (
+                head.message_keep | mark,
+                head.message_bits & ~mark,
+            )
+            change(nursery, search.court, carrier, Operator.MESSAGE_CHANGE)
+
+    draft = _draft_at(search, cue, True)
+    head, heard = heads[draft], search.steps[cue].heard.bits
+    usual = (
+        heard if _leader(search, cue) == NOTHING else head.message_bits | heard & head.message_keep
+    )
+    head.message_bits = head.message_bits & ~mark | ~usual & mark
+    head.message_keep &= ~mark
+    if chance(dice, 0.8):
+        _narrow_at_random(search, draft, cue, 2)
+    _insert(search, cue, Operator.COUPLING)
+
+    draft = _draft_at(search, row, coin(dice))
+    fix(nursery.game.rules.conditions[draft, TAG_SLOT], mark, ~usual)
+    give_other_action(search, draft, row)
+    if coin(dice):
+        _narrow_at_random(search, draft, row, 2)
+    _insert(search, row, Operator.COUPLING)
+
+
+@kernel
+def change_action(search: Search, rule: int, row: int) -> None:
+    game, dice = search.nursery.game, search.nursery.desk.dice
+    draft = start_draft(search.nursery, rule)
+    action = game.rules.actions[draft, below(dice, int(game.rules.heads[draft].actions))]
+    domain = game.tables.actions[action.name if game.rules.heads[draft].actions else 0]
+    if game.rules.heads[draft].actions and domain.kind in (LINEAR, CYCLIC) and chance(dice, 0.75):
+        set_value(action, domain, nudged(domain, action.value, dice))
+    else:
+        give_other_action(search, draft, row)
+    change(search.nursery, search.court, rule, Operator.ACTION_CHANGE)
+
+
+@kernel
+def move_bound(search: Search, rule: int) -> None:
+    """Nudge a bound of one condition or, if it has none, widen it."""
+    nursery, dice = search.nursery, search.nursery.desk.dice
+    draft = start_draft(nursery, rule)
+    count = int(nursery.game.rules.heads[draft].conditions)
+    moved = term(nursery, draft, min(TAG_SLOT + 1, count - 1) + below(dice, count - 1))
+    condition, domain, widens = moved.condition, moved.domain, True
+    if condition.kind not in (LINEAR, CYCLIC):
+        if condition.kind == MESSAGE or not condition.negated:
+            conditions.extend(moved, 0.0, dice)
+    else:
+        low, high, linear = condition.low, condition.high, condition.kind == LINEAR
+        low_is_open = linear and condition.low_sensor == NOTHING and low <= domain.low
+        high_is_open = linear and condition.high_sensor == NOTHING and high >= domain.high
+        if high_is_open or (not low_is_open and coin(dice)):
+            low = nudged(domain, low, dice)
+        else:
+            high = nudged(domain, high, dice)
+        if linear and condition.low_sensor == condition.high_sensor and low > high:
+            return
+        widens = low < condition.low or high > condition.high
+        if condition.low_sensor == condition.high_sensor == NOTHING:
+            set_bounds(moved, low, high, 0.0)
+        else:
+            condition.low, condition.high = low, high
+    change(
+        nursery, search.court, rule, Operator.EXTEND_BOUNDS if widens else Operator.REDUCE_BOUNDS
+    )
+
+
+@kernel
+def narrow(search: Search, rule: int, row: int) -> None:
+    """Keep a rule from acting on a move, but not on some other."""
+    draft, kept = start_draft(search.nursery, rule), other_row(search, row)
+    count = search.nursery.game.rules.heads[draft].conditions
+    if conditions_hold(search, draft, kept) and tell_apart(search, draft, kept, row):
+        added = search.nursery.game.rules.heads[draft].conditions > count
+        operator = Operator.CONDITION_ADDING if added else Operator.REDUCE_BOUNDS
+        change(search.nursery, search.court, rule, operator)
+
+
+@kernel
+def _change_any_rule(search: Search, draw: float, rule: int, row: int) -> None:
+    nursery, court, dice = search.nursery, search.court, search.nursery.desk.dice
+    rules, child = nursery.game.rules, nursery.game.plans[CHILD]
+    head = rules.heads[rule]
+    learned = head.origin.identity >= court.seed_rules
+    if draw < ACTION:
+        change_action(search, rule, row)
+    elif draw < BOUND:
+        move_bound(search, rule)
+    elif draw < WIDEN:
+        recall(search, row)
+        widen_to_match(nursery, start_draft(nursery, rule))
+        change(nursery, court, rule, Operator.EXTEND_BOUNDS)
+    elif draw < NARROW:
+        narrow(search, rule, row)
+    elif draw < DROP_CONDITION:
+        drop_condition(rules, start_draft(nursery, rule), below(dice, int(head.conditions)))
+        change(nursery, court, rule, Operator.CONDITION_DROPPING)
+    elif draw < DELETE:
+        # A written rule goes only if that alone is a gain, never as part of some other change.
+        if learned or (search.clock.lone_change and not head.locked):
+            remove_rule(rules, nursery.desk, child, rule)
+    elif draw < REORDER:
+        if learned:
+            note_version(nursery.log, rules, rule, Operator.REORDER, head.strength, 0.0)
+            shift_rule(
+                nursery.game.rules, nursery.desk, rule, child.first + below(dice, child.count)
+            )
+    elif draw < MESSAGE_:
+        _give_message(search, start_draft(nursery, rule))
+        change(nursery, court, rule, Operator.MESSAGE_CHANGE)
+    elif head.strayed:
+        restore_best(nursery, rule)
+
+
+@kernel
+def _draw_row(search: Search) -> int:
+    """Draw a move of the parent's trace: more often a late one, or one past its frontier."""
+    dice, moves = search.nursery.desk.dice, int(search.clock.parent.moves)
+    frontier, draw = min(search.clock.frontier, moves - 1), uniform(dice)
+    if draw < 0.2:
+        move = max(moves - 1 - below(dice, 3), 0)
+    elif frontier and draw < 0.8:
+        move = frontier + int((moves - frontier) * uniform(dice) ** 2)
+    else:
+        move = max(below(dice, moves), below(dice, moves) if draw < 0.5 else 0)
+    return int(search.clock.parent.first) + move
+
+
+@kernel
+def mutate(search: Search) -> None:
+    """Make one change to CHILD, and now and then a second or third."""
+    nursery, dice = search.nursery, search.nursery.desk.dice
+    child, changes = nursery.game.plans[CHILD], 1
+    while changes < 3 and chance(dice, 0.25):
+        changes += 1
+    search.clock.lone_change = changes == 1 and not search.clock.exploring
+    for _ in range(changes):
+        row, draw = _draw_row(search), uniform(dice)
+        nursery.log.book.move = row - search.clock.parent.first + 1
+        rule = _leader(search, row)
+        if BOUND <= draw < WIDEN or rule == NOTHING or (draw >= NARROW and coin(dice)):
+            rule = child.first + below(dice, child.count)
+        if NEW_RULE <= draw < REMINDER and row > search.clock.parent.first:
+            reminder(search, row)
+        elif draw < REMINDER or not child.count:
+            new_rule(search, row)
+        else:
+            _change_any_rule(search, draw, rule, row)
+    if child.has_pinned:
+        put_leaders_first(nursery.game.rules, nursery.desk, child)

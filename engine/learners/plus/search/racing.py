@@ -1,0 +1,151 @@
+"""A child against the champion, on the same cases, for only as long as the result is in doubt."""
+
+import math
+
+from saga.engine.dice import below
+from saga.engine.jit import kernel
+from saga.engine.learners.plus.court import CHAMPION, CHILD
+from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, SAMPLE, Search
+from saga.engine.learners.plus.search.traces import acts_alike, play
+from saga.engine.play.tally import clear
+from saga.engine.records import Record
+
+# To win, a child must be better; no worse; no worse than chance explains; or, to be kept as a
+# stepping stone, no worse on a few cases.
+BETTER, NO_WORSE, AS_GOOD, GLANCE = range(4)
+OPEN, WON, LOST = range(3)
+
+LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 16, 24, 100
+RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
+CONFIRMATION_EFFORT = 4_000_000
+SURE, HOPELESS, TOLERATED = 3.0, -2.5, -0.9  # gains, in standard errors
+
+
+@kernel
+def sample_next(search: Search) -> None:
+    """Play the champion's next case."""
+    sampling, effort = search.sampling, search.clock.effort
+    outcome, first = search.sample[sampling.count], 2 * search.trace_rows + sampling.rows
+    room = min(len(search.steps) - first, search.trace_rows)
+    play(search, CHAMPION, sampling.count, outcome, first, room)
+    sampling.count += 1
+    sampling.traced += outcome.moves > 0
+    sampling.rows += outcome.moves
+    sampling.faults += outcome.payoff < search.clock.top
+    sampling.payoff += outcome.payoff
+    sampling.effort += search.clock.effort - effort
+
+
+@kernel
+def resample(search: Search) -> None:
+    """Move on to new cases: a new champion was chosen for doing well on the old ones."""
+    sampling = search.sampling
+    sampling.offset += sampling.count
+    sampling.count = sampling.faults = sampling.traced = sampling.rows = sampling.effort = 0
+    sampling.payoff, search.race.killer = 0.0, 0
+
+
+@kernel
+def is_flawless(search: Search) -> bool:
+    return bool(search.clock.knows_top and search.sampling.faults == 0)
+
+
+@kernel
+def faults_are_rare(search: Search) -> bool:
+    return bool(2 * search.sampling.faults <= search.sampling.count)
+
+
+@kernel
+def case_limit(search: Search) -> int:
+    """Give the most cases that a question is worth by now. It grows as the search goes on."""
+    sampling, clock = search.sampling, search.clock
+    each = max(sampling.effort / max(sampling.count, 1), EPISODE_EFFORT)
+    limit = max(RACE_SHARE * clock.effort / each, LEAST_CASES)
+    if is_flawless(search) or clock.only_simplify:
+        limit = min(max(CONFIRMATION_EFFORT / each, LEAST_CONFIRMATION), clock.confirm)
+    return min(int(limit), len(search.sample))
+
+
+@kernel
+def start_race(search: Search, kind: int, probed: int) -> None:
+    race, known = search.race, search.sampling.count
+    race.kind, race.running, race.known, race.probed = kind, True, known, probed
+    race.limit = min(GLANCE_CASES, known) if kind == GLANCE else max(case_limit(search), known)
+    # Where a fault is rare, the case that stopped the last child is the likeliest to stop this.
+    rare = faults_are_rare(search)
+    race.start = race.killer if rare else below(search.nursery.desk.dice, known)
+    race.played = race.better = race.worse = 0
+    race.gain = race.squares = 0.0
+    clear(race.tally)
+    search.clock.races += kind == BETTER
+
+
+@kernel
+def score_case(search: Search, case: int, outcome: Record) -> None:
+    race = search.race
+    gain = outcome.payoff - search.sample[case].payoff
+    race.played += 1
+    race.tally.episodes += 1
+    race.tally.wins += outcome.won
+    race.tally.payoff += outcome.payoff
+    if case != race.probed or search.court.cases <= race.limit:
+        race.gain += gain
+        race.squares += gain * gain
+    race.better += gain > 0
+    race.worse += gain < 0
+    race.killer = case if gain < 0 else race.killer
+
+
+@kernel
+def _verdict_on_gain(search: Search, errors: float) -> int:
+    race = search.race
+    # The more children have raced, the likelier that one is merely lucky. A seed needs proof.
+    needed = min(math.sqrt(2 * math.log(1.0 + search.clock.races)), SURE)
+    needed = SURE if search.court.seeds else max(needed, 1.5)
+    if race.played == search.court.cases:
+        return WON if race.gain > 0 else LOST
+    if errors >= needed and search.court.cases > race.limit:
+        return WON
+    if not race.worse and faults_are_rare(search):
+        # It mends a rare fault, which may well be the only one that the sample holds.
+        if race.played < min(max(race.known, 2 * LEAST_CASES), race.limit):
+            return OPEN
+        return WON if race.better else LOST
+    hopeless = -0.99 + (needed + 1.0) * math.sqrt(max(race.played - 2, 0) / race.limit)
+    if search.court.cases <= race.limit:
+        hopeless = -0.99
+    return LOST if errors < hopeless or race.played >= race.limit else OPEN
+
+
+@kernel
+def _verdict(search: Search) -> int:
+    race = search.race
+    errors = race.gain / math.sqrt(race.squares) if race.squares else 0.0
+    if race.kind == BETTER:
+        return _verdict_on_gain(search, errors)
+    if errors < HOPELESS or (race.worse and not search.sampling.faults):
+        return LOST
+    if race.played < race.limit:
+        return OPEN
+    by_chance = race.kind == AS_GOOD and race.played < search.court.cases
+    return WON if errors >= (TOLERATED if by_chance else 0.0) else LOST
+
+
+@kernel
+def run_race(search: Search) -> int:
+    """Go on until the race is decided, or OPEN and in need of an episode, which is the next job."""
+    race, clock = search.race, search.clock
+    while _verdict(search) == OPEN:
+        case = (race.start + race.played) % race.known if race.played < race.known else race.played
+        if case == search.sampling.count:
+            clock.job = SAMPLE
+            return OPEN
+        if case == race.probed:
+            score_case(search, case, clock.probe)
+        elif acts_alike(search, CHILD, search.sample[case]):
+            score_case(search, case, search.sample[case])
+        else:
+            clock.job, clock.case = RACE, case
+            return OPEN
+    race.running = False
+    return _verdict(search)

@@ -1,0 +1,194 @@
+"""Every way to make the champion a little simpler, one after another.
+
+Each edit takes CHILD, a copy of the champion, and says whether it applied. A rule's variants of an
+edit are numbered, so that a cursor of three numbers can walk through them all.
+"""
+
+from saga.engine import conditions
+from saga.engine.conditions.interval import is_constant, roundest, set_bounds
+from saga.engine.jit import kernel
+from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD, change
+from saga.engine.learners.plus.search.aiming import set_value
+from saga.engine.learners.plus.search.state import Search
+from saga.engine.operators.nursery import remove_rule, start_draft, term
+from saga.engine.operators.pins import put_leaders_first
+from saga.engine.operators.plan_level import copy_plan
+from saga.engine.operators.repair import restore_best
+from saga.engine.rules.arrays import (
+    CYCLIC,
+    LINEAR,
+    NOTHING,
+    TAG_SLOT,
+    drop_condition,
+    find_condition,
+)
+from saga.engine.runs.events import Operator
+
+# A quick tidy stops before MERGE: the later edits seldom lose, so their races are long.
+ORDER, RESTORE, DROP_RULE, DROP_CONDITION, DROP_MESSAGE, MERGE, WIDEN, ROUND, DONE = range(9)
+ROUNDINGS = 6
+
+
+@kernel
+def _merge(search: Search, rule: int, other: int) -> bool:
+    """Make the draft cover all that two rules do, and remove the other."""
+    nursery, rules = search.nursery, search.nursery.game.rules
+    draft = int(nursery.desk.draft)
+    own, theirs = rules.heads[rule], rules.heads[other]
+    says = (own.doing, own.message_bits, own.message_keep, own.off)
+    if other == rule or says != (
+        theirs.doing,
+        theirs.message_bits,
+        theirs.message_keep,
+        theirs.off,
+    ):
+        return False
+    if theirs.locked or (
+        theirs.origin.identity < search.court.seed_rules and not search.clock.only_simplify
+    ):
+        return False
+    apart = 0
+    for slot in range(own.conditions - 1, -1, -1):
+        mine = term(nursery, draft, slot)
+        facing = find_condition(rules, other, int(mine.condition.sensor))
+        if facing == NOTHING or not conditions.join(mine, term(nursery, other, facing)):
+            drop_condition(rules, draft, slot)
+            apart += 1
+    if apart > 1:  # they are not neighbours
+        return False
+    rules.heads[draft].origin.mate = theirs.version
+    change(nursery, search.court, rule, Operator.CLOSING_INTERVAL)
+    remove_rule(rules, nursery.desk, nursery.game.plans[CHILD], other)
+    return True
+
+
+@kernel
+def _widen(search: Search, slot: int, upper: bool) -> None:
+    """Move one bound of the draft to the end of its domain."""
+    widened = term(search.nursery, int(search.nursery.desk.draft), slot)
+    condition, domain = widened.condition, widened.domain
+    if condition.kind == LINEAR and is_constant(condition) and not condition.negated:
+        if upper:
+            condition.high = max(condition.high, domain.high)
+        else:
+            condition.low = min(condition.low, domain.low)
+
+
+@kernel
+def _round(search: Search, place: int, upper: bool, step: int) -> None:
+    """Round one number of the draft. Its actions' places follow those of its conditions."""
+    game, draft = search.nursery.game, int(search.nursery.desk.draft)
+    if place >= game.rules.heads[draft].conditions:
+        action = game.rules.actions[draft, place - game.rules.heads[draft].conditions]
+        domain = game.tables.actions[action.name]
+        if domain.kind in (LINEAR, CYCLIC) and upper:
+            set_value(action, domain, roundest(domain, action.value, step))
+        return
+    rounded = term(search.nursery, draft, place)
+    condition, domain = rounded.condition, rounded.domain
+    low, high = condition.low, condition.high
+    if condition.kind not in (LINEAR, CYCLIC) or (high if upper else low) in (
+        domain.low,
+        domain.high,
+    ):
+        return
+    low, high = (
+        (low, roundest(domain, high, step)) if upper else (roundest(domain, low, step), high)
+    )
+    if condition.kind == CYCLIC and is_constant(condition):
+        set_bounds(rounded, low, high, 0.0)
+    elif low <= high or condition.low_sensor != condition.high_sensor:
+        condition.low, condition.high = low, high
+
+
+@kernel
+def _variants(search: Search, edit: int, rule: int) -> int:
+    """Count the ways to apply an edit to a rule. A run leaves written rules as they were written."""
+    head = search.nursery.game.rules.heads[rule]
+    written = head.origin.identity < search.court.seed_rules and not search.clock.only_simplify
+    if edit == RESTORE:
+        return int(head.strayed and not search.clock.only_simplify)
+    if head.locked or (written and not (edit == ROUND and head.strayed)):
+        return 0
+    if edit == DROP_CONDITION:
+        return int(head.conditions)
+    if edit == MERGE:
+        return int(search.nursery.game.plans[CHAMPION].count)
+    if edit == WIDEN:
+        return 2 * int(head.conditions)
+    return 2 * ROUNDINGS * int(head.conditions + head.actions) if edit == ROUND else 1
+
+
+@kernel
+def _apply(search: Search, edit: int, rule: int, variant: int) -> bool:
+    nursery, rules, child = (
+        search.nursery,
+        search.nursery.game.rules,
+        search.nursery.game.plans[CHILD],
+    )
+    draft, before = start_draft(nursery, rule), rules.heads[rule].digest
+    if edit == DROP_RULE:
+        remove_rule(rules, nursery.desk, child, rule)
+        return True
+    if edit == MERGE:
+        return _merge(search, rule, child.first + variant)
+    if edit == RESTORE:
+        restore_best(nursery, rule)
+    elif edit == DROP_CONDITION:
+        drop_condition(rules, draft, variant if variant else TAG_SLOT)
+        change(nursery, search.court, rule, Operator.CONDITION_DROPPING)
+    elif edit == DROP_MESSAGE:
+        rules.heads[draft].message_bits = rules.heads[draft].message_keep = 0
+        change(nursery, search.court, rule, Operator.MESSAGE_CHANGE)
+    elif edit == WIDEN:
+        _widen(search, variant // 2, variant % 2 == 1)
+        change(nursery, search.court, rule, Operator.EXTEND_BOUNDS)
+    else:
+        number, step = divmod(variant, ROUNDINGS)
+        _round(search, number // 2, number % 2 == 1, step)
+        change(nursery, search.court, rule, Operator.ROUND_NUMBERS)
+    return bool(rules.heads[rule].digest != before)
+
+
+@kernel
+def start_tidying(search: Search, thorough: bool) -> None:
+    cursor = search.cursor
+    cursor.edit = cursor.rule = cursor.variant = 0
+    cursor.changed, cursor.thorough = False, thorough
+
+
+@kernel
+def next_edit(search: Search) -> bool:
+    """Make CHILD the next simpler plan to try, or say that a whole pass has found none.
+
+    The cursor is left on the edit. The caller moves it on only if the child loses.
+    """
+    game, cursor, desk = search.nursery.game, search.cursor, search.nursery.desk
+    champion, child = game.plans[CHAMPION], game.plans[CHILD]
+    if (
+        cursor.edit == ORDER
+        and not cursor.variant
+        and search.clock.only_simplify
+        and not champion.ordered
+    ):
+        copy_plan(game.rules, desk, child, game.plans[BASE])
+        return True
+    copy_plan(game.rules, desk, child, champion)
+    while True:
+        if cursor.edit == (DONE if cursor.thorough else MERGE):
+            if not cursor.changed:
+                return False
+            cursor.edit, cursor.changed = RESTORE, False
+        # From the last rule up, so that of two rules that do one job the later goes.
+        rule = child.first + child.count - 1 - cursor.rule
+        if cursor.edit == ORDER or cursor.rule >= child.count:
+            cursor.edit, cursor.rule, cursor.variant = cursor.edit + 1, 0, 0
+        elif cursor.variant >= _variants(search, cursor.edit, rule):
+            cursor.rule, cursor.variant = cursor.rule + 1, 0
+        elif _apply(search, cursor.edit, rule, cursor.variant):
+            cursor.written = game.rules.heads[rule].origin.identity < search.court.seed_rules
+            if child.has_pinned and child.ordered and not search.clock.only_simplify:
+                put_leaders_first(game.rules, desk, child)
+            return True
+        else:
+            cursor.variant += 1

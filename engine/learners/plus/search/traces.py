@@ -1,0 +1,108 @@
+"""Playing an episode onto a trace, and using a trace in place of an episode."""
+
+import numpy as np
+
+from saga.engine.dice import TRIALS
+from saga.engine.jit import inlined, kernel
+from saga.engine.learners.plus.court import close_episode, decide_and_count, take_seat
+from saga.engine.learners.plus.search.state import EPISODE_EFFORT, Search
+from saga.engine.play.episode import clear_messages, play_episode
+from saga.engine.play.game import Game
+from saga.engine.records import Record, assign
+from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.measures import action_digest, widen_spans
+from saga.engine.runs.log import note_progress
+
+
+@kernel
+def _doing(game: Game) -> np.uint64:
+    digest = np.uint64(0)
+    for place in range(game.board.turn.chosen):
+        digest ^= action_digest(game.board.chosen[place])
+    return digest
+
+
+@inlined
+def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
+    search, outcome, room = tracing
+    game = search.nursery.game
+    own = game.board.turn.seat == 0
+    if not own or outcome.moves == room:
+        outcome.whole &= not own
+        decide_and_count(game)
+        return
+    row = outcome.first + outcome.moves
+    outcome.moves += 1
+    step = search.steps[row]
+    for sensor in range(len(game.board.readings)):
+        assign(search.readings[row, sensor], game.board.readings[sensor])
+    widen_spans(game.tables, game.board.readings)
+    assign(step.heard, game.messages[0, 0])
+    decide_and_count(game)
+    step.identity, step.doing = NOTHING, _doing(game)
+    for place in range(game.referee.candidates - 1, -1, -1):
+        head = game.rules.heads[game.candidates[place].rule]
+        if head.actions or step.identity == NOTHING:
+            step.identity = head.origin.identity
+    assign(step.action, game.board.chosen[0])
+    if not game.board.turn.chosen:
+        step.action.name = NOTHING
+
+
+@kernel
+def play(search: Search, plan: int, case: int, outcome: Record, first: int, room: int) -> None:
+    """Play a plan on one of the sample's cases, tracing up to `room` moves from row `first`."""
+    game, log, clock, sampling = (
+        search.nursery.game,
+        search.nursery.log,
+        search.clock,
+        search.sampling,
+    )
+    turn = game.board.turn
+    outcome.first, outcome.moves, outcome.whole = first, 0, True
+    take_seat(game, log, plan)
+    number = (sampling.offset + case) % search.court.cases
+    play_episode(game, TRIALS, number, _decide_and_trace, (search, outcome, room))
+    outcome.payoff, outcome.won = turn.payoff[0], turn.won[0] != 0
+    clock.effort += (turn.moves + EPISODE_EFFORT) * search.court.move_cost
+    if not clock.knows_top and outcome.payoff > clock.top:
+        clock.top, sampling.faults = outcome.payoff, sampling.count
+    form = sampling.payoff / sampling.count if sampling.count else outcome.payoff
+    note_progress(log, 0, turn, form)
+    close_episode(game, log, search.court)
+
+
+@kernel
+def recall(search: Search, row: int) -> None:
+    """Put the game back as it was sensed on a traced move."""
+    game = search.nursery.game
+    for sensor in range(len(game.board.readings)):
+        assign(game.board.readings[sensor], search.readings[row, sensor])
+    assign(game.messages[0, 0], search.steps[row].heard)
+    game.board.turn.seat, game.seats[0].messages = 0, 1
+
+
+@kernel
+def acts_alike(search: Search, plan: int, outcome: Record) -> bool:
+    """Say whether a plan would make every move of a trace, and so need not play its episode.
+
+    The world cannot be asked what was possible then, so everything is taken to be. That errs
+    only towards playing: an action that was not the traced one counts as a difference anyway.
+    """
+    if not outcome.whole:
+        return False
+    game = search.nursery.game
+    clear_messages(game)
+    game.seats[0].plan, game.board.turn.seat, game.referee.all_possible = plan, 0, True
+    alike = True
+    for row in range(outcome.first, outcome.first + outcome.moves):
+        for sensor in range(len(game.board.readings)):
+            assign(game.board.readings[sensor], search.readings[row, sensor])
+        game.board.turn.chosen = 0
+        decide_and_count(game)
+        search.clock.effort += 1
+        if _doing(game) != search.steps[row].doing:
+            alike = False
+            break
+    game.referee.all_possible = False
+    return alike
