@@ -234,6 +234,8 @@ def cut_between(domain: Record, held: float, shut_out: float, dice: Record) -> f
     low, high = min(held, shut_out), max(held, shut_out)
     if not math.isfinite(high - low):
         return held
+    if domain.whole and low <= 0 <= high and held and coin(dice):
+        return math.copysign(1.0, held) if shut_out == 0 or coin(dice) else 0.0
     if domain.whole:
         steps = 0 if coin(dice) else below(dice, int(min(high - low, 2.0**53)))
         return held + (steps if held < shut_out else -steps)

@@ -5,7 +5,14 @@ from saga.engine.settings import Setting
 
 PARAMETERS = (
     Setting("max_rules", 300, "The most rules in a plan. It grows to fit a seed.", 1, 10_000),
-    Setting("confirm", 2000, "Fresh episodes that a plan must play faultlessly.", 1, 100_000),
+    Setting("confirm", 10_000, "Fresh episodes that a plan must play faultlessly.", 1, 100_000),
+    Setting(
+        "rule_price",
+        0.04,
+        "Where payoffs are noisy, what a rule must add, in standard deviations of the payoff.",
+        0,
+        10,
+    ),
     Setting("patience", 1.0, "Scales how long to go on without progress.", 0.001, 1e6),
 )
 

@@ -28,7 +28,7 @@ from saga.engine.runs.log import CONFIRMED, STALLED, has_room, note_progress
 # At first a wrong answer counts double, which keeps rules exact while others are still missing.
 STRICT_MISS_COST = 2.0
 MOST_FAILURES, MOST_PASSES, IDLE_PASSES = 6, 3, 3
-CONFIRMING_GROWTH, CASES_PER_CONFIRM = 4, 8
+CONFIRMING_GROWTH = 4
 WORK_PER_CALL, WORK_PER_EPISODE = 30_000_000, 300
 
 
@@ -63,7 +63,7 @@ def _end_pass(induction: Induction) -> None:
     clock.least_cost = cost if clock.passes == 1 else min(cost, clock.least_cost)
 
     has_all = clock.rows == clock.most_rows
-    enough = max(CONFIRMING_GROWTH * clock.settled_at, CASES_PER_CONFIRM * clock.confirm)
+    enough = max(CONFIRMING_GROWTH * clock.settled_at, clock.confirm)
     if not clock.errors and not clock.changed and (has_all or clock.rows >= enough):
         court.wind_up(book, induction.court, CONFIRMED)
     elif not has_all and (not clock.changed or clock.passes >= MOST_PASSES):

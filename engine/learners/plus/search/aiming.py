@@ -16,7 +16,7 @@ from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, TAG_SLOT, drop_condition
 from saga.engine.rules.measures import blank_condition
 
-VARIABLE_SHARE = 0.1
+VARIABLE_SHARE = 0.15
 ACTION_DRAWS = 4
 
 
@@ -32,7 +32,7 @@ def conditions_hold(search: Search, rule: int, row: int) -> bool:
 
 @kernel
 def other_row(search: Search, row: int) -> int:
-    """Draw a move to contrast with one of the parent's: its own, or the champion's elsewhere."""
+    """Draw a move to contrast with one of the parent's: its own, or the leader's elsewhere."""
     dice, parent = search.nursery.desk.dice, search.clock.parent
     other = search.sample[below(dice, search.sampling.traced)]
     if coin(dice) or not other.moves:
@@ -71,6 +71,7 @@ def _separate_by_variable(search: Search, condition: Record, row: int, other: in
         return False
     here = readings[row, sensor].value - readings[row, variable].value
     there = readings[other, sensor].value - readings[other, variable].value
+    there = 0.0 if here and coin(dice) else there  # most often it matters only which is larger
     if not abs(here - there) > 0:
         return False
     domain = search.nursery.game.tables.sensors[sensor]

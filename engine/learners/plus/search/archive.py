@@ -10,7 +10,7 @@ import numpy as np
 
 from saga.engine.dice import below, blend, chance
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import BASE, PROVISIONAL
+from saga.engine.learners.plus.court import BASE
 from saga.engine.learners.plus.search.state import PARENT, SHELF, WALKER, Search
 from saga.engine.operators.nursery import move_rule, remove_rule
 from saga.engine.operators.plan_level import copy_plan, take_after
@@ -80,7 +80,7 @@ def drop_unused(search: Search, plan: Record) -> None:
     """Rid a plan of the new rules that had no part in the episode that it has just played."""
     rules = search.nursery.game.rules
     for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
-        if not rules.heads[rule].uses and rules.heads[rule].origin.identity >= PROVISIONAL:
+        if not rules.heads[rule].uses and rules.heads[rule].origin.identity >= search.clock.newcomers:
             remove_rule(rules, search.nursery.desk, plan, rule)
 
 

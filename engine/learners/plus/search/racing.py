@@ -1,10 +1,10 @@
-"""A child against the champion, on the same cases, for only as long as the result is in doubt."""
+"""A child against the leader, on the same cases, for only as long as the result is in doubt."""
 
 import math
 
 from saga.engine.dice import below
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHAMPION, CHILD
+from saga.engine.learners.plus.court import CHILD
 from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, SAMPLE, Search
 from saga.engine.learners.plus.search.traces import acts_alike, play
 from saga.engine.play.tally import clear
@@ -18,31 +18,35 @@ OPEN, WON, LOST = range(3)
 LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 16, 24, 100
 RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
 CONFIRMATION_EFFORT = 4_000_000
-SURE, HOPELESS, TOLERATED = 3.0, -2.5, -0.9  # gains, in standard errors
+
+# Gains, in standard errors.
+LIKELY, SURE, CERTAIN = 1.5, 3.0, 5.0
+SLIGHT_LOSS, HOPELESS = -0.99, -2.5  # a single lost case is -1
 
 
 @kernel
 def sample_next(search: Search) -> None:
-    """Play the champion's next case."""
+    """Play the leader's next case."""
     sampling, effort = search.sampling, search.clock.effort
-    outcome, first = search.sample[sampling.count], 2 * search.trace_rows + sampling.rows
-    room = min(len(search.steps) - first, search.trace_rows)
-    play(search, CHAMPION, sampling.count, outcome, first, room)
+    outcome, first = search.sample[sampling.count], 2 * search.clock.trace_rows + sampling.rows
+    room = min(len(search.steps) - first, search.clock.trace_rows)
+    play(search, search.clock.leader, sampling.count, outcome, first, room)
     sampling.count += 1
     sampling.traced += outcome.moves > 0
     sampling.rows += outcome.moves
     sampling.faults += outcome.payoff < search.clock.top
     sampling.payoff += outcome.payoff
+    sampling.squares += outcome.payoff * outcome.payoff
     sampling.effort += search.clock.effort - effort
 
 
 @kernel
 def resample(search: Search) -> None:
-    """Move on to new cases: a new champion was chosen for doing well on the old ones."""
+    """Move on to new cases: a new leader was chosen for doing well on the old ones."""
     sampling = search.sampling
     sampling.offset += sampling.count
     sampling.count = sampling.faults = sampling.traced = sampling.rows = sampling.effort = 0
-    sampling.payoff, search.race.killer = 0.0, 0
+    sampling.payoff, sampling.squares, search.race.killer = 0.0, 0.0, 0
 
 
 @kernel
@@ -71,9 +75,14 @@ def start_race(search: Search, kind: int, probed: int) -> None:
     race, known = search.race, search.sampling.count
     race.kind, race.running, race.known, race.probed = kind, True, known, probed
     race.limit = min(GLANCE_CASES, known) if kind == GLANCE else max(case_limit(search), known)
-    # Where a fault is rare, the case that stopped the last child is the likeliest to stop this.
-    rare = faults_are_rare(search)
-    race.start = race.killer if rare else below(search.nursery.desk.dice, known)
+    # Where one loss is fatal, the case that stopped the last child is the likeliest to stop this.
+    fatal = not search.sampling.faults
+    race.start = race.killer if fatal else below(search.nursery.desk.dice, known)
+    plans, mean = search.nursery.game.plans, search.sampling.payoff / known
+    extra = plans[CHILD].count - plans[search.clock.leader].count
+    extra = max(extra, 0) if kind == BETTER else extra * (kind == AS_GOOD)
+    deviation = math.sqrt(max(search.sampling.squares / known - mean * mean, 0.0))
+    race.handicap = extra * search.clock.rule_price * deviation
     race.played = race.better = race.worse = 0
     race.gain = race.squares = 0.0
     clear(race.tally)
@@ -100,8 +109,8 @@ def score_case(search: Search, case: int, outcome: Record) -> None:
 def _verdict_on_gain(search: Search, errors: float) -> int:
     race = search.race
     # The more children have raced, the likelier that one is merely lucky. A seed needs proof.
-    needed = min(math.sqrt(2 * math.log(1.0 + search.clock.races)), SURE)
-    needed = SURE if search.court.seeds else max(needed, 1.5)
+    needed = math.sqrt(2 * math.log(1.0 + search.clock.races))
+    needed = min(max(needed, SURE if search.court.seeds else LIKELY), CERTAIN)
     if race.played == search.court.cases:
         return WON if race.gain > 0 else LOST
     if errors >= needed and search.court.cases > race.limit:
@@ -111,16 +120,18 @@ def _verdict_on_gain(search: Search, errors: float) -> int:
         if race.played < min(max(race.known, 2 * LEAST_CASES), race.limit):
             return OPEN
         return WON if race.better else LOST
-    hopeless = -0.99 + (needed + 1.0) * math.sqrt(max(race.played - 2, 0) / race.limit)
+    hopeless = SLIGHT_LOSS + (needed + 1.0) * math.sqrt(max(race.played - 2, 0) / race.limit)
     if search.court.cases <= race.limit:
-        hopeless = -0.99
+        hopeless = SLIGHT_LOSS
     return LOST if errors < hopeless or race.played >= race.limit else OPEN
 
 
 @kernel
 def _verdict(search: Search) -> int:
     race = search.race
-    errors = race.gain / math.sqrt(race.squares) if race.squares else 0.0
+    # Where luck goes both ways, a rule must earn its place. Mending only faults is always enough.
+    gain = race.gain - race.handicap * race.played * (race.better > 0 and race.worse > 0)
+    errors = gain / math.sqrt(race.squares) if race.squares else 0.0
     if race.kind == BETTER:
         return _verdict_on_gain(search, errors)
     if errors < HOPELESS or (race.worse and not search.sampling.faults):
@@ -128,7 +139,7 @@ def _verdict(search: Search) -> int:
     if race.played < race.limit:
         return OPEN
     by_chance = race.kind == AS_GOOD and race.played < search.court.cases
-    return WON if errors >= (TOLERATED if by_chance else 0.0) else LOST
+    return WON if errors >= (SLIGHT_LOSS if by_chance else 0.0) else LOST
 
 
 @kernel

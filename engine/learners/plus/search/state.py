@@ -16,8 +16,9 @@ from saga.engine.rules.plan import Plan
 from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
-# The plan being bred from, the archive's best on its case, and the slots of all its other plans.
-PARENT, WALKER, SHELF = range(OWN_PLANS, OWN_PLANS + 3)
+# A rival to the champion, grown afresh; the plan being bred from; the archive's best on its case;
+# and the slots of all the archive's other plans.
+RIVAL, PARENT, WALKER, SHELF = range(OWN_PLANS, OWN_PLANS + 4)
 SHELF_PLANS = 12  # of the largest size; far more of the usual size
 
 MOST_CASES, MOST_ENTRIES, NOVELTY_SLOTS = 1 << 17, 1 << 10, 1 << 14
@@ -42,6 +43,11 @@ CLOCK = layout(
     top="f8",  # the world's top payoff, or else the best seen
     confirm="i8",
     patience="f8",
+    rule_price="f8",
+    trace_rows="i8",  # the most moves of one episode that are traced
+    leader="i8",  # the plan being improved: CHAMPION or, when that is stuck, RIVAL
+    newcomers="i8",  # identities from here up are of rules that the leader lacks
+    form="f8",  # the champion's mean payoff
     phase="i8",
     job="i8",  # the next episode, and its place in the sample
     case="i8",
@@ -49,9 +55,10 @@ CLOCK = layout(
     gained_at="i8",  # efforts at which these last happened
     tidied_at="i8",
     shrunk_at="i8",
-    solved_at="i8",
+    leading_since="i8",
+    leader_gained_at="i8",
     untidy="?",
-    shrunk="?",
+    rival_waits="?",  # to challenge the champion
     seeds_tried="i8",
     children="i8",  # since the last gain
     races="i8",
@@ -65,9 +72,9 @@ CLOCK = layout(
     raced=OUTCOME,
 )
 
-# The champion's own episodes, on cases from `offset` on.
+# The leader's own episodes, on cases from `offset` on.
 SAMPLING = layout(
-    offset="i8", count="i8", faults="i8", traced="i8", rows="i8", payoff="f8", effort="i8"
+    offset="i8", count="i8", faults="i8", traced="i8", rows="i8", payoff="f8", squares="f8", effort="i8"
 )
 
 RACING = layout(
@@ -79,6 +86,7 @@ RACING = layout(
     limit="i8",
     probed="i8",  # the case on which the child was picked, which is no evidence
     killer="i8",
+    handicap="f8",  # for each case, the price of the rules that the child has more
     gain="f8",
     squares="f8",
     better="i8",
@@ -118,22 +126,22 @@ class Search(NamedTuple):
     # Traces: the parent's, the child's, then as many of the sample's as fit.
     steps: Array
     readings: Array  # READING[row, sensor]
-    trace_rows: int
     relevance: Array  # each sensor's weight when a condition is drawn
 
 
 def new_search(
     world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
 ) -> Search:
-    nursery, court = new_court(world, seeds, int(values["max_rules"]), seed, (1, 1, SHELF_PLANS))
+    nursery, court = new_court(world, seeds, int(values["max_rules"]), seed, (1, 1, 1, SHELF_PLANS))
     clock = new_record(CLOCK)
     clock.knows_top = world.top_payoff is not None
     clock.top = -math.inf if world.top_payoff is None else world.top_payoff
     clock.confirm, clock.patience = values["confirm"], float(values["patience"]) * PATIENCE
+    clock.rule_price = values["rule_price"]
     sensors = len(world.schema.sensors)
     sample_rows = max(TRACED_READINGS // max(sensors, 4), LEAST_TRACED_MOVES)
-    trace_rows = min(sample_rows, MOST_TRACED_MOVES)
-    rows = 2 * trace_rows + sample_rows
+    clock.trace_rows = min(sample_rows, MOST_TRACED_MOVES)
+    rows = 2 * clock.trace_rows + sample_rows
     return Search(
         nursery,
         court,
@@ -147,6 +155,5 @@ def new_search(
         new_record(TIDYING_CURSOR),
         np.zeros(rows, STEP),
         np.zeros((rows, sensors), READING),
-        trace_rows,
         np.ones(sensors),
     )

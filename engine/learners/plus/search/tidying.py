@@ -1,13 +1,13 @@
-"""Every way to make the champion a little simpler, one after another.
+"""Every way to make the leader a little simpler, one after another.
 
-Each edit takes CHILD, a copy of the champion, and says whether it applied. A rule's variants of an
+Each edit takes CHILD, a copy of the leader, and says whether it applied. A rule's variants of an
 edit are numbered, so that a cursor of three numbers can walk through them all.
 """
 
 from saga.engine import conditions
 from saga.engine.conditions.interval import is_constant, roundest, set_bounds
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD, change
+from saga.engine.learners.plus.court import BASE, CHILD, change
 from saga.engine.learners.plus.search.aiming import set_value
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.operators.nursery import remove_rule, start_draft, term
@@ -113,7 +113,7 @@ def _variants(search: Search, edit: int, rule: int) -> int:
     if edit == DROP_CONDITION:
         return int(head.conditions)
     if edit == MERGE:
-        return int(search.nursery.game.plans[CHAMPION].count)
+        return int(search.nursery.game.plans[search.clock.leader].count)
     if edit == WIDEN:
         return 2 * int(head.conditions)
     return 2 * ROUNDINGS * int(head.conditions + head.actions) if edit == ROUND else 1
@@ -164,16 +164,16 @@ def next_edit(search: Search) -> bool:
     The cursor is left on the edit. The caller moves it on only if the child loses.
     """
     game, cursor, desk = search.nursery.game, search.cursor, search.nursery.desk
-    champion, child = game.plans[CHAMPION], game.plans[CHILD]
+    leader, child = game.plans[search.clock.leader], game.plans[CHILD]
     if (
         cursor.edit == ORDER
         and not cursor.variant
         and search.clock.only_simplify
-        and not champion.ordered
+        and not leader.ordered
     ):
         copy_plan(game.rules, desk, child, game.plans[BASE])
         return True
-    copy_plan(game.rules, desk, child, champion)
+    copy_plan(game.rules, desk, child, leader)
     while True:
         if cursor.edit == (DONE if cursor.thorough else MERGE):
             if not cursor.changed:

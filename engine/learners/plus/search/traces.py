@@ -4,7 +4,7 @@ import numpy as np
 
 from saga.engine.dice import TRIALS
 from saga.engine.jit import inlined, kernel
-from saga.engine.learners.plus.court import close_episode, decide_and_count, take_seat
+from saga.engine.learners.plus.court import CHAMPION, close_episode, decide_and_count, take_seat
 from saga.engine.learners.plus.search.state import EPISODE_EFFORT, Search
 from saga.engine.play.episode import clear_messages, play_episode
 from saga.engine.play.game import Game
@@ -67,8 +67,9 @@ def play(search: Search, plan: int, case: int, outcome: Record, first: int, room
     clock.effort += (turn.moves + EPISODE_EFFORT) * search.court.move_cost
     if not clock.knows_top and outcome.payoff > clock.top:
         clock.top, sampling.faults = outcome.payoff, sampling.count
-    form = sampling.payoff / sampling.count if sampling.count else outcome.payoff
-    note_progress(log, 0, turn, form)
+    if clock.leader == CHAMPION:
+        clock.form = sampling.payoff / sampling.count if sampling.count else outcome.payoff
+    note_progress(log, CHAMPION, turn, clock.form)
     close_episode(game, log, search.court)
 
 

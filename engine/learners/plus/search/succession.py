@@ -1,0 +1,89 @@
+"""Who leads the search: the champion or, for a while when that is stuck, a rival grown afresh."""
+
+from saga.engine.jit import kernel
+from saga.engine.learners.plus import court
+from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD
+from saga.engine.learners.plus.search import archive, racing
+from saga.engine.learners.plus.search.racing import BETTER, GLANCE
+from saga.engine.learners.plus.search.state import RIVAL, SEARCHING, TIDYING, Search
+from saga.engine.operators.plan_level import copy_plan
+from saga.engine.rules.arrays import NOTHING, TAG_SLOT
+
+TURN_PATIENCE = 0.04  # the share of all its patience that the search has with one leader
+
+
+@kernel
+def take_up_leader(search: Search) -> None:
+    """Forget what was under way for the last leader, and favour this one's sensors."""
+    rules, clock, relevance = search.nursery.game.rules, search.clock, search.relevance
+    leader = search.nursery.game.plans[clock.leader]
+    search.archive.live, clock.brood, clock.newcomers = False, 0, search.nursery.desk.identities
+    for sensor in range(len(relevance)):
+        relevance[sensor] = 1.0
+    for rule in range(leader.first, leader.first + leader.count):
+        for slot in range(TAG_SLOT + 1, rules.heads[rule].conditions):
+            if rules.conditions[rule, slot].sensor < len(relevance):
+                relevance[rules.conditions[rule, slot].sensor] = 1.0 + len(relevance) / 4
+
+
+@kernel
+def _promote_child(search: Search) -> None:
+    game, clock, race = search.nursery.game, search.clock, search.race
+    if clock.leader == CHAMPION:
+        court.crown(search.nursery, search.court, game.plans[CHILD], race.tally)
+        clock.shrunk_at = clock.effort
+        clock.gained_at = clock.effort if race.kind == BETTER else clock.gained_at
+    else:
+        copy_plan(game.rules, search.nursery.desk, game.plans[RIVAL], game.plans[CHILD])
+    take_up_leader(search)
+    if race.better or race.worse:
+        racing.resample(search)
+    if clock.phase == TIDYING:
+        search.cursor.changed = True
+    else:
+        clock.untidy = True
+    if race.kind == BETTER:
+        clock.leader_gained_at, clock.children = clock.effort, 0
+
+
+@kernel
+def end_race(search: Search, won: bool) -> None:
+    game, clock = search.nursery.game, search.clock
+    if won and search.race.kind == GLANCE:
+        archive.make_walker(search, game.plans[CHILD], clock.top)
+    elif won:
+        if clock.seeds_tried < search.court.seeds:
+            court.rebase(search.nursery, game.plans[CHILD])
+        _promote_child(search)
+    elif clock.phase == TIDYING:
+        search.cursor.variant += 1
+    clock.seeds_tried = min(clock.seeds_tried + 1, search.court.seeds)
+
+
+@kernel
+def challenge(search: Search, plan: int) -> None:
+    """Race a whole other plan against the leader."""
+    game = search.nursery.game
+    copy_plan(game.rules, search.nursery.desk, game.plans[CHILD], game.plans[plan])
+    racing.start_race(search, BETTER, NOTHING)
+
+
+@kernel
+def leader_is_stuck(search: Search) -> bool:
+    clock = search.clock
+    climbed = clock.leader_gained_at - clock.leading_since
+    return bool(clock.effort - clock.leader_gained_at > max(TURN_PATIENCE * clock.patience, climbed))
+
+
+@kernel
+def change_leader(search: Search) -> None:
+    """Start a rival from the seed, or from nothing; or go back and let it challenge the champion."""
+    game, clock = search.nursery.game, search.clock
+    clock.rival_waits = clock.leader == RIVAL
+    clock.leader = CHAMPION if clock.rival_waits else RIVAL
+    if clock.leader == RIVAL:
+        copy_plan(game.rules, search.nursery.desk, game.plans[RIVAL], game.plans[BASE])
+    clock.leading_since = clock.leader_gained_at = clock.effort
+    clock.phase, clock.children = SEARCHING, 0
+    take_up_leader(search)
+    racing.resample(search)
