@@ -218,14 +218,24 @@ def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
 
 
 @kernel
-def roundest(domain: Record, value: float, step: int) -> float:
-    """Round a number, most roughly at step 0: to zero, or to a quarter turn; then digit by digit."""
+def _rounded(domain: Record, value: float, step: int) -> float:
     if domain.kind == CYCLIC and step < 2:
         turn = (domain.high - domain.low) / (4 << step)
-        rounded = domain.low + (((value - domain.low) / turn + 0.5) // 1.0) * turn
-    else:
-        rounded = shortened(value, step) if step else 0.0
-    return value if domain.whole and rounded != rounded // 1.0 else float(rounded)
+        return float(domain.low + (((value - domain.low) / turn + 0.5) // 1.0) * turn)
+    return shortened(value, step) if step else 0.0
+
+
+@kernel
+def rounder(domain: Record, value: float, step: int) -> float:
+    """Round a number: at step 0 to zero or a quarter turn, then less and less roughly.
+
+    One that an earlier step would leave alone is round enough already.
+    """
+    for earlier in range(step):
+        if _rounded(domain, value, earlier) == value:
+            return value
+    rounded = _rounded(domain, value, step)
+    return value if domain.whole and rounded != rounded // 1.0 else rounded
 
 
 @kernel

@@ -7,7 +7,7 @@ from saga.engine.learners.saga.cycle import SAGA
 from saga.engine.names import spellings, suggestion
 
 LEARNERS = {learner.name: learner for learner in (SAGA_PLUS, SAGA)}
-DEFAULT_LEARNER = SAGA.name
+DEFAULT_LEARNER = SAGA_PLUS.name
 
 
 def find_learner(name: str) -> Learner:

@@ -41,7 +41,7 @@ def found(nursery: Nursery, plan: Record, operator: Operator) -> None:
         head = rules.heads[rule]
         measure(rules, nursery.game.tables, rule)
         head.expected = head.best_strength = head.strength
-        head.origin.mate = head.lead = NOTHING
+        head.origin.mate, head.lead = NOTHING, rule  # its slot gives the same order in every plan
         maker = Operator.EDIT if head.origin.operator == Operator.EDIT.value else operator
         if maker != Operator.EDIT:
             christen(nursery.desk, head, operator, 0)

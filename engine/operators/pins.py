@@ -19,7 +19,7 @@ def _bid(head: Record) -> float:
 
 @kernel
 def mark_leaders(rules: Rules, plan: Record) -> None:
-    """Find the leaders of a seed plan, as it was written."""
+    """Find the leaders of a seed plan, as it was written. Each `lead` holds a rule's place."""
     last_pinned, lowest_bid = NOTHING, math.inf
     for rule in range(plan.first, plan.first + plan.count):
         if rules.heads[rule].pinned:
@@ -28,7 +28,7 @@ def mark_leaders(rules: Rules, plan: Record) -> None:
     for rule in range(plan.first, plan.first + plan.count):
         head = rules.heads[rule]
         leads = rule <= last_pinned if plan.ordered else _bid(head) >= lowest_bid
-        head.lead = head.origin.identity if leads else NOTHING  # the same order in every plan
+        head.lead = head.lead if leads else NOTHING
 
 
 @kernel

@@ -28,7 +28,6 @@ def _watch(game: Game) -> None:
                 referee.fired |= 1 << watch
 
 
-@observable
 @inlined
 def clear_messages(game: Game) -> None:
     for seat in range(MOST_SEATS):
@@ -36,6 +35,7 @@ def clear_messages(game: Game) -> None:
         game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.referee.start_message, 0
 
 
+@observable
 @inlined
 def play_episode(
     game: Game, stream: int, case: int, decide: Callable[[Player], None], player: Player

@@ -106,6 +106,7 @@ def rebase(nursery: Nursery, seed: Record) -> None:
     base.count, base.ordered = seed.count, True
     for place in range(seed.count):
         move_rule(game.rules, nursery.desk, base.first + place, game.candidates[place].rule)
+        game.rules.heads[base.first + place].lead = place
     mark_leaders(game.rules, base)
 
 

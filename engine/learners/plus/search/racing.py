@@ -2,7 +2,7 @@
 
 import math
 
-from saga.engine.dice import below
+from saga.engine.dice import below, uniform
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.court import CHILD
 from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, SAMPLE, Search
@@ -17,6 +17,7 @@ OPEN, WON, LOST = range(3)
 
 LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 16, 24, 100
 RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
+RARE, FEW_FAULTS, FAULTS_TO_MEET = 0.1, 3, 20
 CONFIRMATION_EFFORT = 4_000_000
 
 # Gains, in standard errors.
@@ -56,7 +57,7 @@ def is_flawless(search: Search) -> bool:
 
 @kernel
 def faults_are_rare(search: Search) -> bool:
-    return bool(2 * search.sampling.faults <= search.sampling.count)
+    return bool(search.sampling.faults <= max(RARE * search.sampling.count, search.sampling.count > 2))
 
 
 @kernel
@@ -78,9 +79,12 @@ def start_race(search: Search, kind: int, probed: int) -> None:
     # Where one loss is fatal, the case that stopped the last child is the likeliest to stop this.
     fatal = not search.sampling.faults
     race.start = race.killer if fatal else below(search.nursery.desk.dice, known)
+    # Most races look for a large gain and so end soon. A few look for one too small to show early.
+    luck = (1.0 - uniform(search.nursery.desk.dice)) ** -1.25
+    race.horizon = min(LEAST_CASES * luck * known / max(search.sampling.faults, 1), race.limit / 2)
     plans, mean = search.nursery.game.plans, search.sampling.payoff / known
     extra = plans[CHILD].count - plans[search.clock.leader].count
-    extra = max(extra, 0) if kind == BETTER else extra * (kind == AS_GOOD)
+    extra = max(extra, 0) if search.court.seeds and kind == BETTER else extra  # seeds cost nothing
     deviation = math.sqrt(max(search.sampling.squares / known - mean * mean, 0.0))
     race.handicap = extra * search.clock.rule_price * deviation
     race.played = race.better = race.worse = 0
@@ -106,24 +110,31 @@ def score_case(search: Search, case: int, outcome: Record) -> None:
 
 
 @kernel
+def _verdict_on_mending(search: Search) -> int:
+    """Judge a child that has lost no case yet, where faults are too rare for proof."""
+    race, faults = search.race, search.sampling.faults
+    cases = min(FAULTS_TO_MEET * race.known / max(faults, 1), race.known)
+    if race.played < min(max(cases, 2 * LEAST_CASES), race.limit):
+        return OPEN
+    # Of many faults it must mend more than the one that it was made for.
+    return WON if race.squares or (race.better and faults <= FEW_FAULTS) else LOST
+
+
+@kernel
 def _verdict_on_gain(search: Search, errors: float) -> int:
     race = search.race
-    # The more children have raced, the likelier that one is merely lucky. A seed needs proof.
-    needed = math.sqrt(2 * math.log(1.0 + search.clock.races))
-    needed = min(max(needed, SURE if search.court.seeds else LIKELY), CERTAIN)
     if race.played == search.court.cases:
         return WON if race.gain > 0 else LOST
-    if errors >= needed and search.court.cases > race.limit:
+    if search.court.cases <= race.limit:  # it can play them all
+        return LOST if errors < SLIGHT_LOSS else OPEN
+    # The more children have raced, the likelier that one is merely lucky. A seed needs proof.
+    needed = math.sqrt(2 * math.log(1.0 + search.clock.races))
+    if errors >= min(max(needed, SURE if search.court.seeds else LIKELY), CERTAIN):
         return WON
     if not race.worse and faults_are_rare(search):
-        # It mends a rare fault, which may well be the only one that the sample holds.
-        if race.played < min(max(race.known, 2 * LEAST_CASES), race.limit):
-            return OPEN
-        return WON if race.better else LOST
-    hopeless = SLIGHT_LOSS + (needed + 1.0) * math.sqrt(max(race.played - 2, 0) / race.limit)
-    if search.court.cases <= race.limit:
-        hopeless = SLIGHT_LOSS
-    return LOST if errors < hopeless or race.played >= race.limit else OPEN
+        return _verdict_on_mending(search)
+    promising = SLIGHT_LOSS + 2.0 * math.sqrt(max(race.played - 2, 0) / race.horizon)
+    return LOST if errors < promising or race.played >= race.limit else OPEN
 
 
 @kernel

@@ -84,6 +84,7 @@ RACING = layout(
     start="i8",
     played="i8",
     limit="i8",
+    horizon="f8",  # by this many cases, the gain must be a standard error
     probed="i8",  # the case on which the child was picked, which is no evidence
     killer="i8",
     handicap="f8",  # for each case, the price of the rules that the child has more

@@ -5,7 +5,7 @@ edit are numbered, so that a cursor of three numbers can walk through them all.
 """
 
 from saga.engine import conditions
-from saga.engine.conditions.interval import is_constant, roundest, set_bounds
+from saga.engine.conditions.interval import is_constant, rounder, set_bounds
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.court import BASE, CHILD, change
 from saga.engine.learners.plus.search.aiming import set_value
@@ -82,7 +82,7 @@ def _round(search: Search, place: int, upper: bool, step: int) -> None:
         action = game.rules.actions[draft, place - game.rules.heads[draft].conditions]
         domain = game.tables.actions[action.name]
         if domain.kind in (LINEAR, CYCLIC) and upper:
-            set_value(action, domain, roundest(domain, action.value, step))
+            set_value(action, domain, rounder(domain, action.value, step))
         return
     rounded = term(search.nursery, draft, place)
     condition, domain = rounded.condition, rounded.domain
@@ -93,11 +93,13 @@ def _round(search: Search, place: int, upper: bool, step: int) -> None:
     ):
         return
     low, high = (
-        (low, roundest(domain, high, step)) if upper else (roundest(domain, low, step), high)
+        (low, rounder(domain, high, step)) if upper else (rounder(domain, low, step), high)
     )
-    if condition.kind == CYCLIC and is_constant(condition):
+    if condition.kind == LINEAR and low > high and condition.low_sensor == condition.high_sensor:
+        return
+    if is_constant(condition):
         set_bounds(rounded, low, high, 0.0)
-    elif low <= high or condition.low_sensor != condition.high_sensor:
+    else:
         condition.low, condition.high = low, high
 
 
