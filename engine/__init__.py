@@ -1,6 +1,6 @@
 """The Python API: learn in a world, read the run, and score or write out a plan.
 
->>> run = learn("collision-1", episodes=50_000, out="first.saga")
+>>> run = learn("collision-3", out="first.saga")
 >>> print(export_plan(run.best_plan(), run.schema))
 >>> evaluate(run.best_plan()).win_rate
 
@@ -18,6 +18,7 @@ from saga.engine.rules.plan import Plan, Rule
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher
 from saga.engine.runs.sessions import learn, resume
+from saga.engine.simplifying import simplify
 from saga.engine.worlds import make_world
 from saga.engine.worlds.checker import check_world
 
@@ -40,4 +41,5 @@ __all__ = [
     "read_plan",
     "replay",
     "resume",
+    "simplify",
 ]

@@ -49,14 +49,14 @@ def export_from(
             return firing_in_run(run, trust) if run else None
 
     if out is not None:
-        _check_target(Path(out), source, plan)
+        check_target(Path(out), source, plan)
     text = export(plan, schema, format, folder=Path(out or ".").parent, count=count)
     if out is not None:
         write_text(out, text)
     return text
 
 
-def _check_target(out: Path, source: Source, plan: Plan) -> None:
+def check_target(out: Path, source: Source, plan: Plan) -> None:
     if is_run_file(out):
         raise UsageError(f"{out} names a run file. Export to another name, such as plan.rules.")
     kept = {"the plan's world": parts(plan.world or "").path, "the file being exported": source}

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from saga.engine.export import actions_text, rule_text
+from saga.engine.play.tally import Score
 from saga.engine.play.traces import Sensors
 from saga.engine.rules.plan import DEFAULT_STRENGTH, Argument, Plan, Rule
 from saga.engine.rules.schema import Schema
@@ -43,3 +44,28 @@ def chosen_text(actions: Mapping[str, Argument], schema: Schema) -> str:
         for name, value in actions.items()
     )
     return " ".join(words) or "no action"
+
+
+ENDING_TEXTS = {
+    "confirmed": "the plan played every fresh episode faultlessly, and has stopped shrinking",
+    "stalled": "progress has stalled",
+}
+
+
+def _range_text(interval: tuple[float, float] | None, style: str) -> str:
+    if interval is None or interval[0] == interval[1]:
+        return ""
+    return f" (95% interval {interval[0]:{style}} to {interval[1]:{style}})"
+
+
+def wins_text(score: Score) -> str:
+    return f"{score.win_rate:.2%}{_range_text(score.win_interval, '.2%')}"
+
+
+def payoff_text(score: Score) -> str:
+    return f"{score.mean_payoff:.6g}{_range_text(score.payoff_interval, '.4g')}"
+
+
+def score_text(score: Score) -> str:
+    wins = "" if score.win_rate is None else f"wins {wins_text(score)}, "
+    return f"{wins}mean payoff {payoff_text(score)}, over {score.episodes:,} fresh episodes"

@@ -90,7 +90,7 @@ def empty_streams() -> Streams:
 
 
 def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
-    """Make a log for `plans` plans of up to `room` rules, or of a `usual` size if they seldom fill."""
+    """Make a log for `plans` plans of up to `room` rules, though `usual` may be fewer."""
     book, pending = new_record(BOOK), np.zeros(plans, PROGRESS)
     book.whole_until = min(WHOLE_EPISODES, WHOLE_STRENGTHS // (usual or room))
     pending["plan"] = range(plans)

@@ -43,7 +43,7 @@ def learn(
     watcher: Watcher | None = None,
     traced: bool = True,
 ) -> Run:
-    """Learn in a world, from random rules or from `seeds` (plans, or paths of rule files).
+    """Learn in a world, from nothing or from `seeds` (plans, or paths of rule files).
 
     The run goes to `out`, by default a new name in this folder. It ends at `episodes` or after
     `seconds`; with neither, at the learner's own length. If `traced`, a few episodes of its best

@@ -19,6 +19,7 @@ from saga_gui.cli import (
     learning,
     new_world,
     scoring,
+    simplifying,
     window,
 )
 from saga_gui.cli.command import Command
@@ -36,6 +37,7 @@ COMMANDS = {
         learning.RUN,
         learning.RESUME,
         scoring.EVAL,
+        simplifying.SIMPLIFY,
         exporting.EXPORT,
         inspecting.INSPECT,
         explain.EXPLAIN,
@@ -107,7 +109,7 @@ def _main_parser() -> ArgumentParser:
     ]
     examples = [
         "saga demo",
-        "saga run collision-1 --episodes 50000 --out first.saga",
+        "saga run collision-3 --out first.saga",
         "saga export first.saga -o plan.rules",
         "saga plan.rules",
     ]

@@ -2,12 +2,12 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from saga.engine import Plan, Run, UsageError, load_plan
-from saga.engine.analysis.diff import plan_diff
+from saga.engine.analysis.diff import PlanDiff, plan_diff
 from saga.engine.analysis.wording import bare_text, rule_name
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.editing import edit_run
@@ -53,6 +53,30 @@ def _diff_arguments(parser: ArgumentParser) -> None:
     add_trust(parser)
 
 
+def diff_lines(
+    found: PlanDiff,
+    before: Plan,
+    after: Plan,
+    schema: Schema,
+    old: Sequence[int] = (),
+    new: Sequence[int] = (),
+) -> Iterator[str]:
+    """Word a diff. `old` and `new` are the identities of the two plans' rules, if they have any."""
+    for setting in found.settings:
+        yield f"~ {setting}"
+    for change in found.rules:
+        plan, identities = (before, old) if change.after is None else (after, new)
+        place = change.before if change.after is None else change.after
+        assert place is not None
+        mark = {"same": " ", "changed": "~", "added": "+", "removed": "-"}[change.kind]
+        text = bare_text(plan.rules[place], schema, plan.tags)
+        yield f"{'~' if change.moved else mark} {rule_name(plan, place, identities)}: {text}"
+        if change.moved and change.before is not None:
+            yield f"      moved from place {change.before + 1} to {place + 1}"
+        for difference in change.differences:
+            yield f"      {difference}"
+
+
 def _diff(given: Namespace) -> int:
     names = [given.first, given.second]
     if given.second is None:
@@ -63,22 +87,11 @@ def _diff(given: Namespace) -> int:
     sensors, actions = one.sensor | other.sensor, one.action | other.action
     schema = Schema(list(sensors.values()), list(actions.values()))
     found = plan_diff(before, after, schema)
-    if not found:
-        print("The plans are the same.")
-        return 0
-    for setting in found.settings:
-        print(f"~ {setting}")
-    for change in found.rules:
-        plan, identities = (before, old) if change.after is None else (after, new)
-        place = change.before if change.after is None else change.after
-        assert place is not None
-        mark = {"same": " ", "changed": "~", "added": "+", "removed": "-"}[change.kind]
-        text = bare_text(plan.rules[place], schema, plan.tags)
-        print(f"{'~' if change.moved else mark} {rule_name(plan, place, identities)}: {text}")
-        if change.moved and change.before is not None:
-            print(f"      moved from place {change.before + 1} to {place + 1}")
-        for difference in change.differences:
-            print(f"      {difference}")
+    print(
+        "\n".join(diff_lines(found, before, after, schema, old, new))
+        if found
+        else "The plans are the same."
+    )
     return 0
 
 

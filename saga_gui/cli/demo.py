@@ -10,7 +10,7 @@ from saga_gui.cli.progress import following
 from saga_gui.cli.scoring import play, print_score
 from saga_gui.cli.terminal import INTERRUPTED, say, typed
 
-WORLD, EPISODES, SEED = "collision-1", 300_000, 1
+WORLD = "collision-3"
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -19,11 +19,9 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _demo(given: Namespace) -> int:
-    say(f"Learning {WORLD} from random rules. {WORLDS[WORLD].summary}")
+    say(f"Learning {WORLD} from nothing. {WORLDS[WORLD].summary}")
     with following() as watcher:
-        run = learn(
-            WORLD, episodes=EPISODES, seed=SEED, out=given.out, force=given.force, watcher=watcher
-        )
+        run = learn(WORLD, out=given.out, force=given.force, watcher=watcher)
     if watcher.stopped:
         return INTERRUPTED
     plan = run.best_plan()

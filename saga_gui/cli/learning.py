@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine import Run, learn, resume
+from saga.engine.analysis.wording import ENDING_TEXTS, score_text
 from saga.engine.learners import DEFAULT_LEARNER
 from saga.engine.worlds import parts
 from saga_gui.cli.command import (
@@ -52,7 +53,7 @@ def _run_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="PLAN.rules",
-        help="start from this plan, or from a run's best, not from random rules; repeatable",
+        help="start from this plan, or from a run's best, not from nothing; repeatable",
     )
     add_seed(parser, "the same seed gives the same run")
     _add_goals(parser)
@@ -97,7 +98,9 @@ def _resume(given: Namespace) -> int:
             trust=given.trust,
             watcher=watcher,
         )
-    if not watcher.path:
+    if not watcher.path and run.status.ending:
+        say(f"{run.path} stopped by itself. To go on, seed a new run with it, by --from.")
+    elif not watcher.path:
         say(f"{run.path} is at its end. To go further, give a larger --episodes or --seconds.")
     _report(run, given.json)
     return INTERRUPTED if watcher.stopped else 0
@@ -108,11 +111,12 @@ def _trial(run: Run) -> dict[str, Any] | None:
     if not len(run.champions):
         return None
     best = run.champions[-1]
+    cases = max(int(best.cases), 1)  # a seed may be the best without any trial
     return {
         "found_at": int(best.episode),
         "episodes": int(best.cases),
-        "win_rate": float(best.wins / best.cases) if run.setup.has_wins else None,
-        "mean_payoff": float(best.payoff / best.cases),
+        "win_rate": float(best.wins / cases) if run.setup.has_wins else None,
+        "mean_payoff": float(best.payoff / cases),
     }
 
 
@@ -123,7 +127,8 @@ def _report(run: Run, as_json: bool) -> None:
     if as_json:
         what = {"world": world, "learner": setup.learner, "seed": setup.seed}
         result = {"finished": status.finished, "rules": rules, "trial": trial}
-        print_json({"run": str(run.path)} | what | result | asdict(status))
+        score = {"score": run.score and asdict(run.score)}
+        print_json({"run": str(run.path)} | what | result | score | asdict(status))
         return
     plan = counted(rules, "rule")
     if trial:
@@ -135,10 +140,14 @@ def _report(run: Run, as_json: bool) -> None:
         *[("Wins", f"{status.wins:,} while learning")] * setup.has_wins,
         ("Best plan", plan),
     ]
-    if trial:
+    if run.score:
+        rows.append(("Its score", score_text(run.score)))
+    elif trial and trial["episodes"]:
         wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
         cases = counted(trial["episodes"], "case")
         rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
+    if status.ending:
+        rows.append(("Stopped", f"by itself: {ENDING_TEXTS[status.ending]}"))
     print_columns(rows)
     path = typed(run.path)
     print(f"\nRead the plan:   saga export {path}\nBrowse the run:  saga {path}")
@@ -150,7 +159,7 @@ RUN = Command(
     _run_arguments,
     _run,
     (
-        "saga run collision-1 --episodes 50000 --out first.saga",
+        "saga run collision-3 --out first.saga",
         "saga run clp1 --from plan.rules -w critic=win --seconds 2 --json",
         "saga run collision-3 --learner saga -p plans=20 -p repair=false --seed 7",
     ),

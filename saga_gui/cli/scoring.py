@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine import Score, evaluate
+from saga.engine.analysis.wording import payoff_text, wins_text
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.sources import Source
 from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
@@ -31,8 +32,8 @@ def print_score(score: Score) -> None:
     rows = [("Episodes", f"{score.episodes:,} of frozen play")]
     if score.win_rate is not None:
         wins = round(score.win_rate * score.episodes)
-        rows.append(("Wins", f"{wins:,} ({score.win_rate:.1%})"))
-    rows.append(("Mean payoff", f"{score.mean_payoff:.6g}"))
+        rows.append(("Wins", f"{wins:,}: {wins_text(score)}"))
+    rows.append(("Mean payoff", payoff_text(score)))
     rows.append(("Moves", f"{score.moves:,}, of which no rule matched {score.uncovered_moves:,}"))
     print_columns(rows)
 

@@ -10,7 +10,7 @@ from processes import differences
 
 from saga.engine import Run, learn
 from saga.resources import examples
-from saga_gui.cli import demo, window
+from saga_gui.cli import window
 
 
 def test_run_passes_every_flag_on_and_prints_one_json_object(saga):
@@ -87,7 +87,6 @@ def test_without_a_display_the_demo_wins_and_says_where_its_run_is(saga, folder,
 
 
 def test_the_window_opens_on_the_demo_on_a_file_or_on_nothing(saga, folder, opened, monkeypatch):
-    monkeypatch.setattr(demo, "EPISODES", 100)
     for line in "demo --out demo.saga", "demo --no-window", "kept.saga", "bad.rules", "":
         assert saga(line).code == 0
     assert opened == [folder.resolve() / "demo.saga", Path("kept.saga"), Path("bad.rules"), None]

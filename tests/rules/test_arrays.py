@@ -117,7 +117,9 @@ def test_the_range_seen_decides_bids_and_travels_with_a_learned_plan(tmp_path):
     plan = read_plan(text, world)[0]
     evaluate(replace(plan, seen={"x": (-100, 30)}), world, episodes=1)
     assert answered(world)[0] == "no"
-    assert learn(world, episodes=500, out=tmp_path / "run.saga").best_plan().seen == {"x": (0, 100)}
+    assert learn(
+        world, learner="saga", episodes=500, out=tmp_path / "run.saga"
+    ).best_plan().seen == {"x": (0, 100)}
 
 
 def test_rules_come_back_from_arrays_as_they_went_in(plain_python):

@@ -117,7 +117,9 @@ def homing_start(state, turn):
 
 def homing_sense(state, turn, readings):
     for sensor in range(32):
-        readings[sensor].value = coin(turn.dice) if sensor % 2 else math.floor(100 * uniform(turn.dice))
+        readings[sensor].value = (
+            coin(turn.dice) if sensor % 2 else math.floor(100 * uniform(turn.dice))
+        )
     readings[10].value, readings[20].value = state[0], state[1]
 
 
@@ -174,7 +176,9 @@ class Gunnery(Puzzle):
 def random_mud(seed, patches=16):
     """Draw a `mud` option for the collision worlds that leaves a route of at most 30 moves."""
     rng = np.random.default_rng(seed)
-    free = [(x, y) for x in range(2, 15) for y in range(2, 15) if not (6 <= x <= 10 and 6 <= y <= 10)]
+    free = [
+        (x, y) for x in range(2, 15) for y in range(2, 15) if not (6 <= x <= 10 and 6 <= y <= 10)
+    ]
     drawn_from = [cell for cell in free if cell not in ((8, 3), (8, 13))]
     ways = (0, 1), (1, 0), (0, -1), (-1, 0)
     while True:
@@ -182,7 +186,9 @@ def random_mud(seed, patches=16):
         reached, open_cells = {(8, 3, 0)}, set(free) - set(mud)
         for _ in range(30):
             turned = {(x, y, (way + turn) % 4) for x, y, way in reached for turn in (1, 3)}
-            moved = {(x + s * ways[w][0], y + s * ways[w][1], w) for x, y, w in reached for s in (1, -1)}
+            moved = {
+                (x + s * ways[w][0], y + s * ways[w][1], w) for x, y, w in reached for s in (1, -1)
+            }
             reached |= turned | {place for place in moved if place[:2] in open_cells}
         if any(place[:2] == (8, 13) for place in reached):
             return " ".join(f"{x},{y}" for x, y in mud)

@@ -30,8 +30,8 @@ def test_compiled_play_equals_replay_and_all_chance_comes_from_the_seed_and_the_
 
 def test_learning_improves_on_doing_nothing_and_resumes_exactly(tmp_path):
     seeds = [read_plan("", Patrol())[0]]
-    whole = learn(Patrol(), seeds=seeds, episodes=3000, out=tmp_path / "whole.saga")
-    learn(Patrol(), seeds=seeds, episodes=1700, out=tmp_path / "parts.saga")
+    whole = learn(Patrol(), learner="saga", seeds=seeds, episodes=3000, out=tmp_path / "whole.saga")
+    learn(Patrol(), learner="saga", seeds=seeds, episodes=1700, out=tmp_path / "parts.saga")
     parts = resume(tmp_path / "parts.saga", episodes=3000, world=Patrol())
     assert parts.strengths.tolist() == whole.strengths.tolist()
     assert evaluate(whole.best_plan(), Patrol(), episodes=200).mean_payoff > 10

@@ -81,11 +81,18 @@ def new_court(
 
 
 @kernel
-def slot_of(rules: Rules, plan: Record, identity: int) -> int:
-    for rule in range(plan.first, plan.first + plan.count):
+def slot_near(rules: Rules, plan: Record, identity: int, place: int) -> int:
+    """Find a rule of a plan, looking first from a place onwards. Give its slot, or NOTHING."""
+    for step in range(plan.count):
+        rule = int(plan.first + (place + step) % plan.count)
         if rules.heads[rule].origin.identity == identity:
             return rule
     return NOTHING
+
+
+@kernel
+def slot_of(rules: Rules, plan: Record, identity: int) -> int:
+    return slot_near(rules, plan, identity, 0)
 
 
 @kernel
@@ -138,7 +145,8 @@ def crown(nursery: Nursery, court: Record, heir: Record, tally: Record) -> None:
     rules, champion = game.rules, game.plans[CHAMPION]
     log.book.allowance, log.book.move = NO_LIMIT, 0
     for rule in range(champion.first, champion.first + champion.count):
-        if slot_of(rules, heir, rules.heads[rule].origin.identity) == NOTHING:
+        place = max(rule - champion.first - 1, 0)
+        if slot_near(rules, heir, rules.heads[rule].origin.identity, place) == NOTHING:
             note_rule(log, rules.heads[rule], Operator.DELETE, 0.0)
     log.book.allowance = 0
     copy_plan(rules, nursery.desk, champion, heir)
@@ -239,7 +247,7 @@ def is_all_written(rules: Rules, plan: Record, court: Record) -> bool:
 
 @kernel
 def change(nursery: Nursery, court: Record, rule: int, operator: Operator) -> None:
-    """Put the draft in place of a rule. Repair goes back to a seed, or else to the last champion's."""
+    """Put the draft in place of a rule, which repair can undo as far as the seed or champion."""
     head = nursery.game.rules.heads[rule]
     if head.origin.identity >= court.seed_rules and not head.origin.changes:
         head.strayed = False

@@ -1,6 +1,5 @@
 """One episode of a component classifier system: one plan playing and learning (thesis 5.4)."""
 
-
 from saga.engine.credit.bucket_brigade import (
     bid_of,
     constant_of_adaptation,

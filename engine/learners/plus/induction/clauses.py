@@ -180,7 +180,7 @@ def _adapt(induction: Induction, clause: Record, case: int, share_kept: float) -
 def improve(induction: Induction, case: int, attempts: int) -> None:
     """Try to beat the BEST clause with others that hold for a case.
 
-    Each grows from half of the best so far or from a learned rule, whose sensors may matter here too.
+    Each grows from half of the best so far or from a learned rule, whose sensors may matter here.
     """
     best, built, dice = (
         induction.clauses[BEST],

@@ -86,7 +86,7 @@ def write_covers(induction: Induction) -> None:
 
 @kernel
 def take_stock(induction: Induction) -> None:
-    """Count the list's errors, and price a literal in errors by the bits that each takes to state."""
+    """Count the errors, and price a literal in errors by the bits that each takes to state."""
     clock, experience = induction.clock, induction.experience
     free, wins = experience.work[COVER], 0
     write_covers(induction)
@@ -142,7 +142,7 @@ def _operator_between(rule: Record, clause: Record) -> Operator:
 
 @kernel
 def revise_rule(induction: Induction, rank: int, number: int) -> bool:
-    """Replace a rule by a better one, or drop it if it does not pay. Say whether it is still there."""
+    """Replace a rule by a better one, or drop it if it does not pay. Say whether it stays."""
     clock, rule = induction.clock, induction.learned[number]
     best, built = induction.clauses[BEST], induction.clauses[BUILT]
     pose(induction, rank, number)

@@ -140,7 +140,10 @@ def new_induction(
 
     room = int(nursery.game.plans[ASKER].room)
     words = (int(clock.most_rows) // WORD_BITS + 8) | 8  # so that columns do not share cache lines
-    sets = (np.zeros((count, words), np.int64) for count in (columns, len(answers), 3, room, 3))
+    holds, right, seeded, covers, work = (
+        np.zeros((count, words), np.int64) for count in (columns, len(answers), 3, room, 3)
+    )
+    held, places = new_record(layout(rows="i8")), np.zeros((2, SAMPLED_WORDS, 2), np.int64)
     return Induction(
         nursery,
         court,
@@ -153,5 +156,5 @@ def new_induction(
         np.zeros(room + 1, LEARNED),
         new_record(TALLY),
         np.zeros(3, CLAUSE),
-        Experience(new_record(layout(rows="i8")), *sets, np.zeros((2, SAMPLED_WORDS, 2), np.int64)),
+        Experience(held, holds, right, seeded, covers, work, places),
     )

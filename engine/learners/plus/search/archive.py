@@ -80,7 +80,10 @@ def drop_unused(search: Search, plan: Record) -> None:
     """Rid a plan of the new rules that had no part in the episode that it has just played."""
     rules = search.nursery.game.rules
     for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
-        if not rules.heads[rule].uses and rules.heads[rule].origin.identity >= search.clock.newcomers:
+        if (
+            not rules.heads[rule].uses
+            and rules.heads[rule].origin.identity >= search.clock.newcomers
+        ):
             remove_rule(rules, search.nursery.desk, plan, rule)
 
 

@@ -82,7 +82,7 @@ def _next_phase(search: Search) -> None:
 
 @kernel
 def _wants_more_cases(search: Search) -> bool:
-    """A few cases show a common fault. It takes many to find a rare one, or to show there is none."""
+    """A few cases show a common fault. It takes many to find a rare one, or rule it out."""
     clock, wanted = search.clock, racing.case_limit(search)
     if not (racing.faults_are_rare(search) and (clock.knows_top or clock.gained_at)):
         wanted = min(wanted // 4, ENOUGH_TO_AIM_AT)
@@ -135,7 +135,9 @@ def search_until(search: Search, episodes: int) -> None:
         court.convene(search.nursery, search.court)
         clock.seeds_tried = min(search.court.seeds, 1)
         succession.take_up_leader(search)
-    while not court.is_over(log.book, search.court) and log.book.episodes < episodes and has_room(log):
+    while (
+        not court.is_over(log.book, search.court) and log.book.episodes < episodes and has_room(log)
+    ):
         if court.audit_is_due(log.book, search.court):
             court.audit(game, log, search.court)
         elif clock.job == NO_JOB:

@@ -57,7 +57,9 @@ def is_flawless(search: Search) -> bool:
 
 @kernel
 def faults_are_rare(search: Search) -> bool:
-    return bool(search.sampling.faults <= max(RARE * search.sampling.count, search.sampling.count > 2))
+    return bool(
+        search.sampling.faults <= max(RARE * search.sampling.count, search.sampling.count > 2)
+    )
 
 
 @kernel

@@ -26,6 +26,7 @@ TRACED_READINGS, LEAST_TRACED_MOVES, MOST_TRACED_MOVES = 1 << 16, 256, 4096
 
 # Effort is counted in moves, never in seconds, so that a run does not depend on the machine.
 EPISODE_EFFORT = 10  # of starting one
+RULES_PER_EFFORT = 32  # matching this many takes as long as a move
 PATIENCE = 20_000_000
 
 SEARCHING, TIDYING, SHRINKING = range(3)
@@ -74,7 +75,14 @@ CLOCK = layout(
 
 # The leader's own episodes, on cases from `offset` on.
 SAMPLING = layout(
-    offset="i8", count="i8", faults="i8", traced="i8", rows="i8", payoff="f8", squares="f8", effort="i8"
+    offset="i8",
+    count="i8",
+    faults="i8",
+    traced="i8",
+    rows="i8",
+    payoff="f8",
+    squares="f8",
+    effort="i8",
 )
 
 RACING = layout(

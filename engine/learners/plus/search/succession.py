@@ -72,12 +72,14 @@ def challenge(search: Search, plan: int) -> None:
 def leader_is_stuck(search: Search) -> bool:
     clock = search.clock
     climbed = clock.leader_gained_at - clock.leading_since
-    return bool(clock.effort - clock.leader_gained_at > max(TURN_PATIENCE * clock.patience, climbed))
+    return bool(
+        clock.effort - clock.leader_gained_at > max(TURN_PATIENCE * clock.patience, climbed)
+    )
 
 
 @kernel
 def change_leader(search: Search) -> None:
-    """Start a rival from the seed, or from nothing; or go back and let it challenge the champion."""
+    """Start a rival from the seed or from nothing; or go back, and let it challenge."""
     game, clock = search.nursery.game, search.clock
     clock.rival_waits = clock.leader == RIVAL
     clock.leader = CHAMPION if clock.rival_waits else RIVAL

@@ -92,9 +92,7 @@ def _round(search: Search, place: int, upper: bool, step: int) -> None:
         domain.high,
     ):
         return
-    low, high = (
-        (low, rounder(domain, high, step)) if upper else (rounder(domain, low, step), high)
-    )
+    low, high = (low, rounder(domain, high, step)) if upper else (rounder(domain, low, step), high)
     if condition.kind == LINEAR and low > high and condition.low_sensor == condition.high_sensor:
         return
     if is_constant(condition):
@@ -105,7 +103,7 @@ def _round(search: Search, place: int, upper: bool, step: int) -> None:
 
 @kernel
 def _variants(search: Search, edit: int, rule: int) -> int:
-    """Count the ways to apply an edit to a rule. A run leaves written rules as they were written."""
+    """Count the ways to apply an edit to a rule. A run leaves written rules alone."""
     head = search.nursery.game.rules.heads[rule]
     written = head.origin.identity < search.court.seed_rules and not search.clock.only_simplify
     if edit == RESTORE:

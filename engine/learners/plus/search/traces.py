@@ -5,7 +5,7 @@ import numpy as np
 from saga.engine.dice import TRIALS
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.plus.court import CHAMPION, close_episode, decide_and_count, take_seat
-from saga.engine.learners.plus.search.state import EPISODE_EFFORT, Search
+from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RULES_PER_EFFORT, Search
 from saga.engine.play.episode import clear_messages, play_episode
 from saga.engine.play.game import Game
 from saga.engine.records import Record, assign
@@ -64,7 +64,8 @@ def play(search: Search, plan: int, case: int, outcome: Record, first: int, room
     number = (sampling.offset + case) % search.court.cases
     play_episode(game, TRIALS, number, _decide_and_trace, (search, outcome, room))
     outcome.payoff, outcome.won = turn.payoff[0], turn.won[0] != 0
-    clock.effort += (turn.moves + EPISODE_EFFORT) * search.court.move_cost
+    move_cost = search.court.move_cost + game.plans[plan].count // RULES_PER_EFFORT
+    clock.effort += (turn.moves + EPISODE_EFFORT) * move_cost
     if not clock.knows_top and outcome.payoff > clock.top:
         clock.top, sampling.faults = outcome.payoff, sampling.count
     if clock.leader == CHAMPION:

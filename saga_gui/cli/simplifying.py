@@ -1,0 +1,78 @@
+"""`saga simplify`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from saga.engine import export_plan, simplify
+from saga.engine.analysis.wording import score_text
+from saga.engine.exporting import check_target
+from saga.engine.files import write_text
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
+from saga_gui.cli.comparing import diff_lines
+from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.progress import Bar
+from saga_gui.cli.terminal import counted, print_json, say, say_compiling
+
+
+def _arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "plan", type=Path, metavar="PLAN.rules", help="a rule file, or a run for its best plan"
+    )
+    parser.add_argument(
+        "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
+    )
+    add_world_override(parser)
+    parser.add_argument(
+        "--episodes",
+        type=whole_number,
+        default=DEFAULT_EPISODES,
+        metavar="N",
+        help="fresh episodes for the scores before and after (default: %(default)s)",
+    )
+    add_seed(parser, "the same seed gives the same result")
+    add_json(parser)
+
+
+def _simplify(given: Namespace) -> int:
+    with on_interrupt(leave), closing(Bar()) as bar:
+        result = simplify(
+            given.plan,
+            given.world,
+            options=dict(given.options),
+            episodes=given.episodes,
+            seed=given.seed,
+            trust=given.trust,
+            on_compile=say_compiling,
+            on_progress=lambda done: bar.show(None, counted(done, "episode")),
+        )
+    text = export_plan(result.plan, result.schema, folder=Path(given.out or ".").parent)
+    altered = [rule for rule in result.changes.rules if rule.kind != "same" or rule.moved]
+    diff = replace(result.changes, rules=tuple(altered))
+    changes = list(diff_lines(diff, result.original, result.plan, result.schema))
+    if given.out:
+        check_target(given.out, given.plan, result.plan)
+        write_text(given.out, text)
+    sides = {"before": (result.original, result.before), "after": (result.plan, result.after)}
+    if given.json:
+        scores = {side: {"rules": len(p.rules), **asdict(s)} for side, (p, s) in sides.items()}
+        print_json({"plan": text, "changes": changes, **scores})
+        return 0
+    say("\n".join(changes) or "Nothing can be left out.")
+    for side, (plan, score) in sides.items():
+        say(f"{side.capitalize() + ':':8}{counted(len(plan.rules), 'rule')}; {score_text(score)}")
+    if not given.out:
+        sys.stdout.write(text)
+    return 0
+
+
+SIMPLIFY = Command(
+    "simplify",
+    "make any plan shorter without making it worse, and show what went",
+    _arguments,
+    _simplify,
+    ("saga simplify plan.rules", "saga simplify first.saga -o short.rules"),
+)
