@@ -55,9 +55,11 @@ def test_eval_scores_the_route_of_collision_1_and_its_failure_in_mud(saga):
         "mean_payoff": 100,
         "moves": 3 * 19,
         "uncovered_moves": 0,
+        "win_interval": [1, 1],  # the world has one episode, so there is no doubt
+        "payoff_interval": [100, 100],
     }
     assert json.loads(saga("eval route.rules --world collision-2 --json").out)["win_rate"] == 0
-    assert "1,000 (100.0%)" in saga("eval winner.rules").out
+    assert "1,000: 100.00% (95% interval 99.62% to 100.00%)" in saga("eval winner.rules").out
 
 
 def test_eval_of_a_run_is_eval_of_its_export(saga):
@@ -80,7 +82,7 @@ def test_without_a_display_the_demo_wins_and_says_where_its_run_is(saga, folder,
     code, out, err = saga("demo --out demo.saga")
     assert code == 0
     assert out.startswith(saga("export demo.saga").out)
-    assert "1,000 (100.0%)" in out
+    assert "1,000: 100.00%\n" in out
     assert str(folder.resolve() / "demo.saga") in out
     assert "There is no display." in err
     assert saga("winner.rules") == (1, "", "There is no display.\n")

@@ -102,6 +102,7 @@ def test_what_is_learned_loads_back_and_plays_as_it_did(case, seeded, tmp_path):
     quiz = Quiz(world.schema, world.observations)
     run = learn(
         quiz,
+        learner="saga",
         seeds=[read_plan(text, world)[0]] * seeded,
         parameters={"threshold": 0, "plans": 3, "trial_cases": 1, "trial_gap": 5},
         episodes=150,
