@@ -20,7 +20,7 @@ _STARTERS = {"LABEL", "IF", *_DIRECTIVES}
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A tree has no cycles, and searching it for them as it grows would double the time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -31,7 +31,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+@collector_paused()
 def parse(text: str) -> SyntaxTree:
     """Parse a rule file, and find all its syntax errors."""
     if len(text) > limits.MOST_CHARACTERS:

@@ -8,9 +8,11 @@ from operator import xor
 
 from saga.engine.analysis.regions import Box, common, without
 
-# A step is one look at one axis.
-STEPS_A_RULE, STEPS_A_PLAN = 100_000, 2_000_000
-_STEPS_A_SPLIT = 5
+# Work is counted in steps of about a microsecond. Each rule has a few that the plan's budget does
+# not pay for, enough to find a single rule that hides it.
+STEPS_A_RULE, STEPS_A_PLAN, _FREE_STEPS = 100_000, 400_000, 80
+_STEPS_A_SPLIT, _LOOKS_A_STEP = 2, 6
+_ENDS = False, True  # whether it is the top one
 
 
 class GaveUp(Exception):
@@ -27,55 +29,72 @@ class Cover:
         for rule, box in boxes.items():
             for axis in box:
                 testing[axis].append(rule)
+        everyone = (1 << max(boxes, default=0) + 1) - 1
         self._axes: dict[Hashable, tuple[list[float], list[int]]] = {}
         for axis, rules in testing.items():
             toggles: dict[float, int] = defaultdict(int)
             for rule in rules:
                 for edge in boxes[rule][axis]:
                     toggles[edge] ^= 1 << rule
-            edges, others = sorted(toggles), ~sum(1 << rule for rule in rules)
+            edges, others = sorted(toggles), everyone - sum(1 << rule for rule in rules)
             self._axes[axis] = edges, list(accumulate(map(toggles.pop, edges), xor, initial=others))
+        # For each axis: the rules that match all along it, and those that do at either end.
+        self._throughout = {axis: matching[0] for axis, (_, matching) in self._axes.items()}
+        self._ends = [{axis: self._at_end(axis, whole, top) for axis in testing} for top in _ENDS]
 
     def hiders(self, box: Box, earlier: int) -> list[int]:
         """Give some of the `earlier` rules that between them match all of a box, or none.
 
         Raises GaveUp.
         """
-        self._steps = allowed = min(STEPS_A_RULE, self._plan_steps)
+        self._steps = allowed = _FREE_STEPS + min(STEPS_A_RULE, self._plan_steps)
         try:
             return self._search(box, earlier)
         finally:
-            self._plan_steps -= allowed - self._steps
+            self._plan_steps = max(
+                self._plan_steps - max(allowed - _FREE_STEPS - self._steps, 0), 0
+            )
 
     def _search(self, box: Box, earlier: int) -> list[int]:
-        at_both = self._at_corner(box, earlier, top=False)
-        for rule in _members(at_both and self._at_corner(box, at_both, top=True)):
-            if not any(True for _ in self._outside(box, rule)):
+        low, high = (self._at_corner(box, earlier, top) for top in _ENDS)
+        for rule in _members(self._elsewhere(box, low & high, self._throughout)):
+            if next(self._outside(box, rule), None) is None:
                 return [rule]
         used, waiting = 0, [box]
         while waiting:
-            piece = waiting.pop()
-            found = self._at_corner(piece, earlier, top=False)
-            at_top = found and self._at_corner(piece, earlier, top=True)
-            if not at_top:
-                return []
-            found = found & at_top or found
+            piece, corners = waiting.pop(), []
+            for top in _ENDS:
+                found = self._elsewhere(
+                    piece, self._at_corner(piece, earlier, top), self._ends[top]
+                )
+                if not found:
+                    return []
+                corners.append(found)
+            if not self._plan_steps:
+                raise GaveUp
+            self._spend(len(piece))
+            found = corners[0] & corners[1] or corners[0]
             rule = next(_members(found & used or found))
             used |= 1 << rule
             waiting += self._outside(piece, rule)
         return list(_members(used))
 
     def _at_corner(self, box: Box, rules: int, top: bool) -> int:
-        """Keep the rules that match at a box's lowest or highest corner."""
-        # The box's own axes come first and are free: they settle most rules of most plans.
+        """Keep the rules that match at the lowest or highest end of each of a box's own axes."""
         for axis in box:
             rules &= self._at_end(axis, box, top)
-        for axis in self._axes:
+        return rules
+
+    def _elsewhere(self, box: Box, rules: int, matching: Mapping[Hashable, int]) -> int:
+        """Keep the rules that are `matching` on every axis that a box does not narrow."""
+        looked = 0
+        for axis, kept in matching.items():
             if not rules:
                 break
-            self._spend(1)
+            looked += 1
             if axis not in box:
-                rules &= self._at_end(axis, self._whole, top)
+                rules &= kept
+        self._spend(looked // _LOOKS_A_STEP)
         return rules
 
     def _at_end(self, axis: Hashable, box: Box, top: bool) -> int:

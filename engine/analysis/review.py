@@ -17,7 +17,9 @@ from saga.engine.worlds import Trust
 from saga.engine.worlds.world import World
 from saga.grammar import Problem, parse
 from saga.grammar.edits import add_flag, insert_line, remove_statement
+from saga.grammar.lexer import LINE_END
 from saga.grammar.limits import MOST_PROBLEMS
+from saga.grammar.parser import collector_paused
 from saga.grammar.problems import Fix
 from saga.grammar.spelling import shown
 from saga.grammar.tree import RuleNode, Statement
@@ -25,6 +27,7 @@ from saga.grammar.tree import RuleNode, Statement
 MOST_NAMED, MOST_GAPS = 4, 5
 
 
+@collector_paused()
 def review(
     text: str, world: World | None = None, folder: Path = Path(), trust: Trust = False
 ) -> Checked:
@@ -33,13 +36,16 @@ def review(
     if checked.plan is None or checked.world is None:
         return checked
     page = _Page(text, checked.plan, checked.world.schema)
-    every = list(smells(checked.plan, checked.world.schema))
-    found = [smell for smell in every if smell.kind != "unsure"]
-    unsure = [smell for smell in every if smell.kind == "unsure"]
-    warnings = [page.smell(smell) for smell in found[:MOST_PROBLEMS]]
-    if more := found[MOST_PROBLEMS:]:
-        message = f"This rule and {len(more) - 1:,} later ones can have no effect either."
-        warnings.append(page.warning(more[0].rule, f"{message} Mend those above first."))
+    warnings, unsure = list[Problem](), []
+    for smell in smells(checked.plan, checked.world.schema):
+        if smell.kind == "unsure":
+            unsure.append(smell)
+        elif len(warnings) < MOST_PROBLEMS:
+            warnings.append(page.smell(smell))
+        else:
+            message = f"Checking stops here, after {MOST_PROBLEMS:,} warnings. Mend those first."
+            warnings.append(page.warning(smell.rule, message))
+            break
     if unsure:
         others = f" and {len(unsure) - 1:,} later ones" * (len(unsure) > 1)
         message = f"The search for rules that together hide this one{others} took too long"
@@ -60,7 +66,7 @@ def trial_warnings(text: str, trial: Survey) -> list[Problem]:
         page.warning(rule, f"{page.name(rule)} never fired in {played}.", *page.ways_out(rule))
         for rule in islice((r for r in trial.never_fired if r not in known), MOST_PROBLEMS)
     ]
-    last = max(len(text.rstrip().splitlines()), 1)
+    last = len(LINE_END.split(text.rstrip()))
     for gap in trial.gaps[:MOST_GAPS]:
         state = f"{state_text(gap.situation.sensors)} and message {gap.situation.messages[0]}"
         message = f"No rule matches with {state}, as on move {gap.move + 1} of case {gap.case}."

@@ -14,6 +14,7 @@ from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Cyclic, Identifier, Numeric, Schema
 from saga.engine.worlds.world import DescribedWorld
 from saga.grammar.edits import insert_line
+from saga.grammar.lexer import LINE_END
 from saga.grammar.problems import TextEdit
 from saga.grammar.spelling import spell_name
 
@@ -67,7 +68,7 @@ def add_rule(
 ) -> TextEdit:
     """Write a rule into a plan's text: above the rule at a place and its comments, or last."""
     line = None if above is None else plan.rules[above].line
-    lines = text.splitlines()
+    lines = LINE_END.split(text)
     for comment in reversed(plan.rules[above].comments) if above is not None else ():
         if line and line > 1 and lines[line - 2].strip() == comment:
             line -= 1

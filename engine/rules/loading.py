@@ -16,6 +16,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.worlds import Trust
 from saga.engine.worlds.world import World
 from saga.grammar import Problem, parse
+from saga.grammar.parser import collector_paused
 
 
 class RuleErrors(FileError):
@@ -38,6 +39,7 @@ class Checked:
     problems: list[Problem]
 
 
+@collector_paused()
 def check_text(
     text: str, world: World | None = None, *, folder: Path = Path(), trust: Trust = False
 ) -> Checked:

@@ -114,7 +114,7 @@ def test_a_search_that_runs_out_of_steps_says_so_once(monkeypatch):
     text += "".join(f"IF {' '.join(each)} THEN (answer, TRUE)\n" for each in tuples)
     text += "IF THEN (answer, FALSE)\n"
     assert "and 13 more" in warnings(text)[19]
-    monkeypatch.setattr(hiding, "STEPS_A_RULE", 100)
+    monkeypatch.setattr(hiding, "STEPS_A_RULE", 10)
     assert list(warnings(text)) == [19]
     assert "gave up" in warnings(text)[19]
 
