@@ -67,6 +67,7 @@ class Episode:
     case: int = 0
     picture: Picture | None = field(default=None, repr=False)  # after the last move
     cut: bool = False
+    picture_note: str = ""  # why pictures are missing, if there is something to say
     transfers: tuple[Transfer, ...] = field(default=(), repr=False)  # none in frozen play
 
     @property

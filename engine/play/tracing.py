@@ -20,9 +20,12 @@ from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Argument, Plan
+from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import MOST_SEATS, World
 
 MOST_TRACED_MOVES = 20_000
+MOST_IMAGE_BYTES = 20_000_000
+_OUT_OF_PICTURES = "Only the first moves of this episode have pictures, to save space."
 
 # Reads the PLAN of the seat to move: its rules, and their identities if it has any.
 PlanReader = Callable[[Game, Record], tuple[Plan, tuple[int, ...]]]
@@ -38,11 +41,13 @@ class Tracer:
         read_plan: PlanReader,
         forced: Forced | None = None,
         most_moves: int = MOST_TRACED_MOVES,
+        image_bytes: int = MOST_IMAGE_BYTES,
     ) -> None:
         self._world, self._read_plan, self._decoder = world, read_plan, Decoder(world.schema, bits)
         self._forced, self._most_moves = forced or {}, most_moves
         self._posters: list[tuple[Poster | None, ...]] = [(None,)] * MOST_SEATS
         self._playing = self._cut = False
+        self._image_bytes, self._picture_note = image_bytes, ""
         self.moves: list[Move] = []
         self.episode: Episode | None = None
 
@@ -64,8 +69,9 @@ class Tracer:
             moves = [replace(move, reward=0.0) for move in moves]
             moves[-1] = replace(moves[-1], reward=payoff)
         picture = self._world.picture(board.state)
+        note = self._picture_note or self._world.picture_note
         self.episode = Episode(
-            tuple(moves), payoff, bool(turn.won[0]), int(turn.case), picture, self._cut
+            tuple(moves), payoff, bool(turn.won[0]), int(turn.case), picture, self._cut, note
         )
 
     def _resolve(self, settle: Callable[[Game, Record], None], game: Game, plan: Record) -> None:
@@ -74,10 +80,18 @@ class Tracer:
             return
         seat = int(game.board.turn.seat)
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
-        picture = self._world.picture(game.board.state)
+        picture = self._picture(game.board.state)
         self.moves.append(replace(move, posters=self._posters[seat], picture=picture))
         if posting := move.acting[: game.seats[seat].messages]:
             self._posters[seat] = tuple(Poster(len(self.moves) - 1, rule) for rule in posting)
+
+    def _picture(self, state: Array) -> Picture | None:
+        if self._image_bytes <= 0:
+            self._picture_note = _OUT_OF_PICTURES
+            return None
+        picture = self._world.picture(state)
+        self._image_bytes -= sum(len(shape.png) for shape in picture.shapes) if picture else 0
+        return picture
 
     def _step(self, game: Game) -> None:
         board, turn = game.board, game.board.turn
@@ -169,6 +183,7 @@ def replay(
     *,
     forced: Forced | None = None,
     most_moves: int = MOST_TRACED_MOVES,
+    image_bytes: int = MOST_IMAGE_BYTES,
 ) -> Episode:
     """Play one of the episodes of `score`, move by move. Nothing is compiled.
 
@@ -176,7 +191,12 @@ def replay(
     """
     plans = plan, opponent or Plan()
     tracer = Tracer(
-        world, plan.bits, lambda game, _: (plans[game.board.turn.seat], ()), forced, most_moves
+        world,
+        plan.bits,
+        lambda game, _: (plans[game.board.turn.seat], ()),
+        forced,
+        most_moves,
+        image_bytes,
     )
     with tracer.watching():
         play_frozen(set_up_game(plan, world, seed, opponent, measure_plan), EVALUATION, case)

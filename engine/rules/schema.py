@@ -20,6 +20,7 @@ class Identifier:
     name: str
     _: KW_ONLY
     meaning: str = ""
+    alias: str = ""  # another name that rules may use for a sensor
     may_be_missing: bool = False  # a sensor that sometimes has no value
     may_be_impossible: bool = False  # an action that the world sometimes cannot carry out
 

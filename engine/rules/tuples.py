@@ -41,7 +41,8 @@ class TupleBinder:
     def __init__(self, schema: Schema, owner: str, bits: int, tags: Mapping[str, str]) -> None:
         self.schema, self._tags = schema, tags
         self._internal = Pattern(INTERNAL, bits)
-        self._sensors = Names([*schema.sensor, INTERNAL], f"{owner} has no sensor")
+        self._sensor = schema.sensor | {s.alias: s for s in schema.sensors if s.alias}
+        self._sensors = Names([*self._sensor, INTERNAL], f"{owner} has no sensor")
         self._actions = Names(schema.action, f"{owner} has no action")
         self._tag_names = Names(tags, "This file has no tag")
         self._values = {
@@ -55,7 +56,7 @@ class TupleBinder:
         if term.whole not in self._sensors and term.whole in self._actions:
             message = f"{shown(term.whole)} is an action, not a sensor. Put it after THEN."
             raise Mistake(term.span, message)
-        return self.schema.sensor.get(self._sensors.find(term.whole, term.span), self._internal)
+        return self._sensor.get(self._sensors.find(term.whole, term.span), self._internal)
 
     def condition(self, node: TupleNode) -> Condition | None:
         """Bind a condition. None stands for one that tests nothing."""
@@ -128,7 +129,7 @@ class TupleBinder:
         if term.text not in self._sensors and _resembles_a_number(term.text):
             advice = "Write one like 12, -0.5, 1e3 or inf, without quotes, or name a sensor."
             raise Mistake(term.span, f"{shown(term.whole)} is not a number. {advice}")
-        sensor = self.schema.sensor.get(self._sensors.find(term.text, term.span), self._internal)
+        sensor = self._sensor.get(self._sensors.find(term.text, term.span), self._internal)
         if not isinstance(sensor, Numeric):
             message = f"{sensor.name} is a {sensor.kind} sensor, so it cannot stand for a number."
             raise Mistake(term.span, f"{message} Name a linear or cyclic one.")

@@ -19,6 +19,7 @@ from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import World
 
 BEST_CASES, MOST_MOVES, MOST_RULES = 3, 500, 1000
+IMAGE_BYTES = 200_000
 # Tracing is plain Python. Its work is counted in rules tried, and a move costs ten besides.
 BUDGET, MOVE_COST = 1500, 10
 
@@ -44,7 +45,7 @@ def store_traces(run: Run, world: World) -> None:
         state = run.plan_at(CHAMPION_PLAN, since)
         if budget <= 0 or state is None or len(state.rules) > MOST_RULES:
             break
-        episode = replay(state.plan, world, case, most_moves=MOST_MOVES)
+        episode = replay(state.plan, world, case, most_moves=MOST_MOVES, image_bytes=IMAGE_BYTES)
         budget -= (len(episode.moves) + MOVE_COST) * (len(state.rules) + MOVE_COST)
         trace = {
             "since": since,

@@ -8,6 +8,7 @@ from saga.engine.names import fold, spellings, suggestion
 from saga.engine.settings import Value
 from saga.engine.worlds.clp1 import Clp1
 from saga.engine.worlds.collision import Collision1, Collision2, Collision3
+from saga.engine.worlds.gym import GYM
 from saga.engine.worlds.hide_and_seek import HideAndSeek
 from saga.engine.worlds.multiplexer import MULTIPLEXERS
 from saga.engine.worlds.naming import PYTHON_FILE, Family, Name
@@ -24,7 +25,7 @@ _BUILT_IN: tuple[type[World], ...] = (
     *MULTIPLEXERS,
 )
 WORLDS = {world.name: world for world in _BUILT_IN}
-FAMILIES: dict[str, Family] = {}
+FAMILIES: dict[str, Family] = {"gym": GYM}
 
 # Consent to run code that a file names: yes, no, or a function to ask with the world's name.
 Trust = bool | Callable[[str], bool]

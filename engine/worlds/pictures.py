@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, get_args
 
 from saga.engine.errors import UsageError
 
-Kind = Literal["box", "disc", "ring", "arrow", "text"]
+Kind = Literal["box", "disc", "ring", "arrow", "text", "image"]
 # What a shape is to the player. Whoever draws it chooses a colour that suits the theme.
 Role = Literal["self", "enemy", "goal", "danger", "obstacle", "water", "guide"]
 Point = tuple[float, float]
@@ -18,7 +18,8 @@ class Shape:
     """Something centred on (`x`, `y`), with y upwards. A "ring" is an unfilled "disc".
 
     An "arrow" is `height` long and points along `heading`, in degrees clockwise from up.
-    `label` is the words of a "text", and names any other shape.
+    `label` is the words of a "text", and names any other shape. An "image" fills its box with
+    `png`, a PNG file in base 64.
     """
 
     kind: Kind
@@ -29,6 +30,7 @@ class Shape:
     role: Role = "guide"
     label: str = ""
     heading: float = 0.0
+    png: str = ""
 
     def __post_init__(self) -> None:
         for noun, given, legal in (("kind", self.kind, Kind), ("role", self.role, Role)):

@@ -112,7 +112,7 @@ def _run(path: Path, version: str) -> ModuleType | WorldError:
     for name, earlier in list(sys.modules.items()):
         if name.partition(".")[0] in neighbours and _came_from_a_world_folder(earlier):
             del sys.modules[name]
-    _search_beside(path)
+    search_beside(path)
     try:
         with blaming(shown_path(path)):
             exec(compile(sources[path], path, "exec", dont_inherit=True), vars(module))
@@ -130,7 +130,7 @@ def _came_from_a_world_folder(module: ModuleType) -> bool:
     return any(str(folder) in _folders for folder in file.parents[levels : levels + 1])
 
 
-def _search_beside(path: Path) -> None:
+def search_beside(path: Path) -> None:
     """Let a world import its neighbours: after the libraries, and before other worlds' own."""
     if str(path.parent) not in sys.path:
         _folders.append(str(path.parent))

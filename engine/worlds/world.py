@@ -82,6 +82,8 @@ class World(ABC):
     schema: Schema
     cases: int | None = None  # how many different episodes there are, if only so many
     critic_top: float | None = None  # the most that the world's own critic pays, if known
+    good_mean: float | None = None  # a mean payoff from that critic which counts as a solution
+    picture_note: str = ""  # why there is no picture, once that is known
     source_version: str | None = None  # in place of a hash of the file that holds the class
 
     def __init__(self, options: Mapping[str, Value] | None = None) -> None:
