@@ -1,0 +1,87 @@
+"""xcsf 1.5.0 on one thread, as the yardstick. It comes with the `benchmark` extra.
+
+Only its learning is timed. In `batch` mode it is told the right answers and loops in C; in `rl`
+mode it sees only rewards, a step at a time.
+"""
+
+import sys
+import time
+
+import numpy as np
+
+try:
+    import xcsf
+except ImportError:
+    sys.exit('This benchmark needs xcsf: pip install ".[benchmark]"')
+
+# By inputs: address bits, population, the chance of a #, and the rows between two checks.
+MULTIPLEXERS = {20: (4, 2000, 0.6, 1000), 37: (5, 5000, 0.75, 5000)}
+
+
+def new_xcs(seed, rows, **settings):
+    """Make a learner that takes `rows` rows in each call of `fit`."""
+    usual = {"pop_init": False, "prediction": {"type": "constant"}}
+    once = {"omp_num_threads": 1, "random_state": seed, "max_trials": rows, "perf_trials": rows}
+    return xcsf.XCS(**once, **usual | settings)
+
+
+def fit(model, inputs, targets):
+    model.fit(inputs, targets, shuffle=False, warm_start=True, verbose=False)
+
+
+def steps_a_second(rules=20, seconds=2.0, seed=1):
+    """Time batch learning of which quadrant the first two of eight real inputs are in."""
+    rng, rows, steps = np.random.default_rng(seed), 500, 0
+    shape = {"x_dim": 8, "y_dim": 4, "n_actions": 1, "pop_size": rules, "pop_init": True}
+    model = new_xcs(seed, rows, condition={"type": "hyperrectangle_csr"}, **shape)
+    began = time.perf_counter()
+    while (took := time.perf_counter() - began) < seconds:
+        inputs = rng.random((rows, 8))
+        fit(model, inputs, np.eye(4)[(inputs[:, :2] > 0.5) @ (2, 1)])
+        steps += rows
+    return steps / took
+
+
+def multiplexer_seconds(inputs, mode, seed=1, cap=120.0):
+    """Time learning until 10,000 random rows are all answered rightly. Give None past the cap."""
+    address, population, hashes, rows = MULTIPLEXERS[inputs]
+    rng, took = np.random.default_rng(seed), 0.0
+    acting = {"n_actions": 2, "action": {"type": "integer"}, "p_explore": 1}
+    model = new_xcs(
+        seed,
+        rows,
+        x_dim=inputs,
+        y_dim=1,
+        pop_size=population,
+        beta=0.2,
+        theta_sub=20,
+        ea={"select_type": "tournament", "theta_ea": 25, "subsumption": True},
+        condition={"type": "ternary", "args": {"bits": 1, "p_dontcare": hashes}},
+        **(acting if mode == "rl" else {"n_actions": 1}),
+    )
+
+    def examples(count):
+        bits = rng.integers(2, size=(count, inputs))
+        named = bits[:, :address] @ (1 << np.arange(address)[::-1])
+        return bits.astype(float), bits[np.arange(count), address + named].astype(float)
+
+    def is_right(count):
+        bits, answers = examples(count)
+        worth = model.predict(bits)
+        return np.all((worth[:, -1] > (worth[:, 0] if mode == "rl" else 0.5)) == answers)
+
+    while took < cap:
+        began = time.perf_counter()
+        bits, answers = examples(rows)
+        if mode == "batch":
+            fit(model, bits, answers)
+        for row, answer in zip(bits, answers.tolist(), strict=True) if mode == "rl" else ():
+            model.init_trial()
+            model.init_step()
+            model.update(float(model.decision(row, True) == answer), True)
+            model.end_step()
+            model.end_trial()
+        took += time.perf_counter() - began
+        if all(is_right(200) for _ in range(50)):
+            return took
+    return None
