@@ -14,16 +14,22 @@ corner: IF (dist_to_mine, 2, 2) THEN (turn_left, TRUE)
 drive:  IF (first_move, TRUE) THEN (forward, TRUE)
 on:     IF (first_move, FALSE) THEN (forward, TRUE)  # and on
 """
+BRIEF = """world collision-1
+select first
+# Sidestep the forest.
+veer:   IF (dist_to_forest, 1, 1) THEN (turn_right, TRUE)
+kept:   IF (mud_front, TRUE) THEN (backward, TRUE) [locked]
+corner: IF (dist_to_mine, 1, 2) THEN (turn_left, TRUE)
+on:     IF THEN (forward, TRUE)  # and on
+"""
 
 
 def test_what_a_plan_plays_as_well_without_goes_and_is_listed():
     result = simplify(read_plan(WORDY)[0])
     assert (result.before.win_rate, result.after.win_rate) == (1, 1)
-    assert export_plan(result.plan, result.schema).split() == (
-        ["world", "collision-1", "select", "first", "#", "Sidestep", "the", "forest.", "veer:", "IF", "(dist_to_forest,", "1,", "1)", "THEN", "(turn_right,", "TRUE)", "kept:", "IF", "(mud_front,", "TRUE)", "THEN", "(backward,", "TRUE)", "[locked]", "corner:", "IF", "(dist_to_mine,", "1,", "2)", "THEN", "(turn_left,", "TRUE)", "drive:", "IF", "THEN", "(forward,", "TRUE)"]
-    )
+    assert export_plan(result.plan, result.schema).split() == BRIEF.split()
     removed = [c.before for c in result.changes.rules if c.kind == "removed"]
-    assert [result.original.rules[place].label for place in removed] == ["twin", "on"]
+    assert [result.original.rules[place].label for place in removed] == ["twin", "drive"]
     assert not simplify(result.plan).changes
 
 

@@ -39,9 +39,8 @@ def saga_run(folder, *arguments):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        print(
-            "| First run of | With the compile, s | Peak MB | Again, s | Peak MB |\n|---|---|---|---|---|"
-        )
+        print("| First run of | With the compile, s | Peak MB | Again, s | Peak MB |")
+        print("|---|---|---|---|---|")
         for world, learner in [
             ("collision-3", "saga"),
             ("collision-3", "saga-plus"),

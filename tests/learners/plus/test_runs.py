@@ -14,7 +14,6 @@ from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN, drain
 from saga.engine.runs.rerun import resimulate
 from saga.engine.settings import settle
-from support import puzzles
 from support.random_games import random_observation, random_plan, random_schema
 from support.worlds import Patrol, Scripted
 
@@ -91,9 +90,10 @@ def test_its_history_has_strengths_reasons_and_groups(tmp_path):
     assert evaluate(run.plan_at(CHAMPION_PLAN, 0).plan).mean_payoff == 0
 
 
-def test_a_change_that_later_episodes_fault_is_repaired(tmp_path):
+@pytest.mark.parametrize("world", ["clp1", "mux-37"])
+def test_a_change_that_later_episodes_fault_is_repaired(tmp_path, world):
     for seed in range(1, 40):
-        run = learn(puzzles.Gunnery(), seed=seed, out=tmp_path / "run.saga", force=True)
+        run = learn(world, seed=seed, traced=False, out=tmp_path / "run.saga", force=True)
         for event in np.flatnonzero(run.events["operator"] == Operator.REPAIR):
             harmed, restored = run.before_and_after(event)
             same_rule = np.flatnonzero(run.events["identity"][:event] == run.events[event].identity)

@@ -37,8 +37,9 @@ def test_a_half_right_seed_is_completed_round_what_was_written(finish, mark, see
     written = read_plan(HALF_RIGHT.format(mark))[0]
     plan = finish(HALF_RIGHT.format(mark), seed=seed).best_plan()
     assert evaluate(written).win_rate < 1 == evaluate(plan).win_rate
-    near, _, never, spare, shoot = written.rules
-    assert {near, never, spare, shoot} <= set(plan.rules)  # comments and all
+    near, _, _, spare, shoot = written.rules
+    assert {near, spare, shoot} <= set(plan.rules)  # comments and all
+    assert "never" in [rule.label for rule in plan.rules]  # it may be mended, but is not dropped
     assert plan.header == written.header
     assert mark == "locked" or plan.rules[0] == near
 

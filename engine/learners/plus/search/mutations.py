@@ -220,6 +220,8 @@ def _change_any_rule(search: Search, draw: float, rule: int, row: int) -> None:
     rules, child = nursery.game.rules, nursery.game.plans[CHILD]
     head = rules.heads[rule]
     learned = head.origin.identity >= court.seed_rules
+    if not (learned or search.clock.lone_change):
+        return  # what a person wrote changes only where that alone is a gain
     if draw < ACTION:
         change_action(search, rule, row)
     elif draw < BOUND:
@@ -234,8 +236,7 @@ def _change_any_rule(search: Search, draw: float, rule: int, row: int) -> None:
         drop_condition(rules, start_draft(nursery, rule), below(dice, int(head.conditions)))
         change(nursery, court, rule, Operator.CONDITION_DROPPING)
     elif draw < DELETE:
-        # A written rule goes only if that alone is a gain, never as part of some other change.
-        if learned or (search.clock.lone_change and not head.locked):
+        if not head.locked:
             remove_rule(rules, nursery.desk, child, rule)
     elif draw < REORDER:
         if learned:

@@ -35,7 +35,11 @@ def sample_next(search: Search) -> None:
     sampling.count += 1
     sampling.traced += outcome.moves > 0
     sampling.rows += outcome.moves
-    sampling.faults += outcome.payoff < search.clock.top
+    if outcome.payoff < search.clock.top:
+        sampling.faults += 1
+        if sampling.faults == 1 and sampling.count > LEAST_CASES:
+            # A late fault may come of an earlier change. Tidying starts by trying to undo those.
+            search.clock.untidy, search.clock.tidied_at = True, 0
     sampling.payoff += outcome.payoff
     sampling.squares += outcome.payoff * outcome.payoff
     sampling.effort += search.clock.effort - effort

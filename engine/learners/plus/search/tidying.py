@@ -24,8 +24,8 @@ from saga.engine.rules.arrays import (
 )
 from saga.engine.runs.events import Operator
 
-# A quick tidy stops before MERGE: the later edits seldom lose, so their races are long.
-ORDER, RESTORE, DROP_RULE, DROP_CONDITION, DROP_MESSAGE, MERGE, WIDEN, ROUND, DONE = range(9)
+# A quick tidy stops before WIDEN: the later edits seldom lose, so their races are long.
+ORDER, RESTORE, DROP_RULE, MERGE, DROP_CONDITION, DROP_MESSAGE, WIDEN, ROUND, DONE = range(9)
 ROUNDINGS = 6
 
 
@@ -175,7 +175,7 @@ def next_edit(search: Search) -> bool:
         return True
     copy_plan(game.rules, desk, child, leader)
     while True:
-        if cursor.edit == (DONE if cursor.thorough else MERGE):
+        if cursor.edit == (DONE if cursor.thorough else WIDEN):
             if not cursor.changed:
                 return False
             cursor.edit, cursor.changed = RESTORE, False
