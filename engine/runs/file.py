@@ -34,6 +34,7 @@ _HEADER = struct.Struct(">16sH2s40xI4xI28x")
 _MAGIC, _ROLLBACK_JOURNAL = b"SQLite format 3\0", b"\1\1"
 
 _TABLES = f"""
+PRAGMA page_size = 16384;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 BEGIN;

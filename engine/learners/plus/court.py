@@ -13,7 +13,7 @@ from saga.engine.play.competition import rank
 from saga.engine.play.episode import decide_frozen, play_episode
 from saga.engine.play.game import Game, new_game
 from saga.engine.play.tally import add_episode, clear
-from saga.engine.records import Record, layout, new_record
+from saga.engine.records import Record, assign, layout, new_record
 from saga.engine.rules.arrays import NOTHING, Rules
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.plan import Plan
@@ -139,15 +139,24 @@ def convene(nursery: Nursery, court: Record) -> None:
 
 
 @kernel
+def _was_moved(head: Record) -> bool:
+    return bool(head.origin.operator == Operator.REORDER.value)
+
+
+@kernel
 def crown(nursery: Nursery, court: Record, heir: Record, tally: Record) -> None:
     """Make a plan the champion, and only now write down how it came to differ from the last."""
     game, log = nursery.game, nursery.log
     rules, champion = game.rules, game.plans[CHAMPION]
     log.book.allowance, log.book.move = NO_LIMIT, 0
     for rule in range(champion.first, champion.first + champion.count):
-        place = max(rule - champion.first - 1, 0)
-        if slot_near(rules, heir, rules.heads[rule].origin.identity, place) == NOTHING:
-            note_rule(log, rules.heads[rule], Operator.DELETE, 0.0)
+        old = rules.heads[rule]
+        new = slot_near(rules, heir, old.origin.identity, max(rule - champion.first - 1, 0))
+        if new == NOTHING:
+            note_rule(log, old, Operator.DELETE, 0.0)
+        elif rules.heads[new].digest == old.digest and not _was_moved(rules.heads[new]):
+            assign(rules.heads[new].origin, old.origin)  # changes that cancelled out are no news
+            rules.heads[new].version = old.version
     log.book.allowance = 0
     copy_plan(rules, nursery.desk, champion, heir)
     for rule in range(champion.first, champion.first + champion.count):
