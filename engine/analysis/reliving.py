@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from saga.engine.errors import UsageError
+from saga.engine.learners.plus.court import PROVISIONAL
 from saga.engine.play.game import Game
 from saga.engine.play.traces import Episode, Forced
 from saga.engine.play.tracing import Tracer
@@ -38,11 +39,18 @@ def relive(
     rerun.advance(episode - 1)
     rerun.prepare()
 
-    def read_plan(game: Game, held: Record) -> tuple[Plan, tuple[int, ...]]:
-        state = held_plan(run, game, held, episode)
+    def read_plan(game: Game, seated: Record) -> tuple[Plan, tuple[int, ...]]:
+        state = held_plan(run, game, seated, episode)
         spans = zip(run.schema.sensors, game.tables.sensors, strict=False)
         seen = {s.name: (float(d.span_low), float(d.span_high)) for s, d in spans if s.unbounded}
-        plan = replace(state.plan, seen={n: ends for n, ends in seen.items() if ends[0] <= ends[1]})
+        seen = {name: ends for name, ends in seen.items() if ends[0] <= ends[1]}
+        rules = tuple(
+            held.rule
+            if 0 <= held.identity < PROVISIONAL
+            else replace(held.rule, label=f"candidate {n}")
+            for n, held in enumerate(state.rules, 1)
+        )
+        plan = replace(state.plan, rules=rules, seen=seen)
         return plan, tuple(rule.identity for rule in state.rules)
 
     tracer = Tracer(rerun.world, run.decoder.bits, read_plan, forced)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from saga.engine import Run, UsageError, Watcher, learn, read_plan, replay, resume
+from saga.engine import Run, UsageError, Watcher, learn, make_world, read_plan, replay, resume
 from saga.engine.analysis.family import family_tree, line_strengths, lineage, seed_fates
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
@@ -60,6 +60,14 @@ def test_relived_episodes_are_those_that_the_run_recorded(tmp_path, learner):
                 if why(move, r, run.schema).outcome == "fired"
             ]
             assert fired == sorted(move.acting)
+
+
+def test_a_learners_own_probe_is_not_taken_for_a_seed_rule(tmp_path):
+    seed, _ = read_plan("world mux-6\nidle: IF (a0, TRUE) (a0, FALSE) THEN (answer, TRUE)")
+    run = learn("mux-6", learner="saga-plus", seeds=[seed], episodes=50, out=tmp_path / "a.saga")
+    assert find_episode(run, [Breakpoint("fires", 0)]) is None
+    (move,) = relive(run, 2).moves
+    assert why(move, move.acting[0], run.schema).text.startswith("candidate 1 fired")
 
 
 def test_the_ledger_leads_from_one_recorded_strength_to_the_next(run):
@@ -160,6 +168,16 @@ def test_an_edited_run_goes_on_from_the_edit_exactly(tmp_path, learner):
     assert relive(run, int(last.episode)).payoff == last.payoff
     stored = run.plan_at(0, int(last.episode))
     assert resimulate(run, 0, stored.episode).plan == stored.plan
+
+
+def test_a_run_that_ended_by_itself_goes_on_after_an_edit(tmp_path):
+    solved = learn("collision-3", learner="saga-plus", out=tmp_path / "run.saga")
+    assert (solved.status.ending, exploit(solved)) == ("confirmed", None)
+    edit_run(solved.path, examples()["collision-3"])
+    run = resume(solved.path)
+    assert run.status.episodes > solved.status.episodes
+    assert (run.status.ending, run.score.win_rate) == ("confirmed", 1)
+    assert not replay(run.plan_at(-1, solved.status.episodes).plan, make_world("collision-3")).won
 
 
 def test_an_edit_that_does_not_fit_changes_nothing(run, tmp_path):

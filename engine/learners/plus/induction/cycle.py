@@ -125,6 +125,7 @@ def _begin(induction: Induction) -> None:
     asker = game.plans[ASKER]
     blank_rule(game.rules, game.tables, asker.first)
     asker.count = game.rules.heads[asker.first].actions = 1
+    game.rules.heads[asker.first].origin.identity = NOTHING  # or it would pass for the first rule
     induction.learned[-1].identity, clock.miss_cost = NOTHING, STRICT_MISS_COST
 
 
