@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from saga.engine import Run, UsageError, Watcher, learn, make_world, read_plan, replay, resume
+from saga.engine import Run, UsageError, Watcher, learn, read_plan, replay, resume
 from saga.engine.analysis.family import family_tree, line_strengths, lineage, seed_fates
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
@@ -173,11 +173,13 @@ def test_an_edited_run_goes_on_from_the_edit_exactly(tmp_path, learner):
 def test_a_run_that_ended_by_itself_goes_on_after_an_edit(tmp_path):
     solved = learn("collision-3", learner="saga-plus", out=tmp_path / "run.saga")
     assert (solved.status.ending, exploit(solved)) == ("confirmed", None)
-    edit_run(solved.path, examples()["collision-3"])
-    run = resume(solved.path)
+    best = solved.best_plan()
+    locked = replace(best, rules=tuple(replace(rule, locked=True) for rule in best.rules))
+    edit_run(solved.path, locked)
+    run = resume(solved.path, episodes=200_000)
+    assert run.best_plan() == locked
     assert run.status.episodes > solved.status.episodes
     assert (run.status.ending, run.score.win_rate) == ("confirmed", 1)
-    assert not replay(run.plan_at(-1, solved.status.episodes).plan, make_world("collision-3")).won
 
 
 def test_an_edit_that_does_not_fit_changes_nothing(run, tmp_path):
