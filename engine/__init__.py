@@ -11,8 +11,10 @@ from saga.engine.errors import FileError, SagaError, UsageError
 from saga.engine.evaluation import evaluate
 from saga.engine.export import export as export_plan
 from saga.engine.exporting import export_from
+from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score
 from saga.engine.play.tracing import replay
+from saga.engine.predicting import predict
 from saga.engine.rules.loading import load_plan, read_plan
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.runs.reader import Run
@@ -23,6 +25,7 @@ from saga.engine.worlds import make_world
 from saga.engine.worlds.checker import check_world
 
 __all__ = [
+    "Confusion",
     "FileError",
     "Plan",
     "Rule",
@@ -38,6 +41,7 @@ __all__ = [
     "learn",
     "load_plan",
     "make_world",
+    "predict",
     "read_plan",
     "replay",
     "resume",

@@ -11,6 +11,7 @@ from saga.engine.export.english import Firing
 from saga.engine.files import write_text
 from saga.engine.jit import announcing
 from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.rules.mentions import mentions_in_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
@@ -80,6 +81,7 @@ def firing_in_run(run: Run, trust: Trust = False) -> Firing | None:
     with suppress(SagaError):
         world = named_world(run.setup.world, run.setup.options, Path(), trust)
         if world.version == run.setup.world_version:
-            return firing_in_play(run.best_plan(), world)
+            plan = run.best_plan()
+            return firing_in_play(plan, world.suited_to(mentions_in_plan(plan)))
     fires = [state.fires for state in best.rules] if (best := run.best()) else []
     return Firing(fires) if any(fires) else None

@@ -1,6 +1,6 @@
 """Plans as callers give them, and the world that they are meant for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from saga.engine.rules.loading import (
     RuleErrors,
     stated_world,
 )
+from saga.engine.rules.mentions import Mention, mentions_in_plan, mentions_in_text
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
@@ -21,6 +22,7 @@ from saga.engine.settings import Value
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world, parts, same_world
 from saga.engine.worlds.user_world import WorldClass, name_of_class
 from saga.engine.worlds.world import World
+from saga.grammar import parse
 
 Source = Plan | str | Path  # a plan, or the path of a rule file or of a run
 Where = str | World | WorldClass  # a world, its name or its class
@@ -31,13 +33,19 @@ class _BestPlan(PlanFile):
     """A run's best plan. Its text is ours, so a mistake in it has no line to point at."""
 
 
-def _opened(source: Source) -> Plan | PlanFile:
+def opened(source: Source) -> Plan | PlanFile:
     if isinstance(source, Plan):
         return source
     if is_run_file(Path(source)):
         run = Run(source)
         return _BestPlan(f"{source} (best plan)", plan_text(run.best_plan(), run.schema))
     return PlanFile.open(source)
+
+
+def mentions_in(source: Plan | PlanFile) -> Iterator[Mention]:
+    if isinstance(source, Plan):
+        return mentions_in_plan(source)
+    return mentions_in_text(parse(source.text).statements)
 
 
 def _stated(source: Plan | PlanFile) -> tuple[str | None, Mapping[str, Value]]:
@@ -93,7 +101,7 @@ def _own_world(
         raise (RuleErrors(source.name, checked.problems) if checked.problems else error) from None
 
 
-def _plan_for(source: Plan | PlanFile, world: World) -> Plan:
+def plan_for(source: Plan | PlanFile, world: World) -> Plan:
     """Read a plan as one for `world`, with an error for whatever does not fit it."""
     if isinstance(source, Plan):
         try:
@@ -107,9 +115,10 @@ def read_plans(
     sources: Sequence[Source], world: Where | None, options: Options, trust: Trust = False
 ) -> tuple[list[Plan], World]:
     """Give plans that all fit one world, and that world."""
-    opened = [_opened(source) for source in sources]
-    built = _world_for(opened, world, options, trust)
-    return [_plan_for(source, built) for source in opened], built
+    plans = [opened(source) for source in sources]
+    mentions = (mention for plan in plans for mention in mentions_in(plan))
+    built = _world_for(plans, world, options, trust).suited_to(mentions)
+    return [plan_for(plan, built) for plan in plans], built
 
 
 def seed_texts(

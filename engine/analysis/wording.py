@@ -69,3 +69,8 @@ def payoff_text(score: Score) -> str:
 def score_text(score: Score) -> str:
     wins = "" if score.win_rate is None else f"wins {wins_text(score)}, "
     return f"{wins}mean payoff {payoff_text(score)}, over {score.episodes:,} fresh episodes"
+
+
+def held_out_text(score: Score, refitted: bool) -> str:
+    after = "was then refitted on all rows" if refitted else "has not learned from them"
+    return f"{wins_text(score)} right, of {score.episodes:,} rows. The plan {after}."

@@ -103,6 +103,8 @@ def _tuple(
     name: str, owner: Identifier | None, arguments: tuple[Argument, ...], tags: Tags | None
 ) -> str:
     terms = [_argument(argument, owner, tags) for argument in arguments]
+    if isinstance(owner, List) and len(terms) == 2 and None not in map(as_number, terms):
+        terms = list(map(quote, terms))  # a table would take (size, 1, 3) for a range
     return f"({', '.join([spell_name(name), *terms])})"
 
 

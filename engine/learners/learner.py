@@ -66,6 +66,7 @@ class Learner:
     default_episodes: int | None  # None if it stops by itself
     start: Callable[[World, Sequence[Plan], Mapping[str, Value], int], Learning]
     reasons: Mapping[Operator, str] = field(default_factory=dict)  # where they are not the thesis's
+    refits: bool = False  # it leaves a table's held-out rows until last; others never see them
 
 
 def _memory(state: Any) -> Iterator[Array]:

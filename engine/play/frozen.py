@@ -18,6 +18,11 @@ from saga.engine.worlds.world import World
 DEFAULT_EPISODES = 1000
 
 
+def default_episodes(world: World) -> int:
+    """Each row of a table is played once."""
+    return world.cases if world.cases and world.held_out is not None else DEFAULT_EPISODES
+
+
 def _play_until(game: Game, tally: Record, episodes: int) -> None:
     while tally.episodes < episodes:
         play_frozen(game, EVALUATION, tally.episodes)

@@ -11,12 +11,15 @@ from saga.engine.export.translation import Translation
 from saga.engine.files import read_text
 from saga.engine.rules.binding import bind
 from saga.engine.rules.directives import bind_world, lines_of
+from saga.engine.rules.mentions import mentions_in_text
 from saga.engine.rules.mistakes import Report, TooManyMistakes
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds import Trust
 from saga.engine.worlds.world import World
 from saga.grammar import Problem, parse
 from saga.grammar.parser import collector_paused
+from saga.grammar.problems import error_on_line
+from saga.grammar.tree import Statement
 
 
 class RuleErrors(FileError):
@@ -39,6 +42,14 @@ class Checked:
     problems: list[Problem]
 
 
+def _suited(world: World, statements: Sequence[Statement], report: Report) -> World | None:
+    try:
+        return world.suited_to(mentions_in_text(statements))
+    except FileError as error:
+        report.problems.append(error_on_line(1, str(error).replace(": error: ", ": ", 1)))
+        return None
+
+
 @collector_paused()
 def check_text(
     text: str, world: World | None = None, *, folder: Path = Path(), trust: Trust = False
@@ -53,6 +64,7 @@ def check_text(
     report, plan = Report(tree.problems), None
     with suppress(TooManyMistakes):
         world = world or bind_world(tree.statements, report, folder, trust)
+        world = world and _suited(world, tree.statements, report)
         plan = bind(tree.statements, world, report)
     failed = any(problem.severity == "error" for problem in report.problems)
     return Checked(None if failed else plan, world, sorted(report.problems))

@@ -24,6 +24,8 @@ class Setup:
     engine_version: str
     world_version: str
     world_from_run: str = ""  # a name with a path, as seen from the run's folder
+    held_out: int | None = None  # of a table: how many rows
+    notes: Sequence[str] = ()  # the world's
 
 
 class Origin(NamedTuple):
@@ -61,6 +63,8 @@ class Status:
     whole_until: int = 0  # history is thinned after this episode
     ending: str | None = None  # "confirmed" or "stalled", once a learner has stopped by itself
     audit: Mapping[str, float] = field(default_factory=dict)  # the sums behind `Run.score`
+    refit_at: int = 0  # the episode after which the learner took in a table's held-out rows
+    held_out: Mapping[str, Any] = field(default_factory=dict)  # what `Run.held_out` is made of
 
     @property
     def share_done(self) -> float:

@@ -70,6 +70,7 @@ BOOK = layout(
     plan="i8",
     move="i8",
     ending="i8",  # why a learner has stopped by itself: a place in ENDINGS
+    refit_at="i8",  # the episode after which it took in a table's held-out rows
     audit=TALLY,  # of the best plan, on episodes that decide nothing
 )
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from saga.engine.errors import FileError
 from saga.engine.learners import LEARNERS
+from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score, summarise
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import EVENT, NOTHING
@@ -128,8 +129,18 @@ class Run:
         return int(self.snapshots["plan"].max(initial=-1)) + 1
 
     @property
+    def held_out(self) -> Confusion | None:
+        """The answers to a table's held-out rows, from the end of the last session."""
+        return Confusion(**self.status.held_out) if self.status.held_out else None
+
+    @property
     def score(self) -> Score | None:
-        """How the best plan did on episodes that had no part in choosing it, if it played any."""
+        """How the best plan did on episodes that had no part in choosing it, if it played any.
+
+        For a table, that is its score on the held-out rows before it was refitted to them.
+        """
+        if self.setup.held_out is not None:
+            return self.held_out.score if self.held_out else None
         if not self.status.audit.get("episodes"):
             return None
         return summarise(self.status.audit, self.setup.has_wins, self.setup.cases)

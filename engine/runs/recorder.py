@@ -47,9 +47,10 @@ class Watcher:
 def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
     book = learning.nursery.log.book
     counts = {each.name: int(book.counts[each]) for each in OPERATORS if each.effect != "start"}
-    totals = ("episodes", "trial_episodes", "moves", "wins", "whole_until")
+    totals = ("episodes", "trial_episodes", "moves", "wins", "whole_until", "refit_at")
     figures: dict[str, Any] = {name: int(book[name]) for name in totals}
     figures |= {"ending": ENDINGS[book.ending], "audit": sums_of(book.audit)}
+    figures["held_out"] = earlier.held_out if earlier.refit_at else {}  # the plan may have changed
     return replace(earlier, learn_seconds=seconds, events=counts, **figures)
 
 

@@ -17,12 +17,14 @@ from saga.engine.learners.seeds import take_over
 from saga.engine.rules.loading import read_plan
 from saga.engine.runs.description import Edit, Setup, Status
 from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
+from saga.engine.runs.holding_out import store_held_out
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.stored_traces import store_traces
 from saga.engine.settings import SettingError, Value, settle
 from saga.engine.sources import Source, Where, seed_texts
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world
+from saga.engine.worlds.tables.world import Table
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15
@@ -67,6 +69,8 @@ def learn(
         cases=world.cases,
         engine_version=engine_version(),
         world_version=world.version,
+        held_out=world.held_out,
+        notes=world.notes,
     )
     learning = set_up(setup, world)
     with sole_writer(Path(out)) if out else _claim_new_path(world.name) as path:
@@ -115,6 +119,8 @@ def resume(
 
 def _closed(path: Path, world: World, traced: bool) -> Run:
     run = Run(path)
+    if isinstance(world, Table):
+        store_held_out(run, world)
     if traced:
         store_traces(run, world)
     return run
@@ -147,7 +153,9 @@ def set_up(setup: Setup, world: World) -> Learning:
         find_learner(setup.learner),
         [read_plan(text, world)[0] for text in setup.seeds],
     )
-    learning = learner.start(world, seeds, setup.parameters, setup.seed)
+    learning = learner.start(
+        world if learner.refits else world.without_held_out(), seeds, setup.parameters, setup.seed
+    )
     learning.may_fail = not world.compiled
     return learning
 
@@ -196,6 +204,8 @@ def revived(
             f"{file.path}: {changed}, so it would not go on as it began. Its best plan can seed "
             "a new run: `saga export` it, and give that to `saga run --from`."
         )
+    for text in setup.seeds:
+        world = read_plan(text, world)[1]
     saved_at, saved = file.checkpoint(episodes) or (0, None)
     edited = [edit.text for edit in file.edits() if edit.episode < saved_at]
     learning = set_up(replace(setup, seeds=edited[-1:] or setup.seeds), world)

@@ -12,6 +12,7 @@ from saga.engine.worlds.gym import GYM
 from saga.engine.worlds.hide_and_seek import HideAndSeek
 from saga.engine.worlds.multiplexer import MULTIPLEXERS
 from saga.engine.worlds.naming import PYTHON_FILE, Family, Name
+from saga.engine.worlds.tables.world import TABLES
 from saga.engine.worlds.user_world import WorldClass, from_class, from_file
 from saga.engine.worlds.world import World
 from saga.grammar.spelling import quote
@@ -25,7 +26,7 @@ _BUILT_IN: tuple[type[World], ...] = (
     *MULTIPLEXERS,
 )
 WORLDS = {world.name: world for world in _BUILT_IN}
-FAMILIES: dict[str, Family] = {"gym": GYM}
+FAMILIES: dict[str, Family] = {"table": TABLES, "gym": GYM}
 
 # Consent to run code that a file names: yes, no, or a function to ask with the world's name.
 Trust = bool | Callable[[str], bool]

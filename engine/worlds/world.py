@@ -3,9 +3,9 @@
 import hashlib
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import ClassVar, NamedTuple, NoReturn
+from typing import ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, kernel
 from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, READING
+from saga.engine.rules.mentions import Mention
 from saga.engine.rules.schema import Schema
 from saga.engine.settings import Setting, Value, changed, settle
 from saga.engine.worlds.pictures import Picture
@@ -81,6 +82,8 @@ class World(ABC):
 
     schema: Schema
     cases: int | None = None  # how many different episodes there are, if only so many
+    held_out: int | None = None  # of a table: how many of the last cases are kept for a test
+    notes: tuple[str, ...] = ()  # what a user should know of how this world was read
     critic_top: float | None = None  # the most that the world's own critic pays, if known
     good_mean: float | None = None  # a mean payoff from that critic which counts as a solution
     picture_note: str = ""  # why there is no picture, once that is known
@@ -127,6 +130,13 @@ class World(ABC):
     @abstractmethod
     def new_state(self) -> Array:
         """Make the float array that the kernels share. `start` resets whatever `step` changes."""
+
+    def suited_to(self, mentions: Iterable[Mention]) -> Self:
+        """Give this world as a plan with these tuples means it. Only a table's schema can bend."""
+        return self
+
+    def without_held_out(self) -> Self:
+        return self
 
     def picture(self, state: Array) -> Picture | None:
         """Describe a state as shapes, for replays. Without one, they plot the sensors."""

@@ -48,7 +48,7 @@ def _worlds(given: Namespace) -> int:
         print_columns([(name, world.summary) for name, world in WORLDS.items()] + others)
         return 0
     world = make_world(given.name, dict(given.options))
-    print_columns([(world.title, world.summary)])
+    print_columns([(world.title, " ".join([world.summary, *world.notes]))])
     _print_identifiers("Sensors", world.schema.sensors)
     _print_identifiers("Actions", world.schema.actions)
     _print_settings("Options (-w KEY=VALUE)", world.option_table, world.options)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine import Run, learn, resume
-from saga.engine.analysis.wording import ENDING_TEXTS, score_text
+from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
 from saga.engine.learners import DEFAULT_LEARNER
 from saga.engine.worlds import parts
 from saga_gui.cli.command import (
@@ -19,6 +19,7 @@ from saga_gui.cli.command import (
     add_world_options,
     whole_number,
 )
+from saga_gui.cli.predicting import print_confusion
 from saga_gui.cli.progress import following
 from saga_gui.cli.terminal import INTERRUPTED, counted, print_columns, print_json, say, typed
 
@@ -128,7 +129,8 @@ def _report(run: Run, as_json: bool) -> None:
         what = {"world": world, "learner": setup.learner, "seed": setup.seed}
         result = {"finished": status.finished, "rules": rules, "trial": trial}
         score = {"score": run.score and asdict(run.score)}
-        print_json({"run": str(run.path)} | what | result | score | asdict(status))
+        notes = {"notes": setup.notes}
+        print_json({"run": str(run.path)} | what | result | score | notes | asdict(status))
         return
     plan = counted(rules, "rule")
     if trial:
@@ -140,7 +142,9 @@ def _report(run: Run, as_json: bool) -> None:
         *[("Wins", f"{status.wins:,} while learning")] * setup.has_wins,
         ("Best plan", plan),
     ]
-    if run.score:
+    if run.score and run.held_out:
+        rows.append(("Held out", held_out_text(run.score, bool(status.refit_at))))
+    elif run.score:
         rows.append(("Its score", score_text(run.score)))
     elif trial and trial["episodes"]:
         wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
@@ -148,7 +152,9 @@ def _report(run: Run, as_json: bool) -> None:
         rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
     if status.ending:
         rows.append(("Stopped", f"by itself: {ENDING_TEXTS[status.ending]}"))
-    print_columns(rows)
+    print_columns(rows + [("Note", note) for note in setup.notes])
+    if run.held_out:
+        print_confusion(run.held_out)
     path = typed(run.path)
     print(f"\nRead the plan:   saga export {path}\nBrowse the run:  saga {path}")
 

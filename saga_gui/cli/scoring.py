@@ -8,15 +8,25 @@ from typing import Any
 
 from saga.engine import Score, evaluate
 from saga.engine.analysis.wording import payoff_text, wins_text
-from saga.engine.play.frozen import DEFAULT_EPISODES
-from saga.engine.sources import Source
+from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes
+from saga.engine.predicting import confusion_in
+from saga.engine.sources import Source, read_plans
+from saga.engine.worlds.tables.world import Table
 from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
 from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.predicting import print_confusion
 from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import counted, print_columns, print_json, prints_aside, say_compiling
+from saga_gui.cli.terminal import (
+    counted,
+    print_columns,
+    print_json,
+    prints_aside,
+    say,
+    say_compiling,
+)
 
 
-def play(plan: Source, episodes: int = DEFAULT_EPISODES, **how: Any) -> Score:
+def play(plan: Source, episodes: int, **how: Any) -> Score:
     """Call `evaluate` behind a progress bar."""
     with on_interrupt(leave), prints_aside(), closing(Bar()) as bar:
         return evaluate(
@@ -46,9 +56,8 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--episodes",
         type=whole_number,
-        default=DEFAULT_EPISODES,
         metavar="N",
-        help="how many to play (default: %(default)s)",
+        help=f"how many to play (default: {DEFAULT_EPISODES}, or each row of a table once)",
     )
     add_seed(parser, "the same seed gives the same episodes")
     parser.add_argument(
@@ -58,19 +67,19 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _eval(given: Namespace) -> int:
-    score = play(
-        given.plan,
-        given.episodes,
-        world=given.world,
-        options=dict(given.options),
-        seed=given.seed,
-        opponent=given.opponent,
-        trust=given.trust,
-    )
+    with on_interrupt(leave), prints_aside():
+        (plan,), world = read_plans([given.plan], given.world, dict(given.options), given.trust)
+    episodes = default_episodes(world) if given.episodes is None else given.episodes
+    score = play(plan, episodes, world=world, seed=given.seed, opponent=given.opponent)
+    confusion = confusion_in(plan, world, range(episodes)) if isinstance(world, Table) else None
+    for note in world.notes:
+        say(note)
     if given.json:
-        print_json(asdict(score))
+        print_json(asdict(score) | ({"confusion": asdict(confusion)} if confusion else {}))
     else:
         print_score(score)
+        if confusion:
+            print_confusion(confusion)
     return 0
 
 

@@ -16,7 +16,7 @@ from saga.engine.worlds.world import World
 def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
     if answers_of(world):
         return Learning(induce_until, new_induction(world, seeds, values, seed))
-    return Learning(search_until, new_search(world, seeds, values, seed))
+    return Learning(search_until, new_search(world.without_held_out(), seeds, values, seed))
 
 
 SAGA_PLUS = Learner(
@@ -26,4 +26,5 @@ SAGA_PLUS = Learner(
     None,
     _start,
     REASONS,
+    refits=True,
 )

@@ -48,9 +48,21 @@ def _cost(induction: Induction) -> float:
 
 
 @kernel
+def _finish(induction: Induction, ending: int) -> None:
+    """Wind up, unless a table's held-out rows are still to be learned from."""
+    clock, book = induction.clock, induction.nursery.log.book
+    if clock.most_rows == clock.refit_rows:
+        court.wind_up(book, induction.court, ending)
+        return
+    book.refit_at = book.refit_at or book.episodes  # an edited run may have refitted before
+    clock.most_rows = clock.wanted = clock.refit_rows
+    clock.phase, clock.passes = GATHERING, 0
+
+
+@kernel
 def _end_pass(induction: Induction) -> None:
     """Crown what a pass has made; then pass again, gather more cases, or stop."""
-    clock, book = induction.clock, induction.nursery.log.book
+    clock = induction.clock
     covering.take_stock(induction)
     if clock.changed or default_is_needed(induction) != (induction.learned[-1].identity != NOTHING):
         publish(induction)
@@ -65,14 +77,14 @@ def _end_pass(induction: Induction) -> None:
     has_all = clock.rows == clock.most_rows
     enough = max(CONFIRMING_GROWTH * clock.settled_at, clock.confirm)
     if not clock.errors and not clock.changed and (has_all or clock.rows >= enough):
-        court.wind_up(book, induction.court, CONFIRMED)
+        _finish(induction, CONFIRMED)
     elif not has_all and (not clock.changed or clock.passes >= MOST_PASSES):
         clock.phase, clock.wanted, clock.passes = GATHERING, min(2 * clock.rows, clock.most_rows), 0
     elif has_all and clock.idle_passes >= IDLE_PASSES * clock.patience:
-        if clock.miss_cost == 1.0:
-            court.wind_up(book, induction.court, STALLED)
-        clock.miss_cost, clock.idle_passes = 1.0, 0
+        was_strict, clock.miss_cost, clock.idle_passes = clock.miss_cost > 1.0, 1.0, 0
         _start_pass(induction)
+        if not was_strict:
+            _finish(induction, STALLED)
     else:
         _start_pass(induction)
 

@@ -44,6 +44,7 @@ CLOCK = layout(
     tried="i8",  # answers of the next case
     wanted="i8",
     most_rows="i8",
+    refit_rows="i8",  # what `most_rows` becomes once a table's held-out rows may be used
     confirm="i8",
     patience="f8",
     rules="i8",
@@ -134,12 +135,15 @@ def new_induction(
     clock.cuts = min(max(affordable, FEWEST_CUTS), MOST_CUTS)
     columns = sum(map(_fixed_columns, world.schema.sensors)) + 2 * numeric * int(clock.cuts)
     columns += numeric**2 * (numeric <= MOST_COMPARED_SENSORS)
-    clock.most_rows = min(rows, max(2 * MOST_BITS // max(columns, 1), FIRST_ROWS))
+    clock.refit_rows = min(rows, max(2 * MOST_BITS // max(columns, 1), FIRST_ROWS))
+    clock.most_rows = min(clock.refit_rows, court.cases - (world.held_out or 0))
     clock.wanted = min(FIRST_ROWS, clock.most_rows)
     clock.confirm, clock.patience = values["confirm"], values["patience"]
+    if world.held_out is not None:  # any row of a table may be the exception
+        clock.confirm = clock.refit_rows
 
     room = int(nursery.game.plans[ASKER].room)
-    words = (int(clock.most_rows) // WORD_BITS + 8) | 8  # so that columns do not share cache lines
+    words = (int(clock.refit_rows) // WORD_BITS + 8) | 8  # so that columns do not share cache lines
     holds, right, seeded, covers, work = (
         np.zeros((count, words), np.int64) for count in (columns, len(answers), 3, room, 3)
     )
@@ -152,7 +156,7 @@ def new_induction(
         np.arange(len(answers)),
         np.zeros(columns, CONDITION),
         np.zeros((columns, nursery.game.rules.members.shape[2]), np.int64),
-        np.zeros((numeric, min(SURVEY_ROWS, rows) + 1), SURVEYED),
+        np.zeros((numeric, min(SURVEY_ROWS, clock.most_rows) + 1), SURVEYED),
         np.zeros(room + 1, LEARNED),
         new_record(TALLY),
         np.zeros(3, CLAUSE),

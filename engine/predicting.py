@@ -1,0 +1,86 @@
+"""A plan's answers to the rows of a table, as callers ask for them."""
+
+import io
+import re
+from collections import UserString
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+import numpy as np
+
+from saga.engine.errors import UsageError
+from saga.engine.files import write_text
+from saga.engine.play.answers import answers, classes_of
+from saga.engine.play.confusion import Confusion
+from saga.engine.rules.plan import Plan
+from saga.engine.runs.file import is_run_file
+from saga.engine.sources import Options, Source, mentions_in, opened, plan_for
+from saga.engine.spreadsheets import unguarded, write_csv
+from saga.engine.worlds.tables.sheet import Sheet
+from saga.engine.worlds.tables.world import Table, Unlabelled
+
+# What a spreadsheet keeps as it is: no leading zero, and no more digits than a float holds.
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)*([eE][-+]?\d+)?")
+
+
+def _cell(text: str) -> str | UserString:
+    """`write_csv` guards only a str."""
+    return UserString(text) if _PLAIN_NUMBER.fullmatch(text) else text
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`labels[row]` is the plan's value for `target`, or None where no rule answers."""
+
+    target: str
+    labels: list[str | None]
+    sheet: Sheet
+
+    def as_csv(self) -> str:
+        """Give the table with the labels as a last column."""
+        spare = (f"predicted {self.target} {number}" for number in count(2))
+        names = chain([self.target, f"predicted {self.target}"], spare)
+        name = next(name for name in names if name not in self.sheet.columns)
+        given = [map(unguarded, column.each()) for column in self.sheet.columns.values()]
+        rows = zip(*given, (label or "" for label in self.labels), strict=True)
+        out = io.StringIO()
+        write_csv(chain([[*self.sheet.columns, name]], (list(map(_cell, r)) for r in rows)), out)
+        return out.getvalue()
+
+
+def predict(
+    plan: Source,
+    table: str | Path,
+    *,
+    options: Options = None,
+    out: str | Path | None = None,
+    on_compile: Callable[[], None] = lambda: None,
+) -> Prediction:
+    """Label each row of a CSV file, which needs only the columns that the plan tests.
+
+    With `out`, the table is written there with its labels.
+    """
+    read = [Path(each) for each in (plan, table) if not isinstance(each, Plan)]
+    if out is not None and (
+        is_run_file(Path(out)) or Path(out).resolve() in map(Path.resolve, read)
+    ):
+        raise UsageError(f"Writing to {out} would replace a plan, run or table. Choose a new name.")
+    source = opened(plan)
+    world = Unlabelled(str(table), options, mentions_in(source))
+    places = answers(plan_for(source, world), world, range(len(world.order)), on_compile)
+    labels = [*classes_of(world.schema), None]
+    name = world.target.identifier.name
+    prediction = Prediction(name, [labels[place] for place in places.tolist()], world.sheet)
+    if out is not None:
+        write_text(out, prediction.as_csv())
+    return prediction
+
+
+def confusion_in(plan: Plan, table: Table, cases: range) -> Confusion:
+    classes = classes_of(table.schema)
+    true = table.target.values[table.order[np.array(cases) % len(table.order)]].astype(np.int64)
+    counts = np.zeros((len(classes), len(classes) + 1), np.int64)
+    np.add.at(counts, (true, answers(plan, table, cases)), 1)
+    return Confusion(classes, counts.tolist())

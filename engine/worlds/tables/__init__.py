@@ -1,0 +1,1 @@
+"""A table as a world: one row an episode, whose answer is one of its columns."""

@@ -1,0 +1,184 @@
+"""Reading a CSV file into named columns of text."""
+
+import csv
+import hashlib
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.errors import FileError
+from saga.engine.records import Array
+from saga.engine.rules.schema import INTERNAL
+from saga.engine.settings import SettingError
+from saga.engine.spreadsheets import unguarded
+from saga.engine.worlds.tables.cells import END, Cells
+from saga.grammar.lexer import LINE_END
+from saga.grammar.spelling import as_number, shown
+
+MOST_BYTES, MOST_COLUMNS = 1 << 30, 5000
+_DELIMITERS = ",;\t|"
+_SNIFFED_CHARACTERS, _SURVEYED_ROWS, _ROWS_AT_ONCE = 20_000, 100, 500
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`lines[row]` is where a row starts in the file, and `digest` is a hash of the file."""
+
+    path: Path
+    digest: str
+    delimiter: str
+    columns: dict[str, Cells]
+    lines: Array
+
+    def error(self, name: str, row: int, problem: str) -> FileError:
+        """Point at a cell."""
+        cell = shown(self.columns[name].texts()[row])
+        return _error(self.path, self.lines[row], f"{cell} in column {shown(name)} {problem}")
+
+
+_latest: dict[tuple[Path, str, str], Sheet] = {}  # an editor asks again at every keystroke
+
+
+def read_sheet(path: Path, encoding: str) -> Sheet:
+    try:
+        with path.open("rb") as file:
+            data = b"".join(islice(iter(lambda: file.read(MOST_BYTES >> 6), b""), (1 << 6) + 1))
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise FileError(f"{path}: error: Cannot read this file: {cause}.") from None
+    if len(data) > MOST_BYTES:
+        raise FileError(f"{path}: error: A table may have {MOST_BYTES:,} bytes. Take a sample.")
+    digest = hashlib.sha256(data).hexdigest()[:16]
+    sheet = _latest.get((path, digest, encoding)) or _parsed(path, digest, data, encoding)
+    _latest.clear()
+    _latest[path, digest, encoding] = sheet
+    return sheet
+
+
+def _error(path: Path, line: int, problem: str) -> FileError:
+    return FileError(f"{path}:{line}: error: {problem}")
+
+
+def _check_text(path: Path, data: bytes, encoding: str) -> None:
+    try:
+        before, fault, _ = data.decode(encoding).partition(END)
+        byte = 0 if fault else None
+    except LookupError:
+        message = f"There is no encoding {shown(encoding)}. Try utf-8, cp1252 or utf-16."
+        raise SettingError("encoding", message) from None
+    except UnicodeDecodeError as error:
+        before, byte = data[: error.start].decode(encoding, "replace"), data[error.start]
+    if byte is not None:
+        raise _error(
+            path,
+            len(LINE_END.findall(before)) + 1,
+            f"This is not {encoding} text (byte 0x{byte:02X}). Save it as CSV in UTF-8, or name "
+            "its encoding: -w encoding=cp1252 for Excel's CSV, utf-16 for its Unicode text.",
+        )
+
+
+def _delimiter(start: str) -> str:
+    from clevercsv import Detector
+
+    dialect = Detector().detect(start, list(_DELIMITERS)) if start.strip() else None
+    return (dialect and dialect.delimiter) or ","
+
+
+def _rows(path: Path, lines: Iterator[str], delimiter: str) -> Iterator[_Row]:
+    """Yield the rows that are not blank."""
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield _Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        advice = 'Close each quoted cell, and write a quote inside one as "".'
+        raise _error(path, line, f"This row cannot be read ({error}). {advice}") from None
+
+
+def _filled(row: _Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
+
+
+def _header_place(path: Path, first: Sequence[_Row]) -> int:
+    """Skip titles, which fill no more than half of the columns."""
+    usual = Counter(map(_filled, reversed(first))).most_common(1)[0][0] if first else 0
+    place = next((n for n, row in enumerate(first) if _filled(row) > usual // 2), len(first))
+    if place + 1 >= len(first):
+        raise FileError(f"{path}: error: A table needs a row of column names, and rows below it.")
+    header, below = first[place], [row for row in first[place:] if row.cells != first[place].cells]
+    numbers = [n for cell in header.cells if (n := as_number(cell.replace(",", "."))) is not None]
+    counts_up = len(numbers) > 1 and all(b - a == 1 for a, b in pairwise(numbers))
+    like_data = sum(
+        (not counts_up and as_number(cell.replace(",", ".")) is not None)
+        or any([cell] == row.cells[column : column + 1] for row in below)
+        for column, cell in enumerate(header.cells)
+        if cell.strip()
+    )
+    if like_data > _filled(header) / 2:
+        raise _error(path, header.line, "This row looks like data. Put column names above it.")
+    return place
+
+
+def _fitted(path: Path, row: _Row, header: _Row) -> list[str]:
+    """Let a row and the header differ only by empty cells at the end."""
+    width, named = len(header.cells), max(n for n, cell in enumerate(header.cells) if cell.strip())
+    if len(row.cells) <= named or any(map(str.strip, row.cells[width:])):
+        raise _error(
+            path,
+            row.line,
+            f"The names on line {header.line} make {width} columns, but this row, which starts "
+            f"{shown(row.cells[0])}, has {len(row.cells)}. Mend or remove it.",
+        )
+    return (row.cells + [""] * width)[:width]
+
+
+def _named(path: Path, header: _Row, columns: Sequence[Cells]) -> dict[str, Cells]:
+    named: dict[str, Cells] = {}
+    for number, (cell, cells) in enumerate(zip(header.cells, columns, strict=True), 1):
+        name = unguarded(" ".join(cell.split())) or f"column {number}"
+        if name in named or name == INTERNAL:
+            raise _error(path, header.line, f"The name {shown(name)} is taken. Rename that column.")
+        if cell.strip() or not cells.is_empty:
+            named[name] = cells
+    return named
+
+
+def _parsed(path: Path, digest: str, data: bytes, encoding: str) -> Sheet:
+    _check_text(path, data, encoding)
+    text = io.TextIOWrapper(io.BytesIO(data), encoding)
+    start = text.readlines(_SNIFFED_CHARACTERS) or [""]
+    start[0] = start[0].removeprefix("\ufeff")
+    delimiter = _delimiter("".join(start))
+    rows = _rows(path, chain(start, text), delimiter)
+    first = list(islice(rows, _SURVEYED_ROWS))
+    place = _header_place(path, first)
+    header, width = first[place], len(first[place].cells)
+    if width > MOST_COLUMNS:
+        raise _error(path, header.line, f"A table may have {MOST_COLUMNS:,} columns. Remove some.")
+
+    # Files that were joined repeat their header.
+    body = (row for row in chain(first[place + 1 :], rows) if row.cells != header.cells)
+    pieces: list[list[str]] = [[] for _ in range(width)]
+    lines: list[int] = []
+    while batch := list(islice(body, _ROWS_AT_ONCE)):
+        lines += [row.line for row in batch]
+        even = (r.cells if len(r.cells) == width else _fitted(path, r, header) for r in batch)
+        for piece, cells in zip(pieces, zip(*even, strict=True), strict=True):
+            piece.append(END.join(map(str.strip, cells)))
+    if not lines:
+        raise _error(path, header.line, "There are no rows below these names.")
+    columns = [Cells(END.join(pieces.pop(0))) for _ in range(width)]
+    return Sheet(path, digest, delimiter, _named(path, header, columns), np.array(lines))
