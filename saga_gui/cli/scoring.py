@@ -26,7 +26,7 @@ from saga_gui.cli.terminal import (
 )
 
 
-def play(plan: Source, episodes: int, **how: Any) -> Score:
+def play(plan: Source, episodes: int = DEFAULT_EPISODES, **how: Any) -> Score:
     """Call `evaluate` behind a progress bar."""
     with on_interrupt(leave), prints_aside(), closing(Bar()) as bar:
         return evaluate(
