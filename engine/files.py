@@ -57,11 +57,16 @@ def write_text(path: str | Path, text: str, style: TextStyle | None = None) -> N
     """Replace a file's text all at once or not at all. With no `style`, the text goes as it is."""
     if style:
         text = "\ufeff" * style.byte_order_mark + LINE_END.sub(style.line_end, text)
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: str | Path, data: bytes) -> None:
+    """Replace a file's content all at once or not at all."""
     try:
         if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(text.encode())  # a pipe or a device must not be replaced
+            Path(path).write_bytes(data)  # a pipe or a device must not be replaced
         else:
-            _replace(Path(os.path.realpath(path)), text.encode())
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise FileError(f"{path}: error: Cannot write this file: {error.strerror}.") from None
 

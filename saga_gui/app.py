@@ -1,6 +1,8 @@
 """Opening the window."""
 
+import gc
 import signal
+from contextlib import ExitStack
 from pathlib import Path
 
 from saga_gui.models.library import default_folder
@@ -14,7 +16,10 @@ def open_window(path: Path | None = None) -> int:
     """
     bench = Workbench(default_folder())
     if path:
-        bench.open(path)
+        with ExitStack() as on_failure:
+            on_failure.callback(bench.close)
+            bench.open(path)
+            on_failure.pop_all()
 
     # Imported late, so that a bad file is refused at once, and so that this module loads anywhere.
     from PySide6.QtCore import QSettings, QTimer
@@ -26,9 +31,10 @@ def open_window(path: Path | None = None) -> int:
     where = QSettings.Format.IniFormat, QSettings.Scope.UserScope
     window = Window(bench, QSettings(*where, "saga-workbench", "window"))
     window.show()
+    gc.freeze()  # searching all that has been imported for cycles would stall the window
     QTimer.singleShot(0, bench.runner.warm_up)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     try:
         return app.exec()
     finally:
-        bench.runner.close()
+        bench.close()

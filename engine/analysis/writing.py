@@ -85,3 +85,13 @@ def typed_actions(typed: Mapping[str, str], schema: Schema) -> dict[str, Argumen
     if not all(isinstance(value, float | str | bool) for value in actions.values()):
         raise UsageError("Give each action a value of its own, not a sensor's.")
     return actions
+
+
+def typed_reading(sensor: Identifier, typed: str) -> Argument | None:
+    """Read a sensor's value as a rule file would, or raise UsageError. Nothing typed is missing."""
+    if sensor.may_be_missing and typed.strip() in ("", "missing"):
+        return None
+    try:
+        return typed_actions({sensor.name: typed}, Schema((), (sensor,)))[sensor.name]
+    except (UsageError, KeyError):
+        raise UsageError(f"{sensor.name} cannot be {typed}. It is {sensor.domain}.") from None

@@ -86,6 +86,35 @@ def sole_writer(path: Path) -> Iterator[Path]:
                 lock_path.unlink()
 
 
+def delete_run(path: Path) -> None:
+    """Delete a run, unless another process is writing it."""
+    with sole_writer(path):
+        try:
+            _journal(path).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise FileError(f"{path}: cannot delete this run: {error.strerror}.") from None
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[sqlite3.Connection]:
+    """Fill a new database beside `path` and rename it, so that `path` is never half made."""
+    target = _real(path)
+    try:
+        if target.exists() and not target.is_file():
+            raise OSError("it is not an ordinary file")
+        with tempfile.TemporaryDirectory(prefix=".saga-", dir=target.parent) as folder:
+            fresh = Path(folder, "run")
+            with closing(sqlite3.connect(fresh)) as database, database:
+                yield database
+            # A journal left by a killed run would be played back into the new file.
+            _journal(path).unlink(missing_ok=True)
+            fresh.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise FileError(f"{path}: cannot write the run file: {cause}.") from None
+
+
 def is_run_file(path: Path) -> bool:
     """Say whether a file is meant as a run, by its name or else by how it begins."""
     if path.suffix.lower() == ".saga":
@@ -162,24 +191,17 @@ class RunFile:
 
     @classmethod
     def create(cls, path: Path, setup: Setup, status: Status) -> "RunFile":
-        """Make a new file beside `path` and rename it, so that `path` is never half made."""
-        target = _real(path)
-        try:
-            if target.exists() and not target.is_file():
-                raise OSError("it is not an ordinary file")
-            with tempfile.TemporaryDirectory(prefix=".saga-", dir=target.parent) as folder:
-                fresh = Path(folder, "run")
-                with closing(sqlite3.connect(fresh)) as database, database:
-                    database.executescript(_TABLES)
-                    _insert(database, "setup", json.dumps(asdict(_stored(setup, target.parent))))
-                    _save_status(database, status)
-                # A journal left by a killed run would be played back into the new file.
-                _journal(path).unlink(missing_ok=True)
-                fresh.replace(target)
-        except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise FileError(f"{path}: cannot write the run file: {cause}.") from None
+        with _replacing(path) as database:
+            database.executescript(_TABLES)
+            _insert(database, "setup", json.dumps(asdict(setup)))
+            _save_status(database, status)
         return cls(path)
+
+    def copy_to(self, path: Path) -> None:
+        """Copy the run as of its last save, even while it grows."""
+        if _real(path) != _real(self.path):
+            with sole_writer(path), _replacing(path) as copy, self._transaction() as database:
+                database.backup(copy)
 
     def commit(self, status: Status, streams: Mapping[str, Array], state: bytes | None) -> None:
         """Append to the streams, replace the `pending` one, and save the learner's state."""

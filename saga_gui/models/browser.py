@@ -1,8 +1,9 @@
 """The open run, and the one selection in it that every panel follows."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,6 +13,11 @@ from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
 from saga_gui.models.library import stamp
+
+# What is examined: the editor's plan, the run's shown plan, the run's own episode, or its traces.
+Source = Literal["editor", "plan", "history", "stored"]
+
+_FILM = {"source", "case", "episode"}  # a move belongs to these
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,8 @@ class Selection:
     move: int | None = None
     event: int | None = None  # a row of the run's events
     line: int | None = None  # where the rule starts, if it was picked in the editor
+    source: Source = "editor"
+    case: int = 0  # which episode of frozen play
 
     @property
     def rule(self) -> int | None:
@@ -40,8 +48,9 @@ class Browser:
 
     def open(self, path: Path | None) -> None:
         self.run = Run(path.absolute()) if path else None
-        self.selection, self._stamp = Selection(), (0, 0)
-        self._announce(Change.RUN | SHOWN_PLAN | Change.RULES | Change.EVENT | Change.LINE)
+        self.selection, self._stamp = Selection(source="plan" if path else "editor"), (0, 0)
+        picked = Change.RULES | Change.EVENT | Change.LINE | Change.SOURCE | Change.CASE
+        self._announce(Change.RUN | SHOWN_PLAN | picked)
 
     def is_open(self, path: Path) -> bool:
         return self.run is not None and self.run.path == path.absolute()
@@ -61,7 +70,7 @@ class Browser:
         implied: dict[str, Any] = {}
         if "rules" in wanted:
             implied |= {"event": None, "line": None}
-        if "episode" in wanted:
+        if any(wanted[key] != getattr(self.selection, key) for key in wanted.keys() & _FILM):
             implied["move"] = None
         earlier, self.selection = self.selection, replace(self.selection, **implied | wanted)
         change = NOTHING
@@ -90,7 +99,8 @@ class Browser:
     def select_written(self, rule: Rule) -> None:
         """Pick a rule of the editor, and with it the seed rule of the run that it stands for."""
         seeds = enumerate(self.run.seed_rules if self.run else ())
-        self.select(rules=tuple(n for n, seed in seeds if same_rule(seed, rule)), line=rule.line)
+        key = rule_key(rule)
+        self.select(rules=tuple(n for n, seed in seeds if rule_key(seed) == key), line=rule.line)
 
     @property
     def episode(self) -> int:
@@ -144,8 +154,6 @@ class Browser:
             self._changed.emit(change)
 
 
-def same_rule(one: Rule, other: Rule) -> bool:
-    """Say whether two written rules are one: by label if either has one, or else by text."""
-    if one.label or other.label:
-        return one.label == other.label
-    return (one.conditions, one.actions) == (other.conditions, other.actions)
+def rule_key(rule: Rule) -> Hashable:
+    """Give what makes two written rules one: the label if there is one, or else the text."""
+    return rule.label or (rule.conditions, rule.actions)

@@ -19,6 +19,11 @@ class Change(Flag):
     RUN = auto()  # another run is open
     HISTORY = auto()  # the open run grew
     THEME = auto()
+    ANSWER = auto()  # a desk has answered a question
+    WHAT_IF = auto()  # a sensor is supposed otherwise, or a move forced
+    NOTICE = auto()
+    BREAKS = auto()
+    TRUST = auto()  # the user has agreed to run some code
     # One for each field of the selection.
     PLAN = auto()
     RULES = auto()
@@ -26,6 +31,8 @@ class Change(Flag):
     MOVE = auto()
     EVENT = auto()
     LINE = auto()
+    SOURCE = auto()
+    CASE = auto()
 
 
 NOTHING = Change(0)

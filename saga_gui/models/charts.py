@@ -1,19 +1,22 @@
 """What a plot shows, as arrays, and the charts of a run's progress and strengths."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from saga.engine.analysis.family import line_strengths, lineage
 from saga.engine.records import Array
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
+from saga.engine.runs.tables import Row
 from saga_gui.models.wording import plan_name, thinned_after
 
 BINS = 200
 MOST_POINTS = 1200  # of a curve: about one for each pixel
 MOST_CURVES = 7  # as many as there are colours
 MARKED = ("birth", "change", "repair", "deletion")
+_POINT = ("x", "y", "events")
 EFFECTS = np.array([operator.effect for operator in OPERATORS])
 
 
@@ -28,6 +31,7 @@ class Curve:
     key: int | None = None
     dashed: bool = False
     faint: bool = False
+    title: str = ""  # in a saved table, if `name` will not do
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,15 @@ class Chart:
     thinned_after: int | None
     marks: Sequence[Marks] = ()
     y_range: tuple[float, float] | None = None
+    x_label: str = "Episode"
+
+    def rows(self) -> Iterator[Row]:
+        """Give every point, however few of them the screen shows."""
+        yield "series", self.x_label, self.y_label
+        series = [(c.title or c.name, c.x, c.y) for c in self.curves]
+        for name, x, y in series + [(m.effect, m.x, m.y) for m in self.marks]:
+            known = np.isfinite(y)
+            yield from ((name, *at) for at in zip(x[known].tolist(), y[known].tolist(), strict=True))
 
 
 def chart(
@@ -111,10 +124,11 @@ def form_chart(run: Run, chosen: int, most_plans: int = 30) -> Chart:
     for plan in [*others, chosen]:
         rows = run.progress[run.progress["plan"] == plan]
         x, y = binned(rows["episode"], rows["form"], np.ones(len(rows)))
+        name = plan_name(plan).lower()
         if plan == chosen:
-            curves.append(Curve(plan_name(plan).lower(), x, y, 2, plan))
+            curves.append(Curve(name, x, y, 2, plan))
         else:
-            curves.append(Curve("other plans" * (plan == others[0]), x, y, None, plan))
+            curves.append(Curve("other plans" * (plan == others[0]), x, y, None, plan, title=name))
     return chart(run, "Form (recent payoff)", curves)
 
 
@@ -140,9 +154,28 @@ def strengths_chart(run: Run, identities: Sequence[int], plan: int) -> Chart:
             heights.append(np.interp(run.events["episode"][own], x[alive], y[alive]))
         else:
             heights.append(run.events["strength"][own])
-    events, y = np.concatenate(marked), np.concatenate(heights)
+    return chart(run, "Strength", curves, _marks(run, *map(np.concatenate, (marked, heights))))
+
+
+def with_ancestry(drawn: Chart, run: Run, version: int) -> Chart:
+    """Add the strength of a rule's line before it was born, marked with each step of its tree."""
+    line = np.array(lineage(run, version))
+    older = line[run.events["identity"][line] != run.events[version].identity]
+    x, y, versions = line_strengths(run, version)
+    x, y = x[np.isin(versions, older)], y[np.isin(versions, older)]
+    if not len(x):
+        return drawn
+    steps = _marks(run, older, np.interp(run.events["episode"][older], x, y))
+    marks = [
+        Marks(own.effect, *(np.append(getattr(own, f), getattr(more, f)) for f in _POINT))
+        for own, more in zip(drawn.marks, steps, strict=True)
+    ]
+    return replace(drawn, curves=[Curve("its ancestors", x, y, None), *drawn.curves], marks=marks)
+
+
+def _marks(run: Run, events: Array, y: Array) -> list[Marks]:
     effects, marks = EFFECTS[run.events["operator"][events]], []
     for effect in MARKED:
         own = np.flatnonzero(effects == effect)
         marks.append(Marks(effect, run.events["episode"][events[own]], y[own], events[own]))
-    return chart(run, "Strength", curves, marks)
+    return marks

@@ -1,53 +1,49 @@
 """The text in the editor. Its `world` line is the only record of which world is chosen."""
 
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
+from saga.engine.analysis.writing import add_rule
 from saga.engine.errors import UsageError
 from saga.engine.files import TextStyle, read_styled, write_text
 from saga.engine.names import fold
-from saga.engine.rules.loading import Checked, check_text, stated_world
 from saga.engine.rules.plan import Rule
 from saga.engine.settings import Setting, Value, as_text
-from saga.engine.worlds import named_world
-from saga.engine.worlds.world import World
-from saga.grammar import FormatError, format_text, parse
-from saga.grammar.spelling import spell_value
+from saga.engine.worlds import WORLDS, parts
+from saga.grammar.edits import apply_edits
+from saga.grammar.problems import Fix
 from saga_gui.models.changes import Change, Signal
+from saga_gui.models.desk import Desk
+from saga_gui.models.library import stamp
+from saga_gui.models.proofreading import Proof, proofread
+from saga_gui.models.worker import Line
+from saga_gui.models.world_line import stated, with_world
 
-_BLANK = """\
-{world}
-select first
-
-# Write one rule a line. The World panel lists the sensors and actions.
-#     name: IF (sensor, low, high) THEN (action, TRUE)
-# With no rule here, a run starts from random ones.
-"""
-
-
-def world_line(name: str, options: Mapping[str, Value]) -> str:
-    pairs = [f"{spell_value(key)}={spell_value(as_text(value))}" for key, value in options.items()]
-    return " ".join(["world", spell_value(name), *pairs])
-
-
-def blank_text(world: str, options: Mapping[str, Value]) -> str:
-    """Give the text of a plan with no rules yet."""
-    return _BLANK.format(world=world_line(world, options))
+SHORT = 5000  # characters that can be parsed on the window's thread, without a stall
 
 
 class Document:
-    def __init__(self, changed: Signal[Change]) -> None:
-        self._changed = changed
+    def __init__(self, changed: Signal[Change], desk: Desk, trusted: set[str]) -> None:
+        self._changed, self._desk, self._trusted = changed, desk, trusted
         self.text, self.name = "", ""
         self.path: Path | None = None
-        self.checked = Checked(None, None, [])  # as of the last `check`
-        self._style = TextStyle()
-        self._saved: str | None = ""
-        self._checked_text: str | None = None
+        self.checked = Proof()  # of an earlier text, until `is_checked`
+        self.style = TextStyle()
+        self.saved: str | None = ""  # the text in its file, as far as we know
+        self.stamp = self.world_stamp = (0, 0)  # of its file, and of its world's
+        self._asked_text: str | None = None
+        self._waiting: Callable[[], object] | None = None
 
     @property
     def modified(self) -> bool:
-        return self.text != self._saved
+        return self.text != self.saved
+
+    @property
+    def disposable(self) -> bool:
+        """Whether the text is ours, an example or the like, and the user has not touched it."""
+        return self.path is None and not self.modified
 
     @property
     def folder(self) -> Path:
@@ -55,23 +51,28 @@ class Document:
         return self.path.parent if self.path else Path()
 
     @property
-    def disposable(self) -> bool:
-        """Whether the text is ours, an example or the like, and the user has not touched it."""
-        return self.path is None and not self.modified
+    def is_checked(self) -> bool:
+        return self.checked.text == self.text
 
     def start(self, name: str, text: str, unsaved: bool = False) -> None:
         """Show a text that has no file."""
-        self._saved = None if unsaved else text
+        self.saved = None if unsaved else text
         self._show(name, text, None, TextStyle())
 
     def open(self, path: Path) -> None:
-        text, style = read_styled(path)
-        self._saved = text
+        noted, (text, style) = stamp(path), read_styled(path)
+        self.saved, self.stamp = text, noted
         self._show(path.name, text, path.absolute(), style)
 
     def save(self, path: Path) -> None:
-        write_text(path, self.text, self._style)
-        self.path, self.name, self._saved = path.absolute(), path.name, self.text
+        """Write the text. In another folder, its world's path is respelled to mean the same."""
+        text, (name, options) = self.text, stated(self.text)
+        if name and parts(name).read_in(self.folder) != parts(name).read_in(path.parent):
+            moved = parts(parts(name).read_in(self.folder)).written_in(path.parent)
+            text = with_world(text, moved, options)
+        write_text(path, text, self.style)
+        self.path, self.name, self.stamp = path.absolute(), path.name, stamp(path)
+        self.saved = self.text = text
         self._changed.emit(Change.TEXT)
 
     def edit(self, text: str) -> None:
@@ -80,62 +81,112 @@ class Document:
             self.text = text
             self._changed.emit(Change.TEXT)
 
-    def check(self) -> Checked:
-        if self._checked_text != self.text:
-            self._checked_text, self.checked = self.text, check_text(self.text, folder=self.folder)
-            self._changed.emit(Change.CHECK)
-        return self.checked
+    def rework(self, change: Callable[[str], str]) -> None:
+        """Edit by a function that parses the text. Typing in the meantime cancels it."""
 
-    def format(self) -> None:
-        try:
-            self.edit(format_text(self.text))
-        except FormatError as error:
-            first = error.problems[0]
-            raise UsageError(f"Mend line {first.line} first: {first.message}") from None
+        def take(before: str, after: str) -> None:
+            if self.text == before:
+                self.edit(after)
+
+        if len(self.text) <= SHORT:
+            self.edit(change(self.text))
+        else:
+            self._desk.request("Editing", partial(take, self.text), _reworked, change, self.text)
+
+    def mend(self, fix: Fix) -> None:
+        if not self.is_checked:
+            raise UsageError("The text has changed since it was checked. Try again.")
+        self.edit(apply_edits(self.text, fix.edits))
+        self._check_soon()
+
+    def add_rule(self, rule: Rule, above: int | None) -> int:
+        """Write a rule above the one at a place, or last, and give its line."""
+        plan, world = self.checked.plan, self.checked.world
+        if not (plan and world and self.is_checked):
+            raise UsageError("Mend the editor's text first.")
+        edit = add_rule(self.text, rule, plan, world.schema, above)
+        self.mend(Fix("Add a rule", (edit,)))
+        return edit.line + edit.text.startswith("\n")
+
+    def check(self, again: bool = False) -> None:
+        """Have the text checked. Change.CHECK says when it has been."""
+        if again or self._asked_text != self.text:
+            self._asked_text, self.world_stamp = self.text, self._world_file_stamp()
+            arguments = self.text, self.folder, frozenset(self._trusted)
+            self._desk.request("Checking", self._take, proofread, *arguments)
+
+    def when_checked(self, then: Callable[[], object]) -> None:
+        """Do something that needs the check of the text as it now stands."""
+        self._check_soon()
+        if self.is_checked:
+            then()
+        else:
+            self._waiting = then
+            self.check(again=not self._desk.busy)
+
+    def watch_world(self) -> None:
+        """Check again if the world's own file has been edited."""
+        if self.is_checked and self._world_file_stamp() != self.world_stamp:
+            self.check(again=True)
 
     def rule_at(self, line: int) -> Rule | None:
         """Give the rule that a line is part of, if the text has no errors."""
-        plan = self.check().plan
-        if plan is None:
-            return None
-        starts = (s.line for s in parse(self.text).statements if s.line <= line <= s.end_line)
-        start = next(starts, None)
-        return next((rule for rule in plan.rules if rule.line == start), None)
+        rules = self.checked.plan.rules if self.checked.plan and self.is_checked else ()
+        place = bisect_right(rules, line, key=lambda rule: rule.line or 0) - 1
+        inside = place >= 0 and line <= self.checked.last_lines[rules[place].line or 0]
+        return rules[place] if inside else None
 
-    def world(self) -> World:
-        """Build exactly the world that the text names, whatever is wrong with its rules."""
-        name, options = stated_world(self.text)
+    def world(self) -> tuple[str, Mapping[str, Value]]:
+        """Give exactly the world that the text names, whatever is wrong with its rules."""
+        name, options = stated(self.text)
         if name is None:
             raise UsageError("The editor's text names no world. Pick one in the toolbar.")
-        return named_world(name, options, self.folder, trust=False)
+        return parts(name).read_in(self.folder), options
 
     def option(self, setting: Setting) -> Value:
         """Give a world option as it is written, right or wrong."""
-        stated = {fold(key): value for key, value in stated_world(self.text)[1].items()}
-        return stated.get(fold(setting.name), setting.default)
+        written = {fold(key): value for key, value in stated(self.text).options.items()}
+        return written.get(fold(setting.name), setting.default)
 
     def set_option(self, setting: Setting, value: Value) -> None:
-        name, stated = stated_world(self.text)
-        options = {key: each for key, each in stated.items() if fold(key) != fold(setting.name)}
+        name, written = stated(self.text)
+        options = {key: each for key, each in written.items() if fold(key) != fold(setting.name)}
         if as_text(value) != as_text(setting.default):
             options[setting.name] = as_text(value)
         if name is not None:
             self.set_world(name, options)
 
     def set_world(self, name: str, options: Mapping[str, Value]) -> None:
-        """Rewrite the `world` line, keeping its comment, or add one."""
-        lines, line = self.text.split("\n"), world_line(name, options)
-        for statement in parse(self.text).statements:
-            if getattr(statement.node, "keyword", None) == "world":
-                remarked = "  ".join(filter(None, [line, statement.remark]))
-                lines[statement.line - 1 : statement.end_line] = [remarked]
-                break
-        else:
-            lines.insert(0, line)
-        self.edit("\n".join(lines))
+        self.edit(with_world(self.text, name, options))
+        self._check_soon()
+
+    def _world_file_stamp(self) -> tuple[int, int]:
+        named = self.checked.world.name if self.checked.world else stated(self.text[:SHORT]).name
+        path = parts(named or "").path
+        return stamp(self.folder / path) if path else (0, 0)
+
+    def _check_soon(self) -> None:
+        """Find the errors of a short text at once, unless its world could keep us waiting."""
+        if not self.is_checked and len(self.text) <= SHORT and stated(self.text).name in WORLDS:
+            self._take(proofread(self.text, self.folder, ()))
         self.check()
 
+    def _take(self, proof: Proof) -> None:
+        waiting, self._waiting = self._waiting, None
+        if proof.text == self.text:
+            self.checked = proof
+            self._changed.emit(Change.CHECK)
+            if waiting:
+                waiting()
+        else:
+            self._asked_text = None
+
     def _show(self, name: str, text: str, path: Path | None, style: TextStyle) -> None:
-        self.name, self.text, self.path, self._style = name, text, path, style
-        self._changed.emit(Change.DOCUMENT | Change.TEXT)
-        self.check()
+        self.name, self.text, self.path, self.style = name, text, path, style
+        self.checked, self._asked_text, self._waiting = Proof(), None, None
+        self._changed.emit(Change.DOCUMENT | Change.TEXT | Change.CHECK)
+        self._check_soon()
+
+
+def _reworked(change: Callable[[str], str], text: str, line: Line) -> str:
+    return change(text)

@@ -57,6 +57,6 @@ class Grouping:
             sizes = self._history.sizes[:, key]
             moved = np.diff(sizes, prepend=-1) != 0
             line = steps(episodes[moved], sizes[moved].astype(float), last)
-            curves.append(Curve("", *line, colour, key, faint=key != chosen))
+            curves.append(Curve("", *line, colour, key, faint=key != chosen, title=self.names[key]))
         curves.sort(key=lambda curve: not curve.faint)  # the chosen one on top
         return chart(self.run, "Rules in the group", curves)

@@ -1,22 +1,38 @@
-"""What the worker can be asked to do. Bind all but the `line` with functools.partial."""
+"""What the runner can be asked to do. Bind all but the `line` with functools.partial.
+
+The window sends a job only once the user has agreed to run its world.
+"""
 
 from pathlib import Path
 from typing import Any
 
 from saga.engine import Run, learn, resume
+from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.editing import edit_run
 from saga.engine.runs.reader import PlanState
 from saga.engine.runs.rerun import resimulate
 from saga_gui.models.launch import Goal
+from saga_gui.models.questions import world_of
 from saga_gui.models.worker import Line
 
 
-def start_run(world: str, goal: Goal, line: Line, **settings: Any) -> None:
+def start_run(world: str, goal: Goal, breaks: list[Breakpoint], line: Line, **settings: Any) -> None:
+    line.watched = breaks
     learn(world, episodes=goal.episodes, seconds=goal.seconds, watcher=line, **settings)
 
 
-def continue_run(path: Path, goal: Goal, line: Line) -> None:
-    resume(path, episodes=goal.episodes, seconds=goal.seconds, watcher=line)
+def continue_run(path: Path, goal: Goal, breaks: list[Breakpoint], line: Line) -> None:
+    line.watched = breaks
+    resume(path, episodes=goal.episodes, seconds=goal.seconds, trust=True, watcher=line)
+
+
+def continue_edited(
+    text: str, source: int, path: Path, goal: Goal, breaks: list[Breakpoint], line: Line
+) -> None:
+    edit_run(path, text, source)
+    continue_run(path, goal, breaks, line)
 
 
 def exact_plan(path: Path, plan: int, episode: int, line: Line) -> PlanState:
-    return resimulate(Run(path), plan, episode, on_progress=line.progressed)
+    run = Run(path)
+    return resimulate(run, plan, episode, world_of(run), line.progressed)

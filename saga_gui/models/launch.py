@@ -97,7 +97,7 @@ class Launch:
     def further_goal(self, run: Run) -> Goal:
         """Let an unfinished run reach its end, and give a finished one this length again."""
         status = run.status
-        if not status.finished:
+        if not replace(status, ending=None).finished:
             return Goal()
         more = self.goal()
         if more.seconds:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.description import Status
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.worker import GRACE_SECONDS, Job, Order, Report, Worker
@@ -33,6 +34,8 @@ class Runner:
     def __init__(self, changed: Signal[Change], failed: Signal[str]) -> None:
         self._changed, self._failed = changed, failed
         self.started: Signal[Path] = Signal()
+        self.reached: Signal[tuple[Breakpoint, int]] = Signal()
+        self.halted_by: Breakpoint | None = None
         self.activity = Activity.IDLE
         self.path: Path | None = None  # the run being written
         self.status: Status | None = None
@@ -47,26 +50,32 @@ class Runner:
 
     def warm_up(self) -> Worker:
         if self.worker is None or not self.worker.process.is_alive():
-            self.worker = Worker()
+            self.worker = Worker(learns=True)
         return self.worker
 
     def submit(self, job: Job, on_done: Callable[[Any], object] | None = None) -> None:
         """Start a job. `on_done` gets its result, unless it fails or is stopped."""
         self._on_done, self.status, self.share = on_done, None, 0.0
+        self.halted_by = None
         self.warm_up().send(job)
         self._become(Activity.STARTING)
+
+    def watch(self, breakpoints: list[Breakpoint]) -> None:
+        if self.worker and self.busy:
+            self.worker.send(breakpoints)
 
     def pause(self) -> None:
         self.warm_up().send(Order.PAUSE)
 
     def go_on(self) -> None:
         self.warm_up().send(Order.GO)
+        self.halted_by = None
         self._become(Activity.LEARNING)
 
-    def stop(self) -> None:
+    def stop(self, then: Callable[[Any], object] | None = None) -> None:
         """Ask the job to save and stop. If it does not, `poll` kills the worker."""
         self.warm_up().send(Order.STOP)
-        self._on_done, self._kill_at = None, time.monotonic() + GRACE_SECONDS
+        self._on_done, self._kill_at = then, time.monotonic() + GRACE_SECONDS
         self._become(Activity.STOPPING)
 
     def poll(self) -> None:
@@ -90,6 +99,9 @@ class Runner:
             self.started.emit(detail)
         elif report is Report.SAVED:
             self.status, self.share = detail, detail.share_done
+        elif report is Report.REACHED:
+            self.halted_by = detail[0]
+            self.reached.emit(detail)
         elif report is Report.SHARE:
             self.share = detail
         elif report in (Report.DONE, Report.FAILED):

@@ -1,6 +1,6 @@
 """What a table shows. Only the cells in sight are ever worded, so its length costs nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -32,12 +32,14 @@ class Column:
     grows: bool = False  # into whatever room the others leave
     colour: Callable[[int], int | None] | None = None  # a swatch, by its place in the palette
     sparkline: Callable[[int], Array] | None = None
+    edit: Callable[[int, str], object] | None = None  # takes what was typed into a cell
 
 
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[Column] = ()
     keys: Array = field(default_factory=lambda: np.zeros(0, int))
+    strong: Collection[int] = ()  # the keys of the rows in bold
 
     def sorted_keys(self, column: int, descending: bool) -> Array:
         if not 0 <= column < len(self.columns):
@@ -64,9 +66,9 @@ def rule_body(run: Run, rule: Rule) -> str:
 def origin(run: Run, state: RuleState) -> str:
     row = run.events[state.version]
     if row.identity != state.identity:
-        return "in thinned history"
+        return "(thinned)"
     birth = OPERATORS[row.birth]
-    return birth.name if birth.effect == "start" else f"{birth.name} at {row.born:,}"
+    return birth.name
 
 
 def plan_table(run: Run, state: PlanState, followed: int) -> Table:
@@ -84,14 +86,15 @@ def plan_table(run: Run, state: PlanState, followed: int) -> Table:
 
     columns = [
         numbers("No.", places, 3, base=1),
-        Column("Rule", name, 8),
-        Column("Says", lambda place: rule_body(run, rules[place].rule), 52, grows=True),
+        Column("Rule", name, 11),
+        Column("Says", lambda place: rule_body(run, rules[place].rule), 20, grows=True),
         numbers("Strength", strengths, 7, ".4g"),
-        Column("History", lambda _: "", 7, strengths.__getitem__, sparkline=history),
-        numbers("Fires", np.array([each.fires for each in rules]), 8),
-        Column("Origin", lambda place: origin(run, rules[place]), 22),
-        Column("Group", lambda place: rules[place].rule.group or "", 8),
+        Column("History", lambda _: "", 6, strengths.__getitem__, sparkline=history),
+        numbers("Fires", np.array([each.fires for each in rules]), 7),
+        Column("Origin", lambda place: origin(run, rules[place]), 10),
     ]
+    if any(each.rule.group for each in rules):
+        columns.append(Column("Group", lambda place: rules[place].rule.group or "", 7))
     return Table(columns, places)
 
 

@@ -3,12 +3,15 @@
 import re
 from difflib import SequenceMatcher
 
+from saga.engine.play.tally import Score
 from saga.engine.records import Record
 from saga.engine.runs.description import Status
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
 from saga.engine.settings import as_text
+from saga_gui.models.breaks import break_text
 from saga_gui.models.browser import Browser
+from saga_gui.models.desk import Desk
 from saga_gui.models.runner import Activity, Runner
 
 _PIECE = re.compile(r"\([^()]*\)|\S+")
@@ -17,6 +20,10 @@ _BUSY = {
     Activity.COMPILING: "Compiling the engine. This takes about a minute, and happens once.",
     Activity.WORKING: "Simulating from the last checkpoint…",
     Activity.STOPPING: "Stopping…",
+}
+_ENDINGS = {
+    "confirmed": "Stopped by itself, as fresh episodes confirmed its plan",
+    "stalled": "Stopped by itself, as it had ceased to improve",
 }
 
 
@@ -39,11 +46,35 @@ def thinned_after(run: Run) -> int | None:
     return run.status.whole_until if run.status.episodes > run.status.whole_until else None
 
 
-def trial_result(run: Run, champion: Record) -> str:
+def _trial_result(run: Run, champion: Record) -> str:
     payoff = f"mean payoff {champion.payoff / max(champion.cases, 1):.4g}"
     if not run.setup.has_wins:
         return f"{payoff} in {counted(champion.cases, 'trial episode')}"
     return f"won {champion.wins:,} of {counted(champion.cases, 'trial episode')}, {payoff}"
+
+
+def score_text(score: Score, episode: str = "episode") -> str:
+    """Word a score, with its 95% interval unless it is exact."""
+    rate, payoff = score.win_rate, f"mean payoff {score.mean_payoff:.4g}"
+    episodes = counted(score.episodes, episode)
+    if rate is None:
+        low, high = score.payoff_interval or (0, 0)
+        return f"{payoff} in {episodes}" + f" (95%: {low:.4g} to {high:.4g})" * (low < high)
+    low, high = score.win_interval or (0, 0)
+    interval = f" (95%: {low:.1%} to {high:.1%})" * (low < high)
+    return f"won {round(rate * score.episodes):,} of {episodes}{interval}, {payoff}"
+
+
+def best_result(run: Run, champion: Record) -> str:
+    """The figures on which a plan was chosen flatter it, so fresh ones serve where there are any."""
+    if run.score and champion.episode == run.champions[-1].episode:
+        return score_text(run.score, "fresh episode")
+    return _trial_result(run, champion)
+
+
+def desk_text(desk: Desk) -> str:
+    compiling = " Compiling the engine first, which happens once." * desk.compiling
+    return f"{desk.doing}…{compiling}"
 
 
 def _totals(status: Status) -> str:
@@ -54,14 +85,17 @@ def activity_text(runner: Runner, run: Run | None) -> str:
     """Say what is going on or, if nothing is, how the open run stands."""
     if runner.activity in _BUSY:
         return _BUSY[runner.activity]
+    if runner.halted_by and runner.activity is Activity.PAUSED and runner.status:
+        event = break_text(runner.halted_by, run)
+        return f"Paused at a breakpoint, in episode {runner.status.episodes:,}: {event}."
     if runner.busy and runner.status:
         return f"{runner.activity.name.capitalize()}: {_totals(runner.status)}."
     if run is None:
         return "Ready. Press Run (F5) to learn."
     state = "Finished" if run.status.finished else "Unfinished"
-    text = f"{state}: {_totals(run.status)}."
+    text = f"{_ENDINGS.get(run.status.ending or '', state)}: {_totals(run.status)}."
     if len(run.champions):
-        text += f" Best plan: {trial_result(run, run.champions[-1])}."
+        text += f" Best plan: {best_result(run, run.champions[-1])}."
     return text
 
 

@@ -9,18 +9,26 @@ from typing import Any
 from saga.engine.errors import SagaError, UsageError
 from saga.engine.export import export
 from saga.engine.files import write_text
-from saga.engine.rules.loading import stated_world
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.file import is_run_file
+from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.file import RunFile, delete_run, is_run_file
 from saga.engine.runs.reader import Run
-from saga.engine.worlds import WORLDS
+from saga.engine.worlds import WORLDS, parts
 from saga.resources import examples
 from saga_gui.models import jobs, library
+from saga_gui.models.breaks import Breaks
 from saga_gui.models.browser import Browser
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.document import Document, blank_text
-from saga_gui.models.launch import Launch
+from saga_gui.models.consent import Consent
+from saga_gui.models.desk import Desk
+from saga_gui.models.document import Document
+from saga_gui.models.examiner import Examiner
+from saga_gui.models.launch import Goal, Launch
+from saga_gui.models.notices import Notices
+from saga_gui.models.replayer import Replayer
 from saga_gui.models.runner import Activity, Runner
+from saga_gui.models.safekeeping import Drafts, FileWatch
+from saga_gui.models.world_line import blank_text, stated
 
 FIRST_EXAMPLE = "clp1-half-right"
 UNTITLED = "untitled.rules"
@@ -33,10 +41,28 @@ class Workbench:
         self.failed: Signal[str] = Signal()
         self.said: Signal[str] = Signal()  # news of something that went well
         self.revealed: Signal[tuple[int, int]] = Signal()  # a line and column to go to
-        self.document, self.launch = Document(self.changed), Launch(self.changed)
-        self.browser, self.runner = Browser(self.changed), Runner(self.changed, self.failed)
+        changed, trusted = self.changed, set[str]()
+        # Each has a process of its own, so that neither checks nor questions wait for learning.
+        self.runner = Runner(changed, self.failed)
+        self.checker, self.analyst = Desk(changed, self.failed), Desk(changed, self.failed)
+        self.document, self.browser = Document(changed, self.checker, trusted), Browser(changed)
+        self.launch, self.breaks, self.notices = Launch(changed), Breaks(changed), Notices(changed)
+        self.examiner = Examiner(changed, self.document, self.browser, self.analyst, trusted)
+        self.replayer = Replayer(changed, self.said, self.browser, self.examiner)
+        self.consent = Consent(changed, trusted, self.document, self.browser, self.notices)
+        self.drafts = Drafts(runs_folder.with_name("drafts"), self.document, self.notices)
+        self.file_watch = FileWatch(self.document, self.notices, changed, self.said)
+        self._halted_at = 0
         self.runner.started.connect(self._follow)
+        self.runner.reached.connect(self._halt)
+        changed.connect(self._hear)
         self.open_example(FIRST_EXAMPLE)
+        self.drafts.offer()
+
+    @property
+    def slow_desk(self) -> Desk | None:
+        """A desk whose work has taken long enough to show."""
+        return next((desk for desk in (self.analyst, self.checker) if desk.doing), None)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -47,7 +73,7 @@ class Workbench:
             self.failed.emit(str(error))
 
     def poll(self) -> None:
-        """Catch up with the worker and the run file. Call it several times a second."""
+        """Catch up with the workers and the files. Call it several times a second."""
         with self.reporting():
             was_busy = self.runner.busy
             self.runner.poll()
@@ -55,6 +81,21 @@ class Workbench:
             self.browser.refresh(force=ended)
             if ended:
                 self.changed.emit(Change.LIBRARY)
+        chores = self.checker.poll, self.analyst.poll, self.drafts.keep, self.file_watch.look
+        for chore in (*chores, self.document.watch_world):
+            with self.reporting():
+                chore()
+
+    def stop(self) -> None:
+        """Stop learning or, if there is none, whatever else is taking long."""
+        if self.runner.busy:
+            self.runner.stop()
+        elif desk := self.slow_desk:
+            desk.stop()
+
+    def close(self) -> None:
+        for part in (self.checker, self.analyst, self.runner, self.drafts):
+            part.close()
 
     def open(self, path: Path) -> None:
         """Open a rule file or a run. A run brings its seed, if that costs the user no text."""
@@ -71,20 +112,21 @@ class Workbench:
         self.launch.choose(from_editor=True)
 
     def new_document(self) -> None:
-        world = self.document.check().world
+        world = self.document.checked.world
         name, options = (world.name, world.changed_options) if world else (next(iter(WORLDS)), {})
         self.document.start(UNTITLED, blank_text(name, options))
 
     def choose_world(self, name: str) -> None:
         """Name a world in the user's text or, if the text is ours, show one that suits it."""
+        self.consent.give(name)  # the user named it, not a file
         if self.document.disposable:
-            suited = [each for each, text in examples().items() if stated_world(text)[0] == name]
+            suited = [each for each, text in examples().items() if stated(text).name == name]
             if suited:
                 self.document.start(f"{suited[0]}.rules", examples()[suited[0]])
             else:
                 self.document.start(UNTITLED, blank_text(name, {}))
-        elif stated_world(self.document.text)[0] != name:
-            self.document.set_world(name, {})
+        elif stated(self.document.text).name != (own := parts(name).written_in(self.document.folder)):
+            self.document.set_world(own, {})
 
     def adopt_setup(self) -> None:
         """Put the open run's seed in the editor, and its settings in the toolbar."""
@@ -94,29 +136,65 @@ class Workbench:
         self.launch.adopt(run)
 
     def start_run(self) -> None:
-        launch, seeds = self.launch, self._seeds()
-        world, goal = self.document.world(), launch.goal()
+        self.document.when_checked(self._start_run)
+
+    def _start_run(self) -> None:
+        launch, (world, options) = self.launch, self.document.world()
+        self.consent.require(world)
+        seeds = []
+        if launch.choices.from_editor:
+            plan = self._written_plan("Mend the editor's text, or start from random rules.")
+            seeds = [plan] if plan.rules else []
+        goal, out = launch.goal(), library.next_run_path(self.runs_folder, world)
         settings: dict[str, Any] = {
-            "options": world.changed_options,
+            "options": options,
             "learner": launch.learner.name,
             "parameters": launch.parameters(),
             "seeds": seeds,
             "seed": launch.seed(),
-            "out": library.next_run_path(self.runs_folder, world.name),
+            "out": out,
         }
-        self.runner.submit(partial(jobs.start_run, world.name, goal, **settings))
+        breaks = self.breaks.for_run(out, seeds[0].rules if seeds else ())
+        self.runner.submit(partial(jobs.start_run, world, goal, breaks, **settings))
 
     def continue_run(self) -> None:
         if self.runner.activity is Activity.PAUSED:
             self.runner.go_on()
         else:
-            run = self._run()
-            self.runner.submit(partial(jobs.continue_run, run.path, self.launch.further_goal(run)))
-        self.browser.select(episode=None)
+            self.runner.submit(partial(jobs.continue_run, *self._onwards()))
+        self.browser.select(episode=None, source="plan")
+
+    def continue_edited(self) -> None:
+        """Go on with the open run, from the editor's rules."""
+        self.document.when_checked(self._continue_edited)
+
+    def _continue_edited(self) -> None:
+        run, plan = self._run(), self._written_plan("Mend the editor's text first.")
+        if (plan.world, plan.options) != (run.setup.world, run.setup.options):
+            raise UsageError(
+                "The editor's text is for another world than the open run's. "
+                "Send to editor gives you the run's plan to edit."
+            )
+        edit = export(plan, run.schema), self.browser.selection.plan
+        job = partial(jobs.continue_edited, *edit, *self._onwards())
+        if self.runner.busy:
+            self.runner.stop(then=lambda _: self.runner.submit(job))
+        else:
+            self.runner.submit(job)
+        self.browser.select(episode=None, source="plan")
+
+    def _onwards(self) -> tuple[Path, Goal, list[Breakpoint]]:
+        run = self._playable_run()
+        return run.path, self.launch.further_goal(run), self.breaks.for_run(run.path, run.seed_rules)
+
+    def find_break(self) -> None:
+        run = self._playable_run()
+        breaks = self.breaks.for_run(run.path, run.seed_rules)
+        self.replayer.next_episode(breaks, "meets a breakpoint")
 
     def resimulate(self) -> None:
         """Work out the selected plan at exactly the selected episode."""
-        run, plan = self._run(), self.browser.selection.plan
+        run, plan = self._playable_run(), self.browser.selection.plan
         job = partial(jobs.exact_plan, run.path, plan, self.browser.episode)
         self.runner.submit(job, partial(self.browser.show_exact, run, plan))
 
@@ -135,11 +213,11 @@ class Workbench:
         self.launch.choose(from_editor=True)
 
     def save_run(self, path: Path) -> None:
-        library.copy_run(self._run().path, path)
+        RunFile(self._run().path).copy_to(path)
         self.changed.emit(Change.LIBRARY)
 
     def delete_run(self) -> None:
-        library.delete_run(self._run().path)
+        delete_run(self._run().path)
         self.browser.open(None)
         self.changed.emit(Change.LIBRARY)
 
@@ -148,18 +226,29 @@ class Workbench:
             raise UsageError("No run is open. Press Run, or open one from the Runs panel.")
         return self.browser.run
 
-    def _seeds(self) -> list[Plan]:
-        checked = self.document.check()
-        if not self.launch.choices.from_editor:
-            return []
+    def _playable_run(self) -> Run:
+        self.consent.require(self._run().setup.world)
+        return self._run()
+
+    def _written_plan(self, advice: str) -> Plan:
+        checked = self.document.checked
         if checked.plan is None:
             first = next(problem for problem in checked.problems if problem.severity == "error")
             self.revealed.emit((first.line, first.column))
-            raise UsageError(
-                f"{first.describe(self.document.name)}\n"
-                "Mend the editor's text, or start from random rules."
-            )
-        return [checked.plan] if checked.plan.rules else []
+            raise UsageError(f"{first.describe(self.document.name)}\n{advice}")
+        return checked.plan
+
+    def _halt(self, reached: tuple[Breakpoint, int]) -> None:
+        """Show the episode that met a breakpoint. Its save comes next, so it is read then."""
+        self._halted_at = reached[1]
+
+    def _hear(self, change: Change) -> None:
+        run = self.browser.run
+        if change & Change.BREAKS and run and run.path == self.runner.path:
+            self.runner.watch(self.breaks.for_run(run.path, run.seed_rules))
+        if change & Change.HISTORY and run and 0 < self._halted_at <= run.status.episodes:
+            episode, self._halted_at = self._halted_at, 0
+            self.browser.select(source="history", episode=episode)
 
     def _follow(self, path: Path) -> None:
         if not self.browser.is_open(path):

@@ -1,6 +1,7 @@
 """A process that does the slow work, and stays alive between jobs so that its kernels stay loaded.
 
-The window sends a job, then perhaps orders. The worker sends reports, the last DONE or FAILED.
+The window sends a job, then perhaps orders and lists of breakpoints. The worker sends reports, the
+last DONE or FAILED.
 """
 
 import multiprocessing
@@ -9,13 +10,16 @@ import signal
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from enum import Enum, auto
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
 from saga.engine.errors import SagaError
+from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.recorder import Watcher
@@ -33,6 +37,7 @@ class Report(Enum):
     STARTED = auto()  # with the run's path
     COMPILING = auto()
     SAVED = auto()  # with its Status
+    REACHED = auto()  # with a breakpoint and its episode
     PAUSED = auto()
     SHARE = auto()  # with how much of the job is done
     DONE = auto()  # with the job's result
@@ -48,6 +53,7 @@ class Line(Watcher):
 
     def __init__(self, pipe: Connection) -> None:
         self._pipe, self._order = pipe, Order.GO
+        self.watched: Sequence[Breakpoint] = ()
 
     def report(self, report: Report, detail: object = None) -> None:
         with suppress(OSError):
@@ -66,6 +72,14 @@ class Line(Watcher):
             while self._order is Order.PAUSE:
                 self._listen(None)
 
+    def breakpoints(self) -> Sequence[Breakpoint]:
+        return self.watched
+
+    def reached(self, breakpoint: Breakpoint, episode: int) -> None:
+        self.report(Report.REACHED, (breakpoint, episode))
+        if self._order is Order.GO:
+            self._order = Order.PAUSE
+
     def wants_stop(self) -> bool:
         self._listen(0)
         return self._order is Order.STOP
@@ -78,7 +92,11 @@ class Line(Watcher):
     def _listen(self, seconds: float | None) -> None:
         try:
             if self._order is not Order.STOP and self._pipe.poll(seconds):
-                self._order = self._pipe.recv()
+                message = self._pipe.recv()
+                if isinstance(message, Order):
+                    self._order = message
+                else:
+                    self.watched = message
         except (EOFError, OSError):
             self._order = Order.STOP
 
@@ -93,15 +111,16 @@ def _die_with_parent() -> None:
         os._exit(1)
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, learns: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    import numba  # noqa: F401  (now, while the user is still reading)
+    if learns:
+        import numba  # noqa: F401  (now, while the user is still reading)
 
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()
-            if not isinstance(job, Order):  # an order may come just after its job ended
+            if callable(job):  # an order may come just after its job ended
                 _do(job, Line(pipe))
 
 
@@ -120,16 +139,20 @@ def _do(job: Job, line: Line) -> None:
 class Worker:
     """The window's end. Making one starts the process."""
 
-    def __init__(self) -> None:
+    def __init__(self, learns: bool = False) -> None:
+        self._sender = ThreadPoolExecutor(1)  # a long message waits until the worker reads it
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        self.process = context.Process(target=_serve, args=(far_end, learns), daemon=True)
         self.process.start()
         far_end.close()
 
-    def send(self, message: Job | Order) -> None:
+    def send(self, message: Job | Order | list[Breakpoint]) -> None:
+        self._sender.submit(self._write, ForkingPickler.dumps(message))
+
+    def _write(self, message: memoryview) -> None:
         with suppress(OSError):  # `reports` tells of a dead worker
-            self._pipe.send(message)
+            self._pipe.send_bytes(message)
 
     def reports(self) -> list[tuple[Report, Any]]:
         """Take what has come, without waiting."""
@@ -139,13 +162,16 @@ class Worker:
                 reports.append(self._pipe.recv())
         except (EOFError, OSError):
             self.end(GRACE_SECONDS)
-            ending = f"The learning process died (exit code {self.process.exitcode})."
-            reports.append((Report.FAILED, f"{ending} Continue goes on from the run's last save."))
+            ending = f"The engine's process died (exit code {self.process.exitcode})."
+            reports.append((Report.FAILED, f"{ending} A run keeps its last save."))
         return reports
 
     def end(self, grace: float = 0.0) -> None:
         """Hang up, which stops any job, and kill the process if it has not gone in time."""
-        self._pipe.close()
-        self.process.join(grace)
+        if grace:
+            self._pipe.close()
+            self.process.join(grace)
         self.process.kill()
         self.process.join()
+        self._sender.shutdown(cancel_futures=True)
+        self._pipe.close()

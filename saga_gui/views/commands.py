@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QMainWindow, QPushButton
 
 from saga_gui.models.workbench import Workbench
 
-MENUS = ("File", "Edit", "Run", "View", "Help")
+MENUS = ("&File", "&Edit", "&Run", "E&xamine", "&View", "&Help")
 
 
 class Commands:
     def __init__(self, window: QMainWindow, bench: Workbench) -> None:
         self._window, self._bench = window, bench
-        self.menus = {name: window.menuBar().addMenu(f"&{name}") for name in MENUS}
+        self.menus = {name.replace("&", ""): window.menuBar().addMenu(name) for name in MENUS}
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.before: Callable[[], None] = lambda: None
@@ -27,9 +27,11 @@ class Commands:
         do: Callable[[], object],
         keys: str | QKeySequence.StandardKey = "",
         when: Callable[[], object] = lambda: True,
+        name: str = "",
     ) -> QAction:
-        """Add a command, known from now on by its text without & and …."""
+        """Add a command, known from now on by `name`, or else by its text without & and …."""
         action = self.action(text, do)
+        action.setIconText(name)
         action.setShortcut(QKeySequence(keys))
         action.setEnabled(bool(when()))
         self.menus[menu].addAction(action)

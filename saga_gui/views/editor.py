@@ -1,30 +1,43 @@
-"""A text editor for rules, with line numbers and underlined problems."""
+"""A text editor for rules, with line numbers, underlined problems and completion."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from os.path import commonprefix
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
     QHelpEvent,
+    QKeyEvent,
     QPainter,
     QPaintEvent,
     QPalette,
     QResizeEvent,
+    QTextBlock,
     QTextCharFormat,
     QTextCursor,
     QTextFormat,
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
+from saga.engine.analysis.assist import Completion
 from saga.grammar import Problem
+from saga.grammar.problems import TextEdit
 from saga_gui.views import theme
+from saga_gui.views.completer import KEYS, Completer
 from saga_gui.views.highlighter import Highlighter, qt_length
 from saga_gui.views.widgets import tooltip
 
 
 class Editor(QPlainTextEdit):
-    def __init__(self) -> None:
+    """`completions` and `meaning` take a line and a column."""
+
+    def __init__(
+        self,
+        completions: Callable[[int, int], list[Completion]],
+        meaning: Callable[[int, int], str | None],
+    ) -> None:
         super().__init__(lineWrapMode=self.LineWrapMode.NoWrap)
+        self._completions, self._meaning = completions, meaning
+        self.completer = Completer(self, self._apply)
         self.setAccessibleName("Rules")
         self.setFont(theme.fixed_font())
         self.highlighter = Highlighter(self.document())
@@ -53,6 +66,41 @@ class Editor(QPlainTextEdit):
         cursor.insertText(text[head : len(text) - tail])
         cursor.endEditBlock()
 
+    def place(self, cursor: QTextCursor | None = None) -> tuple[int, int]:
+        """Give a cursor's line and column as the grammar counts them."""
+        cursor = cursor or self.textCursor()
+        units = cursor.block().text().encode("utf-16-le", "surrogatepass")
+        before = units[: 2 * cursor.positionInBlock()].decode("utf-16-le", "surrogatepass")
+        return cursor.blockNumber() + 1, len(before) + 1
+
+    def selected_lines(self) -> tuple[int, int]:
+        cursor = self.textCursor()
+        ends = cursor.selectionStart(), cursor.selectionEnd() - cursor.hasSelection()
+        first, last = (self.document().findBlock(end).blockNumber() + 1 for end in ends)
+        return first, last
+
+    def complete(self) -> None:
+        self.completer.offer(self._completions(*self.place()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        listing = self.completer.list.isVisible()
+        if listing and event.key() in KEYS:
+            event.ignore()
+            return
+        super().keyPressEvent(event)
+        # Unasked, the list opens only in a tuple, where Enter does not yet mean a new line.
+        before = self.textCursor().block().text()[: self.place()[1] - 1]
+        in_tuple, typed = before.rfind("(") > before.rfind(")"), event.text()
+        narrowing = typed.isidentifier() or (listing and event.key() == Qt.Key.Key_Backspace)
+        if typed == "(" or (narrowing and (in_tuple or listing)):
+            self.complete()
+        elif event.key() != Qt.Key.Key_Shift:
+            self.completer.offer([])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.highlighter.colour([block for block, _ in self._in_sight()])
+        super().paintEvent(event)
+
     def go_to(self, line: int, column: int) -> None:
         self.setTextCursor(self._cursor_at(line, column))
         self.ensureCursorVisible()
@@ -75,10 +123,12 @@ class Editor(QPlainTextEdit):
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
             return super().viewportEvent(event)
-        at = self.cursorForPosition(event.pos()).position()
+        cursor = self.cursorForPosition(event.pos())
+        at = cursor.position()
         here = [
             p.message for p, c in self.underlined if c.selectionStart() <= at <= c.selectionEnd()
         ]
+        here += filter(None, [self._meaning(*self.place(cursor))])
         QToolTip.showText(event.globalPos(), tooltip("\n".join(here)), self)
         return True
 
@@ -90,17 +140,28 @@ class Editor(QPlainTextEdit):
 
     def paint_line_numbers(self, painter: QPainter, width: int) -> None:
         faults = {cursor.blockNumber(): problem.severity for problem, cursor in self.underlined}
-        block = self.firstVisibleBlock()
-        while block.isValid():
-            box = self.blockBoundingGeometry(block).translated(self.contentOffset())
-            if box.top() > self.height():
-                break
+        for block, box in self._in_sight():
             number = block.blockNumber()
             painter.setPen(theme.ink(faults.get(number, "comment")))
             place = QRectF(0, box.top(), width - 5, box.height())
             text = f"{'●' * (number in faults)}{number + 1}"
             painter.drawText(place, Qt.AlignmentFlag.AlignRight, text)
+
+    def _in_sight(self) -> Iterator[tuple[QTextBlock, QRectF]]:
+        block = self.firstVisibleBlock()
+        while block.isValid():
+            box = self.blockBoundingGeometry(block).translated(self.contentOffset())
+            if box.top() > self.height():
+                break
+            yield block, box
             block = block.next()
+
+    def _apply(self, edit: TextEdit) -> None:
+        cursor = self._cursor_at(edit.line, edit.column)
+        end = self._cursor_at(edit.end_line, edit.end_column).position()
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(edit.text)
+        self.setTextCursor(cursor)
 
     def _cursor_at(self, line: int, column: int) -> QTextCursor:
         block = self.document().findBlockByNumber(min(line, self.blockCount()) - 1)

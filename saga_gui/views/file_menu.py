@@ -1,5 +1,6 @@
 """The File menu, and the questions that keep edits from being lost."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from saga.resources import examples
 from saga_gui.models.wording import plan_name
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
+from saga_gui.views.figure import KINDS, Figure
 
 MOST_RECENT = 10
 _Button = QMessageBox.StandardButton
@@ -47,6 +49,11 @@ class FileMenu:
         send = self._replacing(bench.send_to_editor)
         seed = add("Send to e&ditor", send, "Ctrl+D", lambda: browser.shown)
         seed.setStatusTip("Put the plan that is shown in the editor, as the next seed.")
+        rerun = self._replacing(lambda: (bench.send_to_editor(), bench.start_run()))
+        again = add("Run from this plan", rerun, "Ctrl+F5", lambda: browser.shown and not bench.runner.busy)
+        again.setStatusTip("Start a new run, with the plan that is shown as its seed.")
+        self.plots_menu = menu.addMenu("Save &plot")
+        self.plots_menu.aboutToShow.connect(self._list_plots)
         menu.addSeparator()
         add("Save r&un as…", self._save_run, when=lambda: browser.run)
         adopt = self._replacing(bench.adopt_setup)
@@ -75,16 +82,30 @@ class FileMenu:
 
     def save(self) -> None:
         document = self._bench.document
-        if document.path:
-            document.save(document.path)
-        else:
+        question = f"Another program has changed {document.name}. Replace its text with yours?"
+        if document.path is None:
             self.save_as()
+        elif not self._bench.file_watch.in_conflict or self._agrees(question):
+            document.save(document.path)
 
     def save_as(self) -> None:
         document = self._bench.document
         if chosen := self._choose_new("Save the rules", document.path or document.name, [_RULES]):
             document.save(chosen[0])
             self.remember(chosen[0])
+
+    def save_figure(self, figure: Figure) -> None:
+        name = re.sub(r"\W+", "-", figure.accessibleName().lower()).strip("-")
+        if chosen := self._choose_new("Save the plot", name, KINDS):
+            figure.save(chosen[0])
+            self._bench.said.emit(f"Saved the plot as {chosen[0]}.")
+
+    def _list_plots(self) -> None:
+        self.plots_menu.clear()
+        for figure in filter(Figure.isVisible, self._window.findChildren(Figure)):
+            self.plots_menu.addAction(f"{figure.accessibleName()}…", figure.actions()[0].trigger)
+        if self.plots_menu.isEmpty():
+            self.plots_menu.addAction("No plot is in sight").setEnabled(False)
 
     def remember(self, path: Path) -> None:
         recent = dict.fromkeys([str(path.absolute()), *self._recent()])
@@ -103,7 +124,7 @@ class FileMenu:
         if self.recent_menu.isEmpty():
             self.recent_menu.addAction("No files yet").setEnabled(False)
 
-    def _replacing(self, replace_text: Callable[[], None]) -> Callable[[], None]:
+    def _replacing(self, replace_text: Callable[[], object]) -> Callable[[], object]:
         return lambda: replace_text() if self.may_lose_text() else None
 
     def _choose_and_open(self) -> None:
@@ -133,10 +154,12 @@ class FileMenu:
             self.remember(chosen[0])
 
     def _delete_run(self) -> None:
-        if run := self._bench.browser.run:
-            question = f"Delete {run.path}? This cannot be undone."
-            if self._ask(question, _Button.Yes | _Button.Cancel, _Button.Cancel) == _Button.Yes:
-                self._bench.delete_run()
+        run = self._bench.browser.run
+        if run and self._agrees(f"Delete {run.path}? This cannot be undone."):
+            self._bench.delete_run()
+
+    def _agrees(self, question: str) -> bool:
+        return self._ask(question, _Button.Yes | _Button.Cancel, _Button.Cancel) == _Button.Yes
 
     def _ask(self, question: str, buttons: _Button, default: _Button) -> int:
         title = "SAGA Workbench"

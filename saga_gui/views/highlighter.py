@@ -1,9 +1,15 @@
 """Colouring rule text."""
 
-from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from saga.grammar import highlight
+from PySide6.QtGui import QFont, QTextBlock, QTextCharFormat, QTextDocument, QTextLayout
+
+from saga.grammar import Highlight, highlight
 from saga_gui.views import theme
+
+LOOK_BACK = 20  # lines, to find out how the first in sight begins
+_highlight = lru_cache(maxsize=1000)(highlight)
 
 
 def qt_length(text: str) -> int:
@@ -11,24 +17,38 @@ def qt_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-class Highlighter(QSyntaxHighlighter):
+class Highlighter:
+    """Colours lines as they come into sight, since all of a long file would take a second."""
+
     def __init__(self, document: QTextDocument) -> None:
-        super().__init__(document)
+        self._document = document
+        self._coloured: dict[int, tuple[str, int]] = {}  # by line: its text and first state
+        document.contentsChange.connect(lambda *_: self._coloured.clear())
         self._formats: dict[str, QTextCharFormat] = {}
 
-    def highlightBlock(self, text: str) -> None:
-        highlights, state = highlight(text, self.previousBlockState())
-        self.setCurrentBlockState(state)
-        narrow = qt_length(text) == len(text)
-        for start, length, kind in highlights:
-            if not narrow:
-                start, length = qt_length(text[:start]), qt_length(text[start : start + length])
-            self.setFormat(start, length, self._looks(kind))
+    def colour(self, blocks: list[QTextBlock]) -> None:
+        """Colour some lines that follow one another."""
+        first, state = blocks[0].blockNumber() if blocks else 0, -1
+        for number in range(max(first - LOOK_BACK, 0), first):
+            state = _highlight(self._document.findBlockByNumber(number).text(), state)[1]
+        for block in blocks:
+            start = block.text(), state
+            highlights, state = _highlight(*start)
+            if self._coloured.get(block.blockNumber()) != start:
+                self._coloured[block.blockNumber()] = start
+                block.layout().setFormats(list(self._ranges(block.text(), highlights)))
+                self._document.markContentsDirty(block.position(), block.length())
 
     def restyle(self) -> None:
         """Take up the theme's present colours."""
-        self._formats = {}
-        self.rehighlight()
+        self._formats, self._coloured = {}, {}
+
+    def _ranges(self, text: str, found: Iterable[Highlight]) -> Iterator[QTextLayout.FormatRange]:
+        for start, length, kind in found:
+            span = QTextLayout.FormatRange()
+            span.start, span.length = qt_length(text[:start]), qt_length(text[start:][:length])
+            span.format = self._looks(kind)
+            yield span
 
     def _looks(self, kind: str) -> QTextCharFormat:
         if kind not in self._formats:

@@ -1,12 +1,16 @@
 """What every panel is: a tab that redraws when something that it follows changes, if in sight."""
 
-from typing import ClassVar, Literal
+from collections.abc import Callable
+from typing import ClassVar, Literal, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from saga.engine.errors import UsageError
+from saga_gui.models.browser import Source
 from saga_gui.models.changes import EVERYTHING, NOTHING, Change
+from saga_gui.models.desk import Answer
 from saga_gui.models.runner import Activity
 from saga_gui.models.wording import activity_text
 from saga_gui.models.workbench import Workbench
@@ -14,6 +18,7 @@ from saga_gui.views.commands import Commands
 from saga_gui.views.widgets import note
 
 Area = Literal["left", "centre", "right", "bottom"]
+Value = TypeVar("Value")
 
 
 class Panel(QStackedWidget):
@@ -23,6 +28,11 @@ class Panel(QStackedWidget):
     area: ClassVar[Area]
     follows: ClassVar[Change]
     hint: ClassVar[str] = ""  # what to do next, while there is nothing to draw
+    menu: ClassVar[str] = "View"
+    entry: ClassVar[str] = ""  # its words in the menu, if not its name
+    keys: ClassVar[str] = ""
+    on_demand: ClassVar[bool] = False  # it has a tab only from when it is asked for until closed
+    source: ClassVar[Source | None] = None  # the plan that questions are about while it shows
 
     wanted = Signal()  # asks to be brought to the front
 
@@ -36,6 +46,7 @@ class Panel(QStackedWidget):
         self.hint_label = note(self.hint)
         self.hint_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint_label.setMargin(12)
+        self.hint_label.setMinimumWidth(1)
         self.addWidget(self.hint_label)
         self.addWidget(self.build())
         bench.changed.connect(self.hear)
@@ -51,9 +62,17 @@ class Panel(QStackedWidget):
     def title(self) -> str:
         return self.name
 
+    def answered(self, ask: Callable[[], Answer[Value]]) -> tuple[Value | None, str]:
+        """Give the newest answer that there is, and the reason if it is missing or out of date."""
+        try:
+            answer = ask()
+        except UsageError as error:
+            return None, str(error)
+        return answer.value, answer.failure or "Working…" * answer.pending
+
     def hear(self, change: Change) -> None:
         """Note a change. Unlike `draw`, this is called at once, even out of sight."""
-        if change & Change.ACTIVITY and Change.HISTORY in self.follows:
+        if change & Change.ACTIVITY and Change.HISTORY in self.follows and self.hint:
             runner = self.bench.runner
             waiting = runner.activity in (Activity.STARTING, Activity.COMPILING)
             self.hint_label.setText(activity_text(runner, None) if waiting else self.hint)

@@ -1,5 +1,6 @@
 """The one Qt adapter for every models.charts.Chart."""
 
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
@@ -7,12 +8,14 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel
 
 from saga.engine.records import Array
+from saga.engine.runs.tables import Row
 from saga_gui.models.browser import Browser
 from saga_gui.models.charts import Chart, Curve, Marks, outline
 from saga_gui.views import theme
+from saga_gui.views.figure import Figure
 from saga_gui.views.widgets import column
 
 REACH = 6  # how many pixels from a curve or a mark a click may be
@@ -30,7 +33,7 @@ class _EpisodeAxis(pg.AxisItem):  # type: ignore[misc]
         return [f"{value:,.0f}" if value % 1 == 0 else "" for value in values]
 
 
-class Plot(QWidget):
+class Plot(Figure):
     """Curves over episodes. A click picks a mark's event, or else a curve, or else an episode."""
 
     curve_picked = Signal(int)
@@ -41,6 +44,7 @@ class Plot(QWidget):
         self.chart: Chart | None = None
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.canvas = pg.PlotWidget(axisItems={"bottom": _EpisodeAxis("bottom")}, enableMenu=False)
+        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # ours serves
         self.canvas.setMinimumSize(160, 90)
         self.canvas.setToolTip(
             "Click to select. Scroll to zoom, drag to pan, double-click for all."
@@ -76,10 +80,16 @@ class Plot(QWidget):
         self._cursor.setVisible(self._browser.selection.episode is not None)
         self._cursor.setValue(self._browser.episode)
 
+    def rows(self) -> Iterable[Row]:
+        return self.chart.rows() if self.chart else ()
+
+    def _pick_time(self, episode: float) -> None:
+        self._browser.select_episode(episode)
+
     def _draw_frame(self, chart: Chart) -> None:
         text = theme.colour(QPalette.ColorRole.Text)
         self.canvas.setBackground(theme.colour(QPalette.ColorRole.Base))
-        for side, title in (("left", chart.y_label), ("bottom", "Episode")):
+        for side, title in (("left", chart.y_label), ("bottom", chart.x_label)):
             axis = self.canvas.getAxis(side)
             if (axis.labelText, axis.textPen().color()) != (title, text):
                 axis.enableAutoSIPrefix(False)
@@ -128,7 +138,7 @@ class Plot(QWidget):
             if gaps.min(initial=np.inf) <= REACH:
                 self._browser.select_event(int(marks.events[gaps.argmin()]))
                 return
-        self._browser.select_episode(at.x())
+        self._pick_time(at.x())
         near = [(self._gap_to(c, at), c.key) for c in self.chart.curves if c.key is not None]
         if near and min(near)[0] <= REACH:
             self.curve_picked.emit(min(near)[1])
@@ -144,6 +154,16 @@ class Plot(QWidget):
             return np.inf
         between = np.interp(at.x(), curve.x, curve.y, left=np.nan, right=np.nan)
         return float(self._gaps(np.append(curve.x, at.x()), np.append(curve.y, between), at).min())
+
+
+class MovePlot(Plot):
+    """Curves over the moves of one episode, counted from 1."""
+
+    def show_episode(self) -> None:
+        self._cursor.setValue((self._browser.selection.move or 0) + 1)
+
+    def _pick_time(self, episode: float) -> None:
+        self._browser.select(move=max(round(episode) - 1, 0))
 
 
 def _curve_item(curve: Curve, span: list[float]) -> Any:

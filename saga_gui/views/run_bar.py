@@ -12,6 +12,8 @@ from saga_gui.models.launch import UNITS
 from saga_gui.models.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
+from saga_gui.views.break_menu import BreakMenu
+from saga_gui.views.world_choice import OTHER_WORLDS, ask_for_world
 from saga_gui.views.commands import Commands
 from saga_gui.views.widgets import label, offer, picker, show_text, tooltip
 
@@ -21,13 +23,15 @@ _STARTS: dict[str, object] = {"the editor": True, "random rules": False}
 class RunBar(QToolBar):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__("Run", movable=False)
-        self._bench, choose = bench, bench.launch.choose
+        self._bench, self._commands, choose = bench, commands, bench.launch.choose
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
         self._add_commands(commands)
         self.addSeparator()
 
-        self.world = self._combo("World", bench.choose_world)
+        self.world = self._combo("World", self._choose_world)
+        self.world.setMaximumWidth(170)
+        self.world.view().setMinimumWidth(220)
         self.world.setPlaceholderText("none")
         self.start = self._combo("Start from", lambda text: choose(from_editor=_STARTS[text]))
         self.start.setToolTip("The rules with which the next run begins.")
@@ -45,7 +49,12 @@ class RunBar(QToolBar):
         bench, runner = self._bench, self._bench.runner
 
         def can_continue() -> object:
-            return runner.activity is Activity.PAUSED or (bench.browser.run and not runner.busy)
+            run = bench.browser.run
+            stopped = run and not (runner.busy or run.status.ending)
+            return runner.activity is Activity.PAUSED or stopped
+
+        def can_stop() -> object:
+            return runner.activity is not Activity.STOPPING and (runner.busy or bench.slow_desk)
 
         for text, do, keys, when, tip in (
             ("&Run", bench.start_run, "F5", lambda: not runner.busy, "Start a new run"),
@@ -59,16 +68,36 @@ class RunBar(QToolBar):
             ("&Continue", bench.continue_run, "F7", can_continue, "Learn on in the open run"),
             (
                 "&Stop",
-                runner.stop,
+                bench.stop,
                 "F8",
-                lambda: runner.activity not in (Activity.IDLE, Activity.STOPPING),
-                "Save the run and stop",
+                can_stop,
+                "Save the run and stop, or stop whatever else is taking long",
             ),
         ):
             action = commands.add("Run", text, do, keys, when)
             action.setIcon(theme.icon(action.iconText().lower()))
             action.setToolTip(f"{tip} ({keys})")
             self.addAction(action)
+        commands.add(
+            "Run",
+            "Continue from the &editor's rules",
+            bench.continue_edited,
+            "Shift+F7",
+            lambda: bench.browser.shown and runner.activity in (Activity.IDLE, Activity.PAUSED),
+        ).setStatusTip("Go on with the open run from the editor's rules. The run records the edit.")
+        commands.menus["Run"].addSeparator()
+        self.breaks = BreakMenu(bench, commands)
+        commands.menus["Run"].addSeparator()
+        commands.add("Run", "&Trust world…", bench.consent.ask, when=lambda: bench.consent.wanted)
+        commands.add("Run", "Try &again", bench.analyst.retry).setStatusTip(
+            "Ask again the questions that failed or were stopped."
+        )
+
+    def _choose_world(self, text: str) -> None:
+        name = ask_for_world(self, text) if text in OTHER_WORLDS else text
+        if name:
+            self._commands.carry_out(lambda: self._bench.choose_world(self._worlds.get(name, name)))
+        self._draw(Change.CHECK)
 
     def _place(self, title: str, widget: QWidget) -> None:
         self.addWidget(label(f"   {title} " if title else " "))
@@ -93,8 +122,8 @@ class RunBar(QToolBar):
             return
         world, launch = self._bench.document.checked.world, self._bench.launch
         choices, usual = launch.choices, launch.learner.default_episodes
-        names = [*WORLDS, world.name] if world else list(WORLDS)
-        offer(self.world, {name: name for name in names}, world.name if world else None)
+        self._worlds = {name: name for name in WORLDS} | ({world.title: world.name} if world else {})
+        offer(self.world, {**self._worlds, **OTHER_WORLDS}, world.name if world else None)
         self.world.setToolTip(tooltip(world.summary if world else "Pick a world."))
         offer(self.start, _STARTS, choices.from_editor)
         offer(self.learner, {name: name for name in LEARNERS}, choices.learner)

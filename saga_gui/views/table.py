@@ -12,10 +12,11 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QRect,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPalette, QResizeEvent
+from PySide6.QtGui import QFont, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -31,6 +32,7 @@ from saga_gui.views.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+MOST_WRAPPED = 60  # rows. To fit a row to its text, the text must be worded
 _ROOT = QModelIndex()
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -73,8 +75,12 @@ class TableModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         column, key = self.table.columns[index.column()], int(self.keys[index.row()])
-        if role == Role.DisplayRole:
+        if role in (Role.DisplayRole, Role.EditRole):
             return column.text(key)
+        if role == Role.FontRole and key in self.table.strong:
+            bold = QFont()
+            bold.setBold(True)
+            return bold
         if role == Role.ToolTipRole:
             return tooltip(column.text(key))
         if role == Role.TextAlignmentRole:
@@ -83,6 +89,16 @@ class TableModel(QAbstractTableModel):
             place = column.colour(key)
             return theme.faded(theme.series(None), 0.2) if place is None else theme.series(place)
         return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.isValid() and self.table.columns[index.column()].edit
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag(0))
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        column, key = self.table.columns[index.column()], int(self.keys[index.row()])
+        if column.edit and value != column.text(key):
+            column.edit(key, value)
+        return True
 
 
 class _Sparklines(QStyledItemDelegate):
@@ -114,13 +130,15 @@ class TableView(QTableView):
     picked = Signal(list)
     picked_one = Signal(int)  # the first of them, if there is any
 
-    def __init__(self, name: str, several: bool = False) -> None:
+    def __init__(self, name: str, several: bool = False, wraps: bool = False) -> None:
         super().__init__(wordWrap=False)
+        self._wraps, self._titles = wraps, list[str]()
         self.setAccessibleName(name)
         self.rows = TableModel(self)
-        self._marked: list[int] = []
+        self.marked: list[int] = []
         self._marking = False
         self.setModel(self.rows)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setAlternatingRowColors(True)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
@@ -136,10 +154,11 @@ class TableView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.selectionModel().selectionChanged.connect(self._tell)
-        self.rows.modelReset.connect(lambda: self.mark(self._marked, reveal=False))
+        self.rows.modelReset.connect(lambda: self.mark(self.marked, reveal=False))
 
     def show_table(self, table: Table) -> None:
-        first, place = not self.rows.table.columns, self.verticalScrollBar().value()
+        titles, place = [column.title for column in table.columns], self.verticalScrollBar().value()
+        first, self._titles = titles != self._titles, titles
         self.rows.show_table(table)
         self.verticalScrollBar().setValue(place)
         self.viewport().update()
@@ -149,12 +168,14 @@ class TableView(QTableView):
                 self.setItemDelegateForColumn(section, _Sparklines(self))
         if first:
             self._share_room()
+        self._fit_rows()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_room()
+        self._fit_rows()
         # A row marked while the table was out of sight was scrolled to at another size.
-        if self._marked and event.size().height() < event.oldSize().height():
+        if self.marked and event.size().height() < event.oldSize().height():
             self.scrollTo(self.currentIndex())
 
     def key(self, index: QModelIndex) -> int:
@@ -162,8 +183,8 @@ class TableView(QTableView):
 
     def mark(self, keys: Sequence[int], reveal: bool = True) -> None:
         """Select rows on the models' behalf, so with no `picked`."""
-        self._marked = list(keys)
-        rows = np.flatnonzero(np.isin(self.rows.keys, self._marked)).tolist()
+        self.marked = list(keys)
+        rows = np.flatnonzero(np.isin(self.rows.keys, self.marked)).tolist()
         if rows == sorted(self._selected_rows()):
             return
         selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
@@ -188,6 +209,19 @@ class TableView(QTableView):
                 width = max(self.columnWidth(section) + spare, self._pixels(column))
                 self.setColumnWidth(section, width)
 
+    def _fit_rows(self) -> None:
+        self.setWordWrap(self._wraps and len(self.rows.keys) <= MOST_WRAPPED)
+        usual = self.verticalHeader().defaultSectionSize()
+        growing = [n for n, column in enumerate(self.rows.table.columns) if column.grows]
+        for row in range(min(len(self.rows.keys), MOST_WRAPPED) if self._wraps else 0):
+            needed = usual
+            for section in growing if self.wordWrap() else ():
+                room = QRect(0, 0, self.columnWidth(section) - 8, 0)
+                text = self.rows.index(row, section).data()
+                box = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+                needed = min(box.height() + 6, 4 * usual)
+            self.setRowHeight(row, max(needed, usual))
+
     def _selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()
         spans = [selection.at(place) for place in range(selection.count())]
@@ -195,7 +229,7 @@ class TableView(QTableView):
 
     def _tell(self) -> None:
         if not self._marking:
-            self._marked = self.rows.keys[self._selected_rows()].tolist()
-            self.picked.emit(self._marked)
-            if self._marked:
-                self.picked_one.emit(self._marked[0])
+            self.marked = self.rows.keys[self._selected_rows()].tolist()
+            self.picked.emit(self.marked)
+            if self.marked:
+                self.picked_one.emit(self.marked[0])

@@ -1,6 +1,6 @@
 """Small pieces that many views use. Users' text goes in only as plain text, or escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPushButton,
     QScrollArea,
     QSplitter,
     QTextBrowser,
@@ -38,6 +39,12 @@ def note(text: str = "") -> QLabel:
     quiet = label(text, wrap=True)
     quiet.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return quiet
+
+
+def button(text: str, do: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text)
+    made.clicked.connect(lambda: do())
+    return made
 
 
 def tooltip(text: str) -> str:
@@ -136,6 +143,11 @@ def code_html(html: str) -> str:
 
 def quiet_html(text: str) -> str:
     return f"<span style='color: {theme.ink('comment').name()}'>{escape(text)}</span>"
+
+
+def link_html(text: str, target: str) -> str:
+    colour = theme.ink("keyword").name()
+    return f"<a href='#{escape(target)}' style='color: {colour}'>{escape(text)}</a>"
 
 
 def _marked(text: str, tag: str, colour: int) -> str:

@@ -1,19 +1,22 @@
 """The main window: four areas of panels, between the run bar and the timeline."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar, get_args
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabBar, QTabWidget, QToolButton
 
 from saga_gui.models.changes import EVERYTHING, Change
+from saga_gui.models.notices import Matter
 from saga_gui.models.runner import Activity
-from saga_gui.models.wording import activity_text
+from saga_gui.models.wording import activity_text, desk_text
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.banner import Banner
 from saga_gui.views.commands import Commands
+from saga_gui.views.figure import Figure
 from saga_gui.views.file_menu import FileMenu
 from saga_gui.views.help_menu import add_help
 from saga_gui.views.panel import Area, Panel
@@ -22,7 +25,7 @@ from saga_gui.views.run_bar import RunBar
 from saga_gui.views.timeline import Timeline
 from saga_gui.views.widgets import boxed, column, label, split
 
-POLL_MS, NEWS_MS = 60, 6000
+POLL_MS, NEWS_MS = 30, 6000
 SomePanel = TypeVar("SomePanel", bound=Panel)
 
 
@@ -31,13 +34,16 @@ class Window(QMainWindow):
         super().__init__()
         self.bench, self._settings = bench, settings
         self.setWindowIcon(theme.icon("saga"))
-        self.banner, self.commands = Banner(), Commands(self, bench)
+        bench.examiner.scores_live = bool(settings.value("live score", True, bool))
+        self.commands = Commands(self, bench)
+        self.banner = Banner("error", self.commands.carry_out)
+        self.notices = {m: Banner("warning", partial(self._decide, m)) for m in get_args(Matter)}
         self.commands.before = self.banner.hide
         self.files = FileMenu(self, bench, self.commands, settings)
         self.run_bar = RunBar(bench, self.commands)
         self.addToolBar(self.run_bar)
         self.areas = {area: QTabWidget() for area in get_args(Area)}
-        self.panels = [kind(bench, self.commands) for kind in PANELS]
+        self.panels: list[Panel] = []
         self._place_panels()
         self.timeline = Timeline(bench, self.commands)
         self._lay_out()
@@ -60,7 +66,9 @@ class Window(QMainWindow):
         return next(panel for panel in self.panels if isinstance(panel, kind))
 
     def bring_forward(self, panel: Panel) -> None:
-        self.areas[panel.area].setCurrentWidget(panel)
+        tabs = self.areas[panel.area]
+        tabs.setTabVisible(tabs.indexOf(panel), True)
+        tabs.setCurrentWidget(panel)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ApplicationPaletteChange:
@@ -80,25 +88,66 @@ class Window(QMainWindow):
             self._settings.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
         for area, tabs in self.areas.items():
             self._settings.setValue(f"tabs/{area}", tabs.currentWidget().objectName())
+        self._settings.setValue("live score", self.bench.examiner.scores_live)
         self._poller.stop()
-        self.bench.runner.close()
+        self.bench.close()
 
     def _place_panels(self) -> None:
-        for number, panel in enumerate(self.panels, 1):
-            self.areas[panel.area].addTab(panel, panel.name)
-            show = partial(self.bring_forward, panel)
-            panel.wanted.connect(show)
-            self.commands.add("View", panel.name, show, f"Ctrl+{number}" if number < 10 else "")
-        self.commands.menus["View"].addSeparator()
+        commands = self.commands
+        for kind in PANELS:
+            # Its entry comes first, so that it stands above the commands that the panel adds.
+            show = partial(self._ask_for, kind)
+            commands.add(kind.menu, kind.entry or kind.name, show, kind.keys, name=kind.name)
+            panel, tabs = kind(self.bench, commands), self.areas[kind.area]
+            self.panels.append(panel)
+            panel.wanted.connect(partial(self.bring_forward, panel))
+            place = tabs.addTab(panel, panel.name)
+            if kind.on_demand:
+                close = QToolButton(text="✕", autoRaise=True, toolTip="Close")
+                close.clicked.connect(partial(self._put_away, panel))
+                close.setFixedSize(18, 18)
+                tabs.tabBar().setTabButton(place, QTabBar.ButtonPosition.RightSide, close)
+                tabs.setTabVisible(place, False)
+        for figure in (each for panel in self.panels for each in panel.findChildren(Figure)):
+            figure.addAction(commands.action("Save plot…", partial(self.files.save_figure, figure)))
+        commands.menus["View"].addSeparator()
         for tabs in self.areas.values():
-            tabs.currentChanged.connect(self.commands.update)
-        self.commands.add("View", "&Reset layout", self._reset_layout)
+            tabs.currentChanged.connect(commands.update)
+        self.areas["centre"].currentChanged.connect(self._examine_centre)
+        live = commands.add("View", "Live &score", self._toggle_live_score)
+        live.setCheckable(True)
+        live.setChecked(self.bench.examiner.scores_live)
+        commands.add("View", "&Reset layout", self._reset_layout)
+
+    def _ask_for(self, kind: type[Panel]) -> None:
+        self.panel(kind).wanted.emit()
+
+    def _put_away(self, panel: Panel) -> None:
+        tabs = self.areas[panel.area]
+        if tabs.currentWidget() is panel:
+            tabs.setCurrentIndex(0)
+        tabs.setTabVisible(tabs.indexOf(panel), False)
+
+    def _examine_centre(self) -> None:
+        """Let the questions be about the plan that the user has turned to."""
+        browser, front = self.bench.browser, self.areas["centre"].currentWidget()
+        source = front.source if isinstance(front, Panel) else None
+        if source == "editor" or (source and browser.run and browser.selection.source == "editor"):
+            browser.select(source=source)
+
+    def _toggle_live_score(self) -> None:
+        self.bench.examiner.scores_live ^= True
+        self.bench.changed.emit(Change.ANSWER)
+
+    def _decide(self, matter: Matter, choice: Callable[[], object]) -> None:
+        self.bench.notices.withdraw(matter)
+        self.commands.carry_out(choice)
 
     def _lay_out(self) -> None:
-        areas = self.areas
+        areas, banners = self.areas, [self.banner, *self.notices.values()]
         top = split("top", {areas["left"]: 19, areas["centre"]: 58, areas["right"]: 23})
         whole = split("whole", {top: 56, areas["bottom"]: 44}, Qt.Orientation.Vertical)
-        self.setCentralWidget(boxed(column(self.banner, whole, self.timeline, grow=1), 4))
+        self.setCentralWidget(boxed(column(*banners, whole, self.timeline, grow=len(banners)), 4))
         self.activity, self.progress = label(), QProgressBar()
         self.progress.setMaximumSize(220, 16)
         self.activity.setMinimumWidth(1)
@@ -112,7 +161,8 @@ class Window(QMainWindow):
             splitter.restoreState(self._stored(f"splitters/{splitter.objectName()}"))
         for panel in self.panels:
             # The centre shows whatever is being opened.
-            if panel.area != "centre" and self._settings.value(f"tabs/{panel.area}") == panel.name:
+            stays = panel.area != "centre" and not panel.on_demand
+            if stays and self._settings.value(f"tabs/{panel.area}") == panel.name:
                 self.bring_forward(panel)
 
     def _stored(self, key: str) -> QByteArray:
@@ -132,8 +182,15 @@ class Window(QMainWindow):
         names = [f"{document.name}[*]", run.path.name if run else "", "SAGA Workbench"]
         self.setWindowTitle(" — ".join(filter(None, names)))
         self.setWindowModified(document.modified)
-        self.activity.setText(activity_text(runner, run))
-        measurable = runner.share > 0 or runner.activity is Activity.PAUSED
-        self.progress.setVisible(runner.busy)
-        self.progress.setMaximum(100 if measurable or not runner.busy else 0)
-        self.progress.setValue(int(100 * runner.share))
+        desk = None if runner.busy else self.bench.slow_desk
+        busy, share = runner.busy or desk is not None, (desk or runner).share
+        self.activity.setText(desk_text(desk) if desk else activity_text(runner, run))
+        measurable = share > 0 or runner.activity is Activity.PAUSED
+        self.progress.setVisible(busy)
+        self.progress.setMaximum(100 if measurable or not busy else 0)
+        self.progress.setValue(int(100 * share))
+        for matter, banner in self.notices.items() if change & Change.NOTICE else ():
+            if notice := self.bench.notices.open.get(matter):
+                banner.tell(*notice)
+            else:
+                banner.hide()

@@ -1,6 +1,12 @@
 """The panels, in the order of their tabs. A new one is a file here and a line in PANELS."""
 
 from saga_gui.views.panel import Panel
+from saga_gui.views.panels.compare import ComparePanel
+from saga_gui.views.panels.operators import OperatorsPanel
+from saga_gui.views.panels.policy import PolicyPanel
+from saga_gui.views.panels.replay import ReplayPanel
+from saga_gui.views.panels.seeds import SeedsPanel
+from saga_gui.views.panels.worth import WorthPanel
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.groups import GroupsPanel
 from saga_gui.views.panels.parameters import ParametersPanel
@@ -16,6 +22,8 @@ from saga_gui.views.panels.world import WorldPanel
 PANELS: tuple[type[Panel], ...] = (
     SourcePanel,
     PlanPanel,
+    ReplayPanel,
+    PolicyPanel,
     ProgressPanel,
     StrengthsPanel,
     EventsPanel,
@@ -25,4 +33,8 @@ PANELS: tuple[type[Panel], ...] = (
     ParametersPanel,
     RunsPanel,
     RulePanel,
+    WorthPanel,
+    SeedsPanel,
+    ComparePanel,
+    OperatorsPanel,
 )

@@ -24,6 +24,7 @@ _KINDS = {
 class EventsPanel(Panel):
     name, area = "Events and repairs", "bottom"
     follows = SHOWN_PLAN | Change.RULES | Change.EVENT
+    keys = "Ctrl+5"
     hint = "Press Run (F5). Each birth, change, repair and deletion of a rule will be listed here."
 
     def build(self) -> QWidget:
@@ -34,6 +35,7 @@ class EventsPanel(Panel):
             changed.connect(lambda: self.hear(Change.HISTORY))
         self.tally, self.table, self.detail = widgets.note(), TableView("Events"), widgets.page()
         self.table.picked_one.connect(self.browser.select_event)
+        self.detail.anchorClicked.connect(self._replay)
         self._filtered_rules: tuple[int, ...] = ()
         filters = widgets.row(self.kind, self.this_plan, self.these_rules, self.tally, grow=3)
         listing = widgets.boxed(widgets.column(filters, self.table, grow=1), 4)
@@ -63,6 +65,10 @@ class EventsPanel(Panel):
         widgets.show_html(self.detail, _detail(run, selection.event))
         return True
 
+    def _replay(self) -> None:
+        self.browser.select(source="history", move=self.browser.selection.move)
+        self.commands.actions["Replay"].trigger()
+
 
 def _detail(run: Run, event: int | None) -> str:
     if event is None:
@@ -71,7 +77,8 @@ def _detail(run: Run, event: int | None) -> str:
     operator = OPERATORS[row.operator]
     subject = f" of {run.name(int(row.identity))}" if row.identity >= 0 else ""
     when = f"episode {row.episode:,}, {plan_name(int(row.plan)).lower()}"
-    html = f"<b>{operator.name}</b>{escape(subject)}, {when}<p>{escape(run.why(event))}</p>"
+    html = f"<b>{operator.name}</b>{escape(subject)}, {when}"
+    html += f"<p>{escape(run.why(event))} {widgets.link_html('Replay that episode', 'replay')}</p>"
     before, after = (rule and rule_body(run, rule) for rule in run.before_and_after(event))
     if before and after:
         old, new = widgets.diff_html(before, after)

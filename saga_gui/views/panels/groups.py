@@ -16,6 +16,7 @@ _TITLES = {"tag": "tag (the message awaited)", "group": "[group=]", "ancestor": 
 
 class GroupsPanel(Panel):
     name, area, follows = "Groups", "bottom", SHOWN_PLAN | Change.RULES
+    keys = "Ctrl+6"
     hint = "Press Run (F5). Rules will be grouped here by tag, group, action or ancestor."
 
     def build(self) -> QWidget:

@@ -6,19 +6,19 @@ from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import plan_table
-from saga_gui.models.wording import counted, plan_name, trial_result
+from saga_gui.models.wording import best_result, counted, plan_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, label, row
 
 
 class PlanPanel(Panel):
-    name, area = "Plan", "centre"
+    name, area, source, keys = "Plan", "centre", "plan", "Ctrl+2"
     follows = SHOWN_PLAN | Change.RULES
     hint = "No plan yet. Press Run (F5) or, in a run, move the slider to a later episode."
 
     def build(self) -> QWidget:
-        self.table, self.summary = TableView("Rules of the plan", several=True), label(wrap=True)
+        self.table, self.summary = TableView("Rules of the plan", several=True, wraps=True), label(wrap=True)
         self.table.picked.connect(self._pick)
         self.commands.add(
             "Run",
@@ -26,11 +26,9 @@ class PlanPanel(Panel):
             self.bench.resimulate,
             when=lambda: self.browser.shown_is_stale and not self.bench.runner.busy,
         ).setStatusTip("Simulate the run again up to this episode, where its history is thinned.")
-        self.exactly, self.send, self.export = map(
-            self.commands.button, ("Show exactly", "Send to editor", "Export plan")
-        )
-        heading = row(self.summary, self.exactly, self.send, self.export, grow=0)
-        return boxed(column(heading, self.table, grow=1), 4)
+        names = "Show exactly", "Run from this plan", "Send to editor", "Export plan"
+        self.exactly, self.again, self.send, self.export = buttons = list(map(self.commands.button, names))
+        return boxed(column(self.summary, self.table, row(QWidget(), *buttons, grow=0), grow=1), 4)
 
     def title(self) -> str:
         return plan_name(self.browser.selection.plan)
@@ -49,6 +47,7 @@ class PlanPanel(Panel):
             self.table.show_table(plan_table(run, state, self.browser.followed_plan))
             self.summary.setText(self._summary(run, state))
             self.exactly.setVisible(self.browser.shown_is_stale)
+            self.again.setVisible(run.status.ending is not None)  # it cannot be continued
         chosen = set(self.browser.selection.rules)
         places = [place for place, each in enumerate(self._identities) if each in chosen]
         self.table.mark(places, reveal=Change.RULES in changed)
@@ -61,7 +60,7 @@ class PlanPanel(Panel):
         if self.browser.selection.plan == CHAMPION_PLAN and champion is not None:
             unbeaten = [each.rule for each in state.rules] == run.seed_rules
             found = "Still the seed" if unbeaten else f"Found at episode {state.episode:,}"
-            return f"{text} {found}: {trial_result(run, champion)}."
+            return f"{text} {found}: {best_result(run, champion)}."
         if self.browser.shown_is_stale:
             return f"{text} History is thinned here: this is the plan at episode {state.episode:,}."
         return f"{text} As it was after episode {state.episode:,}."

@@ -1,31 +1,41 @@
-"""What is wrong with the editor's text."""
+"""What is wrong with the editor's text, and the ways to mend it."""
+
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
+from saga.grammar import Problem
 from saga_gui.models.changes import Change
 from saga_gui.models.tables import Column, Table, numbers
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
+from saga_gui.views.widgets import boxed, button, column, row
+
+MOST_FIXES = 3
 
 
 class ProblemsPanel(Panel):
-    name, area, follows = "Problems", "bottom", Change.CHECK
+    name, area, follows = "Problems", "bottom", Change.CHECK | Change.ANSWER
+    keys = "Ctrl+7"
     hint = "The editor's text has no problems. Press Run (F5) to learn from it."
 
     def build(self) -> QWidget:
-        self.table = TableView("Problems")
+        self.table, self._problems = TableView("Problems", wraps=True), list[Problem]()
+        self._chosen: Problem | None = None
         self.table.clicked.connect(self._reveal)
         self.table.activated.connect(self._reveal)
-        return self.table
+        self.fixes = [button("", partial(self._mend, place)) for place in range(MOST_FIXES)]
+        self.replay = button("Replay that move", self._replay)
+        return boxed(column(self.table, row(*self.fixes, self.replay, QWidget(), grow=4), grow=0), 4)
 
     def title(self) -> str:
-        count = len(self.bench.document.checked.problems)
+        count = len(self.bench.examiner.problems())
         return f"{self.name} ({count:,})" if count else self.name
 
     def draw(self, changed: Change) -> bool:
-        self._problems = problems = self.bench.document.checked.problems
+        self._problems = problems = self.bench.examiner.problems()
         columns = [
             numbers("Line", np.array([each.line for each in problems]), 7),
             numbers("Column", np.array([each.column for each in problems]), 8),
@@ -33,8 +43,29 @@ class ProblemsPanel(Panel):
             Column("Problem", lambda key: problems[key].message, 40, grows=True),
         ]
         self.table.show_table(Table(columns, np.arange(len(problems))))
+        self.table.mark([key for key, each in enumerate(problems) if each == self._chosen][:1])
+        self._offer_fixes(next((problems[key] for key in self.table.marked), None))
         return bool(problems)
+
+    def _offer_fixes(self, problem: Problem | None) -> None:
+        self._chosen, trial = problem, self.bench.examiner.fresh_trial()
+        titles = [fix.title for fix in problem.fixes] if problem else []
+        for place, fix in enumerate(self.fixes):
+            fix.setVisible(place < len(titles))
+            fix.setText("".join(titles[place : place + 1]).replace("&", "&&"))
+        self.replay.setVisible(trial is not None and problem in trial.gaps)
 
     def _reveal(self, index: QModelIndex) -> None:
         problem = self._problems[self.table.key(index)]
+        self._offer_fixes(problem)
         self.bench.revealed.emit((problem.line, problem.column))
+
+    def _mend(self, place: int) -> None:
+        if problem := self._chosen:
+            self.commands.carry_out(lambda: self.bench.document.mend(problem.fixes[place]))
+
+    def _replay(self) -> None:
+        trial = self.bench.examiner.fresh_trial()
+        if trial and self._chosen and (gap := trial.gaps.get(self._chosen)):
+            self.browser.select(source="editor", case=gap.case, move=gap.move)
+            self.commands.actions["Replay"].trigger()

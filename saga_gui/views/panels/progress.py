@@ -2,15 +2,17 @@
 
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.analysis.operators import exploit
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.charts import form_chart, payoff_chart, wins_chart
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
-from saga_gui.views.widgets import boxed, row
+from saga_gui.views.widgets import boxed, column, label, row
 
 
 class ProgressPanel(Panel):
     name, area, follows = "Progress", "bottom", SHOWN_PLAN
+    keys = "Ctrl+3"
     hint = "Press Run (F5) to learn. Payoff, wins and each plan's form will be drawn here."
 
     def build(self) -> QWidget:
@@ -19,7 +21,8 @@ class ProgressPanel(Panel):
         plots = row()
         for plot in (self.payoff, self.wins, self.form):
             plots.addWidget(plot, 1)
-        return boxed(plots, 4)
+        self.exploit = label(wrap=True)
+        return boxed(column(self.exploit, plots, grow=1), 4)
 
     def draw(self, changed: Change) -> bool:
         run = self.browser.run
@@ -29,6 +32,9 @@ class ProgressPanel(Panel):
             self.payoff.show_chart(payoff_chart(run))
             self.wins.show_chart(wins_chart(run))
             self.wins.setVisible(run.setup.has_wins)
+            found = exploit(run)
+            self.exploit.setText(f"⚠ {found}" if found else "")
+            self.exploit.setVisible(found is not None)
         self.form.show_chart(form_chart(run, self.browser.followed_plan))
         self.payoff.show_episode()
         self.wins.show_episode()

@@ -1,4 +1,4 @@
-"""The selected rule: what it says, where it came from, and its versions."""
+"""The selected rule: what it says, why it fired or did not, and its family tree."""
 
 from html import escape
 
@@ -6,82 +6,134 @@ from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.family import lineage
+from saga.engine.analysis.ledger import ledger
+from saga.engine.analysis.why import why
 from saga.engine.export import rule_text
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
-from saga_gui.models.changes import SHOWN_PLAN, Change
+from saga_gui.models.changes import Change
 from saga_gui.models.lineage import subject
+from saga_gui.models.questions import Film
+from saga_gui.models.replayer import FILM
 from saga_gui.models.tables import rule_body
 from saga_gui.models.wording import counted, plan_name, thinned_after
-from saga_gui.views import theme
 from saga_gui.views.panel import Panel
-from saga_gui.views.widgets import code_html, merged_diff_html, page, quiet_html, show_html
+from saga_gui.views.widgets import (
+    code_html,
+    link_html,
+    merged_diff_html,
+    page,
+    quiet_html,
+    show_html,
+)
 
 MOST_VERSIONS = 25
 
 
 class RulePanel(Panel):
     name, area = "Rule", "right"
-    follows = SHOWN_PLAN | Change.RULES | Change.EVENT | Change.LINE | Change.CHECK
-    hint = "Click a rule, in the editor or in a plan, to see where it came from."
+    follows = FILM | Change.RULES | Change.EVENT | Change.LINE | Change.MOVE
+    hint = "Click a rule, in the editor or in a plan, to see why it fires and where it came from."
 
     def build(self) -> QWidget:
         self.page = page()
         self.page.anchorClicked.connect(self._follow)
+        self.commands.add(
+            "Examine",
+            "Why did its strength &move?",
+            lambda: self.browser.select(source="history"),
+            when=lambda: self.browser.selection.rules and self.bench.examiner.run_is_permitted,
+        ).setStatusTip("Replay the run's selected episode, with the selected rule's accounts.")
         return self.page
 
     def draw(self, changed: Change) -> bool:
         run, identity = self.browser.run, self.browser.selection.rule
-        html = self._written()
+        html, history = self._written(), ""
         if run and identity is not None:
-            html += "<hr><p>In the open run:</p>" * bool(html) + self._learned(run, identity)
-        elif html:
-            html += f"<p>{quiet_html('Press Run (F5) to see what learning makes of it.')}</p>"
+            heading, history = self._learned(run, identity)
+            html = html or heading
+        if html:
+            html += self._on_this_move() + self._questions() + history
         show_html(self.page, html)
         if changed & Change.RULES:
             self.page.verticalScrollBar().setValue(0)
         return bool(html)
 
     def _written(self) -> str:
-        checked, line = self.bench.document.checked, self.browser.selection.line
-        if checked.plan and checked.world and line:
-            for rule in checked.plan.rules:
-                if rule.line == line:
-                    text = escape(rule_text(rule, checked.world.schema, checked.plan.tags))
-                    return f"<b>Line {line}</b>{code_html(text)}"
-        return ""
+        document, line = self.bench.document, self.browser.selection.line
+        plan, world, rule = document.checked.plan, document.checked.world, document.rule_at(line or 0)
+        if not (plan and world and rule):
+            return ""
+        return f"<b>Line {line}</b>{code_html(escape(rule_text(rule, world.schema, plan.tags)))}"
 
-    def _learned(self, run: Run, identity: int) -> str:
+    def _on_this_move(self) -> str:
+        replayer = self.bench.replayer
+        film = replayer.film
+        if not (film and (move := replayer.move(film))) or move.seat:
+            return ""
+        places = self.bench.examiner.places(move.plan, move.identities)
+        number = min(replayer.number(film) + 1, len(film.episode.moves))
+        verdict = why(move, places[0], film.schema).text if places else "It is not in this plan."
+        html = f"<p><b>On move {number:,}</b> {escape(verdict)}</p>"
+        return html + self._account(film) if replayer.source == "history" else html
+
+    def _account(self, film: Film) -> str:
+        heading = f"<b>In episode {max(self.browser.episode, 1):,}</b>"
+        for account in ledger(film.episode):
+            if account.identity == self.browser.selection.rule:
+                change = f"its strength went from {account.before:.4g} to {account.after:.4g}:"
+                rows = "".join(
+                    f"<tr><td>{cause}&nbsp;&nbsp;</td><td align=right>{amount:+.4g}</td></tr>"
+                    for cause, amount in account.totals.items()
+                )
+                return f"<p style='margin-bottom: 0'>{heading} {change}</p><table>{rows}</table>"
+        return f"<p>{heading} its strength did not move.</p>"
+
+    def _questions(self) -> str:
+        links = {"What is it worth?": "Worth"}
+        if self.bench.replayer.film is None:
+            links = {"Why did it fire, or not?": "Replay"} | links
+        strength = "Why did its strength move?"
+        if self.commands.actions[strength].isEnabled() and self.bench.replayer.source != "history":
+            links[strength] = strength
+        return f"<p>{'<br>'.join(link_html(*link) for link in links.items())}</p>"
+
+    def _learned(self, run: Run, identity: int) -> tuple[str, str]:
         version, state = subject(self.browser, identity)
         if version is None:
-            return ""
+            return "", ""
         rule = state.rule if state else run.rule(version)
-        html = f"<b>{escape(run.name(identity))}</b>{code_html(escape(rule_body(run, rule)))}"
+        heading = f"<b>{escape(run.name(identity))}</b>{code_html(escape(rule_body(run, rule)))}"
         if state and (shown := self.browser.shown):
             fired = f"had fired {counted(state.fires, 'time')} in learning"
-            html += f"<p>At episode {shown.episode:,} it had strength {rule.strength:.4g}, "
+            html = f"<p>At episode {shown.episode:,} it had strength {rule.strength:.4g}, "
             html += f"and {fired}.</p>"
         else:
             where = plan_name(self.browser.selection.plan)
-            html += f"<p>{where} does not hold it at this episode.</p>"
+            html = f"<p>{where} does not hold it at this episode.</p>"
         versions = lineage(run, version)
-        html += "<p><b>History</b>, newest first</p>"
+        html += f"<p><b>Family tree</b>, newest first ({link_html('curve', 'Strengths')})</p>"
         html += "".join(_step(run, each, identity) for each in versions[:MOST_VERSIONS])
         if len(versions) > MOST_VERSIONS:
             left_out = len(versions) - MOST_VERSIONS - 1
-            html += f"<p>{quiet_html(counted(left_out, 'more step'))}</p>" * bool(left_out)
-            html += _step(run, versions[-1], identity)
+            more = link_html(counted(left_out, "more step"), str(versions[MOST_VERSIONS]))
+            html += f"<p>{more}</p>" * bool(left_out) + _step(run, versions[-1], identity)
         if (thinned := thinned_after(run)) and run.events[version].episode > thinned:
             html += f"<p>{quiet_html(f'History is thinned after episode {thinned:,}.')}</p>"
-        return html
+        return heading, html
 
     def _follow(self, link: QUrl) -> None:
-        self.browser.select_event(int(link.fragment()))
+        """A link names an event by its number, or else a command."""
+        target = link.fragment(QUrl.ComponentFormattingOption.FullyDecoded)
+        if target.isdigit():
+            self.browser.select_event(int(target))
+        else:
+            self.commands.actions[target].trigger()
 
 
 def _step(run: Run, version: int, identity: int) -> str:
     row = run.events[version]
-    operator, colour = OPERATORS[row.operator], theme.ink("keyword").name()
+    operator = OPERATORS[row.operator]
     facts = f"episode {row.episode:,}"
     if row.identity != identity:
         facts = f"ancestor {run.name(int(row.identity))}, {facts}"
@@ -89,8 +141,10 @@ def _step(run: Run, version: int, identity: int) -> str:
         facts = f"born, {facts}"
     if row.changes > 1:
         facts += f", the last of {row.changes:,} changes"
-    link = f"<a href='#{version}' style='color: {colour}'>{operator.name}</a>"
-    html = f"<p style='margin: 8px 0 0 0'>{link} {quiet_html(facts)}</p>"
+    html = f"{link_html(operator.name, str(version))} {quiet_html(facts)}"
+    if row.mate >= 0:
+        html += f", with {link_html(run.name(int(run.events[row.mate].identity)), str(row.mate))}"
+    html = f"<p style='margin: 8px 0 0 0'>{html}</p>"
     after = rule_body(run, run.rule(version))
     if row.before < 0:
         return html + code_html(escape(after))

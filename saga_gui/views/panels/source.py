@@ -1,12 +1,15 @@
 """The editor, tied to the document."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from saga_gui.models.browser import same_rule
+from saga.engine.analysis.assist import completions, hover
+from saga.engine.rules.schema import Schema
 from saga_gui.models.changes import Change
+from saga_gui.models.wording import score_text
+from saga_gui.views.edit_menu import EditMenu
 from saga_gui.views.editor import Editor
+from saga_gui.views.find_bar import FindBar
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import boxed, column, label
 
@@ -15,14 +18,20 @@ MOST_MARKED = 50
 
 
 class SourcePanel(Panel):
-    name, area = "Editor", "centre"
-    follows = Change.CHECK | Change.RULES | Change.LINE
+    name, area, source, keys = "Editor", "centre", "editor", "Ctrl+1"
+    follows = Change.CHECK | Change.RULES | Change.LINE | Change.ANSWER
 
     def build(self) -> QWidget:
-        self.editor, self.problem = Editor(), label(wrap=True)
-        self.problem.setMargin(3)
-        self.problem.setMinimumWidth(1)
-        self._typed = self.bench.document.text  # the editor's text, as the document last heard it
+        document = self.bench.document
+        self.editor = Editor(
+            lambda line, column: completions(document.text, line, column, self._schema()),
+            lambda line, column: hover(document.text, line, column, self._schema()),
+        )
+        self.problem, self.score, self.finder = label(wrap=True), label(), FindBar(self.editor)
+        for line in (self.problem, self.score):
+            line.setMargin(3)
+            line.setMinimumWidth(1)
+        self._typed = document.text  # the editor's text, as the document last heard it
         self.editor.setPlainText(self._typed)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._settle)
@@ -30,23 +39,10 @@ class SourcePanel(Panel):
         self.editor.cursorPositionChanged.connect(self._pause.start)
         self.bench.revealed.connect(self._reveal)
         self.setFocusProxy(self.editor)
-        self._add_commands()
-        return boxed(column(self.editor, self.problem, grow=0))
-
-    def _add_commands(self) -> None:
-        editor, keys = self.editor, QKeySequence.StandardKey
-        for text, do, shortcut in (
-            ("&Undo", editor.undo, keys.Undo),
-            ("&Redo", editor.redo, keys.Redo),
-            ("Cu&t", editor.cut, keys.Cut),
-            ("&Copy", editor.copy, keys.Copy),
-            ("&Paste", editor.paste, keys.Paste),
-            ("Select &all", editor.selectAll, keys.SelectAll),
-        ):
-            self.commands.add("Edit", text, do, shortcut, self.isVisible)
-        self.commands.menus["Edit"].addSeparator()
-        tidy = self.bench.document.format
-        self.commands.add("Edit", "&Format", tidy, "Ctrl+Shift+F", self.isVisible)
+        self.edit_menu = EditMenu(self.bench, self.commands, self.editor, self.finder)
+        layout = column(self.editor, self.finder, self.problem, self.score, grow=0)
+        layout.setSpacing(0)
+        return boxed(layout)
 
     def title(self) -> str:
         return self.bench.document.name + "*" * self.bench.document.modified
@@ -62,29 +58,43 @@ class SourcePanel(Panel):
             self.wanted.emit()
         elif change & Change.TEXT and text != self._typed:
             self.editor.rewrite(text)
+        elif change & Change.CHECK:
+            self._select_rule()
         if change & Change.THEME:
             self.editor.highlighter.restyle()
 
     def draw(self, changed: Change) -> bool:
-        if changed & Change.CHECK:
-            problems = self.bench.document.check().problems
-            self.editor.show_problems(problems)
-            self.problem.setVisible(bool(problems))
-            if problems:
-                self.problem.setText(f"Line {problems[0].line}: {problems[0].message}")
-        self.editor.mark_lines(self._selected_lines())
+        examiner, plan = self.bench.examiner, self.bench.document.checked.plan
+        if changed & (Change.CHECK | Change.ANSWER):
+            self._draw_problems()
+            self._draw_score()
+        places = examiner.places(plan, ())[:MOST_MARKED] if plan else []
+        self.editor.mark_lines([plan.rules[place].line or 1 for place in places] if plan else [])
         return True
 
-    def _selected_lines(self) -> list[int]:
-        selection, run = self.browser.selection, self.browser.run
-        plan = self.bench.document.checked.plan
-        if plan is None:
-            return []
-        if selection.line:
-            return [selection.line]
-        seeds = run.seed_rules if run else []
-        chosen = [seeds[each] for each in selection.rules[:MOST_MARKED] if each < len(seeds)]
-        return [r.line for r in plan.rules if r.line and any(same_rule(r, seed) for seed in chosen)]
+    def _draw_problems(self) -> None:
+        trial, problems = self.bench.examiner.fresh_trial(), self.bench.document.checked.problems
+        if self.bench.document.is_checked:
+            found = self.bench.examiner.problems()
+            self.editor.show_problems([p for p in found if not (trial and p in trial.gaps)])
+        self.problem.setVisible(bool(problems))
+        if problems:
+            first = min(problems, key=lambda problem: problem.severity != "error")
+            advice = " Alt+Enter offers a fix." * bool(first.fixes)
+            self.problem.setText(f"Line {first.line}: {first.message}{advice}")
+
+    def _draw_score(self) -> None:
+        answer = self.bench.examiner.trial()
+        self.score.setVisible(answer is not None)
+        if answer:
+            self.score.setEnabled(not answer.pending)
+            text = f"Score: {score_text(answer.value.score)}." if answer.value else "Scoring…"
+            self.score.setText(answer.failure or text)
+            self.score.setWordWrap(bool(answer.failure))
+
+    def _schema(self) -> Schema | None:
+        world = self.bench.document.checked.world
+        return world.schema if world else None
 
     def _take_text(self) -> None:
         self._typed = self.editor.text()
@@ -92,10 +102,14 @@ class SourcePanel(Panel):
         self._pause.start()
 
     def _settle(self) -> None:
-        """Check the text, and select the rule under the cursor."""
         self.bench.document.check()
-        if self.editor.hasFocus():
-            if rule := self.bench.document.rule_at(self.editor.textCursor().blockNumber() + 1):
+        self._select_rule()
+
+    def _select_rule(self) -> None:
+        """Select the rule under the cursor, if that is where the user is."""
+        document = self.bench.document
+        if self.editor.hasFocus() and document.is_checked:
+            if rule := document.rule_at(self.editor.place()[0]):
                 self.browser.select_written(rule)
             else:
                 self.browser.select(line=None)

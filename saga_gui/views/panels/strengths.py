@@ -5,7 +5,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.charts import MOST_CURVES, strengths_chart
+from saga_gui.models.charts import MOST_CURVES, strengths_chart, with_ancestry
+from saga_gui.models.lineage import subject
 from saga_gui.models.wording import followed_plan_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
@@ -14,6 +15,7 @@ from saga_gui.views.widgets import boxed, column
 
 class StrengthsPanel(Panel):
     name, area, follows = "Strengths", "bottom", SHOWN_PLAN | Change.RULES
+    keys = "Ctrl+4"
     hint = "Press Run (F5), then select rules in the plan to see how their strengths moved."
 
     def build(self) -> QWidget:
@@ -38,5 +40,7 @@ class StrengthsPanel(Panel):
         caption = f"{which} in {followed_plan_name(self.browser)}."
         if not self.browser.selection.rules:
             chart, caption = replace(chart, marks=()), f"{caption} Click one to see its events."
+        elif len(chosen) == 1 and (version := subject(self.browser, chosen[0])[0]) is not None:
+            chart = with_ancestry(chart, run, version)
         self.plot.show_chart(chart, caption)
         return True

@@ -1,0 +1,52 @@
+"""The breakpoints that the user has set. They outlast a run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from saga.engine.rules.plan import Rule
+from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.reader import Run
+from saga_gui.models.browser import rule_key
+from saga_gui.models.changes import Change, Signal
+
+Watched = Rule | tuple[Path, int]  # a rule as it was written, or a run and an identity in it
+
+
+class Breaks:
+    def __init__(self, changed: Signal[Change]) -> None:
+        self._changed = changed
+        self.general: set[Breakpoint] = set()
+        self.rules: dict[str, Watched] = {}  # by the name in the menu
+
+    def __bool__(self) -> bool:
+        return bool(self.general or self.rules)
+
+    def toggle(self, breakpoint: Breakpoint) -> None:
+        self.general ^= {breakpoint}
+        self._changed.emit(Change.BREAKS)
+
+    def toggle_rule(self, name: str, rule: Watched) -> None:
+        if self.rules.pop(name, None) is None:
+            self.rules[name] = rule
+        self._changed.emit(Change.BREAKS)
+
+    def clear(self) -> None:
+        self.general, self.rules = set(), {}
+        self._changed.emit(Change.BREAKS)
+
+    def for_run(self, path: Path, seeds: Sequence[Rule]) -> list[Breakpoint]:
+        watched = self.rules.values()
+        keys = {rule_key(each) for each in watched if isinstance(each, Rule)}
+        own = [n for n, seed in enumerate(seeds) if rule_key(seed) in keys] if keys else []
+        own += [each[1] for each in watched if isinstance(each, tuple) and each[0] == path]
+        return [*self.general, *(Breakpoint("fires", identity) for identity in own)]
+
+
+def break_text(breakpoint: Breakpoint, run: Run | None = None) -> str:
+    """Say what happened, to follow "because" or "when"."""
+    if breakpoint.kind == "fires":
+        return f"{run.name(breakpoint.subject) if run else 'a rule'} fires"
+    if breakpoint.kind == "operator":
+        return f"{OPERATORS[breakpoint.subject].name} happens"
+    return "no rule matches" if breakpoint.kind == "no-match" else "the first win comes"

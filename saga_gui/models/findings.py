@@ -1,0 +1,84 @@
+"""Answers about whole plans and runs, as tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from saga.engine.analysis.family import Fate
+from saga.engine.analysis.operators import OperatorRecord
+from saga.engine.analysis.worth import Gain, Worth
+from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.reader import Run
+from saga_gui.models.tables import Column, Table, numbers
+from saga_gui.models.wording import counted
+
+
+def _gain_column(title: str, gains: Sequence[Gain], scale: float) -> Column:
+    means = np.array([gain.mean for gain in gains]) * scale
+
+    def text(key: int) -> str:
+        low, high = gains[key].interval or (0, 0)
+        return f"{means[key]:+.4g}" + f" ± {scale * (high - low) / 2:.2g}" * (low < high)
+
+    return Column(title, text, 16, means.__getitem__, numeric=True)
+
+
+def _verdict(worth: Worth) -> str:
+    if not worth.changed:
+        return "makes no difference" if worth.fires else "never fires"
+    low, high = worth.payoff.interval or (0, 0)
+    return "helps" if low > 0 else "does harm" if high < 0 else "unclear"
+
+
+def worth_table(names: Sequence[str], worths: Sequence[Worth]) -> Table:
+    columns = [
+        Column("Rule or group", names.__getitem__, 24),
+        numbers("Fires", np.array([each.fires for each in worths]), 9),
+        numbers("Episodes changed", np.array([each.changed for each in worths]), 16),
+        _gain_column("Payoff that it adds", [each.payoff for each in worths], 1),
+    ]
+    if wins := [each.win_rate for each in worths if each.win_rate]:
+        columns.append(_gain_column("Wins that it adds (%)", wins, 100))
+    columns.append(Column("Verdict", lambda key: _verdict(worths[key]), 16, grows=True))
+    return Table(columns, np.arange(len(worths)))
+
+
+def fates_table(run: Run, fates: Sequence[Fate]) -> Table:
+    """List the seed rules by their identities."""
+
+    def story(identity: int) -> str:
+        fate = fates[identity]
+        parts = [", ".join(map(str, fate.differences))]
+        if fate.removal is not None:
+            event = run.events[fate.removal]
+            parts.append(f"{OPERATORS[event.operator].name} at episode {event.episode:,}")
+        elif fate.now is None:
+            parts.append(f"last seen at episode {fate.last_seen:,}")
+        if heirs := [run.name(each.identity) for each in fate.descendants]:
+            parts.append(f"{counted(len(heirs), 'descendant')}: {', '.join(heirs)}")
+        return "; ".join(filter(None, parts)) or "as it was written"
+
+    columns = [
+        Column("Seed rule", run.name, 13),
+        Column("Fate", lambda identity: fates[identity].outcome, 10),
+        Column("How", story, 20, grows=True),
+    ]
+    return Table(columns, np.arange(len(fates)))
+
+
+def operators_table(records: Sequence[OperatorRecord]) -> Table:
+    helped = np.array([-1 if each.helped is None else each.helped for each in records])
+    columns = [
+        Column("Operator", lambda key: records[key].operator.name, 28),
+        Column("Effect", lambda key: records[key].operator.effect, 9, grows=True),
+        numbers("Ran", np.array([each.ran for each in records]), 12),
+        numbers("On file", np.array([each.on_file for each in records]), 12),
+        Column(
+            "Helped",
+            lambda key: f"{helped[key]:,}" if helped[key] >= 0 else "",
+            12,
+            helped.__getitem__,
+            numeric=True,
+        ),
+    ]
+    return Table(columns, np.arange(len(records)))

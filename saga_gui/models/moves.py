@@ -1,0 +1,95 @@
+"""An episode's moves, and one move's sensors and rules, as tables and charts."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from saga.engine.analysis.why import why
+from saga.engine.analysis.wording import chosen_text, rule_name, value_text
+from saga.engine.play.traces import Episode, Move
+from saga.engine.rules.plan import Argument
+from saga.engine.rules.schema import Identifier, List, Pattern, Schema, Tree
+from saga_gui.models.charts import Chart, Curve
+from saga_gui.models.questions import Film
+from saga_gui.models.tables import Column, Table, numbers
+from saga_gui.models.wording import counted
+
+
+def actors(move: Move) -> str:
+    if move.seat or move.forced:
+        return "(opponent)" if move.seat else "(forced)"
+    return ", ".join(rule_name(move.plan, place) for place in move.acting) or "(no match)"
+
+
+def outcome_text(film: Film) -> str:
+    def ending(episode: Episode) -> str:
+        if episode.cut:
+            return "unfinished"
+        verdict = ("won, " if episode.won else "lost, ") * film.has_wins
+        return f"{verdict}payoff {episode.payoff:.4g}"
+
+    text = f"{ending(film.episode).capitalize()}, after {counted(len(film.episode.moves), 'move')}."
+    if film.unforced:
+        text += f" Unforced: {ending(film.unforced)}."
+    return f"{text} {film.remark}".strip()
+
+
+def moves_table(film: Film, listed: Sequence[int]) -> Table:
+    moves = film.episode.moves
+    columns = [
+        numbers("Move", np.arange(len(moves)), 4, base=1),
+        Column("Rule", lambda number: actors(moves[number]), 11),
+        Column("Action", lambda n: chosen_text(moves[n].actions, film.schema), 8, grows=True),
+    ]
+    return Table(columns, np.array(listed, int))
+
+
+def sensors_table(move: Move, supposed: Sequence[str], edit: Callable[[str, str], object]) -> Table:
+    names = list(move.sensors)
+    columns = [
+        Column("Sensor", names.__getitem__, 10, grows=True),
+        Column(
+            "Value",
+            lambda key: value_text(move.sensors[names[key]]),
+            8,
+            edit=lambda key, typed: edit(names[key], typed),
+        ),
+    ]
+    return Table(columns, np.arange(len(names)), [names.index(name) for name in supposed])
+
+
+def verdicts_table(move: Move, schema: Schema) -> Table:
+    """List a plan's rules by their places: first those that matched, as they were ranked."""
+    bids, plan = dict(move.matching), move.plan
+
+    @cache
+    def verdict(place: int) -> str:
+        return why(move, place, schema).text.removeprefix(f"{rule_name(plan, place)} ")
+
+    columns = [
+        Column("Rule", lambda place: rule_name(plan, place), 11),
+        Column("Bid", lambda place: f"{bids[place]:.4g}" if place in bids else "", 5, numeric=True),
+        Column("On this move", verdict, 12, np.asarray, grows=True),
+    ]
+    places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]
+    return Table(columns, np.array(places, int), move.acting)
+
+
+def _height(sensor: Identifier, value: Argument | None) -> float:
+    if isinstance(sensor, Tree | List) and value is not None:
+        return list(sensor.values).index(str(value))
+    if isinstance(sensor, Pattern) and value is not None:
+        return int(str(value).replace("#", "0"), 2)
+    return float(value) if isinstance(value, float | int) else np.nan
+
+
+def sensors_chart(film: Film, sensors: Sequence[Identifier]) -> Chart:
+    """Plot sensors over an episode. A named value is drawn at its place in its list."""
+    own = [(number, move) for number, move in enumerate(film.episode.moves, 1) if not move.seat]
+    x = np.array([number for number, _ in own])
+    curves = [
+        Curve(s.name, x, np.array([_height(s, move.sensors[s.name]) for _, move in own], float), n)
+        for n, s in enumerate(sensors)
+    ]
+    return Chart("Value", curves, len(film.episode.moves), None, x_label="Move")

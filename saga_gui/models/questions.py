@@ -1,0 +1,144 @@
+"""What the analyst can be asked. Each function runs in its worker, and takes a Line last."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from saga.engine import Run, Score, UsageError, make_world, replay
+from saga.engine.analysis.policy import PolicyMap, policy_map
+from saga.engine.analysis.reliving import find_episode, relive
+from saga.engine.analysis.review import MOST_GAPS, trial_warnings
+from saga.engine.analysis.situation import Situation
+from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, next_lost, survey
+from saga.engine.analysis.worth import Worth, worth
+from saga.engine.jit import announcing
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.play.traces import Episode, Forced
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.stored_traces import stored_traces
+from saga.engine.worlds.world import World
+from saga.grammar import Problem
+from saga_gui.models.subject import Subject, named
+from saga_gui.models.worker import Line
+
+MOST_MOVES = 2000
+SLOW_SHARE = 10  # a world in plain Python may be slow, so it plays a tenth of the episodes
+
+
+class Trial(NamedTuple):
+    score: Score
+    warnings: list[Problem]
+    gaps: dict[Problem, Gap]  # those of them that name a state which no rule covers
+
+
+@dataclass(frozen=True)
+class Film:
+    """An episode to watch. If moves were forced, `unforced` is how it would have ended."""
+
+    episode: Episode
+    schema: Schema
+    has_wins: bool
+    cases: int | None
+    unforced: Episode | None = None
+    remark: str = ""
+
+
+def _compiling(line: Line) -> AbstractContextManager[None]:
+    return announcing(line.compiling)
+
+
+def _episodes(world: World, usual: int) -> int:
+    return usual if world.compiled else usual // SLOW_SHARE
+
+
+def _survey(subject: Subject, line: Line) -> Survey:
+    world = subject.world()
+    episodes = _episodes(world, SURVEY_EPISODES)
+    return survey(subject.plan, world, episodes, on_progress=line.progressed)
+
+
+def trial(subject: Subject, text: str, line: Line) -> Trial:
+    with _compiling(line):
+        found = _survey(subject, line)
+    warnings, gaps = trial_warnings(text, found), found.gaps[:MOST_GAPS]
+    last = len(warnings) - (len(found.gaps) > MOST_GAPS)  # the gaps come last, before their count
+    named_gaps = zip(warnings[last - len(gaps) : last], gaps, strict=True)
+    return Trial(found.score, warnings, dict(named_gaps))
+
+
+def mapped(
+    subject: Subject, x: str, y: str | None, held: Situation | None, line: Line
+) -> PolicyMap:
+    with _compiling(line):
+        return policy_map(_survey(subject, line), x, y, held)
+
+
+def weighed(subject: Subject, sets: Mapping[str, list[int]], line: Line) -> list[Worth]:
+    world = subject.world()
+    episodes = _episodes(world, DEFAULT_EPISODES)
+    with _compiling(line):
+        return worth(subject.plan, world, list(sets.values()), episodes, on_progress=line.progressed)
+
+
+def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:
+    with _compiling(line):
+        return next_lost(subject.plan, subject.world(), after, on_progress=line.progressed)
+
+
+def next_episode(
+    path: Path, breakpoints: Sequence[Breakpoint], after: int, line: Line
+) -> int | None:
+    run = Run(path)
+    with _compiling(line):
+        return find_episode(run, breakpoints, after, world_of(run), line.progressed)
+
+
+def world_of(run: Run) -> World:
+    return make_world(run.setup.world, run.setup.options)
+
+
+def played(subject: Subject, case: int, forced: Forced, line: Line) -> Film:
+    world = subject.world()
+    case = min(case, world.cases - 1) if world.cases else case
+    episode = replay(subject.plan, world, case, forced=forced, most_moves=MOST_MOVES)
+    moves = (m if m.seat else replace(m, identities=subject.identities) for m in episode.moves)
+    unforced = replay(subject.plan, world, case, most_moves=MOST_MOVES) if forced else None
+    episode = replace(episode, moves=tuple(moves))
+    return Film(episode, world.schema, world.has_wins, world.cases, _ending(unforced))
+
+
+def relived(path: Path, number: int, forced: Forced, line: Line) -> Film:
+    run = Run(path)
+    world = world_of(run)
+    with _compiling(line):
+        episode = relive(run, number, world, forced, line.progressed)
+        unforced = relive(run, number, world, None, line.progressed) if forced else None
+    return Film(_with_names(episode, run), run.schema, world.has_wins, None, _ending(unforced))
+
+
+def stored(path: Path, saved_at: int, number: int, line: Line) -> Film:
+    """Read a stored trace. `saved_at` only makes it a new question once the run has grown."""
+    run = Run(path)
+    if not (traces := stored_traces(run)):
+        raise UsageError("This run holds no traces yet. They are stored when it stops.")
+    since, episode = traces[min(number, len(traces) - 1)]
+    remark = f"The best plan as of episode {since:,}."
+    return Film(_with_names(episode, run), run.schema, run.setup.has_wins, len(traces), None, remark)
+
+
+def _ending(episode: Episode | None) -> Episode | None:
+    return episode and Episode((), episode.payoff, episode.won, cut=episode.cut)
+
+
+def _with_names(episode: Episode, run: Run) -> Episode:
+    plans: dict[int, Plan] = {}  # most moves share theirs
+    for move in episode.moves:
+        if id(move.plan) not in plans:
+            own = named(move.plan, move.identities, run) if move.identities else move.plan
+            plans[id(move.plan)] = own
+    moves = (replace(move, plan=plans[id(move.plan)]) for move in episode.moves)
+    return replace(episode, moves=tuple(moves))

@@ -1,0 +1,125 @@
+"""The episode that the selection means, the move in it, and the user's what-ifs."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from saga.engine.analysis.why import what_if
+from saga.engine.errors import UsageError
+from saga.engine.play.traces import Move
+from saga.engine.rules.plan import Action, Argument
+from saga.engine.runs.breakpoints import Breakpoint
+from saga_gui.models import questions
+from saga_gui.models.browser import Browser, Source
+from saga_gui.models.changes import Change, Signal
+from saga_gui.models.desk import Answer
+from saga_gui.models.examiner import SUBJECT, Examiner
+from saga_gui.models.questions import Film
+
+TOPIC = "Replaying"
+FILM = SUBJECT | Change.CASE | Change.ANSWER | Change.WHAT_IF  # what can make it another
+_LEAVING = Change.SOURCE | Change.CASE | Change.EPISODE | Change.PLAN | Change.RUN | Change.TEXT
+
+
+class Replayer:
+    def __init__(
+        self, changed: Signal[Change], said: Signal[str], browser: Browser, examiner: Examiner
+    ) -> None:
+        self._changed, self._said, self._browser, self._examiner = changed, said, browser, examiner
+        self.forced: dict[int, dict[str, Argument]] = {}
+        self.supposed: dict[str, Argument | None] = {}  # sensors, on the selected move
+        changed.connect(self._hear)
+
+    @property
+    def source(self) -> Source:
+        """Without the world's code, a run can show only its stored traces."""
+        source = self._browser.selection.source
+        return source if source == "editor" or self._examiner.run_is_permitted else "stored"
+
+    def ask(self) -> Answer[Film]:
+        job, arguments = self._question()
+        return self._examiner.desk.ask(TOPIC, job, *arguments)
+
+    @property
+    def film(self) -> Film | None:
+        """The selected episode, if it has been traced already."""
+        with suppress(UsageError):
+            job, arguments = self._question()
+            return self._examiner.desk.known(TOPIC, job, *arguments)
+        return None
+
+    def number(self, film: Film) -> int:
+        """Give the selected move. One past the last stands for the end of the episode."""
+        return min(max(self._browser.selection.move or 0, 0), len(film.episode.moves))
+
+    def move(self, film: Film) -> Move | None:
+        """Give the selected decision, as it would go with the supposed sensors."""
+        moves = film.episode.moves
+        if not moves:
+            return None
+        move = moves[min(self.number(film), len(moves) - 1)]
+        return what_if(move, film.schema, self.supposed) if self.supposed else move
+
+    def step(self, moves: int) -> None:
+        if film := self.film:
+            wanted = self.number(film) + moves
+            self._browser.select(move=min(max(wanted, 0), len(film.episode.moves)))
+
+    def suppose(self, sensor: str, value: Argument | None) -> None:
+        self.supposed[sensor] = value
+        self._changed.emit(Change.WHAT_IF)
+
+    def force(self, action: Action) -> None:
+        """Take an action on the selected move. What was forced after it no longer applies."""
+        if (film := self.film) and film.episode.moves:
+            number = min(self.number(film), len(film.episode.moves) - 1)
+            earlier = {move: actions for move, actions in self.forced.items() if move < number}
+            self.forced, self.supposed = earlier | {number: {action.name: action.value}}, {}
+            self._changed.emit(Change.WHAT_IF)
+
+    def undo_what_ifs(self) -> None:
+        self.forced, self.supposed = {}, {}
+        self._changed.emit(Change.WHAT_IF)
+
+    def next_lost(self) -> None:
+        browser, desk = self._browser, self._examiner.desk
+        if self.source == "history":
+            self.next_episode([Breakpoint("loss")], "is lost")
+            return
+
+        def show(case: int | None) -> None:
+            if case is None:
+                self._said.emit("No later episode that was tried is lost.")
+            else:
+                browser.select(case=case)
+
+        arguments = self._examiner.subject(), browser.selection.case
+        desk.request("Searching", show, questions.next_lost_case, *arguments)
+
+    def next_episode(self, breakpoints: list[Breakpoint], meets: str) -> None:
+        """Go to the run's next episode that meets a breakpoint. From the last, start again."""
+        browser, run = self._browser, self._browser.run
+
+        def show(episode: int | None) -> None:
+            if episode is None:
+                self._said.emit(f"No later episode of the run {meets}.")
+            elif browser.run is run:
+                browser.select(source="history", episode=episode)
+
+        if run and self._examiner.run_is_permitted:
+            arguments = run.path, breakpoints, browser.selection.episode or 0
+            self._examiner.desk.request("Searching", show, questions.next_episode, *arguments)
+
+    def _question(self) -> tuple[Callable[..., Film], tuple[Any, ...]]:
+        run, case = self._browser.run, self._browser.selection.case
+        if run and self.source == "stored":
+            return questions.stored, (run.path, run.status.episodes, case)
+        if run and self.source == "history":
+            return questions.relived, (run.path, max(self._browser.episode, 1), self.forced)
+        return questions.played, (self._examiner.subject(), case, self.forced)
+
+    def _hear(self, change: Change) -> None:
+        if change & _LEAVING:
+            self.forced = {}
+        if change & (_LEAVING | Change.MOVE):
+            self.supposed = {}

@@ -1,0 +1,35 @@
+"""The plan under examination: the editor's or a run's, with all that a worker needs to play it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.reader import Run
+from saga.engine.settings import Value
+from saga.engine.worlds import make_world
+from saga.engine.worlds.world import World
+
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One is made only for a world that the user permits."""
+
+    title: str
+    plan: Plan
+    schema: Schema
+    world_name: str
+    options: Mapping[str, Value]
+    identities: tuple[int, ...] = ()  # of its rules, if it is a run's
+    world_stamp: tuple[int, int] = (0, 0)  # so that an edit to the world asks questions anew
+
+    def world(self) -> World:
+        return make_world(self.world_name, self.options)
+
+
+def named(plan: Plan, identities: tuple[int, ...], run: Run) -> Plan:
+    """Label every rule as the run calls it, so that explanations use the names in the tables."""
+    pairs = zip(plan.rules, identities, strict=True)
+    rules = (rule if rule.label else replace(rule, label=run.name(own)) for rule, own in pairs)
+    return replace(plan, rules=tuple(rules))

@@ -1,0 +1,41 @@
+"""Two plans as one page, with what went and what came marked."""
+
+from dataclasses import replace
+from html import escape
+
+from saga.engine.analysis.diff import RuleChange, plan_diff
+from saga.engine.export import rule_text
+from saga.engine.rules.plan import DEFAULT_STRENGTH, Plan
+from saga.engine.rules.schema import Schema
+from saga_gui.views.widgets import code_html, merged_diff_html, quiet_html
+
+MOST_ROWS = 200
+
+
+def plan_diff_html(before: Plan, after: Plan, schema: Schema) -> str:
+    diff = plan_diff(before, after, schema)
+    if not diff:
+        return quiet_html("The two plans are the same.")
+
+    def text(plan: Plan, place: int | None) -> str:
+        if place is None:
+            return ""
+        rule = plan.rules[place]
+        if "bid" not in (before.select, after.select):
+            rule = replace(rule, strength=DEFAULT_STRENGTH)
+        return rule_text(rule, schema, plan.tags)
+
+    def entry(change: RuleChange) -> tuple[str, str]:
+        old, new = text(before, change.before), text(after, change.after)
+        words = [change.kind] * (change.kind != "same") + ["moved"] * change.moved
+        html = code_html(escape(new)) if change.kind == "same" else merged_diff_html(old, new)
+        return ", ".join(words), html
+
+    long = len(diff.rules) > MOST_ROWS
+    listed = [each for each in diff.rules if not long or each.kind != "same" or each.moved]
+    rows = [("setting", merged_diff_html(s.before or "", s.after or "")) for s in diff.settings]
+    rows += map(entry, listed[:MOST_ROWS])
+    if left_out := len(listed[MOST_ROWS:]):
+        rows.append(("", quiet_html(f"{left_out:,} more. `saga diff` lists them all.")))
+    cells = (f"<tr><td valign=middle>{quiet_html(a)}&nbsp;</td><td>{b}</td></tr>" for a, b in rows)
+    return f"<table cellspacing=2>{''.join(cells)}</table>"

@@ -1,0 +1,60 @@
+"""Whatever is plotted or drawn, and saving it."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from saga.engine.errors import UsageError
+from saga.engine.files import write_bytes
+from saga.engine.runs.tables import Row, write_csv
+from saga_gui.views import theme
+
+KINDS = ["Picture (*.png)", "Drawing (*.svg)", "Table (*.csv)"]
+SHARPNESS = 2  # pixels of a saved picture to each of the screen's
+
+
+class Figure(QWidget):
+    """The window gives each a menu to save it by. Its accessible name is its title."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def rows(self) -> Iterable[Row]:
+        """Give what is drawn as a table, its heading first."""
+        raise NotImplementedError
+
+    def save(self, path: Path) -> None:
+        makers = {".png": self._png, ".svg": self._svg, ".csv": self._csv}
+        if path.suffix.lower() not in makers:
+            raise UsageError(f"{path.name} must end in .png, .svg or .csv.")
+        write_bytes(path, makers[path.suffix.lower()]())
+
+    def _png(self) -> bytes:
+        image, buffer = QPixmap(self.size() * SHARPNESS), QBuffer()
+        image.setDevicePixelRatio(SHARPNESS)
+        image.fill(theme.colour(QPalette.ColorRole.Base))
+        self.render(image)
+        image.save(buffer, "PNG")
+        return bytes(buffer.data().data())
+
+    def _svg(self) -> bytes:
+        drawing, buffer = QSvgGenerator(), QBuffer()
+        drawing.setOutputDevice(buffer)
+        drawing.setSize(self.size())
+        drawing.setViewBox(self.rect())
+        drawing.setResolution(self.logicalDpiX())
+        drawing.setTitle(self.accessibleName())
+        with QPainter(drawing) as painter:
+            self.render(painter, QPoint())
+        return bytes(buffer.data().data())
+
+    def _csv(self) -> bytes:
+        text = io.StringIO()
+        write_csv(self.rows(), text)
+        return text.getvalue().encode()

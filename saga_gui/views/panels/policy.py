@@ -1,0 +1,76 @@
+"""What a plan does over two sensors."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from saga.engine.analysis.policy import PolicyMap
+from saga.engine.analysis.situation import Situation
+from saga.engine.analysis.wording import state_text
+from saga.engine.errors import UsageError
+from saga_gui.models import questions
+from saga_gui.models.changes import Change
+from saga_gui.models.desk import Answer
+from saga_gui.models.examiner import SUBJECT
+from saga_gui.models.subject import Subject
+from saga_gui.views.panel import Panel
+from saga_gui.views.policy_view import PolicyView
+from saga_gui.views.widgets import boxed, column, label, offer, picker, row, tooltip
+
+
+class PolicyPanel(Panel):
+    name, area, menu, keys = "Policy map", "bottom", "Examine", "Ctrl+M"
+    follows = SUBJECT | Change.ANSWER | Change.MOVE | Change.RULES | Change.LINE | Change.WHAT_IF
+
+    def build(self) -> QWidget:
+        self.across, self.up = picker("Sensor across"), picker("Sensor up")
+        self.at_move = QCheckBox("Others as on the replay's move")
+        for changed in (self.across.activated, self.up.activated, self.at_move.toggled):
+            changed.connect(lambda: self.hear(Change.ANSWER))
+        self.caption, self.view = label(), PolicyView()
+        self.caption.setMinimumWidth(1)
+        self.view.rule_picked.connect(self._pick)
+        axes = label("Across"), self.across, label("Up"), self.up
+        return boxed(column(row(*axes, self.at_move, self.caption, grow=5), self.view, grow=1), 4)
+
+    def draw(self, changed: Change) -> bool:
+        shown, reason = self.answered(self._ask)
+        if shown is None:
+            self.hint_label.setText(reason)
+            return False
+        subject = self._subject
+        self.view.show_map(shown, subject.plan, self.bench.examiner.places(subject.plan, subject.identities))
+        mapped = shown.x.sensor, shown.y and shown.y.sensor
+        held = state_text({k: v for k, v in shown.held.sensors.items() if k not in mapped})
+        caption = f"{subject.title}, hearing {', '.join(shown.held.messages)}. {held}"
+        self.caption.setText(reason or f"  {caption}")
+        self.caption.setToolTip(tooltip(caption))
+        return True
+
+    def _ask(self) -> Answer[PolicyMap]:
+        subject, replayer, held = self.bench.examiner.subject(), self.bench.replayer, None
+        names = _most_tested(subject)
+        if not names:
+            raise UsageError("This world has no sensors to draw a map over.")
+        x = self.across.currentData() if self.across.currentData() in names else names[0]
+        others = [name for name in names if name != x]
+        y = self.up.currentData()
+        if y not in others and (y or len(names) != self.across.count()):
+            y = next(iter(others), None)
+        sensors: dict[str, object] = {name: name for name in subject.schema.sensor}
+        offer(self.across, sensors, x)
+        offer(self.up, {name: name for name in sensors if name != x} | {"nothing": ""}, y or "")
+        film = replayer.film
+        self.at_move.setEnabled(film is not None)
+        if film and self.at_move.isChecked() and (move := replayer.move(film)):
+            held = Situation(move.sensors, move.messages, move.impossible)
+        answer = self.bench.analyst.ask("Mapping", questions.mapped, subject, x, y or None, held)
+        self._subject: Subject = answer.arguments[0] if answer.arguments else subject
+        return answer
+
+    def _pick(self, place: int) -> None:
+        if place >= 0:
+            self.bench.examiner.select(self._subject.plan, self._subject.identities, [place])
+
+
+def _most_tested(subject: Subject) -> list[str]:
+    tested = [each.sensor for rule in subject.plan.rules[:100] for each in rule.conditions]
+    return sorted(subject.schema.sensor, key=lambda name: -tested.count(name))

@@ -1,0 +1,179 @@
+"""An episode, move by move: the world, what was sensed, and why each rule fired or did not."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QSlider, QSpinBox, QToolButton, QWidget
+
+from saga.engine.analysis.moves import moves_at, moves_by, moves_with, uncovered_moves
+from saga.engine.play.traces import Episode
+from saga_gui.models.changes import Change
+from saga_gui.models.charts import MOST_CURVES
+from saga_gui.models.moves import moves_table, outcome_text, sensors_chart
+from saga_gui.models.questions import Film
+from saga_gui.models.replayer import FILM
+from saga_gui.models.wording import plan_name
+from saga_gui.views import theme, widgets
+from saga_gui.views.decision import DecisionView
+from saga_gui.views.panel import Panel
+from saga_gui.views.picture import PictureView
+from saga_gui.views.plot import MovePlot
+from saga_gui.views.table import TableView
+
+SLOWEST_MS, FASTEST_MS, WHOLE_MS = 350, 30, 10_000  # for a move, and for an episode
+ALL, HERE, UNCOVERED, SELECTED = "All moves", "At the spot clicked", "With no match", "By the selected rule"
+
+
+class ReplayPanel(Panel):
+    name, area, menu, keys = "Replay", "bottom", "Examine", "Ctrl+R"
+    follows = FILM | Change.MOVE | Change.RULES | Change.LINE
+
+    def build(self) -> QWidget:
+        self.replayer = self.bench.replayer
+        self.film: Film | None = None
+        self._spot = 0.0, 0.0
+        self._clock = QTimer(self)
+        self._clock.timeout.connect(self._tick)
+        self.picture, self.plot = PictureView(), MovePlot(self.browser)
+        self.picture.spot_picked.connect(self._pick_spot)
+        self.filter, self.moves = widgets.picker("Which moves"), TableView("Moves")
+        self.filter.activated.connect(lambda: self.hear(Change.MOVE))
+        self.moves.picked_one.connect(lambda number: self.browser.select(move=number))
+        controls = self._controls()
+        self.decision = DecisionView(self.bench, self.commands)
+        self.decision.sensors.picked.connect(lambda _: self.hear(Change.MOVE))
+        self._world = widgets.boxed(widgets.row(self.picture, self.plot))
+        listing = widgets.boxed(widgets.column(self.filter, self.moves, grow=1))
+        parts = {self._world: 21, listing: 19, self.decision.sensed: 19, self.decision.decided: 41}
+        self._body, self.absence = widgets.split("replay", parts), widgets.note()
+        self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = widgets.column(controls, self._body, self.absence, grow=1)
+        layout.setStretch(2, 1)
+        return widgets.boxed(layout, 4)
+
+    def _controls(self) -> QWidget:
+        replayer, select = self.replayer, self.browser.select
+        self.source, self.case = widgets.picker("What to replay"), QSpinBox(prefix="case ")
+        self.source.activated.connect(lambda: select(source=self.source.currentData()))
+        self.case.setAccessibleName("Case")
+        self.case.setToolTip("The same case is the same episode, whichever plan plays it.")
+        self.case.setKeyboardTracking(False)
+        self.case.valueChanged.connect(lambda case: select(case=case))
+        self.slider, self.outcome = QSlider(Qt.Orientation.Horizontal), widgets.label()
+        self.slider.setAccessibleName("Move")
+        self.slider.valueChanged.connect(lambda number: select(move=number))
+        self.outcome.setMinimumWidth(1)
+        self.commands.menus["Examine"].addSeparator()
+        self.back = self._tool("Step &back", "back", lambda: replayer.step(-1), "Shift+F10")
+        self.play = self._tool("Pla&y", "run", self._toggle_play, "Ctrl+P")
+        self.step = self._tool("S&tep", "step", lambda: replayer.step(1), "F10")
+        self.commands.add(
+            "Examine",
+            "&Next lost episode",
+            lambda: (self.wanted.emit(), replayer.next_lost()),
+            "Ctrl+J",
+            lambda: replayer.source != "stored",
+        )
+        self.next_lost = self.commands.button("Next lost episode")
+        choice, transport = (self.source, self.case), (self.back, self.play, self.step, self.slider)
+        layout = widgets.row(*choice, *transport, self.outcome, self.next_lost, grow=5)
+        layout.setStretch(6, 1)
+        return widgets.boxed(layout)
+
+    def _tool(self, text: str, icon: str, do: Callable[[], None], keys: str) -> QToolButton:
+        action = self.commands.add("Examine", text, lambda: (self.wanted.emit(), do()), keys)
+        action.setIcon(theme.icon(icon))
+        action.setToolTip(f"{action.iconText()} ({keys})")
+        tool = QToolButton(autoRaise=True)
+        tool.setDefaultAction(action)
+        return tool
+
+    def hear(self, change: Change) -> None:
+        super().hear(change)
+        if change & Change.SOURCE and self.browser.selection.source == "history":
+            self.wanted.emit()
+
+    def draw(self, changed: Change) -> bool:
+        self._draw_choice()
+        self.film, reason = self.answered(self.replayer.ask)
+        self._body.setVisible(self.film is not None)
+        self.absence.setVisible(self.film is None)
+        self.absence.setText(reason)
+        self.outcome.setText(reason if self.film else "")
+        if film := self.film:
+            self._draw_film(film)
+            self.outcome.setText(reason or outcome_text(film))
+        return True
+
+    def _draw_choice(self) -> None:
+        browser, source = self.browser, self.replayer.source
+        choices: dict[str, object] = {"The editor's rules": "editor"}
+        if self.bench.examiner.run_is_permitted:
+            choices[plan_name(browser.selection.plan)] = "plan"
+            choices[f"Episode {max(browser.episode, 1):,} of the run"] = "history"
+        if browser.run:
+            choices["The run's stored traces"] = "stored"
+        widgets.offer(self.source, choices, source)
+        self.case.setVisible(source != "history")
+
+    def _draw_film(self, film: Film) -> None:
+        episode, number = film.episode, self.replayer.number(film)
+        with QSignalBlocker(self.slider), QSignalBlocker(self.case):
+            self.slider.setMaximum(len(episode.moves))
+            self.slider.setValue(number)
+            self.case.setMaximum(min(film.cases or 10**9, 10**9) - 1)
+            self.case.setValue(self.browser.selection.case)
+        self.decision.show_move(film)
+        self.picture.show_move(episode, number)
+        drawn = episode.picture is not None
+        self.picture.setVisible(drawn)
+        self.plot.setVisible(not drawn)
+        self._world.setVisible(drawn or len(episode.moves) > 1)
+        if self.plot.isVisible():
+            chosen = self.decision.sensors.marked or range(len(film.schema.sensors))
+            sensors = [film.schema.sensors[key] for key in chosen if key < len(film.schema.sensors)]
+            self.plot.show_chart(sensors_chart(film, sensors[:MOST_CURVES]))
+        filters = [ALL, UNCOVERED, SELECTED, *[HERE] * drawn]
+        choices: dict[str, object] = {text: text for text in filters}
+        choices |= {f"Doing {name}": f"={name}" for name in film.schema.action}
+        current = self.filter.currentData()
+        widgets.offer(self.filter, choices, current if current in choices.values() else ALL)
+        self.moves.show_table(moves_table(film, self._listed(episode)))
+        self.moves.mark([min(number, len(episode.moves) - 1)])
+
+    def _listed(self, episode: Episode) -> list[int]:
+        choice, moves = self.filter.currentData(), episode.moves
+        if choice == SELECTED and moves:
+            places = self.bench.examiner.places(moves[0].plan, ())
+            rules = self.browser.selection.rules if moves[0].identities else places
+            return sorted({number for rule in rules for number in moves_by(episode, rule)})
+        if choice == HERE:
+            return moves_at(episode, self._spot)
+        if choice == UNCOVERED:
+            return uncovered_moves(episode)
+        return moves_with(episode, choice[1:]) if choice[0] == "=" else list(range(len(moves)))
+
+    def _pick_spot(self, x: float, y: float) -> None:
+        """List the moves made at a spot and go to the first. Where there are none, list all."""
+        self._spot = x, y
+        here = moves_at(self.film.episode, self._spot) if self.film else []
+        self.filter.setCurrentText(HERE if here else ALL)
+        self.hear(Change.MOVE)
+        if here:
+            self.browser.select(move=here[0])
+
+    def _toggle_play(self) -> None:
+        if self._clock.isActive() or not (self.film and self.film.episode.moves):
+            self._clock.stop()
+        else:
+            count = len(self.film.episode.moves)
+            if self.replayer.number(self.film) == count:
+                self.browser.select(move=0)
+            self._clock.start(min(max(WHOLE_MS // count, FASTEST_MS), SLOWEST_MS))
+        self.play.defaultAction().setIcon(theme.icon("pause" if self._clock.isActive() else "run"))
+
+    def _tick(self) -> None:
+        self.replayer.step(1)
+        film = self.film
+        if not (film and self.isVisible()) or self.replayer.number(film) == len(film.episode.moves):
+            self._toggle_play()

@@ -1,0 +1,162 @@
+"""A policy map: a cell's colour is its action, lines part the rules, and dots are visits."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QToolTip
+
+from saga.engine.analysis.policy import Axis, PolicyMap
+from saga.engine.analysis.wording import rule_name, value_text
+from saga.engine.rules.plan import Plan
+from saga.engine.runs.tables import Row
+from saga_gui.views import theme
+from saga_gui.views.figure import Figure
+from saga_gui.views.widgets import tooltip
+
+LEFT, BOTTOM, KEY = 78, 40, 230  # margins in pixels. The key stands on the right
+COLOURS = 6  # before they come round again, paler
+NO_RULE = "no rule matches"
+_Align = Qt.AlignmentFlag
+
+
+class PolicyView(Figure):
+    rule_picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Policy map")
+        self.setMinimumSize(420, 110)
+        self.map: PolicyMap | None = None
+
+    def show_map(self, shown: PolicyMap, plan: Plan, chosen: Collection[int]) -> None:
+        self.map, self._plan, self._chosen = shown, plan, chosen
+        self._actions = sorted(set(shown.actions.values()))
+        self.update()
+
+    def rows(self) -> Iterator[Row]:
+        if shown := self.map:
+            yield *(axis.sensor for axis in (shown.x, shown.y) if axis), "rule", "action", "visits"
+            for row, column in np.ndindex(shown.rules.shape):
+                yield self._facts(shown, row, column)
+
+    def cell(self, row: int, column: int, columns: int = 1) -> QRectF:
+        assert self.map
+        frame, (down, across) = self._frame(), self.map.rules.shape
+        wide, high = frame.width() / across, frame.height() / down
+        corner = frame.left() + column * wide, frame.bottom() - (row + 1) * high
+        return QRectF(*corner, columns * wide, high)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if shown := self.map:
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), theme.colour(QPalette.ColorRole.Base))
+                self._paint_cells(painter, shown)
+                self._paint_axes(painter, shown)
+                self._paint_visits(painter, shown)
+                self._paint_key(painter, shown)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = self._cell_at(event.position())
+        if self.map and at and event.button() == Qt.MouseButton.LeftButton:
+            self.rule_picked.emit(int(self.map.rules[at]))
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and self.map):
+            return super().event(event)
+        at, words = self._cell_at(QPointF(event.pos())), ""
+        if at:
+            pairs = zip(next(self.rows()), self._facts(self.map, *at), strict=True)
+            words = "\n".join(f"{name}: {value}" for name, value in pairs)
+        QToolTip.showText(event.globalPos(), tooltip(words), self)
+        return True
+
+    def _facts(self, shown: PolicyMap, row: int, column: int) -> Row:
+        rule = int(shown.rules[row, column])
+        values = [axis.values[n] for axis, n in ((shown.x, column), (shown.y, row)) if axis]
+        place = (value if type(value) in (int, float) else value_text(value) for value in values)
+        name = rule_name(self._plan, rule) if rule >= 0 else ""
+        return *place, name, shown.actions.get(rule, NO_RULE), int(shown.visits[row, column])
+
+    def _frame(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(LEFT, 8, -KEY, -BOTTOM)
+
+    def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
+        frame = self._frame()
+        if not (self.map and frame.contains(at)):
+            return None
+        down, across = self.map.rules.shape
+        row = int((frame.bottom() - at.y()) / frame.height() * down)
+        column = int((at.x() - frame.left()) / frame.width() * across)
+        return min(row, down - 1), min(column, across - 1)
+
+    def _colour(self, action: str | None, chosen: bool = False) -> QColor:
+        if action is None:
+            return theme.colour(QPalette.ColorRole.Base)
+        rounds, place = divmod(self._actions.index(action), COLOURS)
+        return theme.faded(theme.series(place), 0.85 if chosen else 0.5 / (1 + rounds % 3))
+
+    def _paint_cells(self, painter: QPainter, shown: PolicyMap) -> None:
+        for row, rules in enumerate(shown.rules):
+            starts = np.flatnonzero(np.diff(rules, prepend=-2)).tolist()
+            for start, end in zip(starts, [*starts[1:], len(rules)], strict=True):
+                rule = int(rules[start])
+                colour = self._colour(shown.actions.get(rule), rule in self._chosen)
+                painter.fillRect(self.cell(row, start, end - start), colour)
+        upright = (self.cell(*at) for at in np.argwhere(np.diff(shown.rules, axis=1)).tolist())
+        level = (self.cell(*at) for at in np.argwhere(np.diff(shown.rules, axis=0)).tolist())
+        borders = [QLineF(box.topRight(), box.bottomRight()) for box in upright]
+        borders += [QLineF(box.topLeft(), box.topRight()) for box in level]
+        painter.setPen(theme.faded(theme.colour(QPalette.ColorRole.Text), 0.6))
+        painter.drawLines(borders)
+        painter.drawRect(self._frame())
+
+    def _paint_visits(self, painter: QPainter, shown: PolicyMap) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(theme.colour(QPalette.ColorRole.Base), 0.7))
+        painter.setBrush(theme.colour(QPalette.ColorRole.Text))
+        most = shown.visits.max()
+        for row, column in np.argwhere(shown.visits).tolist():
+            radius = 2 + 3 * float(shown.visits[row, column] / most) ** 0.5
+            painter.drawEllipse(self.cell(row, column).center(), radius, radius)
+
+    def _paint_axes(self, painter: QPainter, shown: PolicyMap) -> None:
+        frame, high = self._frame(), self.fontMetrics().height()
+        centred = _Align.AlignCenter | Qt.TextFlag.TextDontClip
+        painter.setPen(theme.colour(QPalette.ColorRole.Text))
+        for column, text in _ticks(shown.x, frame.width() / 80):
+            x = self.cell(0, column).center().x()
+            painter.drawLine(QLineF(x, frame.bottom(), x, frame.bottom() + 3))
+            painter.drawText(QRectF(x, frame.bottom() + 3, 0, high), centred, text)
+        below = QRectF(frame.left(), self.height() - high - 2, frame.width(), high)
+        painter.drawText(below, centred, shown.x.sensor)
+        if shown.y:
+            for row, text in _ticks(shown.y, frame.height() / (1.6 * high)):
+                y = self.cell(row, 0).center().y()
+                painter.drawLine(QLineF(LEFT - 3, y, LEFT, y))
+                painter.drawText(QRectF(high, y - high / 2, LEFT - high - 5, high), _Align.AlignRight, text)
+            painter.rotate(-90)
+            painter.drawText(QRectF(-frame.bottom(), 1, frame.height(), high), centred, shown.y.sensor)
+            painter.rotate(90)
+
+    def _paint_key(self, painter: QPainter, shown: PolicyMap) -> None:
+        high, left = self.fontMetrics().height() + 3, self.width() - KEY + 20
+        entries = [None] * bool((shown.rules < 0).any()) + list(self._actions)
+        text = theme.colour(QPalette.ColorRole.Text)
+        painter.setPen(text)
+        painter.drawEllipse(QPointF(left + 6, 8 + high / 2), 3, 3)
+        painter.drawText(QRectF(left + 18, 8, KEY, high), _Align.AlignVCenter, "states visited")
+        for place, action in enumerate(entries, 1):
+            top = 8 + place * high
+            painter.setPen(theme.faded(text, 0.6))
+            painter.setBrush(self._colour(action))
+            painter.drawRect(QRectF(left, top + high / 2 - 6, 12, 12))
+            painter.setPen(text)
+            painter.drawText(QRectF(left + 18, top, KEY, high), _Align.AlignVCenter, action or NO_RULE)
+
+
+def _ticks(axis: Axis, room: float) -> list[tuple[int, str]]:
+    stride = max(int(np.ceil(len(axis.values) / max(room, 1))), 1)
+    values = list(enumerate(axis.values))[::stride]
+    return [(n, f"{v:.3g}" if isinstance(v, float) else value_text(v)) for n, v in values]
