@@ -60,7 +60,9 @@ class Chart:
         series = [(c.title or c.name, c.x, c.y) for c in self.curves]
         for name, x, y in series + [(m.effect, m.x, m.y) for m in self.marks]:
             known = np.isfinite(y)
-            yield from ((name, *at) for at in zip(x[known].tolist(), y[known].tolist(), strict=True))
+            yield from (
+                (name, *at) for at in zip(x[known].tolist(), y[known].tolist(), strict=True)
+            )
 
 
 def chart(

@@ -59,7 +59,9 @@ class Shelf:
             written = self._bench.examiner.written()
             return written.plan, written.schema
         if name == SEED and run:
-            return run.as_plan(run.seed_rules, run.seeds[0].select == "first", run.seeds[0].messages), run.schema
+            return run.as_plan(
+                run.seed_rules, run.seeds[0].select == "first", run.seeds[0].messages
+            ), run.schema
         if name == SHOWN:
             if not (run and shown):
                 raise UsageError("There is no plan at this episode.")

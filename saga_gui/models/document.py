@@ -7,6 +7,7 @@ from pathlib import Path
 
 from saga.engine.analysis.writing import add_rule
 from saga.engine.errors import UsageError
+from saga.engine.export import translated
 from saga.engine.files import TextStyle, read_styled, write_text
 from saga.engine.names import fold
 from saga.engine.rules.plan import Rule
@@ -61,15 +62,15 @@ class Document:
 
     def open(self, path: Path) -> None:
         noted, (text, style) = stamp(path), read_styled(path)
+        if translation := translated(text, str(path)):  # saving must not turn it into rules
+            text = _moved(translation.text, path.parent, Path())
+            self.start(f"{path.stem}.rules", text)
+            return
         self.saved, self.stamp = text, noted
         self._show(path.name, text, path.absolute(), style)
 
     def save(self, path: Path) -> None:
-        """Write the text. In another folder, its world's path is respelled to mean the same."""
-        text, (name, options) = self.text, stated(self.text)
-        if name and parts(name).read_in(self.folder) != parts(name).read_in(path.parent):
-            moved = parts(parts(name).read_in(self.folder)).written_in(path.parent)
-            text = with_world(text, moved, options)
+        text = _moved(self.text, self.folder, path.parent)
         write_text(path, text, self.style)
         self.path, self.name, self.stamp = path.absolute(), path.name, stamp(path)
         self.saved = self.text = text
@@ -186,6 +187,14 @@ class Document:
         self.checked, self._asked_text, self._waiting = Proof(), None, None
         self._changed.emit(Change.DOCUMENT | Change.TEXT | Change.CHECK)
         self._check_soon()
+
+
+def _moved(text: str, old: Path, new: Path) -> str:
+    """Respell the path of a text's world, so that it means the same in another folder."""
+    name, options = stated(text)
+    if name is None or (whole := parts(name).read_in(old)) == parts(name).read_in(new):
+        return text
+    return with_world(text, parts(whole).written_in(new), options)
 
 
 def _reworked(change: Callable[[str], str], text: str, line: Line) -> str:

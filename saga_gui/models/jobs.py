@@ -16,7 +16,9 @@ from saga_gui.models.questions import world_of
 from saga_gui.models.worker import Line
 
 
-def start_run(world: str, goal: Goal, breaks: list[Breakpoint], line: Line, **settings: Any) -> None:
+def start_run(
+    world: str, goal: Goal, breaks: list[Breakpoint], line: Line, **settings: Any
+) -> None:
     line.watched = breaks
     learn(world, episodes=goal.episodes, seconds=goal.seconds, watcher=line, **settings)
 

@@ -28,9 +28,7 @@ class Proof:
     untrusted: str | None = None  # a world that would have run code without consent
 
 
-def proofread(
-    text: str, folder: Path, trusted: Collection[str], line: Line | None = None
-) -> Proof:
+def proofread(text: str, folder: Path, trusted: Collection[str], line: Line | None = None) -> Proof:
     """Find a text's errors and, in a worker, where there is time to search, its warnings."""
     refused = []
 

@@ -13,6 +13,10 @@ from saga.engine.analysis.review import MOST_GAPS, trial_warnings
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, next_lost, survey
 from saga.engine.analysis.worth import Worth, worth
+from saga.engine.export import export
+from saga.engine.export.english import Firing
+from saga.engine.exporting import check_target, firing_in_play
+from saga.engine.files import write_text
 from saga.engine.jit import announcing
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.play.traces import Episode, Forced
@@ -45,6 +49,15 @@ class Film:
     cases: int | None
     unforced: Episode | None = None
     remark: str = ""
+
+
+class Outgoing(NamedTuple):
+    """A plan to export. If its world may not be run, `fires` are those that its run noted."""
+
+    plan: Plan
+    schema: Schema
+    source: Path | None
+    fires: list[int] | None = None
 
 
 def _compiling(line: Line) -> AbstractContextManager[None]:
@@ -81,7 +94,22 @@ def weighed(subject: Subject, sets: Mapping[str, list[int]], line: Line) -> list
     world = subject.world()
     episodes = _episodes(world, DEFAULT_EPISODES)
     with _compiling(line):
-        return worth(subject.plan, world, list(sets.values()), episodes, on_progress=line.progressed)
+        return worth(
+            subject.plan, world, list(sets.values()), episodes, on_progress=line.progressed
+        )
+
+
+def exported(outgoing: Outgoing, format: str, out: Path, line: Line) -> None:
+    plan, schema, source, fires = outgoing
+
+    def count() -> Firing | None:
+        if fires is not None:
+            return Firing(fires) if any(fires) else None
+        with _compiling(line):
+            return firing_in_play(plan, make_world(plan.world or "", plan.options))
+
+    check_target(out, source or plan, plan)
+    write_text(out, export(plan, schema, format, folder=out.parent, count=count))
 
 
 def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:
@@ -127,7 +155,9 @@ def stored(path: Path, saved_at: int, number: int, line: Line) -> Film:
         raise UsageError("This run holds no traces yet. They are stored when it stops.")
     since, episode = traces[min(number, len(traces) - 1)]
     remark = f"The best plan as of episode {since:,}."
-    return Film(_with_names(episode, run), run.schema, run.setup.has_wins, len(traces), None, remark)
+    return Film(
+        _with_names(episode, run), run.schema, run.setup.has_wins, len(traces), None, remark
+    )
 
 
 def _ending(episode: Episode | None) -> Episode | None:

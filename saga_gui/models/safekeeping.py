@@ -128,8 +128,8 @@ class FileWatch:
             self._load(theirs)
         else:
             text = f"Another program has changed {path.name}, and so have you."
-            choices = {"Load theirs": partial(self._load, theirs), "Keep mine": lambda: None}
-            self._notices.post("file", text, choices)
+            load = partial(self._load, theirs)
+            self._notices.post("file", text, {"Load theirs": load, "Keep mine": lambda: None})
 
     def _load(self, theirs: str) -> None:
         self._document.edit(theirs)

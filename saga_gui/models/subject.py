@@ -11,7 +11,6 @@ from saga.engine.worlds import make_world
 from saga.engine.worlds.world import World
 
 
-
 @dataclass(frozen=True)
 class Subject:
     """One is made only for a world that the user permits."""

@@ -67,7 +67,7 @@ def origin(run: Run, state: RuleState) -> str:
     row = run.events[state.version]
     if row.identity != state.identity:
         return "(thinned)"
-    birth = OPERATORS[row.birth]
+    birth = OPERATORS[int(row.birth)]
     return birth.name
 
 

@@ -66,7 +66,7 @@ def score_text(score: Score, episode: str = "episode") -> str:
 
 
 def best_result(run: Run, champion: Record) -> str:
-    """The figures on which a plan was chosen flatter it, so fresh ones serve where there are any."""
+    """The figures that a plan was chosen on flatter it, so give fresh ones if there are any."""
     if run.score and champion.episode == run.champions[-1].episode:
         return score_text(run.score, "fresh episode")
     return _trial_result(run, champion)

@@ -8,11 +8,10 @@ from typing import Any
 
 from saga.engine.errors import SagaError, UsageError
 from saga.engine.export import export
-from saga.engine.files import write_text
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.file import RunFile, delete_run, is_run_file
-from saga.engine.runs.reader import Run
+from saga.engine.runs.reader import PlanState, Run
 from saga.engine.worlds import WORLDS, parts
 from saga.resources import examples
 from saga_gui.models import jobs, library
@@ -25,6 +24,7 @@ from saga_gui.models.document import Document
 from saga_gui.models.examiner import Examiner
 from saga_gui.models.launch import Goal, Launch
 from saga_gui.models.notices import Notices
+from saga_gui.models.questions import Outgoing, exported
 from saga_gui.models.replayer import Replayer
 from saga_gui.models.runner import Activity, Runner
 from saga_gui.models.safekeeping import Drafts, FileWatch
@@ -125,7 +125,9 @@ class Workbench:
                 self.document.start(f"{suited[0]}.rules", examples()[suited[0]])
             else:
                 self.document.start(UNTITLED, blank_text(name, {}))
-        elif stated(self.document.text).name != (own := parts(name).written_in(self.document.folder)):
+        elif stated(self.document.text).name != (
+            own := parts(name).written_in(self.document.folder)
+        ):
             self.document.set_world(own, {})
 
     def adopt_setup(self) -> None:
@@ -175,8 +177,8 @@ class Workbench:
                 "The editor's text is for another world than the open run's. "
                 "Send to editor gives you the run's plan to edit."
             )
-        edit = export(plan, run.schema), self.browser.selection.plan
-        job = partial(jobs.continue_edited, *edit, *self._onwards())
+        text, source = export(plan, run.schema), self.browser.selection.plan
+        job = partial(jobs.continue_edited, text, source, *self._onwards())
         if self.runner.busy:
             self.runner.stop(then=lambda _: self.runner.submit(job))
         else:
@@ -185,7 +187,11 @@ class Workbench:
 
     def _onwards(self) -> tuple[Path, Goal, list[Breakpoint]]:
         run = self._playable_run()
-        return run.path, self.launch.further_goal(run), self.breaks.for_run(run.path, run.seed_rules)
+        return (
+            run.path,
+            self.launch.further_goal(run),
+            self.breaks.for_run(run.path, run.seed_rules),
+        )
 
     def find_break(self) -> None:
         run = self._playable_run()
@@ -198,19 +204,30 @@ class Workbench:
         job = partial(jobs.exact_plan, run.path, plan, self.browser.episode)
         self.runner.submit(job, partial(self.browser.show_exact, run, plan))
 
-    def plan_text(self, format: str = "rules", folder: Path = Path()) -> str:
-        """Write out the plan that is shown."""
-        run, shown = self._run(), self.browser.shown
-        if shown is None:
-            raise UsageError("There is no plan at this episode. Move the slider to a later one.")
-        return export(shown.plan, run.schema, format, folder=folder)
-
     def export_plan(self, path: Path, format: str) -> None:
-        write_text(path, self.plan_text(format, path.parent))
+        """Write out the plan under examination. A format may count firings, so a worker does it."""
+        browser, examiner = self.browser, self.examiner
+        if browser.selection.source == "editor":
+            written = examiner.written()
+            outgoing = Outgoing(written.plan, written.schema, self.document.path)
+        else:
+            run, shown = self._run(), self._shown()
+            noted = None if examiner.run_is_permitted else [each.fires for each in shown.rules]
+            outgoing = Outgoing(shown.plan, run.schema, run.path, noted)
+        news = f"Exported the plan to {path}."
+        self.analyst.request(
+            "Exporting", lambda _: self.said.emit(news), exported, outgoing, format, path
+        )
 
     def send_to_editor(self) -> None:
-        self.document.start(f"{self._run().path.stem}.rules", self.plan_text(), unsaved=True)
+        run = self._run()
+        text = export(self._shown().plan, run.schema)
+        self.document.start(f"{run.path.stem}.rules", text, unsaved=True)
         self.launch.choose(from_editor=True)
+
+    def run_from_shown(self) -> None:
+        self.send_to_editor()
+        self.start_run()
 
     def save_run(self, path: Path) -> None:
         RunFile(self._run().path).copy_to(path)
@@ -225,6 +242,11 @@ class Workbench:
         if self.browser.run is None:
             raise UsageError("No run is open. Press Run, or open one from the Runs panel.")
         return self.browser.run
+
+    def _shown(self) -> PlanState:
+        if self.browser.shown is None:
+            raise UsageError("There is no plan at this episode. Move the slider to a later one.")
+        return self.browser.shown
 
     def _playable_run(self) -> Run:
         self.consent.require(self._run().setup.world)

@@ -1,4 +1,4 @@
-"""The strips that say what went wrong, or what waits for a decision, without stopping the user's work."""
+"""Strips that say what went wrong, or what awaits a decision, while the user works on."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -45,7 +45,9 @@ class BreakMenu:
             bench.breaks.toggle_rule(name, rule)
         elif run and (identity := selection.rule) is not None:
             name, is_seed = run.name(identity), identity < len(run.seed_rules)
-            bench.breaks.toggle_rule(name, run.seed_rules[identity] if is_seed else (run.path, identity))
+            bench.breaks.toggle_rule(
+                name, run.seed_rules[identity] if is_seed else (run.path, identity)
+            )
         else:
             return
         will = "will" if name in bench.breaks.rules else "will no longer"
@@ -58,7 +60,10 @@ class BreakMenu:
         for name, rule in breaks.rules.items():
             _entry(self.menu, f"{name} fires", True, partial(breaks.toggle_rule, name, rule))
         others = [Breakpoint("operator", each) for each in OPERATORS if each.effect != "start"]
-        for menu, listed in ((self.menu, _COMMON), (self._operators, sorted(others, key=break_text))):
+        for menu, listed in (
+            (self.menu, _COMMON),
+            (self._operators, sorted(others, key=break_text)),
+        ):
             for each in listed:
                 _entry(menu, break_text(each), each in breaks.general, partial(breaks.toggle, each))
         self.menu.addMenu(self._operators)

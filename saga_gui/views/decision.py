@@ -26,7 +26,10 @@ class DecisionView:
         self._bench, self._commands, replayer = bench, commands, bench.replayer
         self._film: Film | None = None
         self._move: Move | None = None
-        self.sensors, self.rules = TableView("Sensors", several=True), TableView("Rules on this move")
+        self.sensors, self.rules = (
+            TableView("Sensors", several=True),
+            TableView("Rules on this move"),
+        )
         self.sensors.setStatusTip("Double-click a value and change it, to see what would fire.")
         self.rules.picked.connect(self._pick_rules)
         self.messages = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
@@ -40,7 +43,9 @@ class DecisionView:
         forcing = add("Examine", "&Force the chosen action", self._force, "", can_force, "Force it")
         forcing.setStatusTip("Take this action on this move, and see how the episode ends.")
         writing = add("Examine", "&Here, do this…", self._write, "Ctrl+Shift+N", lambda: self._move)
-        writing.setStatusTip("Add a rule to the editor's text that takes this action in this state.")
+        writing.setStatusTip(
+            "Add a rule to the editor's text that takes this action in this state."
+        )
         add(
             "Examine",
             "&Undo what-ifs",
@@ -64,7 +69,9 @@ class DecisionView:
         if move := self._move:
             self.sensors.show_table(sensors_table(move, list(replayer.supposed), self._suppose))
             self.rules.show_table(verdicts_table(move, film.schema))
-            self.rules.mark([] if move.seat else self._bench.examiner.places(move.plan, move.identities))
+            self.rules.mark(
+                [] if move.seat else self._bench.examiner.places(move.plan, move.identities)
+            )
             heard = list(zip(move.messages, move.posters, strict=True))[:MOST_MESSAGES]
             words = ", ".join(_message(film, *each) for each in heard)
             self.messages.setText(f"Messages: {words}" + "…" * (len(move.messages) > MOST_MESSAGES))

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.errors import UsageError
 from saga.engine.files import write_bytes
-from saga.engine.runs.tables import Row, write_csv
+from saga.engine.runs.tables import Row
+from saga.engine.spreadsheets import write_csv
 from saga_gui.views import theme
 
 KINDS = ["Picture (*.png)", "Drawing (*.svg)", "Table (*.csv)"]

@@ -22,6 +22,7 @@ _Button = QMessageBox.StandardButton
 _Keys = QKeySequence.StandardKey
 _RULES, _RUNS = "Rule files (*.rules)", "Runs (*.saga)"
 _SUFFIXES = {"english": "txt", "python": "py"}  # of the formats whose name is not their suffix
+_FORMATS = {_SUFFIXES.get(name, name): name for name in FORMATS}
 
 
 class FileMenu:
@@ -44,13 +45,15 @@ class FileMenu:
         add("&Save", self.save, _Keys.Save)
         add("Save &as…", self.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
-        export = add("E&xport plan…", self._export, "Ctrl+E", lambda: browser.shown)
-        export.setStatusTip("Write the plan that is shown to a file.")
+        export = add("E&xport plan…", self._export, "Ctrl+E", self._exportable)
+        export.setStatusTip("Write the plan in front, the editor's or a run's, to a file.")
         send = self._replacing(bench.send_to_editor)
         seed = add("Send to e&ditor", send, "Ctrl+D", lambda: browser.shown)
         seed.setStatusTip("Put the plan that is shown in the editor, as the next seed.")
-        rerun = self._replacing(lambda: (bench.send_to_editor(), bench.start_run()))
-        again = add("Run from this plan", rerun, "Ctrl+F5", lambda: browser.shown and not bench.runner.busy)
+        rerun = self._replacing(bench.run_from_shown)
+        again = add(
+            "Run from this plan", rerun, "Ctrl+F5", lambda: browser.shown and not bench.runner.busy
+        )
         again.setStatusTip("Start a new run, with the plan that is shown as its seed.")
         self.plots_menu = menu.addMenu("Save &plot")
         self.plots_menu.aboutToShow.connect(self._list_plots)
@@ -128,22 +131,31 @@ class FileMenu:
         return lambda: replace_text() if self.may_lose_text() else None
 
     def _choose_and_open(self) -> None:
-        kinds = ["Rule files and runs (*.rules *.saga)", _RULES, _RUNS, "All files (*)"]
+        kinds = ["Plans and runs (*.rules *.saga *.json *.csv)", _RULES, _RUNS, "All files (*)"]
         dialog = self._dialog("Open", kinds)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         if chosen := self._choice(dialog):
             self.open(chosen[0])
 
+    def _exportable(self) -> object:
+        browser = self._bench.browser
+        return (
+            self._bench.document.checked.plan
+            if browser.selection.source == "editor"
+            else browser.shown
+        )
+
     def _export(self) -> None:
-        title = f"Export {plan_name(self._bench.browser.selection.plan).lower()}"
-        kinds = {f"{name.capitalize()} (*.{_SUFFIXES.get(name, name)})": name for name in FORMATS}
-        if (run := self._bench.browser.run) and (
-            chosen := self._choose_new(title, run.path.stem, list(kinds))
-        ):
-            self._bench.export_plan(chosen[0], kinds[chosen[1]])
-            self._bench.said.emit(f"Exported the plan to {chosen[0]}.")
-            if kinds[chosen[1]] == "rules":
-                self.remember(chosen[0])
+        selection, run = self._bench.browser.selection, self._bench.browser.run
+        title, stem = "Export the editor's rules", Path(self._bench.document.name).stem
+        if run and selection.source != "editor":
+            title, stem = f"Export {plan_name(selection.plan).lower()}", run.path.stem
+        kinds = {f"{name.capitalize()} (*.{suffix})": name for suffix, name in _FORMATS.items()}
+        if chosen := self._choose_new(title, stem, list(kinds)):
+            path, kind = chosen
+            self._bench.export_plan(path, _FORMATS.get(path.suffix[1:].lower(), kinds[kind]))
+            if path.suffix == ".rules":
+                self.remember(path)
 
     def _save_run(self) -> None:
         if (run := self._bench.browser.run) and (

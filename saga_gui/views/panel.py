@@ -32,7 +32,7 @@ class Panel(QStackedWidget):
     entry: ClassVar[str] = ""  # its words in the menu, if not its name
     keys: ClassVar[str] = ""
     on_demand: ClassVar[bool] = False  # it has a tab only from when it is asked for until closed
-    source: ClassVar[Source | None] = None  # the plan that questions are about while it shows
+    examines: ClassVar[Source | None] = None  # the plan that questions are about while it shows
 
     wanted = Signal()  # asks to be brought to the front
 

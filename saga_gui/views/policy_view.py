@@ -75,7 +75,7 @@ class PolicyView(Figure):
     def _facts(self, shown: PolicyMap, row: int, column: int) -> Row:
         rule = int(shown.rules[row, column])
         values = [axis.values[n] for axis, n in ((shown.x, column), (shown.y, row)) if axis]
-        place = (value if type(value) in (int, float) else value_text(value) for value in values)
+        place = (value if isinstance(value, float) else value_text(value) for value in values)
         name = rule_name(self._plan, rule) if rule >= 0 else ""
         return *place, name, shown.actions.get(rule, NO_RULE), int(shown.visits[row, column])
 
@@ -135,9 +135,13 @@ class PolicyView(Figure):
             for row, text in _ticks(shown.y, frame.height() / (1.6 * high)):
                 y = self.cell(row, 0).center().y()
                 painter.drawLine(QLineF(LEFT - 3, y, LEFT, y))
-                painter.drawText(QRectF(high, y - high / 2, LEFT - high - 5, high), _Align.AlignRight, text)
+                painter.drawText(
+                    QRectF(high, y - high / 2, LEFT - high - 5, high), _Align.AlignRight, text
+                )
             painter.rotate(-90)
-            painter.drawText(QRectF(-frame.bottom(), 1, frame.height(), high), centred, shown.y.sensor)
+            painter.drawText(
+                QRectF(-frame.bottom(), 1, frame.height(), high), centred, shown.y.sensor
+            )
             painter.rotate(90)
 
     def _paint_key(self, painter: QPainter, shown: PolicyMap) -> None:
@@ -153,7 +157,9 @@ class PolicyView(Figure):
             painter.setBrush(self._colour(action))
             painter.drawRect(QRectF(left, top + high / 2 - 6, 12, 12))
             painter.setPen(text)
-            painter.drawText(QRectF(left + 18, top, KEY, high), _Align.AlignVCenter, action or NO_RULE)
+            painter.drawText(
+                QRectF(left + 18, top, KEY, high), _Align.AlignVCenter, action or NO_RULE
+            )
 
 
 def _ticks(axis: Axis, room: float) -> list[tuple[int, str]]:

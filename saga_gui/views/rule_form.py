@@ -84,14 +84,19 @@ class RuleForm(QDialog):
         start = rule_for(move, {}, plan, world.schema) if move else None
         self._lay_out(self._conditions(typed_conditions(start, world.schema)))
         chooser = self.chooser
-        for changed in (self.label.textChanged, chooser.name.activated, chooser.value.editTextChanged):
+        for changed in (
+            self.label.textChanged,
+            chooser.name.activated,
+            chooser.value.editTextChanged,
+        ):
             changed.connect(self._show_rule)
         self._show_rule()
 
     def _conditions(self, typed: Mapping[str, str]) -> QWidget:
         form = QFormLayout()
         for name, example in self._draft.testable().items():
-            box = QCheckBox(name.replace("&", "&&"), checked=name in typed)
+            box = QCheckBox(name.replace("&", "&&"))
+            box.setChecked(name in typed)
             field = QLineEdit(typed.get(name, ""), placeholderText=example)
             field.setAccessibleName(name)
             field.textEdited.connect(lambda text, box=box: box.setChecked(bool(text)))

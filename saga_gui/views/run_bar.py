@@ -13,9 +13,9 @@ from saga_gui.models.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.break_menu import BreakMenu
-from saga_gui.views.world_choice import OTHER_WORLDS, ask_for_world
 from saga_gui.views.commands import Commands
 from saga_gui.views.widgets import label, offer, picker, show_text, tooltip
+from saga_gui.views.world_choice import OTHER_WORLDS, ask_for_world
 
 _STARTS: dict[str, object] = {"the editor": True, "random rules": False}
 
@@ -122,7 +122,9 @@ class RunBar(QToolBar):
             return
         world, launch = self._bench.document.checked.world, self._bench.launch
         choices, usual = launch.choices, launch.learner.default_episodes
-        self._worlds = {name: name for name in WORLDS} | ({world.title: world.name} if world else {})
+        self._worlds = {name: name for name in WORLDS} | (
+            {world.title: world.name} if world else {}
+        )
         offer(self.world, {**self._worlds, **OTHER_WORLDS}, world.name if world else None)
         self.world.setToolTip(tooltip(world.summary if world else "Pick a world."))
         offer(self.start, _STARTS, choices.from_editor)

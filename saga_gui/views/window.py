@@ -103,7 +103,9 @@ class Window(QMainWindow):
             panel.wanted.connect(partial(self.bring_forward, panel))
             place = tabs.addTab(panel, panel.name)
             if kind.on_demand:
-                close = QToolButton(text="✕", autoRaise=True, toolTip="Close")
+                close = QToolButton(autoRaise=True)
+                close.setText("✕")
+                close.setAccessibleName(f"Close {panel.name}")
                 close.clicked.connect(partial(self._put_away, panel))
                 close.setFixedSize(18, 18)
                 tabs.tabBar().setTabButton(place, QTabBar.ButtonPosition.RightSide, close)
@@ -131,7 +133,7 @@ class Window(QMainWindow):
     def _examine_centre(self) -> None:
         """Let the questions be about the plan that the user has turned to."""
         browser, front = self.bench.browser, self.areas["centre"].currentWidget()
-        source = front.source if isinstance(front, Panel) else None
+        source = front.examines if isinstance(front, Panel) else None
         if source == "editor" or (source and browser.run and browser.selection.source == "editor"):
             browser.select(source=source)
 

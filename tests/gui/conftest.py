@@ -26,17 +26,21 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 class User:
     def __init__(self, qtbot, folder):
         self.qtbot, self.folder, self.window = qtbot, folder, None
-        self._answers = []
+        self._answers, self._answered = [], None
         self._answering = QTimer(interval=10)
         self._answering.timeout.connect(self._answer)
         self._answering.start()
 
-    def start(self, path=None):
+    def start(self, path=None, asking=False):
+        """Unless `asking`, nothing that the window shows at first needs the analyst."""
         self.leave()
         self.bench = Workbench(self.folder / "runs")
         if path:
             self.bench.open(path)
         settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
+        settings.setValue("live score", asking)
+        if not (asking or settings.contains("tabs/bottom")):
+            settings.setValue("tabs/bottom", "Progress")
         self.window = Window(self.bench, settings)
         self.window.resize(1280, 720)
         self.window.show()
@@ -80,7 +84,17 @@ class User:
         self.settle()
 
     def wait_until_idle(self):
-        self.wait(lambda: not self.bench.runner.busy)
+        """Wait for the editor's text to be checked, and for every worker and panel."""
+        bench = self.bench
+        bench.document.check()
+        while True:
+            self.wait(lambda: not (bench.runner.busy or bench.checker.busy or bench.analyst.busy))
+            if not (bench.runner.busy or bench.checker.busy or bench.analyst.busy):
+                return
+
+    def decide(self, matter, choice):
+        self.wait(self.window.notices[matter].isVisible)
+        self.click(self.window.notices[matter].buttons[choice])
 
     def click(self, widget, at=None, modifier=PLAIN):
         assert widget.isVisible()
@@ -110,6 +124,8 @@ class User:
 
     def look_at(self, kind):
         panel = self.window.panel(kind)
+        if kind.on_demand:
+            self.menu(kind.menu, kind.name)
         tabs = self.window.areas[panel.area]
         self.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(panel)).center())
         return panel
@@ -139,6 +155,16 @@ class User:
         column = [each.title for each in table.rows.table.columns].index(title)
         return [table.rows.index(row, column).data() for row in range(table.rows.rowCount())]
 
+    def click_named(self, table, title, text):
+        self.click_row(table, self.cells(table, title).index(text))
+
+    def click_link(self, page, text):
+        cursor = page.document().find(text)
+        assert not cursor.isNull(), page.toPlainText()
+        cursor.setPosition(cursor.selectionStart() + 2)
+        page.setTextCursor(cursor)
+        self.click(page.viewport(), page.cursorRect(cursor).center())
+
     def click_row(self, table, row, modifier=PLAIN):
         index = table.rows.index(row, 0)
         table.scrollTo(index)
@@ -157,18 +183,24 @@ class User:
     def will_press(self, button):
         self._answers.append(button)
 
+    def will_fill(self, work):
+        self._answers.append(work)
+
     def will_name(self, path):
         self._answers.append(path)
 
     def _answer(self):
         dialog = QApplication.activeModalWidget()
-        if dialog is None:
+        if dialog is None or dialog is self._answered:
             return
+        self._answered = dialog
         if not self._answers:
             dialog.reject()
             raise AssertionError(f"unexpected dialog: {dialog.windowTitle()}")
         answer = self._answers.pop(0)
-        if isinstance(dialog, QFileDialog):
+        if callable(answer):
+            answer(dialog)
+        elif isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
             QTimer.singleShot(0, dialog.accept)
         else:

@@ -135,7 +135,9 @@ def test_a_plan_goes_to_the_editor_as_the_next_seed(browsing):
 
 @pytest.mark.parametrize("episodes", [1, 30])
 def test_every_panel_copes_with_a_very_short_run(user, tmp_path, episodes):
-    user.start(learn("collision-1", episodes=episodes, out=tmp_path / "short.saga").path)
+    user.start(
+        learn("collision-1", learner="saga", episodes=episodes, out=tmp_path / "short.saga").path
+    )
     for key in (Qt.Key.Key_End, Qt.Key.Key_Home):
         user.qtbot.keyClick(user.timeline.slider, key)
         for kind in PANELS:

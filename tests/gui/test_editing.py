@@ -124,6 +124,7 @@ def test_a_wrong_option_is_refused_even_when_starting_from_random_rules(user):
     user.start().retype("world clp1", "world clp1 critic=kind")
     user.choose(user.bar.start, "random rules")
     user.press("Run")
+    user.wait_until_idle()
     assert "critic must be" in user.complaint
 
 

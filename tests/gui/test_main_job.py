@@ -45,6 +45,7 @@ def test_edit_a_seed_run_browse_export_and_load_back(user, tmp_path):
     user.shortcut("Ctrl+L")
     user.will_name(tmp_path / "best")
     user.click(plan.export)
+    user.wait_until_idle()
     exported, _ = load_plan(tmp_path / "best.rules")
     assert [r.actions for r in exported.rules] == [r.actions for r in best.plan.rules]
 

@@ -13,12 +13,15 @@ from saga_gui.views.widgets import boxed, column, label, row
 
 
 class PlanPanel(Panel):
-    name, area, source, keys = "Plan", "centre", "plan", "Ctrl+2"
+    name, area, examines, keys = "Plan", "centre", "plan", "Ctrl+2"
     follows = SHOWN_PLAN | Change.RULES
     hint = "No plan yet. Press Run (F5) or, in a run, move the slider to a later episode."
 
     def build(self) -> QWidget:
-        self.table, self.summary = TableView("Rules of the plan", several=True, wraps=True), label(wrap=True)
+        self.table, self.summary = (
+            TableView("Rules of the plan", several=True, wraps=True),
+            label(wrap=True),
+        )
         self.table.picked.connect(self._pick)
         self.commands.add(
             "Run",
@@ -27,7 +30,9 @@ class PlanPanel(Panel):
             when=lambda: self.browser.shown_is_stale and not self.bench.runner.busy,
         ).setStatusTip("Simulate the run again up to this episode, where its history is thinned.")
         names = "Show exactly", "Run from this plan", "Send to editor", "Export plan"
-        self.exactly, self.again, self.send, self.export = buttons = list(map(self.commands.button, names))
+        self.exactly, self.again, self.send, self.export = buttons = list(
+            map(self.commands.button, names)
+        )
         return boxed(column(self.summary, self.table, row(QWidget(), *buttons, grow=0), grow=1), 4)
 
     def title(self) -> str:

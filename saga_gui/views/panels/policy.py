@@ -37,7 +37,9 @@ class PolicyPanel(Panel):
             self.hint_label.setText(reason)
             return False
         subject = self._subject
-        self.view.show_map(shown, subject.plan, self.bench.examiner.places(subject.plan, subject.identities))
+        self.view.show_map(
+            shown, subject.plan, self.bench.examiner.places(subject.plan, subject.identities)
+        )
         mapped = shown.x.sensor, shown.y and shown.y.sensor
         held = state_text({k: v for k, v in shown.held.sensors.items() if k not in mapped})
         caption = f"{subject.title}, hearing {', '.join(shown.held.messages)}. {held}"

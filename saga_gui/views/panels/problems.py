@@ -28,7 +28,9 @@ class ProblemsPanel(Panel):
         self.table.activated.connect(self._reveal)
         self.fixes = [button("", partial(self._mend, place)) for place in range(MOST_FIXES)]
         self.replay = button("Replay that move", self._replay)
-        return boxed(column(self.table, row(*self.fixes, self.replay, QWidget(), grow=4), grow=0), 4)
+        return boxed(
+            column(self.table, row(*self.fixes, self.replay, QWidget(), grow=4), grow=0), 4
+        )
 
     def title(self) -> str:
         count = len(self.bench.examiner.problems())

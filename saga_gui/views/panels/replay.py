@@ -1,6 +1,7 @@
 """An episode, move by move: the world, what was sensed, and why each rule fired or did not."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QSpinBox, QToolButton, QWidget
@@ -21,7 +22,12 @@ from saga_gui.views.plot import MovePlot
 from saga_gui.views.table import TableView
 
 SLOWEST_MS, FASTEST_MS, WHOLE_MS = 350, 30, 10_000  # for a move, and for an episode
-ALL, HERE, UNCOVERED, SELECTED = "All moves", "At the spot clicked", "With no match", "By the selected rule"
+ALL, HERE, UNCOVERED, SELECTED = (
+    "All moves",
+    "At the spot clicked",
+    "With no match",
+    "By the selected rule",
+)
 
 
 class ReplayPanel(Panel):
@@ -70,7 +76,7 @@ class ReplayPanel(Panel):
         self.commands.add(
             "Examine",
             "&Next lost episode",
-            lambda: (self.wanted.emit(), replayer.next_lost()),
+            partial(self._in_front, replayer.next_lost),
             "Ctrl+J",
             lambda: replayer.source != "stored",
         )
@@ -81,12 +87,16 @@ class ReplayPanel(Panel):
         return widgets.boxed(layout)
 
     def _tool(self, text: str, icon: str, do: Callable[[], None], keys: str) -> QToolButton:
-        action = self.commands.add("Examine", text, lambda: (self.wanted.emit(), do()), keys)
+        action = self.commands.add("Examine", text, partial(self._in_front, do), keys)
         action.setIcon(theme.icon(icon))
         action.setToolTip(f"{action.iconText()} ({keys})")
         tool = QToolButton(autoRaise=True)
         tool.setDefaultAction(action)
         return tool
+
+    def _in_front(self, do: Callable[[], None]) -> None:
+        self.wanted.emit()
+        do()
 
     def hear(self, change: Change) -> None:
         super().hear(change)

@@ -18,7 +18,7 @@ MOST_MARKED = 50
 
 
 class SourcePanel(Panel):
-    name, area, source, keys = "Editor", "centre", "editor", "Ctrl+1"
+    name, area, examines, keys = "Editor", "centre", "editor", "Ctrl+1"
     follows = Change.CHECK | Change.RULES | Change.LINE | Change.ANSWER
 
     def build(self) -> QWidget:
