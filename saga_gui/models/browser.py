@@ -92,7 +92,7 @@ class Browser:
                 plan=int(row.plan) if 0 <= row.plan < self.run.plans else self.selection.plan,
                 rules=(int(row.identity),) if row.identity >= 0 else (),
                 episode=int(row.episode),
-                move=int(row.move),
+                move=max(int(row.move) - 1, 0),  # events count moves from 1
                 event=event,
             )
 

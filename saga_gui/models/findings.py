@@ -70,7 +70,7 @@ def operators_table(records: Sequence[OperatorRecord]) -> Table:
     helped = np.array([-1 if each.helped is None else each.helped for each in records])
     columns = [
         Column("Operator", lambda key: records[key].operator.name, 28),
-        Column("Effect", lambda key: records[key].operator.effect, 9, grows=True),
+        Column("Effect", lambda key: records[key].operator.effect, 9),
         numbers("Ran", np.array([each.ran for each in records]), 12),
         numbers("On file", np.array([each.on_file for each in records]), 12),
         Column(

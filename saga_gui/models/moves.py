@@ -65,11 +65,12 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
 
     @cache
     def verdict(place: int) -> str:
-        return why(move, place, schema).text.removeprefix(f"{rule_name(plan, place)} ")
+        text = why(move, place, schema).text.removeprefix(f"{rule_name(plan, place)} ")
+        return text.removeprefix("did not match: ")
 
     columns = [
         Column("Rule", lambda place: rule_name(plan, place), 11),
-        Column("Bid", lambda place: f"{bids[place]:.4g}" if place in bids else "", 5, numeric=True),
+        Column("Bid", lambda place: f"{bids[place]:.4g}" if place in bids else "", 7, numeric=True),
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]
     places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]

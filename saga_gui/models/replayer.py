@@ -1,9 +1,12 @@
 """The episode that the selection means, the move in it, and the user's what-ifs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
+from saga.engine.analysis.moves import moves_by, uncovered_moves
 from saga.engine.analysis.why import what_if
 from saga.engine.errors import UsageError
 from saga.engine.play.traces import Move
@@ -28,6 +31,7 @@ class Replayer:
         self._changed, self._said, self._browser, self._examiner = changed, said, browser, examiner
         self.forced: dict[int, dict[str, Argument]] = {}
         self.supposed: dict[str, Argument | None] = {}  # sensors, on the selected move
+        self._sought: Sequence[Breakpoint] = ()  # to look for, once the episode is traced
         changed.connect(self._hear)
 
     @property
@@ -104,11 +108,37 @@ class Replayer:
             if episode is None:
                 self._said.emit(f"No later episode of the run {meets}.")
             elif browser.run is run:
-                browser.select(source="history", episode=episode)
+                self.show_break(episode, breakpoints)
 
         if run and self._examiner.run_is_permitted:
             arguments = run.path, breakpoints, browser.selection.episode or 0
             self._examiner.desk.request("Searching", show, questions.next_episode, *arguments)
+
+    def show_break(self, episode: int, breakpoints: Sequence[Breakpoint]) -> None:
+        """Replay an episode of the run, at the event or move that met one of some breakpoints."""
+        browser, run = self._browser, self._browser.run
+        browser.select(source="history", episode=episode)
+        if run:
+            operators = [each.subject for each in breakpoints if each.kind == "operator"]
+            own = np.flatnonzero(run.events["episode"] == episode)
+            for event in own[np.isin(run.events["operator"][own], operators)][:1]:
+                browser.select_event(int(event))
+                return
+        self._sought = breakpoints
+        self.ask()
+        self._seek()
+
+    def _seek(self) -> None:
+        if self._sought and (film := self.film):
+            sought, self._sought, episode = self._sought, (), film.episode
+            met: list[tuple[int, tuple[int, ...]]] = []
+            for each in sought:
+                if each.kind == "fires":
+                    met += [(move, (each.subject,)) for move in moves_by(episode, each.subject)]
+                elif each.kind == "no-match":
+                    met += [(move, ()) for move in uncovered_moves(episode)]
+            if met:
+                self._browser.select(move=min(met)[0], rules=min(met)[1])
 
     def _question(self) -> tuple[Callable[..., Film], tuple[Any, ...]]:
         run, case = self._browser.run, self._browser.selection.case
@@ -120,6 +150,8 @@ class Replayer:
 
     def _hear(self, change: Change) -> None:
         if change & _LEAVING:
-            self.forced = {}
+            self.forced, self._sought = {}, ()
+        if change & Change.ANSWER:
+            self._seek()
         if change & (_LEAVING | Change.MOVE):
             self.supposed = {}

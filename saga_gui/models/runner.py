@@ -34,7 +34,7 @@ class Runner:
     def __init__(self, changed: Signal[Change], failed: Signal[str]) -> None:
         self._changed, self._failed = changed, failed
         self.started: Signal[Path] = Signal()
-        self.reached: Signal[tuple[Breakpoint, int]] = Signal()
+        self.halted: Signal[Breakpoint] = Signal()
         self.halted_by: Breakpoint | None = None
         self.activity = Activity.IDLE
         self.path: Path | None = None  # the run being written
@@ -99,9 +99,10 @@ class Runner:
             self.started.emit(detail)
         elif report is Report.SAVED:
             self.status, self.share = detail, detail.share_done
+            if self.halted_by:
+                self.halted.emit(self.halted_by)
         elif report is Report.REACHED:
-            self.halted_by = detail[0]
-            self.reached.emit(detail)
+            self.halted_by = detail
         elif report is Report.SHARE:
             self.share = detail
         elif report in (Report.DONE, Report.FAILED):

@@ -52,9 +52,8 @@ class Workbench:
         self.consent = Consent(changed, trusted, self.document, self.browser, self.notices)
         self.drafts = Drafts(runs_folder.with_name("drafts"), self.document, self.notices)
         self.file_watch = FileWatch(self.document, self.notices, changed, self.said)
-        self._halted_at = 0
         self.runner.started.connect(self._follow)
-        self.runner.reached.connect(self._halt)
+        self.runner.halted.connect(self._show_halt)
         changed.connect(self._hear)
         self.open_example(FIRST_EXAMPLE)
         self.drafts.offer()
@@ -119,16 +118,15 @@ class Workbench:
     def choose_world(self, name: str) -> None:
         """Name a world in the user's text or, if the text is ours, show one that suits it."""
         self.consent.give(name)  # the user named it, not a file
+        spelled = parts(name).written_in(self.document.folder)
         if self.document.disposable:
             suited = [each for each, text in examples().items() if stated(text).name == name]
             if suited:
                 self.document.start(f"{suited[0]}.rules", examples()[suited[0]])
             else:
-                self.document.start(UNTITLED, blank_text(name, {}))
-        elif stated(self.document.text).name != (
-            own := parts(name).written_in(self.document.folder)
-        ):
-            self.document.set_world(own, {})
+                self.document.start(UNTITLED, blank_text(spelled, {}))
+        elif stated(self.document.text).name != spelled:
+            self.document.set_world(spelled, {})
 
     def adopt_setup(self) -> None:
         """Put the open run's seed in the editor, and its settings in the toolbar."""
@@ -260,17 +258,15 @@ class Workbench:
             raise UsageError(f"{first.describe(self.document.name)}\n{advice}")
         return checked.plan
 
-    def _halt(self, reached: tuple[Breakpoint, int]) -> None:
-        """Show the episode that met a breakpoint. Its save comes next, so it is read then."""
-        self._halted_at = reached[1]
-
     def _hear(self, change: Change) -> None:
         run = self.browser.run
         if change & Change.BREAKS and run and run.path == self.runner.path:
             self.runner.watch(self.breaks.for_run(run.path, run.seed_rules))
-        if change & Change.HISTORY and run and 0 < self._halted_at <= run.status.episodes:
-            episode, self._halted_at = self._halted_at, 0
-            self.browser.select(source="history", episode=episode)
+
+    def _show_halt(self, breakpoint: Breakpoint) -> None:
+        if self.runner.path and self.browser.is_open(self.runner.path):
+            self.browser.refresh(force=True)
+            self.replayer.show_break(self._run().status.episodes, [breakpoint])
 
     def _follow(self, path: Path) -> None:
         if not self.browser.is_open(path):

@@ -37,7 +37,7 @@ class Report(Enum):
     STARTED = auto()  # with the run's path
     COMPILING = auto()
     SAVED = auto()  # with its Status
-    REACHED = auto()  # with a breakpoint and its episode
+    REACHED = auto()  # with a breakpoint, whose episode ends the next save
     PAUSED = auto()
     SHARE = auto()  # with how much of the job is done
     DONE = auto()  # with the job's result
@@ -76,7 +76,7 @@ class Line(Watcher):
         return self.watched
 
     def reached(self, breakpoint: Breakpoint, episode: int) -> None:
-        self.report(Report.REACHED, (breakpoint, episode))
+        self.report(Report.REACHED, breakpoint)
         if self._order is Order.GO:
             self._order = Order.PAUSE
 

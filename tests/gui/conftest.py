@@ -119,7 +119,9 @@ class User:
         self.pick_entry(menu, action)
 
     def pick_entry(self, menu, action):
+        """Click an entry or, in a menu that is filled as it opens, the one with some text."""
         menu.popup(self.window.pos())
+        action = next(each for each in menu.actions() if action in (each, each.text()))
         self.click(menu, menu.actionGeometry(action).center())
 
     def look_at(self, kind):

@@ -1,0 +1,98 @@
+"""A user's own world: consent, its mistakes, its hangs, and the plans that leave it."""
+
+import pytest
+
+from saga.engine import learn, load_plan
+from saga.engine.export import FORMATS
+from saga_gui.views.panels.plan import PlanPanel
+from saga_gui.views.panels.replay import ReplayPanel
+
+WORLD = """\
+import pathlib, time
+from saga.engine.simulation import Linear, Order, Simulation
+
+pathlib.Path(__file__).with_suffix(".ran").touch()
+
+class Walk(Simulation):
+    sensors = (Linear("place", 0, 3, whole=True),)
+    actions = (Order("go"), Order("stay"))
+
+    def reset(self, rng):
+        self.place = self.moves = 0
+
+    def sense(self):
+        return {"place": self.place}
+
+    def step(self, actions):
+        self.place += "go" in actions
+        self.moves += 1
+        return self.moves == 3
+
+    def payoff(self):
+        return self.place
+"""
+
+
+@pytest.fixture
+def plan(tmp_path):
+    (tmp_path / "walk.py").write_text(WORLD)
+    (tmp_path / "walk.rules").write_text("world walk.py\nstride: IF THEN (go, TRUE)\n")
+    return tmp_path / "walk.rules"
+
+
+def test_a_files_world_runs_only_with_consent_and_can_fail_or_hang(user, plan):
+    world, replay = plan.with_suffix(".py"), user.start(plan).look_at(ReplayPanel)
+    user.decide("consent", "Not now")
+    user.press("Run")
+    user.wait_until_idle()
+    assert "not trusted" in user.complaint
+    assert not plan.with_suffix(".ran").exists()
+
+    user.decide("consent", "Trust it")
+    user.wait_until_idle()
+    assert replay.outcome.text() == "Payoff 3, after 3 moves."
+    assert replay.plot.isVisible()
+    assert replay.plot.chart.curves[0].y.tolist() == [0, 1, 2]
+
+    world.write_text(WORLD.replace("self.moves += 1", "1 / 0"))
+    user.wait(lambda: "walk.py:18: error: ZeroDivisionError" in replay.absence.text())
+
+    world.write_text(WORLD.replace("self.moves += 1", "time.sleep(999)"))
+    user.wait(lambda: user.bench.analyst.doing)
+    process = user.bench.analyst.worker.process
+    user.press("Stop")
+    assert (process.is_alive(), replay.absence.text()) == (False, "Replaying was stopped.")
+
+
+def test_a_world_chosen_by_the_user_needs_no_more_consent(user, plan):
+    user.start().will_name(plan.with_suffix(".py"))
+    user.bar.world.textActivated.emit("A Python file…")
+    user.wait_until_idle()
+    assert (user.bar.world.currentText(), user.bench.notices.open) == ("walk.py", {})
+
+    user.will_name(plan.with_name("new.rules"))
+    user.shortcut("Ctrl+S")
+    assert plan.with_name("new.rules").read_text().startswith("world walk.py\n")
+
+
+def test_a_run_is_browsed_and_exported_without_its_world(user, plan, tmp_path):
+    run = learn(str(plan.with_suffix(".py")), seeds=[plan], episodes=60, out=tmp_path / "a.saga")
+    plan.with_suffix(".ran").unlink()
+    replay = user.start(run.path).look_at(ReplayPanel)
+    user.decide("consent", "Not now")
+    user.wait_until_idle()
+    assert replay.source.currentText() == "The run's stored traces"
+    assert user.cells(replay.moves, "Action") == ["go"] * 3
+
+    suffixes = {"english": "txt", "python": "py"}
+    for name in FORMATS:
+        user.will_name(out := tmp_path / f"out.{suffixes.get(name, name)}")
+        user.click(user.look_at(PlanPanel).export)
+        user.wait_until_idle()
+        assert "go" in out.read_text()
+    assert "class Policy" in (tmp_path / "out.py").read_text()
+    assert not plan.with_suffix(".ran").exists()
+
+    user.start(tmp_path / "out.json").decide("consent", "Trust it")
+    user.wait_until_idle()
+    assert user.bench.document.checked.plan == load_plan(tmp_path / "out.rules", trust=True)[0]
