@@ -10,7 +10,7 @@ def examples() -> dict[str, str]:
     paths = {path.name: path for path in files(__name__).joinpath("examples").iterdir()}
     return {
         name.removesuffix(".rules"): paths[name].read_text(encoding="utf-8")
-        for name in sorted(paths)
+        for name in sorted(paths, key=lambda name: name.removesuffix(".rules"))
         if name.endswith(".rules")
     }
 

@@ -106,4 +106,5 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         status = replace(status, learn_seconds=status.learn_seconds + saving)
         interval = max(COMMIT_SECONDS, saving / MOST_COMMIT_SHARE)
         watcher.saved(status)
+        stopping = stopping or watcher.wants_stop()  # a pause may have ended that way
     file.commit(status, {}, None)  # only now is it known how long the last save took

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import FileError
+from saga.engine.counting import counted
 from saga.engine.files import read_styled, write_text
 from saga.engine.rules.loading import RuleErrors
 from saga.engine.sources import check_file
@@ -11,7 +12,7 @@ from saga.engine.worlds import runs_code
 from saga.engine.worlds.checker import check_world, worlds_named
 from saga.grammar import FormatError, format_text
 from saga_gui.cli.command import Command, add_world_override, whole_number
-from saga_gui.cli.terminal import counted, say
+from saga_gui.cli.terminal import say
 
 
 def _check_arguments(parser: ArgumentParser) -> None:

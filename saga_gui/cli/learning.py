@@ -7,6 +7,7 @@ from typing import Any
 
 from saga.engine import Run, learn, resume
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
+from saga.engine.counting import counted
 from saga.engine.learners import DEFAULT_LEARNER
 from saga.engine.worlds import parts
 from saga_gui.cli.command import (
@@ -21,7 +22,7 @@ from saga_gui.cli.command import (
 )
 from saga_gui.cli.predicting import print_confusion
 from saga_gui.cli.progress import following
-from saga_gui.cli.terminal import INTERRUPTED, counted, print_columns, print_json, say, typed
+from saga_gui.cli.terminal import INTERRUPTED, print_columns, print_json, say, typed
 
 
 def _add_goals(parser: ArgumentParser) -> None:

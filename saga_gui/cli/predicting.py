@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import Confusion, predict
+from saga.engine.counting import counted
 from saga.grammar.spelling import spell_value
 from saga_gui.cli.command import Command, add_world_options
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import counted, print_columns, say, say_compiling
+from saga_gui.cli.terminal import print_columns, say, say_compiling
 
 _WIDEST_MATRIX = 12
 

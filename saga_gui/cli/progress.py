@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from saga.engine import Watcher
+from saga.engine.counting import counted
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.worlds.user_code import WorldError, where_is
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import counted, prints_aside, say, say_compiling, typed
+from saga_gui.cli.terminal import prints_aside, say, say_compiling, typed
 
 if TYPE_CHECKING:
     from tqdm import tqdm

@@ -8,6 +8,7 @@ from typing import Any
 
 from saga.engine import Score, evaluate
 from saga.engine.analysis.wording import payoff_text, wins_text
+from saga.engine.counting import counted
 from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes
 from saga.engine.predicting import confusion_in
 from saga.engine.sources import Source, read_plans
@@ -16,14 +17,7 @@ from saga_gui.cli.command import Command, add_json, add_seed, add_world_override
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.predicting import print_confusion
 from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import (
-    counted,
-    print_columns,
-    print_json,
-    prints_aside,
-    say,
-    say_compiling,
-)
+from saga_gui.cli.terminal import print_columns, print_json, prints_aside, say, say_compiling
 
 
 def play(plan: Source, episodes: int = DEFAULT_EPISODES, **how: Any) -> Score:

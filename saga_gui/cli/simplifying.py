@@ -8,6 +8,7 @@ from pathlib import Path
 
 from saga.engine import export_plan, simplify
 from saga.engine.analysis.wording import score_text
+from saga.engine.counting import counted
 from saga.engine.exporting import check_target
 from saga.engine.files import write_text
 from saga.engine.play.frozen import DEFAULT_EPISODES
@@ -15,7 +16,7 @@ from saga_gui.cli.command import Command, add_json, add_seed, add_world_override
 from saga_gui.cli.comparing import diff_lines
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import counted, print_json, say, say_compiling
+from saga_gui.cli.terminal import print_json, say, say_compiling
 
 
 def _arguments(parser: ArgumentParser) -> None:

@@ -32,10 +32,6 @@ def say_compiling() -> None:
     say("Compiling the engine. This can take a minute; later runs start at once.")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def typed(word: str | Path) -> str:
     """Spell a path or a value so that it can be pasted into a shell."""
     return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(str(word))

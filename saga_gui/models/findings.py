@@ -7,10 +7,10 @@ import numpy as np
 from saga.engine.analysis.family import Fate
 from saga.engine.analysis.operators import OperatorRecord
 from saga.engine.analysis.worth import Gain, Worth
+from saga.engine.counting import counted
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.tables import Column, Table, numbers
-from saga_gui.models.wording import counted
 
 
 def _gain_column(title: str, gains: Sequence[Gain], scale: float) -> Column:

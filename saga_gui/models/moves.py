@@ -7,13 +7,13 @@ import numpy as np
 
 from saga.engine.analysis.why import why
 from saga.engine.analysis.wording import chosen_text, rule_name, value_text
+from saga.engine.counting import counted
 from saga.engine.play.traces import Episode, Move
 from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import Identifier, List, Pattern, Schema, Tree
 from saga_gui.models.charts import Chart, Curve
 from saga_gui.models.questions import Film
 from saga_gui.models.tables import Column, Table, numbers
-from saga_gui.models.wording import counted
 
 
 def actors(move: Move) -> str:

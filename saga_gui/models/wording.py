@@ -3,6 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
+from saga.engine.counting import counted
 from saga.engine.play.tally import Score
 from saga.engine.records import Record
 from saga.engine.runs.description import Status
@@ -25,10 +26,6 @@ _ENDINGS = {
     "confirmed": "Stopped by itself, as fresh episodes confirmed its plan",
     "stalled": "Stopped by itself, as it had ceased to improve",
 }
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def plan_name(plan: int) -> str:

@@ -31,7 +31,7 @@ def shown(user, kind):
 
 
 def test_the_editors_rules_play_without_a_run_and_answer_what_ifs(user):
-    user.start().bench.open_example("tutorial")
+    user.start().bench.open_example("collision-3-broken")
     panel = shown(user, ReplayPanel)
     decision = panel.decision
     assert panel.outcome.text() == "Lost, payoff 0.8, after 10 moves."  # (10 / 2 + 3) / 10
@@ -79,7 +79,7 @@ def test_a_message_links_to_its_rule_and_the_next_lost_case_is_found(user):
 
 
 def test_the_map_and_the_worth_select_rules_and_every_plot_saves(user, tmp_path):
-    user.start().bench.open_example("tutorial")
+    user.start().bench.open_example("collision-3-broken")
     view = shown(user, PolicyPanel).view
     assert (view.map.x.sensor, view.map.y.sensor) == ("direction", "dist_to_mine")
     user.click(view, view.cell(0, view.map.x.values.index(90)).center().toPoint())
@@ -96,7 +96,7 @@ def test_the_map_and_the_worth_select_rules_and_every_plot_saves(user, tmp_path)
     user.click_link(user.window.panel(RulePanel).page, "What is it worth?")
     user.wait_until_idle()
     table = user.window.panel(WorthPanel).table
-    text = examples()["tutorial"]
+    text = examples()["collision-3-broken"]
     on, off = (
         evaluate(read_plan(each)[0]).mean_payoff
         for each in (text, text.replace("(turn_right, TRUE)", "(turn_right, TRUE) [off]"))

@@ -8,6 +8,7 @@ from saga.engine.analysis.reliving import find_episode
 from saga.engine.analysis.survey import CASES_SEARCHED, next_case
 from saga.engine.analysis.why import what_if, why
 from saga.engine.analysis.wording import chosen_text, rule_name, state_text, value_text
+from saga.engine.counting import counted
 from saga.engine.names import spellings
 from saga.engine.play.traces import Episode, Move
 from saga.engine.rules.plan import Argument
@@ -17,7 +18,7 @@ from saga.engine.runs.events import Operator
 from saga.engine.runs.tables import identities_named
 from saga.grammar.spelling import as_number
 from saga_gui.cli.explain.subject import Subject, named, place_of
-from saga_gui.cli.terminal import counted, print_columns
+from saga_gui.cli.terminal import print_columns
 
 _WHEN = {
     "lost": Breakpoint("loss"),

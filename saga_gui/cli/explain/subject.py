@@ -9,6 +9,7 @@ from saga.engine import Plan, Run, UsageError, replay
 from saga.engine.analysis.reliving import relive
 from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, survey
 from saga.engine.analysis.writing import typed_actions
+from saga.engine.counting import counted
 from saga.engine.names import spellings, suggestion
 from saga.engine.play.traces import Episode, Forced, Move
 from saga.engine.rules.schema import Schema
@@ -17,7 +18,6 @@ from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.sources import read_plans
 from saga.engine.worlds.world import World
 from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import counted
 
 MOST_NUMBER = 2**62
 

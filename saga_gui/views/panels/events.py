@@ -4,11 +4,12 @@ from html import escape
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from saga.engine.counting import counted
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import events_table, matching_events, rule_body
-from saga_gui.models.wording import counted, plan_name, thinned_after
+from saga_gui.models.wording import plan_name, thinned_after
 from saga_gui.views import widgets
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView

@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.counting import counted
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import plan_table
-from saga_gui.models.wording import best_result, counted, plan_name
+from saga_gui.models.wording import best_result, plan_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, label, row

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from saga.engine.analysis.family import lineage
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.why import why
+from saga.engine.counting import counted
 from saga.engine.export import rule_text
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
@@ -16,7 +17,7 @@ from saga_gui.models.lineage import subject
 from saga_gui.models.questions import Film
 from saga_gui.models.replayer import FILM
 from saga_gui.models.tables import rule_body
-from saga_gui.models.wording import counted, plan_name, thinned_after
+from saga_gui.models.wording import plan_name, thinned_after
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import (
     code_html,

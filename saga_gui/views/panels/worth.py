@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.worth import Worth, rule_groups
+from saga.engine.counting import counted
 from saga_gui.models import questions
 from saga_gui.models.changes import Change
 from saga_gui.models.desk import Answer
 from saga_gui.models.examiner import SUBJECT
 from saga_gui.models.findings import worth_table
 from saga_gui.models.subject import Subject
-from saga_gui.models.wording import counted
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, label, note, offer, picker, row
