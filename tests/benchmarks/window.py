@@ -1,92 +1,143 @@
 """How long the window takes to show, and how long it stalls.
 
-Run it with: QT_QPA_PLATFORM=offscreen python tests/benchmarks/window.py
+Run it with: QT_QPA_PLATFORM=offscreen python tests/benchmarks/window.py [EPISODES]
+The long run has 10 million episodes unless told otherwise, and takes minutes to make.
 """
 
+import gc
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-RULES, LIVE_SECONDS = 10_000, 4
+RULES, LIVE_SECONDS, EPISODES = 10_000, 3, 10_000_000
 
 
-def main(folder):
-    began = time.perf_counter(), time.process_time()
-    from PySide6.QtCore import QSettings
-    from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
+def clocks():
+    return time.perf_counter(), time.thread_time()
 
-    from saga_gui.models.workbench import Workbench
-    from saga_gui.views.panels.plan import PlanPanel
-    from saga_gui.views.panels.source import SourcePanel
-    from saga_gui.views.window import Window
 
-    def timed(what, do):
-        start = time.perf_counter(), time.process_time()
+def since(start):
+    return tuple(now - then for now, then in zip(clocks(), start, strict=True))
+
+
+def report(what, took):
+    print(f"{what:62} {1000 * took[0]:6.0f} ms ({1000 * took[1]:.0f} of CPU)", flush=True)
+
+
+class Rig:
+    def __init__(self, folder):
+        from PySide6.QtCore import QSettings
+        from PySide6.QtWidgets import QApplication
+
+        from saga_gui.models.workbench import Workbench
+        from saga_gui.views.window import Window
+
+        self.app, self.bench, self.folder = QApplication([]), Workbench(folder / "runs"), folder
+        settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
+        self.window = Window(self.bench, settings)
+        self.window.resize(1280, 720)
+        self.window.show()
+        gc.freeze()  # as the program does
+        self.app.processEvents()
+        self.panels = {panel.name: panel for panel in self.window.panels}
+        self.bottom = [panel for panel in self.window.panels if panel.area == "bottom"]
+
+    def timed(self, what, do):
+        start = clocks()
         do()
-        app.processEvents()
-        app.processEvents()
-        report(what, start)
+        self.app.processEvents()
+        self.app.processEvents()
+        report(what, since(start))
 
-    def report(what, start):
-        wall, cpu = time.perf_counter() - start[0], time.process_time() - start[1]
-        print(f"{what:58} {1000 * wall:6.0f} ms ({1000 * cpu:.0f} of CPU)")
-
-    def learn(seconds):
-        """Give the longest turn of the event loop while a run grows."""
-        bench.launch.choose(learner="saga", length=str(seconds), unit="seconds")
-        bench.start_run()
-        longest = 0.0, 0.0
-        while bench.runner.busy:
+    def longest_stall(self):
+        """Give the longest turns of the event loop, by each clock, until all is quiet."""
+        bench, turns, quiet = self.bench, [], time.monotonic() + 0.4
+        while time.monotonic() < quiet:
             time.sleep(0.005)
-            wall, cpu = time.perf_counter(), time.process_time()
-            app.processEvents()
-            longest = max(longest, (time.perf_counter() - wall, time.process_time() - cpu))
-        return longest
+            start = clocks()
+            self.app.processEvents()
+            turns.append(since(start))
+            if bench.runner.busy or bench.checker.busy or bench.analyst.busy:
+                quiet = time.monotonic() + 0.4
+        return tuple(map(max, zip(*turns, strict=True)))
 
-    app, bench = QApplication([]), Workbench(folder)
-    window = Window(bench, QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
-    window.resize(1280, 720)
-    window.show()
-    app.processEvents()
-    report("Importing and showing the window", began)
+    def learn(self, learner, length, unit="seconds"):
+        self.bench.launch.choose(learner=learner, length=str(length), unit=unit)
+        self.bench.start_run()
+        return self.longest_stall()
 
-    bench.open_example("collision-3")
-    learn(0.1)
-    charts = [panel for panel in window.panels if panel.area == "bottom"]
-    for panel in charts:
-        window.bring_forward(panel)
-        wall, cpu = learn(LIVE_SECONDS)
-        what = f"Longest stall while learning, on {panel.name}"
-        print(f"{what:58} {1000 * wall:6.0f} ms ({1000 * cpu:.0f} of CPU)")
-    run = bench.browser.run
-    timed(f"Opening a run of {run.status.episodes:,} episodes", lambda: bench.open(run.path))
-    for number, panel in enumerate(charts):
-        window.bring_forward(panel)
-        app.processEvents()
-        timed(f"Selecting an event, on {panel.name}", lambda n=number: select(bench, n))
+
+def while_learning(rig):
+    from saga.engine.learners import LEARNERS
+
+    rig.bench.open_example("collision-3")
+    rig.learn("saga", 0.1)
+    for panel in rig.bottom:
+        rig.window.bring_forward(panel)
+        report(f"Longest stall while saga learns, on {panel.name}", rig.learn("saga", LIVE_SECONDS))
+    rig.window.bring_forward(rig.panels["Replay"])
+    if "saga-plus" in LEARNERS:
+        rig.bench.choose_world("mux-37")
+        report("Longest stall while saga-plus learns mux-37", rig.learn("saga-plus", LIVE_SECONDS))
+
+
+def long_run(rig, episodes):
+    from saga.engine import learn
+
+    path = learn("clp1", learner="saga", episodes=episodes, out=rig.folder / "long.saga").path
+    rig.window.bring_forward(rig.panels["Progress"])
+    rig.timed(f"Opening a run of {episodes:,} episodes", lambda: rig.bench.open(path))
+    browser = rig.bench.browser
+    for number, panel in enumerate(rig.bottom):
+        rig.window.bring_forward(panel)
+        rig.longest_stall()
+        event = len(browser.run.events) - 1 - 100 * number
+        rig.timed(f"Selecting an event, on {panel.name}", lambda e=event: browser.select_event(e))
+
+
+def many_rules(rig):
+    from PySide6.QtTest import QTest
 
     rule = "r{0}: IF (dist_to_mine, {1}, 20) (direction, 0, {2}) THEN (forward, TRUE)\n"
     rules = "".join(rule.format(n, n % 13, n % 359) for n in range(RULES))
-    (folder / "large.rules").write_text(f"world collision-3\n{rules}")
-    timed(f"Opening {RULES:,} rules", lambda: bench.open(folder / "large.rules"))
-    editor = window.panel(SourcePanel).editor
-    editor.go_to(2, 1)
-    timed("A keystroke in them", lambda: QTest.keyClick(editor, "x"))
-    timed("The check after it", bench.document.check)
-    window.bring_forward(charts[0])
-    learn(0.5)
-    table = window.panel(PlanPanel).table
-    timed(f"Showing another plan of {RULES:,} rules", lambda: bench.browser.select(plan=1))
-    timed("Sorting it by strength", lambda: table.rows.sort(3))
-    timed("Selecting all of it", table.selectAll)
-    bench.runner.close()
+    (path := rig.folder / "large.rules").write_text(f"world collision-3\n{rules}")
+    rig.window.bring_forward(rig.panels["Problems"])
+    rig.timed(f"Opening {RULES:,} rules", lambda: rig.bench.open(path))
+    report("Longest stall while they are checked and scored", rig.longest_stall())
+    editor = rig.panels["Editor"].editor
+    editor.go_to(RULES // 2, 1)
+    rig.timed("A keystroke in them", lambda: QTest.keyClick(editor, "x"))
+    report("Longest stall while they are checked and scored again", rig.longest_stall())
+    editor.go_to(RULES // 2, 16)
+    rig.timed("A keystroke that opens the completions", lambda: QTest.keyClick(editor, "_"))
+    editor.completer.offer([])
+    editor.undo()
+    rig.longest_stall()
+    rig.window.bring_forward(rig.panels["Replay"])
+    report("Longest stall while they are replayed", rig.longest_stall())
+    rig.timed("A step of that replay", lambda: rig.bench.replayer.step(1))
 
+    start = clocks()
+    check = [sys.executable, "-m", "saga_gui", "check", path]
+    subprocess.run(check, capture_output=True, check=True)
+    report("saga check on them, in a process of its own", since(start))
 
-def select(bench, number):
-    bench.browser.select_event(len(bench.browser.run.events) // 2 + 100 * number)
+    rig.window.bring_forward(rig.panels["Progress"])
+    report("Longest stall while saga learns from them", rig.learn("saga", 0.5))
+    table = rig.panels["Plan"].table
+    rig.timed(f"Showing another plan of {RULES:,} rules", lambda: rig.bench.browser.select(plan=1))
+    rig.timed("Sorting it by strength", lambda: table.rows.sort(3))
+    rig.timed("Selecting all of it", table.selectAll)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+        began = clocks()
+        rig = Rig(Path(name))
+        report("Importing and showing the window", since(began))
+        while_learning(rig)
+        many_rules(rig)
+        long_run(rig, int(sys.argv[1]) if sys.argv[1:] else EPISODES)
+        rig.bench.close()
