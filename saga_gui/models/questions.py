@@ -24,6 +24,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.stored_traces import stored_traces
+from saga.engine.simplifying import Simplified, simplify
 from saga.engine.worlds.world import World
 from saga.grammar import Problem
 from saga_gui.models.subject import Subject, named
@@ -97,6 +98,17 @@ def weighed(subject: Subject, sets: Mapping[str, list[int]], line: Line) -> list
         return worth(
             subject.plan, world, list(sets.values()), episodes, on_progress=line.progressed
         )
+
+
+def simplified(plan: Plan, line: Line) -> Simplified:
+    world = make_world(plan.world or "", plan.options)
+    return simplify(
+        plan,
+        world,
+        episodes=_episodes(world, DEFAULT_EPISODES),
+        on_compile=line.compiling,
+        on_progress=lambda _: line.progressed(0.0),  # it cannot tell how far it has to go
+    )
 
 
 def exported(outgoing: Outgoing, format: str, out: Path, line: Line) -> None:

@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
+from saga.engine.analysis.wording import ENDING_TEXTS, score_text
 from saga.engine.counting import counted
-from saga.engine.play.tally import Score
 from saga.engine.records import Record
 from saga.engine.runs.description import Status
 from saga.engine.runs.log import CHAMPION_PLAN
@@ -21,10 +21,6 @@ _BUSY = {
     Activity.COMPILING: "Compiling the engine. This takes about a minute, and happens once.",
     Activity.WORKING: "Simulating from the last checkpoint…",
     Activity.STOPPING: "Stopping…",
-}
-_ENDINGS = {
-    "confirmed": "Stopped by itself, as fresh episodes confirmed its plan",
-    "stalled": "Stopped by itself, as it had ceased to improve",
 }
 
 
@@ -50,22 +46,10 @@ def _trial_result(run: Run, champion: Record) -> str:
     return f"won {champion.wins:,} of {counted(champion.cases, 'trial episode')}, {payoff}"
 
 
-def score_text(score: Score, episode: str = "episode") -> str:
-    """Word a score, with its 95% interval unless it is exact."""
-    rate, payoff = score.win_rate, f"mean payoff {score.mean_payoff:.4g}"
-    episodes = counted(score.episodes, episode)
-    if rate is None:
-        low, high = score.payoff_interval or (0, 0)
-        return f"{payoff} in {episodes}" + f" (95%: {low:.4g} to {high:.4g})" * (low < high)
-    low, high = score.win_interval or (0, 0)
-    interval = f" (95%: {low:.1%} to {high:.1%})" * (low < high)
-    return f"won {round(rate * score.episodes):,} of {episodes}{interval}, {payoff}"
-
-
 def best_result(run: Run, champion: Record) -> str:
     """The figures that a plan was chosen on flatter it, so give fresh ones if there are any."""
     if run.score and champion.episode == run.champions[-1].episode:
-        return score_text(run.score, "fresh episode")
+        return score_text(run.score)
     return _trial_result(run, champion)
 
 
@@ -89,8 +73,10 @@ def activity_text(runner: Runner, run: Run | None) -> str:
         return f"{runner.activity.name.capitalize()}: {_totals(runner.status)}."
     if run is None:
         return "Ready. Press Run (F5) to learn."
+    if ending := ENDING_TEXTS.get(run.status.ending or ""):
+        return f"Stopped by itself after {_totals(run.status)}: {ending}."
     state = "Finished" if run.status.finished else "Unfinished"
-    text = f"{_ENDINGS.get(run.status.ending or '', state)}: {_totals(run.status)}."
+    text = f"{state}: {_totals(run.status)}."
     if len(run.champions):
         text += f" Best plan: {best_result(run, run.champions[-1])}."
     return text

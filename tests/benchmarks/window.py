@@ -70,17 +70,14 @@ class Rig:
 
 
 def while_learning(rig):
-    from saga.engine.learners import LEARNERS
-
     rig.bench.open_example("collision-3")
     rig.learn("saga", 0.1)
     for panel in rig.bottom:
         rig.window.bring_forward(panel)
         report(f"Longest stall while saga learns, on {panel.name}", rig.learn("saga", LIVE_SECONDS))
     rig.window.bring_forward(rig.panels["Replay"])
-    if "saga-plus" in LEARNERS:
-        rig.bench.choose_world("mux-37")
-        report("Longest stall while saga-plus learns mux-37", rig.learn("saga-plus", LIVE_SECONDS))
+    rig.bench.choose_world("mux-37")
+    report("Longest stall while saga-plus learns mux-37", rig.learn("saga-plus", LIVE_SECONDS))
 
 
 def long_run(rig, episodes):

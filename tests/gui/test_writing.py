@@ -105,7 +105,7 @@ def test_a_trial_scores_the_text_and_an_uncovered_state_gets_a_rule(user):
         True,
     )
     score = user.window.panel(SourcePanel).score
-    assert score.text() == "Score: won 0 of 1 episode, mean payoff 1.7."  # (30 / 2 + 2) / 10
+    assert score.text().startswith("Score: wins 0.00%, mean payoff 1.7,")  # (30 / 2 + 2) / 10
     problems = user.look_at(ProblemsPanel)
     user.click_row(problems.table, 0)
     user.click(problems.replay)

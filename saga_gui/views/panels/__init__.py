@@ -14,6 +14,7 @@ from saga_gui.views.panels.replay import ReplayPanel
 from saga_gui.views.panels.rule import RulePanel
 from saga_gui.views.panels.runs import RunsPanel
 from saga_gui.views.panels.seeds import SeedsPanel
+from saga_gui.views.panels.simplified import SimplifiedPanel
 from saga_gui.views.panels.source import SourcePanel
 from saga_gui.views.panels.strengths import StrengthsPanel
 from saga_gui.views.panels.world import WorldPanel
@@ -37,4 +38,5 @@ PANELS: tuple[type[Panel], ...] = (
     SeedsPanel,
     ComparePanel,
     OperatorsPanel,
+    SimplifiedPanel,
 )

@@ -10,7 +10,7 @@ from saga_gui.models.tables import plan_table
 from saga_gui.models.wording import best_result, plan_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
-from saga_gui.views.widgets import boxed, column, label, row
+from saga_gui.views.widgets import boxed, button, column, label, row
 
 
 class PlanPanel(Panel):
@@ -34,6 +34,8 @@ class PlanPanel(Panel):
         self.exactly, self.again, self.send, self.export = buttons = list(
             map(self.commands.button, names)
         )
+        self.simplify = button("Simplify", lambda: self.commands.actions["Simplify"].trigger())
+        buttons.insert(2, self.simplify)
         return boxed(column(self.summary, self.table, row(QWidget(), *buttons, grow=0), grow=1), 4)
 
     def title(self) -> str:

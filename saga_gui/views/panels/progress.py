@@ -35,6 +35,7 @@ class ProgressPanel(Panel):
             found = exploit(run)
             self.exploit.setText(f"⚠ {found}" if found else "")
             self.exploit.setVisible(found is not None)
+        self.form.setVisible(run.plans > 1)
         self.form.show_chart(form_chart(run, self.browser.followed_plan))
         self.payoff.show_episode()
         self.wins.show_episode()

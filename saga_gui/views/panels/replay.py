@@ -71,7 +71,7 @@ class ReplayPanel(Panel):
         self.outcome.setMinimumWidth(1)
         self.commands.menus["Examine"].addSeparator()
         self.back = self._tool("Step &back", "back", lambda: replayer.step(-1), "Shift+F10")
-        self.play = self._tool("Pla&y", "run", self._toggle_play, "Ctrl+P")
+        self.play = self._tool("&Play", "run", self._toggle_play, "Ctrl+P")
         self.step = self._tool("S&tep", "step", lambda: replayer.step(1), "F10")
         self.commands.add(
             "Examine",

@@ -4,14 +4,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.assist import completions, hover
+from saga.engine.analysis.wording import score_text
 from saga.engine.rules.schema import Schema
 from saga_gui.models.changes import Change
-from saga_gui.models.wording import score_text
 from saga_gui.views.edit_menu import EditMenu
 from saga_gui.views.editor import Editor
 from saga_gui.views.find_bar import FindBar
 from saga_gui.views.panel import Panel
-from saga_gui.views.widgets import boxed, column, label
+from saga_gui.views.widgets import boxed, button, column, label, row
 
 PAUSE_MS = 250  # in typing, before the text is checked
 MOST_MARKED = 50
@@ -40,7 +40,9 @@ class SourcePanel(Panel):
         self.bench.revealed.connect(self._reveal)
         self.setFocusProxy(self.editor)
         self.edit_menu = EditMenu(self.bench, self.commands, self.editor, self.finder)
-        layout = column(self.editor, self.finder, self.problem, self.score, grow=0)
+        self.simplify = button("Simplify", lambda: self.commands.actions["Simplify"].trigger())
+        footer = row(self.score, self.simplify, grow=0)
+        layout = column(self.editor, self.finder, self.problem, footer, grow=0)
         layout.setSpacing(0)
         return boxed(layout)
 
@@ -66,6 +68,7 @@ class SourcePanel(Panel):
     def draw(self, changed: Change) -> bool:
         examiner, plan = self.bench.examiner, self.bench.document.checked.plan
         if changed & (Change.CHECK | Change.ANSWER):
+            self.simplify.setEnabled(bool(plan and plan.rules))
             self._draw_problems()
             self._draw_score()
         places = examiner.places(plan, ())[:MOST_MARKED] if plan else []
@@ -85,7 +88,7 @@ class SourcePanel(Panel):
 
     def _draw_score(self) -> None:
         answer = self.bench.examiner.trial()
-        self.score.setVisible(answer is not None)
+        self.score.clear()
         if answer:
             self.score.setEnabled(not answer.pending)
             text = f"Score: {score_text(answer.value.score)}." if answer.value else "Scoring…"
