@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from saga.engine.counting import counted
 from saga.engine.export import actions_text, rule_text
 from saga.engine.play.tally import Score
 from saga.engine.play.traces import Sensors
@@ -68,7 +69,8 @@ def payoff_text(score: Score) -> str:
 
 def score_text(score: Score) -> str:
     wins = "" if score.win_rate is None else f"wins {wins_text(score)}, "
-    return f"{wins}mean payoff {payoff_text(score)}, over {score.episodes:,} fresh episodes"
+    episodes = counted(score.episodes, "fresh episode")
+    return f"{wins}mean payoff {payoff_text(score)}, over {episodes}"
 
 
 def held_out_text(score: Score, refitted: bool) -> str:

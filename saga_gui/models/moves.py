@@ -32,7 +32,7 @@ def outcome_text(film: Film) -> str:
     text = f"{ending(film.episode).capitalize()}, after {counted(len(film.episode.moves), 'move')}."
     if film.unforced:
         text += f" Unforced: {ending(film.unforced)}."
-    return f"{text} {film.remark}".strip()
+    return " ".join(filter(None, [text, film.remark, film.episode.picture_note]))
 
 
 def moves_table(film: Film, listed: Sequence[int]) -> Table:

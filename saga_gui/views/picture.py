@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
+    QImage,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -70,6 +71,7 @@ class PictureView(Figure):
             return
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.fillRect(self.rect(), theme.colour(QPalette.ColorRole.Base))
             self._paint_shapes(painter, [s for s in self.picture.shapes if s.role != "self"])
             self._paint_route(painter)
@@ -101,6 +103,9 @@ class PictureView(Figure):
             painter.setBrush(QColor(Qt.GlobalColor.transparent) if outlined else colour)
             if shape.kind == "box":
                 painter.drawRect(box)
+            elif shape.kind == "image":
+                png = QByteArray.fromBase64(shape.png.encode())
+                painter.drawImage(box, QImage.fromData(png, "PNG"))
             elif shape.kind == "text":
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
                 painter.drawText(box, flags, shape.label)

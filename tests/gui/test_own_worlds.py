@@ -7,6 +7,7 @@ from saga.engine.export import FORMATS
 from saga_gui.views.panels.plan import PlanPanel
 from saga_gui.views.panels.replay import ReplayPanel
 
+POLE = 202, 152, 101  # as Gymnasium paints it
 WORLD = """\
 import pathlib, time
 from saga.engine.simulation import Linear, Order, Simulation
@@ -96,3 +97,15 @@ def test_a_run_is_browsed_and_exported_without_its_world(user, plan, tmp_path):
     user.start(tmp_path / "out.json").decide("consent", "Trust it")
     user.wait_until_idle()
     assert user.bench.document.checked.plan == load_plan(tmp_path / "out.rules", trust=True)[0]
+
+
+def test_a_gymnasium_id_is_asked_for_and_its_rendering_is_replayed(user):
+    pytest.importorskip("pygame")
+    replay = user.start().look_at(ReplayPanel)
+    user.will_fill(lambda dialog: dialog.accept())
+    user.bar.world.textActivated.emit("Gymnasium…")
+    user.wait_until_idle()
+    assert user.bar.world.currentText() == "gym:CartPole-v1"
+    image = replay.picture.grab().toImage()
+    middle = (image.pixelColor(image.width() // 2, y).getRgb()[:3] for y in range(image.height()))
+    assert any(max(abs(a - b) for a, b in zip(rgb, POLE, strict=True)) < 25 for rgb in middle)

@@ -113,6 +113,7 @@ class ReplayPanel(Panel):
         if film := self.film:
             self._draw_film(film)
             self.outcome.setText(reason or outcome_text(film))
+        self.outcome.setToolTip(widgets.tooltip(self.outcome.text()))
         return True
 
     def _draw_choice(self) -> None:
