@@ -105,7 +105,7 @@ class PictureView(Figure):
                 painter.drawRect(box)
             elif shape.kind == "image":
                 png = QByteArray.fromBase64(shape.png.encode())
-                painter.drawImage(box, QImage.fromData(png, "PNG"))
+                painter.drawImage(box, QImage.fromData(png, "PNG"))  # type: ignore[arg-type]
             elif shape.kind == "text":
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
                 painter.drawText(box, flags, shape.label)
