@@ -132,6 +132,8 @@ class Browser:
                 self._shown = self.run.best()
             else:
                 self._shown = self.run.plan_at(plan, self.episode)
+            if plan == CHAMPION_PLAN and self._shown and self.run.plans == 1:
+                self._shown = _with_later_figures(self._shown, self.run.plan_at(0, self.episode))
         return self._shown
 
     @property
@@ -152,6 +154,14 @@ class Browser:
             self._shown = None
         if change:
             self._changed.emit(change)
+
+
+def _with_later_figures(best: PlanState, lone: PlanState | None) -> PlanState:
+    """Where the best plan is the only one, its rules went on firing and gaining strength."""
+    if lone is None or lone.episode < best.episode or best.plan.select != "first":
+        return best
+    same = [each.version for each in lone.rules] == [each.version for each in best.rules]
+    return replace(lone, plan=best.plan) if same else best
 
 
 def rule_key(rule: Rule) -> Hashable:

@@ -20,7 +20,7 @@ def _gain_column(title: str, gains: Sequence[Gain], scale: float) -> Column:
         low, high = gains[key].interval or (0, 0)
         return f"{means[key]:+.4g}" + f" ± {scale * (high - low) / 2:.2g}" * (low < high)
 
-    return Column(title, text, 16, means.__getitem__, numeric=True)
+    return Column(title, text, 20, means.__getitem__, numeric=True)
 
 
 def _verdict(worth: Worth) -> str:

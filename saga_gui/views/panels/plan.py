@@ -66,8 +66,8 @@ class PlanPanel(Panel):
         rules, champion = counted(len(state.rules), "rule"), self.browser.champion
         text = f"{rules} for {run.setup.world}; {order}."
         if self.browser.selection.plan == CHAMPION_PLAN and champion is not None:
-            unbeaten = [each.rule for each in state.rules] == run.seed_rules
-            found = "Still the seed" if unbeaten else f"Found at episode {state.episode:,}"
+            unbeaten = list(state.plan.rules) == run.seed_rules
+            found = "Still the seed" if unbeaten else f"Found at episode {champion.episode:,}"
             return f"{text} {found}: {best_result(run, champion)}."
         if self.browser.shown_is_stale:
             return f"{text} History is thinned here: this is the plan at episode {state.episode:,}."
