@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from saga.engine.errors import UsageError
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import Nursery, christen
-from saga.engine.play.game import Game
+from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery, christen
+from saga.engine.play.game import Game, new_game
 from saga.engine.play.tally import clear
-from saga.engine.records import Record, assign
+from saga.engine.records import Record, assign, new_record
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure
@@ -15,6 +15,9 @@ from saga.engine.rules.plan import Plan
 from saga.engine.runs.description import Edit
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_version
+from saga.engine.worlds.world import World
+
+MOST_CONDITION_SLOTS = 20_000_000  # about a gigabyte
 
 
 def room_for(max_rules: int, seeds: Sequence[Plan]) -> int:
@@ -24,13 +27,36 @@ def room_for(max_rules: int, seeds: Sequence[Plan]) -> int:
     return max(max_rules, sum(locked) + max_rules // 2 + bool(locked), *sizes)
 
 
-def write_seeds(game: Game, encoder: Encoder, seeds: Sequence[Plan]) -> None:
-    """Write the seeds into the game's first plans."""
-    if len({seed.bits for seed in seeds}) > 1:
+def lay_out(
+    world: World,
+    seeds: Sequence[Plan],
+    rooms: Sequence[int],
+    first_seed: int,
+    width: int,
+    seed: int,
+) -> tuple[Game, Record]:
+    """Set up a game and a desk for plans of `rooms` rules, with `width` conditions or more.
+
+    The seeds go into the plans from `first_seed` on.
+    """
+    if len({each.bits for each in seeds}) > 1:
         raise UsageError("The seeds' select lines must agree on bits, since their rules will mix.")
+    desk, like = new_record(DESK), seeds or [Plan()]
+    desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
+    widest = max([width, *(len(rule.conditions) for each in seeds for rule in each.rules)])
+    if 2 * desk.memory * widest > MOST_CONDITION_SLOTS:
+        raise UsageError(
+            f"Plans of {rooms[0]:,} rules of up to {widest:,} conditions need too much memory. "
+            "Use fewer plans, a lower max_rules or a smaller seed."
+        )
+    encoder = Encoder(world.schema, like[0].bits)
+    rules = encoder.new_rules(2 * desk.memory, seeds, width)
+    game = new_game(world, encoder, rules, rooms, max(each.messages for each in like), seed)
+    game.plans["messages"] = like[0].messages
     encoder.write_seen(seeds)
-    for into, seed in zip(game.plans, seeds, strict=False):
-        encoder.write_plan(game.rules, into, seed)
+    for into, each in zip(game.plans[first_seed:], seeds, strict=False):
+        encoder.write_plan(rules, into, each)
+    return game, desk
 
 
 @kernel

@@ -210,12 +210,14 @@ class Run:
 
     def plan_at(self, plan: int, episode: int) -> PlanState | None:
         """Give a plan as last noted at or before an episode. CHAMPION_PLAN is the best so far."""
-        noted = np.flatnonzero(
-            (self.snapshots["plan"] == plan) & (self.snapshots["episode"] <= episode)
-        )
+        noted = self._noted(plan, episode)
         if not len(noted):
             return None
-        first, snapshot = self.first_strength[noted[-1]], self.snapshots[noted[-1]]
+        snapshot, rows = self.snapshots[noted[-1]], self._rows_of(noted[-1])
+        if plan == CHAMPION_PLAN and snapshot.ordered and self.plans == 1:
+            # A lone plan that is still the champion has gone on earning strength since.
+            latest = self._rows_of(self._noted(0, episode)[-1])
+            rows = latest if np.array_equal(latest["version"], rows["version"]) else rows
         rules = tuple(
             RuleState(
                 replace(self.rule(version), strength=strength),
@@ -223,7 +225,7 @@ class Run:
                 version,
                 fires,
             )
-            for strength, version, fires in self.strengths[first : first + snapshot.count].tolist()
+            for strength, version, fires in rows.tolist()
         )
         whole = self.as_plan(
             [state.rule for state in rules], bool(snapshot.ordered), snapshot.messages
@@ -233,6 +235,14 @@ class Run:
         if plan == CHAMPION_PLAN and not snapshot.ordered:
             whole = replace(whole, seen=self._seen(len(noted) - 1))
         return PlanState(int(snapshot.episode), whole, rules)
+
+    def _noted(self, plan: int, episode: int) -> Array:
+        return np.flatnonzero(
+            (self.snapshots["plan"] == plan) & (self.snapshots["episode"] <= episode)
+        )
+
+    def _rows_of(self, snapshot: int) -> Array:
+        return self.strengths[self.first_strength[snapshot] :][: self.snapshots["count"][snapshot]]
 
     def best(self) -> PlanState | None:
         """Give the plan that did best in a trial or, before the first, the one in top form."""

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from saga.engine.credit.profit_sharing import share_profit
 from saga.engine.dice import AUDIT, LEARNER, reseed
 from saga.engine.jit import kernel
-from saga.engine.learners.seeds import found, room_for, write_seeds
-from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery, move_rule, revise
+from saga.engine.learners.seeds import found, lay_out, room_for
+from saga.engine.operators.nursery import Nursery, move_rule, revise
 from saga.engine.operators.pins import mark_leaders
 from saga.engine.operators.plan_level import copy_plan, inherit_locked, take_after
 from saga.engine.play.competition import rank
 from saga.engine.play.episode import decide_frozen, play_episode
-from saga.engine.play.game import Game, new_game
+from saga.engine.play.game import Game
 from saga.engine.play.tally import add_episode, clear
 from saga.engine.records import Record, assign, layout, new_record
 from saga.engine.rules.arrays import NOTHING, Rules
-from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import (
@@ -36,6 +35,7 @@ CHAMPION, CHILD, BASE, OPPONENT, OWN_PLANS = range(5)
 PROVISIONAL = 1 << 40  # identities from here up belong to rules that no champion has had
 PSP_RATE = 0.1
 MOST_CONDITIONS = 12  # in a learned rule
+MOST_OWN_SLOTS = 4096
 AUDIT_EVERY, LEAST_AUDIT, MOST_AUDIT = 20, 30, 10_000
 PYTHON_COST = 10  # how much dearer a move is taken to be when the world is not compiled
 NO_LIMIT = 1 << 62
@@ -57,27 +57,23 @@ def new_court(
     world: World, seeds: Sequence[Plan], max_rules: int, seed: int, own_rooms: Sequence[int]
 ) -> tuple[Nursery, Record]:
     """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
-    room = room_for(max_rules, seeds)
-    rooms = [room, room, room, 0, *(room * units for units in own_rooms), *[room] * len(seeds)]
-    desk, court = new_record(DESK), new_record(COURT)
-    desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
-    like = seeds[0] if seeds else Plan()
-    encoder = Encoder(world.schema, like.bits)
-    width = (
-        MOST_CONDITIONS if world.one_move else min(2 * len(world.schema.sensors), MOST_CONDITIONS)
+    room, usual = room_for(max_rules, seeds), 1 + max((len(p.rules) for p in seeds), default=0)
+    if usual > max_rules:  # a seed alone fills a plan
+        room += max_rules // 2
+    own = [min(room * units, max(MOST_OWN_SLOTS, 2 * room)) for units in own_rooms]
+    rooms, court = [room, room, room, 0, *own, *[room] * len(seeds)], new_record(COURT)
+    width = MOST_CONDITIONS if world.one_move else 2 * len(world.schema.sensors)
+    game, desk = lay_out(
+        world, seeds, rooms, OWN_PLANS + len(own), min(width, MOST_CONDITIONS), seed
     )
-    rules = encoder.new_rules(2 * desk.memory, seeds, width)
-    game = new_game(world, encoder, rules, rooms, max(p.messages for p in seeds or [like]), seed)
-    game.plans["messages"], game.plans["ordered"] = like.messages, True
-    game.seats[1].plan = OPPONENT
-    write_seeds(game._replace(plans=game.plans[len(rooms) - len(seeds) :]), encoder, seeds)
+    game.plans["ordered"][: OWN_PLANS + len(own)], game.seats[1].plan = True, OPPONENT
 
     court.seeds, court.cases = len(seeds), world.cases or NO_LIMIT
     court.move_cost = 1 if world.compiled else PYTHON_COST
     court.audit_size = (
         -(-LEAST_AUDIT // court.cases) * court.cases if court.cases < MOST_AUDIT else MOST_AUDIT
     )
-    return Nursery(game, new_log(rules, 1, room, 1 + len(like.rules)), desk), court
+    return Nursery(game, new_log(game.rules, 1, room, usual), desk), court
 
 
 @kernel

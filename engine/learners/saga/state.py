@@ -9,20 +9,18 @@ import numpy as np
 from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
-from saga.engine.learners.seeds import room_for, write_seeds
-from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery
-from saga.engine.play.game import CANDIDATE, new_game
+from saga.engine.learners.seeds import lay_out, room_for
+from saga.engine.operators.nursery import Nursery
+from saga.engine.play.game import CANDIDATE
 from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import READING
-from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.log import new_log
 from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 SPARE_CONDITIONS = 4  # beyond one a sensor, for a child that CONDITION_CHECK has not trimmed
-MOST_CONDITION_SLOTS = 50_000_000
 
 KNOBS = layout(**{setting.name: type(setting.default) for setting in NUMBERS})
 
@@ -77,26 +75,18 @@ TRIAL_PLAN, OPPONENT_PLAN = -2, -1
 
 
 def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Saga:
-    knobs, clock, trial, desk = map(new_record, (KNOBS, CLOCK, TRIAL, DESK))
+    knobs, clock, trial = map(new_record, (KNOBS, CLOCK, TRIAL))
     for setting in NUMBERS:
         knobs[setting.name] = values[setting.name]
-    for operator in SWITCHES:
-        desk.enabled[operator] = values[operator.name.lower()]
     count, room = int(knobs.plans), room_for(int(knobs.max_rules), seeds)
     if len(seeds) > count:
         raise UsageError(f"{len(seeds)} seeds need as many plans: set plans={len(seeds)}.")
 
     rooms = [room] * (2 * count + 1) + [0]
-    desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
-    tuples = len(world.schema.sensors) + SPARE_CONDITIONS
-    if 2 * desk.memory * tuples > MOST_CONDITION_SLOTS:
-        raise UsageError(f"{count} plans of {room} rules need too much memory. Use fewer plans.")
-    encoder = Encoder(world.schema, (seeds or [Plan()])[0].bits)
-    rules = encoder.new_rules(2 * desk.memory, seeds, tuples)
-    messages = max(plan.messages for plan in seeds or [Plan()])
-    game = new_game(world, encoder, rules, rooms, messages, seed)
-    game.plans["messages"], game.seats[1].plan = messages, len(rooms) + OPPONENT_PLAN
-    write_seeds(game, encoder, seeds)
+    game, desk = lay_out(world, seeds, rooms, 0, len(world.schema.sensors) + SPARE_CONDITIONS, seed)
+    game.seats[1].plan = len(rooms) + OPPONENT_PLAN
+    for operator in SWITCHES:
+        desk.enabled[operator] = values[operator.name.lower()]
 
     clock.has_wins, clock.knows_top = world.has_wins, world.top_payoff is not None
     clock.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
@@ -104,7 +94,7 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or math.inf), len(seeds)
     trial.due = trial.cases * knobs.trial_gap
     return Saga(
-        Nursery(game, new_log(rules, count, room), desk),
+        Nursery(game, new_log(game.rules, count, room), desk),
         knobs,
         clock,
         trial,

@@ -14,6 +14,7 @@ from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN, drain
 from saga.engine.runs.rerun import resimulate
 from saga.engine.settings import settle
+from support import puzzles
 from support.random_games import random_observation, random_plan, random_schema
 from support.worlds import Patrol, Scripted
 
@@ -80,7 +81,7 @@ def test_its_history_has_strengths_reasons_and_groups(tmp_path):
     for state in best.rules:
         episodes, strengths = run.strength_history(state.identity)
         assert len(episodes) > 1
-        assert strengths[-1] > 10  # they have shared in payoffs of 365
+        assert state.rule.strength == strengths[-1] > 10  # they have shared in payoffs of 365
     assert {Operator.NEW_RULE, Operator.DELETE} <= set(run.events["operator"].tolist())
     assert all("successful" not in run.why(event) for event in range(len(run.events)))
     assert group_history(run, groups(run, "action")).sizes[-1].sum() == len(best.rules)

@@ -96,3 +96,9 @@ def test_in_a_world_of_one_move_learned_rules_mend_a_seed_but_stay_behind_a_pin(
     assert evaluate(plan, episodes=20_000).win_rate == pytest.approx(7 / 8, abs=0.01)
     free = replace(plan, rules=plan.rules[1:])
     assert evaluate(free, make_world("mux-6")).win_rate > evaluate(written).win_rate
+
+
+def test_a_seed_larger_than_max_rules_still_leaves_room_to_learn(finish):
+    rules = (f"IF (dist_to_forest, {n}, {n}) THEN (backward, TRUE) [locked]" for n in range(20, 30))
+    text = "\n".join(["world collision-1", "select first", *rules])
+    assert finish(text, parameters={"max_rules": 10}).score.win_rate == 1
