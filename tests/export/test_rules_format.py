@@ -1,6 +1,5 @@
 import math
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -12,6 +11,7 @@ from saga.engine.names import fold
 from saga.engine.rules.loading import read_plan, stated_world
 from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
+from saga.engine.worlds.world import DescribedWorld
 from saga.grammar import format_text
 
 SENSORS = [
@@ -179,7 +179,7 @@ def plans(draw):
 @given(plans())
 def test_any_plan_reads_back_as_itself(drawn):
     plan, schema = drawn
-    world = SimpleNamespace(name=plan.world, title="", changed_options=plan.options, schema=schema)
+    world = DescribedWorld(plan.world, plan.options, schema)
     text = export(plan, schema)
     assert read_plan(text, world)[0] == plan
     assert stated_world(text) == (plan.world, plan.options)

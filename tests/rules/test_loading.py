@@ -1,6 +1,5 @@
 import math
 import pickle
-from types import SimpleNamespace
 
 import pytest
 
@@ -8,13 +7,13 @@ from saga.engine.rules.loading import RuleErrors, check_text, load_plan, read_pl
 from saga.engine.rules.plan import Action, Condition, Rule, Variable
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
 from saga.engine.worlds import make_world
+from saga.engine.worlds.world import DescribedWorld
 from saga.grammar.limits import MOST_PROBLEMS
 
 WEATHER = Tree("weather", {"any": ["wet", "dry"], "wet": ["rain", "snow"]})
-FIELD = SimpleNamespace(
-    title="field",
+FIELD = DescribedWorld(
     name="field",
-    changed_options={},
+    options={},
     schema=Schema(
         sensors=[
             Linear("speed", 0, 50),
