@@ -147,13 +147,18 @@ def interpreted() -> AbstractContextManager[object]:
 
 @contextmanager
 def announcing(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce`, once, if anything inside has to be compiled rather than loaded."""
+    """Call `announce`, once, if an entry has to be compiled rather than loaded.
+
+    A world's own kernels take only a moment, and go unannounced.
+    """
     from numba.core import event
 
     once = cache(announce)
 
     class FirstCompile(event.Listener):  # type: ignore[misc]
-        on_start = staticmethod(lambda _: once())
+        on_start = staticmethod(
+            lambda started: started.data["dispatcher"].targetoptions.get("nogil") and once()
+        )
         on_end = staticmethod(lambda _: None)
 
     with event.install_listener("numba:compile", FirstCompile()):

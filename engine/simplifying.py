@@ -36,11 +36,17 @@ class Simplified:
     after: Score
 
 
+def _kept_places(game: Game) -> list[int]:
+    """Give the place in the original of each rule that is left, which is its identity."""
+    held = game.plans[CHAMPION]
+    return list(game.rules.heads["origin"]["identity"][held.first :][: held.count].tolist())
+
+
 def _read_champion(game: Game, original: Plan, schema: Schema) -> Plan:
     """Give what is left of a plan. Its rules keep their labels, annotations and comments."""
     held, decoder, rules = game.plans[CHAMPION], Decoder(schema, original.bits), []
-    for slot in range(held.first, held.first + held.count):
-        rule = original.rules[game.rules.heads[slot].origin.identity]
+    for slot, place in enumerate(_kept_places(game), held.first):
+        rule = original.rules[place]
         if (left := decoder.rule_at(game.rules, slot)).says != rule.says:
             rule = replace(
                 rule, conditions=left.conditions, actions=left.actions, message=left.message
@@ -84,6 +90,7 @@ def simplify(
         drain(log)
         on_progress(learning.episodes)
     simpler = _read_champion(search.nursery.game, original, world.schema)
-    changes = plan_diff(original, simpler, world.schema)
+    pairs = dict(enumerate(_kept_places(search.nursery.game)))
+    changes = plan_diff(original, simpler, world.schema, pairs)
     after = score(simpler, world, episodes, seed) if changes else before
     return Simplified(original, simpler, world.schema, changes, before, after)

@@ -149,9 +149,15 @@ def _plan_parts(plan: Plan) -> Parts:
     }
 
 
-def plan_diff(before: Plan, after: Plan, schema: Schema) -> PlanDiff:
-    """Compare two plans. Strengths count only if one of them selects by bid."""
-    pairs, bids = paired(before, after), "bid" in (before.select, after.select)
+def plan_diff(
+    before: Plan, after: Plan, schema: Schema, pairs: Mapping[int, int] | None = None
+) -> PlanDiff:
+    """Compare two plans, whose rules are `paired` unless it is known which is which.
+
+    Strengths count only if both select by bid.
+    """
+    pairs = paired(before, after) if pairs is None else pairs
+    bids = before.select == after.select == "bid"
     in_order = _longest_rise([pairs[place] for place in sorted(pairs)])
     removed = sorted(set(range(len(before.rules))) - set(pairs.values()), reverse=True)
     changes = []

@@ -158,11 +158,11 @@ class Collision1(World):
 
 class Collision2(Collision1):
     name = "collision-2"
-    summary = "As collision-1, with mud across the way east of the forest."
+    summary = "Drive round a forest to a goal in 30 moves. Mud bars the way east of it."
     option_table = _options(mud="11,6 12,6 13,6 14,6")
 
 
 class Collision3(Collision1):
     name = "collision-3"
-    summary = "As collision-1, with eight patches of mud to steer between."
+    summary = "Drive round a forest to a goal in 30 moves, between eight patches of mud."
     option_table = _options(mud="2,6 3,10 4,6 5,10 11,6 12,10 13,6 14,10")

@@ -92,3 +92,19 @@ def test_the_window_opens_on_the_demo_on_a_file_or_on_nothing(saga, folder, open
     for line in "demo --out demo.saga", "demo --no-window", "kept.saga", "bad.rules", "":
         assert saga(line).code == 0
     assert opened == [folder.resolve() / "demo.saga", Path("kept.saga"), Path("bad.rules"), None]
+
+
+def test_simplify_prints_the_plan_and_says_what_went(saga, folder):
+    text = (folder / "winner.rules").read_text(encoding="utf-8")
+    (folder / "wordy.rules").write_text(
+        f"{text}idle: IF (dist_to_target, 16, 16) THEN (wait, TRUE)\n"
+    )
+    code, out, err = saga("simplify wordy.rules")
+    assert code == 0
+    assert "idle" not in out
+    assert "- idle: IF (dist_to_target, 16, 16) THEN (wait, TRUE)" in err.replace('"', "")
+    assert err.count("wins 100.00%") == 2
+    result = json.loads(saga("simplify wordy.rules -o short.rules --json").out)
+    assert result["plan"] == out == (folder / "short.rules").read_text(encoding="utf-8")
+    assert result["after"]["rules"] < result["before"]["rules"]
+    assert saga("simplify wordy.rules -o wordy.rules").code == 2
