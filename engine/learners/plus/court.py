@@ -200,7 +200,9 @@ def close_episode(game: Game, log: Log, court: Record) -> None:
         for rule in range(champion.first, champion.first + champion.count):
             game.rules.heads[rule].fires += game.rules.heads[rule].uses
         if champion.ordered:  # under `bid`, strengths would change how a seed plays
-            share_profit(game.rules.heads, champion, turn.payoff[0] - court.lowest_payoff, PSP_RATE)
+            # With caution, a leap in payoff would count against the very rule that made it.
+            payoff = turn.payoff[0] - court.lowest_payoff
+            share_profit(game.rules.heads, champion, payoff, PSP_RATE, 0.0)
         if snapshots_due(book) or book.now <= book.whole_until:
             snapshot(log, game.rules, champion, CHAMPION)
 
@@ -212,6 +214,8 @@ def audit(game: Game, log: Log, court: Record) -> None:
     play_counting(game, AUDIT, log.book.audit.episodes)
     add_episode(log.book.audit, game)
     log.book.trial_episodes += 1
+    if log.book.audit.episodes == court.audit_size:
+        log.book.next_snapshot = 0  # it may never play again, so note where its strengths got to
     close_episode(game, log, court)
 
 

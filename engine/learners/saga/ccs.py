@@ -179,7 +179,7 @@ def practise(saga: Saga, number: int) -> None:
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
     pay(heads, saga.earners, clock.earners, payoff)
-    share_profit(heads, plan, payoff, knobs.psp_rate)
+    share_profit(heads, plan, payoff, knobs.psp_rate, 1.0)
     plan.form = (1 - knobs.plan_rate) * plan.form + knobs.plan_rate * payoff
     clock.lowest_payoff = min(clock.lowest_payoff, payoff)
     if not clock.knows_top:
