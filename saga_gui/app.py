@@ -9,6 +9,12 @@ from saga_gui.models.library import default_folder
 from saga_gui.models.workbench import Workbench
 
 
+def calm_collector() -> None:
+    """A search for cycles stalls the window, so spare it what is imported, and make it rarer."""
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 1000)
+
+
 def open_window(path: Path | None = None) -> int:
     """Show the window, on a rule file or a run if one is given, and give the exit code.
 
@@ -31,7 +37,7 @@ def open_window(path: Path | None = None) -> int:
     where = QSettings.Format.IniFormat, QSettings.Scope.UserScope
     window = Window(bench, QSettings(*where, "saga-workbench", "window"))
     window.show()
-    gc.freeze()  # searching all that has been imported for cycles would stall the window
+    calm_collector()
     QTimer.singleShot(0, bench.runner.warm_up)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     try:

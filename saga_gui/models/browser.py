@@ -47,7 +47,10 @@ class Browser:
         self._shown: PlanState | None = None
 
     def open(self, path: Path | None) -> None:
-        self.run = Run(path.absolute()) if path else None
+        self.take(Run(path.absolute()) if path else None)
+
+    def take(self, run: Run | None) -> None:
+        self.run = run
         self.selection, self._stamp = Selection(source="plan" if path else "editor"), (0, 0)
         picked = Change.RULES | Change.EVENT | Change.LINE | Change.SOURCE | Change.CASE
         self._announce(Change.RUN | SHOWN_PLAN | picked)

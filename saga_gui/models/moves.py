@@ -15,11 +15,14 @@ from saga_gui.models.charts import Chart, Curve
 from saga_gui.models.questions import Film
 from saga_gui.models.tables import Column, Table, numbers
 
+MOST_NAMED = 5
+
 
 def actors(move: Move) -> str:
     if move.seat or move.forced:
         return "(opponent)" if move.seat else "(forced)"
-    return ", ".join(rule_name(move.plan, place) for place in move.acting) or "(no match)"
+    names = ", ".join(rule_name(move.plan, place) for place in move.acting[:MOST_NAMED])
+    return names + "…" * (len(move.acting) > MOST_NAMED) or "(no match)"
 
 
 def outcome_text(film: Film) -> str:
@@ -74,7 +77,7 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]
     places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]
-    return Table(columns, np.array(places, int), move.acting)
+    return Table(columns, np.array(places, int), set(move.acting))
 
 
 def _height(sensor: Identifier, value: Argument | None) -> float:

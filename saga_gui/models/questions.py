@@ -137,6 +137,10 @@ def next_episode(
         return find_episode(run, breakpoints, after, world_of(run), line.progressed)
 
 
+def opened(path: Path, line: Line) -> Run:
+    return Run(path.absolute())
+
+
 def world_of(run: Run) -> World:
     return make_world(run.setup.world, run.setup.options)
 

@@ -20,11 +20,11 @@ from saga_gui.models.browser import Browser
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.consent import Consent
 from saga_gui.models.desk import Desk
-from saga_gui.models.document import Document
+from saga_gui.models.document import SHORT, Document
 from saga_gui.models.examiner import Examiner
 from saga_gui.models.launch import Goal, Launch
 from saga_gui.models.notices import Notices
-from saga_gui.models.questions import Outgoing, exported
+from saga_gui.models.questions import Outgoing, exported, opened
 from saga_gui.models.replayer import Replayer
 from saga_gui.models.runner import Activity, Runner
 from saga_gui.models.safekeeping import Drafts, FileWatch
@@ -269,7 +269,17 @@ class Workbench:
             self.replayer.show_break(self._run().status.episodes, [breakpoint])
 
     def _follow(self, path: Path) -> None:
-        if not self.browser.is_open(path):
+        """Open the run that has started. A worker reads a long seed, which takes a while."""
+        self.changed.emit(Change.LIBRARY)
+        if self.browser.is_open(path):
+            return
+        if len(self.document.text) > SHORT:
+            self.checker.request("Opening", self._take_started, opened, path)
+        else:
             with self.reporting():
                 self.browser.open(path)
-        self.changed.emit(Change.LIBRARY)
+
+    def _take_started(self, run: Run) -> None:
+        self.browser.take(run)
+        if self.runner.halted_by:
+            self._show_halt(self.runner.halted_by)

@@ -10,12 +10,12 @@ import signal
 import threading
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from enum import Enum, auto
 from multiprocessing.connection import Connection
-from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
 from saga.engine.errors import SagaError
@@ -23,8 +23,10 @@ from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.recorder import Watcher
+from saga_gui.models.packing import packed, unpacked
 
 GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.
+MOMENT_SECONDS = 0.002  # in which a short report is unpacked
 
 
 class Order(Enum):
@@ -140,7 +142,9 @@ class Worker:
     """The window's end. Making one starts the process."""
 
     def __init__(self, learns: bool = False) -> None:
-        self._sender = ThreadPoolExecutor(1)  # a long message waits until the worker reads it
+        # A large plan takes a while to pack or unpack, and to be read at the far end.
+        self._sender, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._incoming: deque[Future[tuple[Report, Any]]] = deque()
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end, learns), daemon=True)
@@ -148,19 +152,25 @@ class Worker:
         far_end.close()
 
     def send(self, message: Job | Order | list[Breakpoint]) -> None:
-        self._sender.submit(self._write, ForkingPickler.dumps(message))
+        self._sender.submit(self._write, message)
 
-    def _write(self, message: memoryview) -> None:
+    def _write(self, message: object) -> None:
         with suppress(OSError):  # `reports` tells of a dead worker
-            self._pipe.send_bytes(message)
+            self._pipe.send_bytes(packed(message))
 
     def reports(self) -> list[tuple[Report, Any]]:
         """Take what has come, without waiting."""
-        reports = []
+        dead = False
         try:
             while self._pipe.poll():
-                reports.append(self._pipe.recv())
+                self._incoming.append(self._reader.submit(unpacked, self._pipe.recv_bytes()))
         except (EOFError, OSError):
+            dead = True
+        wait(self._incoming, None if dead else MOMENT_SECONDS)
+        reports = []
+        while self._incoming and self._incoming[0].done():
+            reports.append(self._incoming.popleft().result())
+        if dead:
             self.end(GRACE_SECONDS)
             ending = f"The engine's process died (exit code {self.process.exitcode})."
             reports.append((Report.FAILED, f"{ending} A run keeps its last save."))
@@ -174,4 +184,5 @@ class Worker:
         self.process.kill()
         self.process.join()
         self._sender.shutdown(cancel_futures=True)
+        self._reader.shutdown(cancel_futures=True)
         self._pipe.close()

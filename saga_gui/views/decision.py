@@ -27,7 +27,7 @@ class DecisionView:
         self._film: Film | None = None
         self._move: Move | None = None
         self.sensors, self.rules = (
-            TableView("Sensors", several=True),
+            TableView("Sensors", several=True, editable=True),
             TableView("Rules on this move"),
         )
         self.sensors.setStatusTip("Double-click a value and change it, to see what would fire.")

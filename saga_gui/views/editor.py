@@ -1,6 +1,7 @@
 """A text editor for rules, with line numbers, underlined problems and completion."""
 
 from collections.abc import Callable, Iterator, Sequence
+from heapq import nsmallest
 from os.path import commonprefix
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -25,6 +26,8 @@ from saga_gui.views import theme
 from saga_gui.views.completer import KEYS, Completer
 from saga_gui.views.highlighter import Highlighter, qt_length
 from saga_gui.views.widgets import tooltip
+
+MOST_UNDERLINED = 100  # the nearest, since each slows every repaint. The Problems panel has all
 
 
 class Editor(QPlainTextEdit):
@@ -107,7 +110,8 @@ class Editor(QPlainTextEdit):
 
     def show_problems(self, problems: Sequence[Problem]) -> None:
         self.underlined = []
-        for problem in problems:
+        top = self.firstVisibleBlock().blockNumber()
+        for problem in sorted(nsmallest(MOST_UNDERLINED, problems, lambda p: abs(p.line - top))):
             cursor = self._cursor_at(problem.line, problem.column)
             end = self._cursor_at(problem.end_line, problem.end_column).position()
             if end == cursor.position() and not cursor.atBlockStart():

@@ -90,6 +90,10 @@ class TableModel(QAbstractTableModel):
             return theme.faded(theme.series(None), 0.2) if place is None else theme.series(place)
         return None
 
+
+class _EditableModel(TableModel):
+    """It stands apart, since Qt asks for the flags of every cell that is selected."""
+
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = index.isValid() and self.table.columns[index.column()].edit
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag(0))
@@ -130,11 +134,13 @@ class TableView(QTableView):
     picked = Signal(list)
     picked_one = Signal(int)  # the first of them, if there is any
 
-    def __init__(self, name: str, several: bool = False, wraps: bool = False) -> None:
+    def __init__(
+        self, name: str, several: bool = False, wraps: bool = False, editable: bool = False
+    ) -> None:
         super().__init__(wordWrap=False)
         self._wraps, self._titles = wraps, list[str]()
         self.setAccessibleName(name)
-        self.rows = TableModel(self)
+        self.rows = (_EditableModel if editable else TableModel)(self)
         self.marked: list[int] = []
         self._marking = False
         self.setModel(self.rows)

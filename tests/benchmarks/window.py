@@ -4,7 +4,6 @@ Run it with: QT_QPA_PLATFORM=offscreen python tests/benchmarks/window.py [EPISOD
 The long run has 10 million episodes unless told otherwise, and takes minutes to make.
 """
 
-import gc
 import subprocess
 import sys
 import tempfile
@@ -31,6 +30,7 @@ class Rig:
         from PySide6.QtCore import QSettings
         from PySide6.QtWidgets import QApplication
 
+        from saga_gui.app import calm_collector
         from saga_gui.models.workbench import Workbench
         from saga_gui.views.window import Window
 
@@ -39,7 +39,7 @@ class Rig:
         self.window = Window(self.bench, settings)
         self.window.resize(1280, 720)
         self.window.show()
-        gc.freeze()  # as the program does
+        calm_collector()
         self.app.processEvents()
         self.panels = {panel.name: panel for panel in self.window.panels}
         self.bottom = [panel for panel in self.window.panels if panel.area == "bottom"]
