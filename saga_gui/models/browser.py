@@ -51,7 +51,7 @@ class Browser:
 
     def take(self, run: Run | None) -> None:
         self.run = run
-        self.selection, self._stamp = Selection(source="plan" if path else "editor"), (0, 0)
+        self.selection, self._stamp = Selection(source="plan" if run else "editor"), (0, 0)
         picked = Change.RULES | Change.EVENT | Change.LINE | Change.SOURCE | Change.CASE
         self._announce(Change.RUN | SHOWN_PLAN | picked)
 

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from saga.engine.analysis.wording import ENDING_TEXTS, score_text
+from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
 from saga.engine.counting import counted
 from saga.engine.records import Record
 from saga.engine.runs.description import Status
@@ -49,6 +49,9 @@ def _trial_result(run: Run, champion: Record) -> str:
 def best_result(run: Run, champion: Record) -> str:
     """The figures that a plan was chosen on flatter it, so give fresh ones if there are any."""
     if run.score and champion.episode == run.champions[-1].episode:
+        if run.held_out:
+            held_out = held_out_text(run.score, bool(run.status.refit_at))
+            return f"on held-out rows, {held_out.removesuffix('.')}"
         return score_text(run.score)
     return _trial_result(run, champion)
 

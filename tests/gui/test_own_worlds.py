@@ -109,3 +109,16 @@ def test_a_gymnasium_id_is_asked_for_and_its_rendering_is_replayed(user):
     image = replay.picture.grab().toImage()
     middle = (image.pixelColor(image.width() // 2, y).getRgb()[:3] for y in range(image.height()))
     assert any(max(abs(a - b) for a, b in zip(rgb, POLE, strict=True)) < 25 for rgb in middle)
+
+
+def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, tmp_path):
+    rows = "".join(f"{size},{'big' if size > 50 else 'small'}\n" for size in range(100))
+    (table := tmp_path / "sizes.csv").write_text(f"size,kind\n{rows}")
+    user.start().will_name(table)
+    user.bar.world.textActivated.emit("A table…")
+    user.press("Run")
+    user.wait_until_idle()
+    assert "on held-out rows" in user.window.panel(PlanPanel).summary.text()
+    replay = user.look_at(ReplayPanel)
+    user.wait_until_idle()
+    assert replay.outcome.text().startswith("Won")
