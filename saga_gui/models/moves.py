@@ -73,7 +73,7 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
 
     columns = [
         Column("Rule", lambda place: rule_name(plan, place), 11),
-        Column("Bid", lambda place: f"{bids[place]:.4g}" if place in bids else "", 7, numeric=True),
+        Column("Bid", lambda place: f"{bids[place]:.4g}" if place in bids else "", 9, numeric=True),
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]
     places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]

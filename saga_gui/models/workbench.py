@@ -74,10 +74,13 @@ class Workbench:
     def poll(self) -> None:
         """Catch up with the workers and the files. Call it several times a second."""
         with self.reporting():
-            was_busy = self.runner.busy
+            was_busy, saved = self.runner.busy, self.runner.status
             self.runner.poll()
             ended = was_busy and not self.runner.busy
-            self.browser.refresh(force=ended)
+            # Our own run is read just after each save. During one, we would wait for the disk.
+            ours = self.runner.path is not None and self.browser.is_open(self.runner.path)
+            if not ours or self.runner.status is not saved:
+                self.browser.refresh(force=ended or ours)
             if ended:
                 self.changed.emit(Change.LIBRARY)
         chores = self.checker.poll, self.analyst.poll, self.drafts.keep, self.file_watch.look

@@ -10,6 +10,8 @@ _GUIDE = """
 <ol>
 <li><b>Write</b> rules in the editor, or take some from File &gt; Examples.
 The World panel lists what they can sense and do.</li>
+<li><b>Watch</b> them play in Replay, and click a rule to see why it fired or did not.
+The Examine menu has more questions.</li>
 <li><b>Run</b> (F5). The learner starts from your rules, or from random ones.</li>
 <li><b>Browse.</b> Click a rule, a curve, an event or a group, and every panel follows.
 The bar at the bottom picks the plan and the episode.</li>

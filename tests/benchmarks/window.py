@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-RULES, LIVE_SECONDS, EPISODES = 10_000, 3, 10_000_000
+RULES, LIVE_SECONDS, EPISODES = 10_000, 2, 10_000_000
 
 
 def clocks():

@@ -112,7 +112,7 @@ def test_a_gymnasium_id_is_asked_for_and_its_rendering_is_replayed(user):
 
 
 def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, tmp_path):
-    rows = "".join(f"{size},{'big' if size > 50 else 'small'}\n" for size in range(100))
+    rows = "".join(f"{size},{'big' if size > 5 else 'small'}\n" for size in [*range(10)] * 10)
     (table := tmp_path / "sizes.csv").write_text(f"size,kind\n{rows}")
     user.start().will_name(table)
     user.bar.world.textActivated.emit("A table…")

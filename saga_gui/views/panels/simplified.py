@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.wording import score_text
 from saga.engine.counting import counted
+from saga.engine.errors import UsageError
 from saga.engine.export import export
 from saga.engine.rules.plan import Plan
 from saga.engine.simplifying import Simplified
@@ -25,8 +26,9 @@ class SimplifiedPanel(Panel):
 
     def build(self) -> QWidget:
         self._plan: Plan | None = None
+        self._lack = ""  # why there is none
         self.result: Simplified | None = None
-        self.wanted.connect(lambda: self.commands.carry_out(self._begin))
+        self.wanted.connect(self._begin)
         self.commands.add(
             "Examine",
             "Take into ed&itor",
@@ -38,7 +40,7 @@ class SimplifiedPanel(Panel):
         return widgets.boxed(layout, 4)
 
     def draw(self, changed: Change) -> bool:
-        found, reason = self.answered(self._ask) if self._plan else (None, "There is no plan.")
+        found, reason = self.answered(self._ask) if self._plan else (None, self._lack)
         self.result = None if reason else found
         self.commands.update()
         self.hint_label.setText(reason)
@@ -49,7 +51,11 @@ class SimplifiedPanel(Panel):
     def _begin(self) -> None:
         self._plan = None
         self.hear(Change.ANSWER)
-        subject, shown = self.bench.examiner.subject(), self.browser.shown
+        try:
+            subject, shown = self.bench.examiner.subject(), self.browser.shown
+        except UsageError as error:
+            self._lack = str(error)
+            return
         self._plan = shown.plan if subject.identities and shown else subject.plan  # with no names
 
     def _ask(self) -> Answer[Simplified]:

@@ -27,7 +27,11 @@ class SourcePanel(Panel):
             lambda line, column: completions(document.text, line, column, self._schema()),
             lambda line, column: hover(document.text, line, column, self._schema()),
         )
-        self.problem, self.score, self.finder = label(wrap=True), label(), FindBar(self.editor)
+        self.problem, self.score, self.finder = (
+            label(wrap=True),
+            label(wrap=True),
+            FindBar(self.editor),
+        )
         for line in (self.problem, self.score):
             line.setMargin(3)
             line.setMinimumWidth(1)
@@ -93,7 +97,6 @@ class SourcePanel(Panel):
             self.score.setEnabled(not answer.pending)
             text = f"Score: {score_text(answer.value.score)}." if answer.value else "Scoring…"
             self.score.setText(answer.failure or text)
-            self.score.setWordWrap(bool(answer.failure))
 
     def _schema(self) -> Schema | None:
         world = self.bench.document.checked.world
