@@ -86,11 +86,15 @@ class User:
     def wait_until_idle(self):
         """Wait for the editor's text to be checked, and for every worker and panel."""
         bench = self.bench
+
+        def is_idle():
+            redrawing = any(panel._soon.isActive() for panel in self.window.panels)
+            return not (bench.runner.busy or bench.checker.busy or bench.analyst.busy or redrawing)
+
         bench.document.check()
-        while True:
-            self.wait(lambda: not (bench.runner.busy or bench.checker.busy or bench.analyst.busy))
-            if not (bench.runner.busy or bench.checker.busy or bench.analyst.busy):
-                return
+        self.wait(is_idle)
+        while not is_idle():
+            self.wait(is_idle)
 
     def decide(self, matter, choice):
         self.wait(self.window.notices[matter].isVisible)
