@@ -13,7 +13,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from statistics import mean, median
+from statistics import fmean, median
 
 import numpy as np
 from sklearn import datasets
@@ -40,7 +40,7 @@ def against_the_tree(name, seeds, folder):
         tree = DecisionTreeClassifier(random_state=seed).fit(data.data[seen], data.target[seen])
         theirs = tree.score(data.data[unseen], data.target[unseen]), tree.get_n_leaves()
         results.append((run.held_out.accuracy, len(tested), *theirs, run.status.learn_seconds))
-    ours, rules, theirs, leaves, seconds = map(mean, zip(*results, strict=True))
+    ours, rules, theirs, leaves, seconds = map(fmean, zip(*results, strict=True))
     verdict = "met" if ours >= theirs and rules <= leaves / 2 else "MISSED"
     return (
         f"{ours:.2%} with {rules:.1f} rules in {seconds:.2f} s; "
@@ -85,7 +85,7 @@ def at_scale(name, seeds, folder):
     verdict = "met" if max(seconds) <= 60 and max(gigabytes) <= 2 else "MISSED"
     return (
         f"{median(seconds):.1f} s (CPU {median(cpu):.1f}, slowest {max(seconds):.1f}), "
-        f"{max(gigabytes):.2f} GB, {mean(accuracy):.2%} with {mean(rules):.1f} rules: {verdict}"
+        f"{max(gigabytes):.2f} GB, {fmean(accuracy):.2%} with {fmean(rules):.1f} rules: {verdict}"
     )
 
 

@@ -13,7 +13,7 @@ from saga.engine.jit import kernel
 from saga.engine.names import spellings, suggestion
 from saga.engine.records import Array, Record
 from saga.engine.rules.mentions import Mention
-from saga.engine.rules.schema import Boolean, List, Schema
+from saga.engine.rules.schema import INTERNAL, Boolean, List, Schema
 from saga.engine.settings import Setting, SettingError, Value
 from saga.engine.worlds.naming import Family
 from saga.engine.worlds.tables import columns
@@ -207,6 +207,12 @@ class Unlabelled(Table):
         values = tuple(dict.fromkeys(self._expected.values[name]))
         action = Boolean(name) if self._kinds[name] == "truths" else List(name, values)
         self.target, self.order = Column(action, np.full(rows, np.nan)), np.arange(rows)
+        for wanted in self._kinds:
+            if wanted not in self.sheet.columns and not spellings(wanted, (name, INTERNAL)):
+                raise FileError(
+                    f"{self.sheet.path}: error: The plan tests a column {shown(wanted)}, which is "
+                    f"not here. {suggestion(wanted, self.sheet.columns)}"
+                )
         tested = [each for each in self.sheet.columns if each in self._kinds and each != name]
         self._sensors = self._useful(tested)
 

@@ -1,6 +1,7 @@
 """Finding a conjunction that holds for many wanted cases and few unwanted ones."""
 
 import math
+from typing import NamedTuple
 
 from saga.engine.bits import bit, count_bits, random_bit
 from saga.engine.dice import below, chance, coin, uniform
@@ -8,17 +9,26 @@ from saga.engine.jit import kernel
 from saga.engine.learners.plus.induction.state import (
     COVER,
     MOST_LITERALS,
+    RULE_LENGTH,
     SAMPLED_WORDS,
     UNWANTED,
     WANTED,
     Induction,
 )
 from saga.engine.records import Array, Record, assign
-from saga.engine.rules.arrays import NOTHING, WORD_BITS
+from saga.engine.rules.arrays import LINEAR, NOTHING, WORD_BITS
 
 BEST, BUILT, SPARE = range(3)
 NOISE = 0.3  # the most by which chance inflates a literal's worth
 KEPT_OF_A_LOAN = 0.85
+MOST_SETBACKS = 2
+CUT_STRIDE, FEW_WORDS = 16, 8  # in columns; among more cases, most cuts are passed over at first
+
+
+class Sample(NamedTuple):
+    words: int
+    cases: int  # in those words
+    total: int  # in all
 
 
 @kernel
@@ -50,8 +60,8 @@ def gain_of(induction: Induction, clause: Record, skipped: int) -> float:
     for word in range(words_of(induction)):
         mended += count_bits(cover[word] & wanted[word])
         spoiled += count_bits(cover[word] & unwanted[word])
-    length = clause.count + (skipped == NOTHING)
-    return float(mended - clock.miss_cost * spoiled - clock.literal_cost * length)
+    length = clause.count - (skipped != NOTHING) + RULE_LENGTH
+    return float(mended - clock.miss_cost * spoiled - clock.price * length)
 
 
 @kernel
@@ -67,7 +77,7 @@ def prune(induction: Induction, clause: Record) -> None:
     clause.gain = gain_of(induction, clause, NOTHING)
     assign(shorter, clause)
     setbacks = 0
-    while shorter.count and setbacks < 2:
+    while shorter.count and setbacks < MOST_SETBACKS:
         least, shorter.gain = 0, -math.inf
         for literal in range(shorter.count):
             gain = gain_of(induction, shorter, literal)
@@ -80,8 +90,8 @@ def prune(induction: Induction, clause: Record) -> None:
 
 
 @kernel
-def _sample(induction: Induction, side: int) -> tuple[int, int, int]:
-    """List some of the covered words of one side. Give their number, their cases, and all cases."""
+def _sample(induction: Induction, side: int) -> Sample:
+    """List some of the covered words of one side."""
     work, places, words = (
         induction.experience.work,
         induction.experience.places,
@@ -96,7 +106,7 @@ def _sample(induction: Induction, side: int) -> tuple[int, int, int]:
         if cases and listed < SAMPLED_WORDS:
             places[side, listed, 0], places[side, listed, 1] = word, cases
             listed, sampled = listed + 1, total
-    return listed, sampled, total
+    return Sample(listed, sampled, total)
 
 
 @kernel
@@ -113,38 +123,54 @@ def holds_for(induction: Induction, column: int, case: int) -> bool:
 
 
 @kernel
-def _best_literal(induction: Induction, case: int) -> int:
-    """Of the columns that hold for a case, find the one with the most information gain."""
-    columns, places = induction.experience.columns, induction.experience.places
-    wanted_words, wanted_sampled, wanted = _sample(induction, WANTED)
-    unwanted_words, unwanted_sampled, unwanted = _sample(induction, UNWANTED)
-    if not (wanted and unwanted):
-        return NOTHING
-    best, most, before = NOTHING, 0.0, math.log(wanted / (wanted + unwanted))
-    for column in range(induction.clock.columns):
-        if holds_for(induction, column, case):
-            kept = (
-                _count_in(columns[column], places[WANTED], wanted_words) * wanted / wanted_sampled
-            )
-            left = _count_in(columns[column], places[UNWANTED], unwanted_words)
-            worth = (
-                kept * (math.log(kept / (kept + left * unwanted / unwanted_sampled)) - before)
-                if kept
-                else 0.0
-            )
-            worth *= 1.0 + NOISE * uniform(induction.nursery.desk.dice)
-            if worth > most:
-                best, most = column, worth
-    induction.clock.work += induction.clock.columns * (wanted_words + unwanted_words + 20)
+def _is_fine_cut(catalogue: Array, column: int) -> bool:
+    """Say whether a cut lies between two that stand for it in a first look."""
+    own, marker = catalogue[column], catalogue[column - column % CUT_STRIDE]
+    is_cut = own.kind == LINEAR and own.low_sensor == own.high_sensor == NOTHING
+    return bool(is_cut and column % CUT_STRIDE > 1 and marker.sensor == own.sensor)
+
+
+@kernel
+def _worth(induction: Induction, column: int, wanted: Sample, unwanted: Sample) -> float:
+    """Estimate a column's information gain, with a little noise."""
+    held, places = induction.experience.columns[column], induction.experience.places
+    kept = _count_in(held, places[WANTED], wanted.words) * wanted.total / wanted.cases
+    left = _count_in(held, places[UNWANTED], unwanted.words) * unwanted.total / unwanted.cases
+    induction.clock.work += 2 * (wanted.words + unwanted.words + 20)
+    before = wanted.total / (wanted.total + unwanted.total)
+    gain = kept * math.log(kept / (kept + left) / before) if kept else 0.0
+    return gain * (1.0 + NOISE * uniform(induction.nursery.desk.dice))
+
+
+@kernel
+def _best_literal(induction: Induction, case: int, wanted: Sample, unwanted: Sample) -> int:
+    """Of the columns that hold for a case, find the one that is worth most."""
+    best, most, columns = NOTHING, 0.0, induction.clock.columns
+    first, end, skims = 0, columns, words_of(induction) > FEW_WORDS
+    for fine in (False, True):
+        for column in range(first, end):
+            is_fine = skims and _is_fine_cut(induction.catalogue, column)
+            if is_fine == fine and holds_for(induction, column, case):
+                worth = _worth(induction, column, wanted, unwanted)
+                if worth > most:
+                    best, most = column, worth
+        if best != NOTHING:
+            first, end = max(best - CUT_STRIDE, 0), min(best + CUT_STRIDE, columns)
     return best
 
 
 @kernel
 def grow(induction: Induction, clause: Record, case: int) -> None:
-    """Add literals that hold for a case until nothing unwanted is covered."""
+    """Add literals that hold for a case, until nothing unwanted is covered but noise."""
+    most, setbacks = 0.0, 0
     while clause.count < MOST_LITERALS:
         write_cover(induction, clause, NOTHING, induction.experience.work[COVER])
-        column = _best_literal(induction, case)
+        wanted, unwanted = _sample(induction, WANTED), _sample(induction, UNWANTED)
+        gain = wanted.total - induction.clock.miss_cost * unwanted.total
+        most, setbacks = max(most, gain), setbacks + 1 if 0 < most > gain else 0
+        if not (wanted.total and unwanted.total) or setbacks == MOST_SETBACKS:
+            return
+        column = _best_literal(induction, case, wanted, unwanted)
         if column == NOTHING:
             return
         clause.columns[clause.count] = column
@@ -156,7 +182,7 @@ def draw_wanted(induction: Induction, within: Record) -> int:
     """Draw a wanted case for which a clause holds, or NOTHING."""
     places, dice = induction.experience.places, induction.nursery.desk.dice
     write_cover(induction, within, NOTHING, induction.experience.work[COVER])
-    listed, _, _ = _sample(induction, WANTED)
+    listed = _sample(induction, WANTED).words
     if not listed:
         return NOTHING
     word, cases = places[WANTED, below(dice, listed)]

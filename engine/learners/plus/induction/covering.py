@@ -28,6 +28,7 @@ from saga.engine.runs.events import Operator
 
 NEW_RULE_ATTEMPTS, REVISION_ATTEMPTS = 8, 3
 REDUNDANCY = 0.5  # literals are so alike that one says about half of what naming it costs
+LEAST_SHARE = 0.001
 
 
 @kernel
@@ -85,8 +86,19 @@ def write_covers(induction: Induction) -> None:
 
 
 @kernel
+def _price(clock: Record, cases: int) -> float:
+    """Price a literal in errors, by the bits that each takes to state.
+
+    An error among an answer's few `cases` takes more, so a rare answer gets its rules. Among very
+    many cases any sliver would pay, so a literal must also mend some share of the errors.
+    """
+    odds = max((clock.rows - clock.errors + 1) / (clock.errors + 1), clock.rows / (cases + 1), 2.0)
+    by_length = REDUNDANCY * math.log2(clock.columns + 2) / math.log2(odds)
+    return float(max(by_length, LEAST_SHARE * min(clock.errors, cases)))
+
+
+@kernel
 def take_stock(induction: Induction) -> None:
-    """Count the errors, and price a literal in errors by the bits that each takes to state."""
     clock, experience = induction.clock, induction.experience
     free, wins = experience.work[COVER], 0
     write_covers(induction)
@@ -97,8 +109,7 @@ def take_stock(induction: Induction) -> None:
         answered_last = free[word] | experience.seed[SEED_LEADS, word]
         wins += count_bits(answered_last & fallback_wins(induction, word))
     clock.errors, clock.accuracy = clock.rows - wins, wins / clock.rows
-    error_bits = max(math.log2((wins + 1) / (clock.errors + 1)), 1.0)
-    clock.literal_cost = REDUNDANCY * math.log2(clock.columns + 2) / error_bits
+    clock.literal_cost = _price(clock, clock.rows)
 
 
 @kernel
@@ -109,6 +120,9 @@ def pose(induction: Induction, rank: int, skipped: int) -> None:
         experience.work[COVER],
         experience.work[WANTED],
         experience.work[UNWANTED],
+    )
+    induction.clock.price = _price(
+        induction.clock, count_cases(induction, experience.right[answer])
     )
     _open_all(induction, free)
     for earlier in induction.order[: rank + 1]:

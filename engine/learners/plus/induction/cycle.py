@@ -18,6 +18,7 @@ from saga.engine.learners.plus.induction.state import (
     ASKER,
     GATHERING,
     REVISING,
+    RULE_LENGTH,
     SURVEYING,
     Induction,
 )
@@ -28,6 +29,7 @@ from saga.engine.runs.log import CONFIRMED, STALLED, has_room, note_progress
 # At first a wrong answer counts double, which keeps rules exact while others are still missing.
 STRICT_MISS_COST = 2.0
 MOST_FAILURES, MOST_PASSES, IDLE_PASSES = 6, 3, 3
+MANY_ROWS = 50_000  # beyond which passes are too dear to repeat on the off chance
 CONFIRMING_GROWTH = 4
 WORK_PER_CALL, WORK_PER_EPISODE = 30_000_000, 300
 
@@ -43,7 +45,7 @@ def _start_pass(induction: Induction) -> None:
 def _cost(induction: Induction) -> float:
     literals = 0
     for rule in induction.learned[: induction.clock.rules]:
-        literals += rule.clause.count + 1
+        literals += rule.clause.count + RULE_LENGTH
     return float(induction.clock.errors + induction.clock.literal_cost * literals)
 
 
@@ -69,18 +71,18 @@ def _end_pass(induction: Induction) -> None:
         clock.settled_at = clock.rows
     clock.passes += 1
     cost = _cost(induction)
-    clock.idle_passes = (
-        0 if clock.passes == 1 or cost < 0.995 * clock.least_cost else clock.idle_passes + 1
-    )
-    clock.least_cost = cost if clock.passes == 1 else min(cost, clock.least_cost)
+    clock.idle_passes = 0 if cost < 0.995 * clock.least_cost else clock.idle_passes + 1
+    clock.least_cost = min(cost, clock.least_cost)
+    is_settled = not clock.changed or (clock.rows > MANY_ROWS and clock.idle_passes > 0)
+    most_idle = (1 if clock.rows > MANY_ROWS else IDLE_PASSES) * clock.patience
 
     has_all = clock.rows == clock.most_rows
     enough = max(CONFIRMING_GROWTH * clock.settled_at, clock.confirm)
     if not clock.errors and not clock.changed and (has_all or clock.rows >= enough):
         _finish(induction, CONFIRMED)
-    elif not has_all and (not clock.changed or clock.passes >= MOST_PASSES):
+    elif not has_all and (is_settled or clock.passes >= MOST_PASSES):
         clock.phase, clock.wanted, clock.passes = GATHERING, min(2 * clock.rows, clock.most_rows), 0
-    elif has_all and clock.idle_passes >= IDLE_PASSES * clock.patience:
+    elif has_all and clock.idle_passes >= most_idle:
         was_strict, clock.miss_cost, clock.idle_passes = clock.miss_cost > 1.0, 1.0, 0
         _start_pass(induction)
         if not was_strict:
@@ -128,6 +130,7 @@ def _gather(induction: Induction) -> None:
         if not clock.settled_at:
             covering.order_answers(induction)
         _start_pass(induction)
+        clock.least_cost, clock.idle_passes = _cost(induction), 0
 
 
 @kernel

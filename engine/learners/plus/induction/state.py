@@ -23,6 +23,7 @@ FIRST_ROWS, SURVEY_ROWS, MOST_ROWS = 1024, 4096, 1 << 21
 MOST_BITS = 1 << 31  # of experience
 FEWEST_CUTS, MOST_CUTS, MOST_CUT_COLUMNS, MOST_COMPARED_SENSORS = 16, 128, 8192, 12
 SAMPLED_WORDS = 512
+RULE_LENGTH = 2  # what a rule costs besides its literals, in literals
 
 SURVEYING, GATHERING, REVISING, ADDING = range(4)
 
@@ -57,7 +58,8 @@ CLOCK = layout(
     settled_at="i8",  # the rows that there were when the rules last changed
     errors="i8",
     least_cost="f8",
-    literal_cost="f8",
+    literal_cost="f8",  # in errors, in the whole plan
+    price="f8",  # and in a rule for the answer in hand
     miss_cost="f8",
     accuracy="f8",
     win_payoff="f8",

@@ -1,0 +1,139 @@
+"""However a table was saved, it reads as the clean one does, or a message names the cause."""
+
+import math
+
+import pytest
+
+from saga.engine import FileError, UsageError, make_world, read_plan
+from saga.engine.worlds.tables.world import FIRST
+
+CLEAN = "size,town,open,kind\n1.5,Köln,TRUE,a\n-2,Oslo,FALSE,b\n,Köln,,a\n1234.25,,TRUE,b\n"
+ROWS = [
+    (1.5, "Köln", 1, "a"),
+    (-2, "Oslo", 0, "b"),
+    (None, "Köln", None, "a"),
+    (1234.25, None, 1, "b"),
+]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def table(tmp_path):
+    def made(content, **options):
+        path = tmp_path / "t.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return make_world(f"table:{path}", options)
+
+    return made
+
+
+def rows_of(world):
+    """Read the state that kernels play on, in the file's order."""
+    named = [*world.schema.sensors, *world.schema.actions]
+    played = world.new_state()[FIRST:].reshape(-1, len(named))[world.order.argsort()]
+    return [
+        tuple(
+            None if math.isnan(value) else each.values[int(value)] if each.kind == "list" else value
+            for each, value in zip(named, row, strict=True)
+        )
+        for row in played
+    ]
+
+
+def numbered(header, row, count=30):
+    return "\n".join([header, *map(row, range(count))])
+
+
+SAME = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": EUROPEAN,
+    "grouped digits": EUROPEAN.replace("1234", "1.234"),
+    "grouped digits in quotes": CLEAN.replace("1234.25", '"1,234.25"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "title": "Shops, 2024\n\n" + EUROPEAN,
+    "padded title": "Shops,,,\n,,,\n" + CLEAN,
+    "separator line": "sep=;\n" + EUROPEAN,
+    "blank rows": CLEAN.replace("b\n", "b\n\n,,,\n  \n"),
+    "Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "spaces": CLEAN.replace(",", " , "),
+    "empty last column": CLEAN.replace("\n", ",\n"),
+    "repeated header": CLEAN.replace("\n,K", "\nsize,town,open,kind\n,K"),
+    "words for missing": CLEAN.replace(",Köln,,", "NA,Köln,?,"),
+}
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_a_variant_reads_as_the_clean_file(table, variant):
+    world = table(SAME[variant])
+    kinds = [(each.name, each.kind) for each in world.schema.sensors]
+    assert kinds == [("size", "linear"), ("town", "list"), ("open", "boolean")]
+    assert rows_of(world) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_read_once_it_is_named(table, encoding):
+    with pytest.raises(FileError, match=encoding):
+        table(CLEAN.encode(encoding))
+    assert rows_of(table(CLEAN.encode(encoding), encoding=encoding)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "column names"),
+        ("a,b\n", "rows below"),
+        ("a\n1\n2\n", "one column"),
+        ("a,a,b\n1,2,x\n", ':1: .*"a" is taken'),
+        (CLEAN.partition("\n")[2] * 2 + "3,Oslo,TRUE,a\n1.5,Köln,TRUE,b", ":1: .*looks like data"),
+        (CLEAN + "Total,4\n", ':6: .*"Total", has 2'),
+        (CLEAN + "1,5,Oslo,TRUE,a\n", ":6: .*has 5"),
+        (CLEAN + '1,"Oslo,TRUE,a\n2,Oslo,TRUE,a\n', ":6: .*quote"),
+        (CLEAN + "1.O,Oslo,TRUE,a\n", ':6: .*"1.O" in column "size" .* -w text=size'),
+        (CLEAN + "$5,Oslo,TRUE,a\n", r':6: .*"\$5"'),
+        (EUROPEAN + "2.5;Oslo;TRUE;a\n", ':6: .*"2.5" .*one decimal mark'),
+        ("a;b\n5;x\n1.234;y\n", ':3: .*"1.234" .* 1.234 or 1234. Give -w decimal='),
+        (numbered("a,price", lambda n: f"{n % 3},{n * 1.5}", 3000), "3,000 different .*target="),
+    ],
+)
+def test_a_faulty_file_gets_its_line_value_and_fix(table, content, message):
+    with pytest.raises(FileError, match=message):
+        table(content)
+
+
+@pytest.mark.parametrize(("decimal", "value"), [("point", 1.234), ("comma", 1234)])
+def test_the_decimal_option_settles_a_doubt(table, decimal, value):
+    assert rows_of(table("a;b\n5;x\n1.234;y\n", decimal=decimal))[1] == (value, "y")
+
+
+def test_options_choose_the_target_and_the_columns(table):
+    world = table(CLEAN, target="Town", ignore="open, kind", text="size")
+    assert rows_of(world) == [("1.5", "Köln"), ("-2", "Oslo"), (None, "Köln")]
+    assert world.notes == ('Rows skipped for an empty "town": 1.',)
+    with pytest.raises(UsageError, match='Did you mean "town"'):
+        table(CLEAN, target="twon")
+
+
+def test_identifiers_are_left_out_unless_they_are_asked_for(table):
+    content = numbered("n,name,userId,age,y", lambda n: f"{n},p{n},{n * 7},{n * 3},{n % 2}")
+    assert list(table(content).schema.sensor) == ["age"]
+    assert '"name" (30 different texts)' in table(content).notes[0]
+    assert list(table(content, numbers="n", text="name").schema.sensor) == ["n", "name", "age"]
+
+
+def test_every_class_is_held_out_in_proportion_and_none_wholly(table):
+    kinds = ["common"] * 91 + ["rare"] * 8 + ["lone"]
+    world = table(numbered("a,y", lambda n: f"{n % 5},{kinds[n]}", 100))
+    held = [kinds[row] for row in world.order[-world.held_out :]]
+    assert [held.count(kind) for kind in ("common", "rare", "lone")] == [23, 2, 0]
+    assert sorted(world.order) == list(range(100))
+
+
+def test_a_plan_decides_types_and_may_name_values_that_the_file_lacks(table):
+    world = table("size,member,y\n1,yes,a\n2,no,a\n3,no,a\n")
+    text = 'IF (size, "1", "many") (member, TRUE) THEN (y, b)'
+    suited = read_plan(text, world)[1]
+    assert suited.schema.sensor["size"].values == ("1", "2", "3", "many")
+    assert rows_of(suited) == [("1", 1, "a"), ("2", 0, "a"), ("3", 0, "a")]
+    assert world.schema.sensor["size"].kind == "linear"
+    with pytest.raises(FileError, match=r't.csv:2: "yes" in column "member" is not a number'):
+        read_plan("IF (member, 1, 2) THEN (y, a)", world)
