@@ -106,7 +106,8 @@ def resume(
                 f"{path} already has {earlier.episodes:,} episodes. Give the new total, not the "
                 "number to add."
             )
-        if status.finished:
+        is_untested = file.setup().held_out and not status.held_out  # killed at the very end
+        if status.finished and not is_untested:
             return Run(path)
         learning, world = revived(file, earlier.episodes, world, trust)
         for edit in file.edits():

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from saga.engine.errors import FileError
-from saga.engine.names import spellings
+from saga.engine.names import fold, spellings
 from saga.engine.records import Array
 from saga.engine.rules.schema import Boolean, Identifier, Linear, List
 from saga.engine.settings import as_text
@@ -148,10 +149,26 @@ def as_names(sheet: Sheet, name: str, decimal: str, wanted: Sequence[str]) -> Co
     absent = {value for value in wanted if not spellings(value, present)}
     domain = sorted(present | absent, key=_in_order)
     if not domain:
-        raise FileError(f"{sheet.path}: error: The column {shown(name)} is empty. Fill it in.")
+        advice = "Fill it in, or choose the column to predict with -w target=COLUMN."
+        raise FileError(f"{sheet.path}: error: The column {shown(name)} is empty. {advice}")
     codes = {value: code for code, value in enumerate(domain)}
     values = np.array([codes.get(text, math.nan) for text in names])[places]
     return Column(List(name, tuple(domain), may_be_missing="" in names), values)
+
+
+def lookalikes(sheet: Sheet, column: Column) -> Iterator[str]:
+    """Point out two categories that may be one. They are not merged, as Aa and AA may differ."""
+    first: dict[str, int] = {}
+    names = column.identifier.values if isinstance(column.identifier, List) else ()
+    for code, name in enumerate(names):
+        other = first.setdefault(fold(unicodedata.normalize("NFKC", name)).rstrip("."), code)
+        rows = [np.flatnonzero(column.values == each) for each in (code, other) if code != other]
+        if rows and len(rarer := min(rows, key=len)):
+            yield (
+                f"{shown(column.identifier.name)} has both {shown(names[other])} and {shown(name)} "
+                f"(see line {sheet.lines[rarer[0]]}), which count as different values."
+            )
+            return
 
 
 def why_useless(column: Column) -> str | None:

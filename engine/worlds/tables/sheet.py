@@ -22,6 +22,7 @@ from saga.grammar.lexer import LINE_END
 from saga.grammar.spelling import as_number, shown
 
 MOST_BYTES, MOST_COLUMNS = 1 << 30, 5000
+_BLOCK = 1 << 20
 _DELIMITERS = ",;\t|"
 _SNIFFED_CHARACTERS, _SURVEYED_ROWS, _ROWS_AT_ONCE = 20_000, 100, 500
 
@@ -53,7 +54,8 @@ _latest: dict[tuple[Path, str, str], Sheet] = {}  # an editor asks again at ever
 def read_sheet(path: Path, encoding: str) -> Sheet:
     try:
         with path.open("rb") as file:
-            data = b"".join(islice(iter(lambda: file.read(MOST_BYTES >> 6), b""), (1 << 6) + 1))
+            blocks = iter(lambda: file.read(_BLOCK), b"")  # it may be a pipe that never ends
+            data = b"".join(islice(blocks, MOST_BYTES // _BLOCK + 1))
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise FileError(f"{path}: error: Cannot read this file: {cause}.") from None

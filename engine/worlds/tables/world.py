@@ -124,6 +124,8 @@ class Table(World):
             notes.append(f"Rows skipped for an empty {shown(name)}: {len(answers) - rows:,}.")
         if classes == 1:
             notes.append(f"Every row has the same {shown(name)}, so there is nothing to learn.")
+        for column in (*self._sensors, self.target):
+            notes += columns.lookalikes(self.sheet, column)
         self.notes = tuple(notes)
 
     def _find(self, key: str, typed: str) -> str:

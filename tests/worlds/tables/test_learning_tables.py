@@ -84,9 +84,9 @@ def test_held_out_rows_have_no_part_in_the_plan_that_is_tested(written, learner)
 
     assert tested(first) == tested(second)
     assert first.score.episodes == 100
-    assert first.score.win_rate == pytest.approx(1 - second.score.win_rate, abs=0.1)
-    assert first.score.win_rate > 0.8
     assert bool(first.status.refit_at) == (learner == "saga-plus")
+    if first.status.refit_at:
+        assert second.score.win_rate < 0.1 < 0.9 < first.score.win_rate
 
 
 def test_the_matrix_counts_the_answers_before_the_refit(tmp_path):

@@ -137,3 +137,10 @@ def test_a_plan_decides_types_and_may_name_values_that_the_file_lacks(table):
     assert world.schema.sensor["size"].kind == "linear"
     with pytest.raises(FileError, match=r't.csv:2: "yes" in column "member" is not a number'):
         read_plan("IF (member, 1, 2) THEN (y, a)", world)
+
+
+@pytest.mark.parametrize("slip", ["A", "a.", "\uff41"])
+def test_a_class_that_looks_like_another_is_pointed_out(table, slip):
+    (note,) = table(f"{CLEAN}1,Oslo,TRUE,{slip}\n").notes
+    assert f'"{slip}"' in note
+    assert "line 6" in note
