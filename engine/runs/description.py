@@ -25,7 +25,7 @@ class Setup:
     world_version: str
     world_from_run: str = ""  # a name with a path, as seen from the run's folder
     held_out: int | None = None  # of a table: how many rows
-    notes: Sequence[str] = ()  # the world's
+    notes: Sequence[str] = field(default_factory=list)  # the world's
 
 
 class Origin(NamedTuple):

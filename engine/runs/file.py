@@ -193,7 +193,7 @@ class RunFile:
     def create(cls, path: Path, setup: Setup, status: Status) -> "RunFile":
         with _replacing(path) as database:
             database.executescript(_TABLES)
-            _insert(database, "setup", json.dumps(asdict(setup)))
+            _insert(database, "setup", json.dumps(asdict(_stored(setup, _real(path).parent))))
             _save_status(database, status)
         return cls(path)
 

@@ -70,7 +70,7 @@ def learn(
         engine_version=engine_version(),
         world_version=world.version,
         held_out=world.held_out,
-        notes=world.notes,
+        notes=list(world.notes),
     )
     learning = set_up(setup, world)
     with sole_writer(Path(out)) if out else _claim_new_path(world.name) as path:
