@@ -29,6 +29,7 @@ from saga.engine.runs.events import Operator
 NEW_RULE_ATTEMPTS, REVISION_ATTEMPTS = 8, 3
 REDUNDANCY = 0.5  # literals are so alike that one says about half of what naming it costs
 LEAST_SHARE = 0.001
+MOST_NOISE = 0.05  # more errors than this may only mean that many narrow rules are still missing
 
 
 @kernel
@@ -94,7 +95,7 @@ def _price(clock: Record, cases: int) -> float:
     """
     odds = max((clock.rows - clock.errors + 1) / (clock.errors + 1), clock.rows / (cases + 1), 2.0)
     by_length = REDUNDANCY * math.log2(clock.columns + 2) / math.log2(odds)
-    return float(max(by_length, LEAST_SHARE * min(clock.errors, cases)))
+    return float(max(by_length, LEAST_SHARE * min(clock.errors, cases, MOST_NOISE * clock.rows)))
 
 
 @kernel
