@@ -1,7 +1,9 @@
 """The open run, and the one selection in it that every panel follows."""
 
 from collections.abc import Hashable
+from concurrent.futures import Future
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +15,7 @@ from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
 from saga_gui.models.library import stamp
+from saga_gui.models.long_plans import has_long_plans, read_aside
 
 # What is examined: the editor's plan, the run's shown plan, the run's own episode, or its traces.
 Source = Literal["editor", "plan", "history", "stored"]
@@ -45,6 +48,18 @@ class Browser:
         self.selection = Selection()
         self._stamp = (0, 0)
         self._shown: PlanState | None = None
+        self._must_read = False
+        self._reading: Future[PlanState | None] | None = None
+
+    @property
+    def busy(self) -> bool:
+        """Whether a long plan is being read."""
+        return self._reading is not None
+
+    def poll(self) -> None:
+        if (reading := self._reading) and reading.done():
+            self._reading = None
+            self._show(reading.result())
 
     def open(self, path: Path | None) -> None:
         self.take(Run(path.absolute()) if path else None)
@@ -128,15 +143,18 @@ class Browser:
 
     @property
     def shown(self) -> PlanState | None:
-        """The selected plan, as last noted by the selected episode."""
-        if self._shown is None and self.run:
-            plan = self.selection.plan
-            if plan == CHAMPION_PLAN and self.selection.episode is None:
-                self._shown = self.run.best()
+        """The selected plan, as last noted by the selected episode.
+
+        A long one comes later, with Change.EPISODE. As its run grows, the last one stands in.
+        """
+        if self._must_read and self.run and not self.busy:
+            self._must_read, plan = False, self.selection.plan
+            is_best = plan == CHAMPION_PLAN and self.selection.episode is None
+            read = Run.best if is_best else partial(Run.plan_at, plan=plan, episode=self.episode)
+            if has_long_plans(self.run):
+                self._reading = read_aside(read, self.run)
             else:
-                self._shown = self.run.plan_at(plan, self.episode)
-            if plan == CHAMPION_PLAN and self._shown and self.run.plans == 1:
-                self._shown = _with_later_figures(self._shown, self.run.plan_at(0, self.episode))
+                self._shown = read(self.run)
         return self._shown
 
     @property
@@ -149,22 +167,26 @@ class Browser:
     def show_exact(self, run: Run, plan: int, state: PlanState) -> None:
         """Show a plan that was simulated again, unless the user has moved on."""
         if (run, plan, state.episode) == (self.run, self.selection.plan, self.episode):
-            self._shown = state
-            self._changed.emit(Change.EPISODE)
+            self._forget_shown()
+            self._must_read = False
+            self._show(state)
+
+    def _show(self, state: PlanState | None) -> None:
+        self._shown = state
+        self._changed.emit(Change.EPISODE)
+
+    def _forget_shown(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+        self._shown, self._reading = None, None
 
     def _announce(self, change: Change) -> None:
+        if change & (Change.PLAN | Change.EPISODE):
+            self._forget_shown()
         if change & SHOWN_PLAN:
-            self._shown = None
+            self._must_read = True
         if change:
             self._changed.emit(change)
-
-
-def _with_later_figures(best: PlanState, lone: PlanState | None) -> PlanState:
-    """Where the best plan is the only one, its rules went on firing and gaining strength."""
-    if lone is None or lone.episode < best.episode or best.plan.select != "first":
-        return best
-    same = [each.version for each in lone.rules] == [each.version for each in best.rules]
-    return replace(lone, plan=best.plan) if same else best
 
 
 def rule_key(rule: Rule) -> Hashable:

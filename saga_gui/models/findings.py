@@ -8,6 +8,7 @@ from saga.engine.analysis.family import Fate
 from saga.engine.analysis.operators import OperatorRecord
 from saga.engine.analysis.worth import Gain, Worth
 from saga.engine.counting import counted
+from saga.engine.play.confusion import Confusion
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.tables import Column, Table, numbers
@@ -64,6 +65,26 @@ def fates_table(run: Run, fates: Sequence[Fate]) -> Table:
         Column("How", story, 20, grows=True),
     ]
     return Table(columns, np.arange(len(fates)))
+
+
+def confusion_table(confusion: Confusion) -> Table:
+    """List the true classes, with a column for each answer."""
+    counts = np.array(confusion.counts)
+    rows, right = counts.sum(axis=1), counts.diagonal()
+    shares = 100 * right / np.maximum(rows, 1)
+
+    def share(key: int) -> str:
+        return f"{shares[key]:.1f}%" if rows[key] else ""
+
+    columns = [
+        Column("True class", confusion.classes.__getitem__, 16),
+        numbers("Rows", rows, 7),
+        Column("Right", share, 8, shares.__getitem__, numeric=True),
+    ]
+    titles = [f"Answered {name}" for name in confusion.classes] + ["No answer"]
+    for title, answered in zip(titles, counts.T, strict=True):
+        columns.append(numbers(title, answered, min(len(title) + 2, 30)))
+    return Table(columns, np.arange(len(counts)))
 
 
 def operators_table(records: Sequence[OperatorRecord]) -> Table:

@@ -71,9 +71,15 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
         text = why(move, place, schema).text.removeprefix(f"{rule_name(plan, place)} ")
         return text.removeprefix("did not match: ")
 
+    def bid(place: int) -> str:
+        return f"{bids[place]:.4g}" if place in bids else ""
+
+    by_order = plan.select == "first"  # then bids decide nothing
     columns = [
         Column("Rule", lambda place: rule_name(plan, place), 11),
-        Column("Bid", lambda place: f"{bids[place]:.4g}" if place in bids else "", 9, numeric=True),
+        numbers("No.", np.arange(len(plan.rules)), 4, base=1)
+        if by_order
+        else Column("Bid", bid, 9, numeric=True),
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]
     places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]

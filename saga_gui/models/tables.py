@@ -41,6 +41,10 @@ class Table:
     keys: Array = field(default_factory=lambda: np.zeros(0, int))
     strong: Collection[int] = ()  # the keys of the rows in bold
 
+    @property
+    def titles(self) -> list[str]:
+        return [column.title for column in self.columns]
+
     def sorted_keys(self, column: int, descending: bool) -> Array:
         if not 0 <= column < len(self.columns):
             return self.keys

@@ -84,7 +84,7 @@ class Workbench:
             if ended:
                 self.changed.emit(Change.LIBRARY)
         chores = self.checker.poll, self.analyst.poll, self.drafts.keep, self.file_watch.look
-        for chore in (*chores, self.document.watch_world):
+        for chore in (*chores, self.browser.poll, self.document.watch_world):
             with self.reporting():
                 chore()
 

@@ -47,7 +47,7 @@ class TableModel(QAbstractTableModel):
 
     def show_table(self, table: Table) -> None:
         keys = table.sorted_keys(*self._order)
-        if len(table.columns) == len(self.table.columns) and np.array_equal(keys, self.keys):
+        if table.titles == self.table.titles and np.array_equal(keys, self.keys):
             self.table = table
             return
         self.beginResetModel()
@@ -138,7 +138,7 @@ class TableView(QTableView):
         self, name: str, several: bool = False, wraps: bool = False, editable: bool = False
     ) -> None:
         super().__init__(wordWrap=False)
-        self._wraps, self._titles = wraps, list[str]()
+        self._wraps = wraps
         self.setAccessibleName(name)
         self.rows = (_EditableModel if editable else TableModel)(self)
         self.marked: list[int] = []
@@ -155,7 +155,8 @@ class TableView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        # With the table's selection, the header would ask about every selected cell as it paints.
+        header.setSelectionModel(QItemSelectionModel(self.rows, self))
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
@@ -163,8 +164,7 @@ class TableView(QTableView):
         self.rows.modelReset.connect(lambda: self.mark(self.marked, reveal=False))
 
     def show_table(self, table: Table) -> None:
-        titles, place = [column.title for column in table.columns], self.verticalScrollBar().value()
-        first, self._titles = titles != self._titles, titles
+        first, place = table.titles != self.rows.table.titles, self.verticalScrollBar().value()
         self.rows.show_table(table)
         self.verticalScrollBar().setValue(place)
         self.viewport().update()

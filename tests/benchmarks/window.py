@@ -59,7 +59,7 @@ class Rig:
             start = clocks()
             self.app.processEvents()
             turns.append(since(start))
-            if bench.runner.busy or bench.checker.busy or bench.analyst.busy:
+            if bench.runner.busy or bench.checker.busy or bench.analyst.busy or bench.browser.busy:
                 quiet = time.monotonic() + 0.4
         return tuple(map(max, zip(*turns, strict=True)))
 
@@ -124,7 +124,8 @@ def many_rules(rig):
     rig.window.bring_forward(rig.panels["Progress"])
     report("Longest stall while saga learns from them", rig.learn("saga", 0.5))
     table = rig.panels["Plan"].table
-    rig.timed(f"Showing another plan of {RULES:,} rules", lambda: rig.bench.browser.select(plan=1))
+    rig.timed(f"Selecting another plan of {RULES:,}", lambda: rig.bench.browser.select(plan=1))
+    report("Longest stall while it is read and shown", rig.longest_stall())
     rig.timed("Sorting it by strength", lambda: table.rows.sort(3))
     rig.timed("Selecting all of it", table.selectAll)
 

@@ -18,14 +18,15 @@ from saga_gui.models.workbench import Workbench
 from saga_gui.views.panels.source import SourcePanel
 from saga_gui.views.window import Window
 
-PATIENCE_MS = 300_000  # the first run compiles the engine
+PATIENCE_MS = 120_000  # the first run compiles the engine
+WORKING_PARTS = "runner", "checker", "analyst"
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 class User:
-    def __init__(self, qtbot, folder):
-        self.qtbot, self.folder, self.window = qtbot, folder, None
+    def __init__(self, qtbot, folder, spares):
+        self.qtbot, self.folder, self.window, self._spares = qtbot, folder, None, spares
         self._answers, self._answered = [], None
         self._answering = QTimer(interval=10)
         self._answering.timeout.connect(self._answer)
@@ -35,6 +36,9 @@ class User:
         """Unless `asking`, nothing that the window shows at first needs the analyst."""
         self.leave()
         self.bench = Workbench(self.folder / "runs")
+        for name in WORKING_PARTS:
+            part = getattr(self.bench, name)
+            part.worker = part.worker or self._spares.pop(name, None)
         if path:
             self.bench.open(path)
         settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
@@ -53,6 +57,10 @@ class User:
         if self.window:
             if self.window.isVisible() and self.bench.document.modified:
                 self.will_press("Discard")
+            for name in WORKING_PARTS:
+                part = getattr(self.bench, name)
+                if part.worker and not part.busy and name not in self._spares:
+                    self._spares[name], part.worker = part.worker, None
             self.window.close()
             self.window.deleteLater()
             self.window = None
@@ -89,7 +97,8 @@ class User:
 
         def is_idle():
             redrawing = any(panel._soon.isActive() for panel in self.window.panels)
-            return not (bench.runner.busy or bench.checker.busy or bench.analyst.busy or redrawing)
+            parts = bench.runner, bench.checker, bench.analyst, bench.browser
+            return not (redrawing or any(part.busy for part in parts))
 
         bench.document.check()
         self.wait(is_idle)
@@ -213,14 +222,24 @@ class User:
             QTimer.singleShot(0, dialog.button(QMessageBox.StandardButton[answer]).click)
 
 
+@pytest.fixture(scope="session")
+def spares():
+    """Idle workers, which each window hands on to the next, since starting one takes seconds."""
+    workers = {}
+    yield workers
+    for worker in workers.values():
+        worker.end()
+
+
 @pytest.fixture
-def user(qtbot, tmp_path, monkeypatch):
+def user(qtbot, tmp_path, monkeypatch, spares):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     widgets, processes = set(QApplication.allWidgets()), set(multiprocessing.active_children())
-    user = User(qtbot, tmp_path)
+    user = User(qtbot, tmp_path, spares)
     yield user
     user.finish()
+    processes |= {worker.process for worker in spares.values()}
     assert not set(multiprocessing.active_children()) - processes, "a process was left behind"
     left = set(QApplication.allWidgets()) - widgets
     assert not [each for each in left if not each.window().inherits("QTipLabel")], "widgets leaked"

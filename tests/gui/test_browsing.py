@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPalette
 
 from saga.engine import learn
 from saga.engine.runs.events import Operator
+from saga_gui.models import long_plans
 from saga_gui.models.changes import Change
 from saga_gui.models.tables import Column, Table, numbers
 from saga_gui.views import theme
@@ -52,6 +53,18 @@ def test_the_table_shows_any_plan_at_any_episode_and_sorts_by_number(browsing):
     browsing.click_row(table, 0)
     browsing.click_row(table, 2, Qt.KeyboardModifier.ShiftModifier)
     assert len(browsing.look_at(StrengthsPanel).plot.chart.curves) == 3
+
+
+def test_a_long_plan_is_read_aside_and_only_the_last_one_asked_for_shows(browsing, monkeypatch):
+    monkeypatch.setattr(long_plans, "LONG", 1)
+    browser, run = browsing.bench.browser, browsing.run
+    for plan in (1, 2):
+        browser.select(plan=plan, episode=5000)
+        assert (browser.shown, browser.busy) == (None, True)
+    browsing.wait_until_idle()
+    assert browser.shown == run.plan_at(2, 5000)
+    names = [run.name(each.identity) for each in browser.shown.rules]
+    assert browsing.cells(browsing.window.panel(PlanPanel).table, "Rule") == names
 
 
 def test_a_click_on_a_repair_mark_selects_it_everywhere(browsing):

@@ -4,6 +4,8 @@ import pytest
 
 from saga.engine import learn, load_plan
 from saga.engine.export import FORMATS
+from saga_gui.views.panels.groups import GroupsPanel
+from saga_gui.views.panels.held_out import HeldOutPanel
 from saga_gui.views.panels.plan import PlanPanel
 from saga_gui.views.panels.replay import ReplayPanel
 
@@ -119,6 +121,15 @@ def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, tmp_path):
     user.press("Run")
     user.wait_until_idle()
     assert "on held-out rows" in user.window.panel(PlanPanel).summary.text()
+    matrix = user.window.panel(HeldOutPanel).table
+    assert matrix.isVisible()
+    # A quarter of 40 big rows and of 60 small ones, which one bound tells apart.
+    titles = "True class", "Answered big", "Answered small", "No answer", "Right"
+    assert sorted(zip(*(user.cells(matrix, title) for title in titles), strict=True)) == [
+        ("big", "10", "0", "0", "100.0%"),
+        ("small", "0", "15", "0", "100.0%"),
+    ]
+    assert user.look_at(GroupsPanel).by.currentText() == "action"  # no rule awaits a message
     replay = user.look_at(ReplayPanel)
     user.wait_until_idle()
     assert replay.outcome.text().startswith("Won")

@@ -101,6 +101,14 @@ def test_closing_in_mid_run_leaves_a_file_that_resumes(user):
     assert resume(path, episodes=more).status.episodes == more
 
 
+def test_closing_ends_idle_workers(user):
+    bench = user.start(asking=True).bench
+    user.wait_until_idle()
+    processes = [bench.runner.warm_up().process, bench.analyst.worker.process]
+    user.window.close()
+    assert not any(process.is_alive() for process in processes)
+
+
 def test_a_worker_that_dies_is_reported_and_replaced(user):
     begin(user, ENDLESS)
     user.bench.runner.worker.process.kill()
@@ -137,7 +145,7 @@ os._exit(9)
 def test_the_worker_stops_when_the_window_is_killed(tmp_path):
     # The worker inherits the pipe, so this returns only once it has gone too.
     command = [sys.executable, "-c", KILLED_WINDOW, tmp_path]
-    ended = subprocess.run(command, capture_output=True, timeout=300, check=False)
+    ended = subprocess.run(command, capture_output=True, timeout=120, check=False)
     assert (ended.returncode, ended.stderr) == (9, b"")
     assert Run(tmp_path / "clp1-run1.saga").status.episodes
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF
 
 from saga.engine import evaluate, load_plan
 from saga_gui.views.panels.plan import PlanPanel
+from saga_gui.views.panels.progress import ProgressPanel
 from saga_gui.views.panels.replay import ReplayPanel
 from saga_gui.views.panels.rule import RulePanel
 from saga_gui.views.panels.simplified import SimplifiedPanel
@@ -54,6 +55,9 @@ def test_a_broken_seed_is_debugged_mended_evolved_and_exported(user, tmp_path):
     assert user.run.setup.learner == "saga-plus"
     assert user.window.activity.text().startswith("Stopped by itself")
     assert "wins 100" in plan.summary.text()
+    assert user.window.panel(ProgressPanel).payoff.isVisible()
+    user.look_at(ReplayPanel)
+    user.wait_until_idle()
     assert replay.outcome.text().startswith("Won, payoff 100")
     assert not user.window.commands.actions["Continue"].isEnabled()
     assert plan.again.isVisible()
@@ -66,6 +70,7 @@ def test_a_broken_seed_is_debugged_mended_evolved_and_exported(user, tmp_path):
     user.choose(replay.filter, "All moves")
     assert " fired." in about.toPlainText()
     assert "Family tree" in about.toPlainText()
+    assert decision.rules.rows.table.titles == ["Rule", "No.", "On this move"]  # no bids
     picture(user, "window")
 
     user.click_link(about, "What is it worth?")

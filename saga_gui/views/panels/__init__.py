@@ -4,6 +4,7 @@ from saga_gui.views.panel import Panel
 from saga_gui.views.panels.compare import ComparePanel
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.groups import GroupsPanel
+from saga_gui.views.panels.held_out import HeldOutPanel
 from saga_gui.views.panels.operators import OperatorsPanel
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.plan import PlanPanel
@@ -38,5 +39,6 @@ PANELS: tuple[type[Panel], ...] = (
     SeedsPanel,
     ComparePanel,
     OperatorsPanel,
+    HeldOutPanel,
     SimplifiedPanel,
 )

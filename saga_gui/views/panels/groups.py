@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.runs.groups import GROUPINGS
+from saga.engine.runs.reader import Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.grouping import Grouping
 from saga_gui.models.wording import followed_plan_name
@@ -17,14 +18,18 @@ _TITLES = {"tag": "tag (the message awaited)", "group": "[group=]", "ancestor": 
 class GroupsPanel(Panel):
     name, area, follows = "Groups", "bottom", SHOWN_PLAN | Change.RULES
     keys = "Ctrl+6"
-    hint = "Press Run (F5). Rules will be grouped here by tag, group, action or ancestor."
+    hint = "No rules to group yet. Press Run (F5) or, in a run, move the slider to a later episode."
 
     def build(self) -> QWidget:
         self.by = picker("Group by")
         for way in GROUPINGS:
             self.by.addItem(_TITLES.get(way, way), way)
-        self.by.activated.connect(lambda: self.hear(Change.HISTORY))
-        self.groups, self.members = TableView("Groups"), TableView("Members", several=True)
+        self.by.activated.connect(self._pick_way)
+        self._way: str | None = None  # once the user has picked one
+        self.groups, self.members = (
+            TableView("Groups"),
+            TableView("Members", several=True, wraps=True),
+        )
         self.plot = Plot(self.browser)
         self.groups.picked_one.connect(self._pick_group)
         # A group may be marked for just one of its rules, and then a click moves no mark.
@@ -42,7 +47,7 @@ class GroupsPanel(Panel):
         if run is None or state is None or not state.rules:
             return False
         if changed & Change.HISTORY or plan != self._plan:
-            self._grouping, self._plan = Grouping(run, self.by.currentData(), plan), plan
+            self._grouping, self._plan = self._grouped(run, plan), plan
         self._state, grouping, chosen = state, self._grouping, set(self.browser.selection.rules)
         places = [place for place, each in enumerate(state.rules) if each.identity in chosen]
         own = grouping.of_rules(state)
@@ -61,6 +66,17 @@ class GroupsPanel(Panel):
             grouping.chart(drawn, group), f"Sizes in {followed_plan_name(self.browser)}"
         )
         return True
+
+    def _grouped(self, run: Run, plan: int) -> Grouping:
+        grouping = Grouping(run, way := self._way or "tag", plan)
+        if self._way is None and len(grouping.names) == 1:  # all await the same message
+            grouping = Grouping(run, way := "action", plan)
+        self.by.setCurrentIndex(self.by.findData(way))
+        return grouping
+
+    def _pick_way(self) -> None:
+        self._way = self.by.currentData()
+        self.hear(Change.HISTORY)
 
     def _pick_group(self, group: int) -> None:
         self._chosen = self._grouping.names[group]

@@ -49,6 +49,7 @@ class PlanPanel(Panel):
     def draw(self, changed: Change) -> bool:
         run, state = self.browser.run, self.browser.shown
         if run is None or state is None:
+            self.hint_label.setText("Reading the plan…" if self.browser.busy else self.hint)
             return False
         if changed & SHOWN_PLAN:
             self._identities = [each.identity for each in state.rules]

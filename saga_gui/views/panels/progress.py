@@ -1,5 +1,7 @@
 """Payoff, wins and each plan's form, over the run."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.operators import exploit
@@ -7,7 +9,9 @@ from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.charts import form_chart, payoff_chart, wins_chart
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
-from saga_gui.views.widgets import boxed, column, label, row
+from saga_gui.views.widgets import boxed, column, label, note, row
+
+_TRIALS = "“While learning” includes trials of changes, so it can fall while the best plan holds."
 
 
 class ProgressPanel(Panel):
@@ -22,7 +26,14 @@ class ProgressPanel(Panel):
         for plot in (self.payoff, self.wins, self.form):
             plots.addWidget(plot, 1)
         self.exploit = label(wrap=True)
-        return boxed(column(self.exploit, plots, grow=1), 4)
+        self.trials = note(_TRIALS)
+        self.bench.runner.started.connect(self._introduce)
+        return boxed(column(self.exploit, plots, self.trials, grow=1), 4)
+
+    def _introduce(self, path: Path) -> None:
+        """Show a newcomer the curves. After that, the tab in front is the user's choice."""
+        if self.currentWidget() is self.hint_label:
+            self.wanted.emit()
 
     def draw(self, changed: Change) -> bool:
         run = self.browser.run
@@ -32,6 +43,7 @@ class ProgressPanel(Panel):
             self.payoff.show_chart(payoff_chart(run))
             self.wins.show_chart(wins_chart(run))
             self.wins.setVisible(run.setup.has_wins)
+            self.trials.setVisible(run.plans == 1)
             found = exploit(run)
             self.exploit.setText(f"⚠ {found}" if found else "")
             self.exploit.setVisible(found is not None)

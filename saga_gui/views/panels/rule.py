@@ -111,8 +111,10 @@ class RulePanel(Panel):
         heading = f"<b>{escape(run.name(identity))}</b>{code_html(escape(rule_body(run, rule)))}"
         if state and (shown := self.browser.shown):
             fired = f"had fired {counted(state.fires, 'time')} in learning"
-            html = f"<p>At episode {shown.episode:,} it had strength {rule.strength:.4g}, "
-            html += f"and {fired}.</p>"
+            # A lone best plan goes on firing after it is found, and its figures follow.
+            is_lone = run.plans == 1 and shown.plan.select == "first"
+            when = "When last noted," if is_lone else f"At episode {shown.episode:,}"
+            html = f"<p>{when} it had strength {rule.strength:.4g}, and {fired}.</p>"
         else:
             where = plan_name(self.browser.selection.plan)
             html = f"<p>{where} does not hold it at this episode.</p>"

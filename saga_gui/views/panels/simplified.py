@@ -36,7 +36,8 @@ class SimplifiedPanel(Panel):
             when=lambda: self.result and self.result.changes,
         ).setStatusTip("Put the simpler plan in place of the editor's text. Undo brings that back.")
         self.page, self.take = widgets.page(), self.commands.button("Take into editor")
-        layout = widgets.column(self.page, widgets.row(QWidget(), self.take, grow=0), grow=0)
+        self.about = widgets.note()
+        layout = widgets.column(self.page, widgets.row(self.about, self.take, grow=0), grow=0)
         return widgets.boxed(layout, 4)
 
     def draw(self, changed: Change) -> bool:
@@ -57,6 +58,7 @@ class SimplifiedPanel(Panel):
             self._lack = str(error)
             return
         self._plan = shown.plan if subject.identities and shown else subject.plan  # with no names
+        self.about.setText(f"Of {subject.title}, for {subject.world_name}, as it was when asked.")
 
     def _ask(self) -> Answer[Simplified]:
         return self.bench.analyst.ask("Simplifying", questions.simplified, self._plan)
