@@ -148,6 +148,8 @@ def strengths_chart(run: Run, identities: Sequence[int], plan: int) -> Chart:
     in_plan = run.events["plan"] == plan
     for colour, identity in enumerate(identities):
         x, y = strength_curve(run, identity, plan)
+        if len(x) and x[-1] < run.status.episodes:  # or a rule that lives on would seem to end
+            x, y = np.append(x, run.status.episodes), np.append(y, y[-1])
         curves.append(Curve(run.name(identity), x, y, colour, identity))
         own = np.flatnonzero(in_plan & (run.events["identity"] == identity))
         alive = ~np.isnan(y)

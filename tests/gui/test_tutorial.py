@@ -15,6 +15,7 @@ from saga_gui.views.panels.replay import ReplayPanel
 from saga_gui.views.panels.rule import RulePanel
 from saga_gui.views.panels.simplified import SimplifiedPanel
 from saga_gui.views.panels.source import SourcePanel
+from saga_gui.views.panels.strengths import StrengthsPanel
 from saga_gui.views.panels.worth import WorthPanel
 
 
@@ -72,6 +73,8 @@ def test_a_broken_seed_is_debugged_mended_evolved_and_exported(user, tmp_path):
     assert "Family tree" in about.toPlainText()
     assert decision.rules.rows.table.titles == ["Rule", "No.", "On this move"]  # no bids
     picture(user, "window")
+    curve = user.look_at(StrengthsPanel).plot.chart.curves[-1]
+    assert (curve.x[-1], curve.y[-1] > 0) == (user.run.status.episodes, True)
 
     user.click_link(about, "What is it worth?")
     picture(user, "worth")

@@ -11,7 +11,7 @@ from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
 from saga_gui.views.widgets import boxed, column, label, note, row
 
-_TRIALS = "“While learning” includes trials of changes, so it can fall while the best plan holds."
+_TRIALS = "“While learning” includes all the trial and error, so it can be far from the best plan."
 
 
 class ProgressPanel(Panel):
