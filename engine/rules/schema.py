@@ -165,6 +165,13 @@ class Pattern(Identifier):
         return f"{self.bits} bits"
 
 
+def named_codes(identifier: Identifier) -> range | None:
+    """Give the numbers that stand for an identifier's values, if those are names or truths."""
+    if isinstance(identifier, List | Tree):
+        return range(len(identifier.values))
+    return range(isinstance(identifier, Order), 2) if isinstance(identifier, Boolean) else None
+
+
 _TYPES = {t.__name__.lower(): t for t in (Linear, Cyclic, Tree, List, Boolean, Order, Pattern)}
 
 

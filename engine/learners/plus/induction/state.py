@@ -12,7 +12,15 @@ from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, CONDITION, NOTHING, WORD_BITS
 from saga.engine.rules.plan import Plan
-from saga.engine.rules.schema import Boolean, Identifier, List, Numeric, Order, Pattern, Tree
+from saga.engine.rules.schema import (
+    Boolean,
+    Identifier,
+    List,
+    Numeric,
+    Pattern,
+    Tree,
+    named_codes,
+)
 from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
@@ -101,16 +109,10 @@ class Induction(NamedTuple):
     experience: Experience
 
 
-def _values(action: Identifier) -> range | None:
-    if isinstance(action, List | Tree):
-        return range(len(action.values))
-    return range(isinstance(action, Order), 2) if isinstance(action, Boolean) else None
-
-
 def answers_of(world: World) -> list[tuple[int, int]] | None:
     """List a world's actions with their values, if each episode is one right or wrong answer."""
     actions = world.schema.actions
-    choices = [None if action.may_be_impossible else _values(action) for action in actions]
+    choices = [None if action.may_be_impossible else named_codes(action) for action in actions]
     alone = world.schema.groups is None or len(actions) == 1
     if not (world.one_move and world.has_wins and world.seats == 1 and alone and all(choices)):
         return None

@@ -9,7 +9,7 @@ All that it has under way is in its state, so it can stop between any two episod
 from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
 from saga.engine.learners.plus.court import CHILD
-from saga.engine.learners.plus.search import breeding, racing, succession, tidying
+from saga.engine.learners.plus.search import breeding, racing, succession, surveying, tidying
 from saga.engine.learners.plus.search.racing import AS_GOOD, BETTER, NO_WORSE, OPEN, WON
 from saga.engine.learners.plus.search.state import (
     NO_JOB,
@@ -19,6 +19,7 @@ from saga.engine.learners.plus.search.state import (
     SAMPLE,
     SEARCHING,
     SHRINKING,
+    SURVEY,
     TIDYING,
     Search,
 )
@@ -27,13 +28,16 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.runs.log import CONFIRMED, STALLED, has_room
 
 FIRST_CASES, ENOUGH_TO_AIM_AT = 4, 256
-SHRINK_PATIENCE = 0.1  # as a share of the patience for a better plan
+# Shares of the patience for a better plan: for a smaller one, and once the plan is good enough.
+SHRINK_PATIENCE, CONTENT_PATIENCE = 0.1, 0.2
 
 
 @kernel
 def _has_stalled(search: Search) -> bool:
     clock = search.clock
-    return bool(clock.effort - clock.gained_at > max(clock.patience, clock.gained_at / 2))
+    content = clock.leader != RIVAL and racing.is_good_enough(search)
+    patience = clock.patience * (CONTENT_PATIENCE if content else 1.0)
+    return bool(clock.effort - clock.gained_at > max(patience, clock.gained_at / 2))
 
 
 @kernel
@@ -73,6 +77,11 @@ def _next_phase(search: Search) -> None:
     elif done or (clock.untidy and (flawless or clock.effort > 1.5 * clock.tidied_at)):
         clock.phase = TIDYING
         tidying.start_tidying(search, done)
+    elif not flawless and surveying.round_is_due(search):
+        if clock.leader == RIVAL:
+            succession.change_leader(search)
+        else:
+            surveying.start_round(search)
     elif not flawless and succession.leader_is_stuck(search):
         succession.change_leader(search)
     else:
@@ -90,6 +99,17 @@ def _wants_more_cases(search: Search) -> bool:
 
 
 @kernel
+def _survey(search: Search) -> None:
+    survey = search.atlas.survey
+    if survey.usable and search.clock.effort < survey.turn_at:
+        search.clock.job = SURVEY
+        return
+    if survey.usable:
+        succession.challenge_from_atlas(search)
+    surveying.end_round(search)
+
+
+@kernel
 def _think(search: Search) -> None:
     """Take one step that needs no episode. It may leave a job that does."""
     clock = search.clock
@@ -97,6 +117,8 @@ def _think(search: Search) -> None:
         verdict = racing.run_race(search)
         if verdict != OPEN:
             succession.end_race(search, verdict == WON)
+    elif search.atlas.survey.running:
+        _survey(search)
     elif clock.brood:
         breeding.breed(search)
     elif _wants_more_cases(search):
@@ -122,6 +144,8 @@ def _do_job(search: Search) -> None:
     elif job == RACE:
         play(search, CHILD, clock.case, clock.raced, 0, 0)
         racing.score_case(search, clock.case, clock.raced)
+    elif job == SURVEY:
+        surveying.survey_episode(search)
     elif job == PROBE:
         breeding.probe_child(search)
     else:

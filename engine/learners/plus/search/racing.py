@@ -19,6 +19,7 @@ LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 16, 24, 100
 RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
 RARE, FEW_FAULTS, FAULTS_TO_MEET = 0.1, 3, 20
 CONFIRMATION_EFFORT = 4_000_000
+SURVEYED_PRICE = 0.02  # where few states are each known well, a small gain is no accident
 
 # Gains, in standard errors.
 LIKELY, SURE, CERTAIN = 1.5, 3.0, 5.0
@@ -56,7 +57,24 @@ def resample(search: Search) -> None:
 
 @kernel
 def is_flawless(search: Search) -> bool:
-    return bool(search.clock.knows_top and search.sampling.faults == 0)
+    clock = search.clock
+    return bool((clock.knows_top or clock.top >= clock.good_mean) and search.sampling.faults == 0)
+
+
+@kernel
+def _deviation(sampling: Record) -> float:
+    mean = sampling.payoff / sampling.count
+    return math.sqrt(max(sampling.squares / sampling.count - mean * mean, 0.0))
+
+
+@kernel
+def is_good_enough(search: Search) -> bool:
+    """Say whether the leader's mean is surely one that the world counts as a solution."""
+    sampling = search.sampling
+    if sampling.count < LEAST_CASES:
+        return False
+    margin = SURE * _deviation(sampling) / math.sqrt(sampling.count)
+    return bool(sampling.payoff / sampling.count - margin >= search.clock.good_mean)
 
 
 @kernel
@@ -88,11 +106,11 @@ def start_race(search: Search, kind: int, probed: int) -> None:
     # Most races look for a large gain and so end soon. A few look for one too small to show early.
     luck = (1.0 - uniform(search.nursery.desk.dice)) ** -1.25
     race.horizon = min(LEAST_CASES * luck * known / max(search.sampling.faults, 1), race.limit / 2)
-    plans, mean = search.nursery.game.plans, search.sampling.payoff / known
+    plans, race.charted = search.nursery.game.plans, False
     extra = plans[CHILD].count - plans[search.clock.leader].count
     extra = max(extra, 0) if search.court.seeds and kind == BETTER else extra  # seeds cost nothing
-    deviation = math.sqrt(max(search.sampling.squares / known - mean * mean, 0.0))
-    race.handicap = extra * search.clock.rule_price * deviation
+    price = search.clock.rule_price * (SURVEYED_PRICE if search.atlas.survey.moves else 1.0)
+    race.handicap = extra * price * _deviation(search.sampling)
     race.played = race.better = race.worse = 0
     race.gain = race.squares = 0.0
     clear(race.tally)
@@ -137,6 +155,10 @@ def _verdict_on_gain(search: Search, errors: float) -> int:
     needed = math.sqrt(2 * math.log(1.0 + search.clock.races))
     if errors >= min(max(needed, SURE if search.court.seeds else LIKELY), CERTAIN):
         return WON
+    if race.charted:  # there are few such children, and each has far more behind it than a race
+        if errors >= HOPELESS and race.played < race.limit:
+            return OPEN
+        return WON if errors >= (SURE if search.court.seeds else -SLIGHT_LOSS) else LOST
     if not race.worse and faults_are_rare(search):
         return _verdict_on_mending(search)
     promising = SLIGHT_LOSS + 2.0 * math.sqrt(max(race.played - 2, 0) / race.horizon)

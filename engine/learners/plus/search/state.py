@@ -8,6 +8,7 @@ import numpy as np
 
 from saga.engine.jit import by_reference
 from saga.engine.learners.plus.court import OWN_PLANS, new_court
+from saga.engine.learners.plus.search.atlas import Atlas, new_atlas
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record
@@ -30,7 +31,7 @@ RULES_PER_EFFORT = 32  # matching this many takes as long as a move
 PATIENCE = 20_000_000
 
 SEARCHING, TIDYING, SHRINKING = range(3)
-NO_JOB, SAMPLE, REPLAY, PROBE, RACE = range(5)
+NO_JOB, SAMPLE, REPLAY, PROBE, RACE, SURVEY = range(6)
 
 # One move of a trace: the rule that led it, the message heard, and what was done.
 STEP = layout(identity="i8", heard=READING, action=ACTION, doing="u8")
@@ -42,6 +43,7 @@ CLOCK = layout(
     only_simplify="?",
     knows_top="?",
     top="f8",  # the world's top payoff, or else the best seen
+    good_mean="f8",  # a mean payoff that counts as a solution, or else infinity
     confirm="i8",
     patience="f8",
     rule_price="f8",
@@ -88,6 +90,7 @@ SAMPLING = layout(
 RACING = layout(
     kind="i8",
     running="?",
+    charted="?",  # the child comes from the atlas
     known="i8",  # the sample's size at the start
     start="i8",
     played="i8",
@@ -136,6 +139,7 @@ class Search(NamedTuple):
     steps: Array
     readings: Array  # READING[row, sensor]
     relevance: Array  # each sensor's weight when a condition is drawn
+    atlas: Atlas
 
 
 def new_search(
@@ -145,6 +149,7 @@ def new_search(
     clock = new_record(CLOCK)
     clock.knows_top = world.top_payoff is not None
     clock.top = -math.inf if world.top_payoff is None else world.top_payoff
+    clock.good_mean = math.inf if world.good_mean is None else world.good_mean
     clock.confirm, clock.patience = values["confirm"], float(values["patience"]) * PATIENCE
     clock.rule_price = values["rule_price"]
     sensors = len(world.schema.sensors)
@@ -165,4 +170,5 @@ def new_search(
         np.zeros(rows, STEP),
         np.zeros((rows, sensors), READING),
         np.ones(sensors),
+        new_atlas(world),
     )

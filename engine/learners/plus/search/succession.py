@@ -4,6 +4,7 @@ from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
 from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD
 from saga.engine.learners.plus.search import archive, racing
+from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.racing import BETTER, GLANCE
 from saga.engine.learners.plus.search.state import RIVAL, SEARCHING, TIDYING, Search
 from saga.engine.operators.plan_level import copy_plan
@@ -41,7 +42,7 @@ def _promote_child(search: Search) -> None:
     if clock.phase == TIDYING:
         search.cursor.changed = True
     else:
-        clock.untidy = True
+        clock.untidy = not race.charted  # a quick tidy would drop its rules for rare places
     if race.kind == BETTER:
         clock.leader_gained_at, clock.children = clock.effort, 0
 
@@ -66,6 +67,13 @@ def challenge(search: Search, plan: int) -> None:
     game = search.nursery.game
     copy_plan(game.rules, search.nursery.desk, game.plans[CHILD], game.plans[plan])
     racing.start_race(search, BETTER, NOTHING)
+
+
+@kernel
+def challenge_from_atlas(search: Search) -> None:
+    chart(search)
+    racing.start_race(search, BETTER, NOTHING)
+    search.race.charted = True
 
 
 @kernel

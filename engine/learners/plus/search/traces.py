@@ -52,24 +52,26 @@ def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
 @kernel
 def play(search: Search, plan: int, case: int, outcome: Record, first: int, room: int) -> None:
     """Play a plan on one of the sample's cases, tracing up to `room` moves from row `first`."""
-    game, log, clock, sampling = (
-        search.nursery.game,
-        search.nursery.log,
-        search.clock,
-        search.sampling,
-    )
-    turn = game.board.turn
+    game, turn = search.nursery.game, search.nursery.game.board.turn
     outcome.first, outcome.moves, outcome.whole = first, 0, True
-    take_seat(game, log, plan)
-    number = (sampling.offset + case) % search.court.cases
+    take_seat(game, search.nursery.log, plan)
+    number = (search.sampling.offset + case) % search.court.cases
     play_episode(game, TRIALS, number, _decide_and_trace, (search, outcome, room))
     outcome.payoff, outcome.won = turn.payoff[0], turn.won[0] != 0
+    account(search, plan)
+
+
+@kernel
+def account(search: Search, plan: int) -> None:
+    """Count the episode that a plan has just played."""
+    game, log, clock = search.nursery.game, search.nursery.log, search.clock
+    turn, sampling = game.board.turn, search.sampling
     move_cost = search.court.move_cost + game.plans[plan].count // RULES_PER_EFFORT
     clock.effort += (turn.moves + EPISODE_EFFORT) * move_cost
-    if not clock.knows_top and outcome.payoff > clock.top:
-        clock.top, sampling.faults = outcome.payoff, sampling.count
+    if not clock.knows_top and turn.payoff[0] > clock.top:
+        clock.top, sampling.faults = turn.payoff[0], sampling.count
     if clock.leader == CHAMPION:
-        clock.form = sampling.payoff / sampling.count if sampling.count else outcome.payoff
+        clock.form = sampling.payoff / sampling.count if sampling.count else turn.payoff[0]
     note_progress(log, CHAMPION, turn, clock.form)
     close_episode(game, log, search.court)
 

@@ -1,0 +1,189 @@
+"""What is known of a world with few states: where each action has led from each, and its reward."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.dice import blend
+from saga.engine.jit import by_reference, kernel
+from saga.engine.learners.plus.court import MOST_CONDITIONS
+from saga.engine.records import Array, Record, assign, layout, new_record
+from saga.engine.rules.arrays import ACTION, NOTHING, READING
+from saga.engine.rules.schema import Identifier, Numeric, Pattern, Schema, named_codes
+from saga.engine.worlds.world import World
+
+MOST_PLACES, MOST_CHOICES, LINKS_PER_ROAD = 1024, 16, 8
+MOST_COMBINATIONS = 4 * MOST_PLACES  # of the sensors' values; in most worlds many never occur
+DISCOUNT, MOST_SWEEPS, SETTLED = 0.995, 3000, 1e-9
+
+# A place is what the sensors read. `allowed` and `good` have a bit for each choice.
+PLACE = layout(key="u8", allowed="i8", good="i8", value="f8", curiosity="f8", covered="?")
+# A road is a choice at a place. Links count from 1, so that 0 can end a list.
+ROAD = layout(tries="i8", reward="f8", squares="f8", link="i4", doubtful="?")
+LINK = layout(place="i4", next="i4", count="i8")
+
+SURVEY = layout(
+    usable="?",
+    running="?",
+    turn_at="i8",  # the effort at which the next round starts, or this one ends
+    places="i8",
+    links="i8",
+    episodes="i8",
+    moves="i8",
+    longest="i8",
+    place="i8",  # the last move, and the payoff before it
+    choice="i8",
+    payoff="f8",
+    blocker="i8",  # the place that last stopped a rule from widening
+)
+
+
+@by_reference
+class Atlas(NamedTuple):
+    survey: Record
+    choices: Array  # ACTION
+    slots: Array  # a hash table of places, counted from 1
+    places: Array
+    readings: Array  # READING[place, sensor]
+    roads: Array  # ROAD[place, choice]
+    links: Array
+
+
+def _fewest_values(sensor: Identifier) -> float:
+    if isinstance(sensor, Pattern):
+        return 1 << sensor.bits
+    if not isinstance(sensor, Numeric):
+        return len(named_codes(sensor) or ())
+    if not sensor.whole:
+        return math.inf
+    return 2 if sensor.unbounded else sensor.high - sensor.low + 1
+
+
+def _choices(schema: Schema) -> list[tuple[int, int]]:
+    """List every move, if there are few and the sensors have few values."""
+    codes = [named_codes(action) for action in schema.actions]
+    alone = schema.groups is None or len(codes) == 1
+    small = math.prod(map(_fewest_values, schema.sensors)) <= MOST_COMBINATIONS
+    choices = [(name, code) for name, each in enumerate(codes) for code in each or ()]
+    fits = len(choices) <= MOST_CHOICES and len(schema.sensors) < MOST_CONDITIONS
+    return choices if alone and small and fits and all(codes) else []
+
+
+def new_atlas(world: World) -> Atlas:
+    listed = _choices(world.schema) if world.seats == 1 else []
+    survey, choices = new_record(SURVEY), np.zeros(len(listed), ACTION)
+    survey.usable, places = bool(listed), MOST_PLACES if listed else 0
+    choices["name"], choices["sensor"] = [name for name, _ in listed], NOTHING
+    choices["value"] = [code for _, code in listed]
+    return Atlas(
+        survey,
+        choices,
+        np.zeros(2 * places, np.int32),
+        np.zeros(places, PLACE),
+        np.zeros((places, len(world.schema.sensors)), READING),
+        np.zeros((places, len(choices)), ROAD),
+        np.zeros(places * len(choices) * LINKS_PER_ROAD, LINK),
+    )
+
+
+@kernel
+def locate(atlas: Atlas, readings: Array) -> int:
+    """Give the place that the sensors show. One too many makes the atlas useless."""
+    key, survey = np.uint64(0), atlas.survey
+    for sensor in range(len(readings)):
+        value = readings[sensor].value
+        key = blend(key, int(value) if abs(value) < 2.0**62 else 1 << 62)
+        key = blend(key, readings[sensor].bits)
+    slot = int(np.int64(key % np.uint64(len(atlas.slots))))
+    while atlas.slots[slot]:
+        if atlas.places[atlas.slots[slot] - 1].key == key:
+            return int(atlas.slots[slot]) - 1
+        slot = (slot + 1) % len(atlas.slots)
+    place = int(survey.places)
+    if place == len(atlas.places):
+        survey.usable = False
+        return 0
+    atlas.slots[slot] = survey.places = place + 1
+    atlas.places[place].key = key
+    for sensor in range(len(readings)):
+        assign(atlas.readings[place, sensor], readings[sensor])
+    return place
+
+
+@kernel
+def note_move(atlas: Atlas, reward: float, reached: int, at_limit: bool) -> None:
+    """Note where the last move led, which is NOTHING if it ended the episode.
+
+    An episode as long as any may have been ended by the clock and not by the move. That is
+    believed only until the road is seen at another time.
+    """
+    survey = atlas.survey
+    road = atlas.roads[survey.place, survey.choice]
+    if at_limit and road.tries and not road.doubtful:
+        return
+    if road.doubtful and not at_limit:
+        road.tries, road.reward, road.squares = 0, 0.0, 0.0
+    road.doubtful = at_limit
+    road.tries += 1
+    road.reward += reward
+    road.squares += reward * reward
+    if reached == NOTHING:
+        return
+    link = road.link
+    while link and atlas.links[link].place != reached:
+        link = atlas.links[link].next
+    if link:
+        atlas.links[link].count += 1
+    elif survey.links + 1 < len(atlas.links):
+        survey.links += 1
+        added = atlas.links[survey.links]
+        added.place, added.next, added.count, road.link = reached, road.link, 1, survey.links
+    else:
+        survey.usable = False
+
+
+@kernel
+def _worth(atlas: Atlas, road: Record) -> float:
+    """Give the reward to expect from taking a road, and the best ones after it."""
+    total, link = road.reward, road.link
+    while link:
+        total += DISCOUNT * atlas.links[link].count * atlas.places[atlas.links[link].place].value
+        link = atlas.links[link].next
+    return float(total / road.tries) if road.tries else -math.inf
+
+
+@kernel
+def _doubt(road: Record) -> float:
+    """Give the standard error of a road's own reward."""
+    mean = road.reward / max(road.tries, 1)
+    return math.sqrt(max(road.squares / max(road.tries, 1) - mean * mean, 0.0) / max(road.tries, 1))
+
+
+@kernel
+def appraise(atlas: Atlas) -> int:
+    """Mark the good choices at each place, by value iteration. Give the links that it followed."""
+    survey, work = atlas.survey, 0
+    for _ in range(MOST_SWEEPS):
+        moved = False
+        for place in range(survey.places - 1, -1, -1):
+            best, here = -math.inf, atlas.places[place]
+            for choice in range(len(atlas.choices)):
+                best = max(best, _worth(atlas, atlas.roads[place, choice]))
+            best = best if best > -math.inf else 0.0
+            moved |= abs(best - here.value) > SETTLED * abs(best)
+            here.value = best
+        work += int(survey.links)
+        if not moved:
+            break
+    # What is given away on each move adds up, so long episodes leave less room for doubt.
+    leeway = survey.episodes / survey.moves
+    for place in range(survey.places):
+        here = atlas.places[place]
+        here.good = 0
+        for choice in range(len(atlas.choices)):
+            road = atlas.roads[place, choice]
+            slack = leeway * _doubt(road) + 100 * SETTLED * abs(here.value)
+            if _worth(atlas, road) + slack >= here.value:
+                here.good |= 1 << choice
+    return work

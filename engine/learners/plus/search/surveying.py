@@ -1,0 +1,103 @@
+"""Episodes that fill the atlas. A scout, a plan of one rule, heads for the least tried roads.
+
+Where a world has few states, this finds what comparing whole episodes cannot: a long way to a
+reward, and differences between two actions that are far smaller than the luck of an episode.
+"""
+
+from saga.engine.dice import PRACTICE, uniform
+from saga.engine.jit import inlined, kernel
+from saga.engine.learners.plus.court import BASE, CHILD, decide_and_count, take_seat
+from saga.engine.learners.plus.search.atlas import Atlas, locate, note_move
+from saga.engine.learners.plus.search.state import Search
+from saga.engine.learners.plus.search.traces import account
+from saga.engine.operators.nursery import adopt, start_orphan
+from saga.engine.operators.plan_level import take_after
+from saga.engine.play.episode import play_episode
+from saga.engine.records import Record, assign
+from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.measures import measure
+from saga.engine.rules.plan import DEFAULT_STRENGTH
+from saga.engine.runs.events import Operator
+
+FIRST_ROUND = 0.02  # as a share of the search's patience
+ROUND_GROWTH = 1.5  # a round, and the gap after it, each add half to the effort so far
+FADING = 0.95  # of curiosity, with each move that it lies ahead
+
+
+@kernel
+def round_is_due(search: Search) -> bool:
+    survey, clock = search.atlas.survey, search.clock
+    return bool(survey.usable and clock.effort > max(survey.turn_at, FIRST_ROUND * clock.patience))
+
+
+@kernel
+def start_round(search: Search) -> None:
+    nursery, survey = search.nursery, search.atlas.survey
+    survey.running, survey.turn_at = True, int(ROUND_GROWTH * search.clock.effort)
+    scout = nursery.game.plans[CHILD]
+    take_after(scout, nursery.game.plans[BASE])
+    scout.count = 0
+    start_orphan(nursery, DEFAULT_STRENGTH)
+    adopt(nursery, scout, Operator.NEW_RULE, 0.0, NOTHING)
+
+
+@kernel
+def end_round(search: Search) -> None:
+    survey = search.atlas.survey
+    survey.running, survey.turn_at = False, int(ROUND_GROWTH * search.clock.effort)
+
+
+@kernel
+def _curiosity(atlas: Atlas, road: Record) -> float:
+    """A road is as interesting as it is untried, or as the places that it leads to."""
+    ahead, link = 0.0, road.link
+    while link:
+        ahead += atlas.links[link].count * atlas.places[atlas.links[link].place].curiosity
+        link = atlas.links[link].next
+    return float(max(1.0 / (1 + road.tries), FADING * ahead / max(road.tries, 1)))
+
+
+@kernel
+def _choose(search: Search, place: int) -> int:
+    atlas, board, tables = search.atlas, search.nursery.game.board, search.nursery.game.tables
+    here, chosen, most = atlas.places[place], 0, 0.0
+    for choice in range(len(atlas.choices)):
+        action = atlas.choices[choice]
+        asks = tables.actions[action.name].may_be_impossible
+        if asks and not board.calls.possible(board.state, board.turn, action):
+            continue
+        here.allowed |= 1 << choice
+        tie_break = 1.0 - 1e-6 * uniform(search.nursery.desk.dice)
+        curiosity = _curiosity(atlas, atlas.roads[place, choice]) * tie_break
+        if curiosity > most:
+            chosen, most = choice, curiosity
+    here.curiosity = most
+    return chosen
+
+
+@inlined
+def _scout(search: Search) -> None:
+    game, atlas, survey = search.nursery.game, search.atlas, search.atlas.survey
+    place = locate(atlas, game.board.readings)
+    payoff = 0.0 if game.referee.pays_only_wins else game.board.turn.payoff[0]
+    if game.board.turn.moves:
+        note_move(atlas, payoff - survey.payoff, place, False)
+    survey.place, survey.choice, survey.payoff = place, _choose(search, place), payoff
+    rule = int(game.plans[CHILD].first)
+    game.rules.heads[rule].actions = 1
+    assign(game.rules.actions[rule, 0], atlas.choices[survey.choice])
+    measure(game.rules, game.tables, rule)
+    decide_and_count(game)
+
+
+@kernel
+def survey_episode(search: Search) -> None:
+    game, survey = search.nursery.game, search.atlas.survey
+    turn = game.board.turn
+    take_seat(game, search.nursery.log, CHILD)
+    play_episode(game, PRACTICE, survey.episodes % search.court.cases, _scout, search)
+    note_move(search.atlas, turn.payoff[0] - survey.payoff, NOTHING, turn.moves >= survey.longest)
+    survey.longest = max(survey.longest, turn.moves)
+    survey.episodes += 1
+    survey.moves += turn.moves
+    account(search, CHILD)
