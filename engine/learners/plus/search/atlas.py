@@ -1,6 +1,10 @@
-"""What is known of a world with few states: where each action has led from each, and its reward."""
+"""What is known of a world with few states: where each action has led from each, and its reward.
+
+A few real-valued sensors are cut into a grid, as fine as there is room for.
+"""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +13,14 @@ from saga.engine.dice import blend
 from saga.engine.jit import by_reference, kernel
 from saga.engine.learners.plus.court import MOST_CONDITIONS
 from saga.engine.records import Array, Record, assign, layout, new_record
-from saga.engine.rules.arrays import ACTION, NOTHING, READING
-from saga.engine.rules.schema import Identifier, Numeric, Pattern, Schema, named_codes
+from saga.engine.rounding import shortened
+from saga.engine.rules.arrays import ACTION, LINEAR, NOTHING, READING
+from saga.engine.rules.schema import Identifier, Linear, Numeric, Pattern, Schema, named_codes
 from saga.engine.worlds.world import World
 
 MOST_PLACES, MOST_CHOICES, LINKS_PER_ROAD = 1024, 16, 8
 MOST_COMBINATIONS = 4 * MOST_PLACES  # of the sensors' values; in most worlds many never occur
+FEWEST_BINS, MOST_BINS, COARSENING = 4, 24, 0.85
 DISCOUNT, MOST_SWEEPS, SETTLED = 0.995, 3000, 1e-9
 
 # A place is what the sensors read. `allowed` and `good` have a bit for each choice.
@@ -26,6 +32,9 @@ LINK = layout(place="i4", next="i4", count="i8")
 SURVEY = layout(
     usable="?",
     running="?",
+    full="?",
+    heeded="?",  # a plan from the atlas has been champion
+    bins="f8",  # for each real-valued sensor, or 0 if there is none
     turn_at="i8",  # the effort at which the next round starts, or this one ends
     places="i8",
     links="i8",
@@ -43,11 +52,16 @@ SURVEY = layout(
 class Atlas(NamedTuple):
     survey: Record
     choices: Array  # ACTION
+    widths: Array  # of each sensor's bins, or 0 if it has none
     slots: Array  # a hash table of places, counted from 1
     places: Array
     readings: Array  # READING[place, sensor]
     roads: Array  # ROAD[place, choice]
     links: Array
+
+
+def is_real(sensor: Identifier) -> bool:
+    return isinstance(sensor, Linear) and not sensor.whole
 
 
 def _fewest_values(sensor: Identifier) -> float:
@@ -56,16 +70,24 @@ def _fewest_values(sensor: Identifier) -> float:
     if not isinstance(sensor, Numeric):
         return len(named_codes(sensor) or ())
     if not sensor.whole:
-        return math.inf
+        return FEWEST_BINS if is_real(sensor) else math.inf
     return 2 if sensor.unbounded else sensor.high - sensor.low + 1
 
 
-def _choices(schema: Schema) -> list[tuple[int, int]]:
+def _codes(action: Identifier) -> Sequence[float]:
+    """Give an action's values or, for a number, its ends and middle."""
+    if isinstance(action, Linear) and not action.unbounded:
+        ends = action.low + action.high
+        return sorted({action.low, ends // 2 if action.whole else ends / 2, action.high})
+    return named_codes(action) or ()
+
+
+def _choices(schema: Schema) -> list[tuple[int, float]]:
     """List every move, if there are few and the sensors have few values."""
-    codes = [named_codes(action) for action in schema.actions]
+    codes = [_codes(action) for action in schema.actions]
     alone = schema.groups is None or len(codes) == 1
     small = math.prod(map(_fewest_values, schema.sensors)) <= MOST_COMBINATIONS
-    choices = [(name, code) for name, each in enumerate(codes) for code in each or ()]
+    choices = [(name, code) for name, each in enumerate(codes) for code in each]
     fits = len(choices) <= MOST_CHOICES and len(schema.sensors) < MOST_CONDITIONS
     return choices if alone and small and fits and all(codes) else []
 
@@ -74,11 +96,14 @@ def new_atlas(world: World) -> Atlas:
     listed = _choices(world.schema) if world.seats == 1 else []
     survey, choices = new_record(SURVEY), np.zeros(len(listed), ACTION)
     survey.usable, places = bool(listed), MOST_PLACES if listed else 0
+    if reals := sum(is_real(sensor) for sensor in world.schema.sensors):
+        survey.bins = min(MOST_COMBINATIONS ** (1 / reals), MOST_BINS)
     choices["name"], choices["sensor"] = [name for name, _ in listed], NOTHING
     choices["value"] = [code for _, code in listed]
     return Atlas(
         survey,
         choices,
+        np.zeros(len(world.schema.sensors)),
         np.zeros(2 * places, np.int32),
         np.zeros(places, PLACE),
         np.zeros((places, len(world.schema.sensors)), READING),
@@ -88,11 +113,38 @@ def new_atlas(world: World) -> Atlas:
 
 
 @kernel
+def lay_grid(atlas: Atlas, sensors: Array) -> None:
+    """Forget everything, and cut the range seen of each real-valued sensor into bins."""
+    survey = atlas.survey
+    for place in range(survey.places):
+        atlas.places[place].allowed = 0
+        for road in atlas.roads[place]:
+            road.tries, road.reward, road.squares, road.link, road.doubtful = 0, 0.0, 0.0, 0, False
+    for slot in range(len(atlas.slots)):
+        atlas.slots[slot] = 0
+    survey.places, survey.links, survey.full = 0, 0, False
+    for sensor in range(len(atlas.widths)):
+        span = sensors[sensor].span_high - sensors[sensor].span_low
+        if sensors[sensor].kind == LINEAR and not sensors[sensor].whole:
+            atlas.widths[sensor] = shortened((span if span > 0 else 1.0) / survey.bins, 2)
+
+
+@kernel
+def make_room(atlas: Atlas, sensors: Array) -> None:
+    """Start a full atlas again on a coarser grid, or give it up."""
+    atlas.survey.bins *= COARSENING
+    atlas.survey.usable = atlas.survey.bins >= FEWEST_BINS
+    if atlas.survey.usable:
+        lay_grid(atlas, sensors)
+
+
+@kernel
 def locate(atlas: Atlas, readings: Array) -> int:
-    """Give the place that the sensors show. One too many makes the atlas useless."""
+    """Give the place that the sensors show. Its readings are the middles of their bins."""
     key, survey = np.uint64(0), atlas.survey
     for sensor in range(len(readings)):
-        value = readings[sensor].value
+        value, width = readings[sensor].value, atlas.widths[sensor]
+        value = value // width if width else value
         key = blend(key, int(value) if abs(value) < 2.0**62 else 1 << 62)
         key = blend(key, readings[sensor].bits)
     slot = int(np.int64(key % np.uint64(len(atlas.slots))))
@@ -102,12 +154,15 @@ def locate(atlas: Atlas, readings: Array) -> int:
         slot = (slot + 1) % len(atlas.slots)
     place = int(survey.places)
     if place == len(atlas.places):
-        survey.usable = False
+        survey.full = True
         return 0
     atlas.slots[slot] = survey.places = place + 1
     atlas.places[place].key = key
     for sensor in range(len(readings)):
-        assign(atlas.readings[place, sensor], readings[sensor])
+        kept, width = atlas.readings[place, sensor], atlas.widths[sensor]
+        assign(kept, readings[sensor])
+        if width:
+            kept.value = (kept.value // width + 0.5) * width
     return place
 
 
@@ -140,7 +195,7 @@ def note_move(atlas: Atlas, reward: float, reached: int, at_limit: bool) -> None
         added = atlas.links[survey.links]
         added.place, added.next, added.count, road.link = reached, road.link, 1, survey.links
     else:
-        survey.usable = False
+        survey.full = True
 
 
 @kernel

@@ -12,6 +12,7 @@ from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.play.matching import holds
 from saga.engine.records import assign
+from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, copy_rule, drop_condition
 from saga.engine.rules.measures import blank_condition
 from saga.engine.rules.plan import DEFAULT_STRENGTH
@@ -85,6 +86,24 @@ def _grow(search: Search, start: int, choice: int) -> int:
 
 
 @kernel
+def _fill_bins(search: Search, draft: int, choice: int) -> None:
+    """Move bounds from the middles of bins to their edges or, where that is right, all the way."""
+    rules = search.nursery.game.rules
+    for slot in range(TAG_SLOT + 1, rules.heads[draft].conditions):
+        condition = rules.conditions[draft, slot]
+        domain = search.nursery.game.tables.sensors[condition.sensor]
+        width = search.atlas.widths[condition.sensor]
+        if width:
+            condition.low = shortened(round(condition.low / width - 0.5) * width, 12)
+            condition.high = shortened(round(condition.high / width + 0.5) * width, 12)
+            copy_rule(rules, draft + 1, draft)
+            condition.low = domain.low
+            _keep_if_right(search, draft, choice)
+            condition.high = domain.high
+            _keep_if_right(search, draft, choice)
+
+
+@kernel
 def _draw_open_place(search: Search) -> int:
     atlas, count = search.atlas, int(search.atlas.survey.places)
     start = below(search.nursery.desk.dice, count)
@@ -109,6 +128,7 @@ def _draft_widest(search: Search) -> int:
                 if covered > most:
                     best, most = (start, choice), covered
     _grow(search, best[0], best[1])
+    _fill_bins(search, int(search.nursery.desk.draft), best[1])
     return best[1]
 
 

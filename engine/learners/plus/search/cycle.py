@@ -104,7 +104,7 @@ def _survey(search: Search) -> None:
     if survey.usable and search.clock.effort < survey.turn_at:
         search.clock.job = SURVEY
         return
-    if survey.usable:
+    if survey.usable and survey.places:
         succession.challenge_from_atlas(search)
     surveying.end_round(search)
 

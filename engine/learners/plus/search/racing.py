@@ -19,7 +19,8 @@ LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 16, 24, 100
 RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
 RARE, FEW_FAULTS, FAULTS_TO_MEET = 0.1, 3, 20
 CONFIRMATION_EFFORT = 4_000_000
-SURVEYED_PRICE = 0.02  # where few states are each known well, a small gain is no accident
+# Shares of a rule's price. A plan from the atlas is made of many small gains, and none is luck.
+ATLAS_PRICE, GRID_PRICE = 0.02, 0.1
 
 # Gains, in standard errors.
 LIKELY, SURE, CERTAIN = 1.5, 3.0, 5.0
@@ -96,7 +97,7 @@ def case_limit(search: Search) -> int:
 
 
 @kernel
-def start_race(search: Search, kind: int, probed: int) -> None:
+def start_race(search: Search, kind: int, probed: int, charted: bool = False) -> None:
     race, known = search.race, search.sampling.count
     race.kind, race.running, race.known, race.probed = kind, True, known, probed
     race.limit = min(GLANCE_CASES, known) if kind == GLANCE else max(case_limit(search), known)
@@ -106,10 +107,12 @@ def start_race(search: Search, kind: int, probed: int) -> None:
     # Most races look for a large gain and so end soon. A few look for one too small to show early.
     luck = (1.0 - uniform(search.nursery.desk.dice)) ** -1.25
     race.horizon = min(LEAST_CASES * luck * known / max(search.sampling.faults, 1), race.limit / 2)
-    plans, race.charted = search.nursery.game.plans, False
+    plans, race.charted = search.nursery.game.plans, charted
     extra = plans[CHILD].count - plans[search.clock.leader].count
     extra = max(extra, 0) if search.court.seeds and kind == BETTER else extra  # seeds cost nothing
-    price = search.clock.rule_price * (SURVEYED_PRICE if search.atlas.survey.moves else 1.0)
+    price, survey = search.clock.rule_price, search.atlas.survey
+    if charted or survey.heeded:
+        price *= GRID_PRICE if survey.bins else ATLAS_PRICE
     race.handicap = extra * price * _deviation(search.sampling)
     race.played = race.better = race.worse = 0
     race.gain = race.squares = 0.0

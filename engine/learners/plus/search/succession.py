@@ -33,6 +33,7 @@ def _promote_child(search: Search) -> None:
     if clock.leader == CHAMPION:
         court.crown(search.nursery, search.court, game.plans[CHILD], race.tally)
         clock.shrunk_at = clock.effort
+        search.atlas.survey.heeded |= race.charted
         clock.gained_at = clock.effort if race.kind == BETTER else clock.gained_at
     else:
         copy_plan(game.rules, search.nursery.desk, game.plans[RIVAL], game.plans[CHILD])
@@ -72,8 +73,7 @@ def challenge(search: Search, plan: int) -> None:
 @kernel
 def challenge_from_atlas(search: Search) -> None:
     chart(search)
-    racing.start_race(search, BETTER, NOTHING)
-    search.race.charted = True
+    racing.start_race(search, BETTER, NOTHING, True)
 
 
 @kernel

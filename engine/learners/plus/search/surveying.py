@@ -7,7 +7,8 @@ reward, and differences between two actions that are far smaller than the luck o
 from saga.engine.dice import PRACTICE, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.plus.court import BASE, CHILD, decide_and_count, take_seat
-from saga.engine.learners.plus.search.atlas import Atlas, locate, note_move
+from saga.engine.learners.plus.search.atlas import Atlas, lay_grid, locate, make_room, note_move
+from saga.engine.learners.plus.search.racing import is_good_enough
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.learners.plus.search.traces import account
 from saga.engine.operators.nursery import adopt, start_orphan
@@ -19,7 +20,8 @@ from saga.engine.rules.measures import measure
 from saga.engine.rules.plan import DEFAULT_STRENGTH
 from saga.engine.runs.events import Operator
 
-FIRST_ROUND = 0.02  # as a share of the search's patience
+# As shares of the search's patience. A grid makes long plans, so short ones get longer to succeed.
+FIRST_ROUND, FIRST_ROUND_ON_A_GRID = 0.02, 0.2
 ROUND_GROWTH = 1.5  # a round, and the gap after it, each add half to the effort so far
 FADING = 0.95  # of curiosity, with each move that it lies ahead
 
@@ -27,13 +29,17 @@ FADING = 0.95  # of curiosity, with each move that it lies ahead
 @kernel
 def round_is_due(search: Search) -> bool:
     survey, clock = search.atlas.survey, search.clock
-    return bool(survey.usable and clock.effort > max(survey.turn_at, FIRST_ROUND * clock.patience))
+    first = clock.patience * (FIRST_ROUND_ON_A_GRID if survey.bins else FIRST_ROUND)
+    is_time = survey.usable and clock.effort > max(survey.turn_at, first)
+    return bool(is_time and not (survey.bins and is_good_enough(search)))
 
 
 @kernel
 def start_round(search: Search) -> None:
     nursery, survey = search.nursery, search.atlas.survey
     survey.running, survey.turn_at = True, int(ROUND_GROWTH * search.clock.effort)
+    if not survey.episodes:
+        lay_grid(search.atlas, nursery.game.tables.sensors)
     scout = nursery.game.plans[CHILD]
     take_after(scout, nursery.game.plans[BASE])
     scout.count = 0
@@ -100,4 +106,6 @@ def survey_episode(search: Search) -> None:
     survey.longest = max(survey.longest, turn.moves)
     survey.episodes += 1
     survey.moves += turn.moves
+    if survey.full:
+        make_room(search.atlas, game.tables.sensors)
     account(search, CHILD)
