@@ -6,6 +6,7 @@ mode it sees only rewards, a step at a time.
 
 import sys
 import time
+from itertools import accumulate
 
 import numpy as np
 
@@ -85,3 +86,54 @@ def multiplexer_seconds(inputs, mode, seed=1, cap=120.0):
         if all(is_right(200) for _ in range(50)):
             return took
     return None
+
+
+def cartpole(seed=1, cap=60.0):
+    """Q-learn CartPole-v1 with replay, until 100 episodes average 475. Give seconds and steps."""
+    import gymnasium
+
+    env, rows, (rng, test_rng) = gymnasium.make("CartPole-v1"), 250, np.random.default_rng(seed).spawn(2)
+    model = new_xcs(
+        seed,
+        rows,
+        x_dim=4,
+        y_dim=2,
+        n_actions=1,
+        pop_size=20,
+        e0=0.001,
+        alpha=1,
+        beta=0.05,
+        theta_del=100,
+        ea={"theta_ea": 100},
+        condition={"type": "hyperrectangle_csr", "args": {"min": -1}},
+        prediction={"type": "rls_quadratic"},
+    )
+
+    def episode(dice, exploring):
+        seen, over = env.reset(seed=int(dice.integers(2**31)))[0], False
+        while not over:
+            explores = dice.random() < exploring
+            push = dice.integers(2) if explores else model.predict(np.float64([seen])).argmax()
+            following, _, fell, out_of_time, _ = env.step(int(push))
+            yield seen, push, following, fell
+            seen, over = following, fell or out_of_time
+
+    def replay(moves):
+        seen, pushes, following, fell = map(np.float64, zip(*moves, strict=True))
+        ahead, targets = model.predict(following).max(axis=1), model.predict(seen)
+        targets[range(rows), pushes.astype(int)] = 1 + 0.9 * (1 - fell) * ahead
+        fit(model, seen, targets)
+
+    def is_solved():
+        shortfalls = accumulate(500 - len(list(episode(test_rng, 0))) for _ in range(100))
+        return all(shortfall <= 100 * 25 for shortfall in shortfalls)
+
+    memory, took, exploring = [], 0.0, 1.0
+    while took < cap and not (memory and is_solved()):
+        began = time.perf_counter()
+        memory += episode(rng, exploring)
+        exploring = max(0.95 * exploring, 0.1)
+        for _ in range(min(1 + len(memory) // rows, 8)):
+            replay([memory[drawn] for drawn in rng.integers(len(memory), size=rows)])
+        took += time.perf_counter() - began
+    return took, len(memory)
