@@ -92,7 +92,11 @@ def cartpole(seed=1, cap=60.0):
     """Q-learn CartPole-v1 with replay, until 100 episodes average 475. Give seconds and steps."""
     import gymnasium
 
-    env, rows, (rng, test_rng) = gymnasium.make("CartPole-v1"), 250, np.random.default_rng(seed).spawn(2)
+    env, rows, (rng, test_rng) = (
+        gymnasium.make("CartPole-v1"),
+        250,
+        np.random.default_rng(seed).spawn(2),
+    )
     model = new_xcs(
         seed,
         rows,

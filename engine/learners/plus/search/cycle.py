@@ -28,6 +28,7 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.runs.log import CONFIRMED, STALLED, has_room
 
 FIRST_CASES, ENOUGH_TO_AIM_AT = 4, 256
+TIDY_GAP = 2.5  # the effort so far grows this many times between two quick tidies
 # Shares of the patience for a better plan: for a smaller one, and once the plan is good enough.
 SHRINK_PATIENCE, CONTENT_PATIENCE = 0.1, 0.2
 
@@ -74,7 +75,7 @@ def _next_phase(search: Search) -> None:
     done |= clock.only_simplify
     if clock.leader == RIVAL and (flawless or done):
         succession.change_leader(search)
-    elif done or (clock.untidy and (flawless or clock.effort > 1.5 * clock.tidied_at)):
+    elif done or (clock.untidy and (flawless or clock.effort > TIDY_GAP * clock.tidied_at)):
         clock.phase = TIDYING
         tidying.start_tidying(search, done)
     elif not flawless and surveying.round_is_due(search):

@@ -9,6 +9,7 @@ from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, SAMPLE,
 from saga.engine.learners.plus.search.traces import acts_alike, play
 from saga.engine.play.tally import clear
 from saga.engine.records import Record
+from saga.engine.rules.arrays import NOTHING
 
 # To win, a child must be better; no worse; no worse than chance explains; or, to be kept as a
 # stepping stone, no worse on a few cases.
@@ -18,7 +19,9 @@ OPEN, WON, LOST = range(3)
 LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 16, 24, 100
 RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
 RARE, FEW_FAULTS, FAULTS_TO_MEET = 0.1, 3, 20
-CONFIRMATION_EFFORT = 4_000_000
+CONFIRMATION_EFFORT = 1_500_000
+LARGE_GAIN, MOST_CAUTION, OVERTIME = 0.03, 200, 4
+QUICK_TIDY_SHARE, STAKE_SHARE, TIE_DISCOUNT, TOLERATED_FLUKES = 0.2, 0.3, 0.9, 6
 # Shares of a rule's price. A plan from the atlas is made of many small gains, and none is luck.
 ATLAS_PRICE, GRID_PRICE = 0.02, 0.1
 
@@ -101,6 +104,8 @@ def start_race(search: Search, kind: int, probed: int, charted: bool = False) ->
     race, known = search.race, search.sampling.count
     race.kind, race.running, race.known, race.probed = kind, True, known, probed
     race.limit = min(GLANCE_CASES, known) if kind == GLANCE else max(case_limit(search), known)
+    if kind == NO_WORSE and not (is_flawless(search) or search.atlas.survey.heeded):
+        race.limit = max(int(QUICK_TIDY_SHARE * race.limit), known, search.clock.proof)
     # Where one loss is fatal, the case that stopped the last child is the likeliest to stop this.
     fatal = not search.sampling.faults
     race.start = race.killer if fatal else below(search.nursery.desk.dice, known)
@@ -115,7 +120,9 @@ def start_race(search: Search, kind: int, probed: int, charted: bool = False) ->
         price *= GRID_PRICE if survey.bins else ATLAS_PRICE
     race.handicap = extra * price * _deviation(search.sampling)
     race.played = race.better = race.worse = 0
-    race.gain = race.squares = 0.0
+    race.gain = race.squares = race.telling = race.stake = 0.0
+    if probed != NOTHING:
+        race.stake = STAKE_SHARE * (search.clock.probe.payoff - search.sample[probed].payoff)
     clear(race.tally)
     search.clock.races += kind == BETTER
 
@@ -131,6 +138,8 @@ def score_case(search: Search, case: int, outcome: Record) -> None:
     if case != race.probed or search.court.cases <= race.limit:
         race.gain += gain
         race.squares += gain * gain
+    if gain:
+        race.telling += abs(gain) / max(race.stake, abs(gain))
     race.better += gain > 0
     race.worse += gain < 0
     race.killer = case if gain < 0 else race.killer
@@ -148,6 +157,25 @@ def _verdict_on_mending(search: Search) -> int:
 
 
 @kernel
+def _may_hide_a_disaster(search: Search) -> bool:
+    """A small, steady gain is soon certain, but one bad episode not yet met could outweigh it."""
+    race, stakes = search.race, search.clock.top - search.court.lowest_payoff
+    is_small = race.gain < LARGE_GAIN * stakes * race.played
+    return bool(is_small and race.played < min(race.limit / 4, MOST_CAUTION))
+
+
+@kernel
+def _is_promising(search: Search, errors: float) -> bool:
+    """A child that wins much on a few cases must outlast the ties and trifling losses between."""
+    race = search.race
+    if errors < 0:
+        errors *= math.sqrt(race.squares / (race.squares + race.stake * race.stake))
+    discount = TIE_DISCOUNT * search.sampling.faults / race.known  # the horizon allows for the rest
+    tested = race.played - discount * (race.played - race.telling)
+    return bool(errors >= SLIGHT_LOSS + 2.0 * math.sqrt(max(tested - 2, 0.0) / race.horizon))
+
+
+@kernel
 def _verdict_on_gain(search: Search, errors: float) -> int:
     race = search.race
     if race.played == search.court.cases:
@@ -155,17 +183,17 @@ def _verdict_on_gain(search: Search, errors: float) -> int:
     if search.court.cases <= race.limit:  # it can play them all
         return LOST if errors < SLIGHT_LOSS else OPEN
     # The more children have raced, the likelier that one is merely lucky. A seed needs proof.
-    needed = math.sqrt(2 * math.log(1.0 + search.clock.races))
+    needed = math.sqrt(2 * math.log(1.0 + search.clock.races / TOLERATED_FLUKES))
     if errors >= min(max(needed, SURE if search.court.seeds else LIKELY), CERTAIN):
-        return WON
+        return OPEN if _may_hide_a_disaster(search) else WON
     if race.charted:  # there are few such children, and each has far more behind it than a race
         if errors >= HOPELESS and race.played < race.limit:
             return OPEN
         return WON if errors >= (SURE if search.court.seeds else -SLIGHT_LOSS) else LOST
     if not race.worse and faults_are_rare(search):
         return _verdict_on_mending(search)
-    promising = SLIGHT_LOSS + 2.0 * math.sqrt(max(race.played - 2, 0) / race.horizon)
-    return LOST if errors < promising or race.played >= race.limit else OPEN
+    limit = min(OVERTIME * race.limit, len(search.sample)) if errors >= LIKELY else race.limit
+    return OPEN if race.played < limit and _is_promising(search, errors) else LOST
 
 
 @kernel

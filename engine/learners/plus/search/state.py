@@ -8,7 +8,7 @@ import numpy as np
 
 from saga.engine.jit import by_reference
 from saga.engine.learners.plus.court import OWN_PLANS, new_court
-from saga.engine.learners.plus.search.atlas import Atlas, new_atlas
+from saga.engine.learners.plus.search.atlas import Atlas, is_real, new_atlas
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record
@@ -44,6 +44,7 @@ CLOCK = layout(
     knows_top="?",
     top="f8",  # the world's top payoff, or else the best seen
     good_mean="f8",  # a mean payoff that counts as a solution, or else infinity
+    real_share="f8",  # of the sensors, those that are real numbers on a line
     confirm="i8",
     patience="f8",
     rule_price="f8",
@@ -65,6 +66,7 @@ CLOCK = layout(
     seeds_tried="i8",
     children="i8",  # since the last gain
     races="i8",
+    proof="i8",  # the most cases that it has taken to show a gain
     brood="i8",  # children still to breed from PARENT
     exploring="?",  # PARENT comes from the archive
     lone_change="?",  # the child is the champion with just one change
@@ -98,6 +100,8 @@ RACING = layout(
     horizon="f8",  # by this many cases, the gain must be a standard error
     probed="i8",  # the case on which the child was picked, which is no evidence
     killer="i8",
+    stake="f8",  # a gain that would matter: a part of that on the probed case
+    telling="f8",  # the cases played, each counted as far as that much hung on it
     handicap="f8",  # for each case, the price of the rules that the child has more
     gain="f8",
     squares="f8",
@@ -153,6 +157,7 @@ def new_search(
     clock.confirm, clock.patience = values["confirm"], float(values["patience"]) * PATIENCE
     clock.rule_price = values["rule_price"]
     sensors = len(world.schema.sensors)
+    clock.real_share = sum(map(is_real, world.schema.sensors)) / max(sensors, 1)
     sample_rows = max(TRACED_READINGS // max(sensors, 4), LEAST_TRACED_MOVES)
     clock.trace_rows = min(sample_rows, MOST_TRACED_MOVES)
     rows = 2 * clock.trace_rows + sample_rows

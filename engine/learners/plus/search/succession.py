@@ -46,6 +46,7 @@ def _promote_child(search: Search) -> None:
         clock.untidy = not race.charted  # a quick tidy would drop its rules for rare places
     if race.kind == BETTER:
         clock.leader_gained_at, clock.children = clock.effort, 0
+        clock.proof = max(clock.proof, race.played)
 
 
 @kernel
