@@ -8,7 +8,15 @@ from saga.engine.learners.plus.court import BASE, CHILD
 from saga.engine.learners.plus.search import archive
 from saga.engine.learners.plus.search.mutations import mutate
 from saga.engine.learners.plus.search.racing import BETTER, GLANCE, NO_WORSE, start_race
-from saga.engine.learners.plus.search.state import NO_JOB, PARENT, PROBE, REPLAY, SHRINKING, Search
+from saga.engine.learners.plus.search.state import (
+    NO_JOB,
+    PARENT,
+    PROBE,
+    REPLAY,
+    SHRINKING,
+    Search,
+    youth,
+)
 from saga.engine.learners.plus.search.traces import acts_alike, play
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.records import assign
@@ -19,6 +27,7 @@ BROOD = 6
 CHILD_EFFORT = 10
 MOST_EXPLORING = 0.85  # the share of parents from the archive, when the leader is long stuck
 CHILDREN_TO_HALF_OF_THAT = 100
+SEED_SHARE = 0.5  # of the parents of a young search
 
 
 @kernel
@@ -40,6 +49,13 @@ def choose_parent(search: Search) -> None:
     game, clock, dice = search.nursery.game, search.clock, search.nursery.desk.dice
     ordered_leader = clock.leader if game.plans[clock.leader].ordered else BASE
     stuck = MOST_EXPLORING * clock.children / (clock.children + CHILDREN_TO_HALF_OF_THAT)
+    # An early, small gain can hide the seed's real mistake, so the seed itself has children too.
+    from_seed = search.court.seeds and clock.phase != SHRINKING and clock.gained_at
+    if from_seed and chance(dice, SEED_SHARE * youth(clock)):
+        copy_plan(game.rules, search.nursery.desk, game.plans[PARENT], game.plans[BASE])
+        clock.exploring, clock.brood, clock.frontier = False, BROOD, 0
+        clock.parent_case, clock.job = _bad_case(search), REPLAY
+        return
     clock.exploring, clock.brood = clock.phase == SHRINKING or chance(dice, stuck), BROOD
     if clock.exploring:
         if archive.is_dry(search.archive):

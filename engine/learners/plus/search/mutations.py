@@ -15,7 +15,7 @@ from saga.engine.learners.plus.search.aiming import (
     set_value,
     tell_apart,
 )
-from saga.engine.learners.plus.search.state import Search
+from saga.engine.learners.plus.search.state import Search, youth
 from saga.engine.learners.plus.search.thresholds import hold_back, reflex
 from saga.engine.learners.plus.search.traces import recall
 from saga.engine.operators.no_match import widen_to_match
@@ -35,10 +35,8 @@ from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_version
 
 MOST_CONTRASTS = 48
-HOLD_BACK_SHARE = 0.2
-# With real-valued sensors, reflexes are nearly all of a leader's first changes, and half of them
-# after this much effort.
-YOUTH, LEAST_REFLEX_SHARE = 2_000_000, 0.1
+HOLD_BACK_SHARE, SEEDED_HOLD_BACK_SHARE = 0.1, 0.4
+LEAST_REFLEX_SHARE = 0.1  # with real-valued sensors, they are nearly all of the first changes
 
 # Where each operator's share of the draws ends.
 NEW_RULE, REMINDER, ACTION, BOUND, WIDEN, NARROW, DROP_CONDITION, DELETE, REORDER, MESSAGE_ = (
@@ -278,8 +276,9 @@ def mutate(search: Search) -> None:
     while changes < 3 and chance(dice, 0.25):
         changes += 1
     search.clock.lone_change = changes == 1 and not search.clock.exploring
-    youth = YOUTH / (YOUTH + search.clock.effort - search.clock.leading_since)
-    reflex_share = search.clock.real_share * max(youth, LEAST_REFLEX_SHARE)
+    reflex_share = search.clock.real_share * max(youth(search.clock), LEAST_REFLEX_SHARE)
+    mends_seed = search.court.seeds and search.clock.lone_change
+    hold_back_share = SEEDED_HOLD_BACK_SHARE if mends_seed else HOLD_BACK_SHARE
     for _ in range(changes):
         row, draw = _draw_row(search), uniform(dice)
         nursery.log.book.move = row - search.clock.parent.first + 1
@@ -288,7 +287,7 @@ def mutate(search: Search) -> None:
             rule = child.first + below(dice, child.count)
         if chance(dice, reflex_share):
             reflex(search)
-        elif child.count and chance(dice, HOLD_BACK_SHARE):
+        elif child.count and chance(dice, hold_back_share):
             hold_back(search)
         elif NEW_RULE <= draw < REMINDER and row > search.clock.parent.first:
             reminder(search, row)

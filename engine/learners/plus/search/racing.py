@@ -66,7 +66,7 @@ def is_flawless(search: Search) -> bool:
 
 
 @kernel
-def _deviation(sampling: Record) -> float:
+def deviation(sampling: Record) -> float:
     mean = sampling.payoff / sampling.count
     return math.sqrt(max(sampling.squares / sampling.count - mean * mean, 0.0))
 
@@ -77,7 +77,7 @@ def is_good_enough(search: Search) -> bool:
     sampling = search.sampling
     if sampling.count < LEAST_CASES:
         return False
-    margin = SURE * _deviation(sampling) / math.sqrt(sampling.count)
+    margin = SURE * deviation(sampling) / math.sqrt(sampling.count)
     return bool(sampling.payoff / sampling.count - margin >= search.clock.good_mean)
 
 
@@ -118,7 +118,7 @@ def start_race(search: Search, kind: int, probed: int, charted: bool = False) ->
     price, survey = search.clock.rule_price, search.atlas.survey
     if charted or survey.heeded:
         price *= GRID_PRICE if survey.bins else ATLAS_PRICE
-    race.handicap = extra * price * _deviation(search.sampling)
+    race.handicap = extra * price * deviation(search.sampling)
     race.played = race.better = race.worse = 0
     race.gain = race.squares = race.telling = race.stake = 0.0
     if probed != NOTHING:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.jit import by_reference
+from saga.engine.jit import by_reference, kernel
 from saga.engine.learners.plus.court import OWN_PLANS, new_court
 from saga.engine.learners.plus.search.atlas import Atlas, is_real, new_atlas
 from saga.engine.operators.nursery import Nursery
@@ -28,7 +28,7 @@ TRACED_READINGS, LEAST_TRACED_MOVES, MOST_TRACED_MOVES = 1 << 16, 256, 4096
 # Effort is counted in moves, never in seconds, so that a run does not depend on the machine.
 EPISODE_EFFORT = 10  # of starting one
 RULES_PER_EFFORT = 32  # matching this many takes as long as a move
-PATIENCE = 20_000_000
+PATIENCE, YOUTH = 20_000_000, 2_000_000
 
 SEARCHING, TIDYING, SHRINKING = range(3)
 NO_JOB, SAMPLE, REPLAY, PROBE, RACE, SURVEY = range(6)
@@ -144,6 +144,12 @@ class Search(NamedTuple):
     readings: Array  # READING[row, sensor]
     relevance: Array  # each sensor's weight when a condition is drawn
     atlas: Atlas
+
+
+@kernel
+def youth(clock: Record) -> float:
+    """Give 1 for a new leader, and a half once it has had YOUTH of effort."""
+    return float(YOUTH / (YOUTH + clock.effort - clock.leading_since))
 
 
 def new_search(

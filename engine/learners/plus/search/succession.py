@@ -69,6 +69,11 @@ def challenge(search: Search, plan: int) -> None:
     game = search.nursery.game
     copy_plan(game.rules, search.nursery.desk, game.plans[CHILD], game.plans[plan])
     racing.start_race(search, BETTER, NOTHING)
+    # It took long to make, so one unlucky case must not end its race.
+    search.race.stake, search.race.horizon = (
+        racing.deviation(search.sampling),
+        search.race.limit / 2,
+    )
 
 
 @kernel
