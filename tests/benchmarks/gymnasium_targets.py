@@ -1,8 +1,8 @@
 """saga-plus in Gymnasium's classic-control and toy-text environments, with default settings.
 
-    python tests/benchmarks/gymnasium_targets.py [ROW ...] [--seeds 10] [--first-seed 1]
+    python tests/benchmarks/gymnasium_targets.py [ROW ...] [--seeds 10] [--seconds 40]
 
-Each run has at most 40 s, and its plan is then scored on fresh episodes. The row `race` is CartPole
+Each run has at most those seconds, and its plan is then scored on fresh episodes. The row `race` is CartPole
 against xcsf.
 """
 
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from saga.engine import evaluate, learn
 
-CARTPOLE, SECONDS = "CartPole-v1", 40
+CARTPOLE = "CartPole-v1"
 
 
 class Target(NamedTuple):
@@ -81,6 +81,7 @@ def main():
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--seconds", type=float, default=40)
     given = parser.parse_args()
     if unknown := set(given.rows) - set(rows):
         parser.error(f"there is no row {', '.join(unknown)}")
@@ -92,7 +93,7 @@ def main():
         if name == "race":
             race(seeds)
         else:
-            print_row(name, name, seeds, SECONDS)
+            print_row(name, name, seeds, given.seconds)
 
 
 if __name__ == "__main__":

@@ -276,7 +276,7 @@ def mutate(search: Search) -> None:
     while changes < 3 and chance(dice, 0.25):
         changes += 1
     search.clock.lone_change = changes == 1 and not search.clock.exploring
-    reflex_share = search.clock.real_share * max(youth(search.clock), LEAST_REFLEX_SHARE)
+    reflex_share = search.clock.real_share * max(youth(search.clock) ** 3, LEAST_REFLEX_SHARE)
     mends_seed = search.court.seeds and search.clock.lone_change
     hold_back_share = SEEDED_HOLD_BACK_SHARE if mends_seed else HOLD_BACK_SHARE
     for _ in range(changes):

@@ -58,6 +58,8 @@ def end_race(search: Search, won: bool) -> None:
         if clock.seeds_tried < search.court.seeds:
             court.rebase(search.nursery, game.plans[CHILD])
         _promote_child(search)
+    elif search.race.charted and search.atlas.survey.bins:  # the grid may be too coarse to help
+        search.atlas.survey.turn_at *= 2
     elif clock.phase == TIDYING:
         search.cursor.variant += 1
     clock.seeds_tried = min(clock.seeds_tried + 1, search.court.seeds)
