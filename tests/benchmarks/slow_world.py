@@ -36,8 +36,10 @@ def attempt(arm, seed, seconds):
         out = Path(folder, "run.saga")
         run = learn(SlowPatrol, seeds=ARMS[arm][0], seed=seed, seconds=seconds, out=out)
     progress, points = run.streams.progress, []
-    for steps in np.linspace(0, run.status.moves, POINTS):
-        episode = np.interp(steps, progress["moves"].cumsum(), progress["episode"])
+    played = np.r_[0, progress["moves"].cumsum()]  # without the audits, which are evenly spread
+    for share in np.linspace(0, 1, POINTS):
+        steps = share * run.status.moves
+        episode = np.interp(share * played[-1], played, np.r_[0, progress["episode"]])
         plan = run.plan_at(CHAMPION_PLAN, int(episode)).plan
         score = evaluate(plan, patrol.Patrol, episodes=EPISODES, seed=seed)
         points.append((steps, score.mean_payoff, score.win_rate))
