@@ -48,7 +48,7 @@ def chosen_text(actions: Mapping[str, Argument], schema: Schema) -> str:
 
 
 ENDING_TEXTS = {
-    "confirmed": "the plan played every fresh episode faultlessly, and has stopped shrinking",
+    "confirmed": "the plan made no fault in its last test, and has stopped shrinking",
     "stalled": "progress has stalled",
 }
 
