@@ -2,8 +2,8 @@
 
     python tests/benchmarks/gymnasium_targets.py [ROW ...] [--seeds 10] [--seconds 40]
 
-Each run has at most those seconds, and its plan is then scored on fresh episodes. The row `race` is CartPole
-against xcsf.
+Each run has at most those seconds, and its plan is then scored on fresh episodes. The row
+`race` is CartPole against xcsf.
 """
 
 import argparse
