@@ -130,7 +130,7 @@ class Run:
 
     @property
     def held_out(self) -> Confusion | None:
-        """The answers to a table's held-out rows, from the end of the last session."""
+        """The answers to a table's held-out rows, from when learning last stopped."""
         return Confusion(**self.status.held_out) if self.status.held_out else None
 
     @property

@@ -1,6 +1,6 @@
 """Traces kept in a run file, so that its best plans can be watched without the world's code.
 
-They are played when a session ends, on the cases of `saga eval`, and have no part in learning.
+They are played when learning stops, on the cases of `saga eval`, and have no part in learning.
 """
 
 import json
@@ -64,7 +64,7 @@ def _as_json(value: Any) -> object:
 
 
 def stored_traces(run: Run) -> list[StoredTrace]:
-    """Read a run's traces, those of its best plan first. A live run has its last session's."""
+    """Read a run's traces, those of its best plan first. A live run has its last stop's."""
     try:
         return [_trace(run, **json.loads(text)) for text in run.file.traces()]
     except (LookupError, TypeError, ValueError) as error:
