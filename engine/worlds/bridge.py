@@ -13,7 +13,7 @@ from saga.engine.records import Array, Record
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds.episode_random import EpisodeRandom
 from saga.engine.worlds.plain_values import ActionReader, ReadingWriter
-from saga.engine.worlds.world import Board, Calls
+from saga.engine.worlds.world import Board, Calls, World
 
 # The state: three handles, the value asked about, the episode's first random numbers, and for
 # each action the value last asked about on this move, with the answer.
@@ -21,9 +21,26 @@ START, STEP, POSSIBLE, VALUE, BITS, SEED, DRAWS = range(7)
 ANSWERS = DRAWS + 48
 
 
-def new_state(schema: Schema) -> Array:
-    """Make a state that is a view, so that a bridge can hold the memory without holding it."""
-    return np.zeros(ANSWERS + 2 * len(schema.actions))[:]
+class BridgedWorld(World):
+    """A world whose kernels only call back into Python."""
+
+    compiled = False
+
+    @abstractmethod
+    def connect(self, board: Board) -> None:
+        """Tie a new board to this world's Bridge."""
+
+    def calls(self) -> Calls:
+        return Calls(_start, _sense, _possible, _step)
+
+    def new_state(self) -> Array:
+        """Make a state that is a view, so that a bridge can hold the memory without holding it."""
+        return np.zeros(ANSWERS + 2 * len(self.schema.actions))[:]
+
+    def new_board(self) -> Board:
+        board = super().new_board()
+        self.connect(board)
+        return board
 
 
 class Bridge(ABC):
@@ -93,6 +110,3 @@ def _possible(state: Array, turn: Record, action: Record) -> bool:
 def _step(state: Array, turn: Record, chosen: Array) -> None:
     _forget_answers(state)
     turn.over = call_python(state[STEP], turn.chosen)
-
-
-CALLS = Calls(_start, _sense, _possible, _step)

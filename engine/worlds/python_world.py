@@ -13,7 +13,7 @@ from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.plain_values import WrongValue
 from saga.engine.worlds.user_code import WorldError, blamed, place_of
-from saga.engine.worlds.world import Board, Calls, World
+from saga.engine.worlds.world import Board
 
 _Result = TypeVar("_Result")
 
@@ -28,10 +28,8 @@ class Outcome:
     next_seat: int = 0
 
 
-class PythonWorld(World):
+class PythonWorld(bridge.BridgedWorld):
     """A world that deals in names and plain values."""
-
-    compiled = False
 
     @abstractmethod
     def reset(self, case: int, rng: random.Random) -> None:
@@ -56,16 +54,8 @@ class PythonWorld(World):
     def picture(self, state: Array) -> Picture | None:
         return self.draw()
 
-    def calls(self) -> Calls:
-        return bridge.CALLS
-
-    def new_state(self) -> Array:
-        return bridge.new_state(self.schema)
-
-    def new_board(self) -> Board:
-        board = super().new_board()
+    def connect(self, board: Board) -> None:
         _Bridge(self, board)
-        return board
 
 
 class _Bridge(bridge.Bridge):

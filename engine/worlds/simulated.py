@@ -18,13 +18,11 @@ from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.plain_values import WrongValue
 from saga.engine.worlds.user_code import WorldError, blamed, blaming, place_of
-from saga.engine.worlds.world import Board, Calls, World, critic
+from saga.engine.worlds.world import Board, critic
 
 
-class SimulatedWorld(World):
+class SimulatedWorld(bridge.BridgedWorld):
     """Options become attributes of the simulation before its `__init__` runs."""
-
-    compiled = False
 
     def __init__(
         self, kind: type[Simulation], name: str, options: Mapping[str, Value] | None = None
@@ -86,16 +84,8 @@ class SimulatedWorld(World):
             raise self.mistake(self.kind.picture, message)
         return picture
 
-    def calls(self) -> Calls:
-        return bridge.CALLS
-
-    def new_state(self) -> Array:
-        return bridge.new_state(self.schema)
-
-    def new_board(self) -> Board:
-        board = super().new_board()
+    def connect(self, board: Board) -> None:
         _Bridge(self, board)
-        return board
 
 
 def _is_finite(value: object) -> bool:

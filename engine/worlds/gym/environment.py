@@ -23,16 +23,14 @@ from saga.engine.worlds.gym.spaces import controls_of, flattener, sensors_of
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.plain_values import WrongValue
 from saga.engine.worlds.user_code import WorldError, blamed
-from saga.engine.worlds.world import Board, Calls, World, critic
+from saga.engine.worlds.world import Board, critic
 
 MASK = "action_mask"
 DEFAULT_STEPS = 1000  # for an environment that has no time limit
 
 
-class GymWorld(World):
+class GymWorld(bridge.BridgedWorld):
     """An episode's payoff is the sum of its rewards. It is won if that reaches the threshold."""
-
-    compiled = False
 
     def __init__(self, name: str, options: Mapping[str, Value]) -> None:
         module, colon, wanted = name.rpartition(":")
@@ -114,16 +112,8 @@ class GymWorld(World):
         self.picture_note = f"{self.name} cannot be drawn. {cause}"
         return None
 
-    def calls(self) -> Calls:
-        return bridge.CALLS
-
-    def new_state(self) -> Array:
-        return bridge.new_state(self.schema)
-
-    def new_board(self) -> Board:
-        board = super().new_board()
+    def connect(self, board: Board) -> None:
         _Bridge(self, board)
-        return board
 
 
 def _mask_of(observation: Any, info: Mapping[str, Any]) -> Any:
