@@ -4,17 +4,14 @@ Marking a kernel imports nothing, so schemas and run files load without numba. K
 nothing: reference counting is switched off, which is what makes passing arrays cheap.
 """
 
-import hashlib
-import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-import platformdirs
 
 from saga.engine.records import Bundle
 
@@ -115,15 +112,18 @@ def compiled(function: Function, signature: object = None) -> Function:
     """Make a kernel an entry from Python. It compiles on first use, then loads from the cache."""
     import numba
 
+    from saga.engine.compiler.caching import EntryCache
+
     _register()
-    folder = _cache_folder()
     is_outermost = signature is None  # it lets other threads run, so Ctrl-C is always heard
     options = dict.fromkeys(("no_cfunc_wrapper", "nogil"), is_outermost)
-    options["cache"] = os.access(folder, os.W_OK)
-    # The module of a user's world is named after its source, so each edit has a folder too.
-    with _configured("CACHE_DIR", str(folder / function.__module__)):
-        entry: Function = numba.njit(signature, **options, **_OPTIONS)(function)
-    return entry
+    entry = numba.njit(**options, **_OPTIONS)(function)
+    if Path(function.__code__.co_filename).is_file():  # and not typed at a prompt
+        entry._cache = EntryCache(entry)
+    if signature:
+        entry.compile(signature)
+        entry.disable_compile()
+    return cast(Function, entry)
 
 
 def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
@@ -134,9 +134,10 @@ def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any
     import numba
 
     entry: Any = compiled(function)
+    signature = tuple(map(numba.typeof, arguments))
     # Kernels' loops are short: vectorising them only adds a third to the time of compiling.
-    with _configured("LOOP_VECTORIZE", 0):
-        call: Callable[..., Any] = entry.compile(tuple(map(numba.typeof, arguments)))
+    with entry._cache.in_turn(signature), _configured("LOOP_VECTORIZE", 0):
+        call: Callable[..., Any] = entry.compile(signature)
     return call
 
 
@@ -163,21 +164,3 @@ def announcing(announce: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", FirstCompile()):
         yield
-
-
-@cache
-def engine_version() -> str:
-    """Hash the engine's source. A run can be continued only by the engine that began it."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-def _cache_folder() -> Path:
-    # numba's cache misses an edit to a callee in another file, so each version has a folder.
-    root = os.environ.get("SAGA_CACHE") or platformdirs.user_cache_dir("saga-workbench", False)
-    folder = Path(root, engine_version())
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder

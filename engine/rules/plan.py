@@ -19,7 +19,6 @@ PLAY_SETTINGS = (
 
 def start_message(bits: int) -> str:
     """Give the one message with which an episode starts."""
-    """Give the one message with which an episode starts."""
     return ("1" * TAG_BITS).ljust(bits, "0")[:bits]
 
 

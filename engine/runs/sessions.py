@@ -10,7 +10,6 @@ from pathlib import Path
 
 from saga.engine.dice import check_seed
 from saga.engine.errors import FileError, UsageError
-from saga.engine.jit import engine_version
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.learner import Learning
 from saga.engine.learners.seeds import take_over
@@ -23,6 +22,7 @@ from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.stored_traces import store_traces
 from saga.engine.settings import SettingError, Value, settle
 from saga.engine.sources import Source, Where, seed_texts
+from saga.engine.versions import engine_version
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world
 from saga.engine.worlds.tables.world import Table
 from saga.engine.worlds.world import World

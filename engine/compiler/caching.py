@@ -1,0 +1,87 @@
+"""Compiled entries on disk, each in one file that is named after all that went into it.
+
+numba's own cache misses an edit to a callee in another file, fails on a full disk, and loads a
+damaged file without a check.
+"""
+
+import gzip
+import hashlib
+import os
+import pickle
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from numba import types
+from numba.core import event, sigutils
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+
+from saga.engine.compiler.references import Reference
+from saga.engine.errors import FileError
+from saga.engine.files import write_bytes
+from saga.engine.versions import function_version
+
+
+class EntryCache(NullCache):  # type: ignore[misc]
+    """What a dispatcher asks before it compiles, and tells afterwards."""
+
+    def __init__(self, entry: Any) -> None:
+        self._entry = entry
+        self._folder = Path(
+            os.environ.get("SAGA_CACHE") or platformdirs.user_cache_dir("saga-workbench", False)
+        )
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        try:
+            saved = gzip.decompress(self._path(signature).read_bytes())  # gzip checks its sum
+            return CompileResult._rebuild(context, *pickle.loads(saved))
+        except (OSError, EOFError, zlib.error):
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # those are addresses in this process
+            with suppress(OSError, FileError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                write_bytes(self._path(signature), gzip.compress(dumps(result._reduce()), 1))
+
+    @contextmanager
+    def in_turn(self, signature: Any) -> Iterator[None]:
+        """Wait for any other process that is compiling the same, and so load its result."""
+        path = self._path(signature)
+        with ExitStack() as held:
+            if not path.exists():
+                from filelock import FileLock
+
+                waiting = event.trigger_event("numba:compile", {"dispatcher": self._entry})
+                with waiting, suppress(OSError):
+                    held.enter_context(FileLock(path.with_suffix(".lock")))
+            yield
+
+    def _path(self, signature: Any) -> Path:
+        function: Callable[..., Any] = self._entry.py_func
+        key = (
+            function_version(function),
+            function.__qualname__,
+            function.__code__.co_firstlineno,
+            dumps([cell.cell_contents for cell in function.__closure__ or ()]),
+            list(map(_spelled_out, sigutils.normalize_signature(signature)[0])),
+            self._entry.targetctx.codegen().magic_tuple(),
+            (sys.version, numba.__version__, numba.config.BOUNDSCHECK),
+        )
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:24]
+        return self._folder / f"{function.__name__.strip('<_>')}-{digest}.gz"
+
+
+def _spelled_out(kind: Any) -> object:
+    """Describe a type whole. The name of a reference leaves out what it points to."""
+    if isinstance(kind, Reference):
+        return kind.name, _spelled_out(kind.target)
+    return list(map(_spelled_out, kind)) if isinstance(kind, types.BaseTuple) else kind.name

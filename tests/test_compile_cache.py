@@ -1,0 +1,61 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from saga.engine import versions
+
+PROGRAM = """
+from saga.engine.jit import announcing, prepared
+
+def double(number):
+    return 2 * number
+
+with announcing(lambda: print("compiling")):
+    print(prepared(double, 0)(21))
+"""
+
+
+@pytest.fixture
+def doubled(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAGA_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "program.py").write_text(PROGRAM)
+    line = [sys.executable, tmp_path / "program.py"]
+    return lambda: subprocess.check_output(line, text=True, stderr=subprocess.STDOUT).split()
+
+
+def test_a_damaged_entry_is_compiled_again_and_then_loaded(doubled, tmp_path):
+    assert doubled() == ["compiling", "42"]
+    (entry,) = tmp_path.glob("cache/*.gz")
+    damaged = bytearray(entry.read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    entry.write_bytes(damaged)
+    assert doubled() == ["compiling", "42"]
+    assert doubled() == ["42"]
+
+
+def test_a_cache_that_cannot_be_written_only_costs_the_compile(doubled, tmp_path):
+    (tmp_path / "cache").write_text("a file, not a folder")
+    assert doubled() == ["compiling", "42"]
+
+
+@pytest.mark.parametrize(
+    ("edited", "matters"),
+    [
+        ("dice.py", True),
+        ("operators/success.py", True),  # imported as a name of its package
+        ("compiler/linking.py", True),  # imported inside a function
+        ("export/english.py", False),
+        ("worlds/collision.py", False),
+    ],
+)
+def test_an_edit_recompiles_only_what_could_reach_it(tmp_path, monkeypatch, edited, matters):
+    engine = Path(shutil.copytree(versions._ENGINE, tmp_path / "engine"))
+    monkeypatch.setattr(versions, "_ENGINE", engine)
+    version, learner = versions._module_version.__wrapped__, engine / "learners/saga/cycle.py"
+    before = version(learner)
+    with (engine / edited).open("a") as file:
+        file.write("\n")
+    assert (version(learner) != before) == matters
