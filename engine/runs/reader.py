@@ -53,8 +53,8 @@ class Run:
     versions of one rule, in whichever plans they are.
     """
 
-    def __init__(self, path: str | Path) -> None:
-        self.file = RunFile(Path(path))
+    def __init__(self, path: str | Path | RunFile) -> None:
+        self.file = path if isinstance(path, RunFile) else RunFile(Path(path))
         self.path, self.setup = self.file.path, self.file.setup()
         try:
             self.schema = Schema.from_json(self.setup.schema)

@@ -17,6 +17,7 @@ from saga.engine.rules.loading import read_plan
 from saga.engine.runs.description import Edit, Setup, Status
 from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
 from saga.engine.runs.holding_out import store_held_out
+from saga.engine.runs.memory import MemoryFile
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.stored_traces import store_traces
@@ -51,6 +52,31 @@ def learn(
     `seconds`; with neither, at the learner's own length. If `traced`, a few episodes of its best
     plans are then played, and kept in the file.
     """
+    setup, status, world = describe_run(
+        world,
+        options=options,
+        learner=learner,
+        parameters=parameters,
+        seeds=seeds,
+        seed=seed,
+        episodes=episodes,
+        seconds=seconds,
+    )
+    return learn_into_file(setup, status, world, out, force, watcher, traced)
+
+
+def describe_run(
+    world: Where,
+    *,
+    options: Mapping[str, Value] | None = None,
+    learner: str = DEFAULT_LEARNER,
+    parameters: Mapping[str, Value] | None = None,
+    seeds: Sequence[Source] = (),
+    seed: int = 1,
+    episodes: int | None = None,
+    seconds: float | None = None,
+) -> tuple[Setup, Status, World]:
+    """Check the settings of `learn`, and give all that decides its run."""
     check_seed(seed)
     chosen = find_learner(learner)
     values = settle(chosen.parameters, parameters or {}, chosen.name, "parameter")
@@ -72,14 +98,34 @@ def learn(
         held_out=world.held_out,
         notes=list(world.notes),
     )
+    return setup, status, world
+
+
+def learn_into_file(
+    setup: Setup,
+    status: Status,
+    world: World,
+    out: str | Path | None,
+    force: bool = False,
+    watcher: Watcher | None = None,
+    traced: bool = True,
+) -> Run:
     learning = set_up(setup, world)
     with sole_writer(Path(out)) if out else _claim_new_path(world.name) as path:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Give the run a file name, such as run.saga.")
         if path.exists() and not force:
             raise UsageError(f"{path} exists. Choose another name, or replace it with --force.")
-        record(learning, RunFile.create(path, setup, status), status, watcher or Watcher())
-        return _closed(path, world, traced)
+        file = RunFile.create(path, setup, status)
+        record(learning, file, status, watcher or Watcher())
+        return _closed(file, world, traced)
+
+
+def learn_in_memory(setup: Setup, status: Status, world: World) -> Run:
+    """Make the same run as `learn_into_file`, without a file or stored traces."""
+    file = MemoryFile(setup, status)
+    record(set_up(setup, world), file, status, Watcher())
+    return _closed(file, world, traced=False)
 
 
 def resume(
@@ -115,11 +161,11 @@ def resume(
                 learning = after_edit(learning, file.setup(), world, edit)
         file.commit(status, {}, None)
         record(learning, file, status, watcher or Watcher())
-        return _closed(file.path, world, traced)
+        return _closed(file, world, traced)
 
 
-def _closed(path: Path, world: World, traced: bool) -> Run:
-    run = Run(path)
+def _closed(file: RunFile, world: World, traced: bool) -> Run:
+    run = Run(file)
     if isinstance(world, Table):
         store_held_out(run, world)
     if traced:
@@ -187,6 +233,13 @@ def _world_of(file: RunFile, setup: Setup, given: Where | None, trust: Trust) ->
         raise Untrusted(f"{file.path}: error: {error}") from None
 
 
+def suited_world(setup: Setup, world: World) -> World:
+    """Give a world, built again from its name and options, as the run's seeds mean it."""
+    for text in setup.seeds:
+        world = read_plan(text, world)[1]
+    return world
+
+
 def revived(
     file: RunFile, episodes: int, given: Where | None, trust: Trust
 ) -> tuple[Learning, World]:
@@ -205,8 +258,7 @@ def revived(
             f"{file.path}: {changed}, so it would not go on as it began. Its best plan can seed "
             "a new run: `saga export` it, and give that to `saga run --from`."
         )
-    for text in setup.seeds:
-        world = read_plan(text, world)[1]
+    world = suited_world(setup, world)
     saved_at, saved = file.checkpoint(episodes) or (0, None)
     edited = [edit.text for edit in file.edits() if edit.episode < saved_at]
     learning = set_up(replace(setup, seeds=edited[-1:] or setup.seeds), world)

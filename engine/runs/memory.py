@@ -1,0 +1,39 @@
+"""A run that is read once and dropped, as in a sweep, needs no disk."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from saga.engine.records import Array
+from saga.engine.runs.description import Edit, Setup, Status
+from saga.engine.runs.file import Chunk, RunFile
+
+
+class MemoryFile(RunFile):
+    """Holds a run's history for `Run`. It keeps no checkpoints, edits or traces."""
+
+    def __init__(self, setup: Setup, status: Status) -> None:
+        self.path = Path(f"seed {setup.seed}")
+        self._setup, self._status = setup, status
+        self._chunks: list[Chunk] = []
+
+    def commit(self, status: Status, streams: Mapping[str, Array], state: bytes | None) -> None:
+        self._status = status
+        for name, rows in streams.items():
+            if len(rows) or name == "pending":
+                self._chunks.append(Chunk(len(self._chunks) + 1, name, _copied(rows)))
+
+    def setup(self) -> Setup:
+        return self._setup
+
+    def read(self, after: int | None = None) -> tuple[Status, list[Chunk]]:
+        return self._status, [] if after is None else self._chunks[after:]
+
+    def edits(self) -> list[Edit]:
+        return []
+
+
+def _copied(rows: Array) -> Array:
+    """Copy as bytes, which is many times quicker than numpy's field by field."""
+    return rows.view(np.uint8).copy().view(rows.dtype)
