@@ -37,7 +37,8 @@ def _add_goals(parser: ArgumentParser) -> None:
     )
 
 
-def _run_arguments(parser: ArgumentParser) -> None:
+def add_run_settings(parser: ArgumentParser, seed_meaning: str) -> None:
+    """Add the flags that decide a run. Sweeps take them too."""
     parser.add_argument("world", metavar="WORLD", help="where to learn (`saga worlds` lists them)")
     add_world_options(parser)
     parser.add_argument("--trust", action="store_true", help=SUPPRESS)  # to name it is to trust it
@@ -57,8 +58,25 @@ def _run_arguments(parser: ArgumentParser) -> None:
         metavar="PLAN.rules",
         help="start from this plan, or from a run's best, not from nothing; repeatable",
     )
-    add_seed(parser, "the same seed gives the same run")
+    add_seed(parser, seed_meaning)
     _add_goals(parser)
+
+
+def run_settings(given: Namespace) -> dict[str, Any]:
+    """Turn those flags, but for the random seed, into arguments of `learn`."""
+    return {
+        "world": given.world,
+        "options": dict(given.options),
+        "learner": given.learner,
+        "parameters": dict(given.parameters),
+        "seeds": given.seeds,
+        "episodes": given.episodes,
+        "seconds": given.seconds,
+    }
+
+
+def _run_arguments(parser: ArgumentParser) -> None:
+    add_run_settings(parser, "the same seed gives the same run")
     add_run_file(parser)
     add_json(parser)
 
@@ -66,14 +84,8 @@ def _run_arguments(parser: ArgumentParser) -> None:
 def _run(given: Namespace) -> int:
     with following() as watcher:
         run = learn(
-            given.world,
-            options=dict(given.options),
-            learner=given.learner,
-            parameters=dict(given.parameters),
-            seeds=given.seeds,
+            **run_settings(given),
             seed=given.seed,
-            episodes=given.episodes,
-            seconds=given.seconds,
             out=given.out,
             force=given.force,
             watcher=watcher,
