@@ -6,19 +6,21 @@ from pathlib import Path
 from saga.engine.errors import FileError, UsageError
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.settings import Value
-from saga.engine.worlds.clp1 import Clp1
 from saga.engine.worlds.collision import Collision1, Collision2, Collision3
+from saga.engine.worlds.cp1 import Cp1
 from saga.engine.worlds.gym import GYM
 from saga.engine.worlds.hide_and_seek import HideAndSeek
 from saga.engine.worlds.multiplexer import MULTIPLEXERS
 from saga.engine.worlds.naming import PYTHON_FILE, Family, Name
 from saga.engine.worlds.tables.world import TABLES
+from saga.engine.worlds.tanks.games import TANK_GAMES
 from saga.engine.worlds.user_world import WorldClass, from_class, from_file
 from saga.engine.worlds.world import World
 from saga.grammar.spelling import quote
 
 _BUILT_IN: tuple[type[World], ...] = (
-    Clp1,
+    *TANK_GAMES,
+    Cp1,
     Collision1,
     Collision2,
     Collision3,

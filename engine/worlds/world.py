@@ -68,6 +68,14 @@ def critic(*own: str, meaning: str = "") -> Setting:
     return Setting("critic", choices[0], f"{meaning} {win}".strip(), choices=choices)
 
 
+CODING = Setting(
+    "coding",
+    "symbols",
+    "Whether sensors and actions are named values, or bit strings as in the thesis.",
+    choices=("symbols", "bits"),
+)
+
+
 class World(ABC):
     """A problem to learn: a schema, a few facts, and four kernels over an array of state."""
 
