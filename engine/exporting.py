@@ -4,20 +4,24 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from saga.engine.analysis.survey import SURVEY_EPISODES, survey
+from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, Surveyor, survey
 from saga.engine.errors import SagaError, UsageError
 from saga.engine.export import export
 from saga.engine.export.english import Firing
 from saga.engine.files import write_text
-from saga.engine.jit import announcing
+from saga.engine.jit import announcing, interpreted
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.rules.mentions import mentions_in_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.sources import Options, Source, Where, read_plans
-from saga.engine.worlds import Trust, named_world, parts
+from saga.engine.worlds import WORLDS, Trust, named_world, parts
 from saga.engine.worlds.world import World
+
+# Plain Python tries this many rules in the time that numba takes to load. That gives a fair count
+# only of few rules, in short episodes.
+PLAIN_TRIES, MOST_PLAIN_RULES, FEWEST_PLAIN_EPISODES = 4000, 25, 20
 
 
 def export_from(
@@ -67,10 +71,23 @@ def check_target(out: Path, source: Source, plan: Plan) -> None:
             raise UsageError(f"{out} is {what}. Export to another name.")
 
 
+def _plain_survey(plan: Plan, world: World) -> Survey | None:
+    """Play a small plan in a built-in world, uncompiled, if enough episodes fit in a moment."""
+    if world.name not in WORLDS or len(plan.rules) > MOST_PLAIN_RULES:
+        return None
+    with interpreted():
+        surveyor = Surveyor(plan, world, plain=True)
+        tries = surveyor.survey(1).score.moves * len(plan.rules)
+        episodes = min(PLAIN_TRIES // max(tries, 1), DEFAULT_EPISODES)
+        is_enough = episodes >= min(FEWEST_PLAIN_EPISODES, world.cases or DEFAULT_EPISODES)
+        return surveyor.survey(episodes) if is_enough else None
+
+
 def firing_in_play(plan: Plan, world: World) -> Firing:
     """Count each rule's moves in frozen play."""
     episodes = (world.cases or DEFAULT_EPISODES) if world.compiled else SURVEY_EPISODES
-    played = survey(plan, world, episodes if world.one_move else min(episodes, DEFAULT_EPISODES))
+    episodes = episodes if world.one_move else min(episodes, DEFAULT_EPISODES)
+    played = _plain_survey(plan, world) or survey(plan, world, episodes)
     score = played.score
     moves = score.moves if world.seats == 1 else 0
     return Firing(played.fires.tolist(), score.episodes, moves, score.uncovered_moves)

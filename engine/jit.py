@@ -21,6 +21,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _unregistered: list[tuple[Callable[..., Any], dict[str, object]]] = []
 _unregistered_bundles: list[type] = []
 _stand_ins: dict[Callable[..., Any], Callable[..., Any]] = {}
+_announcers: list[Callable[[], None]] = []
 
 Observers = Mapping[Callable[..., Any], Callable[..., Any]]
 _observers: ContextVar[Observers] = ContextVar("observers")
@@ -119,7 +120,7 @@ def compiled(function: Function, signature: object = None) -> Function:
     options = dict.fromkeys(("no_cfunc_wrapper", "nogil"), is_outermost)
     entry = numba.njit(**options, **_OPTIONS)(function)
     if Path(function.__code__.co_filename).is_file():  # and not typed at a prompt
-        entry._cache = EntryCache(entry)
+        entry._cache = EntryCache(entry, _announce if is_outermost else lambda: None)
     if signature:
         entry.compile(signature)
         entry.disable_compile()
@@ -152,15 +153,13 @@ def announcing(announce: Callable[[], None]) -> Iterator[None]:
 
     A world's own kernels take only a moment, and go unannounced.
     """
-    from numba.core import event
-
-    once = cache(announce)
-
-    class FirstCompile(event.Listener):  # type: ignore[misc]
-        on_start = staticmethod(
-            lambda started: started.data["dispatcher"].targetoptions.get("nogil") and once()
-        )
-        on_end = staticmethod(lambda _: None)
-
-    with event.install_listener("numba:compile", FirstCompile()):
+    _announcers.append(cache(announce))
+    try:
         yield
+    finally:
+        _announcers.pop()
+
+
+def _announce() -> None:
+    for announce in _announcers:
+        announce()

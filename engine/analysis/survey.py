@@ -134,13 +134,24 @@ def _play_until(notes: _Notes, episodes: int) -> None:
 
 
 class Surveyor:
-    """Plays one plan again and again, perhaps with some of its rules off."""
+    """Plays one plan again and again, perhaps with some of its rules off.
 
-    def __init__(self, plan: Plan, world: World, seed: int = 1, opponent: Plan | None = None):
+    A `plain` one loads no numba, and is for a few moves under `interpreted`.
+    """
+
+    def __init__(
+        self,
+        plan: Plan,
+        world: World,
+        seed: int = 1,
+        opponent: Plan | None = None,
+        plain: bool = False,
+    ) -> None:
         self._plan, self._world = plan, world
-        game = set_up_game(plan, world, seed, opponent, compiled(measure_plan))
-        self._game = with_compiled_world(game)
-        self._play_until: Callable[[_Notes, int], None] | None = None
+        measure = measure_plan if plain else compiled(measure_plan)
+        game = set_up_game(plan, world, seed, opponent, measure)
+        self._game = game if plain else with_compiled_world(game)
+        self._play_until: Callable[[_Notes, int], None] | None = _play_until if plain else None
 
     def survey(
         self,

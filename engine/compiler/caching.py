@@ -18,7 +18,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba import types
-from numba.core import event, sigutils
+from numba.core import sigutils
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
@@ -32,8 +32,8 @@ from saga.engine.versions import function_version
 class EntryCache(NullCache):  # type: ignore[misc]
     """What a dispatcher asks before it compiles, and tells afterwards."""
 
-    def __init__(self, entry: Any) -> None:
-        self._entry = entry
+    def __init__(self, entry: Any, on_miss: Callable[[], None]) -> None:
+        self._entry, self._on_miss = entry, on_miss
         self._folder = Path(
             os.environ.get("SAGA_CACHE") or platformdirs.user_cache_dir("saga-workbench", False)
         )
@@ -44,6 +44,7 @@ class EntryCache(NullCache):  # type: ignore[misc]
             saved = gzip.decompress(self._path(signature).read_bytes())  # gzip checks its sum
             return CompileResult._rebuild(context, *pickle.loads(saved))
         except (OSError, EOFError, zlib.error):
+            self._on_miss()
             return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -60,8 +61,8 @@ class EntryCache(NullCache):  # type: ignore[misc]
             if not path.exists():
                 from filelock import FileLock
 
-                waiting = event.trigger_event("numba:compile", {"dispatcher": self._entry})
-                with waiting, suppress(OSError):
+                self._on_miss()
+                with suppress(OSError):
                     held.enter_context(FileLock(path.with_suffix(".lock")))
             yield
 

@@ -44,6 +44,7 @@ def played(plan):
 
 
 def read_as_a_file(text):
+    text = text.removeprefix("\ufeff")
     translation = translated(text, "plan")
     return PlanFile("plan", translation.text if translation else text, Path(), translation)
 
