@@ -9,6 +9,7 @@ from saga.engine.settings import Value
 from saga.engine.worlds.collision import Collision1, Collision2, Collision3
 from saga.engine.worlds.cp1 import Cp1
 from saga.engine.worlds.gym import GYM
+from saga.engine.worlds.hawk_dove import HawkDove
 from saga.engine.worlds.hide_and_seek import HideAndSeek
 from saga.engine.worlds.multiplexer import MULTIPLEXERS
 from saga.engine.worlds.naming import PYTHON_FILE, Family, Name
@@ -25,6 +26,7 @@ _BUILT_IN: tuple[type[World], ...] = (
     Collision2,
     Collision3,
     HideAndSeek,
+    HawkDove,
     *MULTIPLEXERS,
 )
 WORLDS = {world.name: world for world in _BUILT_IN}

@@ -85,7 +85,7 @@ class World(ABC):
     option_table: tuple[Setting, ...] = ()
     seats: ClassVar[int] = 1
     has_wins: bool = True
-    one_move: bool = False  # every episode is a single move, as in classifying
+    one_move: bool = False  # the first seat makes a single move an episode, as in classifying
     compiled: ClassVar[bool] = True  # a learner can afford many more moves in such a world
 
     schema: Schema

@@ -7,7 +7,7 @@ from saga.engine.rules.arrays import ACTION
 
 
 class Hand:
-    """One episode of a world whose actions are all orders."""
+    """One episode of a world whose actions are all orders, or one pattern that a move spells."""
 
     def __init__(self, world, dice=0):
         self.world, self.board = world, world.new_board()
@@ -30,9 +30,13 @@ class Hand:
             zip(self.world.schema.sensor, self.board.readings["value"].tolist(), strict=True)
         )
 
+    def _write(self, action, name):
+        action.name, action.bits = (
+            (0, int(name, 2)) if name.isdigit() else (self.names.index(name), 0)
+        )
+
     def can(self, name):
-        action = new_record(ACTION)
-        action.name = self.names.index(name)
+        self._write(action := new_record(ACTION), name)
         return self.board.calls.possible(self.board.state, self.turn, action)
 
     def do(self, *names):
@@ -40,7 +44,7 @@ class Hand:
         for name in names:
             assert not self.turn.over
             self.turn.chosen = name is not None
-            self.board.chosen[0].name = self.names.index(name) if name else 0
+            self._write(self.board.chosen[0], name or "0")
             self.board.calls.step(self.board.state, self.turn, self.board.chosen)
             self.turn.moves += 1
         return self
