@@ -139,7 +139,7 @@ def _longest_rise(numbers: list[int]) -> set[int]:
 
 
 def _plan_parts(plan: Plan) -> Parts:
-    values = {"messages": plan.messages, "bits": plan.bits, **plan.options}
+    values = {**plan.settings, **plan.options}
     return {
         "world": [f"world {plan.world}"],
         "select": [f"select {plan.select}"],

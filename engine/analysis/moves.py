@@ -26,7 +26,7 @@ def moves_by(episode: Episode, rule: int) -> list[int]:
         number
         for number, move in enumerate(episode.moves)
         if not move.seat
-        and rule in (move.identities[place] if move.identities else place for place in move.acting)
+        and rule in (move.identities[place] if move.identities else place for place in move.fired)
     ]
 
 

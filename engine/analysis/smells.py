@@ -11,6 +11,7 @@ from saga.engine.analysis.regions import Box, Space
 from saga.engine.rules.encoding import pattern_words
 from saga.engine.rules.plan import Condition, Plan, Rule, Variable, start_message
 from saga.engine.rules.schema import INTERNAL, Schema
+from saga.engine.rules.wiring import width
 
 
 class Smell(NamedTuple):
@@ -27,7 +28,7 @@ def smells(plan: Plan, schema: Schema) -> Iterator[Smell]:
     space = Space(plan, schema)
     boxes = {place: space.box(rule) for place, rule in enumerate(plan.rules) if not rule.off}
     cover = Cover(boxes, space.whole) if plan.select == "first" else None
-    unheard, blockers = _unheard(plan), _Blockers(schema)
+    unheard, blockers = _unheard(plan, schema), _Blockers(schema)
     firsts: dict[Hashable, int] = {}
     for place, box in boxes.items():
         rule = plan.rules[place]
@@ -52,13 +53,17 @@ def _clashing(rule: Rule, box: Box, space: Space) -> tuple[Condition, ...]:
     return tuple(c for c in rule.conditions if axis in space.box(Rule((c,))))
 
 
-def _unheard(plan: Plan) -> set[Condition]:
+def _unheard(plan: Plan, schema: Schema) -> set[Condition]:
     """Find the Internal conditions that no message can fit. A posted # may be either bit."""
     rules = [rule for rule in plan.rules if not rule.off]
-    posted = {start_message(plan.bits), *(rule.message or "0" for rule in rules)}
+    first = start_message(plan.bits)
+    if plan.wired:
+        first = ("#" * sum(map(width, schema.sensors))).rjust(plan.bits, "1")
+        rules = rules if plan.cycles > 1 else []  # the next move's input replaces what they post
+    posted = {first, *(rule.message or "0" for rule in rules)}
     ones, wild = np.array([pattern_words(message) for message in posted]).T
     unheard = set()
-    for condition in {c for rule in rules for c in rule.conditions if c.sensor == INTERNAL}:
+    for condition in {c for rule in plan.rules for c in rule.conditions if c.sensor == INTERNAL}:
         wanted, free = pattern_words(str(condition.arguments[0]))
         if not condition.negated and ((ones ^ wanted) & ~(wild | free)).all():
             unheard.add(condition)

@@ -12,7 +12,7 @@ from saga.engine.dice import EVALUATION
 from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, compiled, kernel, prepared
 from saga.engine.pacing import Pace
-from saga.engine.play.episode import decide_frozen, play_episode
+from saga.engine.play.episode import frozen_cycle, play_episode, think
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
@@ -30,7 +30,7 @@ MOST_VISITS, CASES_SEARCHED = 5000, 10_000
 # A move of the first seat, with the first message that it heard. `rule` is NOTHING if none matched.
 VISIT = layout(case="i8", move="i8", rule="i8", heard=READING)
 RESULT = layout(payoff="f8", won="?", gap="?", fired="?")  # a move was uncovered; `watched` acted
-_COUNTS = layout(visits="i8", gaps="i8", first_case="i8", watched="i8")
+_COUNTS = layout(visits="i8", gaps="i8", first_case="i8", watched="i8", move="i8", heard=READING)
 
 Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
 
@@ -44,6 +44,7 @@ class _Notes(NamedTuple):
     counts: Record
     results: Array
     fires: Array
+    last_fired: Array  # the `counts.move` on which each rule last did, so that it counts once
     visits: Array
     readings: Array
 
@@ -95,30 +96,40 @@ def _situation(decoder: Decoder, visit: Record, readings: Array) -> Situation:
 
 
 @kernel
-def _note_visit(notes: _Notes, row: int, bits: int, wild: int) -> None:
+def _note_visit(notes: _Notes, row: int) -> None:
     game, visit = notes.game, notes.visits[row]
     visit.case, visit.move = game.board.turn.case, game.board.turn.moves
     visit.rule = game.candidates[0].rule if game.referee.candidates else NOTHING
-    visit.heard.bits, visit.heard.wild = bits, wild
+    assign(visit.heard, notes.counts.heard)
     for sensor in range(len(game.board.readings)):
         assign(notes.readings[row, sensor], game.board.readings[sensor])
 
 
 @kernel
+def _cycle_and_count(notes: _Notes) -> None:
+    game, counts = notes.game, notes.counts
+    if not game.referee.cycle:
+        assign(counts.heard, game.messages[0, 0])
+        counts.move += 1
+    frozen_cycle(game)
+    for place in range(0 if game.board.turn.seat else game.referee.candidates):
+        rule = game.candidates[place].rule
+        notes.fires[rule] += notes.last_fired[rule] != counts.move
+        notes.last_fired[rule] = counts.move
+        notes.results[notes.tally.episodes].fired |= rule == counts.watched
+
+
+@kernel
 def _decide_and_note(notes: _Notes) -> None:
     game, counts = notes.game, notes.counts
-    bits, wild = game.messages[0, 0].bits, game.messages[0, 0].wild
-    decide_frozen(game)
+    think(game, game.plans[game.seats[game.board.turn.seat].plan], _cycle_and_count, notes)
     if game.board.turn.seat:
         return
-    for place in range(game.referee.candidates):
-        notes.fires[game.candidates[place].rule] += 1
-        notes.results[notes.tally.episodes].fired |= game.candidates[place].rule == counts.watched
     if counts.visits < MOST_VISITS:
-        _note_visit(notes, counts.visits, bits, wild)
+        _note_visit(notes, counts.visits)
         counts.visits += 1
     if not game.referee.candidates and counts.gaps < MOST_VISITS:
-        _note_visit(notes, MOST_VISITS + counts.gaps, bits, wild)
+        _note_visit(notes, MOST_VISITS + counts.gaps)
         counts.gaps += 1
 
 
@@ -173,6 +184,7 @@ class Surveyor:
             new_record(_COUNTS),
             results=np.zeros(episodes, RESULT),
             fires=np.zeros(len(plan.rules), np.int64),
+            last_fired=np.zeros(len(plan.rules), np.int64),
             visits=np.zeros(2 * MOST_VISITS, VISIT),
             readings=np.zeros((2 * MOST_VISITS, len(world.schema.sensors)), READING),
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
 
 from saga.engine.analysis.situation import Situation, posed
@@ -15,7 +16,7 @@ from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game
 from saga.engine.play.matching import enter
 from saga.engine.play.traces import Move, Sensors
-from saga.engine.play.tracing import note_decision
+from saga.engine.play.tracing import concluded, note_decision, with_cycle
 from saga.engine.records import Record
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
@@ -36,7 +37,19 @@ class Verdict:
 
 
 def why(move: Move, rule: int, schema: Schema) -> Verdict:
-    """Explain the rule at a place of `move.plan`."""
+    """Explain the rule at a place of `move.plan`, in the cycle where it came nearest to firing."""
+    verdicts = [_in_one_cycle(cycle, rule, schema) for cycle in move.cycles]
+    nearest = min(verdicts, key=lambda each: (each.outcome != "fired", len(each.failed)))
+    if not move.later or nearest.outcome == "off":
+        return nearest
+    alike = [str(n) for n, each in enumerate(verdicts, 1) if each.text == nearest.text]
+    if len(alike) == len(verdicts):
+        return replace(nearest, text=f"{nearest.text} That was so in every cycle.")
+    cycles = f"cycle{'s' * (len(alike) > 1)} {', '.join(alike)}"
+    return replace(nearest, text=f"{nearest.text} That was in {cycles} of {len(verdicts)}.")
+
+
+def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
     plan, bids = move.plan, dict(move.matching)
     name, asked = rule_name(plan, rule, move.identities), plan.rules[rule]
     if asked.off:
@@ -107,5 +120,8 @@ def what_if(
         decided.append(note_decision(settle, game, seated, decoder, rules, identities))
 
     with interpreted(), observing({resolve: note}):
-        decide_frozen(posed(rules, schema, situation))
-    return replace(decided[0], seat=move.seat, posters=move.posters, picture=move.picture)
+        game = posed(rules, schema, situation)
+        decide_frozen(game)
+    again = concluded(reduce(with_cycle, decided), game, decoder)
+    posters = again.posters if rules.wired else move.posters
+    return replace(again, seat=move.seat, posters=posters, picture=move.picture)

@@ -52,6 +52,7 @@ def rule_for(
         for name, value in state.sensors.items()
         if value is not None and (sensors is None or name in sensors)
     ]
+    state = state.deciding if isinstance(state, Move) else state
     if any(rule.message for rule in plan.rules) and (sensors is None or INTERNAL in sensors):
         conditions.append(Condition(INTERNAL, state.messages[:1]))
     rule = Rule(tuple(conditions), tuple(Action(*action) for action in actions.items()))

@@ -10,9 +10,9 @@ from saga.engine.export.rules import variable_text
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.export.translation import Translation
 from saga.engine.names import suggestion
-from saga.engine.rules.plan import Argument, Condition, Plan, Rule, Variable
+from saga.engine.rules.plan import PLAY_SETTINGS, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import List, Numeric, Schema
-from saga.engine.settings import as_text
+from saga.engine.settings import as_text, changed
 from saga.grammar.spelling import quote, shown, spell_value
 from saga.grammar.tree import FLAGS
 
@@ -25,7 +25,7 @@ _VALUE = (*_BOUND, str, bool)
 _PLAN: _Keys = {
     **dict.fromkeys(("format", "world", "select"), (str,)),
     **dict.fromkeys(("options", "tags", "seen"), (dict,)),
-    **dict.fromkeys(("messages", "bits"), _NUMBER),
+    **{each.name: (str,) if each.choices else _NUMBER for each in PLAY_SETTINGS},
     **dict.fromkeys(("comments", "rules"), (list,)),
 }
 _RULE: _Keys = {
@@ -53,6 +53,7 @@ def json_text(plan: Plan, schema: Schema) -> str:
         "format": FORMAT,
         "comments": [*plan.header, *plan.footer],
         **{key: getattr(plan, key) for key in ("world", "select", "messages", "bits")},
+        **changed(PLAY_SETTINGS, plan.settings),
         **{key: dict(getattr(plan, key)) for key in ("options", "tags", "seen")},
     }
     head["options"] = {
@@ -163,7 +164,7 @@ def _add_comments(owner: Mapping[str, Any], translation: Translation) -> None:
 def _settings(plan: Mapping[str, Any]) -> Iterator[str]:
     if "world" in plan:
         yield " ".join(["world", quote(plan["world"]), *_pairs(plan.get("options", {}))])
-    play = {key: plan[key] for key in ("messages", "bits") if key in plan}
+    play = {each.name: plan[each.name] for each in PLAY_SETTINGS if each.name in plan}
     yield " ".join(["select", spell_value(plan.get("select", "bid")), *_pairs(play)])
     for name, pattern in plan.get("tags", {}).items():
         is_bare = isinstance(pattern, str) and pattern and not pattern.strip("01#")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import NamedTuple
 
+from saga.engine.counting import counted
 from saga.engine.export.ranking import ranking
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable, start_message
@@ -19,6 +20,7 @@ from saga.engine.rules.schema import (
     Schema,
     Tree,
 )
+from saga.engine.rules.wiring import width
 from saga.engine.settings import as_text
 from saga.grammar.spelling import quote, spell_name, spell_value
 
@@ -82,12 +84,30 @@ def _preface(plan: Plan, schema: Schema, firing: Firing | None) -> Iterator[str]
         yield "A rule does not apply while its action is impossible."
     if any(sensor.may_be_missing for sensor in schema.sensors):
         yield "A rule does not apply while a value that it needs is missing."
-    if any(c.sensor == INTERNAL for rule in plan.rules for c in rule.conditions):
-        who = "first rule" if plan.select == "first" else f"first {plan.messages} rules"
-        yield f"Messages come from the {who} followed on the move before, and are all 0 unless"
-        yield f"the rule says otherwise. An episode starts with {start_message(plan.bits)}."
+    yield from _about_messages(plan, schema)
     if firing and firing.episodes:
         yield f"The counts come from playing {firing.episodes:,} episodes."
+
+
+def _about_messages(plan: Plan, schema: Schema) -> Iterator[str]:
+    if plan.cycles > 1:
+        yield f"Go through the rules in this way up to {plan.cycles} times a move, stopping early"
+        yield "if none applies. Only the actions of the last time that any did are taken."
+    if plan.wired or any(c.sensor == INTERNAL for rule in plan.rules for c in rule.conditions):
+        who = "first rule" if plan.select == "first" else f"first {plan.messages} rules"
+        when = "the time before" if plan.cycles > 1 or plan.wired else "on the move before"
+        yield f"Messages come from the {who} followed {when}, and are all 0 unless"
+        yield "the rule says otherwise."
+        if not plan.wired:
+            yield f"An episode starts with {start_message(plan.bits)}."
+    if plan.wired:
+        tag = "1" * (plan.bits - sum(map(width, schema.sensors)))
+        parts = [*filter(None, [tag]), *(spell_name(sensor.name) for sensor in schema.sensors)]
+        action = schema.actions[0]
+        yield f"Each move starts with one message, made of {_listed(parts, 'and')}."
+        yield "A # in a posted message keeps that bit of the message that the rule fitted."
+        yield f"If no rule chooses an action, {spell_name(action.name)} is the last"
+        yield f"{counted(width(action), 'bit')} of the top message, where a # counts as 0."
 
 
 def _how_often(firing: Firing, fires: int) -> str:

@@ -64,7 +64,9 @@ SENSORS: dict[str, Callable[[Any], Any]] = {}
 MAY_BE_MISSING: list[str] = []
 MAY_BE_IMPOSSIBLE: list[str] = []
 GROUPS: list[list[str]] = []
-FIRST_MESSAGE, MOST_MESSAGES = "1111", 1
+FIRST_MESSAGE, MOST_MESSAGES, CYCLES = "1111", 1, 1
+INPUTS: dict[str, int] = {}
+OUTPUTS: dict[str, Callable[[str], Any]] = {}
 
 
 class Policy:
@@ -91,19 +93,39 @@ class Policy:
             if value is not None and value == value:
                 sensed[name] = read(value)
 
+        def can(actions: Values) -> bool:
+            asked = [each for each in actions.items() if each[0] in MAY_BE_IMPOSSIBLE]
+            return possible is None or all(possible(name, value) for name, value in asked)
+
+        if OUTPUTS:
+            parts = (f"{sensed.get(name, '#' * bits)}" for name, bits in INPUTS.items())
+            text = "".join(parts).replace("True", "1").replace("False", "0")
+            self.messages = [text.rjust(len(FIRST_MESSAGE), "1")]
+        self.fired, chosen = [], {}
+        for _ in range(CYCLES):
+            if (actions := self._cycle(sensed, can)) is None:
+                break
+            chosen = actions
+        if self.fired and not chosen:
+            top = self.messages[0].replace("#", "0")
+            chosen = {name: read(top) for name, read in OUTPUTS.items()}
+            return chosen if can(chosen) else {}
+        return chosen
+
+    def _cycle(self, sensed: Values, can: Callable[[Values], bool]) -> dict[str, Any] | None:
+        """Go through the rules once. Give their actions, or None if no rule matches."""
         chosen: dict[str, Any] = {}
-        posted, self.fired = [], []
+        posted = []
         for rule in RULES:
             actions, message = self._proposal(rule, sensed), self._message(rule)
             if actions is None or message is None or self._conflict(actions, chosen):
                 continue
-            asked = [each for each in actions.items() if each[0] in MAY_BE_IMPOSSIBLE]
-            if possible is None or all(possible(name, value) for name, value in asked):
+            if can(actions):
                 chosen.update(actions)
                 posted.append(message)
                 self.fired.append(rule.name)
         self.messages = posted[:MOST_MESSAGES] or self.messages
-        return chosen
+        return chosen if posted else None
 
     def _proposal(self, rule: Rule, sensed: Values) -> dict[str, Any] | None:
         """Give a rule's actions, if its conditions on the sensors hold."""

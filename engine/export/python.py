@@ -20,6 +20,7 @@ from saga.engine.rules.schema import (
     Schema,
     Tree,
 )
+from saga.engine.rules.wiring import width
 from saga.engine.settings import as_text
 
 _BLOCK = "\n\n\n"
@@ -48,7 +49,7 @@ def _plan_lines(plan: Plan, schema: Schema) -> Iterator[str]:
     yield "]"
 
     read = {name for place in places for name in _sensors_read(rules[place], schema)}
-    sensors = [sensor for sensor in schema.sensors if sensor.name in read]
+    sensors = [sensor for sensor in schema.sensors if sensor.name in read or plan.wired]
     yield "\n# The sensors that the rules read."
     yield "SENSORS = {"
     for sensor in sensors:
@@ -61,7 +62,17 @@ def _plan_lines(plan: Plan, schema: Schema) -> Iterator[str]:
     yield f"GROUPS = [{', '.join(f'[{_strings(group)}]' for group in groups)}]"
     yield f"MAY_BE_IMPOSSIBLE = [{_strings(a.name for a in schema.actions if a.may_be_impossible)}]"
     most = 1 if plan.select == "first" else plan.messages
-    yield f"\nFIRST_MESSAGE, MOST_MESSAGES = {_string(start_message(plan.bits))}, {most}"
+    first = _string(start_message(plan.bits))
+    yield f"\nFIRST_MESSAGE, MOST_MESSAGES, CYCLES = {first}, {most}, {plan.cycles}"
+    yield from _wiring_lines(schema) if plan.wired else ["INPUTS = OUTPUTS = {}"]
+
+
+def _wiring_lines(schema: Schema) -> Iterator[str]:
+    (action,) = schema.actions
+    read = f"top[-{action.bits}:]" if isinstance(action, Pattern) else 'top[-1] == "1"'
+    yield "# The sensors' bits are each move's first message, and the top one ends with the action."
+    yield f"INPUTS = {{{', '.join(f'{_string(s.name)}: {width(s)}' for s in schema.sensors)}}}"
+    yield f"OUTPUTS = {{{_string(action.name)}: lambda top: {read}}}"
 
 
 def _rule_lines(rule: Rule, place: int, plan: Plan, schema: Schema) -> Iterator[str]:

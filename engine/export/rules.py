@@ -64,8 +64,7 @@ def settings_lines(plan: Plan) -> Iterator[str]:
     """Write the lines that are not rules."""
     if plan.world is not None:
         yield " ".join(["world", spell_value(plan.world), *_settings(plan.options)])
-    play = {s.name: getattr(plan, s.name, s.default) for s in PLAY_SETTINGS}
-    yield " ".join(["select", plan.select, *_settings(changed(PLAY_SETTINGS, play))])
+    yield " ".join(["select", plan.select, *_settings(changed(PLAY_SETTINGS, plan.settings))])
     for name, pattern in plan.tags.items():
         yield f"tag {spell_name(name)} = {pattern}"
     for sensor, ends in plan.seen.items():

@@ -9,9 +9,9 @@ from saga.engine.play.game import Game, new_game
 from saga.engine.play.tally import clear
 from saga.engine.records import Record, assign, new_record
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.rules.encoding import Encoder
+from saga.engine.rules.encoding import Encoder, write_settings
 from saga.engine.rules.measures import measure
-from saga.engine.rules.plan import Plan
+from saga.engine.rules.plan import SHARED_SETTINGS, Plan
 from saga.engine.runs.description import Edit
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_version
@@ -39,8 +39,10 @@ def lay_out(
 
     The seeds go into the plans from `first_seed` on.
     """
-    if len({each.bits for each in seeds}) > 1:
-        raise UsageError("The seeds' select lines must agree on bits, since their rules will mix.")
+    for name in SHARED_SETTINGS:
+        if len({each.settings[name] for each in seeds}) > 1:
+            agree = f"The seeds' select lines must agree on {name}"
+            raise UsageError(f"{agree}, since their rules will mix.")
     desk, like = new_record(DESK), seeds or [Plan()]
     desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
     widest = max([width, *(len(rule.conditions) for each in seeds for rule in each.rules)])
@@ -52,7 +54,7 @@ def lay_out(
     encoder = Encoder(world.schema, like[0].bits)
     rules = encoder.new_rules(2 * desk.memory, seeds, width)
     game = new_game(world, encoder, rules, rooms, max(each.messages for each in like), seed)
-    game.plans["messages"] = like[0].messages
+    write_settings(game.plans, like[0])
     encoder.write_seen(seeds)
     for into, each in zip(game.plans[first_seed:], seeds, strict=False):
         encoder.write_plan(rules, into, each)

@@ -66,17 +66,17 @@ def _choose(game: Game, rule: int) -> bool:
 @inlined
 def resolve(game: Game, plan: Record) -> None:
     """Go down the ranked candidates, keep those that can act, and post their messages."""
-    acting = 0
+    seat, acting = game.board.turn.seat, 0
+    if not game.referee.candidates:
+        game.seats[seat].uncovered += not game.referee.cycle
+        return
+    game.board.turn.chosen = 0  # only the last cycle's actions are taken
     for place in range(game.referee.candidates):
         if _choose(game, game.candidates[place].rule):
             assign(game.candidates[acting], game.candidates[place])
             acting += 1
     game.referee.candidates = acting
 
-    seat = game.board.turn.seat
-    if not acting:
-        game.seats[seat].uncovered += 1
-        return
     game.seats[seat].messages = 1 if plan.ordered else min(acting, plan.messages)
     for place in range(game.seats[seat].messages):
         heard, head = game.candidates[place].heard, game.rules.heads[game.candidates[place].rule]

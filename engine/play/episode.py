@@ -8,7 +8,9 @@ from saga.engine.errors import SagaError
 from saga.engine.jit import inlined, kernel, observable
 from saga.engine.play.competition import rank, resolve
 from saga.engine.play.game import Game
+from saga.engine.play.interfaces import post_input, read_output
 from saga.engine.play.matching import match
+from saga.engine.records import Record
 from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF
 
 MOST_MOVES = 10_000_000
@@ -17,9 +19,15 @@ _ENDLESS = f"An episode has gone on for {MOST_MOVES:,} moves. Make the world end
 Player = TypeVar("Player")
 
 
-@kernel
+@inlined
 def _watch(game: Game) -> None:
-    """Note which of the rules that have a breakpoint acted on this move."""
+    if game.referee.watching and not game.board.turn.seat:
+        _note_watched(game)
+
+
+@kernel
+def _note_watched(game: Game) -> None:
+    """Note which of the rules that have a breakpoint have just acted."""
     referee = game.referee
     for place in range(referee.candidates):
         identity = game.rules.heads[game.candidates[place].rule].origin.identity
@@ -47,6 +55,7 @@ def play_episode(
     for seat in range(MOST_SEATS):
         turn.payoff[seat], turn.won[seat] = 0.0, False
     clear_messages(game)
+    game.referee.cycle = 0  # a world that failed may have left it anywhere
 
     board.calls.start(board.state, turn)
     while not turn.over:
@@ -55,8 +64,7 @@ def play_episode(
         board.calls.sense(board.state, turn, board.readings)
         turn.chosen = 0
         decide(player)
-        if game.referee.watching and not turn.seat:
-            _watch(game)
+        _watch(game)
         board.calls.step(board.state, turn, board.chosen)
         turn.moves += 1
 
@@ -66,13 +74,39 @@ def play_episode(
 
 
 @inlined
-def decide_frozen(game: Game) -> None:
-    """Choose a move by the seat's plan, learning nothing and drawing no random number."""
+def think(game: Game, plan: Record, cycle: Callable[[Player], None], player: Player) -> None:
+    """Choose a move in up to `plan.cycles` calls of `cycle(player)`, which matches and resolves.
+
+    The last cycle in which any rule matched decides the move, and its rules stay the candidates.
+    """
+    referee, acting = game.referee, 0
+    if plan.wired:
+        post_input(game)
+    while True:
+        cycle(player)
+        referee.cycle += 1
+        acting = referee.candidates or acting
+        if not referee.candidates or referee.cycle >= plan.cycles:
+            break
+        _watch(game)
+    referee.cycle, referee.candidates = 0, acting
+    if plan.wired and acting and not game.board.turn.chosen:
+        read_output(game)
+
+
+@inlined
+def frozen_cycle(game: Game) -> None:
     plan = game.plans[game.seats[game.board.turn.seat].plan]
     match(game, plan, plan.ordered and game.referee.one_action)
     if not plan.ordered:
         rank(game.candidates, game.referee.candidates)
     resolve(game, plan)
+
+
+@inlined
+def decide_frozen(game: Game) -> None:
+    """Choose a move by the seat's plan, learning nothing and drawing no random number."""
+    think(game, game.plans[game.seats[game.board.turn.seat].plan], frozen_cycle, game)
 
 
 @kernel

@@ -13,6 +13,7 @@ from saga.engine.records import Record, new_record
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.wiring import obstacle
 from saga.engine.worlds.world import World
 
 DEFAULT_EPISODES = 1000
@@ -39,6 +40,8 @@ def set_up_game(
     if opponent and opponent.bits != plan.bits:
         raise UsageError("A plan and its opponent need messages of the same number of bits.")
     plans = [plan, opponent or Plan()]
+    if any(each.wired for each in plans) and (why := obstacle(world.schema, plan.bits)):
+        raise UsageError(f"{world.title} cannot use interface=messages: {why}.")
     rooms = [len(each.rules) for each in plans]
     encoder = Encoder(world.schema, plan.bits)
     rules = encoder.new_rules(sum(rooms), plans)

@@ -28,6 +28,7 @@ REFEREE = layout(
     pays_only_wins="?",
     one_action="?",  # every action conflicts with every other
     all_possible="?",  # the world is not to be asked, as when a trace stands in for it
+    cycle="i8",  # of this move, from 0
     candidates="i8",  # how many rules match; once conflicts are settled, how many act
     watched=("i8", (MOST_WATCHED,)),  # the first `watching` are identities with a breakpoint
     watching="i8",

@@ -39,12 +39,15 @@ class Transfer(NamedTuple):
 
 @dataclass(frozen=True)
 class Move:
-    """One decision. Rules are places in `plan`, which learning can change between two moves."""
+    """One decision. Rules are places in `plan`, which learning can change between two moves.
+
+    From `messages` to `acting`, it describes the first cycle of matching. `later` has any others.
+    """
 
     seat: int
     sensors: Sensors
     messages: tuple[str, ...]
-    posters: tuple[Poster | None, ...]  # one a message; None for the episode's first
+    posters: tuple[Poster | None, ...]  # one a message; None for one that no rule posted
     matching: tuple[Bid, ...]  # as they were ranked
     outdrawn: tuple[int, ...]  # those of them that lost a learner's roulette
     acting: tuple[int, ...]  # best first
@@ -55,6 +58,21 @@ class Move:
     picture: Picture | None = field(default=None, repr=False)  # before the move
     reward: float = 0.0  # to the first seat
     forced: bool = False  # `actions` were imposed, in place of those of `acting`
+    later: tuple["Move", ...] = field(default=(), repr=False)  # no rule may match in the last
+
+    @property
+    def cycles(self) -> tuple["Move", ...]:
+        return self, *self.later
+
+    @property
+    def fired(self) -> tuple[int, ...]:
+        """The rules that acted in any cycle."""
+        return tuple(dict.fromkeys(rule for cycle in self.cycles for rule in cycle.acting))
+
+    @property
+    def deciding(self) -> "Move":
+        """The cycle that chose the actions: the last in which any rule matched."""
+        return next((cycle for cycle in reversed(self.later) if cycle.acting), self)
 
 
 @dataclass(frozen=True)

@@ -80,8 +80,11 @@ class Tracer:
             return
         seat = int(game.board.turn.seat)
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
-        picture = self._picture(game.board.state)
-        self.moves.append(replace(move, posters=self._posters[seat], picture=picture))
+        if game.referee.cycle:
+            self.moves[-1] = with_cycle(self.moves[-1], replace(move, posters=self._posters[seat]))
+        else:
+            posters = move.posters if plan.wired else self._posters[seat]
+            self.moves.append(replace(move, posters=posters, picture=self._picture(game.board.state)))
         if posting := move.acting[: game.seats[seat].messages]:
             self._posters[seat] = tuple(Poster(len(self.moves) - 1, rule) for rule in posting)
 
@@ -95,6 +98,7 @@ class Tracer:
 
     def _step(self, game: Game) -> None:
         board, turn = game.board, game.board.turn
+        self.moves[-1] = concluded(self.moves[-1], game, self._decoder)
         forced = self._forced.get(int(turn.moves))
         if forced is not None:
             self._force(game, forced)
@@ -122,7 +126,7 @@ def note_decision(
     rules: Plan,
     identities: tuple[int, ...] = (),
 ) -> Move:
-    """Let `resolve`, given as `settle`, work on the ranked candidates, and describe the move."""
+    """Let `resolve`, given as `settle`, work on the ranked candidates, and describe the cycle."""
     board, seat = game.board, int(game.board.turn.seat)
     heard = game.messages[seat, : game.seats[seat].messages].tolist()
     ranked, bids = _candidates(game, plan), _all_bids(game, plan)
@@ -136,11 +140,29 @@ def note_decision(
         matching=tuple(Bid(rule, bids[rule]) for rule in (*ranked, *unranked)),
         outdrawn=() if plan.ordered else tuple(unranked),
         acting=tuple(_candidates(game, plan)),
-        actions={a.name: a.value for a in map(decoder.action, board.chosen[: board.turn.chosen])},
+        actions=_chosen(game, decoder),
         impossible=_impossible(game, plan, decoder),
         plan=rules,
         identities=identities,
     )
+
+
+def with_cycle(move: Move, cycle: Move) -> Move:
+    return replace(move, later=(*move.later, cycle))
+
+
+def concluded(move: Move, game: Game, decoder: Decoder) -> Move:
+    """Give a move the actions that its cycles have ended in."""
+    move = replace(move, actions=_chosen(game, decoder))
+    if game.plans[game.seats[move.seat].plan].wired and move.acting and not move.actions:
+        refused = decoder.action(game.board.chosen[0])  # as `read_output` left it
+        return replace(move, impossible=tuple(dict.fromkeys([*move.impossible, refused])))
+    return move
+
+
+def _chosen(game: Game, decoder: Decoder) -> dict[str, Argument]:
+    chosen = game.board.chosen[: game.board.turn.chosen]
+    return {action.name: action.value for action in map(decoder.action, chosen)}
 
 
 def _impossible(game: Game, plan: Record, decoder: Decoder) -> tuple[Action, ...]:

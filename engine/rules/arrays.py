@@ -101,6 +101,8 @@ PLAN = layout(
     count="i8",
     room="i8",
     messages="i8",
+    cycles="i8",
+    wired="?",  # interface=messages
     ordered="?",  # select first
     has_pinned="?",
     form="f8",

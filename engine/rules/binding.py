@@ -23,7 +23,7 @@ def bind(statements: Sequence[Statement], world: World | None, report: Report) -
     The plan leaves out whatever was wrong, so it is of use only if the report stays empty.
     """
     directives = [s for s in statements if s.node and not isinstance(s.node, RuleNode)]
-    plan = bind_select(directives, report)
+    plan = bind_select(directives, world, report)
     tags = bind_tags(directives, plan.bits, world.schema if world else None, report)
     tuples = None
     if world:

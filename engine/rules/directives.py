@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from saga.engine.errors import SagaError
 from saga.engine.names import fold, nearest, spellings
@@ -10,6 +10,7 @@ from saga.engine.rules.mistakes import Mistake, Names, Report
 from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
 from saga.engine.rules.schema import Linear, Pattern, Schema
 from saga.engine.rules.tuples import PATTERN, TupleBinder, finite
+from saga.engine.rules.wiring import obstacle
 from saga.engine.settings import SettingError, settle
 from saga.engine.worlds import WORLDS, Trust, named_world, parts
 from saga.engine.worlds.world import World
@@ -64,17 +65,22 @@ def bind_world(
         return None
 
 
-def bind_select(statements: Sequence[Statement], report: Report) -> Plan:
+def bind_select(statements: Sequence[Statement], world: World | None, report: Report) -> Plan:
     """Give an empty plan with the file's play settings."""
     line = only_line(statements, "select", report)
     if line is None:
         return Plan()
     statement, node = line
     select = report.attempt(statement, _SELECTIONS.find, node.name.text, node.name.span)
-    values = _with_settings(
-        *line, report, lambda given: settle(PLAY_SETTINGS, given, "The select line", "setting")
-    )
-    return Plan(select=select or "bid", messages=int(values["messages"]), bits=int(values["bits"]))
+
+    def build(given: Mapping[str, str]) -> Plan:
+        values: dict[str, Any] = settle(PLAY_SETTINGS, given, "The select line", "setting")
+        plan = Plan(select=select or "bid", **values)
+        if world and plan.wired and (why := obstacle(world.schema, plan.bits)):
+            raise SettingError("interface", f"{world.title} cannot use interface=messages: {why}.")
+        return plan
+
+    return _with_settings(*line, report, build)
 
 
 def _with_settings(

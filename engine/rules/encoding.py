@@ -41,6 +41,11 @@ def pattern_words(pattern: str) -> tuple[int, int]:
     return ones - (ones >> 63 << 64), wild - (wild >> 63 << 64)
 
 
+def write_settings(into: Record | Array, plan: Plan) -> None:
+    """Give a PLAN, or each of several, a plan's play settings."""
+    into["messages"], into["cycles"], into["wired"] = plan.messages, plan.cycles, plan.wired
+
+
 def member_words(schema: Schema) -> int:
     """Count the words that the longest list condition needs."""
     longest = max((len(s.values) for s in schema.sensors if isinstance(s, List)), default=0)
@@ -132,8 +137,8 @@ class Encoder:
 
     def write_plan(self, rules: Rules, into: Record, plan: Plan) -> None:
         """Fill a PLAN whose `first` slot is set. The rules still need to be measured."""
-        into.count, into.messages = len(plan.rules), plan.messages
-        into.ordered = plan.select == "first"
+        into.count, into.ordered = len(plan.rules), plan.select == "first"
+        write_settings(into, plan)
         for slot, rule in enumerate(plan.rules, into.first):
             self._write_rule(rules, slot, rule)
 

@@ -13,8 +13,16 @@ PLAY_SETTINGS = (
     Setting("messages", 5, "How many messages the message list holds.", 1, 1000),
     Setting("bits", 4, "The length of a message.", 1, MOST_BITS),
     Setting("resolve", "highest", "How conflicting actions are settled.", choices=("highest",)),
-    Setting("cycles", 1, "How often the rules are matched before each move.", 1, 1),
+    Setting("cycles", 1, "How often the rules are matched before each move.", 1, 100),
+    Setting(
+        "interface",
+        "tuples",
+        "Whether the sensors and the action also travel as messages.",
+        choices=("tuples", "messages"),
+    ),
 )
+# The settings that all the plans of a run have in common, since their rules mix.
+SHARED_SETTINGS = ("bits", "resolve", "cycles", "interface")
 
 
 def start_message(bits: int) -> str:
@@ -100,3 +108,16 @@ class Plan:
     seen: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     header: tuple[str, ...] = ()  # comment lines above the first rule's own
     footer: tuple[str, ...] = ()  # comment lines after the last rule
+    resolve: str = "highest"
+    cycles: int = 1
+    interface: str = "tuples"  # or "messages"
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        """The value of each of PLAY_SETTINGS."""
+        return {setting.name: getattr(self, setting.name) for setting in PLAY_SETTINGS}
+
+    @property
+    def wired(self) -> bool:
+        """Whether the world posts its sensors as a message, and reads its action from one."""
+        return self.interface == "messages"

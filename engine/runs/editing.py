@@ -11,7 +11,7 @@ from saga.engine.errors import UsageError
 from saga.engine.export import export
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.loading import read_plan
-from saga.engine.rules.plan import Plan
+from saga.engine.rules.plan import SHARED_SETTINGS, Plan
 from saga.engine.runs.description import Edit, Origin
 from saga.engine.runs.events import Operator
 from saga.engine.runs.file import sole_writer
@@ -34,8 +34,9 @@ def edit_run(path: str | Path, edited: Plan | str, source: int = CHAMPION_PLAN) 
             raise UsageError(f"{path} has no such plan to edit yet.")
         text = edited if isinstance(edited, str) else export(edited, run.schema)
         plan = read_plan(text, run.described_world, "<edit>")[0]
-        if plan.bits != run.decoder.bits:
-            raise UsageError(f"This run's messages have {run.decoder.bits} bits. Keep to that.")
+        for name in SHARED_SETTINGS:
+            if plan.settings[name] != (kept := run.blank.settings[name]):
+                raise UsageError(f"This run's plans have {name}={kept}. Keep to that.")
 
         identities = int(run.events["identity"].max(initial=NOTHING)) + 1
         earlier, origins, taken = paired(base.plan, plan), [], set()

@@ -16,7 +16,7 @@ from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import EVENT, NOTHING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.loading import read_plan
-from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS, Operator
@@ -64,7 +64,8 @@ class Run:
             raise self.file.damaged(error) from None
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
         self.tags = {name: tag for seed in self.seeds for name, tag in seed.tags.items()}
-        self.decoder = Decoder(self.schema, self.seeds[0].bits if self.seeds else Plan().bits)
+        self.blank = self.seeds[0] if self.seeds else Plan()  # has the run's SHARED_SETTINGS
+        self.decoder = Decoder(self.schema, self.blank.bits)
         self.streams = empty_streams()
         self._pending = self.streams.progress
         self._last_chunk = 0
@@ -263,6 +264,7 @@ class Run:
     def as_plan(self, rules: Sequence[Rule], ordered: bool, messages: int) -> Plan:
         """Put rules of this run into a plan that names its world and its seeds' tags."""
         base = self.seeds[0] if len(self.seeds) == 1 else Plan()
+        shared: dict[str, Any] = {name: self.blank.settings[name] for name in SHARED_SETTINGS}
         return replace(
             base,
             rules=tuple(rules),
@@ -270,8 +272,8 @@ class Run:
             options=self.setup.options,
             select="first" if ordered else "bid",
             messages=int(messages),
-            bits=self.decoder.bits,
             tags=self.tags,
+            **shared,
         )
 
     def _with_written_strength(self, state: RuleState) -> Rule:

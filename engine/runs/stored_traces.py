@@ -46,7 +46,8 @@ def store_traces(run: Run, world: World) -> None:
         if budget <= 0 or state is None or len(state.rules) > MOST_RULES:
             break
         episode = replay(state.plan, world, case, most_moves=MOST_MOVES, image_bytes=IMAGE_BYTES)
-        budget -= (len(episode.moves) + MOVE_COST) * (len(state.rules) + MOVE_COST)
+        cycles = sum(len(move.cycles) for move in episode.moves)
+        budget -= (cycles + MOVE_COST) * (len(state.rules) + MOVE_COST)
         trace = {
             "since": since,
             "plan": export(state.plan, run.schema),
@@ -95,4 +96,5 @@ def _move(stored: dict[str, Any], plan: Plan, identities: tuple[int, ...]) -> Mo
         impossible=tuple(Action(**action) for action in stored["impossible"]),
         identities=() if move.seat else identities,
         picture=stored["picture"] and Picture.from_json(stored["picture"]),
+        later=tuple(_move(cycle, plan, identities) for cycle in stored.get("later", ())),
     )

@@ -46,7 +46,7 @@ class Draft:
         self.usual_place: int | None = None  # last
         if move and move.acting:
             keys = [rule_key(rule) for rule in plan.rules]
-            rival = rule_key(move.plan.rules[move.acting[0]])
+            rival = rule_key(move.plan.rules[move.deciding.acting[0]])
             self.usual_place = keys.index(rival) if rival in keys else 0 if keys else None
 
     def testable(self) -> dict[str, str]:

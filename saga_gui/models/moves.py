@@ -21,8 +21,12 @@ MOST_NAMED = 5
 def actors(move: Move) -> str:
     if move.seat or move.forced:
         return "(opponent)" if move.seat else "(forced)"
-    names = ", ".join(rule_name(move.plan, place) for place in move.acting[:MOST_NAMED])
-    return names + "…" * (len(move.acting) > MOST_NAMED) or "(no match)"
+    return " → ".join(_names(cycle) for cycle in move.cycles if cycle.acting) or "(no match)"
+
+
+def _names(cycle: Move) -> str:
+    names = ", ".join(rule_name(cycle.plan, place) for place in cycle.acting[:MOST_NAMED])
+    return names + "…" * (len(cycle.acting) > MOST_NAMED)
 
 
 def outcome_text(film: Film) -> str:
@@ -64,7 +68,7 @@ def sensors_table(move: Move, supposed: Sequence[str], edit: Callable[[str, str]
 
 def verdicts_table(move: Move, schema: Schema) -> Table:
     """List a plan's rules by their places: first those that matched, as they were ranked."""
-    bids, plan = dict(move.matching), move.plan
+    bids, plan = {rule: bid for cycle in move.cycles for rule, bid in cycle.matching}, move.plan
 
     @cache
     def verdict(place: int) -> str:
@@ -83,7 +87,7 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]
     places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]
-    return Table(columns, np.array(places, int), set(move.acting))
+    return Table(columns, np.array(places, int), set(move.fired))
 
 
 def _height(sensor: Identifier, value: Argument | None) -> float:

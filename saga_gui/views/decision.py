@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.writing import typed_reading
 from saga.engine.play.traces import Move, Poster
+from saga.engine.rules.plan import TAG_BITS
 from saga_gui.models.moves import sensors_table, verdicts_table
 from saga_gui.models.questions import Film
 from saga_gui.models.workbench import Workbench
@@ -16,7 +17,7 @@ from saga_gui.views.rule_form import ActionChooser, ask_for_rule
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, label, link_html, quiet_html, row
 
-MOST_MESSAGES = 8
+MOST_MESSAGES, MOST_CYCLES, MOST_BITS = 8, 4, 16
 
 
 class DecisionView:
@@ -72,9 +73,11 @@ class DecisionView:
             self.rules.mark(
                 [] if move.seat else self._bench.examiner.places(move.plan, move.identities)
             )
-            heard = list(zip(move.messages, move.posters, strict=True))[:MOST_MESSAGES]
-            words = ", ".join(_message(film, *each) for each in heard)
-            self.messages.setText(f"Messages: {words}" + "…" * (len(move.messages) > MOST_MESSAGES))
+            lines = [
+                f"{f'Cycle {number}' if move.later else 'Messages'}: {_heard(film, cycle, number)}"
+                for number, cycle in enumerate(move.cycles[:MOST_CYCLES], 1)
+            ]
+            self.messages.setText("<br>".join(lines) + "<br>…" * (len(move.cycles) > MOST_CYCLES))
 
     def _pick_rules(self, places: list[int]) -> None:
         if self._move and not self._move.seat:
@@ -100,8 +103,18 @@ class DecisionView:
         ask_for_rule(self.decided, self._bench, self._move, self.chooser.typed())
 
 
-def _message(film: Film, message: str, poster: Poster | None) -> str:
+def _heard(film: Film, cycle: Move, number: int) -> str:
+    source = "from the sensors" if cycle.plan.wired else "at the start"
+    source = "from the cycle before" if number > 1 else source  # as in a what-if
+    heard = list(zip(cycle.messages, cycle.posters, strict=True))[:MOST_MESSAGES]
+    words = ", ".join(_message(film, source, *each) for each in heard)
+    return words + "…" * (len(cycle.messages) > MOST_MESSAGES)
+
+
+def _message(film: Film, source: str, message: str, poster: Poster | None) -> str:
+    if len(message) > MOST_BITS:  # its tag, and the end from which an action is read
+        message = f"{message[:TAG_BITS]}…{message[TAG_BITS - MOST_BITS :]}"
     if poster is None:
-        return f"{escape(message)} {quiet_html('at the start')}"
+        return f"{escape(message)} {quiet_html(source)}"
     name = rule_name(film.episode.moves[poster.move].plan, poster.rule)
     return f"{escape(message)} from {link_html(name, f'{poster.move}/{poster.rule}')}"

@@ -14,6 +14,7 @@ from saga.engine.rules.schema import (
     Schema,
     Tree,
 )
+from saga.engine.rules.wiring import least_bits, obstacle
 
 
 def _identifier(rng, name, **flags):
@@ -33,7 +34,22 @@ def _identifier(rng, name, **flags):
     return Boolean(name, **flags) if kind == 5 else Pattern(name, rng.choice([1, 3, 64]), **flags)
 
 
+def _schema_of_bits(rng):
+    def identifier(name, bits, **flags):
+        is_boolean = bits == 1 and rng.random() < 0.8
+        return Boolean(name, **flags) if is_boolean else Pattern(name, bits, **flags)
+
+    widths = rng.choice([[1], [1, 1, 1], [3, 1, 2], [57], [40, 1, 19], [63, 1], [64]])
+    sensors = [
+        identifier(f"s{n}", bits, may_be_missing=rng.random() < 0.3) for n, bits in enumerate(widths)
+    ]
+    width = rng.choice([1, 1, 3, 16, 64])
+    return Schema(sensors, [identifier("a", width, may_be_impossible=rng.random() < 0.5)])
+
+
 def random_schema(rng):
+    if rng.random() < 0.25:
+        return _schema_of_bits(rng)
     sensors = [
         _identifier(rng, f"s{n}", may_be_missing=rng.random() < 0.3)
         for n in range(rng.randint(1, 6))
@@ -72,8 +88,8 @@ def _maybe_variable(rng, schema, identifier):
     return _value(rng, identifier)
 
 
-def _condition(rng, schema, bits):
-    sensor = rng.choice([*schema.sensors, Pattern("Internal", bits)])
+def _condition(rng, schema, bits, wired):
+    sensor = rng.choice([*schema.sensors, *[Pattern("Internal", bits)] * (8 if wired else 1)])
     if isinstance(sensor, Numeric):
         arguments = [_maybe_variable(rng, schema, sensor) for _ in range(2)]
         if isinstance(sensor, Linear) and not any(isinstance(a, Variable) for a in arguments):
@@ -87,24 +103,28 @@ def _condition(rng, schema, bits):
     return Condition(sensor.name, tuple(arguments), rng.random() < 0.25)
 
 
-def _rule(rng, schema, bits):
+def _rule(rng, schema, bits, wired):
     actions = []
-    for action in rng.sample(schema.actions, rng.choice([0, 1, 1, 1, 2])):
+    count = rng.random() < 0.1 if wired else rng.choice([0, 1, 1, 1, 2])
+    for action in rng.sample(schema.actions, min(count, len(schema.actions))):
         if not any(schema.conflict(action.name, other.name) for other in actions):
             actions.append(Action(action.name, _maybe_variable(rng, schema, action)))
-    conditions = tuple(_condition(rng, schema, bits) for _ in range(rng.randrange(4)))
+    conditions = tuple(_condition(rng, schema, bits, wired) for _ in range(rng.randrange(4)))
     message = rng.choice([None, _pattern(rng, bits, 0.3), _pattern(rng, bits, 0.3)])
     strength = rng.choice([10.0, 10.0, 5.0, rng.uniform(1, 20)])
     return Rule(conditions, tuple(actions), message, strength=strength, off=rng.random() < 0.05)
 
 
-def random_plan(rng, schema):
-    bits = rng.choice([1, 4, 4, 6, 61, 64])
+def random_plan(rng, schema, most_rules=13):
+    bits, wired = rng.choice([1, 4, 4, 6, 61, 64]), not obstacle(schema) and rng.random() < 0.8
+    bits = min(least_bits(schema) + rng.choice([0, 4]), 64) if wired else bits
     return Plan(
-        tuple(_rule(rng, schema, bits) for _ in range(rng.randrange(14))),
+        tuple(_rule(rng, schema, bits, wired) for _ in range(rng.randint(0, most_rules))),
         select=rng.choice(["bid", "first"]),
         messages=rng.choice([1, 2, 5]),
         bits=bits,
+        cycles=rng.choice([1, 1, 2, 4]),
+        interface="messages" if wired else "tuples",
         seen={s.name: (1.0, 4.0) for s in schema.sensors if s.unbounded and rng.random() < 0.7},
     )
 

@@ -103,6 +103,40 @@ def _posted(rule, messages, bits):
     return "".join(kept if symbol == "#" else symbol for symbol, kept in pairs)
 
 
+def _input(schema, observation, bits):
+    text = ""
+    for sensor in schema.sensors:
+        value = observation[sensor.name]
+        if value is None:
+            text += "#" * getattr(sensor, "bits", 1)
+        else:
+            text += value if sensor.kind == "pattern" else "01"[value]
+    return "1" * (bits - len(text)) + text
+
+
+def _output(action, message):
+    last = message[-getattr(action, "bits", 1) :].replace("#", "0")
+    return {action.name: last if action.kind == "pattern" else last == "1"}
+
+
+def _cycle(ranking, schema, observation, messages):
+    chosen, acting = {}, []
+    for rule in ranking:
+        wanted = {each.name: _action_value(each, schema, observation) for each in rule.actions}
+        if None in wanted.values() or wanted.keys() & observation.get("impossible", ()):
+            continue
+        conflicts = any(
+            one != other and schema.conflict(one[0], other[0])
+            for one in wanted.items()
+            for other in chosen.items()
+        )
+        matches = all(_holds(each, schema, observation, messages) for each in rule.conditions)
+        if matches and not conflicts:
+            chosen |= wanted
+            acting.append(rule)
+    return chosen, acting
+
+
 def play(plan, schema, observations):
     """Give the actions of each move, and how many moves were uncovered."""
     messages, played, uncovered = ["1111".ljust(plan.bits, "0")[: plan.bits]], [], 0
@@ -110,22 +144,17 @@ def play(plan, schema, observations):
     if plan.select == "bid":
         ranking.sort(key=lambda rule: -_bid(rule, schema, plan.seen))
     for observation in observations:
-        chosen, acting = {}, []
-        for rule in ranking:
-            wanted = {each.name: _action_value(each, schema, observation) for each in rule.actions}
-            if None in wanted.values() or wanted.keys() & observation.get("impossible", ()):
-                continue
-            conflicts = any(
-                one != other and schema.conflict(one[0], other[0])
-                for one in wanted.items()
-                for other in chosen.items()
-            )
-            matches = all(_holds(each, schema, observation, messages) for each in rule.conditions)
-            if matches and not conflicts:
-                chosen |= wanted
-                acting.append(rule)
-        posting = acting[: plan.messages if plan.select == "bid" else 1]
-        messages = [_posted(rule, messages, plan.bits) for rule in posting] or messages
-        uncovered += not acting
-        played.append(chosen)
+        if plan.interface == "messages":
+            messages = [_input(schema, observation, plan.bits)]
+        taken = None
+        for _ in range(plan.cycles):
+            chosen, acting = _cycle(ranking, schema, observation, messages)
+            if not acting:
+                break
+            posting = acting[: plan.messages if plan.select == "bid" else 1]
+            taken, messages = chosen, [_posted(rule, messages, plan.bits) for rule in posting]
+        if taken == {} and plan.interface == "messages" and not observation.get("impossible"):
+            taken = _output(schema.actions[0], messages[0])
+        uncovered += taken is None
+        played.append(taken or {})
     return played, uncovered

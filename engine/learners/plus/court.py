@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from saga.engine.credit.profit_sharing import share_profit
 from saga.engine.dice import AUDIT, LEARNER, reseed
+from saga.engine.errors import UsageError
 from saga.engine.jit import kernel
 from saga.engine.learners.seeds import found, lay_out, room_for
 from saga.engine.operators.nursery import Nursery, move_rule, revise
@@ -57,6 +58,11 @@ def new_court(
     world: World, seeds: Sequence[Plan], max_rules: int, seed: int, own_rooms: Sequence[int]
 ) -> tuple[Nursery, Record]:
     """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
+    if any(each.cycles > 1 or each.wired for each in seeds):
+        raise UsageError(
+            "saga-plus and simplifying work on plans with cycles=1 and interface=tuples. "
+            "The learners saga, cs and tcs can start from this one."
+        )
     room, usual = room_for(max_rules, seeds), 1 + max((len(p.rules) for p in seeds), default=0)
     if usual > max_rules:  # a seed alone fills a plan
         room += max_rules // 2

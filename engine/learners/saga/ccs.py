@@ -18,7 +18,7 @@ from saga.engine.operators.pins import defer_to_pinned
 from saga.engine.operators.repair import repair
 from saga.engine.operators.triggered import trigger
 from saga.engine.play.competition import auction, rank, resolve
-from saga.engine.play.episode import decide_frozen, play_episode
+from saga.engine.play.episode import decide_frozen, play_episode, think
 from saga.engine.play.game import Game
 from saga.engine.play.matching import match
 from saga.engine.records import Record, assign
@@ -87,9 +87,23 @@ def _update_strengths(saga: Saga, plan: Record) -> None:
 
 
 @inlined
+def _cycle(saga: Saga) -> None:
+    nursery, game, knobs = saga.nursery, saga.nursery.game, saga.knobs
+    plan = game.plans[game.seats[0].plan]
+    may_cover = enabled(nursery.desk, Operator.NO_MATCH) and not game.referee.cycle
+    for last_try in (not may_cover, True):
+        match(game, plan, False)
+        if game.referee.candidates or last_try:
+            break
+        no_match(nursery, plan, knobs.p_na, knobs.initial_strength)
+    _compete(saga, plan)
+    _update_strengths(saga, plan)
+
+
+@inlined
 def _decide_and_learn(saga: Saga) -> None:
     """The main cycle (5.4.2), between reading the environment and updating it."""
-    nursery, game, knobs = saga.nursery, saga.nursery.game, saga.knobs
+    nursery, game = saga.nursery, saga.nursery.game
     if game.board.turn.seat:
         _opponents_move(game)
         return
@@ -97,14 +111,7 @@ def _decide_and_learn(saga: Saga) -> None:
     nursery.log.book.move += 1
     if saga.clock.has_unbounded:
         saga.clock.spans_grew |= widen_spans(game.tables, game.board.readings)
-
-    for last_try in (not enabled(nursery.desk, Operator.NO_MATCH), True):
-        match(game, plan, False)
-        if game.referee.candidates or last_try:
-            break
-        no_match(nursery, plan, knobs.p_na, knobs.initial_strength)
-    _compete(saga, plan)
-    _update_strengths(saga, plan)
+    think(game, plan, _cycle, saga)
     if saga.clock.operating and game.referee.candidates > 1:
         trigger(nursery, plan)
 

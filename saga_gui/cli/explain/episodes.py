@@ -36,8 +36,9 @@ def episode(subject: Subject) -> None:
     played, rows, last = subject.episode, [], dict[str, Argument | None]()
     for number in _wanted(subject, played):
         move = played.moves[number]
-        who = _name(subject, move, move.acting[0]) if move.acting else "(no match)"
-        who += f" and {len(move.acting) - 1} more" * (len(move.acting) > 1)
+        leaders = [cycle.acting[0] for cycle in move.cycles if cycle.acting]
+        who = " > ".join(_name(subject, move, rule) for rule in leaders) or "(no match)"
+        who += f" and {others} more" if (others := len({*move.fired} - {*leaders})) else ""
         news = {name: v for name, v in move.sensors.items() if (name, v) not in last.items()}
         last = dict(move.sensors)
         rows.append(
@@ -96,16 +97,20 @@ def why_not(subject: Subject) -> None:
         move = what_if(move, schema, changes)
     places = [place_of(word, move.plan, move.identities) for word in subject.words]
     rows = [(name, value_text(value)) for name, value in move.sensors.items()]
-    for message, poster in zip(move.messages, move.posters, strict=True):
-        source = "the episode's start"
-        if poster:
-            author = _name(subject, subject.episode.moves[poster.move], poster.rule)
-            source = f"{author} on move {poster.move + 1}"
-        rows.append(("message", f"{message}, from {source}"))
+    for number, cycle in enumerate(move.cycles, 1):
+        for message, poster in zip(cycle.messages, cycle.posters, strict=True):
+            source = "the sensors" if move.plan.wired else "the episode's start"
+            if number > 1:
+                source = "the cycle before"
+            if poster:
+                author = _name(subject, subject.episode.moves[poster.move], poster.rule)
+                source = f"{author} on move {poster.move + 1}"
+            heading = f"cycle {number} hears" if move.later else "message"
+            rows.append((heading, f"{message}, from {source}"))
     rows.append(("action", chosen_text(move.actions, schema) + " (forced)" * move.forced))
     print_columns(rows)
     print()
-    ranked = [bid.rule for bid in move.matching]
+    ranked = [bid.rule for cycle in move.cycles for bid in cycle.matching]
     for place in places or dict.fromkeys([*ranked, *range(len(move.plan.rules))]):
         print(why(move, place, schema).text)
 

@@ -1,0 +1,45 @@
+"""Holland's input and output interfaces, through which `interface=messages` meets the world."""
+
+import math
+
+from saga.engine.bits import all_bits
+from saga.engine.jit import kernel
+from saga.engine.play.game import Game
+from saga.engine.rules.arrays import NOTHING, PATTERN
+
+
+@kernel
+def post_input(game: Game) -> None:
+    """Leave one message on the list: the sensors in order, after as many 1s as there is room for.
+
+    Those 1s are the environment's tag. A missing value is all #.
+    """
+    seat, sensors = game.board.turn.seat, game.tables.sensors
+    bits, wild = -1, 0
+    for sensor in range(len(game.board.readings)):
+        reading, is_pattern = game.board.readings[sensor], sensors[sensor].kind == PATTERN
+        width = int(sensors[sensor].count) if is_pattern else 1
+        own, unknown = (int(reading.bits) if is_pattern else int(reading.value > 0)), 0
+        if math.isnan(reading.value):
+            own, unknown = 0, all_bits(width)
+        elif is_pattern:
+            unknown = int(reading.wild)
+        # A sensor of a whole word is the only one, and a shift that long is undefined.
+        bits, wild = (own, unknown) if width == 64 else (bits << width | own, wild << width | unknown)
+    game.messages[seat, 0].bits = bits & all_bits(int(sensors[-1].count))
+    game.messages[seat, 0].wild = wild
+    game.seats[seat].messages = 1
+
+
+@kernel
+def read_output(game: Game) -> None:
+    """Take the last bits of the top message for the action, if it can be carried out. # is 0."""
+    board, domain, action = game.board, game.tables.actions[0], game.board.chosen[0]
+    bits = game.messages[board.turn.seat, 0].bits
+    action.name, action.sensor, action.value, action.bits = 0, NOTHING, 0.0, 0
+    if domain.kind == PATTERN:
+        action.bits = bits & all_bits(int(domain.count))
+    else:
+        action.value = bits & 1
+    asks = domain.may_be_impossible and not game.referee.all_possible
+    board.turn.chosen = not asks or board.calls.possible(board.state, board.turn, action)
