@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from saga.engine.bits import all_bits
 from saga.engine.jit import kernel
 from saga.engine.play.game import Game
@@ -15,7 +17,7 @@ def post_input(game: Game) -> None:
     Those 1s are the environment's tag. A missing value is all #.
     """
     seat, sensors = game.board.turn.seat, game.tables.sensors
-    bits, wild = -1, 0
+    bits, wild = np.int64(-1), np.int64(0)
     for sensor in range(len(game.board.readings)):
         reading, is_pattern = game.board.readings[sensor], sensors[sensor].kind == PATTERN
         width = int(sensors[sensor].count) if is_pattern else 1
@@ -24,8 +26,8 @@ def post_input(game: Game) -> None:
             own, unknown = 0, all_bits(width)
         elif is_pattern:
             unknown = int(reading.wild)
-        # A sensor of a whole word is the only one, and a shift that long is undefined.
-        bits, wild = (own, unknown) if width == 64 else (bits << width | own, wild << width | unknown)
+        # In two steps, since a shift by a whole word is undefined.
+        bits, wild = bits << (width - 1) << 1 | own, wild << (width - 1) << 1 | unknown
     game.messages[seat, 0].bits = bits & all_bits(int(sensors[-1].count))
     game.messages[seat, 0].wild = wild
     game.seats[seat].messages = 1

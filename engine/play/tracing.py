@@ -84,7 +84,9 @@ class Tracer:
             self.moves[-1] = with_cycle(self.moves[-1], replace(move, posters=self._posters[seat]))
         else:
             posters = move.posters if plan.wired else self._posters[seat]
-            self.moves.append(replace(move, posters=posters, picture=self._picture(game.board.state)))
+            self.moves.append(
+                replace(move, posters=posters, picture=self._picture(game.board.state))
+            )
         if posting := move.acting[: game.seats[seat].messages]:
             self._posters[seat] = tuple(Poster(len(self.moves) - 1, rule) for rule in posting)
 

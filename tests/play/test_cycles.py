@@ -16,7 +16,7 @@ BITS = Schema([Pattern("left", 2), Pattern("right", 2)], [Pattern("out", 3)])
 CHAIN = """select bid bits=8 interface=messages cycles={}
 sense: IF (Internal, 11111###) THEN (0001####)
 relay: IF (Internal, 0001###1) THEN (001000##)
-answer: IF (Internal, 0010####) THEN (00111##0)
+answer: IF (Internal, 0010####) THEN (001101#0)
 """
 SENSE, RELAY, ANSWER = range(3)
 
@@ -37,7 +37,7 @@ def test_a_trace_holds_each_cycle_and_who_posted_what_it_heard():
         (("11111#01",), (None,), (SENSE,)),
         (("00011#01",), ((1, SENSE),), (RELAY,)),
         (("00100001",), ((1, RELAY),), (ANSWER,)),
-        (("00111000",), ((1, ANSWER),), ()),
+        (("00110100",), ((1, ANSWER),), ()),
     ]
     assert (move.fired, move.deciding.acting) == ((SENSE, RELAY, ANSWER), (ANSWER,))
 

@@ -41,7 +41,8 @@ def _schema_of_bits(rng):
 
     widths = rng.choice([[1], [1, 1, 1], [3, 1, 2], [57], [40, 1, 19], [63, 1], [64]])
     sensors = [
-        identifier(f"s{n}", bits, may_be_missing=rng.random() < 0.3) for n, bits in enumerate(widths)
+        identifier(f"s{n}", bits, may_be_missing=rng.random() < 0.3)
+        for n, bits in enumerate(widths)
     ]
     width = rng.choice([1, 1, 3, 16, 64])
     return Schema(sensors, [identifier("a", width, may_be_impossible=rng.random() < 0.5)])

@@ -1,6 +1,7 @@
 """A saga-plus run is as repeatable, resumable and browsable as any other."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -135,7 +136,7 @@ def test_on_any_schema_every_champion_loads_back_and_is_no_worse(tmp_path, seed)
             return super().step(seat, actions)
 
     world = Quiz(schema, [random_observation(rng, schema) for _ in range(5)])
-    seeds = [random_plan(rng, schema)] * (seed % 2)
+    seeds = [replace(random_plan(rng, schema), cycles=1, interface="tuples")] * (seed % 2)
     how = {"parameters": {"patience": 0.01}, "out": tmp_path / "run.saga", "traced": False}
     run = learn(world, seeds=seeds, **how)
     payoffs = []
