@@ -19,8 +19,10 @@ from saga_gui.cli import (
     learning,
     new_world,
     predicting,
+    reproducing,
     scoring,
     simplifying,
+    sweeping,
     window,
 )
 from saga_gui.cli.command import Command
@@ -45,6 +47,9 @@ COMMANDS = {
         explain.EXPLAIN,
         comparing.DIFF,
         comparing.EDIT,
+        sweeping.SWEEP,
+        sweeping.RERUN,
+        reproducing.REPRODUCE,
     )
 }
 

@@ -90,7 +90,7 @@ def _run(given: Namespace) -> int:
             force=given.force,
             watcher=watcher,
         )
-    _report(run, given.json)
+    report_run(run, given.json)
     return INTERRUPTED if watcher.stopped else 0
 
 
@@ -116,7 +116,7 @@ def _resume(given: Namespace) -> int:
         say(f"{run.path} stopped by itself. To go on, seed a new run with it, by --from.")
     elif not watcher.path:
         say(f"{run.path} is at its end. To go further, give a larger --episodes or --seconds.")
-    _report(run, given.json)
+    report_run(run, given.json)
     return INTERRUPTED if watcher.stopped else 0
 
 
@@ -134,7 +134,7 @@ def _trial(run: Run) -> dict[str, Any] | None:
     }
 
 
-def _report(run: Run, as_json: bool) -> None:
+def report_run(run: Run, as_json: bool) -> None:
     status, setup, best, trial = run.status, run.setup, run.best(), _trial(run)
     rules = len(best.rules) if best else 0
     world = parts(setup.world).written_in(Path())

@@ -1,0 +1,1 @@
+"""Many runs at once: sweeps, the meta-EA, and the published experiments."""

@@ -1,0 +1,82 @@
+"""What an experiment repeats: a function from a random seed to named figures."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from saga.engine.records import Array
+from saga.engine.versions import engine_version
+
+CURVE_POINTS = 100
+
+
+class Curve(NamedTuple):
+    """A figure over time, at about CURVE_POINTS rising values of `x`."""
+
+    x: Array
+    y: Array
+
+
+# None is a figure that this run lacks, and infinity one that it never reached.
+# Bytes are a file to keep, whose name ends with the figure's.
+Figure: TypeAlias = float | str | Curve | bytes | None
+Figures: TypeAlias = Mapping[str, Figure]
+
+
+class FilesWanted(Exception):
+    """A worker cannot see a file that its job needs."""
+
+
+class Job(ABC):
+    """Checked work that another process can do. The same seed gives the same figures."""
+
+    @abstractmethod
+    def __call__(self, seed: int) -> Figures: ...
+
+    @abstractmethod
+    def description(self) -> Mapping[str, Any]:
+        """Give all that decides the figures, as JSON or functions."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """What is equal for two jobs only if they give the same figures."""
+        text = json.dumps([engine_version(), self.description()], default=spelled, sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+    def without_files(self) -> "Job":
+        """Give the job as it is first sent. It gets them if it raises FilesWanted."""
+        return self
+
+
+class Recipe(Protocol):
+    """A job as it is written down, which costs nothing until it is checked."""
+
+    def checked(self) -> Job: ...
+
+
+class Call(Job):
+    """Any top-level function, called as `function(*arguments, seed=seed, **keywords)`."""
+
+    def __init__(self, function: Callable[..., Figures], *arguments: Any, **keywords: Any) -> None:
+        self._call = partial(function, *arguments, **keywords)
+
+    def __call__(self, seed: int) -> Figures:
+        return self._call(seed=seed)
+
+    def description(self) -> Mapping[str, Any]:
+        return {"call": self._call}
+
+    def checked(self) -> Job:
+        return self
+
+
+def spelled(thing: Any) -> object:
+    """Describe what JSON cannot, alike in every process."""
+    if isinstance(thing, partial):
+        return [thing.func, thing.args, thing.keywords]
+    if hasattr(thing, "__qualname__"):
+        return f"{thing.__module__}.{thing.__qualname__}"
+    return thing.tolist() if hasattr(thing, "tolist") else repr(thing)

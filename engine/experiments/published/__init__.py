@@ -1,0 +1,18 @@
+"""The experiments of Fairley's thesis and of Sanchis et al. Each module gives its EXPERIMENTS."""
+
+from importlib import import_module
+
+from saga.engine.experiments.experiment import Experiment
+
+TOPICS = (
+    # Fairley, chapter 2
+    # Fairley, chapter 3
+    # Fairley, chapter 4
+    # Fairley, chapter 6
+    "clp1",
+    # Sanchis et al.
+)
+
+
+def experiments_of(topic: str) -> tuple[Experiment, ...]:
+    return tuple(import_module(f"{__name__}.{topic}").EXPERIMENTS)

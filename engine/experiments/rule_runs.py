@@ -1,0 +1,101 @@
+"""A learner's run as a job."""
+
+import json
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from saga.engine.errors import UsageError
+from saga.engine.experiments.jobs import Figures, Job
+from saga.engine.experiments.measures import Measure, learning_curves, totals
+from saga.engine.experiments.shipping import Files, name_here, packed
+from saga.engine.runs.description import Setup, Status
+from saga.engine.runs.reader import Run
+from saga.engine.runs.sessions import (
+    describe_run,
+    learn_in_memory,
+    learn_into_file,
+    set_up,
+    suited_world,
+)
+from saga.engine.worlds import WORLDS, make_world, parts
+from saga.engine.worlds.world import World
+
+KEPT_WORLDS = 16
+RUN_FILE = "run.saga"
+
+_worlds: dict[str, World] = {}
+# A Dask worker has threads, and a world written in Python keeps one state for all of them.
+_python_world = threading.Lock()
+
+
+@dataclass(frozen=True)
+class RunJob(Job):
+    """`learn`, without its checks and its file. The setup's own seed does not count."""
+
+    setup: Setup
+    goal: Status
+    measures: tuple[Measure, ...]
+    keeps_file: bool
+    digest: str  # of the world's files
+    files: Files | None
+
+    def __call__(self, seed: int) -> Figures:
+        setup, world = replace(self.setup, seed=seed), self._world()
+        with nullcontext() if world.compiled else _python_world:
+            if not self.keeps_file:
+                return self._measured(learn_in_memory(setup, self.goal, world), world)
+            with TemporaryDirectory() as folder:
+                run = learn_into_file(setup, self.goal, world, Path(folder, RUN_FILE))
+                return {**self._measured(run, world), RUN_FILE: run.path.read_bytes()}
+
+    def _measured(self, run: Run, world: World) -> Figures:
+        return {name: value for each in self.measures for name, value in each(run, world).items()}
+
+    def _world(self) -> World:
+        setup = self.setup
+        key = json.dumps([setup.world, self.digest, setup.options, setup.schema])
+        with _python_world:
+            if key not in _worlds:
+                name = name_here(setup.world, self.digest, self.files)
+                _worlds[key] = suited_world(setup, make_world(name, setup.options))
+                if len(_worlds) > KEPT_WORLDS:
+                    del _worlds[next(iter(_worlds))]
+            return _worlds[key]
+
+    def description(self) -> Mapping[str, Any]:
+        return {
+            "setup": asdict(replace(self.setup, seed=0)),
+            "episodes": self.goal.goal_episodes,
+            "seconds": self.goal.goal_seconds,
+            "measures": self.measures,
+            "keeps_file": self.keeps_file,
+        }
+
+    def without_files(self) -> Job:
+        return replace(self, files=None)
+
+
+class Runs:
+    """Runs with the arguments of `learn`, but for the random seed.
+
+    Each gives its `totals` and `learning_curves`, and then the figures of `measures`.
+    """
+
+    def __init__(
+        self, world: Any, *, measures: Sequence[Measure] = (), keep: bool = False, **settings: Any
+    ) -> None:
+        self._world, self._settings = world, settings
+        self._measures, self._keep = (totals, learning_curves, *measures), keep
+
+    def checked(self) -> RunJob:
+        setup, goal, world = describe_run(self._world, **self._settings)
+        if not (isinstance(self._world, str) or setup.world in WORLDS or parts(setup.world).path):
+            raise UsageError(f"Other processes cannot build {world.title}. Put it in a file.")
+        set_up(setup, world)  # a learner may refuse a world, or a mix of values
+        digest, files = packed(setup.world, setup.world_version)
+        return RunJob(setup, goal, self._measures, self._keep, digest, files)

@@ -1,0 +1,205 @@
+"""Sweeps: some settings, each over many seeds."""
+
+import json
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from saga.engine.dice import check_seed
+from saga.engine.errors import FileError, UsageError
+from saga.engine.experiments.batches import (
+    Batch,
+    SweepWatcher,
+    claimed,
+    do_batches,
+    ledger_in,
+    workers_at,
+)
+from saga.engine.experiments.comparing import YARDSTICKS
+from saga.engine.experiments.jobs import spelled
+from saga.engine.experiments.measures import Measure, events, frozen, seed_strengths
+from saga.engine.experiments.reports.markup import REPORT
+from saga.engine.experiments.reports.sweep_report import TABLE, write_sweep_files
+from saga.engine.experiments.results import Cell, Results
+from saga.engine.experiments.rule_runs import RunJob, Runs
+from saga.engine.experiments.store import design_in
+from saga.engine.experiments.variants import QUESTIONS, Variant, grid
+from saga.engine.names import suggestion
+from saga.engine.runs.description import Setup, Status
+from saga.engine.runs.reader import Run
+from saga.engine.runs.recorder import Watcher
+from saga.engine.runs.sessions import learn_into_file, suited_world
+from saga.engine.settings import Value
+from saga.engine.sources import Where
+from saga.engine.versions import engine_version
+from saga.engine.worlds import Trust, named_world
+
+DEFAULT_REPEATS = 20
+MOST_RUNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A sweep whose every value has been checked. `run` carries it out."""
+
+    title: str
+    variants: Sequence[Variant]
+    jobs: Sequence[RunJob]  # one a variant
+    seeds: range
+    compared: Sequence[str]
+
+    @property
+    def runs(self) -> int:
+        return len(self.jobs) * len(self.seeds)
+
+    def run(
+        self,
+        out: str | Path,
+        *,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        executor: Executor | None = None,
+        force: bool = False,
+        watcher: SweepWatcher | None = None,
+    ) -> Results:
+        """Make the runs that the folder `out` lacks, and write its report and its table.
+
+        They go to `jobs` new processes, to the Dask `scheduler` at an address, or to `executor`.
+        """
+        folder = Path(out)
+        batches = [Batch(job, self.seeds, f"cell{n}") for n, job in enumerate(self.jobs, 1)]
+        with (
+            workers_at(jobs, scheduler, executor) as workers,
+            claimed(folder, (REPORT, TABLE), force, "sweep"),
+        ):
+            self._check_that_it_extends(folder)
+            with ledger_in(folder) as ledger:
+                ledger.set_design(self._design())
+                do_batches(batches, folder, ledger, workers, watcher or SweepWatcher())
+            results = Results(folder)
+            write_sweep_files(results)
+        return results
+
+    def _check_that_it_extends(self, folder: Path) -> None:
+        """More values or seeds may join a sweep, but none of its results may be dropped."""
+        if not design_in(folder):
+            return
+        earlier = Results(folder)
+        kept = {cell.job for cell in earlier.cells} <= {job.fingerprint for job in self.jobs}
+        if not (kept and earlier.seeds[0] in self.seeds and earlier.seeds[-1] in self.seeds):
+            raise UsageError(
+                f"{folder} holds a sweep with other settings, seeds or files, or from another "
+                "version. Choose another folder, or replace it with --force."
+            )
+
+    def _design(self) -> dict[str, Any]:
+        cells = [
+            {
+                "job": job.fingerprint,
+                "name": variant.name,
+                "labels": variant.labels,
+                "description": json.loads(json.dumps(job.description(), default=spelled)),
+            }
+            for variant, job in zip(self.variants, self.jobs, strict=True)
+        ]
+        seeds = self.seeds.start, self.seeds.stop
+        design = {"title": self.title, "compared": self.compared, "seeds": seeds, "cells": cells}
+        return {"command": "sweep", **design}
+
+
+def plan_sweep(
+    world: Where,
+    *,
+    vary: Mapping[str, Sequence[Value]] | None = None,
+    ask: str | None = None,
+    repeats: int = DEFAULT_REPEATS,
+    seed: int = 1,
+    compare: Sequence[str] = (),
+    eval_episodes: int | None = None,
+    measures: Sequence[Measure] = (),
+    keep_runs: bool = False,
+    **settings: Any,
+) -> Sweep:
+    """Check a sweep of `repeats` random seeds from `seed` on. `settings` are those of `learn`.
+
+    It tries every mix of the values in `vary`, or else `ask`s one of the QUESTIONS.
+    """
+    base = {"world": world, **settings}
+    if ask is not None and ask not in QUESTIONS:
+        raise UsageError(f'There is no question "{ask}". {suggestion(ask, QUESTIONS)}')
+    if ask and vary:
+        raise UsageError("A ready-made question chooses what to vary, so leave out --vary.")
+    for figure in () if measures else compare:  # a caller's own measures name their own figures
+        if figure not in YARDSTICKS:
+            raise UsageError(f'Cannot compare "{figure}". {suggestion(figure, YARDSTICKS)}')
+    title, variants_of = QUESTIONS[ask] if ask else ("", partial(grid, vary=vary or {}))
+    variants = variants_of(base)
+    seeds = seed_range(seed, repeats, len(variants))
+    every = (*frozen_score(eval_episodes), events, seed_strengths, *measures)
+    jobs = [Runs(**each.settings, measures=every, keep=keep_runs).checked() for each in variants]
+    names: dict[str, Variant] = {}
+    for variant, job in zip(variants, jobs, strict=True):
+        if (first := names.setdefault(job.fingerprint, variant)) is not variant:
+            raise UsageError(f"{first.name} and {variant.name} are the same. Leave one out.")
+    title = title or f"A sweep of {Path(jobs[0].setup.world).name}"
+    return Sweep(title, variants, jobs, seeds, list(dict.fromkeys(compare or YARDSTICKS)))
+
+
+def seed_range(first: int, repeats: int, cells: int) -> range:
+    if repeats < 1:
+        raise UsageError(f"Give at least one seed, not {repeats}.")
+    if repeats * cells > MOST_RUNS:
+        raise UsageError(f"That is {repeats * cells:,} runs, and the most is {MOST_RUNS:,}.")
+    check_seed(first)
+    check_seed(first + repeats - 1)
+    return range(first, first + repeats)
+
+
+def frozen_score(episodes: int | None) -> tuple[Measure, ...]:
+    if episodes is not None and episodes < 0:
+        raise UsageError(f"The frozen score takes 0 episodes or more, not {episodes}.")
+    return () if episodes == 0 else (partial(frozen, episodes=episodes),)
+
+
+def sweep(
+    world: Where,
+    *,
+    out: str | Path,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+    force: bool = False,
+    watcher: SweepWatcher | None = None,
+    **settings: Any,
+) -> Results:
+    """Plan a sweep and run it. The other arguments are those of `plan_sweep`."""
+    return plan_sweep(world, **settings).run(
+        out, jobs=jobs, scheduler=scheduler, executor=executor, force=force, watcher=watcher
+    )
+
+
+def open_run(
+    cell: Cell,
+    seed: int,
+    out: str | Path | None = None,
+    *,
+    force: bool = False,
+    trust: Trust = False,
+    watcher: Watcher | None = None,
+) -> Run:
+    """Make one run of a sweep again, into a run file. A world that is code needs `trust`."""
+    check_seed(seed)
+    setup = replace(Setup(**cell.description["setup"]), seed=seed)
+    goal = Status(cell.description["episodes"], cell.description["seconds"])
+    for row in cell.rows() if goal.goal_seconds else ():
+        if row.seed == seed and not row.error:  # the clock would stop it elsewhere this time
+            goal = Status(row.figures["episodes"])
+    if setup.engine_version != engine_version():
+        raise FileError(f"{cell.path}: error: Another version of SAGA Workbench made this sweep.")
+    world = suited_world(setup, named_world(setup.world, setup.options, Path(), trust))
+    if world.version != setup.world_version:
+        raise FileError(f"{cell.path}: error: {world.title} has changed since this sweep.")
+    return learn_into_file(setup, goal, world, out, force, watcher)

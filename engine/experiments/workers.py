@@ -1,0 +1,110 @@
+"""Handing jobs to a pool, a few at a time, so that neither a failure nor a death loses others."""
+
+from collections import deque
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import NamedTuple
+
+from saga.engine.errors import SagaError
+from saga.engine.experiments.jobs import Figures, FilesWanted, Job
+from saga.engine.experiments.pools import Pool, tell_of_compiling
+from saga.engine.jit import announcing
+from saga.engine.versions import engine_version
+
+TICK_SECONDS = 0.2
+DIED = "Its process died, and again when it ran alone. It may have crashed, or run out of memory."
+
+
+class Task(NamedTuple):
+    job: Job
+    seed: int
+    with_files: bool = False
+
+
+class Outcome(NamedTuple):
+    job: Job
+    seed: int
+    figures: Figures
+    error: str | None = None
+
+
+def attempt(job: Job, seed: int, version: str) -> tuple[Figures, str | None]:
+    """Do a job in a worker. Its failure comes back as text, which any parent can unpickle."""
+    if version != engine_version():
+        raise SagaError("A worker has another version of SAGA Workbench. Install this one there.")
+    try:
+        with announcing(tell_of_compiling):
+            return job(seed), None
+    except FilesWanted:
+        raise
+    except SagaError as error:
+        return {}, str(error)
+    except (Exception, SystemExit) as error:
+        return {}, f"{type(error).__name__}: {error}"
+
+
+class Workers:
+    """`add` tasks while there `is_room`, and `collect` their outcomes while any are `pending`.
+
+    A death fails every task that was under way, so each is then tried alone.
+    """
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self._waiting: deque[Task] = deque()
+        self._suspects: deque[Task] = deque()
+        self._running: dict[Future[tuple[Figures, str | None]], Task] = {}
+        self._alone = self._hurt = False
+
+    @property
+    def pending(self) -> int:
+        return len(self._waiting) + len(self._suspects) + len(self._running)
+
+    @property
+    def is_room(self) -> bool:
+        """With its next task at hand, a worker never waits for us."""
+        return self.pending < 2 * self.pool.width + 1
+
+    def add(self, job: Job, seed: int) -> None:
+        self._waiting.append(Task(job, seed))
+
+    def collect(self) -> list[Outcome]:
+        """Give what ends within a moment."""
+        self._submit()
+        done, _ = wait(self._running, TICK_SECONDS, FIRST_COMPLETED)
+        outcomes = []
+        for future in done:
+            task = self._running.pop(future)
+            try:
+                outcomes.append(Outcome(task.job, task.seed, *future.result()))
+            except FilesWanted:
+                queue = self._suspects if self._alone else self._waiting
+                queue.appendleft(task._replace(with_files=True))
+            except self.pool.deaths:
+                self._hurt = True
+                if self._alone:
+                    outcomes.append(Outcome(task.job, task.seed, {}, DIED))
+                else:
+                    self._suspects.append(task)
+            except SagaError:
+                raise
+            except Exception as error:
+                cause = f"{type(error).__name__}: {error}"
+                raise SagaError(f"The workers could not be given a run ({cause}).") from error
+        return outcomes
+
+    def _submit(self) -> None:
+        if self._running and (self._hurt or self._suspects or self._alone):
+            return
+        if self._hurt:
+            self.pool.recover()
+        self._hurt, self._alone = False, bool(self._suspects)
+        queue = self._suspects or self._waiting
+        for _ in range(1 if self._alone else len(queue)):
+            task = queue[0]
+            job = task.job if task.with_files else task.job.without_files()
+            try:
+                future = self.pool.executor.submit(attempt, job, task.seed, engine_version())
+            except self.pool.deaths:
+                self._hurt = True
+                return
+            self._running[future] = queue.popleft()

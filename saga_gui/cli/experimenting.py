@@ -1,0 +1,85 @@
+"""What `sweep`, `tune` and `reproduce` share: their flags, and following them from a terminal."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from saga.engine.counting import counted
+from saga.engine.experiments.batches import Progress, SweepWatcher
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga_gui.cli.command import whole_number
+from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.progress import Bar
+from saga_gui.cli.terminal import INTERRUPTED, prints_aside, say, say_compiling
+
+_FAREWELL = "Stopped. The same command, without --force, goes on from here."
+
+
+def add_folder(parser: ArgumentParser, required: bool = True) -> None:
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=required,
+        metavar="DIR",
+        help="the folder to write; runs that it already holds are not made again",
+    )
+    parser.add_argument("--force", action="store_true", help="start afresh in that folder")
+
+
+def add_workers(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=whole_number, metavar="N", help="runs at once (default: one a core)"
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786"
+    )
+
+
+def add_eval_episodes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--eval-episodes",
+        type=whole_number,
+        metavar="N",
+        help=f"episodes in a run's frozen score (default: {DEFAULT_EPISODES}; 0 for none)",
+    )
+
+
+class TerminalSweepWatcher(SweepWatcher):
+    def __init__(self, bar: Bar) -> None:
+        self.progress, self.stopped, self._bar = Progress(0, 0), False, bar
+
+    @property
+    def exit_code(self) -> int:
+        return INTERRUPTED if self.stopped else int(self.progress.failed > 0)
+
+    def planned(self, progress: Progress) -> None:
+        self.progress = progress
+        done = f", of which {progress.done:,} are already done" * bool(progress.done)
+        say(f"{counted(progress.runs, 'run')}{done}.")
+
+    def compiling(self) -> None:
+        say_compiling()
+
+    def advanced(self, progress: Progress) -> None:
+        self.progress = progress
+        failed = f", {progress.failed:,} failed" * bool(progress.failed)
+        self._bar.show(progress.done / progress.runs, counted(progress.done, "run") + failed)
+
+    def wants_stop(self) -> bool:
+        return self.stopped
+
+    def interrupt(self) -> None:
+        if self.stopped or not self.progress.runs:
+            leave(_FAREWELL)
+        self.stopped = True
+
+
+@contextmanager
+def watching() -> Iterator[TerminalSweepWatcher]:
+    with closing(Bar()) as bar:
+        watcher = TerminalSweepWatcher(bar)
+        with on_interrupt(watcher.interrupt), prints_aside():
+            yield watcher
+    if watcher.stopped:
+        say(_FAREWELL)

@@ -1,0 +1,169 @@
+"""`saga sweep` and `saga rerun`."""
+
+from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from pathlib import Path
+
+from saga.engine.experiments.comparing import (
+    YARDSTICKS,
+    comparisons,
+    estimate_text,
+    findings,
+    title_of,
+)
+from saga.engine.experiments.reports.markup import REPORT
+from saga.engine.experiments.reports.sweep_report import TABLE
+from saga.engine.experiments.results import Results
+from saga.engine.experiments.statistics import median_of
+from saga.engine.experiments.sweeping import DEFAULT_REPEATS, open_run, plan_sweep
+from saga.engine.experiments.variants import QUESTIONS
+from saga_gui.cli.command import (
+    Command,
+    add_json,
+    add_run_file,
+    add_settings,
+    add_trust,
+    whole_number,
+)
+from saga_gui.cli.experimenting import add_eval_episodes, add_folder, add_workers, watching
+from saga_gui.cli.learning import add_run_settings, report_run, run_settings
+from saga_gui.cli.progress import following
+from saga_gui.cli.terminal import INTERRUPTED, print_columns, print_json, prints_aside, say, typed
+
+_SHOWN = "frozen_payoff", "online_payoff", "wins", "first_win"
+
+
+def _sweep_arguments(parser: ArgumentParser) -> None:
+    add_run_settings(parser, "the first random seed")
+    parser.add_argument(
+        "--seeds",
+        dest="repeats",
+        type=whole_number,
+        default=DEFAULT_REPEATS,
+        metavar="N",
+        help="how many random seeds each cell gets (default: %(default)s)",
+    )
+    add_settings(
+        parser,
+        "--vary",
+        "vary",
+        "one value to try of a parameter, an option, world, learner, episodes, seconds, or from "
+        "(a plan, or none)",
+    )
+    questions = "; ".join(f"{name}: {title}" for name, (title, _) in QUESTIONS.items())
+    parser.add_argument("--ask", metavar="QUESTION", help=f"a ready-made sweep ({questions})")
+    parser.add_argument(
+        "--compare",
+        action="append",
+        default=[],
+        metavar="FIGURE",
+        help=f"compare only this, which needs fewer seeds: {', '.join(YARDSTICKS)}; repeatable",
+    )
+    add_eval_episodes(parser)
+    parser.add_argument("--keep-runs", action="store_true", help="keep every run's file")
+    add_folder(parser)
+    add_workers(parser)
+    add_json(parser)
+
+
+def _sweep(given: Namespace) -> int:
+    vary = defaultdict(list)
+    for key, value in given.vary:
+        vary[key].append(value)
+    with prints_aside():
+        planned = plan_sweep(
+            **run_settings(given),
+            vary=vary,
+            ask=given.ask,
+            repeats=given.repeats,
+            seed=given.seed,
+            compare=given.compare,
+            eval_episodes=given.eval_episodes,
+            keep_runs=given.keep_runs,
+        )
+    with watching() as watcher:
+        results = planned.run(
+            given.out,
+            jobs=given.jobs,
+            scheduler=given.scheduler,
+            force=given.force,
+            watcher=watcher,
+        )
+    sentences = findings(comparisons(results))
+    if given.json:
+        files = {"report": str(results.folder / REPORT), "results": str(results.folder / TABLE)}
+        print_json(watcher.progress._asdict() | files | {"findings": sentences})
+    else:
+        _print_results(results, sentences)
+    for cell, row in results.failures():
+        failed = watcher.progress.failed
+        say(f"{failed:,} of the runs failed. The first, {cell.name} on seed {row.seed}:")
+        say(row.error)
+        break
+    return watcher.exit_code
+
+
+def _print_results(results: Results, sentences: list[str]) -> None:
+    narrowed = results.compared != list(YARDSTICKS)
+    figures = [
+        figure
+        for figure in (results.compared if narrowed else _SHOWN)
+        if any(len(cell.values(figure)) for cell in results.cells)
+    ]
+    rows = [["", "Medians (95% intervals)", *map(title_of, figures), ""]]
+    for number, cell in enumerate(results.cells, 1):
+        medians = (estimate_text(median_of(cell.values(figure))) for figure in figures)
+        rows.append([str(number), cell.name, *medians, ""])
+    print_columns(rows)
+    if sentences:
+        print()
+        print_columns([[sentence] for sentence in sentences])
+    print()
+    print_columns(
+        [
+            ("Report:", str(results.folder / REPORT)),
+            ("A row a run:", str(results.folder / TABLE)),
+            ("Open a run:", f"saga rerun {typed(results.folder)} 1 --seed {results.seeds[0]}"),
+        ]
+    )
+
+
+def _rerun_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder of a sweep")
+    parser.add_argument("cell", metavar="CELL", help="a cell's number or name")
+    parser.add_argument(
+        "--seed", type=whole_number, metavar="N", help="which run (default: the cell's first)"
+    )
+    add_trust(parser)
+    add_run_file(parser)
+    add_json(parser)
+
+
+def _rerun(given: Namespace) -> int:
+    cell = Results(given.folder).cell(given.cell)
+    seed = cell.seeds[0] if given.seed is None else given.seed
+    with following() as watcher:
+        run = open_run(cell, seed, given.out, force=given.force, trust=given.trust, watcher=watcher)
+    report_run(run, given.json)
+    return INTERRUPTED if watcher.stopped else 0
+
+
+SWEEP = Command(
+    "sweep",
+    "try settings over many seeds, and say which differences are real",
+    _sweep_arguments,
+    _sweep,
+    (
+        "saga sweep clp1 --learner saga --vary p_na=0.1 --vary p_na=0.5 --seeds 20 --out p-na",
+        "saga sweep collision-3 --from plan.rules --ask seed --out seeded",
+        "saga sweep collision-1 --learner saga --ask operators --compare wins --out operators",
+    ),
+)
+
+RERUN = Command(
+    "rerun",
+    "make one run of a sweep again, as a run file to browse",
+    _rerun_arguments,
+    _rerun,
+    ("saga rerun p-na 2 --seed 7 --out best.saga",),
+)
