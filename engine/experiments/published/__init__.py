@@ -1,6 +1,7 @@
 """The experiments of Fairley's thesis and of Sanchis et al. Each module gives its EXPERIMENTS."""
 
 from importlib import import_module
+from importlib.resources import files
 
 from saga.engine.experiments.experiment import Experiment
 
@@ -12,6 +13,11 @@ TOPICS = (
     "clp1",
     # Sanchis et al.
 )
+
+
+def example(name: str) -> str:
+    """Give the path of a rule file that ships with the program, to seed an experiment with."""
+    return str(files("saga.resources").joinpath("examples", f"{name}.rules"))
 
 
 def experiments_of(topic: str) -> tuple[Experiment, ...]:
