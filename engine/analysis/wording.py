@@ -9,6 +9,9 @@ from saga.engine.play.tally import Score
 from saga.engine.play.traces import Sensors
 from saga.engine.rules.plan import DEFAULT_STRENGTH, Argument, Plan, Rule
 from saga.engine.rules.schema import Schema
+from saga.engine.runs.reader import PlanState, Run
+
+MOST_SHARES = 5
 
 
 def rule_name(plan: Plan, place: int, identities: Sequence[int] = ()) -> str:
@@ -76,3 +79,12 @@ def score_text(score: Score) -> str:
 def held_out_text(score: Score, refitted: bool) -> str:
     after = "was then refitted on all rows" if refitted else "has not learned from them"
     return f"{wins_text(score)} right, of {score.episodes:,} rows. The plan {after}."
+
+
+def mix_text(run: Run, state: PlanState) -> str:
+    """Give a run's on-line payoff, and the largest shares of a plan's strength."""
+    total = sum(held.rule.strength for held in state.rules)
+    ranked = sorted(state.rules, key=lambda held: -held.rule.strength)[:MOST_SHARES]
+    shares = ", ".join(f"{run.name(r.identity)} {r.rule.strength / total:.1%}" for r in ranked)
+    payoff = "" if run.online_payoff is None else f"mean payoff {run.online_payoff:.6g}; "
+    return f"{payoff}shares of strength {shares}"

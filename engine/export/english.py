@@ -8,6 +8,7 @@ from typing import NamedTuple
 from saga.engine.counting import counted
 from saga.engine.export.ranking import ranking
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
+from saga.engine.rules.mixes import MIX_NOTE, is_mix
 from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable, start_message
 from saga.engine.rules.schema import (
     INTERNAL,
@@ -39,6 +40,7 @@ class Firing(NamedTuple):
 def english_text(plan: Plan, schema: Schema, firing: Firing | None = None) -> str:
     rules, places = with_unique_labels(plan.rules), ranking(plan, schema)
     paragraphs = [_wrapped(" ".join(_preface(plan, schema, firing)))]
+    paragraphs += [_wrapped(MIX_NOTE)] * is_mix(plan)
     for number, place in enumerate(places, 1):
         rule, margin = rules[place], " " * len(f"{number}. ")
         label = "" if rule.label is None else f"{spell_name(rule.label)}: "

@@ -67,6 +67,8 @@ class Learner:
     start: Callable[[World, Sequence[Plan], Mapping[str, Value], int], Learning]
     reasons: Mapping[Operator, str] = field(default_factory=dict)  # where they are not the thesis's
     refits: bool = False  # it leaves a table's held-out rows until last; others never see them
+    first_plan: Callable[[World], Plan] | None = None  # its seed, where the user gives none
+    plays_a_mix: bool = False  # it has no trials: its one plan is the best, and is judged on-line
 
 
 def _memory(state: Any) -> Iterator[Array]:

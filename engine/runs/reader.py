@@ -16,6 +16,7 @@ from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import EVENT, NOTHING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.loading import read_plan
+from saga.engine.rules.mixes import as_mix
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.description import Edit
@@ -130,6 +131,18 @@ class Run:
         return int(self.snapshots["plan"].max(initial=-1)) + 1
 
     @property
+    def plays_a_mix(self) -> bool:
+        learner = LEARNERS.get(self.setup.learner)
+        return bool(learner and learner.plays_a_mix)
+
+    @property
+    def online_payoff(self) -> float | None:
+        """The mean payoff of the episodes of learning."""
+        played = int(self.progress["episodes"].sum())
+        # An exact sum does not depend on how the rows lie in memory.
+        return math.fsum(self.progress["payoff"].tolist()) / played if played else None
+
+    @property
     def held_out(self) -> Confusion | None:
         """The answers to a table's held-out rows, from when learning last stopped."""
         return Confusion(**self.status.held_out) if self.status.held_out else None
@@ -211,6 +224,7 @@ class Run:
 
     def plan_at(self, plan: int, episode: int) -> PlanState | None:
         """Give a plan as last noted at or before an episode. CHAMPION_PLAN is the best so far."""
+        plan = 0 if plan == CHAMPION_PLAN and self.plays_a_mix else plan
         noted = self._noted(plan, episode)
         if not len(noted):
             return None
@@ -266,7 +280,7 @@ class Run:
         base = self.seeds[0] if len(self.seeds) == 1 else Plan()
         shared: dict[str, Any] = {name: self.blank.settings[name] for name in SHARED_SETTINGS}
         return replace(
-            base,
+            as_mix(base) if self.plays_a_mix else base,
             rules=tuple(rules),
             world=self.setup.world,
             options=self.setup.options,

@@ -14,6 +14,7 @@ from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.learner import Learning
 from saga.engine.learners.seeds import take_over
 from saga.engine.rules.loading import read_plan
+from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.runs.description import Edit, Setup, Status
 from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
 from saga.engine.runs.holding_out import store_held_out
@@ -82,6 +83,8 @@ def describe_run(
     values = settle(chosen.parameters, parameters or {}, chosen.name, "parameter")
     status = _with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
     texts, world = seed_texts(seeds, world, options)
+    if chosen.first_plan and not texts:
+        texts, world = seed_texts([chosen.first_plan(world)], world, None)
     setup = Setup(
         world=world.name,
         options=world.changed_options,
@@ -96,7 +99,7 @@ def describe_run(
         engine_version=engine_version(),
         world_version=world.version,
         held_out=world.held_out,
-        notes=list(world.notes),
+        notes=[*world.notes, *[MIX_NOTE] * chosen.plays_a_mix],
     )
     return setup, status, world
 

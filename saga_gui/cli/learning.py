@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine import Run, learn, resume
-from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
+from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
 from saga.engine.counting import counted
 from saga.engine.learners import DEFAULT_LEARNER
 from saga.engine.worlds import parts
@@ -163,6 +163,8 @@ def report_run(run: Run, as_json: bool) -> None:
         wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
         cases = counted(trial["episodes"], "case")
         rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
+    if run.plays_a_mix and best:
+        rows.append(("On-line", mix_text(run, best)))
     if status.ending:
         rows.append(("Stopped", f"by itself: {ENDING_TEXTS[status.ending]}"))
     print_columns(rows + [("Note", note) for note in setup.notes])

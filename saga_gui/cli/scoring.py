@@ -11,6 +11,7 @@ from saga.engine.analysis.wording import payoff_text, wins_text
 from saga.engine.counting import counted
 from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes
 from saga.engine.predicting import confusion_in
+from saga.engine.rules.mixes import MIX_NOTE, is_mix
 from saga.engine.sources import Source, read_plans
 from saga.engine.worlds.tables.world import Table
 from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
@@ -66,7 +67,7 @@ def _eval(given: Namespace) -> int:
     episodes = default_episodes(world) if given.episodes is None else given.episodes
     score = play(plan, episodes, world=world, seed=given.seed, opponent=given.opponent)
     confusion = confusion_in(plan, world, range(episodes)) if isinstance(world, Table) else None
-    for note in world.notes:
+    for note in (*world.notes, *[MIX_NOTE] * is_mix(plan)):
         say(note)
     if given.json:
         print_json(asdict(score) | ({"confusion": asdict(confusion)} if confusion else {}))

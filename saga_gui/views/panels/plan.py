@@ -2,7 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.analysis.wording import mix_text
 from saga.engine.counting import counted
+from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
@@ -66,6 +68,8 @@ class PlanPanel(Panel):
         order = "the first match acts" if state.plan.select == "first" else "the highest bid acts"
         rules, champion = counted(len(state.rules), "rule"), self.browser.champion
         text = f"{rules} for {run.setup.world}; {order}."
+        if run.plays_a_mix:
+            text = f"{rules} for {run.setup.world}. On-line: {mix_text(run, state)}. {MIX_NOTE}"
         if self.browser.selection.plan == CHAMPION_PLAN and champion is not None:
             unbeaten = list(state.plan.rules) == run.seed_rules
             found = "Still the seed" if unbeaten else f"Found at episode {champion.episode:,}"

@@ -1,0 +1,160 @@
+"""HDCS (thesis 3.2.5): fixed rules, played as a mix in proportion to their strengths.
+
+It has no messages and no operators. In a world of two seats it also plays its own opponents.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
+from saga.engine.dice import LEARNER, PRACTICE, reseed
+from saga.engine.errors import UsageError
+from saga.engine.jit import by_reference, inlined, kernel
+from saga.engine.learners.learner import Learner, Learning
+from saga.engine.learners.seeds import found, lay_out
+from saga.engine.operators.nursery import Nursery
+from saga.engine.play.competition import auction, resolve
+from saga.engine.play.episode import play_episode
+from saga.engine.play.matching import match
+from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.rules.decoding import plain_value
+from saga.engine.rules.plan import Action, Plan, Rule
+from saga.engine.rules.schema import Identifier, Order, Pattern, named_codes
+from saga.engine.runs.events import Operator
+from saga.engine.runs.log import (
+    has_room,
+    new_log,
+    note_progress,
+    open_episode,
+    snapshot,
+    snapshots_due,
+)
+from saga.engine.settings import Setting, Value
+from saga.engine.worlds.world import World
+
+FORM_RATE = 0.1  # form is only for charts: nothing is chosen by it
+MOST_LISTED_BITS = 8
+
+PARAMETERS = (
+    Setting("bid_coefficient", 0.1, "The share of its strength that the rule drawn pays.", 0, 1),
+    Setting("life_tax", 0.0, "The share of its strength that every rule loses each episode.", 0, 1),
+)
+
+MIXER = layout(bid_coefficient="f8", life_tax="f8", started="?", drawn="i8")
+
+
+@by_reference
+class Hdcs(NamedTuple):
+    nursery: Nursery
+    mixer: Record  # `drawn` is 1 once the first seat has a rule in this episode
+    earner: Array  # that rule
+
+
+def _pure_strategies(action: Identifier) -> Iterator[Rule]:
+    codes = named_codes(action)
+    if isinstance(action, Pattern) and action.bits <= MOST_LISTED_BITS:
+        codes = range(2**action.bits)
+    if codes is None:
+        raise UsageError(
+            f'hdcs mixes one rule for each action, but "{action.name}" has too many values. '
+            "Give it a seed with the rules to mix."
+        )
+    for code in codes:
+        value = plain_value(action, code, code, 0)
+        is_plain = isinstance(action, Order) and action.name.isidentifier()
+        yield Rule(actions=(Action(action.name, value),), label=action.name if is_plain else None)
+
+
+def first_plan(world: World) -> Plan:
+    """Give a rule for each thing that can be done, all equally strong."""
+    _check(world)
+    rules = (rule for action in world.schema.actions for rule in _pure_strategies(action))
+    return Plan(tuple(rules))
+
+
+def _check(world: World) -> None:
+    if not world.one_move:
+        raise UsageError(
+            f"hdcs makes one choice an episode, and passes no credit along a chain of moves, so it "
+            f"cannot learn {world.title}. Try it on hawk-dove, or choose another learner."
+        )
+
+
+def new_hdcs(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Hdcs:
+    _check(world)
+    if len(seeds) != 1 or not seeds[0].rules:
+        raise UsageError("hdcs mixes the rules of one plan: give it one seed with rules, or none.")
+    room, mixer = len(seeds[0].rules), new_record(MIXER)
+    for setting in PARAMETERS:
+        mixer[setting.name] = values[setting.name]
+    game, desk = lay_out(world, seeds, [room], 0, 0, seed)  # both seats have plan 0
+    game.plans[0].ordered = False
+    return Hdcs(Nursery(game, new_log(game.rules, 1, room), desk), mixer, np.zeros(1, np.int64))
+
+
+@kernel
+def _begin(hdcs: Hdcs) -> None:
+    nursery, game = hdcs.nursery, hdcs.nursery.game
+    found(nursery, game.plans[0], Operator.SEED)
+    for rule in range(game.plans[0].count):
+        head = game.rules.heads[rule]
+        head.specificity = head.share = 1.0  # so strength alone decides draws and bids
+    snapshot(nursery.log, game.rules, game.plans[0], 0)
+
+
+@inlined
+def _draw(hdcs: Hdcs) -> None:
+    """Play one of the matching rules, by roulette on their strengths."""
+    game = hdcs.nursery.game
+    match(game, game.plans[0], False)
+    places = min(game.referee.candidates, 1)
+    auction(game.candidates, game.referee.candidates, 0, places, hdcs.nursery.desk.dice)
+    game.referee.candidates = places
+    resolve(game, game.plans[0])
+    if game.board.turn.seat == 0:
+        hdcs.mixer.drawn, hdcs.earner[0] = places, game.candidates[0].rule
+
+
+@kernel
+def _settle(hdcs: Hdcs, payoff: float) -> None:
+    """The bid is taken only now, so that the opponents come from the same mix as the player."""
+    game, mixer = hdcs.nursery.game, hdcs.mixer
+    head = game.rules.heads[hdcs.earner[0]]
+    if mixer.drawn:
+        head.uses = 1
+        head.fires += 1
+        set_strength(head, head.strength - bid_of(head, mixer.bid_coefficient))
+    levy_life_tax(game.rules.heads, game.plans[0], mixer.life_tax)
+    pay(game.rules.heads, hdcs.earner, mixer.drawn, payoff)
+
+
+def learn_until(hdcs: Hdcs, episodes: int) -> None:
+    game, log = hdcs.nursery.game, hdcs.nursery.log
+    plan, turn, book = game.plans[0], game.board.turn, log.book
+    if not hdcs.mixer.started:
+        hdcs.mixer.started = True
+        _begin(hdcs)
+    while book.episodes < episodes and has_room(log):
+        open_episode(book, 0, plan.room)
+        reseed(hdcs.nursery.desk.dice, game.referee.seed, LEARNER, book.now)
+        play_episode(game, PRACTICE, book.episodes, _draw, hdcs)
+        _settle(hdcs, turn.payoff[0])
+        plan.form += FORM_RATE * (turn.payoff[0] - plan.form)
+        note_progress(log, 0, turn, plan.form)
+        if book.now <= book.whole_until or snapshots_due(book):
+            snapshot(log, game.rules, plan, 0)
+        book.episodes += 1
+        book.moves += turn.moves
+
+
+HDCS = Learner(
+    "hdcs",
+    "Fairley's hawk-dove classifier system: fixed rules, played in proportion to strength.",
+    PARAMETERS,
+    1000,
+    lambda *setup: Learning(learn_until, new_hdcs(*setup)),
+    first_plan=first_plan,
+    plays_a_mix=True,
+)
