@@ -86,6 +86,8 @@ def new_hdcs(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     _check(world)
     if len(seeds) != 1 or not seeds[0].rules:
         raise UsageError("hdcs mixes the rules of one plan: give it one seed with rules, or none.")
+    if seeds[0].wired or seeds[0].cycles > 1:
+        raise UsageError("hdcs passes no messages, so its seed cannot set cycles or interface.")
     room, mixer = len(seeds[0].rules), new_record(MIXER)
     for setting in PARAMETERS:
         mixer[setting.name] = values[setting.name]

@@ -72,7 +72,7 @@ class Cp1(World):
     def picture(self, state: Array) -> Picture:
         given, answer = int(state[INPUT]), int(state[ANSWER])
         shapes = [
-            Shape("disc" if digit == "1" else "ring", place, 1, 0.8, 0.8, "self", f"bit {place}")
+            Shape("disc" if digit == "1" else "ring", place, 1, 0.8, 0.8, "self", digit)
             for place, digit in enumerate(f"{given:04b}", 1)
         ]
         words = f"input {given:04b}, right output {DESIRED[given]:03b} ({DESIRED[given]})"

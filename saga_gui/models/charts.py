@@ -104,7 +104,8 @@ def _learning_and_best(run: Run, field: str, scale: float) -> list[Curve]:
     x, y = binned(rows["episode"], rows[field] * scale, rows["episodes"])
     scores = best[field] * scale / np.maximum(best["cases"], 1)
     held = steps(best["episode"], scores, run.status.episodes)
-    return [Curve("while learning", x, y, 0), Curve("best plan", *held, 1)]
+    learning = Curve("while learning", x, y, 0)
+    return [learning] if run.plays_a_mix else [learning, Curve("best plan", *held, 1)]
 
 
 def payoff_chart(run: Run) -> Chart:

@@ -114,6 +114,7 @@ def test_the_debugger_shows_the_draws_and_the_payments():
         ([], "clp1", "one choice an episode"),
         (["IF THEN (fire, TRUE)"], "clp1", "one choice an episode"),
         (["IF THEN (hawk, TRUE)"] * 2, "hawk-dove", "one seed"),
+        (["select bid cycles=2\nIF THEN (hawk, TRUE)"], "hawk-dove", "no messages"),
         ([""], "hawk-dove", "one seed with rules"),
     ],
 )

@@ -29,7 +29,7 @@ class WorldPanel(Panel):
             return False
         self.about.setText(
             f"<p>{escape(world.summary)}</p>"
-            f"{_heading('Sensors')}{_listed(world.schema.sensors)}"
+            f"{_heading('Sensors')}{_listed(world.schema.sensors) or quiet_html('None.')}"
             f"{_heading('Actions')}{_listed(world.schema.actions)}"
             f"<p>{quiet_html(f'With no action: {world.default_move}.')}</p>"
             + _heading("Options")
