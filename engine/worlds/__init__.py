@@ -8,6 +8,8 @@ from saga.engine.names import fold, spellings, suggestion
 from saga.engine.settings import Value
 from saga.engine.worlds.collision import Collision1, Collision2, Collision3
 from saga.engine.worlds.cp1 import Cp1
+from saga.engine.worlds.draughts.encoded import Draughts
+from saga.engine.worlds.draughts.symbolic import DraughtsSymbolic
 from saga.engine.worlds.gym import GYM
 from saga.engine.worlds.hawk_dove import HawkDove
 from saga.engine.worlds.hide_and_seek import HideAndSeek
@@ -27,6 +29,8 @@ _BUILT_IN: tuple[type[World], ...] = (
     Collision3,
     HideAndSeek,
     HawkDove,
+    Draughts,
+    DraughtsSymbolic,
     *MULTIPLEXERS,
 )
 WORLDS = {world.name: world for world in _BUILT_IN}

@@ -24,7 +24,8 @@ def test_it_describes_itself(name):
 
 
 def test_it_keeps_to_its_schema_and_its_top_payoff_while_a_learner_explores(name):
-    world = make_world(name)
+    own_critic = {s.name: s.choices[0] for s in WORLDS[name].option_table if s.name == "critic"}
+    world = make_world(name, own_critic)
     calls, payoffs = world.calls(), []
 
     def sense(state, turn, readings):

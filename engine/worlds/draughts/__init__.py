@@ -1,0 +1,1 @@
+"""Draughts end games (Sanchis et al., section 4), in bit strings and in named terms."""
