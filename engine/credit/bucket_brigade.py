@@ -1,8 +1,16 @@
-"""The adaptive bucket brigade (thesis 3.4.2, 5.4.3): rules pay those that acted before them."""
+"""Bucket brigades (thesis 3.3.3, 3.4.1, 3.4.2): rules pay those that acted before them."""
 
+from saga.engine.credit.scheme import Scheme, Sharing
 from saga.engine.jit import inlined, kernel, observable
 from saga.engine.records import Array, Record
 from saga.engine.rules.measures import LEAST_STRENGTH
+
+BY_BID, ADAPTIVELY = Sharing(power=1.0), Sharing(adaptive=True)
+
+BBA = Scheme("bba", Sharing(equally=True))
+ABBA1 = Scheme("abba1", BY_BID)
+ABBA2 = Scheme("abba2", Sharing(power=-1.0))
+ADAPTIVE = Scheme("adaptive", ADAPTIVELY)
 
 
 @kernel
@@ -21,21 +29,26 @@ def set_strength(head: Record, strength: float) -> None:
         head.strength = max(strength, LEAST_STRENGTH)
 
 
+@inlined
+def _claim(head: Record, equally: bool) -> float:
+    return 1.0 if equally else float(head.strength * head.share)
+
+
 @observable
 @inlined
-def pay(heads: Array, earners: Array, count: int, amount: float) -> None:
-    """Share an amount among the first `count` earners, by strength times `share`.
+def pay(heads: Array, earners: Array, count: int, amount: float, equally: bool) -> None:
+    """Share an amount among the first `count` earners, equally or by strength times `share`.
 
     A slot that has not been used in this episode holds a newborn, in place of the earner.
     """
     total = 0.0
     for place in range(count):
         head = heads[earners[place]]
-        total += head.strength * head.share if head.uses else 0.0
+        total += _claim(head, equally) if head.uses else 0.0
     for place in range(count):
         head = heads[earners[place]]
         if head.uses:
-            set_strength(head, head.strength + amount * (head.strength * head.share / total))
+            set_strength(head, head.strength + amount * (_claim(head, equally) / total))
 
 
 @observable

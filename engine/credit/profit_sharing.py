@@ -1,10 +1,31 @@
-"""The profit sharing plan with variance, as SAGA blends it with the brigade (thesis 5.4.3)."""
+"""The profit sharing plan with variance (thesis 3.4.3 c), and its hybrids (3.4.3 e, f; 5.4.3)."""
 
 import math
 
-from saga.engine.credit.bucket_brigade import set_strength
-from saga.engine.jit import kernel, observable
+from saga.engine.credit.bucket_brigade import ADAPTIVELY, BY_BID, set_strength
+from saga.engine.credit.epochal import average_in
+from saga.engine.credit.scheme import Scheme
+from saga.engine.jit import inlined, kernel, observable
 from saga.engine.records import Array, Record
+
+
+@inlined
+def _note_payoff(head: Record, payoff: float, rate: float) -> None:
+    head.expected = head.expected * (1 - rate) + rate * payoff
+    surprise = head.expected - payoff
+    head.variance = head.variance * (1 - rate) + rate * surprise * surprise
+
+
+@inlined
+def _mean_less_variance(head: Record, payoff: float, rate: float, trace: float) -> float:
+    _note_payoff(head, payoff, rate)
+    return float(head.expected - rate * head.variance)
+
+
+@inlined
+def _towards_mean_less_deviation(head: Record, payoff: float, rate: float, trace: float) -> float:
+    _note_payoff(head, payoff, rate)
+    return average_in(head, head.expected - math.sqrt(head.variance), rate, trace)
 
 
 @observable
@@ -14,8 +35,12 @@ def share_profit(heads: Array, plan: Record, payoff: float, rate: float, caution
     for rule in range(plan.first, plan.first + plan.count):
         head = heads[rule]
         if head.uses:
-            head.expected = head.expected * (1 - rate) + rate * payoff
-            surprise = head.expected - payoff
-            head.variance = head.variance * (1 - rate) + rate * surprise * surprise
+            _note_payoff(head, payoff, rate)
             estimate = head.expected - caution * math.sqrt(head.variance)
-            set_strength(head, head.strength * (1 - rate) + rate * estimate)
+            set_strength(head, average_in(head, estimate, rate, 1.0))
+
+
+PSPV = Scheme("pspv", revaluation=_mean_less_variance)
+PSPV_ABBA1 = Scheme("pspv-abba1", BY_BID, _towards_mean_less_deviation)
+BA_PSPV_ABBA1 = Scheme("ba-pspv-abba1", BY_BID, _towards_mean_less_deviation, traced=True)
+PSPV_ADAPTIVE = Scheme("pspv-adaptive", ADAPTIVELY, _towards_mean_less_deviation)

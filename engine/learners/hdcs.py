@@ -129,7 +129,7 @@ def _settle(hdcs: Hdcs, payoff: float) -> None:
         head.fires += 1
         set_strength(head, head.strength - bid_of(head, mixer.bid_coefficient))
     levy_life_tax(game.rules.heads, game.plans[0], mixer.life_tax)
-    pay(game.rules.heads, hdcs.earner, mixer.drawn, payoff)
+    pay(game.rules.heads, hdcs.earner, mixer.drawn, payoff, True)
 
 
 def learn_until(hdcs: Hdcs, episodes: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
+from saga.engine.credit.bank import close_books, reward
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
 from saga.engine.credit.profit_sharing import share_profit
 from saga.engine.jit import observing
@@ -26,7 +27,9 @@ class Accountant:
                 set_strength: self._set_strength,
                 bid_of: self._bid_of,
                 pay: self._under("receipts"),
+                reward: self._under("payoff"),
                 levy_life_tax: self._under("life tax"),
+                close_books: self._under("profit sharing"),
                 share_profit: self._under("profit sharing"),
             }
         )
@@ -34,9 +37,9 @@ class Accountant:
     def _under(self, cause: Cause) -> Callable[..., None]:
         def observer(scheme: Callable[..., None], *arguments: Any) -> None:
             is_payoff = cause == "receipts" and self._game.board.turn.over
-            self._cause = "payoff" if is_payoff else cause
+            outer, self._cause = self._cause, self._cause or ("payoff" if is_payoff else cause)
             scheme(*arguments)
-            self._cause = None
+            self._cause = outer
 
         return observer
 

@@ -1,13 +1,7 @@
 """One episode of a component classifier system: one plan playing and learning (thesis 5.4)."""
 
-from saga.engine.credit.bucket_brigade import (
-    bid_of,
-    constant_of_adaptation,
-    levy_life_tax,
-    pay,
-    set_strength,
-)
-from saga.engine.credit.profit_sharing import share_profit
+from saga.engine.credit.bank import close_books, open_books, reward, settle
+from saga.engine.credit.bucket_brigade import constant_of_adaptation
 from saga.engine.dice import PRACTICE, below, chance, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.saga.state import Saga
@@ -49,13 +43,10 @@ def _compete(saga: Saga, plan: Record) -> None:
 
 @inlined
 def _note_use(saga: Saga, candidate: Record) -> None:
-    """Count a rule's use, and keep the lesson a fair draw: first of a rule, then of its uses."""
+    """Keep the lesson a fair draw: first of a rule, then of its uses."""
     game, clock, lesson = saga.nursery.game, saga.clock, saga.lesson
     head = game.rules.heads[candidate.rule]
-    head.uses += 1
-    head.fires += 1
     if head.uses == 1:
-        head.share = head.specificity**clock.adaptation
         clock.rules_used += 1
     elif lesson.rule != candidate.rule:
         return
@@ -65,25 +56,6 @@ def _note_use(saga: Saga, candidate: Record) -> None:
         lesson.move = saga.nursery.log.book.move
         for sensor in range(len(game.board.readings)):
             assign(saga.lesson_readings[sensor], game.board.readings[sensor])
-
-
-@inlined
-def _update_strengths(saga: Saga, plan: Record) -> None:
-    """The rules that act pay their bids to those that acted last; all pay taxes (5.4.3)."""
-    game, knobs, heads = saga.nursery.game, saga.knobs, saga.nursery.game.rules.heads
-    bids = 0.0
-    for place in range(game.referee.candidates):
-        head = heads[game.candidates[place].rule]
-        bid = bid_of(head, knobs.bid_coefficient)
-        set_strength(head, head.strength - bid * (1.0 + knobs.bid_tax))
-        bids += bid
-    levy_life_tax(heads, plan, knobs.life_tax)
-    if game.referee.candidates:
-        pay(heads, saga.earners, saga.clock.earners, bids)
-        saga.clock.earners = game.referee.candidates
-    for place in range(game.referee.candidates):
-        saga.earners[place] = game.candidates[place].rule
-        _note_use(saga, game.candidates[place])
 
 
 @inlined
@@ -97,7 +69,9 @@ def _cycle(saga: Saga) -> None:
             break
         no_match(nursery, plan, knobs.p_na, knobs.initial_strength)
     _compete(saga, plan)
-    _update_strengths(saga, plan)
+    settle(saga.bank, game, plan)
+    for place in range(game.referee.candidates):
+        _note_use(saga, game.candidates[place])
 
 
 @inlined
@@ -176,17 +150,16 @@ def practise(saga: Saga, number: int) -> None:
     nursery, clock, knobs = saga.nursery, saga.clock, saga.knobs
     game, plan = nursery.game, nursery.game.plans[number]
     heads, turn = game.rules.heads, game.board.turn
-    game.seats[0].plan, saga.lesson.rule, clock.earners, clock.rules_used = number, NOTHING, 0, 0
-    clock.adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
-    for rule in range(plan.first, plan.first + plan.count):
-        heads[rule].uses = 0
+    game.seats[0].plan, saga.lesson.rule, clock.rules_used = number, NOTHING, 0
+    adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
+    open_books(saga.bank, heads, plan, adaptation)
 
     play_episode(game, PRACTICE, clock.practised, _decide_and_learn, saga)
 
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
-    pay(heads, saga.earners, clock.earners, payoff)
-    share_profit(heads, plan, payoff, knobs.psp_rate, 1.0)
+    reward(saga.bank, heads, payoff)
+    close_books(saga.bank, heads, plan, payoff)
     plan.form = (1 - knobs.plan_rate) * plan.form + knobs.plan_rate * payoff
     clock.lowest_payoff = min(clock.lowest_payoff, payoff)
     if not clock.knows_top:

@@ -1,5 +1,6 @@
 """The parameters of the `saga` learner, with the defaults of thesis 6.2."""
 
+from saga.engine.credit.schemes import CREDIT_PARAMETERS
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.settings import Setting
 
@@ -16,10 +17,6 @@ NUMBERS = (
     Setting("plans", 10, "How many plans learn side by side.", 1, 1000),
     Setting("max_rules", 20, "The most rules in a plan. It grows to fit a seed.", 1, 10_000),
     Setting("initial_strength", 10.0, "The strength of a random or NO_MATCH rule.", 1e-6, 1e9),
-    _probability("bid_coefficient", 0.1, "A bid is this times strength times specificity."),
-    _probability("bid_tax", 0.1, "The share of its bid that an acting rule also loses."),
-    _probability("life_tax", 0.01, "The share of its strength that every rule loses each move."),
-    _probability("psp_rate", 0.1, "How far an episode's payoff moves the rules that it used."),
     Setting("threshold", 100, "A plan's episodes before operators start, NO_MATCH aside.", 0, 1e9),
     _probability("p_na", 0.1, "The chance that NO_MATCH also gives its rule a new action."),
     _probability("p_go", 0.9, "The weight of generalising a rule after a success."),
@@ -41,6 +38,8 @@ NUMBERS = (
     Setting("trial_gap", 20, "Episodes of learning for each episode of a trial.", 1, 1e9),
 )
 
-PARAMETERS = NUMBERS + tuple(
-    Setting(operator.name.lower(), True, f"Use {operator.name}.") for operator in SWITCHES
+PARAMETERS = (
+    *NUMBERS,
+    *CREDIT_PARAMETERS,
+    *(Setting(operator.name.lower(), True, f"Use {operator.name}.") for operator in SWITCHES),
 )

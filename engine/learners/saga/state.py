@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.credit.bank import Bank, new_bank
 from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
@@ -34,9 +35,7 @@ CLOCK = layout(
     has_unbounded="?",
     spans_grew="?",
     # Within an episode:
-    adaptation="f8",
     operating="?",  # the plan is past its threshold
-    earners="i8",  # how many rules acted on the last move
     rules_used="i8",
 )
 
@@ -66,7 +65,7 @@ class Saga(NamedTuple):
     trial: Record
     lesson: Record
     lesson_readings: Array
-    earners: Array  # the rules that acted on the last move
+    bank: Bank
     ranking: Array  # CANDIDATE, scratch space for all rules
     pool: Array
 
@@ -100,7 +99,7 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
         trial,
         new_record(LESSON),
         np.zeros_like(game.board.readings),
-        np.zeros(room, np.int64),
+        new_bank(values, room),
         np.zeros(count * room + 1, CANDIDATE),
         np.zeros(count, np.int64),
     )

@@ -1,0 +1,175 @@
+"""The credit step that every classifier system takes, whatever its scheme.
+
+An episode is `open_books`, then `settle` after each cycle of matching, then `close_books`.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.conditions.pattern import misfits
+from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
+from saga.engine.credit.scheme import Revaluation, Sharing
+from saga.engine.credit.schemes import NAMES, RATES, SCHEMES
+from saga.engine.jit import by_reference, inlined, kernel, observable
+from saga.engine.play.game import Game
+from saga.engine.records import Array, Record, assign, layout, new_record
+from saga.engine.rules.arrays import MESSAGE, READING, TAG_SLOT
+from saga.engine.settings import Value
+
+TERMS = layout(
+    **{setting.name: "f8" for setting in RATES},
+    bids="?",  # there is a bucket brigade
+    explicit="?",
+    equally="?",
+    adaptive="?",
+    power="f8",
+    revaluation="i8",  # its place in REVALUATIONS, from 1; 0 for none
+    traced="?",
+    # Within an episode:
+    steps="i8",
+    earners="i8",  # how many rules acted last
+    posted="i8",  # how many of those posted a message
+)
+TRACE = layout(level="f8", step="i8")  # as it was when its rule last acted
+
+REVALUATIONS = tuple(dict.fromkeys(each.revaluation for each in SCHEMES if each.revaluation))
+
+
+@by_reference
+class Bank(NamedTuple):
+    terms: Record
+    earners: Array  # the rules that acted last
+    posted: Array  # READING: their messages
+    suppliers: Array  # scratch space for some of the earners
+    traces: Array  # TRACE, by place in the plan
+
+
+def new_bank(values: Mapping[str, Value], room: int) -> Bank:
+    """Make a bank for plans of up to `room` rules, from the values of CREDIT_PARAMETERS."""
+    terms, scheme = new_record(TERMS), SCHEMES[NAMES.index(str(values["credit"]))]
+    for setting in RATES:
+        terms[setting.name] = values[setting.name]
+    terms.bids, terms.explicit = scheme.sharing is not None, values["brigade"] == "explicit"
+    terms.power, terms.adaptive, terms.equally = scheme.sharing or Sharing()
+    terms.revaluation, terms.traced = (None, *REVALUATIONS).index(scheme.revaluation), scheme.traced
+    return Bank(terms, *(np.zeros(room, row) for row in (np.int64, READING, np.int64, TRACE)))
+
+
+@inlined
+def open_books(bank: Bank, heads: Array, plan: Record, adaptation: float) -> None:
+    terms = bank.terms
+    terms.steps = terms.earners = terms.posted = 0
+    if terms.adaptive:
+        terms.power = adaptation
+    for rule in range(plan.first, plan.first + plan.count):
+        heads[rule].uses = 0
+
+
+@kernel
+def _pay_suppliers(bank: Bank, game: Game, rule: int, bid: float) -> None:
+    """Pay those whose messages a rule matched. With none, the environment takes the bid."""
+    conditions, count = game.rules.conditions, 0
+    listens = conditions[rule, TAG_SLOT].care != 0
+    for slot in range(TAG_SLOT + 1, game.rules.heads[rule].conditions):
+        listens |= conditions[rule, slot].kind == MESSAGE
+    for place in range(bank.terms.posted if listens else 0):
+        if not misfits(conditions[rule, TAG_SLOT], bank.posted[place]):
+            bank.suppliers[count] = bank.earners[place]
+            count += 1
+    pay(game.rules.heads, bank.suppliers, count, bid, bank.terms.equally)
+
+
+@inlined
+def _trace_now(bank: Bank, place: int) -> float:
+    trace, terms = bank.traces[place], bank.terms
+    return float(trace.level * (1.0 - terms.trace_rate) ** (terms.steps - trace.step))
+
+
+@inlined
+def _note_earners(bank: Bank, game: Game, plan: Record) -> None:
+    terms = bank.terms
+    terms.earners = game.referee.candidates
+    for place in range(terms.earners):
+        rule = bank.earners[place] = game.candidates[place].rule
+        head = game.rules.heads[rule]
+        if not head.uses and not terms.equally:
+            head.share = head.specificity**terms.power
+        if terms.traced:
+            earlier = _trace_now(bank, rule - plan.first) if head.uses else 0.0
+            trace = bank.traces[rule - plan.first]
+            trace.level, trace.step = earlier + terms.trace_rate, terms.steps
+        head.uses += 1
+        head.fires += 1
+    if terms.explicit:
+        terms.posted = game.seats[0].messages
+        for place in range(terms.posted):
+            assign(bank.posted[place], game.messages[0, place])
+
+
+@inlined
+def settle(bank: Bank, game: Game, plan: Record) -> None:
+    """The rules that have just acted pay their bids to those before them; all pay taxes."""
+    terms, heads, candidates = bank.terms, game.rules.heads, game.candidates
+    bidders, bids = game.referee.candidates if terms.bids else 0, 0.0
+    terms.steps += 1
+    if plan.wired and not game.referee.cycle:
+        terms.posted = 0  # the environment's message has replaced theirs
+    for place in range(bidders):
+        head = heads[candidates[place].rule]
+        bid = candidates[place].bid = bid_of(head, terms.bid_coefficient)
+        set_strength(head, head.strength - bid * (1.0 + terms.bid_tax))
+        bids += bid
+    levy_life_tax(heads, plan, terms.life_tax)
+    if terms.explicit:
+        for place in range(bidders):
+            _pay_suppliers(bank, game, candidates[place].rule, candidates[place].bid)
+    elif bidders:
+        pay(heads, bank.earners, terms.earners, bids, terms.equally)
+    if game.referee.candidates:
+        _note_earners(bank, game, plan)
+
+
+@observable
+@inlined
+def reward(bank: Bank, heads: Array, payoff: float) -> None:
+    """Hand a payoff to the end of the bucket brigade, if there is one."""
+    if bank.terms.bids:
+        pay(heads, bank.earners, bank.terms.earners, payoff, bank.terms.equally)
+
+
+def _or_else(
+    others: Callable[..., float], numbered: tuple[int, Revaluation]
+) -> Callable[..., float]:
+    """Make a kernel that calls one revaluation by its number, and leaves the rest to `others`."""
+    own_number, own = numbered
+
+    def revalued(number: int, head: Record, payoff: float, rate: float, trace: float) -> float:
+        if number == own_number:
+            return own(head, payoff, rate, trace)
+        return others(number, head, payoff, rate, trace)
+
+    revalued.__qualname__ += str(own_number)  # numba names the compiled symbol after it
+    return inlined(revalued)
+
+
+@inlined
+def _unchanged(number: int, head: Record, payoff: float, rate: float, trace: float) -> float:
+    return float(head.strength)
+
+
+_revalued: Callable[..., float] = reduce(_or_else, enumerate(REVALUATIONS, 1), _unchanged)
+
+
+@observable
+@kernel
+def close_books(bank: Bank, heads: Array, plan: Record, payoff: float) -> None:
+    """Revalue the rules that the episode used by its whole payoff, if the scheme does."""
+    terms = bank.terms
+    for place in range(plan.count if terms.revaluation else 0):
+        head = heads[plan.first + place]
+        if head.uses:
+            trace = _trace_now(bank, place) if terms.traced else 1.0
+            set_strength(head, _revalued(terms.revaluation, head, payoff, terms.psp_rate, trace))

@@ -1,0 +1,38 @@
+"""The credit schemes by name, and the parameters that they share."""
+
+from saga.engine.credit import bucket_brigade, epochal, profit_sharing
+from saga.engine.settings import Setting
+
+SCHEMES = (
+    bucket_brigade.BBA,
+    bucket_brigade.ABBA1,
+    bucket_brigade.ABBA2,
+    bucket_brigade.ADAPTIVE,
+    epochal.SEA,
+    epochal.BA,
+    profit_sharing.PSPV,
+    epochal.BA_ABBA1,
+    profit_sharing.PSPV_ABBA1,
+    profit_sharing.BA_PSPV_ABBA1,
+    profit_sharing.PSPV_ADAPTIVE,
+)
+NAMES = tuple(scheme.name for scheme in SCHEMES)
+
+# The defaults are those of thesis 6.2.
+RATES = (
+    Setting("bid_coefficient", 0.1, "A bid is this times strength times specificity.", 0, 1),
+    Setting("bid_tax", 0.1, "The share of its bid that an acting rule also loses.", 0, 1),
+    Setting("life_tax", 0.01, "The share of its strength that every rule loses each move.", 0, 1),
+    Setting("psp_rate", 0.1, "How far an episode's payoff moves the rules that it used.", 0, 1),
+    Setting("trace_rate", 0.1, "How fast backward averaging forgets that a rule acted.", 0, 1),
+)
+CREDIT_PARAMETERS = (
+    Setting("credit", "pspv-adaptive", "How payoff is credited to rules.", choices=NAMES),
+    Setting(
+        "brigade",
+        "implicit",
+        "Whom a rule pays: all that acted last (implicit), or those whose messages it matched.",
+        choices=("implicit", "explicit"),
+    ),
+    *RATES,
+)
