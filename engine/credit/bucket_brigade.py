@@ -61,5 +61,5 @@ def bid_of(head: Record, coefficient: float) -> float:
 @observable
 @inlined
 def levy_life_tax(heads: Array, plan: Record, rate: float) -> None:
-    for rule in range(plan.first, plan.first + plan.count):
-        set_strength(heads[rule], heads[rule].strength * (1.0 - rate))
+    for head in heads[plan.first :][: plan.count]:
+        set_strength(head, head.strength * (1.0 - rate))

@@ -32,6 +32,7 @@ DESK = layout(
     memory="i8",  # a rule's best version lies this many slots after it
     identities="i8",
     enabled=("u1", (len(OPERATORS),)),
+    handed_down=("u8", (1024,)),  # a Bloom filter of the rules in the plans being bred
 )
 
 
@@ -65,8 +66,7 @@ def term(nursery: Nursery, rule: int, slot: int) -> Term:
 def take_census(rules: Rules, plans: Iterable[Record]) -> Census:
     count, total, squares, tests = 0, 0.0, 0.0, 0
     for plan in plans:
-        for rule in range(plan.first, plan.first + plan.count):
-            head = rules.heads[rule]
+        for head in rules.heads[plan.first :][: plan.count]:
             if not head.off:
                 count += 1
                 total += head.strength
@@ -147,8 +147,9 @@ def weakest(rules: Rules, plan: Record) -> int:
 @kernel
 def has_twin(rules: Rules, plan: Record, rule: int) -> bool:
     """Say whether a plan has a rule in play that says the same as this one."""
-    for other in range(plan.first, plan.first + plan.count):
-        if rules.heads[other].digest == rules.heads[rule].digest and not rules.heads[other].off:
+    digest = rules.heads[rule].digest
+    for head in rules.heads[plan.first :][: plan.count]:  # noqa: SIM110 - it is a kernel
+        if head.digest == digest and not head.off:
             return True
     return False
 

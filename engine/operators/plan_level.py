@@ -1,8 +1,10 @@
 """The operators that work on whole plans (thesis 5.5.3)."""
 
-from saga.engine.dice import below, chance, coin, uniform
+import numpy as np
+
+from saga.engine.dice import below, blend, chance, coin, uniform
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import Nursery, has_twin, move_rule, take_census, weakest
+from saga.engine.operators.nursery import Nursery, move_rule, take_census, weakest
 from saga.engine.play.competition import rank
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING, Rules
@@ -26,35 +28,62 @@ def copy_plan(rules: Rules, desk: Record, copy: Record, plan: Record) -> None:
 
 
 @kernel
-def _has_identity(rules: Rules, plan: Record, identity: int) -> bool:
-    for rule in range(plan.first, plan.first + plan.count):
-        if rules.heads[rule].origin.identity == identity:
+def _has(rules: Rules, plan: Record, head: Record, near: int) -> bool:
+    """Say whether a plan has this very locked rule, or a twin of this other.
+
+    Plans are much alike, so the search runs backwards from the rule's place in its own.
+    """
+    place = min(near, plan.count - 1)
+    for _ in range(plan.count):
+        own = rules.heads[plan.first + place]
+        if own.digest == head.digest and (
+            own.origin.identity == head.origin.identity if head.locked else not own.off
+        ):
             return True
+        place = (place or plan.count) - 1
     return False
 
 
 @kernel
-def inherit(rules: Rules, desk: Record, child: Record, rule: int) -> None:
-    """Give a plan a rule that it lacks. Only a locked rule can oust another from a full plan."""
+def _start_breeding(desk: Record) -> None:
+    for word in range(len(desk.handed_down)):
+        desk.handed_down[word] = 0
+
+
+@kernel
+def _is_news(desk: Record, child: Record, head: Record) -> bool:
+    """Note that a child is offered a rule, and say whether it surely is the first like it."""
+    code = blend(head.digest, child.first)
+    word = (code >> np.uint64(6)) % np.uint64(len(desk.handed_down))
+    before = desk.handed_down[word]
+    desk.handed_down[word] |= np.uint64(1) << (code & np.uint64(63))
+    return bool(desk.handed_down[word] != before)
+
+
+@kernel
+def _inherit(rules: Rules, desk: Record, child: Record, rule: int, near: int) -> None:
+    """Give a plan a rule that it lacks. `_is_news` must have been told of all that it has."""
     head = rules.heads[rule]
-    if (
-        _has_identity(rules, child, head.origin.identity)
-        if head.locked
-        else has_twin(rules, child, rule)
-    ):
-        return
+    if _is_news(desk, child, head) or not _has(rules, child, head, near):
+        _add(rules, desk, child, rule)
+
+
+@kernel
+def _add(rules: Rules, desk: Record, child: Record, rule: int) -> None:
+    """Only a locked rule can oust another from a full plan."""
     if child.count < child.room:
         move_rule(rules, desk, child.first + child.count, rule)
         child.count += 1
-    elif head.locked:
+    elif rules.heads[rule].locked:
         move_rule(rules, desk, weakest(rules, child), rule)
 
 
 @kernel
 def inherit_locked(rules: Rules, desk: Record, child: Record, parent: Record) -> None:
-    for rule in range(parent.first, parent.first + parent.count):
-        if rules.heads[rule].locked:
-            inherit(rules, desk, child, rule)
+    for place in range(parent.count):
+        head = rules.heads[parent.first + place]
+        if head.locked and not _has(rules, child, head, place):
+            _add(rules, desk, child, parent.first + place)
 
 
 @kernel
@@ -67,6 +96,7 @@ def cross_plans(
 ) -> None:
     """Cross two plans after `cut` rules, or rule by rule if `cut` is NOTHING."""
     shorter, swapped = min(parents[0].count, parents[1].count), False
+    _start_breeding(desk)
     for side in range(2):
         take_after(children[side], parents[side])
     for place in range(max(parents[0].count, parents[1].count)):
@@ -76,7 +106,7 @@ def cross_plans(
             swapped = coin(desk.dice)
         for side in range(2):
             if place < parents[side].count:
-                inherit(rules, desk, children[side ^ swapped], parents[side].first + place)
+                _inherit(rules, desk, children[side ^ swapped], parents[side].first + place, place)
     for side in range(2):
         inherit_locked(rules, desk, children[side], parents[side])
 
@@ -151,8 +181,12 @@ def elite_plan(nursery: Nursery, plans: Array, elite: Record, ranking: Array) ->
     rank(ranking, count)
     take_after(elite, plans[worst])
     inherit_locked(rules, desk, elite, plans[worst])
+    _start_breeding(desk)
+    for head in rules.heads[elite.first :][: elite.count]:
+        _is_news(desk, elite, head)
     for place in range(count):
-        inherit(rules, desk, elite, ranking[place].rule)
+        if elite.count < elite.room:
+            _inherit(rules, desk, elite, ranking[place].rule, elite.count)
     _replace(plans[worst], elite)
     nursery.log.book.plan = worst
     note_plan(nursery.log, Operator.ELITE_PLAN, elite.form, high)

@@ -1,12 +1,15 @@
 """The operators that follow every episode, whatever its outcome (thesis 5.4.4.2 c)."""
 
-from saga.engine.jit import kernel
-from saga.engine.operators.nursery import Nursery, remove_rule, revise, start_draft
+from saga.engine.bits import bit
+from saga.engine.jit import inlined, kernel
+from saga.engine.operators.nursery import Nursery, move_rule, revise, start_draft
+from saga.engine.play.game import Game
 from saga.engine.records import Record
 from saga.engine.rules.arrays import (
     BOOLEAN,
     NOTHING,
     TAG_SLOT,
+    WORD_BITS,
     Rules,
     drop_condition,
     find_condition,
@@ -16,13 +19,24 @@ from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_rule
 
 
+@inlined
+def _is_spent(head: Record, threshold: float) -> bool:
+    return bool(head.strength < threshold and not head.locked)
+
+
 @kernel
 def delete(nursery: Nursery, plan: Record, threshold: float) -> None:
-    rules = nursery.game.rules
-    for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
-        if rules.heads[rule].strength < threshold and not rules.heads[rule].locked:
+    rules, end = nursery.game.rules, plan.first + plan.count
+    gap = end
+    for rule in range(end - 1, plan.first - 1, -1):
+        if _is_spent(rules.heads[rule], threshold):
             note_rule(nursery.log, rules.heads[rule], Operator.DELETE, threshold)
-            remove_rule(rules, nursery.desk, plan, rule)
+            gap = rule
+    for rule in range(gap, end):
+        if not _is_spent(rules.heads[rule], threshold):
+            move_rule(rules, nursery.desk, gap, rule)
+            gap += 1
+    plan.count = gap - plan.first
 
 
 @kernel
@@ -54,11 +68,33 @@ def _opposed_sensor(rules: Rules, one: int, other: int) -> int:
 
 
 @kernel
+def _truths_wanted(game: Game, rule: int) -> tuple[int, int]:
+    """Give the booleans that a rule wants true and false, as bits that its actions move along."""
+    rules, offset, true, false = game.rules, 0, 0, 0
+    for slot in range(rules.heads[rule].actions):
+        offset += int(rules.actions[rule, slot].name) * len(game.board.readings)
+    for slot in range(rules.heads[rule].conditions):
+        condition = rules.conditions[rule, slot]
+        if condition.kind == BOOLEAN:
+            place = bit((offset + int(condition.sensor)) % WORD_BITS)
+            if (condition.low != 0) != condition.negated:
+                true |= place
+            else:
+                false |= place
+    return true, false
+
+
+@kernel
 def inductive_resolution(nursery: Nursery, plan: Record, mean: float) -> None:
     """Drop a boolean on which two strong rules with the same actions disagree."""
-    rules = nursery.game.rules
+    rules, all_true, all_false = nursery.game.rules, 0, 0
     for one in range(plan.first, plan.first + plan.count):
         if rules.heads[one].strength <= mean or rules.heads[one].off:
+            continue
+        true, false = _truths_wanted(nursery.game, one)
+        may_have_a_mate = true & all_false | false & all_true
+        all_true, all_false = all_true | true, all_false | false
+        if not may_have_a_mate:
             continue
         for other in range(plan.first, one):
             head = rules.heads[other]

@@ -1,15 +1,14 @@
 """Which matching rules act and post their messages (thesis 5.4.2 c)."""
 
+import numpy as np
+
 from saga.engine.dice import uniform
 from saga.engine.jit import inlined, kernel, observable
 from saga.engine.play.game import Game
-from saga.engine.play.matching import propose
+from saga.engine.play.matching import first_fit, propose
 from saga.engine.records import Array, Record, assign
 
-
-@inlined
-def _outranks(one: Record, other: Record) -> bool:
-    return bool(one.bid > other.bid or (one.bid == other.bid and one.rule < other.rule))
+_FRESH_SHARE = 1e-3
 
 
 @inlined
@@ -17,29 +16,62 @@ def rank(candidates: Array, count: int) -> None:
     """Sort by bid, with ties to the earlier rule. A Shell sort is quick on few, and in place."""
     gap = count // 3 + 1
     while gap:
-        for place in range(gap, count):
-            assign(candidates[-1], candidates[place])
-            while place >= gap and _outranks(candidates[-1], candidates[place - gap]):
-                assign(candidates[place], candidates[place - gap])
-                place -= gap
-            assign(candidates[place], candidates[-1])
+        for last in range(gap, count):
+            place, hole = last, candidates[np.uint64(last)]
+            rule, bid = hole.rule, hole.bid
+            while place >= gap:
+                above = candidates[np.uint64(place - gap)]
+                if (above.bid > bid) | (above.bid == bid) & (above.rule < rule):
+                    break
+                hole.rule, hole.bid = above.rule, above.bid
+                place, hole = place - gap, above
+            hole.rule, hole.bid = rule, bid
         gap = gap // 3 + 1 if gap > 1 else 0
+
+
+@inlined
+def _four_bids(candidates: Array, at: int) -> float:
+    """Additions that do not wait for each other run side by side."""
+    first, second = candidates[at].bid + candidates[at + 1].bid, candidates[at + 2].bid
+    return float(first + (second + candidates[at + 3].bid))
+
+
+@inlined
+def _sum_of_bids(candidates: Array) -> float:
+    total, whole = 0.0, len(candidates) & ~3
+    for at in range(0, whole, 4):
+        total += _four_bids(candidates, at)
+    for candidate in candidates[whole:]:
+        total += candidate.bid
+    return total
+
+
+@inlined
+def _where_it_stops(candidates: Array, ball: float) -> int:
+    at, last = 0, len(candidates) - 1
+    while at + 4 <= last and ball >= _four_bids(candidates, at):
+        at, ball = at + 4, ball - _four_bids(candidates, at)
+    while at < last and ball >= candidates[at].bid:
+        at, ball = at + 1, ball - candidates[at].bid
+    return at
 
 
 @kernel
 def auction(candidates: Array, count: int, sure: int, places: int, dice: Record) -> None:
     """Move `places` candidates to the front by roulette on their bids. The first `sure` stay."""
+    total = summed = 0.0
     for place in range(sure, places):
-        total = 0.0
-        for rival in range(place, count):
-            total += candidates[rival].bid
-        winner, ball = place, uniform(dice) * total - candidates[place].bid
-        while ball >= 0 and winner < count - 1:
-            winner += 1
-            ball -= candidates[winner].bid
-        assign(candidates[-1], candidates[place])
-        assign(candidates[place], candidates[winner])
-        assign(candidates[winner], candidates[-1])
+        if total <= summed * _FRESH_SHARE:  # what subtraction has left of it is mostly rounding
+            total = summed = _sum_of_bids(candidates[place:count])
+        drawn = place + _where_it_stops(candidates[place:count], uniform(dice) * total)
+        front, winner = candidates[place], candidates[drawn]
+        total -= winner.bid
+        front.rule, front.bid, winner.rule, winner.bid = (
+            winner.rule,
+            winner.bid,
+            front.rule,
+            front.bid,
+        )
 
 
 @inlined
@@ -72,8 +104,11 @@ def resolve(game: Game, plan: Record) -> None:
         return
     game.board.turn.chosen = 0  # only the last cycle's actions are taken
     for place in range(game.referee.candidates):
-        if _choose(game, game.candidates[place].rule):
-            assign(game.candidates[acting], game.candidates[place])
+        rule, bid = game.candidates[place].rule, game.candidates[place].bid
+        if _choose(game, rule):
+            actor, heard = game.candidates[acting], first_fit(game, game.rules.heads[rule])
+            actor.rule, actor.bid = rule, bid
+            assign(actor.heard, game.messages[seat, heard])
             acting += 1
     game.referee.candidates = acting
 

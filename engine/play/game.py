@@ -15,12 +15,15 @@ from saga.engine.rules.plan import start_message
 from saga.engine.worlds.user_code import uncompilable
 from saga.engine.worlds.world import MOST_SEATS, TURN, Board, Calls, World
 
-# A rule that matches on this move, with the message that it matched.
+# A rule that matches on this move. Once it acts, `heard` is the message that it matched.
 CANDIDATE = layout(rule="i8", bid="f8", heard=arrays.READING)
 
 SEAT = layout(plan="i8", messages="i8", uncovered="i8")
 
-MOST_WATCHED = 32
+# A reading that the sieve knows, and the bit that stands for it.
+MARK = layout(reading=arrays.READING, mark="i8")
+
+MOST_WATCHED = MARKS_A_SENSOR = 32
 
 REFEREE = layout(
     seed="i8",
@@ -30,6 +33,7 @@ REFEREE = layout(
     all_possible="?",  # the world is not to be asked, as when a trace stands in for it
     cycle="i8",  # of this move, from 0
     candidates="i8",  # how many rules match; once conflicts are settled, how many act
+    marks="i8",  # how many have been given out
     watched=("i8", (MOST_WATCHED,)),  # the first `watching` are identities with a breakpoint
     watching="i8",
     fired="i8",  # a bit for each of those that has acted
@@ -46,6 +50,8 @@ class Game(NamedTuple):
     messages: Array  # READING[seat, place]
     candidates: Array  # CANDIDATE
     referee: Record
+    marks: Array  # MARK[sensor, place], a hash table for each sensor
+    shortlist: Array  # the rules that have passed the sieve
 
 
 def new_game(
@@ -68,6 +74,8 @@ def new_game(
         np.zeros((MOST_SEATS, messages), arrays.READING),
         np.zeros(max(rooms) + 1, CANDIDATE),  # one more, to swap through
         referee,
+        np.zeros((len(world.schema.sensors), MARKS_A_SENSOR), MARK),
+        np.zeros(max(rooms), np.int64),
     )
 
 

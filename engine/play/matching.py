@@ -2,13 +2,18 @@
 
 import math
 
+import numpy as np
+
 from saga.engine.conditions.interval import arc_holds, bound, reduced
 from saga.engine.conditions.listed import has
 from saga.engine.conditions.pattern import misfits
-from saga.engine.jit import inlined, lending
+from saga.engine.jit import inlined, kernel, lending
 from saga.engine.play.game import Game
-from saga.engine.records import Array, Record, assign
+from saga.engine.play.sieve import marks_now, remember, shortlist
+from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import CYCLIC, LIST, MESSAGE, NOTHING, TAG_SLOT, TREE
+
+SIEVED_FROM = 12  # rules; fewer are tested sooner than the readings are looked up
 
 
 @inlined
@@ -79,27 +84,66 @@ def can_act(game: Game, rule: int) -> bool:
 
 
 @inlined
+def _first_failing(game: Game, rule: int) -> int:
+    """Give the slot of the first condition after the tag that does not hold, or NOTHING."""
+    for slot in range(TAG_SLOT + 1, game.rules.heads[rule].conditions):
+        if not holds(game, rule, slot):
+            return slot
+    return NOTHING
+
+
+@inlined
+def _bid(candidate: Record, rule: int, head: Record) -> None:
+    candidate.rule, candidate.bid = rule, head.specificity * head.strength
+
+
+@inlined
+def _admit(game: Game, rule: int, place: int) -> bool:
+    """Make a rule whose conditions hold the candidate at a place, if it is on and can act."""
+    head = game.rules.heads[rule]
+    if head.off or (head.guarded and not can_act(game, rule)):
+        return False
+    _bid(game.candidates[place], rule, head)
+    return True
+
+
+@inlined
 def enter(game: Game, rule: int) -> bool:
     """Make a rule a candidate if it matches."""
-    head = game.rules.heads[rule]
-    place = first_fit(game, game.rules.conditions[rule, TAG_SLOT])
-    if place == NOTHING or head.off:
+    if first_fit(game, game.rules.heads[rule]) == NOTHING:
         return False
-    for slot in range(TAG_SLOT + 1, head.conditions):
-        if not holds(game, rule, slot):
-            return False
-    if head.guarded and not can_act(game, rule):
-        return False
-    candidate = game.candidates[game.referee.candidates]
-    candidate.rule, candidate.bid = rule, head.specificity * head.strength
-    assign(candidate.heard, game.messages[game.board.turn.seat, place])
-    game.referee.candidates += 1
-    return True
+    matches = _first_failing(game, rule) == NOTHING and _admit(game, rule, game.referee.candidates)
+    game.referee.candidates += matches
+    return matches
+
+
+@kernel
+def _match_many(game: Game, plan: Record) -> None:
+    marks, heads = marks_now(game, plan), game.rules.heads
+    listed, place, count = shortlist(game, plan, marks), 0, 0
+    while place < listed:
+        while place < listed:  # a loop of its own, to be a tight one
+            rule = game.shortlist[np.uint64(place)]
+            head = heads[np.uint64(rule)]
+            if marks & ~head.held_at | head.off | head.guarded:
+                break
+            _bid(game.candidates[np.uint64(count)], rule, head)
+            place, count = place + 1, count + 1
+        if place < listed:
+            rule, failing = game.shortlist[place], NOTHING
+            if marks & ~heads[rule].held_at:
+                failing = _first_failing(game, rule)
+                remember(game, rule, failing, marks)
+            place, count = place + 1, count + (failing == NOTHING and _admit(game, rule, count))
+    game.referee.candidates = count
 
 
 @inlined
 def match(game: Game, plan: Record, until_action: bool) -> None:
     """List the matching rules in the plan's order; `until_action` stops at the first that acts."""
+    if plan.count >= SIEVED_FROM and not until_action:
+        _match_many(game, plan)
+        return
     game.referee.candidates = 0
     for rule in range(plan.first, plan.first + plan.count):
         if enter(game, rule) and until_action and game.rules.heads[rule].actions:

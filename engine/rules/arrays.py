@@ -69,7 +69,13 @@ EVENT = layout(
     birth="u1",  # the operator that made this identity
 )
 
+# What is read of every rule on every move comes first, to share a cache line.
 RULE = layout(
+    failed_at="i8",  # the marks of the readings at which a condition has failed: see play/sieve.py
+    care="i8",  # with `bits`, a copy of its tag condition
+    bits="i8",
+    tags_heard="i8",  # a bit for each of the sixteen tags that fit it
+    held_at="i8",  # the marks at which all its other conditions have held
     strength="f8",
     specificity="f8",
     conditions="i4",

@@ -7,13 +7,16 @@ import numpy as np
 from saga.engine import conditions
 from saga.engine.conditions.term import term_at
 from saga.engine.dice import blend
-from saga.engine.jit import kernel
+from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, Rules, Tables
+from saga.engine.rules.plan import TAG_BITS
 
 # A rule with no specificity or strength would bid nothing, and could never be told from another.
 LEAST_SPECIFICITY = LEAST_STRENGTH = 1e-6
 _STEPS = 1e9
+TAGS = 1 << TAG_BITS
+_TAGS_WITH_1 = tuple(sum(1 << tag for tag in range(TAGS) if tag >> n & 1) for n in range(TAG_BITS))
 
 
 @kernel
@@ -53,11 +56,28 @@ def is_idle(rules: Rules, tables: Tables, rule: int, slot: int) -> bool:
     return conditions.holds_everything(term)
 
 
+@inlined
+def tag_shift(tables: Tables) -> int:
+    """Count the bits of a message that come after its tag."""
+    return max(int(tables.sensors[-1].count) - TAG_BITS, 0)
+
+
+@inlined
+def _tags_heard(tag: Record, shift: int) -> int:
+    heard = (1 << TAGS) - 1
+    for place in range(TAG_BITS):
+        if tag.care >> shift + place & 1:
+            heard &= _TAGS_WITH_1[place] if tag.bits >> shift + place & 1 else ~_TAGS_WITH_1[place]
+    return heard
+
+
 @kernel
 def measure(rules: Rules, tables: Tables, rule: int) -> None:
     """Bring a rule's head up to date with its conditions and actions."""
-    head = rules.heads[rule]
+    head, tag = rules.heads[rule], rules.conditions[rule, TAG_SLOT]
     total = 0.0
+    head.care, head.bits, head.tags_heard = tag.care, tag.bits, _tags_heard(tag, tag_shift(tables))
+    head.failed_at, head.held_at = 0, 0 if sensor_conditions(head) else -1
     head.doing = 0
     for slot in range(head.actions):
         head.doing ^= action_digest(rules.actions[rule, slot])

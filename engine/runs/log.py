@@ -20,6 +20,8 @@ WHOLE_STRENGTHS = 1_000_000  # large plans reach this sooner
 EPISODES_PER_SNAPSHOT_GAP, EPISODES_PER_PROGRESS_GAP = 50, 500  # so gaps are 2% and 0.2%
 SPARE_EVENTS = 256  # an episode stores this many events, and one for each rule of its plan
 BATCH_ROWS = 1 << 17
+# A full batch forces a checkpoint, which costs large plans as much as hundreds of snapshots.
+SNAPSHOTS_A_BATCH, MOST_BATCH_STRENGTHS = 500, 1 << 22
 CHAMPION_PLAN = -1
 ENDINGS = (None, "confirmed", "stalled")
 CONFIRMED, STALLED = 1, 2
@@ -63,6 +65,7 @@ BOOK = layout(
     counts=("i8", (len(OPERATORS),)),
     versions="i8",  # events stored since the run began
     whole_until="i8",
+    more_strengths="i8",  # than BATCH_ROWS, that a batch may hold
     next_snapshot="i8",
     next_progress="i8",
     allowance="i8",  # events that this episode may still store at once
@@ -101,7 +104,10 @@ def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
     lengths = (BATCH_ROWS + most_in_an_episode * rows for rows in rows_an_event)
     streams = Streams(*map(np.zeros, lengths, _ROWS))
     members = np.zeros((len(streams.conditions), words), np.int64)
-    return Log(book, pending, new_record(USED), streams._replace(members=members))
+    book.more_strengths = min(SNAPSHOTS_A_BATCH * plans * (usual or room), MOST_BATCH_STRENGTHS)
+    strengths = np.zeros(len(streams.strengths) + book.more_strengths, STRENGTH)
+    streams = streams._replace(members=members, strengths=strengths)
+    return Log(book, pending, new_record(USED), streams)
 
 
 def drain(log: Log) -> dict[str, Array]:
@@ -117,7 +123,8 @@ def drain(log: Log) -> dict[str, Array]:
 def has_room(log: Log) -> bool:
     """Say whether another episode surely fits."""
     used = log.used
-    rows = max(used.events, used.conditions, used.actions, used.strengths, used.snapshots)
+    strengths = used.strengths - log.book.more_strengths
+    rows = max(used.events, used.conditions, used.actions, strengths, used.snapshots)
     return bool(max(rows, used.progress, used.spans) < BATCH_ROWS)
 
 

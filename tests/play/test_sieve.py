@@ -1,0 +1,35 @@
+import random
+
+from saga.engine import make_world
+from saga.engine.jit import interpreted
+from saga.engine.play import matching
+from saga.engine.play.frozen import score
+from support import reference
+from support.bench import Bench
+from support.random_games import random_observation, random_plan, random_schema
+from support.worlds import Scripted
+
+
+def test_large_plans_play_as_the_reference_does_when_readings_come_again():
+    for seed in range(60):
+        rng = random.Random(seed)
+        schema = random_schema(rng)
+        plan = random_plan(rng, schema, most_rules=60)
+        met = [random_observation(rng, schema) for _ in range(rng.choice([3, 40]))]
+        # Old readings in new company, which is what the sieve has to get right.
+        shown = [{name: rng.choice(met)[name] for name in met[0]} for _ in range(50)]
+        world = Scripted(schema, shown)
+        uncovered = score(plan, world, episodes=1).uncovered_moves
+        assert (world.played, uncovered) == reference.play(plan, schema, shown), seed
+
+
+def test_learning_is_the_same_with_the_sieve_and_without(monkeypatch):
+    def history(sieved_from):
+        monkeypatch.setattr(matching, "SIEVED_FROM", sieved_from)
+        bench = Bench(world=make_world("clp1"), plans=3, max_rules=15, threshold=0, plan_period=2)
+        with interpreted():
+            logged = bench.run(40)
+        return logged["events"], logged["strengths"], bool(bench.heads["failed_at"].any())
+
+    (*sieved, was_used), (*plain, was_used_too) = history(1), history(1000)
+    assert (sieved, was_used, was_used_too) == (plain, True, False)
