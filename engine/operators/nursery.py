@@ -148,7 +148,7 @@ def weakest(rules: Rules, plan: Record) -> int:
 def has_twin(rules: Rules, plan: Record, rule: int) -> bool:
     """Say whether a plan has a rule in play that says the same as this one."""
     digest = rules.heads[rule].digest
-    for head in rules.heads[plan.first :][: plan.count]:  # noqa: SIM110 - it is a kernel
+    for head in rules.heads[plan.first :][: plan.count]:
         if head.digest == digest and not head.off:
             return True
     return False

@@ -54,7 +54,7 @@ def marks_now(game: Game, plan: Record) -> int:
 
 @kernel
 def remember(game: Game, rule: int, failing: int, marks: int) -> None:
-    """Note that a rule's condition in slot `failing` does not hold or, with NOTHING, that all do."""
+    """Note that a rule's condition in slot `failing` fails or, with NOTHING, that all hold."""
     head = game.rules.heads[rule]
     slots = (
         range(TAG_SLOT + 1, head.conditions) if failing == NOTHING else range(failing, failing + 1)

@@ -12,10 +12,10 @@ from saga.engine.jit import interpreted, observing
 from saga.engine.play.competition import resolve
 from saga.engine.play.episode import play_episode, play_frozen
 from saga.engine.play.frozen import set_up_game
-from saga.engine.play.game import REFEREE, Game
+from saga.engine.play.game import Game
 from saga.engine.play.matching import match, propose
 from saga.engine.play.traces import Bid, Episode, Forced, Move, Poster
-from saga.engine.records import Array, Record, new_record
+from saga.engine.records import Array, Record
 from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
@@ -193,9 +193,10 @@ def _candidates(game: Game, plan: Record) -> dict[int, float]:
 
 def _all_bids(game: Game, plan: Record) -> dict[int, float]:
     """Match again, on the side: play itself stops at the first rule that settles the move."""
-    aside = game._replace(candidates=game.candidates.copy(), referee=new_record(REFEREE))
+    aside, count = game._replace(candidates=game.candidates.copy()), game.referee.candidates
     match(aside, plan, False)
-    return _candidates(aside, plan)
+    bids, game.referee.candidates = _candidates(aside, plan), count
+    return bids
 
 
 def replay(

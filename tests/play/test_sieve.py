@@ -26,8 +26,10 @@ def test_large_plans_play_as_the_reference_does_when_readings_come_again():
 def test_learning_is_the_same_with_the_sieve_and_without(monkeypatch):
     def history(sieved_from):
         monkeypatch.setattr(matching, "SIEVED_FROM", sieved_from)
-        bench = Bench(world=make_world("clp1"), plans=3, max_rules=15, threshold=0, plan_period=2)
         with interpreted():
+            bench = Bench(
+                world=make_world("clp1"), plans=3, max_rules=15, threshold=0, plan_period=2
+            )
             logged = bench.run(40)
         return logged["events"], logged["strengths"], bool(bench.heads["failed_at"].any())
 
