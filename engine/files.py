@@ -20,12 +20,12 @@ class TextStyle(NamedTuple):
     byte_order_mark: bool = False
 
 
-def read_text(path: str | Path) -> str:
-    """Read a UTF-8 file, with every line end as a newline."""
-    return read_styled(path)[0]
+def read_text(path: str | Path, kind: str = "rule file") -> str:
+    """Read a UTF-8 file, with every line end as a newline. `kind` words the errors."""
+    return read_styled(path, kind)[0]
 
 
-def read_styled(path: str | Path) -> tuple[str, TextStyle]:
+def read_styled(path: str | Path, kind: str = "rule file") -> tuple[str, TextStyle]:
     """Read a file as `read_text` does, and note its style, which its first line decides."""
     try:
         with Path(path).open("rb") as file:
@@ -34,22 +34,22 @@ def read_styled(path: str | Path) -> tuple[str, TextStyle]:
         raise FileError(f"{path}: error: Cannot read this file: {error.strerror}.") from None
     if len(data) > MOST_CHARACTERS:
         limit = f"{MOST_CHARACTERS:,} bytes"
-        raise FileError(f"{path}: error: This is too large for a rule file, at over {limit}.")
+        raise FileError(f"{path}: error: This is too large for a {kind}, at over {limit}.")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise _not_text(path, error.object[: error.start + 1]) from None
+        raise _not_text(path, error.object[: error.start + 1], kind) from None
     if "\0" in text:
-        raise _not_text(path, data[: data.index(0) + 1])
+        raise _not_text(path, data[: data.index(0) + 1], kind)
     line_end = found[0] if (found := LINE_END.search(text)) else "\n"
     return LINE_END.sub("\n", text), TextStyle(line_end, data.startswith(codecs.BOM_UTF8))
 
 
-def _not_text(path: str | Path, up_to_fault: bytes) -> FileError:
+def _not_text(path: str | Path, up_to_fault: bytes, kind: str) -> FileError:
     lines = LINE_END.split(up_to_fault[:-1].decode("utf-8-sig"))
     return FileError(
         f"{path}:{len(lines)}:{len(lines[-1]) + 1}: error: This is not UTF-8 text (byte "
-        f"0x{up_to_fault[-1]:02X}). If it is a rule file, save it again as UTF-8."
+        f"0x{up_to_fault[-1]:02X}). If it is a {kind}, save it again as UTF-8."
     )
 
 

@@ -1,0 +1,6 @@
+"""The evolutionary algorithm of Fairley's chapter 2, on multi-constraint knapsack problems."""
+
+from saga.engine.experiments.knapsack.problems import Problem, petersen, read_problems
+from saga.engine.experiments.knapsack.solving import Trial, solve
+
+__all__ = ["Problem", "Trial", "petersen", "read_problems", "solve"]

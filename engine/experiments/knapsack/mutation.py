@@ -1,0 +1,71 @@
+"""Mutation, and the schemes of thesis 2.4.5 that vary its rate."""
+
+import math
+
+from saga.engine.dice import coin, uniform
+from saga.engine.experiments.knapsack.parameters import DM1, DM2, FIXED, IM1, OFFLINE, ONLINE
+from saga.engine.experiments.knapsack.state import Search
+from saga.engine.jit import kernel
+from saga.engine.records import Array, Record
+
+
+@kernel
+def mutate(dice: Record, string: Array, rate: float) -> None:
+    """Flip each bit with a chance of `rate`, by drawing how many to pass over."""
+    place = 0.0
+    while rate > 0:
+        if rate < 1:
+            place += math.log1p(-uniform(dice)) / math.log1p(-rate) // 1
+        if not place < len(string):
+            return
+        string[int(place)] = not string[int(place)]
+        place += 1
+
+
+@kernel
+def diversity(strings: Array) -> int:
+    """Count the loci that are not fixed: those at which some two strings differ."""
+    count = 0
+    for locus in range(strings.shape[1]):
+        for string in range(1, len(strings)):
+            if strings[string, locus] != strings[0, locus]:
+                count += 1
+                break
+    return count
+
+
+@kernel
+def common_rate(search: Search, generation: int) -> float:
+    """Give the rate for all of a generation's children, which have been crossed by now."""
+    knobs, items = search.knobs, len(search.values)
+    before, now = search.history[max(generation - 1, 0)], search.history[generation]
+    if knobs.mutation == FIXED:
+        return float(knobs.mutation_rate)
+    if knobs.mutation == ONLINE:
+        return _by_progress(knobs.mutation_rate, before.online, now.online)
+    if knobs.mutation == OFFLINE:
+        return _by_progress(knobs.mutation_rate, before.offline, now.offline)
+    varied = diversity(search.packings.children)
+    if knobs.mutation == DM1:
+        return float(knobs.c2 * (items - varied))
+    if knobs.mutation == DM2:
+        return float(knobs.c3 * items / max(varied, 1))
+    return float(knobs.c4 * float(varied) ** knobs.c5)
+
+
+@kernel
+def _by_progress(constant: float, before: float, now: float) -> float:
+    return constant * (before / now) ** 2 if now > 0 else constant
+
+
+@kernel
+def first_rate(dice: Record, top: float) -> float:
+    """Draw from a bell curve that ends at 0 and `top`, three deviations from its middle."""
+    return (uniform(dice) + uniform(dice) + uniform(dice)) / 3 * top
+
+
+@kernel
+def inherited_rate(search: Search, parent: int, mate: int) -> float:
+    if search.knobs.mutation == IM1:
+        return float(search.rates[parent] + search.rates[mate]) / 2
+    return float(search.rates[parent if coin(search.dice) else mate])
