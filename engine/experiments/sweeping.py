@@ -19,12 +19,12 @@ from saga.engine.experiments.batches import (
     workers_at,
 )
 from saga.engine.experiments.comparing import YARDSTICKS
-from saga.engine.experiments.jobs import spelled
+from saga.engine.experiments.jobs import Job, spelled
 from saga.engine.experiments.measures import Measure, events, frozen, seed_strengths
 from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.sweep_report import TABLE, write_sweep_files
 from saga.engine.experiments.results import Cell, Results
-from saga.engine.experiments.rule_runs import RunJob, Runs
+from saga.engine.experiments.rule_runs import Runs
 from saga.engine.experiments.store import design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
 from saga.engine.names import suggestion
@@ -47,7 +47,7 @@ class Sweep:
 
     title: str
     variants: Sequence[Variant]
-    jobs: Sequence[RunJob]  # one a variant
+    jobs: Sequence[Job]  # one a variant
     seeds: range
     compared: Sequence[str]
 
@@ -140,12 +140,16 @@ def plan_sweep(
     seeds = seed_range(seed, repeats, len(variants))
     every = (*frozen_score(eval_episodes), events, seed_strengths, *measures)
     jobs = [Runs(**each.settings, measures=every, keep=keep_runs).checked() for each in variants]
+    check_distinct(variants, jobs)
+    title = title or f"A sweep of {Path(jobs[0].setup.world).name}"
+    return Sweep(title, variants, jobs, seeds, list(dict.fromkeys(compare or YARDSTICKS)))
+
+
+def check_distinct(variants: Sequence[Variant], jobs: Sequence[Job]) -> None:
     names: dict[str, Variant] = {}
     for variant, job in zip(variants, jobs, strict=True):
         if (first := names.setdefault(job.fingerprint, variant)) is not variant:
             raise UsageError(f"{first.name} and {variant.name} are the same. Leave one out.")
-    title = title or f"A sweep of {Path(jobs[0].setup.world).name}"
-    return Sweep(title, variants, jobs, seeds, list(dict.fromkeys(compare or YARDSTICKS)))
 
 
 def seed_range(first: int, repeats: int, cells: int) -> range:
@@ -192,6 +196,8 @@ def open_run(
 ) -> Run:
     """Make one run of a sweep again, into a run file. A world that is code needs `trust`."""
     check_seed(seed)
+    if "setup" not in cell.description:
+        raise UsageError(f"{cell.path.parent} holds no runs of a learner, so none can be opened.")
     setup = replace(Setup(**cell.description["setup"]), seed=seed)
     goal = Status(cell.description["episodes"], cell.description["seconds"])
     for row in cell.rows() if goal.goal_seconds else ():

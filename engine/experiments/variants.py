@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,7 +32,11 @@ class Variant(NamedTuple):
     settings: Settings
 
 
-def grid(base: Settings, vary: Mapping[str, Sequence[Value]]) -> list[Variant]:
+def grid(
+    base: Settings,
+    vary: Mapping[str, Sequence[Value]],
+    change: Callable[[Settings, Mapping[str, str]], Settings] | None = None,
+) -> list[Variant]:
     """Give every mix of the values. The last key changes fastest."""
     for key, values in vary.items():
         if isinstance(values, str) or not isinstance(values, Sequence) or not values:
@@ -48,7 +52,7 @@ def grid(base: Settings, vary: Mapping[str, Sequence[Value]]) -> list[Variant]:
     for values in itertools.product(*vary.values()):
         labels = dict(zip(vary, map(as_text, values), strict=True))
         name = " ".join(f"{key}={_short(text, vary[key])}" for key, text in labels.items())
-        variants.append(Variant(name or "all runs", labels, changed(base, labels)))
+        variants.append(Variant(name or "all runs", labels, (change or changed)(base, labels)))
     return variants
 
 

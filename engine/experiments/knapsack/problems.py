@@ -1,5 +1,6 @@
 """Knapsack problems, and the files of Beasley's OR-Library that hold them."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -49,6 +50,11 @@ class Problem:
             raise UsageError(
                 f"A problem has 1 to {MOST_ITEMS:,} items and 1 to {MOST_CONSTRAINTS:,} capacities."
             )
+
+    @property
+    def digest(self) -> str:
+        numbers = np.hstack([self.weights.shape, self.values, *self.weights, self.capacities])
+        return hashlib.sha256(numbers.tobytes()).hexdigest()
 
 
 @cache

@@ -7,6 +7,7 @@ from saga.engine.experiments.experiment import Experiment
 
 TOPICS = (
     # Fairley, chapter 2
+    "knapsack",
     # Fairley, chapter 3
     # Fairley, chapter 4
     # Fairley, chapter 6

@@ -72,6 +72,8 @@ def _typed(label: str) -> object:
 
 def settings_text(cell: Cell) -> str:
     """Say what a cell's runs were given, beyond the defaults."""
+    if "setup" not in cell.description:  # a job that is no learner's run words its own
+        return str(cell.description["settings"])
     setup, learner = cell.description["setup"], LEARNERS.get(cell.description["setup"]["learner"])
     defaults = {each.name: each.default for each in learner.parameters} if learner else {}
     own = {key: value for key, value in setup["parameters"].items() if value != defaults.get(key)}
@@ -110,7 +112,8 @@ def _sections(results: Results) -> Iterator[Part]:
         yield from _figure(figure, cells, [each for each in found if each.figure == figure])
     yield from _strengths([name for name in names if name.startswith(STRENGTH)], cells)
     yield tag("h2", "Cells")
-    yield note("To open a run: ", tag("code", f"saga rerun FOLDER CELL --seed {seeds[0]}"))
+    if "setup" in cells[0].description:
+        yield note("To open a run: ", tag("code", f"saga rerun FOLDER CELL --seed {seeds[0]}"))
     rows = ((str(n), cell.name, settings_text(cell)) for n, cell in enumerate(cells, 1))
     yield table(["Cell", "Name", "Settings"], rows)
     if failed:
@@ -125,9 +128,9 @@ def _sections(results: Results) -> Iterator[Part]:
 def _charts(title: str, curve: str, cells: Sequence[Cell]) -> Iterator[Element]:
     """Draw as many charts as the colours need, each with the first cell in it."""
     series = [Series(cell.name, band) for cell in cells[:MOST_DRAWN] if (band := cell.band(curve))]
-    each = len(COLOURS) - 1
+    each, x_title = len(COLOURS) - 1, cells[0].description.get("x_title", "Episode")
     for start in range(1, max(len(series), 2), each) if series else ():
-        yield line_chart(title, [series[0], *series[start : start + each]], "Episode")
+        yield line_chart(title, [series[0], *series[start : start + each]], x_title)
 
 
 def _figure(figure: str, cells: Sequence[Cell], found: Sequence[Comparison]) -> Iterator[Part]:
