@@ -25,7 +25,7 @@ def _print_identifiers(title: str, identifiers: Sequence[Identifier]) -> None:
     print_columns(rows, "  ")
 
 
-def _print_settings(title: str, table: Sequence[Setting], values: Mapping[str, Value]) -> None:
+def print_settings(title: str, table: Sequence[Setting], values: Mapping[str, Value]) -> None:
     rows = [
         (f"{s.name}={typed(as_text(values[s.name]))}", f"{s.meaning} ({s.allowed})") for s in table
     ]
@@ -51,7 +51,7 @@ def _worlds(given: Namespace) -> int:
     print_columns([(world.title, " ".join([world.summary, *world.notes]))])
     _print_identifiers("Sensors", world.schema.sensors)
     _print_identifiers("Actions", world.schema.actions)
-    _print_settings("Options (-w KEY=VALUE)", world.option_table, world.options)
+    print_settings("Options (-w KEY=VALUE)", world.option_table, world.options)
     print(f"\nWith no action chosen: {world.default_move}")
     if world.top_payoff is not None:
         print(f"Top payoff: {as_text(world.top_payoff)}")
@@ -70,7 +70,7 @@ def _learners(given: Namespace) -> int:
     learner = find_learner(given.name)
     print_columns([(learner.name, learner.summary)])
     defaults = {setting.name: setting.default for setting in learner.parameters}
-    _print_settings("Parameters (-p KEY=VALUE)", learner.parameters, defaults)
+    print_settings("Parameters (-p KEY=VALUE)", learner.parameters, defaults)
     length = learner.default_episodes
     end = f"after {length:,} episodes" if length else "by itself"
     print(f"\nWithout --episodes or --seconds, it stops {end}.")

@@ -16,6 +16,7 @@ from saga_gui.cli import (
     explain,
     exporting,
     inspecting,
+    knapsack,
     learning,
     new_world,
     predicting,
@@ -50,6 +51,7 @@ COMMANDS = {
         sweeping.SWEEP,
         sweeping.RERUN,
         reproducing.REPRODUCE,
+        knapsack.KNAPSACK,
     )
 }
 

@@ -15,7 +15,7 @@ from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.sweep_report import TABLE
 from saga.engine.experiments.results import Results
 from saga.engine.experiments.statistics import median_of
-from saga.engine.experiments.sweeping import DEFAULT_REPEATS, open_run, plan_sweep
+from saga.engine.experiments.sweeping import DEFAULT_REPEATS, Sweep, open_run, plan_sweep
 from saga.engine.experiments.variants import QUESTIONS
 from saga_gui.cli.command import (
     Command,
@@ -67,13 +67,10 @@ def _sweep_arguments(parser: ArgumentParser) -> None:
 
 
 def _sweep(given: Namespace) -> int:
-    vary = defaultdict(list)
-    for key, value in given.vary:
-        vary[key].append(value)
     with prints_aside():
         planned = plan_sweep(
             **run_settings(given),
-            vary=vary,
+            vary=varied(given),
             ask=given.ask,
             repeats=given.repeats,
             seed=given.seed,
@@ -81,6 +78,17 @@ def _sweep(given: Namespace) -> int:
             eval_episodes=given.eval_episodes,
             keep_runs=given.keep_runs,
         )
+    return run_sweep(planned, given)
+
+
+def varied(given: Namespace) -> dict[str, list[str]]:
+    vary = defaultdict(list)
+    for key, value in given.vary:
+        vary[key].append(value)
+    return vary
+
+
+def run_sweep(planned: Sweep, given: Namespace) -> int:
     with watching() as watcher:
         results = planned.run(
             given.out,
@@ -119,13 +127,15 @@ def _print_results(results: Results, sentences: list[str]) -> None:
         print()
         print_columns([[sentence] for sentence in sentences])
     print()
-    print_columns(
-        [
-            ("Report:", str(results.folder / REPORT)),
-            ("A row a run:", str(results.folder / TABLE)),
-            ("Open a run:", f"saga rerun {typed(results.folder)} 1 --seed {results.seeds[0]}"),
+    steps = [
+        ("Report:", str(results.folder / REPORT)),
+        ("A row a run:", str(results.folder / TABLE)),
+    ]
+    if "setup" in results.cells[0].description:
+        steps += [
+            ("Open a run:", f"saga rerun {typed(results.folder)} 1 --seed {results.seeds[0]}")
         ]
-    )
+    print_columns(steps)
 
 
 def _rerun_arguments(parser: ArgumentParser) -> None:

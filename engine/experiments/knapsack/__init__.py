@@ -2,5 +2,6 @@
 
 from saga.engine.experiments.knapsack.problems import Problem, petersen, read_problems
 from saga.engine.experiments.knapsack.solving import Trial, solve
+from saga.engine.experiments.knapsack.sweeping import plan_comparison
 
-__all__ = ["Problem", "Trial", "petersen", "read_problems", "solve"]
+__all__ = ["Problem", "Trial", "petersen", "plan_comparison", "read_problems", "solve"]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from saga.engine.errors import UsageError
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve, Figures, Job
 from saga.engine.experiments.knapsack.parameters import PARAMETERS, settled
 from saga.engine.experiments.knapsack.problems import Problem
@@ -59,21 +60,26 @@ class Trials(Job):
 
 def plan_comparison(
     problems: Sequence[Problem],
+    parameters: Mapping[str, Value] | None = None,
     *,
     vary: Mapping[str, Sequence[Value]] | None = None,
     repeats: int = DEFAULT_REPEATS,
     seed: int = 1,
-    **parameters: Value,
 ) -> Sweep:
     """Check a sweep of every mix of the values in `vary`, on `repeats` seeds from `seed` on."""
-    variants = grid(parameters, vary or {}, _with_changes)
+    if not problems:
+        raise UsageError("Give at least one problem.")
+    variants = grid(parameters or {}, vary or {}, _with_changes)
     jobs = [Trials(problems, each) for each in settled(*(v.settings for v in variants))]
     check_distinct(variants, jobs)
-    names = [problem.name for problem in problems]
-    title = f"Knapsack problem {names[0]}" if len(names) == 1 else f"{len(names)} knapsack problems"
+    title = f"Knapsack problem {problems[0].name}"
+    if len(problems) > 1:
+        title = f"Means over {len(problems):,} knapsack problems"
     seeds = seed_range(seed, repeats, len(jobs))
-    return Sweep(title + ": their means" * (len(names) > 1), variants, jobs, seeds, [*MEASURES.values()])
+    return Sweep(title, variants, jobs, seeds, [*MEASURES.values()])
 
 
 def _with_changes(base: Mapping[str, Any], changes: Mapping[str, str]) -> Mapping[str, Any]:
-    return {key: value for key, value in base.items() if not spellings(key, changes)} | dict(changes)
+    return {key: value for key, value in base.items() if not spellings(key, changes)} | dict(
+        changes
+    )

@@ -75,11 +75,9 @@ CAPACITY = Experiment(
     "Keeping a knapsack to its capacities",
     "Fairley 2.4.2",
     _METHOD,
-    _cells(
-        "fixed penalty",
-        "constraints",
-        {"variable penalty": "variable_penalty", "oscillating": "oscillating", "removal": "removal"},
-    ),
+    _cells("fixed penalty", "constraints", {
+        "variable penalty": "variable_penalty", "oscillating": "oscillating", "removal": "removal"
+    }),
     [
         *_table(2, BEST, {
             "fixed penalty": _BEST,
@@ -101,7 +99,9 @@ CAPACITY = Experiment(
         }),
         *(_beats("removal", "fixed penalty", measure) for measure in (BEST, ONLINE, OFFLINE)),
     ],
-    note="NOTE1",
+    note="The thesis's on-line figure for the oscillating scheme is about half of ours. That is "
+        "what comes of recording the score of whichever function is in force, since that of every "
+        "other generation is next to nothing. We record the packing's value under every scheme.",
 )  # fmt: skip
 
 MATES = Experiment(
@@ -131,7 +131,10 @@ MATES = Experiment(
         }),
         *(_beats(cell, "fitness", ONLINE, "far higher") for cell in ("herd leader", "lek")),
     ],
-    note="NOTE2",
+    note="The thesis gives two on-line rows for the same default trials: 85.8% in Table 2.3, and "
+        "86.7% from Table 2.6 on. So it seems to have changed what an overloaded packing counts "
+        "for. Ours counts for 0, and our on-line figures tend to lie about a point below those of "
+        "its later tables.",
 )  # fmt: skip
 
 _CROSSOVERS = {
@@ -180,7 +183,12 @@ CROSSOVERS = Experiment(
         _beats("string of change", "one-point", MEAN),
         _beats("one-point", "two-point", MEAN),
     ],
-    note="NOTE3",
+    note="Our two-point crossover is a little better than one-point, where the thesis's is much worse. "
+        "Its mean of 91.1% is below the 93% that we get with no crossover at all, so its operator "
+        "cannot have been just an exchange of two parents' middles. Lamarckian crossover beats one-"
+        "point, but not uniform, from whose random masks its templates start. The on-line rows differ "
+        "as those of knapsack-mates do. By chance alone, one published row in ten should fall "
+        "outside the range of 20 studies.",
 )  # fmt: skip
 
 SHUFFLE = Experiment(
@@ -192,10 +200,13 @@ SHUFFLE = Experiment(
     [
         *_table(14, BEST, {"no shuffle": _BEST, "shuffle": (4015, 6100, 12310, 10387, 16103)}),
         *_table(15, ONLINE, {"no shuffle": _ONLINE, "shuffle": (3579, 5227, 10815, 9046, 14003)}),
-        *_table(16, OFFLINE, {"no shuffle": _OFFLINE, "shuffle": (4010, 6066, 12166, 10251, 15869)}),
+        *_table(
+            16, OFFLINE, {"no shuffle": _OFFLINE, "shuffle": (4010, 6066, 12166, 10251, 15869)}
+        ),
         *(_beats("shuffle", "no shuffle", measure) for measure in (BEST, OFFLINE)),
     ],
-    note="NOTE4",
+    note="Shuffling gains about 0.2% of the optimum, which is far less than the spread between two"
+    " studies, and at the edge of what 20 of them can show.",
 )
 
 _CONSTANTS = 0.0001, 0.0002, 0.0005, 0.001
@@ -214,7 +225,9 @@ def against_a_fixed_rate(name: str, is_fixed: bool, *, seed: int) -> Figures:
     for trial_seed, constant in enumerate(_CONSTANTS, seed * len(_CONSTANTS)):
         trials = [solve(each, seed=trial_seed, **_scheme(name, constant)) for each in petersen()]
         if is_fixed:
-            rates = zip(petersen(), (t.history["mutation_rate"].mean() for t in trials), strict=True)
+            rates = zip(
+                petersen(), (t.history["mutation_rate"].mean() for t in trials), strict=True
+            )
             trials = [solve(each, seed=trial_seed, mutation_rate=rate) for each, rate in rates]
         bests.append(_percent([trial.best for trial in trials]))
     return {MEAN: float(np.mean(bests))}
@@ -229,7 +242,7 @@ def _not(rule: Agreement) -> Agreement:
 
 
 def _rate(what: str, cell: str, published: float) -> Claim:
-    """The thesis gives one or two digits, which seem to be read from its graphs."""
+    """The thesis gives only one or two digits."""
     return Claim(what, f"{published:g}", near(cell, "late_mutation_rate", published, published / 4))
 
 
@@ -261,7 +274,10 @@ MUTATION = Experiment(
             for table, (name, rates) in enumerate(_SETTLED_RATES.items(), 12)
             for c, rate in zip(_CONSTANTS, rates, strict=True)
         ),
-        *(_rate(f"Figure 2.2, settled rate: {name}", name, 0.001) for name in ("online", "offline")),
+        *(
+            _rate(f"Figure 2.2, settled rate: {name}", name, 0.001)
+            for name in ("online", "offline")
+        ),
         *(_rate(f"Figure 2.11, settled rate: {name}", name, 0.005) for name in ("im1", "im2")),
         Claim(
             f"{MEAN}: dm1 against fixed like dm1",
@@ -279,7 +295,9 @@ MUTATION = Experiment(
         ),
         _rates("Figure 2.11: individual rates", ["im1", "im2"]),
     ],
-    "NOTE5",
+    "The settled rates agree, though most of ours are 10% to 20% lower. The slight "
+    "differences in performance that the thesis saw for DM2 and DM3 are too small for us to "
+    "tell from chance.",
 )
 
 EXPERIMENTS = CAPACITY, MATES, CROSSOVERS, MUTATION, SHUFFLE

@@ -1,0 +1,146 @@
+"""`saga knapsack`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from saga.engine import UsageError
+from saga.engine.dice import check_seed
+from saga.engine.experiments.knapsack.parameters import PARAMETERS, settled
+from saga.engine.experiments.knapsack.problems import Problem, chosen, petersen, read_problems
+from saga.engine.experiments.knapsack.solving import Trial, run_trial
+from saga.engine.experiments.knapsack.sweeping import plan_comparison
+from saga.engine.experiments.sweeping import DEFAULT_REPEATS
+from saga.engine.jit import announcing
+from saga.engine.spreadsheets import write_csv
+from saga_gui.cli.catalogue import print_settings
+from saga_gui.cli.command import Command, add_json, add_seed, add_settings, whole_number
+from saga_gui.cli.experimenting import add_folder, add_workers
+from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.progress import Bar
+from saga_gui.cli.sweeping import run_sweep, varied
+from saga_gui.cli.terminal import print_columns, print_json, say, say_compiling
+
+Solved = Sequence[tuple[Problem, Trial]]
+
+
+def _arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="problems in an OR-Library format (default: the five of the thesis)",
+    )
+    parser.add_argument(
+        "--problem",
+        action="append",
+        default=[],
+        metavar="N",
+        help="only this problem, by number or name; repeatable",
+    )
+    add_settings(parser, "-p", "parameters", "a parameter of the EA")
+    parser.add_argument("--list", action="store_true", help="list the parameters")
+    add_seed(parser, "the random seed, or the first of them")
+    parser.add_argument("--history", action="store_true", help="print each generation as CSV")
+    add_settings(parser, "--vary", "vary", "one value of a parameter to compare")
+    parser.add_argument(
+        "--seeds",
+        type=whole_number,
+        metavar="N",
+        help=f"how many random seeds to compare on (default: {DEFAULT_REPEATS})",
+    )
+    add_folder(parser, required=False)
+    add_workers(parser)
+    add_json(parser)
+
+
+def _knapsack(given: Namespace) -> int:
+    if given.list:
+        defaults = {setting.name: setting.default for setting in PARAMETERS}
+        print_settings("Parameters (-p KEY=VALUE)", PARAMETERS, defaults)
+        return 0
+    problems = chosen(read_problems(given.file) if given.file else petersen(), given.problem)
+    if given.history and (given.json or given.out):
+        raise UsageError("--history prints single trials as CSV, so leave out --json and --out.")
+    if given.out:
+        repeats = DEFAULT_REPEATS if given.seeds is None else given.seeds
+        how = {"vary": varied(given), "repeats": repeats, "seed": given.seed}
+        return run_sweep(plan_comparison(problems, dict(given.parameters), **how), given)
+    if given.vary or given.scheduler or given.force or (given.seeds, given.jobs) != (None, None):
+        raise UsageError("Trials on many seeds write a report. Name its folder with --out.")
+    solved = list(_solved(problems, given))
+    if given.history:
+        _print_history(solved)
+    elif given.json:
+        print_json({"problems": [_figures(*each) for each in solved]})
+    else:
+        _print_table(solved)
+    _warn(solved)
+    return 0
+
+
+def _solved(problems: Sequence[Problem], given: Namespace) -> Iterator[tuple[Problem, Trial]]:
+    check_seed(given.seed)
+    (parameters,) = settled(dict(given.parameters))
+    with on_interrupt(leave), announcing(say_compiling), closing(Bar()) as bar:
+        for done, problem in enumerate(problems, 1):
+            yield problem, run_trial(problem, parameters, given.seed)
+            bar.show(done / len(problems), f"problem {problem.name}")
+
+
+def _figures(problem: Problem, trial: Trial) -> dict[str, object]:
+    figures = {"problem": problem.name, "optimum": problem.optimum} | asdict(trial)
+    del figures["history"]
+    return figures | {"items": [item + 1 for item in trial.items]}
+
+
+def _print_history(solved: Solved) -> None:
+    write_csv([["problem", *solved[0][1].history.dtype.names]], sys.stdout)
+    for problem, trial in solved:
+        name = int(problem.name) if problem.name.isdecimal() else problem.name
+        write_csv(([name, *row] for row in trial.history.tolist()), sys.stdout)
+
+
+def _print_table(solved: Solved) -> None:
+    rows = [["Problem", "Optimum", "Best", "On-line", "Off-line", "Found at", "Items packed"]]
+    for problem, trial in solved:
+        rows.append(
+            [
+                problem.name,
+                f"{problem.optimum:.12g}" if problem.optimum else "-",
+                f"{trial.best:.12g}",
+                f"{trial.online:.7g}",
+                f"{trial.offline:.7g}",
+                f"{trial.found_at:,}" if trial.found_at else "-",
+                " ".join(str(item + 1) for item in trial.items) or "none",
+            ]
+        )
+    print_columns(rows)
+
+
+def _warn(solved: Solved) -> None:
+    if empty := [problem.name for problem, trial in solved if not trial.found_at]:
+        say(
+            f"No packing of any value fitted in problem {', '.join(empty)}. If any can, "
+            "-p constraints=removal makes every packing fit."
+        )
+    for problem, trial in solved:
+        if problem.optimum and trial.best > problem.optimum * (1 + 1e-9):
+            say(f"Problem {problem.name} has a packing above its stated optimum. Check the file.")
+
+
+KNAPSACK = Command(
+    "knapsack",
+    "run the thesis's EA on knapsack problems, or compare its settings",
+    _arguments,
+    _knapsack,
+    (
+        "saga knapsack",
+        "saga knapsack mknap1.txt --problem 7 -p constraints=removal -p crossover=uniform",
+        "saga knapsack --vary mate=random --vary mate=lek --seeds 50 --out mates",
+    ),
+)
