@@ -68,7 +68,9 @@ def widen_to_match(nursery: Nursery, rule: int) -> None:
 
 
 @kernel
-def no_match(nursery: Nursery, plan: Record, p_new_action: float, strength: float) -> int:
+def no_match(
+    nursery: Nursery, plan: Record, p_new_action: float, strength: float, replaces: bool
+) -> int:
     """Give the slot of the new rule, or NOTHING if none can be made."""
     game, dice = nursery.game, nursery.desk.dice
     parent = _nearest(game, plan, dice)
@@ -83,4 +85,4 @@ def no_match(nursery: Nursery, plan: Record, p_new_action: float, strength: floa
                 break
         else:
             return NOTHING
-    return adopt(nursery, plan, Operator.NO_MATCH, 0.0, NOTHING)
+    return adopt(nursery, plan, Operator.NO_MATCH, 0.0, parent if replaces else NOTHING)

@@ -1,5 +1,7 @@
 """Thesis 5.4.2 (b)."""
 
+from functools import partial
+
 import pytest
 
 from saga.engine.operators.no_match import no_match
@@ -8,9 +10,9 @@ from support.bench import THESIS, Bench, draws, outcomes, rules_of
 pytestmark = pytest.mark.usefixtures("plain_python")
 
 
-def cover(bench, p_new_action=0.0):
+def cover(bench, p_new_action=0.0, replaces=False):
     assert not bench.matching()
-    slot = no_match(bench.nursery, bench.plan, p_new_action, 10.0)
+    slot = no_match(bench.nursery, bench.plan, p_new_action, 10.0, replaces)
     assert bench.matching() == [slot]
 
 
@@ -36,6 +38,13 @@ def cover(bench, p_new_action=0.0):
 def test_a_copy_is_widened_until_it_matches(before, sensed, after):
     old, new = (f"IF {tests} THEN (wait, TRUE) (0110)" for tests in (before, after))
     assert outcomes(old, cover, 3, **sensed) == {rules_of(old, new)}
+
+
+def test_the_copy_can_take_its_parents_place_unless_that_is_locked():
+    old, new = (f"IF (speed, {low}, 30) THEN (wait, TRUE)" for low in (20, 10))
+    replace = partial(cover, replaces=True)
+    assert outcomes(old, replace, 3, speed=10) == {rules_of(new)}
+    assert outcomes(f"{old} [locked]", replace, 3, speed=10) == {rules_of(old, new)}
 
 
 def test_the_parent_has_the_greatest_share_of_conditions_that_hold_and_can_act():

@@ -67,7 +67,7 @@ def _cycle(saga: Saga) -> None:
         match(game, plan, False)
         if game.referee.candidates or last_try:
             break
-        no_match(nursery, plan, knobs.p_na, knobs.initial_strength)
+        no_match(nursery, plan, knobs.p_na, knobs.initial_strength, knobs.no_match_replaces)
     _compete(saga, plan)
     settle(saga.bank, game, plan)
     for place in range(game.referee.candidates):

@@ -19,6 +19,7 @@ NUMBERS = (
     Setting("initial_strength", 10.0, "The strength of a random or NO_MATCH rule.", 1e-6, 1e9),
     Setting("threshold", 100, "A plan's episodes before operators start, NO_MATCH aside.", 0, 1e9),
     _probability("p_na", 0.1, "The chance that NO_MATCH also gives its rule a new action."),
+    Setting("no_match_replaces", False, "Whether NO_MATCH's rule takes its parent's place."),
     _probability("p_go", 0.9, "The weight of generalising a rule after a success."),
     _probability("p_coup", 0.9, "The weight of COUPLING after a success."),
     _probability("p_cv", 0.1, "The weight of CONSTANT_TO_VARIABLE after a success."),
