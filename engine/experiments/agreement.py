@@ -9,7 +9,7 @@ import numpy as np
 from saga.engine.experiments.comparing import compare, estimate_text, number_text
 from saga.engine.experiments.results import Cell
 from saga.engine.experiments.statistics import RISK, Estimate, fisher, mean_of, median_of
-from saga.engine.play.tally import _wilson as wilson
+from saga.engine.play.tally import wilson
 
 Cells = Mapping[str, Cell]
 

@@ -106,7 +106,7 @@ def do_batches(
     def missing() -> Iterator[tuple[Job, int]]:
         for place in range(max(len(batch.seeds) for batch in batches)):
             for job, seeds, _ in batches:
-                if place < len(seeds) and not ledger.has(job.fingerprint, seeds[place]):
+                if place < len(seeds) and ledger.figures(job.fingerprint, seeds[place]) is None:
                     yield job, seeds[place]
 
     runs = sum(len(batch.seeds) for batch in batches)
@@ -118,6 +118,8 @@ def do_batches(
         if not workers.pending:
             break
         for job, seed, figures, error in collected(workers, ledger, watcher):
+            if job.fingerprint not in stems:  # left over from a search on the same workers
+                continue
             for name, data in figures.items():
                 if isinstance(data, bytes):
                     write_bytes(folder / f"{stems[job.fingerprint]}-seed{seed}-{name}", data)

@@ -9,7 +9,7 @@ import numpy as np
 
 from saga.engine.counting import counted
 from saga.engine.experiments.results import Cell, Results
-from saga.engine.experiments.statistics import RISK, Estimate, holm, mean_of, signed_rank
+from saga.engine.experiments.statistics import RISK, Estimate, holm, median_of, signed_rank
 
 
 class Yardstick(NamedTuple):
@@ -55,7 +55,7 @@ class Comparison:
     higher: int  # seeds
     lower: int
     equal: int
-    difference: Estimate  # the mean
+    difference: Estimate  # the median
     direction: int  # 1 if the cell's is higher, on the whole, and -1 if lower
     p: float  # already raised, to allow for...
     family: int = 1  # ...this many comparisons
@@ -84,7 +84,7 @@ class Comparison:
         counts = f"higher on {counted(self.higher, 'seed')}, lower on {self.lower:,}"
         parts = [counts + f", equal on {self.equal:,}" * bool(self.equal)]
         if not math.isnan(self.difference.value):
-            parts.append(f"mean difference {estimate_text(self.difference)}")
+            parts.append(f"median difference {estimate_text(self.difference)}")
         return "; ".join([*parts, f"p = {self.p:.2g}" if self.p >= 1e-6 else "p < 0.000001"])
 
 
@@ -96,8 +96,8 @@ def compare(cell: Cell, baseline: Cell, figure: str) -> Comparison:
     differences = np.subtract(ours, theirs, out=np.zeros(len(ours)), where=ours != theirs)
     p, direction = signed_rank(differences)
     higher, lower, equal = (int(np.sum(np.sign(differences) == sign)) for sign in (1, -1, 0))
-    mean = mean_of(differences if np.isfinite(ours).all() else ours)
-    return Comparison(cell, baseline, figure, higher, lower, equal, mean, direction, p)
+    median = median_of(differences) if np.isfinite([ours, theirs]).all() else Estimate(math.nan)
+    return Comparison(cell, baseline, figure, higher, lower, equal, median, direction, p)
 
 
 def comparisons(results: Results, baseline: Cell | None = None) -> list[Comparison]:
@@ -128,8 +128,9 @@ def findings(found: Sequence[Comparison]) -> list[str]:
             if each.is_real:
                 sides.setdefault(each.verdict, []).append(title_of(each.figure))
         if sides:
-            how = ", but ".join(f"{side} in {_listed(titles)}" for side, titles in sides.items())
-            sentences.append(f'Against "{found[0].baseline.name}", "{name}" is {how}.')
+            than = f'than "{found[0].baseline.name}"'
+            hows = (f"{side} {than} in {_listed(titles)}" for side, titles in sides.items())
+            sentences.append(f'"{name}" is {", but ".join(hows)}.')
         else:
             (unclear if any(each.higher + each.lower for each in own) else same).append(f'"{name}"')
     if same:

@@ -21,7 +21,6 @@ MOST_STRENGTHS = 50
 def totals(run: Run, world: World) -> Figures:
     """Give the figures of `saga run --json`, on-line payoff, and the episode of the first win."""
     status, progress = run.status, run.progress
-    played = progress["episodes"].sum()
     won_at = progress["episode"][progress["wins"] > 0]
     return {
         "episodes": status.episodes,
@@ -29,8 +28,7 @@ def totals(run: Run, world: World) -> Figures:
         "learn_seconds": status.learn_seconds,
         "wins": status.wins,
         "rules": len(best.rules) if (best := run.best()) else 0,
-        # An exact sum does not depend on how the rows lie in memory.
-        "online_payoff": math.fsum(progress["payoff"].tolist()) / played if played else None,
+        "online_payoff": run.online_payoff,
         "first_win": (won_at[0] if len(won_at) else math.inf) if world.has_wins else None,
     }
 
@@ -42,6 +40,8 @@ def events(run: Run, world: World) -> Figures:
 
 def frozen(run: Run, world: World, episodes: int | None = None) -> Figures:
     """Score the best plan as `saga eval` would or, for a table, on its held-out rows."""
+    if run.plays_a_mix:  # frozen, only its strongest rule would ever act
+        return {}
     score = run.score if world.held_out else evaluate(run.best_plan(), world, episodes=episodes)
     return {
         "frozen_win_rate": score.win_rate if score else None,

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from saga.engine.errors import FileError
 from saga.engine.experiments.jobs import FilesWanted
 from saga.engine.worlds import parts, runs_code
-from saga.engine.worlds.user_code import _sources as sources_of
+from saga.engine.worlds.user_code import sources_of
 
 Files = Mapping[str, bytes]  # by their paths from the world's folder
 

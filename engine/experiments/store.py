@@ -55,10 +55,14 @@ def design_in(folder: Path) -> dict[str, Any]:
         return {}
     with database_at(folder / STORE, "rwc") as database:  # a kill may have left it empty
         stored = database.execute("SELECT json FROM design").fetchall()
+        return _decoded(stored[0][0]) if stored else {}
+
+
+def _decoded(text: str) -> dict[str, Any]:
     try:
-        return dict(json.loads(stored[0][0])) if stored else {}
+        return dict(json.loads(text))
     except (ValueError, TypeError) as fault:
-        raise damaged(folder / STORE, fault) from None
+        raise sqlite3.DatabaseError(fault) from None
 
 
 def delete_store(folder: Path) -> None:
@@ -81,10 +85,11 @@ class Ledger:
         self._database.execute("INSERT INTO design VALUES (?)", [json.dumps(design)])
         self.save()
 
-    def has(self, job: str, seed: int) -> bool:
-        """Say whether a run has succeeded. One that failed deserves another try."""
-        query = "SELECT 1 FROM runs WHERE job = ? AND seed = ? AND error IS NULL"
-        return bool(self._database.execute(query, [job, seed]).fetchall())
+    def figures(self, job: str, seed: int) -> dict[str, Any] | None:
+        """Give a run's figures if it has succeeded. One that failed deserves another try."""
+        query = "SELECT figures FROM runs WHERE job = ? AND seed = ? AND error IS NULL"
+        found = self._database.execute(query, [job, seed]).fetchall()
+        return _decoded(found[0][0]) if found else None
 
     def add(self, job: str, seed: int, figures: Figures, error: str | None) -> None:
         plain = {}

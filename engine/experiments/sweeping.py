@@ -27,6 +27,7 @@ from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.experiments.store import design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
+from saga.engine.experiments.workers import Workers
 from saga.engine.names import suggestion
 from saga.engine.runs.description import Setup, Status
 from saga.engine.runs.reader import Run
@@ -69,31 +70,31 @@ class Sweep:
 
         They go to `jobs` new processes, to the Dask `scheduler` at an address, or to `executor`.
         """
-        folder = Path(out)
+        with workers_at(jobs, scheduler, executor) as workers:
+            return self.run_on(workers, Path(out), force, watcher or SweepWatcher())
+
+    def run_on(self, workers: Workers, folder: Path, force: bool, watcher: SweepWatcher) -> Results:
         batches = [Batch(job, self.seeds, f"cell{n}") for n, job in enumerate(self.jobs, 1)]
-        with (
-            workers_at(jobs, scheduler, executor) as workers,
-            claimed(folder, (REPORT, TABLE), force, "sweep"),
-        ):
-            self._check_that_it_extends(folder)
+        with claimed(folder, (REPORT, TABLE), force, "sweep"):
+            if not self.extends(folder):
+                raise UsageError(
+                    f"{folder} holds a sweep with other settings, seeds or files, or from another "
+                    "version. Choose another folder, or replace it by --force."
+                )
             with ledger_in(folder) as ledger:
                 ledger.set_design(self._design())
-                do_batches(batches, folder, ledger, workers, watcher or SweepWatcher())
+                do_batches(batches, folder, ledger, workers, watcher)
             results = Results(folder)
             write_sweep_files(results)
         return results
 
-    def _check_that_it_extends(self, folder: Path) -> None:
-        """More values or seeds may join a sweep, but none of its results may be dropped."""
+    def extends(self, folder: Path) -> bool:
+        """Say whether every run that a folder was meant for is one of this sweep's."""
         if not design_in(folder):
-            return
+            return True
         earlier = Results(folder)
         kept = {cell.job for cell in earlier.cells} <= {job.fingerprint for job in self.jobs}
-        if not (kept and earlier.seeds[0] in self.seeds and earlier.seeds[-1] in self.seeds):
-            raise UsageError(
-                f"{folder} holds a sweep with other settings, seeds or files, or from another "
-                "version. Choose another folder, or replace it with --force."
-            )
+        return kept and earlier.seeds[0] in self.seeds and earlier.seeds[-1] in self.seeds
 
     def _design(self) -> dict[str, Any]:
         cells = [
@@ -138,11 +139,23 @@ def plan_sweep(
     title, variants_of = QUESTIONS[ask] if ask else ("", partial(grid, vary=vary or {}))
     variants = variants_of(base)
     seeds = seed_range(seed, repeats, len(variants))
-    every = (*frozen_score(eval_episodes), events, seed_strengths, *measures)
+    every = (*frozen_score(eval_episodes), *measures)
+    return checked_sweep(title, variants, seeds, compare or list(YARDSTICKS), every, keep_runs)
+
+
+def checked_sweep(
+    title: str,
+    variants: Sequence[Variant],
+    seeds: range,
+    compared: Sequence[str],
+    measures: Sequence[Measure],
+    keep_runs: bool = False,
+) -> Sweep:
+    every = (*measures, events, seed_strengths)
     jobs = [Runs(**each.settings, measures=every, keep=keep_runs).checked() for each in variants]
     check_distinct(variants, jobs)
     title = title or f"A sweep of {Path(jobs[0].setup.world).name}"
-    return Sweep(title, variants, jobs, seeds, list(dict.fromkeys(compare or YARDSTICKS)))
+    return Sweep(title, variants, jobs, seeds, list(dict.fromkeys(compared)))
 
 
 def check_distinct(variants: Sequence[Variant], jobs: Sequence[Job]) -> None:
@@ -168,21 +181,15 @@ def frozen_score(episodes: int | None) -> tuple[Measure, ...]:
     return () if episodes == 0 else (partial(frozen, episodes=episodes),)
 
 
-def sweep(
-    world: Where,
-    *,
-    out: str | Path,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    executor: Executor | None = None,
-    force: bool = False,
-    watcher: SweepWatcher | None = None,
-    **settings: Any,
-) -> Results:
-    """Plan a sweep and run it. The other arguments are those of `plan_sweep`."""
-    return plan_sweep(world, **settings).run(
-        out, jobs=jobs, scheduler=scheduler, executor=executor, force=force, watcher=watcher
-    )
+def sweep(world: Where, *, out: str | Path, **arguments: Any) -> Results:
+    """Plan a sweep and run it, with the arguments of `plan_sweep` and of `Sweep.run`."""
+    running = taken_for_running(arguments)
+    return plan_sweep(world, **arguments).run(out, **running)
+
+
+def taken_for_running(arguments: dict[str, Any]) -> dict[str, Any]:
+    names = "jobs", "scheduler", "executor", "force", "watcher"
+    return {name: arguments.pop(name) for name in names if name in arguments}
 
 
 def open_run(

@@ -1,17 +1,21 @@
 """Handing jobs to a pool, a few at a time, so that neither a failure nor a death loses others."""
 
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from saga.engine.errors import SagaError
 from saga.engine.experiments.jobs import Figures, FilesWanted, Job
 from saga.engine.experiments.pools import Pool, tell_of_compiling
 from saga.engine.jit import announcing
 from saga.engine.versions import engine_version
+from saga.engine.worlds.user_code import world_folders
 
 TICK_SECONDS = 0.2
 DIED = "Its process died, and again when it ran alone. It may have crashed, or run out of memory."
+
+Reply: TypeAlias = tuple[Figures, str | None] | None  # None asks for the job with its files
 
 
 class Task(NamedTuple):
@@ -27,19 +31,25 @@ class Outcome(NamedTuple):
     error: str | None = None
 
 
-def attempt(job: Job, seed: int, version: str) -> tuple[Figures, str | None]:
+def attempt(job: Job, seed: int, version: str, folders: Sequence[str]) -> Reply:
     """Do a job in a worker. Its failure comes back as text, which any parent can unpickle."""
     if version != engine_version():
         raise SagaError("A worker has another version of SAGA Workbench. Install this one there.")
+    # A spawned process inherits sys.path, where one world's modules could hide another's.
+    world_folders.extend({*folders} - {*world_folders})
     try:
         with announcing(tell_of_compiling):
             return job(seed), None
     except FilesWanted:
-        raise
+        return None
     except SagaError as error:
         return {}, str(error)
     except (Exception, SystemExit) as error:
         return {}, f"{type(error).__name__}: {error}"
+
+
+def _surroundings() -> tuple[str, tuple[str, ...]]:
+    return engine_version(), tuple(world_folders)
 
 
 class Workers:
@@ -52,7 +62,7 @@ class Workers:
         self.pool = pool
         self._waiting: deque[Task] = deque()
         self._suspects: deque[Task] = deque()
-        self._running: dict[Future[tuple[Figures, str | None]], Task] = {}
+        self._running: dict[Future[Reply], Task] = {}
         self._alone = self._hurt = False
 
     @property
@@ -75,10 +85,11 @@ class Workers:
         for future in done:
             task = self._running.pop(future)
             try:
-                outcomes.append(Outcome(task.job, task.seed, *future.result()))
-            except FilesWanted:
-                queue = self._suspects if self._alone else self._waiting
-                queue.appendleft(task._replace(with_files=True))
+                if reply := future.result():
+                    outcomes.append(Outcome(task.job, task.seed, *reply))
+                else:
+                    queue = self._suspects if self._alone else self._waiting
+                    queue.appendleft(task._replace(with_files=True))
             except self.pool.deaths:
                 self._hurt = True
                 if self._alone:
@@ -103,7 +114,7 @@ class Workers:
             task = queue[0]
             job = task.job if task.with_files else task.job.without_files()
             try:
-                future = self.pool.executor.submit(attempt, job, task.seed, engine_version())
+                future = self.pool.executor.submit(attempt, job, task.seed, *_surroundings())
             except self.pool.deaths:
                 self._hurt = True
                 return

@@ -53,7 +53,7 @@ def sums_of(tally: Record) -> dict[str, float]:
     return dict(zip(tally.dtype.names, tally.tolist(), strict=True))
 
 
-def _wilson(rate: float, count: int) -> tuple[float, float]:
+def wilson(rate: float, count: int) -> tuple[float, float]:
     """Give Wilson's score interval, which is sound even at 0 and 1."""
     pull = Z_95**2 / count
     half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
@@ -65,7 +65,7 @@ def summarise(sums: Mapping[str, float], has_wins: bool, cases: int | None) -> S
     """Score a TALLY. In a world of only so many `cases`, playing them all leaves no doubt."""
     count = int(sums["episodes"])
     rate, mean = sums["wins"] / count, sums["payoff"] / count
-    wins, payoffs = _wilson(rate, count), None
+    wins, payoffs = wilson(rate, count), None
     if cases and count % cases == 0:
         wins, payoffs = (rate, rate), (mean, mean)
     elif count > 1:

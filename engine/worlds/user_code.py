@@ -91,7 +91,7 @@ def blaming(place: str) -> Iterator[None]:
 
 def version_of(path: Path) -> str:
     """Hash a file together with the modules beside it that it imports."""
-    return hashlib.sha256(b"\0".join(_sources(path).values())).hexdigest()[:16]
+    return hashlib.sha256(b"\0".join(sources_of(path).values())).hexdigest()[:16]
 
 
 def run_file(path: Path) -> ModuleType:
@@ -107,7 +107,7 @@ def _run(path: Path, version: str) -> ModuleType | WorldError:
     # Compiled kernels are cached under their module's name, so it changes with every edit.
     module = sys.modules[f"saga_world_{version}"] = ModuleType(f"saga_world_{version}")
     module.__file__ = str(path)
-    sources = _sources(path)
+    sources = sources_of(path)
     neighbours = {each.relative_to(path.parent).parts[0].removesuffix(".py") for each in sources}
     for name, earlier in list(sys.modules.items()):
         if name.partition(".")[0] in neighbours and _came_from_a_world_folder(earlier):
@@ -121,27 +121,27 @@ def _run(path: Path, version: str) -> ModuleType | WorldError:
     return module
 
 
-_folders: list[str] = []
+world_folders: list[str] = []  # those that are on sys.path only for the sake of a world
 
 
 def _came_from_a_world_folder(module: ModuleType) -> bool:
     file = Path(getattr(module, "__file__", None) or "")
     levels = module.__name__.count(".") + (file.stem == "__init__")
-    return any(str(folder) in _folders for folder in file.parents[levels : levels + 1])
+    return any(str(folder) in world_folders for folder in file.parents[levels : levels + 1])
 
 
 def search_beside(path: Path) -> None:
     """Let a world import its neighbours: after the libraries, and before other worlds' own."""
     if str(path.parent) not in sys.path:
-        _folders.append(str(path.parent))
+        world_folders.append(str(path.parent))
         sys.path.append(str(path.parent))
-    for other in _folders:
+    for other in world_folders:
         if other != str(path.parent) and other in sys.path:
             sys.path.remove(other)
             sys.path.append(other)
 
 
-def _sources(path: Path) -> dict[Path, bytes]:
+def sources_of(path: Path) -> dict[Path, bytes]:
     sources: dict[Path, bytes] = {}
     waiting = [path]
     while waiting:

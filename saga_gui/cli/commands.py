@@ -4,56 +4,43 @@ import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from pkgutil import resolve_name
+from typing import NoReturn, cast
 
 from saga.engine import SagaError, UsageError
 from saga.engine.names import suggestion
-from saga_gui.cli import (
-    catalogue,
-    comparing,
-    demo,
-    editing,
-    explain,
-    exporting,
-    inspecting,
-    knapsack,
-    learning,
-    new_world,
-    predicting,
-    reproducing,
-    scoring,
-    simplifying,
-    sweeping,
-    window,
-)
+from saga_gui.cli import window
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import say
 
+# Where each is, so that a command loads only its own code.
 COMMANDS = {
-    command.name: command
-    for command in (
-        demo.DEMO,
-        catalogue.WORLDS_COMMAND,
-        catalogue.LEARNERS_COMMAND,
-        new_world.NEW_WORLD,
-        editing.CHECK,
-        editing.FMT,
-        learning.RUN,
-        learning.RESUME,
-        scoring.EVAL,
-        predicting.PREDICT,
-        simplifying.SIMPLIFY,
-        exporting.EXPORT,
-        inspecting.INSPECT,
-        explain.EXPLAIN,
-        comparing.DIFF,
-        comparing.EDIT,
-        sweeping.SWEEP,
-        sweeping.RERUN,
-        reproducing.REPRODUCE,
-        knapsack.KNAPSACK,
-    )
+    "demo": "demo:DEMO",
+    "worlds": "catalogue:WORLDS_COMMAND",
+    "learners": "catalogue:LEARNERS_COMMAND",
+    "new-world": "new_world:NEW_WORLD",
+    "check": "editing:CHECK",
+    "fmt": "editing:FMT",
+    "run": "learning:RUN",
+    "resume": "learning:RESUME",
+    "eval": "scoring:EVAL",
+    "predict": "predicting:PREDICT",
+    "simplify": "simplifying:SIMPLIFY",
+    "export": "exporting:EXPORT",
+    "inspect": "inspecting:INSPECT",
+    "explain": "explain:EXPLAIN",
+    "diff": "comparing:DIFF",
+    "edit": "comparing:EDIT",
+    "sweep": "sweeping:SWEEP",
+    "rerun": "sweeping:RERUN",
+    "tune": "tuning:TUNE",
+    "reproduce": "reproducing:REPRODUCE",
+    "knapsack": "knapsack:KNAPSACK",
 }
+
+
+def find_command(name: str) -> Command:
+    return cast(Command, resolve_name(f"saga_gui.cli.{COMMANDS[name]}"))
 
 
 class _Parser(ArgumentParser):
@@ -74,7 +61,7 @@ def carry_out(arguments: Sequence[str]) -> int:
     """Run the command that the first argument names, or else open the window."""
     try:
         if arguments and arguments[0] in COMMANDS:
-            command = COMMANDS[arguments[0]]
+            command = find_command(arguments[0])
             return command.carry_out(_parser(command).parse_intermixed_args(arguments[1:]))
         return _without_command(arguments)
     except UsageError as error:
@@ -114,7 +101,7 @@ def _main_parser() -> ArgumentParser:
         "With no command, the window opens. `saga COMMAND --help` explains a command.",
         "",
         "commands:",
-        *(f"  {name:{width}}  {command.summary}" for name, command in COMMANDS.items()),
+        *(f"  {name:{width}}  {find_command(name).summary}" for name in COMMANDS),
     ]
     examples = [
         "saga demo",

@@ -1,12 +1,14 @@
 """What `sweep`, `tune` and `reproduce` share: their flags, and following them from a terminal."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from saga.engine.counting import counted
 from saga.engine.experiments.batches import Progress, SweepWatcher
+from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga_gui.cli.command import whole_number
 from saga_gui.cli.interrupts import leave, on_interrupt
@@ -33,6 +35,26 @@ def add_workers(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786"
+    )
+
+
+def working(given: Namespace) -> dict[str, Any]:
+    """Turn the flags of `add_folder` and `add_workers` into arguments."""
+    return {name: getattr(given, name) for name in ("out", "force", "jobs", "scheduler")}
+
+
+def varied(given: Namespace) -> dict[str, list[str]]:
+    return {key: [value for other, value in given.vary if other == key] for key, _ in given.vary}
+
+
+def add_repeats(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--seeds",
+        dest="repeats",
+        type=whole_number,
+        default=DEFAULT_REPEATS,
+        metavar="N",
+        help=f"{meaning} (default: %(default)s)",
     )
 
 

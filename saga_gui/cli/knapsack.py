@@ -18,10 +18,10 @@ from saga.engine.jit import announcing
 from saga.engine.spreadsheets import write_csv
 from saga_gui.cli.catalogue import print_settings
 from saga_gui.cli.command import Command, add_json, add_seed, add_settings, whole_number
-from saga_gui.cli.experimenting import add_folder, add_workers
+from saga_gui.cli.experimenting import add_folder, add_workers, varied
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.progress import Bar
-from saga_gui.cli.sweeping import run_sweep, varied
+from saga_gui.cli.sweeping import run_sweep
 from saga_gui.cli.terminal import print_columns, print_json, say, say_compiling
 
 Solved = Sequence[tuple[Problem, Trial]]

@@ -5,10 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from saga.engine import Run, learn, resume
+from saga.engine import Run, UsageError, learn, resume
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
 from saga.engine.counting import counted
-from saga.engine.learners import DEFAULT_LEARNER
+from saga.engine.learners import DEFAULT_LEARNER, find_learner
+from saga.engine.learners.settings_file import load_settings
 from saga.engine.worlds import parts
 from saga_gui.cli.command import (
     Command,
@@ -44,9 +45,14 @@ def add_run_settings(parser: ArgumentParser, seed_meaning: str) -> None:
     parser.add_argument("--trust", action="store_true", help=SUPPRESS)  # to name it is to trust it
     parser.add_argument(
         "--learner",
-        default=DEFAULT_LEARNER,
         metavar="NAME",
-        help="how to learn (default: %(default)s; `saga learners` lists them)",
+        help=f"how to learn (default: {DEFAULT_LEARNER}; `saga learners` lists them)",
+    )
+    parser.add_argument(
+        "--settings",
+        type=Path,
+        metavar="FILE.toml",
+        help="take the learner and its parameters from a file of `saga tune`; -p overrides them",
     )
     add_settings(parser, "-p", "parameters", "a parameter (`saga learners NAME` lists them)")
     parser.add_argument(
@@ -64,11 +70,15 @@ def add_run_settings(parser: ArgumentParser, seed_meaning: str) -> None:
 
 def run_settings(given: Namespace) -> dict[str, Any]:
     """Turn those flags, but for the random seed, into arguments of `learn`."""
+    stored = load_settings(given.settings) if given.settings else {}
+    learner = find_learner(given.learner or stored.get("learner", DEFAULT_LEARNER)).name
+    if stored and learner != stored["learner"]:
+        raise UsageError(f"{given.settings} is for {stored['learner']}, not for {learner}.")
     return {
         "world": given.world,
         "options": dict(given.options),
-        "learner": given.learner,
-        "parameters": dict(given.parameters),
+        "learner": learner,
+        "parameters": stored.get("parameters", {}) | dict(given.parameters),
         "seeds": given.seeds,
         "episodes": given.episodes,
         "seconds": given.seconds,

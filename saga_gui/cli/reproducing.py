@@ -8,7 +8,7 @@ from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.reproduction_report import AGREES, tally_text
 from saga.engine.experiments.reproducing import reproduce
 from saga_gui.cli.command import Command, whole_number
-from saga_gui.cli.experimenting import add_folder, add_workers, watching
+from saga_gui.cli.experimenting import add_folder, add_workers, watching, working
 from saga_gui.cli.terminal import print_columns, say
 
 
@@ -32,15 +32,7 @@ def _reproduce(given: Namespace) -> int:
     if given.out is None:
         raise UsageError("Give a folder for the report, with --out DIR.")
     with watching() as watcher:
-        found = reproduce(
-            *given.names,
-            out=given.out,
-            repeats=given.seeds,
-            jobs=given.jobs,
-            scheduler=given.scheduler,
-            force=given.force,
-            watcher=watcher,
-        )
+        found = reproduce(*given.names, **working(given), repeats=given.seeds, watcher=watcher)
     for experiment, _, verdicts, fault in found:
         print(f"{experiment.name}: {experiment.title} ({experiment.source})")
         if fault:

@@ -1,7 +1,6 @@
 """`saga sweep` and `saga rerun`."""
 
 from argparse import ArgumentParser, Namespace
-from collections import defaultdict
 from pathlib import Path
 
 from saga.engine.experiments.comparing import (
@@ -15,7 +14,7 @@ from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.sweep_report import TABLE
 from saga.engine.experiments.results import Results
 from saga.engine.experiments.statistics import median_of
-from saga.engine.experiments.sweeping import DEFAULT_REPEATS, Sweep, open_run, plan_sweep
+from saga.engine.experiments.sweeping import Sweep, open_run, plan_sweep
 from saga.engine.experiments.variants import QUESTIONS
 from saga_gui.cli.command import (
     Command,
@@ -25,7 +24,15 @@ from saga_gui.cli.command import (
     add_trust,
     whole_number,
 )
-from saga_gui.cli.experimenting import add_eval_episodes, add_folder, add_workers, watching
+from saga_gui.cli.experimenting import (
+    add_eval_episodes,
+    add_folder,
+    add_repeats,
+    add_workers,
+    varied,
+    watching,
+    working,
+)
 from saga_gui.cli.learning import add_run_settings, report_run, run_settings
 from saga_gui.cli.progress import following
 from saga_gui.cli.terminal import INTERRUPTED, print_columns, print_json, prints_aside, say, typed
@@ -35,14 +42,7 @@ _SHOWN = "frozen_payoff", "online_payoff", "wins", "first_win"
 
 def _sweep_arguments(parser: ArgumentParser) -> None:
     add_run_settings(parser, "the first random seed")
-    parser.add_argument(
-        "--seeds",
-        dest="repeats",
-        type=whole_number,
-        default=DEFAULT_REPEATS,
-        metavar="N",
-        help="how many random seeds each cell gets (default: %(default)s)",
-    )
+    add_repeats(parser, "how many random seeds each cell gets")
     add_settings(
         parser,
         "--vary",
@@ -81,33 +81,19 @@ def _sweep(given: Namespace) -> int:
     return run_sweep(planned, given)
 
 
-def varied(given: Namespace) -> dict[str, list[str]]:
-    vary = defaultdict(list)
-    for key, value in given.vary:
-        vary[key].append(value)
-    return vary
-
-
 def run_sweep(planned: Sweep, given: Namespace) -> int:
     with watching() as watcher:
-        results = planned.run(
-            given.out,
-            jobs=given.jobs,
-            scheduler=given.scheduler,
-            force=given.force,
-            watcher=watcher,
-        )
+        results = planned.run(**working(given), watcher=watcher)
     sentences = findings(comparisons(results))
     if given.json:
         files = {"report": str(results.folder / REPORT), "results": str(results.folder / TABLE)}
         print_json(watcher.progress._asdict() | files | {"findings": sentences})
     else:
         _print_results(results, sentences)
-    for cell, row in results.failures():
-        failed = watcher.progress.failed
-        say(f"{failed:,} of the runs failed. The first, {cell.name} on seed {row.seed}:")
+    if failure := next(results.failures(), None):
+        (cell, row), failed = failure, watcher.progress.failed
+        say(f"\n{failed:,} of the runs failed. The first was {cell.name}, on seed {row.seed}:")
         say(row.error)
-        break
     return watcher.exit_code
 
 

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from saga.engine.dice import MOST_SEED
 from saga.engine.errors import UsageError
+from saga.engine.files import write_text
 from saga.engine.learners import DEFAULT_LEARNER, LEARNERS
 from saga.engine.learners.learner import Learner
+from saga.engine.learners.settings_file import load_settings, settings_text
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sessions import MOST_EPISODES
 from saga.engine.settings import Setting, Value, as_text, settle
@@ -56,6 +59,16 @@ class Launch:
     def reset_parameters(self) -> None:
         self._parameters[self.learner.name].clear()
         self._changed.emit(Change.LAUNCH)
+
+    def load(self, path: Path) -> None:
+        """Take the learner and parameters of a settings file."""
+        stored = load_settings(path)
+        learner = LEARNERS[stored["learner"]]
+        self._parameters[learner.name] = settle(learner.parameters, stored["parameters"], "", "")
+        self.choose(learner=learner.name)
+
+    def save(self, path: Path) -> None:
+        write_text(path, settings_text(self.learner.name, self.parameters()))
 
     def adopt(self, run: Run) -> None:
         """Take a run's settings, so that it can be run again."""

@@ -21,6 +21,7 @@ MOST_RECENT = 10
 _Button = QMessageBox.StandardButton
 _Keys = QKeySequence.StandardKey
 _RULES, _RUNS = "Rule files (*.rules)", "Runs (*.saga)"
+_SETTINGS = "Settings (*.toml)"
 _SUFFIXES = {"english": "txt", "python": "py"}  # of the formats whose name is not their suffix
 _FORMATS = {_SUFFIXES.get(name, name): name for name in FORMATS}
 
@@ -62,6 +63,9 @@ class FileMenu:
         adopt = self._replacing(bench.adopt_setup)
         setup = add("Load se&tup", adopt, when=lambda: browser.run)
         setup.setStatusTip("Put the run's seed in the editor, and its settings in the toolbar.")
+        tuned = add("Load settin&gs…", self._load_settings)
+        tuned.setStatusTip("Take a learner and its parameters from a file, as `saga tune` writes.")
+        add("Save sett&ings…", self._save_settings)
         add("De&lete run…", self._delete_run, when=lambda: browser.run and not bench.runner.busy)
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q")
@@ -103,6 +107,15 @@ class FileMenu:
             figure.save(chosen[0])
             self._bench.said.emit(f"Saved the plot as {chosen[0]}.")
 
+    def _load_settings(self) -> None:
+        if path := self._choose_existing("Load settings", [_SETTINGS]):
+            self._bench.launch.load(path)
+            self._bench.said.emit(f"The next run takes the settings of {path.name}.")
+
+    def _save_settings(self) -> None:
+        if chosen := self._choose_new("Save the settings", "settings", [_SETTINGS]):
+            self._bench.launch.save(chosen[0])
+
     def _list_plots(self) -> None:
         self.plots_menu.clear()
         for figure in filter(Figure.isVisible, self._window.findChildren(Figure)):
@@ -132,10 +145,13 @@ class FileMenu:
 
     def _choose_and_open(self) -> None:
         kinds = ["Plans and runs (*.rules *.saga *.json *.csv)", _RULES, _RUNS, "All files (*)"]
-        dialog = self._dialog("Open", kinds)
+        if path := self._choose_existing("Open", kinds):
+            self.open(path)
+
+    def _choose_existing(self, title: str, kinds: list[str]) -> Path | None:
+        dialog = self._dialog(title, kinds)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        if chosen := self._choice(dialog):
-            self.open(chosen[0])
+        return chosen[0] if (chosen := self._choice(dialog)) else None
 
     def _exportable(self) -> object:
         browser = self._bench.browser

@@ -18,6 +18,7 @@ h3 { margin-bottom: .2rem }
 table { border-collapse: collapse; margin: .6rem 0; font-variant-numeric: tabular-nums }
 th, td { text-align: left; vertical-align: top; padding: .25rem .9rem .25rem 0;
   border-bottom: 1px solid var(--faint) }
+td:first-child { min-width: 7em }
 td svg { vertical-align: middle }
 figure { display: inline-block; vertical-align: top; width: 32rem; max-width: 100%;
   margin: .6rem .6rem .6rem 0 }

@@ -1,8 +1,9 @@
 """A sweep's `results.csv` and `report.html`."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from saga.engine.counting import counted
@@ -37,14 +38,16 @@ _METHOD = (
 
 
 def write_sweep_files(results: Results) -> None:
-    path = results.folder / TABLE
+    write_text(results.folder / REPORT, page(results.title, _sections(results)))
+    write_table(results.folder / TABLE, result_rows(results))
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
     try:
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            write_csv(result_rows(results), file)
+            write_csv(rows, file)
     except OSError as error:
         raise FileError(f"{path}: error: Cannot write this file: {error.strerror}.") from None
-    finally:  # a spreadsheet may hold the table open
-        write_text(results.folder / REPORT, page(results.title, _sections(results)))
 
 
 def result_rows(results: Results) -> Iterator[Sequence[object]]:
@@ -53,13 +56,13 @@ def result_rows(results: Results) -> Iterator[Sequence[object]]:
     keys = [f"given_{key}" if key in (*names, "seed", "cell") else key for key in results.keys]
     yield ["seed", *keys, *names, "cell", "error"]
     for number, cell in enumerate(results.cells, 1):
-        labels = [_typed(cell.labels.get(key, "")) for key in results.keys]
+        labels = [as_cell(cell.labels.get(key, "")) for key in results.keys]
         for seed, figures, error in cell.rows():
             values = (figures.get(name) for name in names)
             yield [seed, *labels, *(None if v == math.inf else v for v in values), number, error]
 
 
-def _typed(label: str) -> object:
+def as_cell(label: str) -> object:
     """Let a label be a number only if nothing is lost: 0010 stays text."""
     try:
         number = float(label)
@@ -70,7 +73,7 @@ def _typed(label: str) -> object:
     return int(number) if label.lstrip("-").isdecimal() else number
 
 
-def settings_text(cell: Cell) -> str:
+def _settings_text(cell: Cell) -> str:
     """Say what a cell's runs were given, beyond the defaults."""
     if "setup" not in cell.description:  # a job that is no learner's run words its own
         return str(cell.description["settings"])
@@ -99,22 +102,12 @@ def _sections(results: Results) -> Iterator[Part]:
     )
     if found:
         yield tag("div", *(tag("p", sentence) for sentence in findings(found)), class_="findings")
-    yield tag("h2", "Curves")
-    yield note("A line is the median over seeds, and its band holds the middle half of the runs.")
-    names = list({name: None for cell in cells[:MOST_DRAWN] for name in cell.curve_names()})
-    for name in names:
-        if not name.startswith(STRENGTH):
-            yield from _charts(CURVE_TITLES.get(name, name), name, cells)
-    if len(cells) > MOST_DRAWN:
-        yield note(f"Only the first {MOST_DRAWN} cells are drawn.")
-    yield from (tag("h2", "Figures"), note(_METHOD))
-    for figure in results.compared:
-        yield from _figure(figure, cells, [each for each in found if each.figure == figure])
-    yield from _strengths([name for name in names if name.startswith(STRENGTH)], cells)
+    yield from curves_and_figures(results, found)
+    yield from _strengths(cells)
     yield tag("h2", "Cells")
     if "setup" in cells[0].description:
         yield note("To open a run: ", tag("code", f"saga rerun FOLDER CELL --seed {seeds[0]}"))
-    rows = ((str(n), cell.name, settings_text(cell)) for n, cell in enumerate(cells, 1))
+    rows = ((str(n), cell.name, _settings_text(cell)) for n, cell in enumerate(cells, 1))
     yield table(["Cell", "Name", "Settings"], rows)
     if failed:
         yield tag("h2", "Failed runs", id="failed")
@@ -123,6 +116,24 @@ def _sections(results: Results) -> Iterator[Part]:
         )
         listed = islice(results.failures(), MOST_FAILURES)
         yield table(["Cell", "Seed", "Error"], ((c.name, str(r.seed), r.error) for c, r in listed))
+
+
+def _curve_names(cells: Sequence[Cell]) -> list[str]:
+    return list({name: None for cell in cells[:MOST_DRAWN] for name in cell.curve_names()})
+
+
+def curves_and_figures(results: Results, found: Sequence[Comparison]) -> Iterator[Part]:
+    cells = results.cells
+    yield tag("h2", "Curves")
+    yield note("A line is the median over seeds, and its band holds the middle half of the runs.")
+    for name in _curve_names(cells):
+        if not name.startswith(STRENGTH):
+            yield from _charts(CURVE_TITLES.get(name, name), name, cells)
+    if len(cells) > MOST_DRAWN:
+        yield note(f"Only the first {MOST_DRAWN} cells are drawn.")
+    yield from (tag("h2", "Figures"), note(_METHOD))
+    for figure in results.compared:
+        yield from _figure(figure, cells, [each for each in found if each.figure == figure])
 
 
 def _charts(title: str, curve: str, cells: Sequence[Cell]) -> Iterator[Element]:
@@ -169,7 +180,8 @@ def _verdict(found: Comparison) -> Element:
     )
 
 
-def _strengths(names: Sequence[str], cells: Sequence[Cell]) -> Iterator[Part]:
+def _strengths(cells: Sequence[Cell]) -> Iterator[Part]:
+    names = [name for name in _curve_names(cells) if name.startswith(STRENGTH)]
     if names:
         yield tag("h2", "The seed's rules")
         yield note(

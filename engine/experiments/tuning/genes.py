@@ -1,0 +1,92 @@
+"""What the meta-EA searches: a few values for each parameter."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from saga.engine.errors import UsageError
+from saga.engine.learners.learner import Learner
+from saga.engine.names import fold, suggestion
+from saga.engine.settings import Setting, Value, as_text, settle
+
+CONFIG, CONFIG_BITS = "config", 10
+FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
+# These decide how a plan is checked or how long a run lasts, so a search could only cheat by them.
+LEFT_ALONE = ("trial_cases", "trial_gap", "confirm", "patience")
+
+Genome: TypeAlias = tuple[int, ...]  # a place in the `values` of each gene
+
+
+class Gene(NamedTuple):
+    """The genes of one parameter are joined as text, as the ten bits are."""
+
+    parameter: str
+    values: tuple[str, ...]
+
+
+def parameters_of(genes: Sequence[Gene], genome: Genome) -> dict[str, str]:
+    joined = dict.fromkeys((gene.parameter for gene in genes), "")
+    for gene, place in zip(genes, genome, strict=True):
+        joined[gene.parameter] += gene.values[place]
+    return joined
+
+
+def genome_of(genes: Sequence[Gene], values: Mapping[str, Value]) -> Genome | None:
+    """Give the genome that stands for these values, if there is one."""
+    texts = [(gene.values, as_text(values[gene.parameter])) for gene in genes]
+    is_one = all(text in known for known, text in texts)
+    return tuple(known.index(text) for known, text in texts) if is_one else None
+
+
+def genes_for(
+    learner: Learner,
+    fixed: Mapping[str, Value],
+    over: Sequence[str],
+    vary: Mapping[str, Sequence[Value]],
+) -> list[Gene]:
+    """Search `vary`'s values, and round the present values of the parameters named in `over`.
+
+    With neither, search the thesis's ten bits if the learner has them, or else all that is not
+    `fixed`.
+    """
+    present = settle(learner.parameters, fixed, learner.name, "parameter")
+    if not (over or vary):
+        free = [name for name in present if fold(name) not in map(fold, (*fixed, *LEFT_ALONE))]
+        table = {setting.name: setting for setting in learner.parameters}
+        wide = [name for name in free if len(_round_about(table[name], present[name])) > 1]
+        over = [CONFIG] if CONFIG in free else wide
+    genes: dict[str, list[Gene]] = {}
+    for key in (*over, *vary):
+        setting = _setting(learner, key)
+        if key in vary:
+            values = tuple(dict.fromkeys(as_text(setting.read(value)) for value in vary[key]))
+        elif setting.name == CONFIG:
+            genes[CONFIG] = [Gene(CONFIG, ("0", "1"))] * CONFIG_BITS
+            continue
+        else:
+            values = _round_about(setting, present[setting.name])
+        if len(values) < 2:
+            raise UsageError(f"Give two values or more to try, each as --vary {key}=VALUE.")
+        genes[setting.name] = [Gene(setting.name, values)]
+    if not genes:
+        raise UsageError(f"No parameter of {learner.name} is left to search. Name one by --over.")
+    return [gene for own in genes.values() for gene in own]
+
+
+def _setting(learner: Learner, key: str) -> Setting:
+    for setting in learner.parameters:
+        if fold(setting.name) == fold(key):
+            return setting
+    hint = suggestion(key, [setting.name for setting in learner.parameters])
+    raise UsageError(f'{learner.name} has no parameter "{key}". {hint}')
+
+
+def _round_about(setting: Setting, value: Value) -> tuple[str, ...]:
+    """Give both truths, every choice, or numbers from a quarter of a value to four times it."""
+    if isinstance(value, bool):
+        return "false", "true"
+    if isinstance(value, str):
+        return setting.choices
+    numbers = (min(max(value * factor, setting.low), setting.high) for factor in FACTORS)
+    near = (math.ceil(number) if isinstance(value, int) else number for number in numbers)
+    return tuple(dict.fromkeys(map(as_text, near)))

@@ -1,0 +1,89 @@
+"""Worlds, jobs and readers for the tests of sweeps."""
+
+import csv
+import os
+from pathlib import Path
+
+import numpy as np
+
+from saga.engine.experiments import SweepWatcher
+from saga.engine.experiments.jobs import Curve
+
+COIN = '''
+import os
+from saga.engine.simulation import Boolean, Simulation, option
+from prizes import PRIZE
+
+
+class Coin(Simulation):
+    """Say what a coin shows."""
+
+    fault = option("none", choices=["none", "raise", "die"])
+    remark = option("")
+    sensors = [Boolean("heads")]
+    actions = [Boolean("call")]
+
+    def reset(self, rng):
+        self.heads = rng.random() < 0.5
+
+    def sense(self):
+        return {"heads": self.heads}
+
+    def step(self, actions):
+        if self.fault == "die":
+            os._exit(9)
+        if self.fault == "raise":
+            raise ValueError("<script>bent</script>")
+        self.right = actions.get("call") == self.heads
+        return True
+
+    def payoff(self):
+        return PRIZE * self.right
+
+    def won(self):
+        return self.right
+'''
+
+
+def write_coin(folder=".", prize=7):
+    """Write a world of two files."""
+    Path(folder).mkdir(exist_ok=True)
+    Path(folder, "prizes.py").write_text(f"PRIZE = {prize}\n")
+    Path(folder, "coin.py").write_text(COIN)
+    return str(Path(folder, "coin.py"))
+
+
+def table_in(folder, name="results.csv"):
+    """Read a table, but for the clock."""
+    with Path(folder, name).open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return [{key: text for key, text in row.items() if key != "learn_seconds"} for row in rows]
+
+
+def seed_times(factor, seed):
+    return {"value": factor * seed, "line": Curve(np.array([0, 10]), np.array([0, factor * seed]))}
+
+
+def failing_on(bad, seed):
+    return {"value": 1 / (seed - bad)}
+
+
+def dying_on(bad, seed):
+    return {"value": seed if seed != bad else os._exit(9)}
+
+
+class Counter(SweepWatcher):
+    """Notes what it is told, and asks to stop once so many runs have ended."""
+
+    def __init__(self, stop_at=None):
+        self.first = self.last = None
+        self._stop_at = stop_at
+
+    def planned(self, progress):
+        self.first = self.last = progress
+
+    def advanced(self, progress):
+        self.last = progress
+
+    def wants_stop(self):
+        return self._stop_at is not None and self.last.done >= self._stop_at
