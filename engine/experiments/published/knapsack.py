@@ -183,12 +183,12 @@ CROSSOVERS = Experiment(
         _beats("string of change", "one-point", MEAN),
         _beats("one-point", "two-point", MEAN),
     ],
-    note="Our two-point crossover is a little better than one-point, where the thesis's is much worse. "
-        "Its mean of 91.1% is below the 93% that we get with no crossover at all, so its operator "
-        "cannot have been just an exchange of two parents' middles. Lamarckian crossover beats one-"
-        "point, but not uniform, from whose random masks its templates start. The on-line rows differ "
-        "as those of knapsack-mates do. By chance alone, one published row in ten should fall "
-        "outside the range of 20 studies.",
+    note="Our two-point crossover is a little better than one-point, where the thesis's is much "
+    "worse. Its mean of 91.1% is below the 93% that we get with no crossover at all, so its "
+    "operator cannot have been just an exchange of two parents' middles. Lamarckian "
+    "crossover beats one-point, but not uniform, from whose random masks its templates "
+    "start. The on-line rows differ as those of knapsack-mates do. By chance alone, one "
+    "published row in ten should fall outside the range of 20 studies.",
 )  # fmt: skip
 
 SHUFFLE = Experiment(
