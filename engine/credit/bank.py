@@ -11,12 +11,15 @@ import numpy as np
 
 from saga.engine.conditions.pattern import misfits
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
+from saga.engine.credit.groups import GROUP, pay_groups, pool
 from saga.engine.credit.scheme import Revaluation, Sharing
 from saga.engine.credit.schemes import NAMES, RATES, SCHEMES
+from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, inlined, kernel, observable
 from saga.engine.play.game import Game
 from saga.engine.records import Array, Record, assign, layout, new_record
 from saga.engine.rules.arrays import MESSAGE, READING, TAG_SLOT
+from saga.engine.rules.measures import GROUPS
 from saga.engine.settings import Value
 
 TERMS = layout(
@@ -45,6 +48,7 @@ class Bank(NamedTuple):
     posted: Array  # READING: their messages
     suppliers: Array  # scratch space for some of the earners
     traces: Array  # TRACE, by place in the plan
+    groups: Array  # GROUP, by tag
 
 
 def new_bank(values: Mapping[str, Value], room: int) -> Bank:
@@ -55,7 +59,10 @@ def new_bank(values: Mapping[str, Value], room: int) -> Bank:
     terms.bids, terms.explicit = scheme.sharing is not None, values["brigade"] == "explicit"
     terms.power, terms.adaptive, terms.equally = scheme.sharing or Sharing()
     terms.revaluation, terms.traced = (None, *REVALUATIONS).index(scheme.revaluation), scheme.traced
-    return Bank(terms, *(np.zeros(room, row) for row in (np.int64, READING, np.int64, TRACE)))
+    if terms.group_share and not terms.bids:
+        raise UsageError(f"credit={scheme.name} makes no payments for group_share to spread.")
+    by_place = (np.zeros(room, row) for row in (np.int64, READING, np.int64, TRACE))
+    return Bank._make((terms, *by_place, np.zeros(GROUPS, GROUP)))
 
 
 @inlined
@@ -66,6 +73,16 @@ def open_books(bank: Bank, heads: Array, plan: Record, adaptation: float) -> Non
         terms.power = adaptation
     for rule in range(plan.first, plan.first + plan.count):
         heads[rule].uses = 0
+
+
+@inlined
+def _pay(bank: Bank, heads: Array, earners: Array, count: int, amount: float) -> None:
+    if bank.terms.group_share:
+        pool(
+            bank.groups, heads, earners, count, amount * bank.terms.group_share, bank.terms.equally
+        )
+        amount *= 1.0 - bank.terms.group_share
+    pay(heads, earners, count, amount, bank.terms.equally)
 
 
 @kernel
@@ -79,7 +96,7 @@ def _pay_suppliers(bank: Bank, game: Game, rule: int, bid: float) -> None:
         if not misfits(conditions[rule, TAG_SLOT], bank.posted[place]):
             bank.suppliers[count] = bank.earners[place]
             count += 1
-    pay(game.rules.heads, bank.suppliers, count, bid, bank.terms.equally)
+    _pay(bank, game.rules.heads, bank.suppliers, count, bid)
 
 
 @inlined
@@ -127,7 +144,7 @@ def settle(bank: Bank, game: Game, plan: Record) -> None:
         for place in range(bidders):
             _pay_suppliers(bank, game, candidates[place].rule, candidates[place].bid)
     elif bidders:
-        pay(heads, bank.earners, terms.earners, bids, terms.equally)
+        _pay(bank, heads, bank.earners, terms.earners, bids)
     if game.referee.candidates:
         _note_earners(bank, game, plan)
 
@@ -137,7 +154,7 @@ def settle(bank: Bank, game: Game, plan: Record) -> None:
 def reward(bank: Bank, heads: Array, payoff: float) -> None:
     """Hand a payoff to the end of the bucket brigade, if there is one."""
     if bank.terms.bids:
-        pay(heads, bank.earners, bank.terms.earners, payoff, bank.terms.equally)
+        _pay(bank, heads, bank.earners, bank.terms.earners, payoff)
 
 
 def _or_else(
@@ -166,8 +183,10 @@ _revalued: Callable[..., float] = reduce(_or_else, enumerate(REVALUATIONS, 1), _
 @observable
 @kernel
 def close_books(bank: Bank, heads: Array, plan: Record, payoff: float) -> None:
-    """Revalue the rules that the episode used by its whole payoff, if the scheme does."""
+    """Pay the groups, and revalue the rules that the episode used, if the scheme does."""
     terms = bank.terms
+    if terms.group_share:
+        pay_groups(bank.groups, heads, plan)
     for place in range(plan.count if terms.revaluation else 0):
         head = heads[plan.first + place]
         if head.uses:

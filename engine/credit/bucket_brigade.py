@@ -30,8 +30,17 @@ def set_strength(head: Record, strength: float) -> None:
 
 
 @inlined
-def _claim(head: Record, equally: bool) -> float:
+def claim(head: Record, equally: bool) -> float:
     return 1.0 if equally else float(head.strength * head.share)
+
+
+@inlined
+def total_claim(heads: Array, earners: Array, count: int, equally: bool) -> float:
+    total = 0.0
+    for place in range(count):
+        head = heads[earners[place]]
+        total += claim(head, equally) if head.uses else 0.0
+    return total
 
 
 @observable
@@ -41,14 +50,11 @@ def pay(heads: Array, earners: Array, count: int, amount: float, equally: bool) 
 
     A slot that has not been used in this episode holds a newborn, in place of the earner.
     """
-    total = 0.0
-    for place in range(count):
-        head = heads[earners[place]]
-        total += _claim(head, equally) if head.uses else 0.0
+    total = total_claim(heads, earners, count, equally)
     for place in range(count):
         head = heads[earners[place]]
         if head.uses:
-            set_strength(head, head.strength + amount * (_claim(head, equally) / total))
+            set_strength(head, head.strength + amount * (claim(head, equally) / total))
 
 
 @observable

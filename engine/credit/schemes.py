@@ -25,6 +25,9 @@ RATES = (
     Setting("life_tax", 0.01, "The share of its strength that every rule loses each move.", 0, 1),
     Setting("psp_rate", 0.1, "How far an episode's payoff moves the rules that it used.", 0, 1),
     Setting("trace_rate", 0.1, "How fast backward averaging forgets that a rule acted.", 0, 1),
+    Setting(
+        "group_share", 0.0, "The share of each payment that goes to all of a tag's rules.", 0, 1
+    ),
 )
 CREDIT_PARAMETERS = (
     Setting("credit", "pspv-adaptive", "How payoff is credited to rules.", choices=NAMES),

@@ -8,7 +8,7 @@ from saga.engine.play.game import Game
 from saga.engine.play.matching import first_fit, propose
 from saga.engine.records import Array, Record, assign
 
-_FRESH_SHARE = 1e-3
+_FRESH_SHARE, _FEW = 1e-3, 12
 
 
 @inlined
@@ -49,10 +49,11 @@ def _sum_of_bids(candidates: Array) -> float:
 @inlined
 def _where_it_stops(candidates: Array, ball: float) -> int:
     at, last = 0, len(candidates) - 1
-    while at + 4 <= last and ball >= _four_bids(candidates, at):
+    while at + _FEW < last and ball >= _four_bids(candidates, at):
         at, ball = at + 4, ball - _four_bids(candidates, at)
-    while at < last and ball >= candidates[at].bid:
-        at, ball = at + 1, ball - candidates[at].bid
+    for candidate in candidates[at : at + 4 if at + _FEW < last else last]:
+        ball -= candidate.bid
+        at += ball >= 0  # a branch here could never be predicted
     return at
 
 

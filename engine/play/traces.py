@@ -9,7 +9,7 @@ from saga.engine.worlds.pictures import Picture
 
 Sensors = Mapping[str, Argument | None]  # None is a missing value
 Forced = Mapping[int, Mapping[str, Argument]]  # move -> the actions to take instead
-Cause = Literal["bid", "bid tax", "life tax", "receipts", "payoff", "profit sharing"]
+Cause = Literal["bid", "bid tax", "life tax", "receipts", "payoff", "profit sharing", "group"]
 
 
 class Bid(NamedTuple):

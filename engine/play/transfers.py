@@ -6,6 +6,7 @@ from typing import Any
 
 from saga.engine.credit.bank import close_books, reward
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
+from saga.engine.credit.groups import pay_groups
 from saga.engine.credit.profit_sharing import share_profit
 from saga.engine.jit import observing
 from saga.engine.play.game import Game
@@ -31,13 +32,15 @@ class Accountant:
                 levy_life_tax: self._under("life tax"),
                 close_books: self._under("profit sharing"),
                 share_profit: self._under("profit sharing"),
+                pay_groups: self._under("group"),
             }
         )
 
     def _under(self, cause: Cause) -> Callable[..., None]:
         def observer(scheme: Callable[..., None], *arguments: Any) -> None:
             is_payoff = cause == "receipts" and self._game.board.turn.over
-            outer, self._cause = self._cause, self._cause or ("payoff" if is_payoff else cause)
+            outer = self._cause
+            self._cause = "payoff" if is_payoff or outer == "payoff" else cause
             scheme(*arguments)
             self._cause = outer
 

@@ -86,6 +86,7 @@ RULE = layout(
     pinned="?",
     idle="?",  # a condition holds for its whole domain
     strayed="?",  # it has changed since it was at its best
+    group="i2",  # its tag, as a number below GROUPS
     lead="i4",  # its place among the seed rules that may come before a pinned one
     message_bits="i8",
     message_keep="i8",

@@ -15,7 +15,7 @@ from saga.engine.rules.plan import TAG_BITS
 # A rule with no specificity or strength would bid nothing, and could never be told from another.
 LEAST_SPECIFICITY = LEAST_STRENGTH = 1e-6
 _STEPS = 1e9
-TAGS = 1 << TAG_BITS
+TAGS, GROUPS = 2**TAG_BITS, 3**TAG_BITS  # in a message, and in a pattern, which may have #
 _TAGS_WITH_1 = tuple(sum(1 << tag for tag in range(TAGS) if tag >> n & 1) for n in range(TAG_BITS))
 
 
@@ -63,20 +63,21 @@ def tag_shift(tables: Tables) -> int:
 
 
 @inlined
-def _tags_heard(tag: Record, shift: int) -> int:
-    heard = (1 << TAGS) - 1
+def _copy_tag(head: Record, tag: Record, shift: int) -> None:
+    head.care, head.bits, head.tags_heard, head.group = tag.care, tag.bits, (1 << TAGS) - 1, 0
     for place in range(TAG_BITS):
-        if tag.care >> shift + place & 1:
-            heard &= _TAGS_WITH_1[place] if tag.bits >> shift + place & 1 else ~_TAGS_WITH_1[place]
-    return heard
+        is_fixed, is_1 = tag.care >> shift + place & 1, tag.bits >> shift + place & 1
+        head.group = 3 * head.group + is_fixed + is_1
+        if is_fixed:
+            head.tags_heard &= _TAGS_WITH_1[place] if is_1 else ~_TAGS_WITH_1[place]
 
 
 @kernel
 def measure(rules: Rules, tables: Tables, rule: int) -> None:
     """Bring a rule's head up to date with its conditions and actions."""
-    head, tag = rules.heads[rule], rules.conditions[rule, TAG_SLOT]
+    head = rules.heads[rule]
     total = 0.0
-    head.care, head.bits, head.tags_heard = tag.care, tag.bits, _tags_heard(tag, tag_shift(tables))
+    _copy_tag(head, rules.conditions[rule, TAG_SLOT], tag_shift(tables))
     head.failed_at, head.held_at = 0, 0 if sensor_conditions(head) else -1
     head.doing = 0
     for slot in range(head.actions):

@@ -1,0 +1,42 @@
+"""Group credit (Sanchis et al., section 3): the rules of one tag share what each of them earns."""
+
+from saga.engine.credit.bucket_brigade import claim, set_strength, total_claim
+from saga.engine.jit import kernel, observable
+from saga.engine.records import Array, Record, layout
+
+# The rules with one tag. `sum_up` counts them, and `due` waits for the end of the episode.
+GROUP = layout(members="i8", strength="f8", due="f8")
+
+
+@kernel
+def sum_up(groups: Array, heads: Array, plan: Record) -> None:
+    """Count each group's rules that are on, and add up their strengths."""
+    for group in groups:
+        group.members, group.strength = 0, 0.0
+    for head in heads[plan.first :][: plan.count]:
+        if not head.off:
+            groups[head.group].members += 1
+            groups[head.group].strength += head.strength
+
+
+@kernel
+def pool(
+    groups: Array, heads: Array, earners: Array, count: int, amount: float, equally: bool
+) -> None:
+    """Divide an amount as `pay` would, but put each earner's part by for its group."""
+    total = total_claim(heads, earners, count, equally)
+    for rule in earners[:count]:
+        if heads[rule].uses:
+            groups[heads[rule].group].due += amount * (claim(heads[rule], equally) / total)
+
+
+@observable
+@kernel
+def pay_groups(groups: Array, heads: Array, plan: Record) -> None:
+    """Share what each group is due equally among its rules, whether they acted or not."""
+    sum_up(groups, heads, plan)
+    for head in heads[plan.first :][: plan.count]:
+        if not head.off:
+            set_strength(head, head.strength + groups[head.group].due / groups[head.group].members)
+    for group in groups:
+        group.due = 0.0
