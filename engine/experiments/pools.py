@@ -129,6 +129,6 @@ def open_pool(jobs: int | None, scheduler: str | None, executor: Executor | None
 
 
 def _cores() -> int:
-    from numba import config
+    from joblib import cpu_count
 
-    return int(config.NUMBA_DEFAULT_NUM_THREADS)  # unlike os.cpu_count, it heeds affinity
+    return int(cpu_count())  # unlike os.cpu_count, it heeds affinity and a container's quota
