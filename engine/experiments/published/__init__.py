@@ -9,9 +9,13 @@ TOPICS = (
     # Fairley, chapter 2
     "knapsack",
     # Fairley, chapter 3
+    "hawk_dove",
     # Fairley, chapter 4
     # Fairley, chapter 6
+    "operator_study",
     "clp1",
+    "hide_and_seek",
+    "collision",
     # Sanchis et al.
 )
 

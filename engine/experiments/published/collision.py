@@ -1,0 +1,63 @@
+"""SAGA on Collision Avoidance (Fairley 6.5.5)."""
+
+from saga.engine.experiments.agreement import shown, typical
+from saga.engine.experiments.experiment import Claim, Experiment, Plot
+from saga.engine.experiments.published.saga_runs import SHARED_CLOCK, TABLE_6_3, Settings, saga_runs
+
+EPISODES = 5000
+_MAPS = ("CA1", "CA2", "CA3")
+_OPEN_READINGS: dict[str, tuple[int, Settings]] = {
+    "the settings of 6.2": (EPISODES, {}),
+    "p_na=0.5": (EPISODES, {"p_na": 0.5}),
+    "shared clock": (EPISODES, SHARED_CLOCK),
+    "50,000 episodes": (50_000, {}),
+}
+
+
+def _experiment(name: str, settings: str, parameters: Settings, note: str) -> Experiment:
+    return Experiment(
+        name,
+        f"SAGA on Collision Avoidance, with the settings of {settings}",
+        "Fairley 6.5.5",
+        "Ten plans of 20 random rules learn each map for 5,000 episodes. The thesis does not say "
+        "whether the changes of Table 6.3 were still in force, so both are run.",
+        {cell: saga_runs(f"collision-{cell[-1]}", EPISODES, **parameters) for cell in _MAPS},
+        [
+            Claim("CA1: first win", "before 1,000", typical("CA1", "first_win", 1000)),
+            Claim("CA1: wins at the end", "up to 0.8", typical("CA1", "late_win_rate", 0.8)),
+            Claim("CA2: first win", "after 3,000", typical("CA2", "first_win", 3000)),
+            Claim("CA2: wins at the end", "about 0.6", typical("CA2", "late_win_rate", 0.6)),
+            Claim("CA3: wins", "0", typical("CA3", "wins", 0)),
+            Claim("CA3: payoff at the end", "1.6", typical("CA3", "late_payoff", 1.6)),
+            *(
+                Claim(f"{cell}: share of runs that ever win", "", shown(cell, "ever_won"))
+                for cell in _MAPS[:2]
+            ),
+        ],
+        [Plot("Mean payoff", {cell: (cell, "payoff_curve") for cell in _MAPS})],
+        note,
+    )
+
+
+_OPEN_CELLS = {
+    f"{cell}, {reading}": saga_runs(f"collision-{cell[-1]}", episodes, **parameters)
+    for reading, (episodes, parameters) in _OPEN_READINGS.items()
+    for cell in (_MAPS if episodes > EPISODES else _MAPS[:2])
+}
+
+EXPERIMENTS = (
+    _experiment("collision", "6.2", {}, "NOTE"),
+    _experiment("collision-table-6-3", "Table 6.3", TABLE_6_3, "NOTE"),
+    Experiment(
+        "collision-readings",
+        "SAGA on Collision Avoidance: what hangs on the open readings",
+        "Fairley 6.5.5",
+        "One thing is changed at a time. Under the shared clock, the threshold and the plan period "
+        "count the episodes of all ten plans together.",
+        _OPEN_CELLS,
+        [
+            Claim(f"Share that ever win: {cell}", "", shown(cell, "ever_won"))
+            for cell in _OPEN_CELLS
+        ],
+    ),
+)

@@ -1,0 +1,44 @@
+"""Runs of the `saga` learner as chapter 6 of the thesis makes and measures them."""
+
+from collections.abc import Mapping
+
+from saga.engine.experiments.jobs import Figures
+from saga.engine.experiments.measures import events
+from saga.engine.experiments.rule_runs import Runs
+from saga.engine.runs.reader import Run
+from saga.engine.settings import Value
+from saga.engine.worlds.world import World
+
+Settings = Mapping[str, Value]
+
+NO_TRIALS: dict[str, Value] = {"trial_gap": 10**9}  # the thesis has none
+TRIGGERED = ("closing_interval", "opening_interval", "crossover")
+# The table names P_UC, but its text speaks of COUPLING, so both are off.
+TABLE_6_3: dict[str, Value] = {"p_uc": 0, "p_coup": 0, "p_cv": 0} | dict.fromkeys(TRIGGERED, False)
+# What the threshold of 100 and the period of 10 come to if they count all ten plans' episodes.
+SHARED_CLOCK: dict[str, Value] = {"threshold": 10, "plan_period": 1}
+LATE_EPISODES = 500  # the span of the thesis's moving averages
+
+
+def late(run: Run, world: World) -> Figures:
+    """Give the mean payoff and the share of wins at the end of a run, and whether it ever won."""
+    rows = run.progress[run.progress["episode"] > run.status.episodes - LATE_EPISODES]
+    played = rows["episodes"].sum()
+    return {
+        "late_payoff": rows["payoff"].sum() / played,
+        "late_win_rate": rows["wins"].sum() / played,
+        "ever_won": float(run.status.wins > 0),
+    }
+
+
+def saga_runs(
+    world: str, episodes: int, options: Settings | None = None, /, **parameters: Value
+) -> Runs:
+    return Runs(
+        world,
+        measures=[late, events],
+        options=options,
+        learner="saga",
+        parameters=NO_TRIALS | parameters,
+        episodes=episodes,
+    )
