@@ -108,14 +108,28 @@ def ratio(cell: str, other: str, figure: str, low: float, high: float) -> Agreem
     return Agreement(f"The ratio of our means is from {low:g} to {high:g}.", judge)
 
 
+def _successes(cell: Cell, figure: str) -> tuple[int, int]:
+    values = cell.values(figure)
+    return int(np.sum(values > 0)), len(values)
+
+
+def tally(cell: str, figure: str) -> Agreement:
+    """For a count of our runs whose figure is above 0, with none to match."""
+
+    def judge(cells: Cells) -> Verdict:
+        ours, tried = _successes(cells[cell], figure)
+        share = Estimate(ours / tried, *wilson(ours / tried, tried))
+        return Verdict(f"{ours} of {tried}", None, share)
+
+    return Agreement("", judge)
+
+
 def count(cell: str, figure: str, published: int, of: int) -> Agreement:
     """For a published count of trials that succeeded. Ours succeed if their figure is above 0."""
 
     def judge(cells: Cells) -> Verdict:
-        values = cells[cell].values(figure)
-        ours, tried = int(np.sum(values > 0)), len(values)
-        share = Estimate(ours / tried, *wilson(ours / tried, tried))
+        ours, tried = _successes(cells[cell], figure)
         agrees = fisher(ours, tried, published, of) > RISK
-        return Verdict(f"{ours} of {tried}", agrees, share, published / of)
+        return tally(cell, figure).judge(cells)._replace(agrees=agrees, mark=published / of)
 
     return Agreement("The two counts could come from one rate, by Fisher's test at 5%.", judge)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from saga.engine.experiments.agreement import between, exceeds, shown, typical
+from saga.engine.experiments.agreement import between, exceeds, shown, tally, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.published.saga_runs import SHARED_CLOCK, saga_runs
 
@@ -12,6 +12,7 @@ _METHOD = "Ten plans of 20 random rules learn for 10,000 episodes, and their win
 _SUBGOALS = {"sub-goals": _clp1()}
 _OPEN_READINGS = {
     "p_na=0.5": _clp1(p_na=0.5),
+    "NO_MATCH replaces": _clp1(no_match_replaces=True),
     "no repair": _clp1(repair=False),
     "shared clock": _clp1(**SHARED_CLOCK),
 }
@@ -67,7 +68,7 @@ EXPERIMENTS = (
                 typical("pays 1", "late_payoff", 15),
             ),
             *(
-                Claim(f"Share of runs that ever win: {cell}", "", shown(cell, "ever_won"))
+                Claim(f"Runs that ever win: {cell}", "", tally(cell, "wins"))
                 for cell in (*_SUBGOALS, *_OPEN_READINGS)
             ),
             *(
@@ -76,7 +77,14 @@ EXPERIMENTS = (
             ),
         ],
         _payoffs("sub-goals", *_OPEN_READINGS),
-        "NOTE",
+        "Most of our runs settle on a sub-goal before any win, as the thesis says that its "
+        "own often did, and random play would win about 2 games. They try too few new "
+        "actions. ACTION_CHANGE needs a strength two deviations below the mean, which hardly "
+        "occurs, and repair undoes most specialisations, which would otherwise open gaps for "
+        "NO_MATCH to fill. Each change that gives NO_MATCH more say doubles the runs that "
+        "ever win, or better; the thesis fixes none of them.\n\n"
+        "Each published count is one run. Ours differ more from seed to seed than those do "
+        "from setting to setting, so we cannot confirm their order.",
     ),
     Experiment(
         "clp1-plan-level",
@@ -96,7 +104,9 @@ EXPERIMENTS = (
             ),
         ],
         _payoffs("sub-goals", "no ELITE_PLAN", "no PLAN_CROSSOVER"),
-        "NOTE",
+        "Wins are too rare, and differ too much between seeds, to rank these settings. Payoff "
+        "does show what the thesis claims of PLAN_CROSSOVER, without which no plan is "
+        "selected.",
     ),
     Experiment(
         "clp1-range",
@@ -106,6 +116,6 @@ EXPERIMENTS = (
         _SUBGOALS | {"range sensed": _clp1({"sense_range": True})},
         [_wins("with the range sensed", "range sensed", 2), _fewer("The sensor", "range sensed")],
         _payoffs("sub-goals", "range sensed"),
-        "NOTE",
+        "Wins are too rare, and differ too much between seeds, to show a cost of the extra sensor.",
     ),
 )

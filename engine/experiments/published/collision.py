@@ -1,13 +1,12 @@
 """SAGA on Collision Avoidance (Fairley 6.5.5)."""
 
-from saga.engine.experiments.agreement import shown, typical
+from saga.engine.experiments.agreement import tally, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.published.saga_runs import SHARED_CLOCK, TABLE_6_3, Settings, saga_runs
 
 EPISODES = 5000
 _MAPS = ("CA1", "CA2", "CA3")
 _OPEN_READINGS: dict[str, tuple[int, Settings]] = {
-    "the settings of 6.2": (EPISODES, {}),
     "p_na=0.5": (EPISODES, {"p_na": 0.5}),
     "shared clock": (EPISODES, SHARED_CLOCK),
     "50,000 episodes": (50_000, {}),
@@ -29,10 +28,7 @@ def _experiment(name: str, settings: str, parameters: Settings, note: str) -> Ex
             Claim("CA2: wins at the end", "about 0.6", typical("CA2", "late_win_rate", 0.6)),
             Claim("CA3: wins", "0", typical("CA3", "wins", 0)),
             Claim("CA3: payoff at the end", "1.6", typical("CA3", "late_payoff", 1.6)),
-            *(
-                Claim(f"{cell}: share of runs that ever win", "", shown(cell, "ever_won"))
-                for cell in _MAPS[:2]
-            ),
+            *(Claim(f"{cell}: runs that ever win", "", tally(cell, "wins")) for cell in _MAPS[:2]),
         ],
         [Plot("Mean payoff", {cell: (cell, "payoff_curve") for cell in _MAPS})],
         note,
@@ -45,9 +41,22 @@ _OPEN_CELLS = {
     for cell in (_MAPS if episodes > EPISODES else _MAPS[:2])
 }
 
+_NOTE = (
+    "Our plans find routes later than the thesis's: see collision-readings. A first win "
+    "before episode 1,000 suggests that its threshold counted the episodes of all ten plans, "
+    "since ours start their operators only there. As on CLP1, new actions come almost only "
+    "from NO_MATCH, at a rate that the thesis does not give.\n\n"
+    "On CA3 both settle for lasting all 30 moves, which pays 1.5. The thesis's plans also "
+    "took one step north."
+)
+_TABLE_NOTE = (
+    "These settings change little: the operators that they turn off are not what holds our "
+    "runs back."
+)
+
 EXPERIMENTS = (
-    _experiment("collision", "6.2", {}, "NOTE"),
-    _experiment("collision-table-6-3", "Table 6.3", TABLE_6_3, "NOTE"),
+    _experiment("collision", "6.2", {}, _NOTE),
+    _experiment("collision-table-6-3", "Table 6.3", TABLE_6_3, _TABLE_NOTE),
     Experiment(
         "collision-readings",
         "SAGA on Collision Avoidance: what hangs on the open readings",
@@ -55,9 +64,6 @@ EXPERIMENTS = (
         "One thing is changed at a time. Under the shared clock, the threshold and the plan period "
         "count the episodes of all ten plans together.",
         _OPEN_CELLS,
-        [
-            Claim(f"Share that ever win: {cell}", "", shown(cell, "ever_won"))
-            for cell in _OPEN_CELLS
-        ],
+        [Claim(f"Runs that ever win: {cell}", "", tally(cell, "wins")) for cell in _OPEN_CELLS],
     ),
 )

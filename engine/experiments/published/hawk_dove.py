@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from saga.engine.experiments.agreement import near, shown
+from saga.engine.experiments.agreement import near, tally
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import CURVE_POINTS, Call, Curve, Figures
 from saga.engine.experiments.rule_runs import Runs
@@ -86,9 +86,9 @@ EXPERIMENTS = (
             _settles("HDCS"),
             _settles("both rules pay 0.5%"),
             Claim(
-                "Share of runs in which one strategy dies out: both rules pay 10%",
+                "Runs in which one strategy dies out: both rules pay 10%",
                 "",
-                shown("both rules pay 10%", "one_died"),
+                tally("both rules pay 10%", "one_died"),
             ),
         ],
         [
@@ -105,6 +105,13 @@ EXPERIMENTS = (
                 STABLE_SHARE,
             ),
         ],
-        "NOTE",
+        "The population agrees. HDCS, built as 3.2.5 describes it, cannot: only the rule that "
+        "is drawn pays 10% and is paid, so each strength tends to ten times its own payoff, "
+        "however seldom it is drawn. The share x of hawks then solves x = H / (H + D), where "
+        "H = 150 - 75x and D = 115 - 15x, and that is 0.510.\n\n"
+        "7/12 is where H = D. Strengths come to rest there only if each is a sum of recent "
+        "payoffs, as the argument of 3.2.4 assumes, and for that every rule must pay in every "
+        "game. At 10% a game that forgets so fast that one strategy dies out. At 0.5% it "
+        "finds 7/12, in a longer run.",
     ),
 )

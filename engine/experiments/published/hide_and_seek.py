@@ -73,6 +73,10 @@ EXPERIMENTS = (
             ),
         ],
         [Plot("Evasions", {cell: (cell, "payoff_curve") for cell in _LEARNED})],
-        "NOTE",
+        "Our runs do as well with the settings of 6.2 as the thesis's did only with those of "
+        "Table 6.3. It blames a flood of coupled rules, and gives the rate at fault as P_UC = "
+        "0.9, where 6.2 has 0.05; so its first run may not have had the settings that ours "
+        "has. This world has no wins, and the thesis does not say what counts as a success in "
+        "it. We count a payoff above the plan's form.",
     ),
 )

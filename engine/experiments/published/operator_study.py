@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from saga.engine.experiments.agreement import count, shown
+from saga.engine.experiments.agreement import count, shown, tally
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import Figures
 from saga.engine.experiments.measures import events
@@ -55,7 +55,7 @@ def solved(run: Run, world: World) -> Figures:
     return {"solved": float(len(ends) > 0), "games_to_solve": ends[0] if len(ends) else None}
 
 
-def _trials(operators: str, options: Settings, **changes: Value) -> Runs:
+def _trials(operators: str, options: Settings, start: str = "", /, **changes: Value) -> Runs:
     parameters = BASE | NO_TRIALS | {"trial_cases": 1}
     for name in operators.split(" + "):
         parameters |= ADDITIONS[name]
@@ -65,7 +65,7 @@ def _trials(operators: str, options: Settings, **changes: Value) -> Runs:
         options=options,
         learner="saga",
         parameters=parameters | changes,
-        seeds=[example("tanks-simple")],
+        seeds=[example(f"tanks-simple{start}")],
         episodes=GAMES + 1,  # a seed is always tried first, frozen
     )
 
@@ -77,7 +77,7 @@ def _table(sighted: bool, others: Mapping[str, Runs], counts: list[Claim], note:
         agreement = count(cell, "solved", trials, TRIALS)
         claims.append(Claim(f"Solved: {cell}", f"{trials} of {TRIALS}", agreement))
         claims.append(Claim(f"Games to solve: {cell}", f"{games}", shown(cell, "games_to_solve")))
-    claims += [Claim(f"Share solved: {cell}", "", shown(cell, "solved")) for cell in others]
+    claims += [Claim(f"Solved: {cell}", "", tally(cell, "solved")) for cell in others]
     return Experiment(
         f"operators-{version}",
         f"The rule-level operators, {version}",
@@ -97,22 +97,52 @@ def _open_readings(sighted: bool) -> dict[str, Runs]:
     return {
         "base, enemy runs out": _trials("base", options | {"enemy_runs_out": True}),
         "base, 20 moves": _trials("base", options | {"moves": 20}),
+        "base, NO_MATCH replaces": _trials("base", options, no_match_replaces=True),
         "base, p_uc=0.9": _trials("base", options, p_uc=0.9),
+        "base, both of those": _trials("base", options, no_match_replaces=True, p_uc=0.9),
         "repair, repair_fall=0.05": _trials("repair", options, repair_fall=0.05),
     }
+
+
+_BOTH_TESTED = {
+    "base, both sensors tested": _trials("base", {}, "-tested"),
+    "CONSTANT_TO_VARIABLE, both sensors tested": _trials("CONSTANT_TO_VARIABLE", {}, "-tested"),
+}
 
 
 def _events(cell: str, *names: str) -> list[Claim]:
     return [Claim(f"{name} events in a trial: {cell}", "", shown(cell, name)) for name in names]
 
 
+_BLIND_NOTE = (
+    "With the settings of 6.2 we solve no blind trial. A blind plan must be a chain of "
+    "messages, and of the base operators only UNCOUPLE narrows a tag, after one failure in "
+    "twenty. Two passages can be read otherwise: 6.5.3 gives P_UC as 0.9, and 5.4.2 may mean "
+    "that NO_MATCH changes a rule rather than adds one. Neither helps much alone, but "
+    "together they solve at least as many trials as the thesis does. The length of a game and "
+    "the enemy's shells, which 6.3.1 leaves open, change nothing."
+)
+_SIGHTED_NOTE = (
+    "We solve far fewer trials, and no addition helps. The thesis does not print its six "
+    "rules, and they matter most. Ours test no sensor. A rule gains a second condition only "
+    "while it has fewer than the mean, so none comes to test both, and CONSTANT_TO_VARIABLE "
+    "never finds a pair to tie. From six rules that do test both sensors, one of the tests "
+    "being that the shell would not fly over, the base operators come near the published "
+    "count. We found no reading under which CONSTANT_TO_VARIABLE adds as much as it does in "
+    "the thesis.\n\n"
+    "Repair does harm here. We take the 10 with which a rule starts as its first best "
+    "strength. The game pays at most 10 and its rules share that, so they soon fall below "
+    "half, and repair undoes nearly every specialisation. The thesis gives neither the first "
+    "best nor the margin; with a margin of 0.05 it does less harm, and still no good."
+)
+
 EXPERIMENTS = (
-    _table(False, _open_readings(False), _events("base", "UNCOUPLE", "ACTION_CHANGE"), "NOTE"),
+    _table(False, _open_readings(False), _events("base", "UNCOUPLE", "ACTION_CHANGE"), _BLIND_NOTE),
     _table(
         True,
-        _open_readings(True),
+        _open_readings(True) | _BOTH_TESTED,
         _events("repair", "CONDITION_ADDING", "REDUCE_BOUNDS", "UNCOUPLE", "REPAIR")
         + _events("CONSTANT_TO_VARIABLE", "CONSTANT_TO_VARIABLE"),
-        "NOTE",
+        _SIGHTED_NOTE,
     ),
 )

@@ -21,13 +21,12 @@ LATE_EPISODES = 500  # the span of the thesis's moving averages
 
 
 def late(run: Run, world: World) -> Figures:
-    """Give the mean payoff and the share of wins at the end of a run, and whether it ever won."""
+    """Give the mean payoff and the share of wins at the end of a run."""
     rows = run.progress[run.progress["episode"] > run.status.episodes - LATE_EPISODES]
     played = rows["episodes"].sum()
     return {
         "late_payoff": rows["payoff"].sum() / played,
         "late_win_rate": rows["wins"].sum() / played,
-        "ever_won": float(run.status.wins > 0),
     }
 
 
