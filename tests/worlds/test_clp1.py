@@ -1,10 +1,11 @@
 """Thesis 4.4.4, 6.4.2 and 6.4.3."""
 
 from functools import cache
+from pathlib import Path
 
 import pytest
 
-from saga.engine import evaluate, make_world, read_plan, replay
+from saga.engine import Run, evaluate, make_world, read_plan, replay
 from saga.resources import examples
 from support.stepping import Hand
 
@@ -96,3 +97,8 @@ def test_the_half_right_example_loses_just_when_the_enemy_comes_nearer():
     assert evaluate(plan, episodes=10_000).win_rate == pytest.approx(0.5, abs=0.015)
     for episode in (replay(plan, world, case) for case in range(8)):
         assert episode.won == (episode.moves[5].sensors["dist_to_target"] == 14)
+
+
+def test_the_schema_is_the_one_that_released_runs_hold():
+    run = Run(Path(__file__).parents[1] / "runs" / "format_1" / "run.saga")
+    assert make_world("clp1", run.setup.options).schema == run.schema
