@@ -6,7 +6,7 @@ from saga.engine.dice import EVALUATION
 from saga.engine.evaluation import evaluate
 from saga.engine.experiments.agreement import exceeds, ratio, shown
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
-from saga.engine.experiments.jobs import Call, Figures
+from saga.engine.experiments.jobs import Call, Figures, Recipe
 from saga.engine.experiments.published.saga_runs import LATE_EPISODES, TABLE_6_3, saga_runs
 from saga.engine.jit import interpreted
 from saga.engine.play.episode import play_episode
@@ -43,7 +43,11 @@ def random_course(seed: int) -> Figures:
 
 
 _LEARNED = {"6.2": saga_runs(WORLD, 10_000), "Table 6.3": saga_runs(WORLD, 10_000, **TABLE_6_3)}
-_CELLS = {**_LEARNED, "random": Call(random_course), "straight away": Call(straight_away)}
+_CELLS: dict[str, Recipe] = {
+    **_LEARNED,
+    "random": Call(random_course),
+    "straight away": Call(straight_away),
+}
 
 EXPERIMENTS = (
     Experiment(
