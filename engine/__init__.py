@@ -7,6 +7,7 @@
 Importing it loads neither numba nor Qt.
 """
 
+from saga.engine.analysis.tournament import tournament
 from saga.engine.errors import FileError, SagaError, UsageError
 from saga.engine.evaluation import evaluate
 from saga.engine.export import export as export_plan
@@ -46,4 +47,5 @@ __all__ = [
     "replay",
     "resume",
     "simplify",
+    "tournament",
 ]

@@ -12,7 +12,7 @@ from saga.engine.records import Record, layout
 DICE = layout(state="u8")
 
 # Streams keep the cases that a learner chose on apart from those that its plan is judged on.
-LEARNER, PRACTICE, TRIALS, EVALUATION, AUDIT = range(5)
+LEARNER, PRACTICE, TRIALS, EVALUATION, AUDIT, RIVAL = range(6)
 
 MOST_SEED = 2**63 - 1
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from saga.engine.play.frozen import default_episodes, score
 from saga.engine.play.tally import Score
 from saga.engine.settings import Value
-from saga.engine.sources import Source, Where, read_plans
+from saga.engine.sources import Source, Where, facing, read_plans
 from saga.engine.worlds import Trust
 
 
@@ -23,9 +23,10 @@ def evaluate(
 ) -> Score:
     """Score a plan on fresh episodes, in `world` or else in the world that it names.
 
-    By default it plays 1,000, or each row of a table once.
+    By default it plays 1,000, or each row of a table once. In a world of two, a run's best plan
+    meets the opponent that it had, unless another is given.
     """
     (own,), world = read_plans([plan], world, options, trust)
-    other = read_plans([opponent], world, None)[0][0] if opponent else None
+    world = facing(world, opponent)
     episodes = default_episodes(world) if episodes is None else episodes
-    return score(own, world, episodes, seed, other, on_compile, on_progress)
+    return score(own, world, episodes, seed, None, on_compile, on_progress)

@@ -15,7 +15,7 @@ from saga.engine.rules.mentions import mentions_in_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
-from saga.engine.sources import Options, Source, Where, read_plans
+from saga.engine.sources import Options, Source, Where, read_plans, run_in, side_in
 from saga.engine.worlds import WORLDS, Trust, named_world, parts
 from saga.engine.worlds.world import World
 
@@ -25,7 +25,7 @@ PLAIN_TRIES, MOST_PLAIN_RULES, FEWEST_PLAIN_EPISODES = 4000, 25, 20
 
 
 def export_from(
-    source: Source | Run,
+    source: Source,
     format: str = "rules",
     *,
     out: str | Path | None = None,
@@ -38,10 +38,10 @@ def export_from(
 
     A run needs neither its world nor `trust`, except to count how often rules fire in play.
     """
-    source = source.path if isinstance(source, Run) else source
-    is_run = not isinstance(source, Plan) and is_run_file(Path(source))
-    run = Run(str(source)) if is_run and world is None and not options else None
+    side = side_in(options)
+    run = run_in(source) if world is None and len(options or ()) == bool(side) else None
     if run:
+        run = run.of_side(side or run.side)
         plan, schema, built = run.best_plan(), run.schema, None
     else:
         (plan,), built = read_plans([source], world, options, trust)
@@ -64,9 +64,10 @@ def export_from(
 def check_target(out: Path, source: Source, plan: Plan) -> None:
     if is_run_file(out):
         raise UsageError(f"{out} names a run file. Export to another name, such as plan.rules.")
+    source = source.path if isinstance(source, Run) else source
     kept = {"the plan's world": parts(plan.world or "").path, "the file being exported": source}
     for what, path in kept.items():
-        is_file = not isinstance(path, Plan) and Path(path).is_file()
+        is_file = isinstance(path, str | Path) and Path(path).is_file()
         if is_file and out.is_file() and out.samefile(str(path)):
             raise UsageError(f"{out} is {what}. Export to another name.")
 
@@ -99,6 +100,8 @@ def firing_in_run(run: Run, trust: Trust = False) -> Firing | None:
         world = named_world(run.setup.world, run.setup.options, Path(), trust)
         if world.version == run.setup.world_version:
             plan = run.best_plan()
-            return firing_in_play(plan, world.suited_to(mentions_in_plan(plan)))
+            return firing_in_play(
+                plan, world.suited_to(mentions_in_plan(plan)).against(run.opponent())
+            )
     fires = [state.fires for state in best.rules] if (best := run.best()) else []
     return Firing(fires) if any(fires) else None

@@ -1,13 +1,14 @@
 """Plans as callers give them, and the world that they are meant for."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from saga.engine.analysis.review import review, trial_warnings
 from saga.engine.analysis.survey import survey
 from saga.engine.errors import FileError, UsageError
 from saga.engine.export.rules import plan_text
+from saga.engine.names import fold
 from saga.engine.rules.loading import (
     Checked,
     PlanFile,
@@ -19,27 +20,73 @@ from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.settings import Value
+from saga.engine.sides import SIDE, A, B, other_side
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world, parts, same_world
 from saga.engine.worlds.user_world import WorldClass, name_of_class
 from saga.engine.worlds.world import World
 from saga.grammar import parse
 
-Source = Plan | str | Path  # a plan, or the path of a rule file or of a run
+Source = Plan | PlanFile | Run | str | Path  # a plan, a run's best, or the path of either
+BUILT_IN, LEARNER = "built-in", "learner"  # opponents: the world's own, and one that learns too
 Where = str | World | WorldClass  # a world, its name or its class
 Options = Mapping[str, Value] | None
 
 
+@dataclass(frozen=True)
 class _BestPlan(PlanFile):
     """A run's best plan. Its text is ours, so a mistake in it has no line to point at."""
 
+    opponent: Plan | None = None
 
-def opened(source: Source) -> Plan | PlanFile:
-    if isinstance(source, Plan):
-        return source
-    if is_run_file(Path(source)):
-        run = Run(source)
-        return _BestPlan(f"{source} (best plan)", plan_text(run.best_plan(), run.schema))
-    return PlanFile.open(source)
+
+def run_in(source: Source, side: str | None = None) -> Run | None:
+    """Open a source that is a run, at `side` if that side learns in it."""
+    if isinstance(source, str | Path) and is_run_file(Path(source)):
+        source = Run(source)
+    if not isinstance(source, Run):
+        return None
+    return source.of_side(side) if side in source.sides else source
+
+
+def opened(source: Source, side: str | None = None) -> Plan | PlanFile:
+    if run := run_in(source, side):
+        text = plan_text(run.best_plan(), run.schema)
+        return _BestPlan(f"{run.path} (best plan)", text, opponent=run.opponent())
+    return source if isinstance(source, Plan | PlanFile) else PlanFile.open(str(source))
+
+
+def side_in(options: Options) -> str | None:
+    """Give the side that some world options name, however they spell it."""
+    named = [fold(str(value)) for key, value in (options or {}).items() if fold(key) == SIDE.name]
+    return named[-1] if named else None
+
+
+def stated_side(source: Source, side: str | None = None) -> tuple[Plan | PlanFile, str]:
+    """Open a plan, and give the side that its `world` line names."""
+    plan = opened(source, side)
+    return plan, B if side_in(_stated(plan)[1]) == B else A
+
+
+def facing(world: World, opponent: Source | None) -> World:
+    """Give a world in which the other side is a plan, BUILT_IN, or a strategy that it names."""
+    if opponent is None:
+        return world
+    if world.seats == 1:
+        raise UsageError(f"{world.title} has one player, so it takes no opponent.")
+    if opponent == BUILT_IN:
+        return world.against(None)
+    if isinstance(opponent, str) and opponent in built_in_opponents(world):
+        return make_world(world.name, {**world.changed_options, world.opponent_option: opponent})
+    if isinstance(opponent, str) and not (Path(opponent).suffix or Path(opponent).exists()):
+        names = ", ".join([BUILT_IN, *built_in_opponents(world)])
+        raise UsageError(f'There is no opponent "{opponent}". Give a rule file, or: {names}.')
+    return world.against(plan_for(opened(opponent, other_side(world.side)), world))
+
+
+def built_in_opponents(world: World) -> tuple[str, ...]:
+    """Name the strategies by which a world can play side B."""
+    named = [each.choices for each in world.option_table if each.name == world.opponent_option]
+    return named[0] if named and world.side == A else ()
 
 
 def mentions_in(source: Plan | PlanFile) -> Iterator[Mention]:
@@ -114,19 +161,15 @@ def plan_for(source: Plan | PlanFile, world: World) -> Plan:
 def read_plans(
     sources: Sequence[Source], world: Where | None, options: Options, trust: Trust = False
 ) -> tuple[list[Plan], World]:
-    """Give plans that all fit one world, and that world."""
-    plans = [opened(source) for source in sources]
+    """Give plans that all fit one world, and that world. A run's own comes with its opponent."""
+    side = world.side if isinstance(world, World) and world.side == B else side_in(options)
+    plans = [opened(source, side) for source in sources]
     mentions = (mention for plan in plans for mention in mentions_in(plan))
     built = _world_for(plans, world, options, trust).suited_to(mentions)
+    if world is None and isinstance(plans[0], _BestPlan) and plans[0].opponent:
+        is_replaced = fold(built.opponent_option) in map(fold, options or ())
+        built = built if is_replaced else built.against(plan_for(plans[0].opponent, built))
     return [plan_for(plan, built) for plan in plans], built
-
-
-def seed_texts(
-    sources: Sequence[Source], world: Where, options: Options
-) -> tuple[list[str], World]:
-    """Give seeds in the form that a run file keeps, and their world."""
-    plans, built = read_plans(sources, world, options)
-    return [plan_text(plan, built.schema) for plan in plans], built
 
 
 def check_file(

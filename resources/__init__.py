@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-EXAMPLE_WORLDS = ("tram", "greenhouse", "patrol")
+EXAMPLE_WORLDS = ("tram", "greenhouse", "patrol", "nim")
 
 
 def examples() -> dict[str, str]:

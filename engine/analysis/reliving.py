@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from saga.engine.errors import UsageError
-from saga.engine.learners.plus.court import PROVISIONAL
+from saga.engine.learners.plus.court import UNRECORDED
 from saga.engine.play.game import Game
 from saga.engine.play.traces import Episode, Forced
 from saga.engine.play.tracing import Tracer
@@ -17,6 +17,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint, check_meaning
 from saga.engine.runs.reader import Run
 from saga.engine.runs.rerun import Progress, Rerun, held_plan
+from saga.engine.sides import SIDES
 from saga.engine.sources import Where
 from saga.engine.worlds import Trust
 
@@ -40,21 +41,26 @@ def relive(
     rerun.prepare()
 
     def read_plan(game: Game, seated: Record) -> tuple[Plan, tuple[int, ...]]:
-        state = held_plan(run, game, seated, episode)
+        seat = int(game.board.turn.seat)
+        side = SIDES[seat ^ game.referee.side]
+        if side not in run.sides and (fixed := run.opponent()):
+            return fixed, ()
+        owner = run.of_side(side) if side in run.sides else run
+        state = held_plan(owner, game, seated, episode)
         spans = zip(run.schema.sensors, game.tables.sensors, strict=False)
         seen = {s.name: (float(d.span_low), float(d.span_high)) for s, d in spans if s.unbounded}
         seen = {name: ends for name, ends in seen.items() if ends[0] <= ends[1]}
         rules = tuple(
-            held.rule
-            if 0 <= held.identity < PROVISIONAL
+            replace(held.rule, label=held.rule.label if owner is run else owner.name(held.identity))
+            if 0 <= held.identity < UNRECORDED
             else replace(held.rule, label=f"candidate {n}")
             for n, held in enumerate(state.rules, 1)
         )
         plan = replace(state.plan, rules=rules, seen=seen)
-        return plan, tuple(rule.identity for rule in state.rules)
+        return plan, tuple(rule.identity for rule in state.rules if owner is run)
 
     tracer = Tracer(rerun.world, run.decoder.bits, read_plan, forced)
-    accountant = Accountant(rerun.plain.nursery.game)
+    accountant = Accountant(rerun.game)
     with tracer.watching(), accountant.watching():
         rerun.plain.advance(episode)
     assert tracer.episode
@@ -78,4 +84,5 @@ def find_episode(
         return None
     rerun = Rerun(run, after, world, on_progress, trust)
     rerun.advance(after)
+    breakpoints = [replace(each, side=run.side) for each in breakpoints]
     return rerun.learning.episodes if rerun.advance(run.status.episodes, breakpoints) else None

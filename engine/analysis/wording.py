@@ -53,6 +53,8 @@ def chosen_text(actions: Mapping[str, Argument], schema: Schema) -> str:
 ENDING_TEXTS = {
     "confirmed": "the plan made no fault in its last test, and has stopped shrinking",
     "stalled": "progress has stalled",
+    "settled": "neither champion has needed to change for several eras",
+    "eras": "its last era is over",
 }
 
 

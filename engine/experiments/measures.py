@@ -42,6 +42,7 @@ def frozen(run: Run, world: World, episodes: int | None = None) -> Figures:
     """Score the best plan as `saga eval` would or, for a table, on its held-out rows."""
     if run.plays_a_mix:  # frozen, only its strongest rule would ever act
         return {}
+    world = world.against(run.opponent())
     score = run.score if world.held_out else evaluate(run.best_plan(), world, episodes=episodes)
     return {
         "frozen_win_rate": score.win_rate if score else None,

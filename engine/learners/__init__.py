@@ -4,7 +4,7 @@ from saga.engine.errors import UsageError
 from saga.engine.learners.hdcs import HDCS
 from saga.engine.learners.learner import Learner
 from saga.engine.learners.plus.learner import SAGA_PLUS
-from saga.engine.learners.saga.cycle import SAGA
+from saga.engine.learners.saga.populations import SAGA
 from saga.engine.names import spellings, suggestion
 
 LEARNERS = {learner.name: learner for learner in (SAGA_PLUS, SAGA, HDCS)}

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from saga.engine.jit import prepared
+from saga.engine.learners.seeds import take_over
 from saga.engine.operators.nursery import Nursery
-from saga.engine.play.game import with_compiled_world
+from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.records import UNSAVED, Array
 from saga.engine.rules.plan import Plan
+from saga.engine.runs.description import Edit
 from saga.engine.runs.events import Operator
 from saga.engine.settings import Setting, Value
 from saga.engine.worlds.world import World
@@ -25,18 +27,38 @@ class Learning:
 
     may_fail = False  # its world is Python code, which can raise in the middle of an episode
 
-    def __init__(self, learn_until: Callable[[Any, int], None], state: Any) -> None:
+    def __init__(
+        self, learn_until: Callable[[Any, int], None], state: Any, nursery: Nursery | None = None
+    ) -> None:
         self._kernel, self._state = learn_until, state
-        self.nursery: Nursery = state.nursery
+        self.nursery: Nursery = nursery or state.nursery
 
     @property
     def episodes(self) -> int:
         return int(self.nursery.log.book.episodes)
 
+    @property
+    def nurseries(self) -> Sequence[Nursery]:
+        """One for each side that learns, A's first. All their logs count the run's episodes."""
+        return (self.nursery,)
+
+    @property
+    def last_game(self) -> Game:
+        """The game in which the last episode was played."""
+        return self.nursery.game
+
+    @property
+    def eras(self) -> list[int]:
+        """The episodes at which eras of co-evolution have ended."""
+        return []
+
+    def take_over(self, earlier: Self, edit: Edit) -> None:
+        """Go on with another's run. This one has not begun, and the edited plan is its seed."""
+        take_over(self.nursery, earlier.nursery, edit)
+
     def compile(self) -> None:
         """Until this is called, the kernel runs as plain Python."""
-        game = with_compiled_world(self.nursery.game)
-        self._state = self._state._replace(nursery=self.nursery._replace(game=game))
+        self._state = fit_to_compile(self._state)
         self._kernel = prepared(self._kernel, self._state, 0)
 
     def advance(self, episodes: int) -> None:
@@ -44,16 +66,19 @@ class Learning:
         self._kernel(self._state, episodes)
 
     def save(self) -> bytes:
-        return b"".join(part.data for part in _memory(self._state))
+        return bytes_of(self._state)
 
     def restore(self, saved: bytes) -> None:
         """Take up a state that this same engine saved, of the same setup."""
-        parts = list(_memory(self._state))
-        ends = np.cumsum([len(part) for part in parts])
-        if ends[-1] != len(saved):
-            raise ValueError("its checkpoint does not fit its settings")
-        for part, piece in zip(parts, np.split(np.frombuffer(saved, np.uint8), ends), strict=False):
-            part[:] = piece
+        fill(self._state, saved)
+
+
+class Entrant(NamedTuple):
+    """One side of a co-evolution: its world, its seed plans and every parameter's value."""
+
+    world: World
+    seeds: Sequence[Plan]
+    values: Mapping[str, Value]
 
 
 @dataclass(frozen=True)
@@ -69,6 +94,26 @@ class Learner:
     refits: bool = False  # it leaves a table's held-out rows until last; others never see them
     first_plan: Callable[[World], Plan] | None = None  # its seed, where the user gives none
     plays_a_mix: bool = False  # it has no trials: its one plan is the best, and is judged on-line
+    co_evolve: Callable[[Entrant, Entrant, int], Learning] | None = None  # starts A and B together
+    shared: tuple[str, ...] = ()  # the parameters in which those two cannot differ
+
+
+def fit_to_compile(state: Any) -> Any:
+    game = with_compiled_world(state.nursery.game)
+    return state._replace(nursery=state.nursery._replace(game=game))
+
+
+def bytes_of(state: Any) -> bytes:
+    return b"".join(part.data for part in _memory(state))
+
+
+def fill(state: Any, saved: bytes) -> None:
+    parts = list(_memory(state))
+    ends = np.cumsum([len(part) for part in parts])
+    if ends[-1] != len(saved):
+        raise ValueError("its checkpoint does not fit its settings")
+    for part, piece in zip(parts, np.split(np.frombuffer(saved, np.uint8), ends), strict=False):
+        part[:] = piece
 
 
 def _memory(state: Any) -> Iterator[Array]:

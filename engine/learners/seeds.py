@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from saga.engine.errors import UsageError
-from saga.engine.jit import kernel
+from saga.engine.jit import interpreted, kernel
 from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery, christen
-from saga.engine.play.game import Game, new_game
+from saga.engine.play.game import Game, new_game, with_room_for
+from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import clear
 from saga.engine.records import Record, assign, new_record
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.encoding import Encoder, write_settings
-from saga.engine.rules.measures import measure
+from saga.engine.rules.measures import measure, measure_plan
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan
 from saga.engine.runs.description import Edit
 from saga.engine.runs.events import Operator
@@ -37,13 +38,16 @@ def lay_out(
 ) -> tuple[Game, Record]:
     """Set up a game and a desk for plans of `rooms` rules, with `width` conditions or more.
 
-    The seeds go into the plans from `first_seed` on.
+    The seeds go into the plans from `first_seed` on. The world's opponent, if it has one, takes
+    the last slots, and will be seated in the plan that the caller gives to the second seat.
     """
     for name in SHARED_SETTINGS:
         if len({each.settings[name] for each in seeds}) > 1:
             agree = f"The seeds' select lines must agree on {name}"
             raise UsageError(f"{agree}, since their rules will mix.")
     desk, like = new_record(DESK), seeds or [Plan()]
+    check_seating(world, like[0], world.opponent)
+    opponent = world.opponent or Plan(messages=1)
     desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
     widest = max([width, *(len(rule.conditions) for each in seeds for rule in each.rules)])
     if 2 * desk.memory * widest > MOST_CONDITION_SLOTS:
@@ -52,13 +56,26 @@ def lay_out(
             "Use fewer plans, a lower max_rules or a smaller seed."
         )
     encoder = Encoder(world.schema, like[0].bits)
-    rules = encoder.new_rules(2 * desk.memory, seeds, width)
-    game = new_game(world, encoder, rules, rooms, max(each.messages for each in like), seed)
+    rules = encoder.new_rules(2 * desk.memory + len(opponent.rules), [*seeds, opponent], width)
+    messages = max(each.messages for each in (*like, opponent))
+    game = new_game(world, encoder, rules, rooms, messages, seed)
+    if world.opponent:
+        game = _with_opponent(game, encoder, opponent)
     write_settings(game.plans, like[0])
     encoder.write_seen(seeds)
     for into, each in zip(game.plans[first_seed:], seeds, strict=False):
         encoder.write_plan(rules, into, each)
     return game, desk
+
+
+def _with_opponent(game: Game, encoder: Encoder, opponent: Plan) -> Game:
+    seated, size = game.opponents[0], len(opponent.rules)
+    seated.first, game.referee.opponents = len(game.rules.heads) - size, 1
+    encoder.write_seen([opponent])
+    encoder.write_plan(game.rules, seated, opponent)
+    with interpreted():
+        measure_plan(game.rules, game.tables, seated)
+    return with_room_for(game, size)
 
 
 @kernel

@@ -10,7 +10,7 @@ from saga.engine.play.competition import rank, resolve
 from saga.engine.play.game import Game
 from saga.engine.play.interfaces import post_input, read_output
 from saga.engine.play.matching import match
-from saga.engine.records import Record
+from saga.engine.records import Record, assign
 from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF
 
 MOST_MOVES = 10_000_000
@@ -20,7 +20,7 @@ Player = TypeVar("Player")
 
 
 @inlined
-def _watch(game: Game) -> None:
+def watch(game: Game) -> None:
     if game.referee.watching and not game.board.turn.seat:
         _note_watched(game)
 
@@ -31,16 +31,25 @@ def _note_watched(game: Game) -> None:
     referee = game.referee
     for place in range(referee.candidates):
         identity = game.rules.heads[game.candidates[place].rule].origin.identity
-        for watch in range(referee.watching):
-            if referee.watched[watch] == identity:
-                referee.fired |= 1 << watch
+        for bit in range(referee.watching):
+            if referee.watched[bit] == identity:
+                referee.fired |= 1 << bit
 
 
 @inlined
 def clear_messages(game: Game) -> None:
+    game.referee.cycle = 0  # a world that failed may have left it anywhere
     for seat in range(MOST_SEATS):
         game.seats[seat].messages, game.seats[seat].uncovered = 1, 0
         game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.referee.start_message, 0
+
+
+@kernel
+def turn_round(turn: Record) -> None:
+    """Show a TURN as the other side sees it."""
+    turn.seat ^= 1
+    turn.payoff[0], turn.payoff[1] = turn.payoff[1], turn.payoff[0]
+    turn.won[0], turn.won[1] = turn.won[1], turn.won[0]
 
 
 @observable
@@ -48,14 +57,19 @@ def clear_messages(game: Game) -> None:
 def play_episode(
     game: Game, stream: int, case: int, decide: Callable[[Player], None], player: Player
 ) -> None:
-    """Play one case to its end. `decide(player)` chooses each move, for whichever seat has it."""
-    board, turn = game.board, game.board.turn
-    reseed(turn.dice, game.referee.seed, stream, case)
+    """Play one case to its end. `decide(player)` chooses each move, for whichever seat has it.
+
+    To `decide`, and afterwards, the game's own side is seat 0, whichever it is to the world.
+    """
+    board, turn, referee = game.board, game.board.turn, game.referee
+    reseed(turn.dice, referee.seed, stream, case)
     turn.case, turn.moves, turn.seat, turn.over = case, 0, 0, False
     for seat in range(MOST_SEATS):
         turn.payoff[seat], turn.won[seat] = 0.0, False
+    if referee.opponents:
+        assign(game.plans[game.seats[1].plan], game.opponents[case % referee.opponents])
+        turn.case = case // referee.opponents
     clear_messages(game)
-    game.referee.cycle = 0  # a world that failed may have left it anywhere
 
     board.calls.start(board.state, turn)
     while not turn.over:
@@ -63,12 +77,18 @@ def play_episode(
             raise SagaError(_ENDLESS)
         board.calls.sense(board.state, turn, board.readings)
         turn.chosen = 0
+        if referee.side:
+            turn_round(turn)
         decide(player)
-        _watch(game)
+        watch(game)
+        if referee.side:
+            turn_round(turn)
         board.calls.step(board.state, turn, board.chosen)
         turn.moves += 1
 
-    if game.referee.pays_only_wins:
+    if referee.side:
+        turn_round(turn)
+    if referee.pays_only_wins:
         for seat in range(MOST_SEATS):
             turn.payoff[seat] = WIN_PAYOFF * turn.won[seat]
 
@@ -88,7 +108,7 @@ def think(game: Game, plan: Record, cycle: Callable[[Player], None], player: Pla
         acting = referee.candidates or acting
         if not referee.candidates or referee.cycle >= plan.cycles:
             break
-        _watch(game)
+        watch(game)
     referee.cycle, referee.candidates = 0, acting
     if plan.wired and acting and not game.board.turn.chosen:
         read_output(game)

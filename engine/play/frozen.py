@@ -8,12 +8,12 @@ from saga.engine.jit import announcing, compiled, prepared
 from saga.engine.pacing import Pace
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.game import Game, new_game, with_compiled_world
+from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
 from saga.engine.records import Record, new_record
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
-from saga.engine.rules.wiring import obstacle
 from saga.engine.worlds.world import World
 
 DEFAULT_EPISODES = 1000
@@ -35,13 +35,9 @@ def set_up_game(
 ) -> Game:
     """Seat two plans. `measure` is `measure_plan`, compiled or not."""
     check_seed(seed)
-    if opponent and world.seats == 1:
-        raise UsageError(f"{world.name} has one player, so it takes no opponent.")
-    if opponent and opponent.bits != plan.bits:
-        raise UsageError("A plan and its opponent need messages of the same number of bits.")
+    opponent = opponent or world.opponent
+    check_seating(world, plan, opponent)
     plans = [plan, opponent or Plan()]
-    if any(each.wired for each in plans) and (why := obstacle(world.schema, plan.bits)):
-        raise UsageError(f"{world.title} cannot use interface=messages: {why}.")
     rooms = [len(each.rules) for each in plans]
     encoder = Encoder(world.schema, plan.bits)
     rules = encoder.new_rules(sum(rooms), plans)

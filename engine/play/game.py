@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from saga.engine.jit import by_reference, compiled
+from saga.engine.jit import by_reference, compiled, inlined
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import Rules, Tables
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.plan import start_message
+from saga.engine.sides import SIDES
 from saga.engine.worlds.user_code import uncompilable
 from saga.engine.worlds.world import MOST_SEATS, TURN, Board, Calls, World
 
@@ -28,6 +29,8 @@ MOST_WATCHED = MARKS_A_SENSOR = 32
 REFEREE = layout(
     seed="i8",
     start_message="i8",
+    side="i8",  # the world's number for the seat that kernels call 0
+    opponents="i8",  # how many of `Game.opponents` take turns, case by case
     pays_only_wins="?",
     one_action="?",  # every action conflicts with every other
     all_possible="?",  # the world is not to be asked, as when a trace stands in for it
@@ -46,6 +49,7 @@ class Game(NamedTuple):
     tables: Tables
     rules: Rules
     plans: Array  # PLAN
+    opponents: Array  # PLAN: each is copied to the second seat's plan when its turn comes
     seats: Array  # SEAT
     messages: Array  # READING[seat, place]
     candidates: Array  # CANDIDATE
@@ -62,6 +66,7 @@ def new_game(
     plans["room"], plans["first"] = rooms, np.cumsum([0, *rooms[:-1]])
     referee = new_record(REFEREE)
     referee.seed, referee.pays_only_wins = seed, world.pays_only_wins
+    referee.side = SIDES.index(world.side)
     referee.one_action = encoder.tables.conflicts.all()
     bits = encoder.tables.sensors[-1].count
     referee.start_message = pattern_words(start_message(bits))[0]
@@ -70,6 +75,7 @@ def new_game(
         encoder.tables,
         rules,
         plans,
+        np.zeros(1, arrays.PLAN),
         np.zeros(MOST_SEATS, SEAT),
         np.zeros((MOST_SEATS, messages), arrays.READING),
         np.zeros(max(rooms) + 1, CANDIDATE),  # one more, to swap through
@@ -77,6 +83,24 @@ def new_game(
         np.zeros((len(world.schema.sensors), MARKS_A_SENSOR), MARK),
         np.zeros(max(rooms), np.int64),
     )
+
+
+def with_room_for(game: Game, rules: int) -> Game:
+    """Let a game match a plan of so many rules, which is not one of its own."""
+    most = max(len(game.shortlist), rules)
+    return game._replace(
+        candidates=np.zeros(most + 1, CANDIDATE), shortlist=np.zeros(most, np.int64)
+    )
+
+
+@inlined
+def is_possible(game: Game, action: Record) -> bool:
+    """Ask the world about an action, while a move is being decided."""
+    board, side = game.board, game.referee.side
+    board.turn.seat ^= side
+    answer = board.calls.possible(board.state, board.turn, action)
+    board.turn.seat ^= side
+    return answer
 
 
 def with_compiled_world(game: Game) -> Game:

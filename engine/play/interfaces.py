@@ -6,7 +6,7 @@ import numpy as np
 
 from saga.engine.bits import all_bits
 from saga.engine.jit import kernel
-from saga.engine.play.game import Game
+from saga.engine.play.game import Game, is_possible
 from saga.engine.rules.arrays import NOTHING, PATTERN
 
 
@@ -44,4 +44,4 @@ def read_output(game: Game) -> None:
     else:
         action.value = bits & 1
     asks = domain.may_be_impossible and not game.referee.all_possible
-    board.turn.chosen = not asks or board.calls.possible(board.state, board.turn, action)
+    board.turn.chosen = not asks or is_possible(game, action)

@@ -8,7 +8,7 @@ from saga.engine.conditions.interval import arc_holds, bound, reduced
 from saga.engine.conditions.listed import has
 from saga.engine.conditions.pattern import misfits
 from saga.engine.jit import inlined, kernel, lending
-from saga.engine.play.game import Game
+from saga.engine.play.game import Game, is_possible
 from saga.engine.play.sieve import marks_now, remember, shortlist
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import CYCLIC, LIST, MESSAGE, NOTHING, TAG_SLOT, TREE
@@ -72,13 +72,12 @@ def propose(game: Game, rule: int, slot: int) -> Record:
 
 @inlined
 def can_act(game: Game, rule: int) -> bool:
-    board = game.board
     for slot in range(game.rules.heads[rule].actions):
         action = propose(game, rule, slot)
         if math.isnan(action.value):
             return False
         asks = game.tables.actions[action.name].may_be_impossible and not game.referee.all_possible
-        if asks and not board.calls.possible(board.state, board.turn, action):
+        if asks and not is_possible(game, action):
             return False
     return True
 

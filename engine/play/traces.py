@@ -44,7 +44,7 @@ class Move:
     From `messages` to `acting`, it describes the first cycle of matching. `later` has any others.
     """
 
-    seat: int
+    seat: int  # 0 for the side that is examined, and 1 for its opponent
     sensors: Sensors
     messages: tuple[str, ...]
     posters: tuple[Poster | None, ...]  # one a message; None for one that no rule posted
@@ -56,7 +56,7 @@ class Move:
     plan: Plan = field(repr=False)
     identities: tuple[int, ...] = ()  # of the plan's rules, if it is a run's
     picture: Picture | None = field(default=None, repr=False)  # before the move
-    reward: float = 0.0  # to the first seat
+    reward: float = 0.0  # to the side that is examined
     forced: bool = False  # `actions` were imposed, in place of those of `acting`
     later: tuple["Move", ...] = field(default=(), repr=False)  # no rule may match in the last
 
@@ -77,7 +77,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Episode:
-    """A game as the first seat saw it end. If `cut`, only its start was traced."""
+    """A game as the examined side saw it end. If `cut`, only its start was traced."""
 
     moves: tuple[Move, ...]
     payoff: float
@@ -87,6 +87,12 @@ class Episode:
     cut: bool = False
     picture_note: str = ""  # why pictures are missing, if there is something to say
     transfers: tuple[Transfer, ...] = field(default=(), repr=False)  # none in frozen play
+    undecided: bool = False  # there were two players, and neither won
+
+    @property
+    def verdict(self) -> str:
+        """How it ended, in a world that can be won."""
+        return "won" if self.won else "won by neither" if self.undecided else "lost"
 
     @property
     def route(self) -> list[tuple[float, float]]:

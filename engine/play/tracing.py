@@ -10,9 +10,9 @@ from saga.engine.dice import EVALUATION
 from saga.engine.errors import UsageError
 from saga.engine.jit import interpreted, observing
 from saga.engine.play.competition import resolve
-from saga.engine.play.episode import play_episode, play_frozen
+from saga.engine.play.episode import play_episode, play_frozen, turn_round
 from saga.engine.play.frozen import set_up_game
-from saga.engine.play.game import Game
+from saga.engine.play.game import Game, is_possible
 from saga.engine.play.matching import match, propose
 from saga.engine.play.traces import Bid, Episode, Forced, Move, Poster
 from saga.engine.records import Array, Record
@@ -20,8 +20,9 @@ from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Argument, Plan
+from saga.engine.sides import SIDES
 from saga.engine.worlds.pictures import Picture
-from saga.engine.worlds.world import MOST_SEATS, World
+from saga.engine.worlds.world import MOST_SEATS, Board, World
 
 MOST_TRACED_MOVES = 20_000
 MOST_IMAGE_BYTES = 20_000_000
@@ -32,7 +33,7 @@ PlanReader = Callable[[Game, Record], tuple[Plan, tuple[int, ...]]]
 
 
 class Tracer:
-    """Notes the episode that is played inside `watching`, whoever plays it."""
+    """Notes the episode that is played inside `watching`, as the world's side sees it."""
 
     def __init__(
         self,
@@ -46,6 +47,8 @@ class Tracer:
         self._world, self._read_plan, self._decoder = world, read_plan, Decoder(world.schema, bits)
         self._forced, self._most_moves = forced or {}, most_moves
         self._posters: list[tuple[Poster | None, ...]] = [(None,)] * MOST_SEATS
+        self._side = SIDES.index(world.side)
+        self._deciding: Game  # when both sides learn, each has a game of its own
         self._playing = self._cut = False
         self._image_bytes, self._picture_note = image_bytes, ""
         self.moves: list[Move] = []
@@ -58,11 +61,12 @@ class Tracer:
 
     def _play(self, play: Callable[..., None], game: Game, *how: Any) -> None:
         board, turn = game.board, game.board.turn
-        calls = board.calls._replace(step=lambda state, turn, chosen: self._step(game))
+        calls = board.calls._replace(step=lambda state, turn, chosen: self._step(board))
         self._playing = True
         play(game._replace(board=board._replace(calls=calls)), *how)
         self._playing = False
-        payoff, moves = float(turn.payoff[0]), self.moves
+        own = self._side ^ int(game.referee.side)
+        payoff, moves = float(turn.payoff[own]), self.moves
         if late := [move for move in self._forced if not 0 <= move < len(moves)]:
             raise UsageError(f"The episode has {len(moves):,} moves, so no move {late[0] + 1}.")
         if game.referee.pays_only_wins and moves:
@@ -71,15 +75,19 @@ class Tracer:
         picture = self._world.picture(board.state)
         note = self._picture_note or self._world.picture_note
         self.episode = Episode(
-            tuple(moves), payoff, bool(turn.won[0]), int(turn.case), picture, self._cut, note
+            tuple(moves), payoff, bool(turn.won[own]), int(turn.case), picture, self._cut, note
         )
+        if self._world.seats > 1:
+            self.episode = replace(self.episode, undecided=not turn.won.any())
 
     def _resolve(self, settle: Callable[[Game, Record], None], game: Game, plan: Record) -> None:
         if not self._playing:  # a learner may also try a plan on states that it remembers
             settle(game, plan)
             return
-        seat = int(game.board.turn.seat)
+        self._deciding, mover = game, int(game.board.turn.seat)
+        seat = mover ^ int(game.referee.side) ^ self._side
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
+        move = replace(move, seat=seat)
         if game.referee.cycle:
             self.moves[-1] = with_cycle(self.moves[-1], replace(move, posters=self._posters[seat]))
         else:
@@ -87,7 +95,7 @@ class Tracer:
             self.moves.append(
                 replace(move, posters=posters, picture=self._picture(game.board.state))
             )
-        if posting := move.acting[: game.seats[seat].messages]:
+        if posting := move.acting[: game.seats[mover].messages]:
             self._posters[seat] = tuple(Poster(len(self.moves) - 1, rule) for rule in posting)
 
     def _picture(self, state: Array) -> Picture | None:
@@ -98,16 +106,20 @@ class Tracer:
         self._image_bytes -= sum(len(shape.png) for shape in picture.shapes) if picture else 0
         return picture
 
-    def _step(self, game: Game) -> None:
-        board, turn = game.board, game.board.turn
+    def _step(self, board: Board) -> None:
+        game, turn = self._deciding, board.turn
+        if game.referee.side:
+            turn_round(turn)
         self.moves[-1] = concluded(self.moves[-1], game, self._decoder)
         forced = self._forced.get(int(turn.moves))
         if forced is not None:
             self._force(game, forced)
             self.moves[-1] = replace(self.moves[-1], actions=dict(forced), forced=True)
-        before = float(turn.payoff[0])
+        if game.referee.side:
+            turn_round(turn)
+        before = float(turn.payoff[self._side])
         board.calls.step(board.state, turn, board.chosen)
-        self.moves[-1] = replace(self.moves[-1], reward=float(turn.payoff[0]) - before)
+        self.moves[-1] = replace(self.moves[-1], reward=float(turn.payoff[self._side]) - before)
         if len(self.moves) == self._most_moves and not turn.over:
             turn.over = self._cut = True
 
@@ -156,7 +168,7 @@ def with_cycle(move: Move, cycle: Move) -> Move:
 def concluded(move: Move, game: Game, decoder: Decoder) -> Move:
     """Give a move the actions that its cycles have ended in."""
     move = replace(move, actions=_chosen(game, decoder))
-    if game.plans[game.seats[move.seat].plan].wired and move.acting and not move.actions:
+    if game.plans[game.seats[game.board.turn.seat].plan].wired and move.acting and not move.actions:
         refused = decoder.action(game.board.chosen[0])  # as `read_output` left it
         return replace(move, impossible=tuple(dict.fromkeys([*move.impossible, refused])))
     return move
@@ -181,9 +193,8 @@ def _impossible(game: Game, plan: Record, decoder: Decoder) -> tuple[Action, ...
 
 
 def _is_refused(game: Game, action: Record) -> bool:
-    board = game.board
     may_be = bool(game.tables.actions[action.name].may_be_impossible)
-    return may_be and not board.calls.possible(board.state, board.turn, action)
+    return may_be and not is_possible(game, action)
 
 
 def _candidates(game: Game, plan: Record) -> dict[int, float]:
@@ -214,7 +225,7 @@ def replay(
 
     On each move that `forced` names, its actions are taken in place of the plan's.
     """
-    plans = plan, opponent or Plan()
+    plans = plan, opponent or world.opponent or Plan()
     tracer = Tracer(
         world,
         plan.bits,

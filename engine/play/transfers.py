@@ -68,6 +68,8 @@ class Accountant:
             return
         game, turn = self._game, self._game.board.turn
         offset = head.__array_interface__["data"][0] - game.rules.heads.ctypes.data
+        if not 0 <= offset < game.rules.heads.nbytes:  # the other side's
+            return
         rule = offset // head.itemsize - int(game.plans[game.seats[0].plan].first)
         move, identity = None if turn.over else int(turn.moves), int(head.origin.identity)
         self.transfers.append(Transfer(move, rule, identity, cause, after - before, after))

@@ -8,9 +8,10 @@ from saga.engine.settings import Setting, Value
 
 DEFAULT_STRENGTH = 10.0
 TAG_BITS = 4
+MOST_MESSAGES = 1000
 
 PLAY_SETTINGS = (
-    Setting("messages", 5, "How many messages the message list holds.", 1, 1000),
+    Setting("messages", 5, "How many messages the message list holds.", 1, MOST_MESSAGES),
     Setting("bits", 4, "The length of a message.", 1, MOST_BITS),
     Setting("resolve", "highest", "How conflicting actions are settled.", choices=("highest",)),
     Setting("cycles", 1, "How often the rules are matched before each move.", 1, 100),

@@ -10,8 +10,10 @@ from typing import Literal
 
 from saga.engine.errors import UsageError
 from saga.engine.learners.learner import Learning
+from saga.engine.operators.nursery import Nursery
 from saga.engine.play.game import MOST_WATCHED
 from saga.engine.runs.events import Operator
+from saga.engine.sides import SIDES, A
 
 Kind = Literal["fires", "no-match", "operator", "first-win", "win", "loss"]
 
@@ -22,6 +24,7 @@ class Breakpoint:
 
     kind: Kind
     subject: int = 0
+    side: str = A  # whose it is, if both sides learn
 
 
 def check_meaning(breakpoints: Sequence[Breakpoint], has_wins: bool, world: str) -> None:
@@ -36,33 +39,55 @@ def advance_to_break(
     if not breakpoints:
         learning.advance(episodes)
         return None
-    watched = [each.subject for each in breakpoints if each.kind == "fires"]
-    if len(watched) > MOST_WATCHED:
-        raise UsageError(f"At most {MOST_WATCHED} rules can have a breakpoint at once.")
-    game, book = learning.nursery.game, learning.nursery.log.book
-    referee, turn, counts = game.referee, game.board.turn, book["counts"]
-
-    def is_met(point: Breakpoint) -> bool:
-        if point.kind == "fires":
-            return bool(referee["fired"] >> watched.index(point.subject) & 1)
-        if point.kind == "operator":
-            return bool(counts[point.subject] > counted[point.subject])
-        if point.kind == "no-match":
-            covered_by_learning = is_met(Breakpoint("operator", Operator.NO_MATCH))
-            return bool(game.seats["uncovered"][0]) or covered_by_learning
-        if point.kind == "first-win":
-            return bool(book["wins"] and not wins)
-        return bool(turn["won"][0]) == (point.kind == "win")
-
-    referee["watched"][: len(watched)], referee["watching"] = watched, len(watched)
+    spies = [_Spy(learning, nursery, breakpoints) for nursery in learning.nurseries]
     try:
         for episode in range(learning.episodes + 1, episodes + 1):
-            counted, wins = counts.copy(), book["wins"]
+            for spy in spies:
+                spy.get_ready()
             learning.advance(episode)
-            if book["episodes"] < episode:  # its log is full, or it has ended
+            if learning.episodes < episode:  # its log is full, or it has ended
                 break
-            if met := next(filter(is_met, breakpoints), None):
+            if met := next((each for spy in spies for each in spy.own if spy.saw(each)), None):
                 return met
         return None
-    finally:  # a checkpoint must not depend on who was watching
-        referee["watched"], referee["watching"], referee["fired"] = 0, 0, 0
+    finally:
+        for spy in spies:
+            spy.leave()
+
+
+class _Spy:
+    """Watches one side of a learner, an episode at a time."""
+
+    def __init__(
+        self, learning: Learning, nursery: Nursery, breakpoints: Sequence[Breakpoint]
+    ) -> None:
+        self._learning, self._game, self._book = learning, nursery.game, nursery.log.book
+        self._referee, self._side = nursery.game.referee, int(nursery.game.referee.side)
+        is_alone = len(learning.nurseries) == 1
+        self.own = [each for each in breakpoints if is_alone or each.side == SIDES[self._side]]
+        self._watched = [each.subject for each in self.own if each.kind == "fires"]
+        if len(self._watched) > MOST_WATCHED:
+            raise UsageError(f"At most {MOST_WATCHED} rules can have a breakpoint at once.")
+
+    def get_ready(self) -> None:
+        count = len(self._watched)
+        self._referee["watched"][:count], self._referee["watching"] = self._watched, count
+        self._counts, self._wins = self._book["counts"].copy(), self._book["wins"]
+
+    def saw(self, point: Breakpoint) -> bool:
+        book, played = self._book, self._learning.last_game
+        if point.kind == "fires":
+            return bool(self._referee["fired"] >> self._watched.index(point.subject) & 1)
+        if point.kind == "operator":
+            return bool(book["counts"][point.subject] > self._counts[point.subject])
+        if point.kind == "no-match":
+            covered_by_learning = self.saw(Breakpoint("operator", Operator.NO_MATCH))
+            return bool(self._game.seats["uncovered"][0]) or covered_by_learning
+        if point.kind == "first-win":
+            return bool(book["wins"] and not self._wins)
+        won = played.board.turn["won"][self._side ^ played.referee["side"]]
+        return bool(won) == (point.kind == "win")
+
+    def leave(self) -> None:
+        """A checkpoint must not depend on who was watching."""
+        self._referee["watched"], self._referee["watching"], self._referee["fired"] = 0, 0, 0

@@ -1,10 +1,11 @@
 """What a run is, and how far it has come."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 from saga.engine.settings import Value
+from saga.engine.sides import SIDE, SIDES, A, B
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,27 @@ class Setup:
     world_from_run: str = ""  # a name with a path, as seen from the run's folder
     held_out: int | None = None  # of a table: how many rows
     notes: Sequence[str] = field(default_factory=list)  # the world's
+    seats: int = 1
+    opponent: str | None = None  # the text of a fixed one
+    b: Mapping[str, Any] = field(default_factory=dict)  # if both sides learn: B's own fields
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """The sides that learn."""
+        return SIDES if self.b else (str(self.options.get(SIDE.name, A)) if self.seats > 1 else A,)
+
+    def of_side(self, side: str) -> Self:
+        return replace(self, **self.b) if side == B else self
+
+    def edited(self, edits: Sequence["Edit"]) -> Self:
+        """Give each side its last edited plan as its only seed."""
+        setup = self
+        for edit in edits:
+            if edit.side == B and self.b:
+                setup = replace(setup, b={**setup.b, "seeds": [edit.text]})
+            else:
+                setup = replace(setup, seeds=[edit.text])
+        return setup
 
 
 class Origin(NamedTuple):
@@ -46,6 +68,7 @@ class Edit:
     text: str
     origins: Sequence[Origin]  # one a rule
     identities: int  # how many had been given out, these rules' included
+    side: str = A
 
 
 @dataclass(frozen=True)
@@ -61,10 +84,15 @@ class Status:
     learn_seconds: float = 0.0
     events: Mapping[str, int] = field(default_factory=dict)
     whole_until: int = 0  # history is thinned after this episode
-    ending: str | None = None  # "confirmed" or "stalled", once a learner has stopped by itself
+    ending: str | None = None  # one of ENDINGS, once a learner has stopped by itself
     audit: Mapping[str, float] = field(default_factory=dict)  # the sums behind `Run.score`
     refit_at: int = 0  # the episode after which the learner took in a table's held-out rows
     held_out: Mapping[str, Any] = field(default_factory=dict)  # what `Run.held_out` is made of
+    eras: Sequence[int] = field(default_factory=list)  # where each ended, if a learner has any
+    b: Mapping[str, Any] = field(default_factory=dict)  # if both sides learn: B's own figures
+
+    def of_side(self, side: str) -> Self:
+        return replace(self, **self.b) if side == B else self
 
     @property
     def share_done(self) -> float:

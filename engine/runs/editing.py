@@ -19,14 +19,17 @@ from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
 
 
-def edit_run(path: str | Path, edited: Plan | str, source: int = CHAMPION_PLAN) -> Edit:
+def edit_run(
+    path: str | Path, edited: Plan | str, source: int = CHAMPION_PLAN, side: str | None = None
+) -> Edit:
     """Make a plan, or a rule file's text, the one from which a run will go on.
 
     `source` is the run's plan that it was made from. Each of its rules continues the history of
     the rule there that it most resembles. Editing again before resuming replaces this edit.
+    Where both sides learn, the other one goes on as it was.
     """
     with sole_writer(Path(path)):
-        run = Run(path)
+        run = Run(path, side)
         run.file.verify()
         episode = run.status.episodes
         base = run.best() if source == CHAMPION_PLAN else run.plan_at(source, episode)
@@ -52,6 +55,6 @@ def edit_run(path: str | Path, edited: Plan | str, source: int = CHAMPION_PLAN) 
             identities += origin.identity == identities
             taken.add(origin.identity)
             origins.append(origin)
-        edit = Edit(episode, export(plan, run.schema), origins, identities)
-        run.file.save_edit(edit, replace(run.status, ending=None))
+        edit = Edit(episode, export(plan, run.schema), origins, identities, run.side)
+        run.file.save_edit(edit, replace(run.file.read()[0], ending=None))
     return edit

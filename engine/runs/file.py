@@ -22,12 +22,15 @@ import numpy as np
 from saga.engine.errors import FileError
 from saga.engine.records import Array
 from saga.engine.runs.description import Edit, Origin, Setup, Status
+from saga.engine.sides import B
 from saga.engine.worlds import parts
 
 APPLICATION_ID = int.from_bytes(b"SAGA")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHECKPOINT_GROWTH = 1.5  # so any episode is at most a third of its number from a checkpoint
 BUSY_SECONDS = 30
+PENDING = "pending"  # the stream that each commit replaces
+B_STREAM = "b."  # begins the names of side B's streams, if both sides learn
 
 # SQLite's header: its magic text, page size, kind of journal, user_version and application_id.
 _HEADER = struct.Struct(">16sH2s40xI4xI28x")
@@ -167,9 +170,12 @@ def _save_status(database: sqlite3.Connection, status: Status) -> None:
 
 def _append(database: sqlite3.Connection, streams: Mapping[str, Array]) -> None:
     (last,) = database.execute("SELECT coalesce(max(id), 0) FROM chunks").fetchone()
-    database.execute("DELETE FROM chunks WHERE id = ? AND stream = 'pending'", [last])
-    written = [stream for stream, rows in streams.items() if len(rows) and stream != "pending"]
-    for number, stream in enumerate([*written, "pending"], last + 1):
+    pending = [stream for stream in streams if stream.endswith(PENDING)]
+    for stream in pending:
+        query = "DELETE FROM chunks WHERE id > ? AND stream = ?"
+        database.execute(query, [last - len(pending), stream])
+    written = [stream for stream, rows in streams.items() if len(rows) and stream not in pending]
+    for number, stream in enumerate(written + pending, last + 1):
         npy = io.BytesIO()
         np.save(npy, streams[stream], allow_pickle=False)
         _insert(database, "chunks", number, stream, npy.getvalue())
@@ -213,12 +219,14 @@ class RunFile:
 
     def save_edit(self, edit: Edit, status: Status) -> None:
         with self._transaction(writing=True) as database:
-            _insert(database, "edits", edit.episode, json.dumps(asdict(edit)))
+            key = -edit.episode if edit.side == B else edit.episode  # each side may have one
+            _insert(database, "edits", key, json.dumps(asdict(edit)))
             _save_status(database, status)
 
     def edits(self) -> list[Edit]:
         with self._transaction() as database:
-            rows = [json.loads(text) for _, text in _select(database, "edits", "ORDER BY episode")]
+            in_order = "ORDER BY abs(episode), episode DESC"
+            rows = [json.loads(text) for _, text in _select(database, "edits", in_order)]
             return [Edit(**row | {"origins": [Origin(*o) for o in row["origins"]]}) for row in rows]
 
     def save_traces(self, texts: Sequence[str]) -> None:

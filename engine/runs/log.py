@@ -23,8 +23,8 @@ BATCH_ROWS = 1 << 17
 # A full batch forces a checkpoint, which costs large plans as much as hundreds of snapshots.
 SNAPSHOTS_A_BATCH, MOST_BATCH_STRENGTHS = 500, 1 << 22
 CHAMPION_PLAN = -1
-ENDINGS = (None, "confirmed", "stalled")
-CONFIRMED, STALLED = 1, 2
+ENDINGS = (None, "confirmed", "stalled", "settled", "eras")
+CONFIRMED, STALLED, SETTLED, OUT_OF_ERAS = range(1, len(ENDINGS))
 
 # One plan's episodes since its last row. `payoff` is their sum.
 PROGRESS = layout(

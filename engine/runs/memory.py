@@ -7,7 +7,7 @@ import numpy as np
 
 from saga.engine.records import Array
 from saga.engine.runs.description import Edit, Setup, Status
-from saga.engine.runs.file import Chunk, RunFile
+from saga.engine.runs.file import PENDING, Chunk, RunFile
 
 
 class MemoryFile(RunFile):
@@ -21,7 +21,7 @@ class MemoryFile(RunFile):
     def commit(self, status: Status, streams: Mapping[str, Array], state: bytes | None) -> None:
         self._status = status
         for name, rows in streams.items():
-            if len(rows) or name == "pending":
+            if len(rows) or name.endswith(PENDING):
                 self._chunks.append(Chunk(len(self._chunks) + 1, name, _copied(rows)))
 
     def setup(self) -> Setup:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from saga.engine.errors import FileError
+from saga.engine.errors import FileError, UsageError
 from saga.engine.learners import LEARNERS
 from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score, summarise
@@ -21,8 +21,9 @@ from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS, Operator
-from saga.engine.runs.file import RunFile
+from saga.engine.runs.file import B_STREAM, PENDING, RunFile
 from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
+from saga.engine.sides import SIDE, B, other_side
 from saga.engine.worlds.world import DescribedWorld
 
 _EVENT_FIELDS = EVENT.names or ()
@@ -52,15 +53,26 @@ class Run:
 
     A *version* of a rule is the row of `events` that made it. An *identity* is shared by all
     versions of one rule, in whichever plans they are.
+
+    Where both sides learn, each has a history of its own, and this is one `side` of the run.
     """
 
-    def __init__(self, path: str | Path | RunFile) -> None:
+    def __init__(self, path: str | Path | RunFile, side: str | None = None) -> None:
         self.file = path if isinstance(path, RunFile) else RunFile(Path(path))
-        self.path, self.setup = self.file.path, self.file.setup()
+        self.path, whole = self.file.path, self.file.setup()
+        self.sides = whole.sides
+        self.side = str(SIDE.read(side)) if side else self.sides[0]
+        if self.side not in self.sides:
+            raise UsageError(f"Only side {self.sides[0].upper()} learns in {self.path}.")
+        self._views = {self.side: self}
+        self._prefix = B_STREAM if whole.b and self.side == B else ""
         try:
+            self.setup = whole.of_side(self.side)
             self.schema = Schema.from_json(self.setup.schema)
             self.described_world = DescribedWorld(self.setup.world, self.setup.options, self.schema)
             self.seeds = [read_plan(text, self.described_world)[0] for text in self.setup.seeds]
+            fixed = self.setup.opponent
+            self._fixed = read_plan(fixed, self.described_world)[0] if fixed else None
         except (FileError, LookupError, TypeError) as error:
             raise self.file.damaged(error) from None
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
@@ -76,19 +88,45 @@ class Run:
         self._index()
         self.refresh()
 
+    def of_side(self, side: str) -> "Run":
+        """Give the history of a side that learns in this run, up to date with this one."""
+        if side not in self._views:
+            self._views[side] = Run(self.file, side)
+            self._views[side]._views = self._views
+        elif self._views[side].status.episodes < self.status.episodes:
+            self._views[side].refresh()
+        return self._views[side]
+
+    @property
+    def rival(self) -> "Run | None":
+        """The other side's history, if it learns too."""
+        return self.of_side(other_side(self.side)) if len(self.sides) > 1 else None
+
+    def opponent(self, episode: int | None = None) -> Plan | None:
+        """Give the fixed opponent, or else the other side's best plan by an episode or by now."""
+        if (rival := self.rival) is None:
+            return self._fixed
+        best = rival.best() if episode is None else rival.plan_at(CHAMPION_PLAN, episode)
+        return best.plan if best else None
+
     def refresh(self) -> bool:
         """Read what is new in the file, and say whether the history grew."""
-        self.status, chunks = self.file.read(self._last_chunk)
-        if (edits := self.file.edits()) != self.edits:
+        status, chunks = self.file.read(self._last_chunk)
+        self.status = status.of_side(self.side)
+        edits = [edit for edit in self.file.edits() if edit.side == self.side]
+        if edits != self.edits:
             self._take_in(edits)
         if not chunks:
             return False
+
+        def new_rows(stream: str) -> list[Array]:
+            return [chunk.rows for chunk in chunks if chunk.stream == self._prefix + stream]
+
         grown = {}
         for name, rows in self.streams._asdict().items():
-            parts = [rows] * bool(len(rows)) + [c.rows for c in chunks if c.stream == name]
-            grown[name] = _joined(parts or [rows])
+            grown[name] = _joined([rows] * bool(len(rows)) + new_rows(name) or [rows])
         self.streams, self._last_chunk = Streams(**grown), chunks[-1].number
-        self._pending = _joined([chunks[-1].rows])
+        self._pending = _joined(new_rows(PENDING)[-1:])
         self._index()
         return True
 

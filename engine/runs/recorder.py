@@ -10,10 +10,11 @@ from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
 from saga.engine.pacing import Pace
 from saga.engine.play.tally import sums_of
+from saga.engine.records import Array, Record
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
 from saga.engine.runs.description import Status
 from saga.engine.runs.events import OPERATORS
-from saga.engine.runs.file import RunFile
+from saga.engine.runs.file import B_STREAM, RunFile
 from saga.engine.runs.log import ENDINGS, drain, has_room
 
 COMMIT_SECONDS = 0.25
@@ -44,14 +45,25 @@ class Watcher:
         return False
 
 
-def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
-    book = learning.nursery.log.book
+def _figures(book: Record) -> dict[str, Any]:
     counts = {each.name: int(book.counts[each]) for each in OPERATORS if each.effect != "start"}
     totals = ("episodes", "trial_episodes", "moves", "wins", "whole_until", "refit_at")
     figures: dict[str, Any] = {name: int(book[name]) for name in totals}
-    figures |= {"ending": ENDINGS[book.ending], "audit": sums_of(book.audit)}
+    return figures | {"events": counts, "audit": sums_of(book.audit)}
+
+
+def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
+    figures, *second = (_figures(nursery.log.book) for nursery in learning.nurseries)
+    figures |= {"ending": ENDINGS[learning.nursery.log.book.ending], "eras": learning.eras}
+    figures["b"] = second[0] if second else {}
     figures["held_out"] = earlier.held_out if earlier.refit_at else {}  # the plan may have changed
-    return replace(earlier, learn_seconds=seconds, events=counts, **figures)
+    return replace(earlier, learn_seconds=seconds, **figures)
+
+
+def drained(learning: Learning) -> dict[str, Array]:
+    """Take what every side has written, under the names of the file's streams."""
+    sides = zip(("", B_STREAM), learning.nurseries, strict=False)
+    return {start + name: rows for start, each in sides for name, rows in drain(each.log).items()}
 
 
 @contextmanager
@@ -66,7 +78,7 @@ def _kept_if_failing(
         if before is not None:
             learning.restore(before)
             status = _status(learning, status, status.learn_seconds + time.perf_counter() - began)
-            file.commit(status, drain(learning.nursery.log), learning.save())
+            file.commit(status, drained(learning), learning.save())
         raise
 
 
@@ -96,11 +108,11 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
                 or took >= allowed
                 or learning.episodes == last_episode
                 or log.book.ending
-                or not has_room(log)
+                or not all(has_room(nursery.log) for nursery in learning.nurseries)
             ):
                 break
         status = _status(learning, status, status.learn_seconds + took)
-        streams = drain(log)
+        streams = drained(learning)
         file.commit(status, streams, learning.save())
         saving = time.perf_counter() - began - took
         status = replace(status, learn_seconds=status.learn_seconds + saving)

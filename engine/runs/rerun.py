@@ -11,9 +11,9 @@ from saga.engine.pacing import Pace
 from saga.engine.play.game import Game
 from saga.engine.records import Record
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
-from saga.engine.runs.log import drain
 from saga.engine.runs.reader import PlanState, RuleState, Run
-from saga.engine.runs.sessions import after_edit, revived
+from saga.engine.runs.recorder import drained
+from saga.engine.runs.sessions import after_edits, revived
 from saga.engine.sources import Where
 from saga.engine.worlds import Trust
 
@@ -30,8 +30,9 @@ class Rerun:
         self, run: Run, episode: int, world: Where | None, on_progress: Progress, trust: Trust
     ) -> None:
         self._run, self._on_progress = run, on_progress
-        self._edits = {edit.episode: edit for edit in run.edits}
-        learning, self.world = revived(run.file, episode, world, trust)
+        learning, self._world = revived(run.file, episode, world, trust)
+        self.world, self._edits = self._world.for_side(run.side), run.file.edits()
+        self._edited_at = {edit.episode for edit in self._edits}
         self._take_up(learning)
 
     def _take_up(self, learning: Learning) -> None:
@@ -42,9 +43,16 @@ class Rerun:
 
     def prepare(self) -> None:
         """Get ready for the next episode: make the edit that came before it, and clear the log."""
-        if edit := self._edits.pop(self.learning.episodes, None):
-            self._take_up(after_edit(self.learning, self._run.setup, self.world, edit))
-        drain(self.learning.nursery.log)
+        if self.learning.episodes in self._edited_at:
+            self._edited_at.remove(self.learning.episodes)
+            setup = self._run.file.setup()
+            self._take_up(after_edits(self.learning, setup, self._world, self._edits))
+        drained(self.learning)
+
+    @property
+    def game(self) -> Game:
+        """The game that holds the plans of the run's side."""
+        return self.plain.nurseries[self._run.sides.index(self._run.side)].game
 
     def advance(self, episode: int, breakpoints: Sequence[Breakpoint] = ()) -> Breakpoint | None:
         """Play on until `episode` is over, or one that meets a breakpoint."""
@@ -53,7 +61,7 @@ class Rerun:
             self.prepare()
             now = self.learning.episodes
             with pace as batch:
-                end = min(now + batch, episode, *(edit for edit in self._edits if edit > now))
+                end = min(now + batch, episode, *(edit for edit in self._edited_at if edit > now))
                 if met := advance_to_break(self.learning, end, breakpoints):
                     return met
             if self.learning.episodes == now and self.learning.nursery.log.book.ending:
@@ -91,5 +99,4 @@ def resimulate(
     rerun.advance(episode)
     if episode < run.status.episodes:
         rerun.prepare()  # the history, too, shows an edit at the episode that it followed
-    game = rerun.learning.nursery.game
-    return held_plan(run, game, game.plans[plan], episode)
+    return held_plan(run, rerun.game, rerun.game.plans[plan], episode)

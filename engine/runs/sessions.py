@@ -11,19 +11,21 @@ from pathlib import Path
 from saga.engine.dice import check_seed
 from saga.engine.errors import FileError, UsageError
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
-from saga.engine.learners.learner import Learning
-from saga.engine.learners.seeds import take_over
+from saga.engine.learners.learner import Entrant, Learning
+from saga.engine.play.seating import check_seating
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIX_NOTE
+from saga.engine.rules.plan import Plan
 from saga.engine.runs.description import Edit, Setup, Status
 from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
 from saga.engine.runs.holding_out import store_held_out
+from saga.engine.runs.lineup import line_up
 from saga.engine.runs.memory import MemoryFile
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.stored_traces import store_traces
-from saga.engine.settings import SettingError, Value, settle
-from saga.engine.sources import Source, Where, seed_texts
+from saga.engine.settings import SettingError, Value
+from saga.engine.sources import Source, Where
 from saga.engine.versions import engine_version
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world
 from saga.engine.worlds.tables.world import Table
@@ -39,6 +41,8 @@ def learn(
     learner: str = DEFAULT_LEARNER,
     parameters: Mapping[str, Value] | None = None,
     seeds: Sequence[Source] = (),
+    seeds_b: Sequence[Source] = (),
+    opponent: Source | None = None,
     seed: int = 1,
     episodes: int | None = None,
     seconds: float | None = None,
@@ -52,6 +56,9 @@ def learn(
     The run goes to `out`, by default a new name in this folder. It ends at `episodes` or after
     `seconds`; with neither, at the learner's own length. If `traced`, a few episodes of its best
     plans are then played, and kept in the file.
+
+    In a world of two, both sides learn, B from `seeds_b`; a parameter named as `b.plans` is one
+    side's alone. Or `opponent` is a plan, "built-in", or a strategy that the world names.
     """
     setup, status, world = describe_run(
         world,
@@ -59,6 +66,8 @@ def learn(
         learner=learner,
         parameters=parameters,
         seeds=seeds,
+        seeds_b=seeds_b,
+        opponent=opponent,
         seed=seed,
         episodes=episodes,
         seconds=seconds,
@@ -73,6 +82,8 @@ def describe_run(
     learner: str = DEFAULT_LEARNER,
     parameters: Mapping[str, Value] | None = None,
     seeds: Sequence[Source] = (),
+    seeds_b: Sequence[Source] = (),
+    opponent: Source | None = None,
     seed: int = 1,
     episodes: int | None = None,
     seconds: float | None = None,
@@ -80,26 +91,21 @@ def describe_run(
     """Check the settings of `learn`, and give all that decides its run."""
     check_seed(seed)
     chosen = find_learner(learner)
-    values = settle(chosen.parameters, parameters or {}, chosen.name, "parameter")
     status = _with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
-    texts, world = seed_texts(seeds, world, options)
-    if chosen.first_plan and not texts:
-        texts, world = seed_texts([chosen.first_plan(world)], world, None)
+    sides, world = line_up(world, options, chosen, parameters or {}, seeds, seeds_b, opponent)
     setup = Setup(
         world=world.name,
-        options=world.changed_options,
         learner=chosen.name,
-        parameters=values,
         seed=seed,
-        seeds=texts,
         schema=world.schema.to_json(),
         has_wins=world.has_wins,
-        top_payoff=world.top_payoff,
         cases=world.cases,
         engine_version=engine_version(),
         world_version=world.version,
         held_out=world.held_out,
         notes=[*world.notes, *[MIX_NOTE] * chosen.plays_a_mix],
+        seats=world.seats,
+        **sides,
     )
     return setup, status, world
 
@@ -159,9 +165,7 @@ def resume(
         if status.finished and not is_untested:
             return Run(path)
         learning, world = revived(file, earlier.episodes, world, trust)
-        for edit in file.edits():
-            if edit.episode == earlier.episodes:
-                learning = after_edit(learning, file.setup(), world, edit)
+        learning = after_edits(learning, file.setup(), world, file.edits())
         file.commit(status, {}, None)
         record(learning, file, status, watcher or Watcher())
         return _closed(file, world, traced)
@@ -199,21 +203,32 @@ def _claim_new_path(world: str) -> Iterator[Path]:
 
 def set_up(setup: Setup, world: World) -> Learning:
     """Make a learner that has not yet begun."""
-    learner, seeds = (
-        find_learner(setup.learner),
-        [read_plan(text, world)[0] for text in setup.seeds],
-    )
-    learning = learner.start(
-        world if learner.refits else world.without_held_out(), seeds, setup.parameters, setup.seed
-    )
+    learner = find_learner(setup.learner)
+    fixed = read_plan(setup.opponent, world)[0] if setup.opponent else None
+
+    def entrant(side: str) -> Entrant:
+        own, played = setup.of_side(side), world.for_side(side).against(fixed)
+        seeds = [read_plan(text, played)[0] for text in own.seeds]
+        return Entrant(
+            played if learner.refits else played.without_held_out(), seeds, own.parameters
+        )
+
+    first, *second = map(entrant, setup.sides)
+    if second and learner.co_evolve:
+        check_seating(world, *(next(iter(each.seeds), Plan()) for each in (first, *second)))
+        learning = learner.co_evolve(first, second[0], setup.seed)
+    else:
+        learning = learner.start(*first, setup.seed)
     learning.may_fail = not world.compiled
     return learning
 
 
-def after_edit(earlier: Learning, setup: Setup, world: World, edit: Edit) -> Learning:
-    """Make the learner that goes on from an edited plan."""
-    learning = set_up(replace(setup, seeds=[edit.text]), world)
-    take_over(learning.nursery, earlier.nursery, edit)
+def after_edits(learning: Learning, setup: Setup, world: World, edits: Sequence[Edit]) -> Learning:
+    """Make the learner that goes on from those of a run's edits that were made just now."""
+    for count, edit in enumerate(edits, 1):
+        if edit.episode == learning.episodes:
+            earlier, learning = learning, set_up(setup.edited(edits[:count]), world)
+            learning.take_over(earlier, edit)
     return learning
 
 
@@ -229,7 +244,9 @@ def _with_goals(status: Status, episodes: int | None, seconds: float | None) -> 
 
 def _world_of(file: RunFile, setup: Setup, given: Where | None, trust: Trust) -> World:
     if given is not None:
-        return given if isinstance(given, World) else make_world(given, setup.options)
+        if isinstance(given, World):
+            return given.for_side(setup.sides[0])
+        return make_world(given, setup.options)
     try:
         return named_world(setup.world, setup.options, Path(), trust)
     except Untrusted as error:
@@ -263,8 +280,8 @@ def revived(
         )
     world = suited_world(setup, world)
     saved_at, saved = file.checkpoint(episodes) or (0, None)
-    edited = [edit.text for edit in file.edits() if edit.episode < saved_at]
-    learning = set_up(replace(setup, seeds=edited[-1:] or setup.seeds), world)
+    edits = [edit for edit in file.edits() if edit.episode < saved_at]
+    learning = set_up(setup.edited(edits), world)
     if saved:
         try:
             learning.restore(saved)

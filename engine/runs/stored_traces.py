@@ -4,6 +4,7 @@ They are played when learning stops, on the cases of `saga eval`, and have no pa
 """
 
 import json
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from saga.engine.rules.loading import read_plan
 from saga.engine.rules.plan import Action, Plan
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
+from saga.engine.sides import A
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import World
 
@@ -32,6 +34,11 @@ class StoredTrace(NamedTuple):
 
 
 def store_traces(run: Run, world: World) -> None:
+    sides = [run.of_side(side) for side in run.sides]
+    run.file.save_traces([t for own in sides for t in _texts(own, world.for_side(own.side))])
+
+
+def _texts(run: Run, world: World) -> Iterator[str]:
     """Trace the best plan and then earlier ones, newest first, while the budget lasts.
 
     A world written in Python may be slow, or count its episodes, so it plays just one.
@@ -40,12 +47,14 @@ def store_traces(run: Run, world: World) -> None:
     cases = range(min(BEST_CASES, world.cases or BEST_CASES))
     wanted = [(since, case) for since in crowned[:1] for case in cases]
     wanted += [(since, 0) for since in crowned[1:]]
-    texts, budget = [], BUDGET
+    budget = BUDGET
     for since, case in wanted if world.compiled else wanted[:1]:
         state = run.plan_at(CHAMPION_PLAN, since)
         if budget <= 0 or state is None or len(state.rules) > MOST_RULES:
             break
-        episode = replay(state.plan, world, case, most_moves=MOST_MOVES, image_bytes=IMAGE_BYTES)
+        opponent = run.opponent(None if since == crowned[0] else since)
+        faced = world.against(opponent)
+        episode = replay(state.plan, faced, case, most_moves=MOST_MOVES, image_bytes=IMAGE_BYTES)
         cycles = sum(len(move.cycles) for move in episode.moves)
         budget -= (cycles + MOVE_COST) * (len(state.rules) + MOVE_COST)
         trace = {
@@ -53,9 +62,10 @@ def store_traces(run: Run, world: World) -> None:
             "plan": export(state.plan, run.schema),
             "identities": [rule.identity for rule in state.rules],
             "episode": episode,
+            "side": run.side,
+            "opponent": export(opponent, run.schema) if opponent else "",
         }
-        texts.append(json.dumps(trace, default=_as_json))
-    run.file.save_traces(texts)
+        yield json.dumps(trace, default=_as_json)
 
 
 def _as_json(value: Any) -> object:
@@ -67,17 +77,20 @@ def _as_json(value: Any) -> object:
 def stored_traces(run: Run) -> list[StoredTrace]:
     """Read a run's traces, those of its best plan first. A live run has its last stop's."""
     try:
-        return [_trace(run, **json.loads(text)) for text in run.file.traces()]
-    except (LookupError, TypeError, ValueError) as error:
+        stored = map(json.loads, run.file.traces())
+        return [_trace(run, **each) for each in stored if each.pop("side", A) == run.side]
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise run.file.damaged(error) from None
 
 
-def _trace(run: Run, since: int, plan: str, identities: list[int], episode: Any) -> StoredTrace:
+def _trace(
+    run: Run, since: int, plan: str, identities: list[int], episode: Any, opponent: str = ""
+) -> StoredTrace:
     try:
-        played = read_plan(plan, run.described_world)[0]
+        played = [read_plan(text, run.described_world)[0] for text in (plan, opponent)]
     except FileError as error:
         raise ValueError(error) from None
-    moves = tuple(_move(move, played, tuple(identities)) for move in episode["moves"])
+    moves = tuple(_move(move, played[move["seat"]], tuple(identities)) for move in episode["moves"])
     picture = episode["picture"] and Picture.from_json(episode["picture"])
     return StoredTrace(
         since, replace(Episode(**episode), moves=moves, picture=picture, transfers=())
@@ -85,7 +98,7 @@ def _trace(run: Run, since: int, plan: str, identities: list[int], episode: Any)
 
 
 def _move(stored: dict[str, Any], plan: Plan, identities: tuple[int, ...]) -> Move:
-    move = Move(**stored, plan=Plan() if stored["seat"] else plan)
+    move = Move(**stored, plan=plan)
     return replace(
         move,
         messages=tuple(move.messages),

@@ -76,6 +76,7 @@ class _Checker:
     def __init__(self, world: World) -> None:
         self.world, self.findings, self.last_move = world, Findings(), time.monotonic()
         self._found: set[str] = set()
+        self._movers: set[int] = set()
 
     def run(self, done: Future[None]) -> None:
         try:
@@ -107,11 +108,13 @@ class _Checker:
         if len(payoffs) == 1 and not self.findings.errors:
             message = f"Every episode paid {as_text(*payoffs)}, so there may be nothing to go by."
             self.findings.warnings.append(f"{self._place('payoff')}: warning: {message}")
+        if len(self._movers) < self.world.seats and not self.findings.errors:
+            message = "Only one of the two players ever moved. Pass the turn in step."
+            self.findings.warnings.append(f"{self._place('step')}: warning: {message}")
 
     def _judged(self, course: Course, habit: Habit) -> Course:
         self.findings.episodes += 1
         self.findings.moves += len(course.readings)
-        payoff, top = course.payoffs[0], self.world.critic_top
         if not course.over:
             self._found.add("endless")
             raise self._error(
@@ -119,12 +122,16 @@ class _Checker:
                 f"With {habit.words}, an episode had not ended after {len(course.readings):,} "
                 "moves. Count the moves, and end the episode at a limit.",
             )
+        for seat in range(self.world.seats):
+            self._check_payoff(course.payoffs[seat], self.world.best_pay(seat))
+        return course
+
+    def _check_payoff(self, payoff: float, top: float | None) -> None:
         if not math.isfinite(payoff):
             raise self._error("payoff", f"An episode paid {payoff}, not a finite number.")
         if top is not None and payoff > top:
             message = f"An episode paid {as_text(payoff)}, over the top payoff of {as_text(top)}."
             raise self._error("payoff", f"{message} Learning would stop too soon.")
-        return course
 
     def _compare(self, first: Course, again: Course, case: int) -> None:
         if first != again and again.over:
@@ -136,7 +143,10 @@ class _Checker:
             )
 
     def _sensed(self, probe: Probe) -> None:
-        self.last_move = time.monotonic()
+        self.last_move, seat = time.monotonic(), int(probe.board.turn.seat)
+        self._movers.add(seat)
+        if not 0 <= seat < self.world.seats:
+            raise self._error("step", f"The turn went to seat {seat} of {self.world.seats}.")
         if self.world.compiled:  # the values of a Python world are checked whenever it plays
             values = probe.board.readings["value"].tolist()
             for sensor, value in zip(self.world.schema.sensors, values, strict=True):

@@ -18,7 +18,7 @@ from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.plain_values import WrongValue
 from saga.engine.worlds.user_code import WorldError, blamed, blaming, place_of
-from saga.engine.worlds.world import Board, critic
+from saga.engine.worlds.world import MOST_SEATS, Board, critic
 
 
 class SimulatedWorld(bridge.BridgedWorld):
@@ -33,6 +33,9 @@ class SimulatedWorld(bridge.BridgedWorld):
         self.option_table = tuple(
             {**(critics if self.has_wins else {}), **kind.option_table}.values()
         )
+        if kind.players not in (1, MOST_SEATS):
+            raise self.mistake(kind, f"players must be 1 or 2, not {kind.players!r}.")
+        self.seats = int(kind.players)
         super().__init__(options)
         if missing := sorted(kind.__abstractmethods__):
             raise self.mistake(kind, f"{kind.__name__} needs a method {' and '.join(missing)}.")
@@ -85,7 +88,7 @@ class SimulatedWorld(bridge.BridgedWorld):
         return picture
 
     def connect(self, board: Board) -> None:
-        _Bridge(self, board)
+        (_Bridge if self.seats == 1 else _BridgeForTwo)(self, board)
 
 
 def _is_finite(value: object) -> bool:
@@ -126,12 +129,12 @@ class _Bridge(bridge.Bridge):
         except (Exception, SystemExit) as error:
             raise self._failure(error, "possible", f"on move {self._turn.moves + 1} of") from error
 
-    def _finish(self) -> None:
+    def _finish(self, seat: int = 0) -> None:
         payoff, won = self._simulation.payoff(), self._simulation.won()
         if not (math.isfinite(payoff) if type(payoff) in (float, int) else _is_finite(payoff)):
             raise self._wrong("payoff", f"{reprlib.repr(payoff)}, not a finite number.")
-        self.payoffs[0] = payoff
-        self.wins[0] = won is True or (won is not False and self._truth("won", won))
+        self.payoffs[seat] = payoff
+        self.wins[seat] = won is True or (won is not False and self._truth("won", won))
 
     def _truth(self, method: str, value: Any) -> bool:
         if not isinstance(value, np.bool_):
@@ -149,3 +152,29 @@ class _Bridge(bridge.Bridge):
         if isinstance(error, WorldError):
             return WorldError(f"{error} ({when})")
         return blamed(error, place_of(getattr(self._world.kind, method)), when)
+
+
+class _BridgeForTwo(_Bridge):
+    def start(self, case: int) -> None:
+        self._simulation.player = 0
+        super().start(case)
+        self._pass_turn("reset")
+
+    def step(self, count: int) -> bool:
+        is_over = super().step(count)
+        if not is_over:
+            self._pass_turn("step")
+        return is_over
+
+    def _pass_turn(self, method: str) -> None:
+        if (player := self._simulation.player) not in (0, 1):
+            message = f"{method} left player as {reprlib.repr(player)}, not 0 or 1."
+            raise self._world.mistake(getattr(self._world.kind, method), message)
+        self._turn["seat"] = player
+
+    def _finish(self, seat: int = 0) -> None:
+        last = self._simulation.player
+        for player in range(MOST_SEATS):
+            self._simulation.player = player
+            super()._finish(player)
+        self._simulation.player = last

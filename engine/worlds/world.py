@@ -4,6 +4,7 @@ import hashlib
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from pathlib import Path
 from typing import ClassVar, NamedTuple, NoReturn, Self
 
@@ -15,8 +16,10 @@ from saga.engine.jit import by_reference, kernel
 from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.mentions import Mention
+from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.settings import Setting, Value, changed, settle
+from saga.engine.sides import SIDE, A
 from saga.engine.worlds.pictures import Picture
 
 WIN_PAYOFF = 100.0
@@ -83,7 +86,8 @@ class World(ABC):
     summary: str = ""
     default_move: str = "the move passes"  # what happens when no action is chosen
     option_table: tuple[Setting, ...] = ()
-    seats: ClassVar[int] = 1
+    seats: int = 1
+    opponent_option: str = ""  # the option that chooses how the second seat plays without a plan
     has_wins: bool = True
     one_move: bool = False  # the first seat makes a single move an episode, as in classifying
     compiled: ClassVar[bool] = True  # a learner can afford many more moves in such a world
@@ -96,8 +100,11 @@ class World(ABC):
     good_mean: float | None = None  # a mean payoff from that critic which counts as a solution
     picture_note: str = ""  # why there is no picture, once that is known
     source_version: str | None = None  # in place of a hash of the file that holds the class
+    opponent: Plan | None = None  # see `against`
 
     def __init__(self, options: Mapping[str, Value] | None = None) -> None:
+        if self.seats == MOST_SEATS:
+            self.option_table = (*self.option_table, SIDE)
         self.options = settle(self.option_table, options or {}, self.title, "option")
 
     @property
@@ -118,7 +125,31 @@ class World(ABC):
     @property
     def top_payoff(self) -> float | None:
         """The payoff of a perfect episode, if known."""
-        return WIN_PAYOFF if self.pays_only_wins else self.critic_top
+        return WIN_PAYOFF if self.pays_only_wins else self.best_pay(int(self.side != A))
+
+    def best_pay(self, seat: int) -> float | None:
+        """The most that the world's own critic pays a seat, if known."""
+        return self.critic_top
+
+    @property
+    def side(self) -> str:
+        """The side whose plans are played, scored and learned."""
+        return str(self.options.get(SIDE.name, A)) if self.seats == MOST_SEATS else A
+
+    def for_side(self, side: str) -> Self:
+        if side == self.side:
+            return self
+        turned = copy(self)
+        turned.options = {**self.options, SIDE.name: side}
+        return turned
+
+    def against(self, opponent: Plan | None) -> Self:
+        """Give this world with a plan that plays the other side, frozen, wherever it is used."""
+        if opponent is self.opponent:
+            return self
+        facing = copy(self)
+        facing.opponent = opponent
+        return facing
 
     @property
     def version(self) -> str:

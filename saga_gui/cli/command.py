@@ -6,6 +6,8 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import NamedTuple
 
+from saga.engine.sides import SIDE
+
 _MOST_DIGITS = 30
 
 
@@ -50,6 +52,27 @@ def add_settings(parser: ArgumentParser, flag: str, name: str, meaning: str) -> 
 
 def add_world_options(parser: ArgumentParser) -> None:
     add_settings(parser, "-w", "options", "a world option (`saga worlds NAME` lists them)")
+    parser.add_argument(
+        "--side",
+        dest="options",
+        type=lambda side: (SIDE.name, side),
+        action="append",
+        metavar="a|b",
+        help="in a world of two players, which one is meant",
+    )
+
+
+def add_opponent(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--opponent",
+        metavar="PLAN.rules",
+        help=f"the other player, in a world of two: a file, built-in, or a strategy of the world "
+        f"(default: {default})",
+    )
+
+
+def add_run_side(parser: ArgumentParser) -> None:
+    parser.add_argument("--side", metavar="a|b", help="of a run in which both sides learn")
 
 
 def add_trust(parser: ArgumentParser) -> None:

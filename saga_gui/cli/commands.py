@@ -28,6 +28,7 @@ COMMANDS = {
     "simplify": "simplifying:SIMPLIFY",
     "export": "exporting:EXPORT",
     "inspect": "inspecting:INSPECT",
+    "eras": "eras:ERAS",
     "explain": "explain:EXPLAIN",
     "diff": "comparing:DIFF",
     "edit": "comparing:EDIT",

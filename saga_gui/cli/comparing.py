@@ -14,20 +14,21 @@ from saga.engine.runs.editing import edit_run
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.tables import plan_number
-from saga_gui.cli.command import Command, add_trust
+from saga.engine.sources import plan_for, stated_side
+from saga_gui.cli.command import Command, add_run_side, add_trust
 from saga_gui.cli.terminal import say, typed
 
 _OF_A_RUN = re.compile(r"(.+?)(?::(seed|best|\d+))?(?:@(\d{1,18}))?", re.DOTALL)
 
 
-def _read(name: str, trust: bool) -> tuple[Plan, Schema, Sequence[int]]:
+def _read(name: str, trust: bool, side: str | None) -> tuple[Plan, Schema, Sequence[int]]:
     """Give a plan and, if it is a run's own, its rules' identities."""
     parts = None if Path(name).exists() else _OF_A_RUN.fullmatch(name)
     path, which, episode = parts.groups() if parts else (name, None, None)
     if not is_run_file(Path(path)):
         plan, world = load_plan(name, trust=trust)
         return plan, world.schema, ()
-    run = Run(path)
+    run = Run(path, side)
     if which == "seed":
         if not run.seeds:
             raise UsageError(f"{path} had no seed. Name two plans, as in {path}:1@0 {path}.")
@@ -50,6 +51,7 @@ def _diff_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "second", nargs="?", metavar="AFTER", help="the same; with one run, its seed and its best"
     )
+    add_run_side(parser)
     add_trust(parser)
 
 
@@ -83,7 +85,9 @@ def _diff(given: Namespace) -> int:
         if not is_run_file(Path(given.first)):
             raise UsageError("Name two plans, or one run.")
         names = [f"{given.first}:seed", given.first]
-    (before, one, old), (after, other, new) = (_read(name, given.trust) for name in names)
+    (before, one, old), (after, other, new) = (
+        _read(name, given.trust, given.side) for name in names
+    )
     sensors, actions = one.sensor | other.sensor, one.action | other.action
     schema = Schema(list(sensors.values()), list(actions.values()))
     found = plan_diff(before, after, schema)
@@ -98,13 +102,16 @@ def _diff(given: Namespace) -> int:
 def _edit_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN.saga", help="a run that is not running")
     parser.add_argument("plan", type=Path, metavar="PLAN.rules", help="its best plan, as edited")
+    add_run_side(parser)
 
 
 def _edit(given: Namespace) -> int:
-    run = Run(given.run)
-    edit = edit_run(run.path, load_plan(given.plan, run.described_world)[0])
+    run, (edited, stated) = Run(given.run, given.side), stated_side(given.plan)
+    side = stated if given.side is None and stated in run.sides else run.side
+    edit = edit_run(run.path, plan_for(edited, run.of_side(side).described_world), side=side)
+    whose = f"side {side.upper()}" if run.rival else "the run"
     longer = " --episodes TOTAL" * replace(run.status, ending=None).finished
-    say(f"After episode {edit.episode:,}, the run goes on from {given.plan}.")
+    say(f"After episode {edit.episode:,}, {whose} goes on from {given.plan}.")
     say(f"Continue it with: saga resume {typed(run.path)}{longer}")
     return 0
 

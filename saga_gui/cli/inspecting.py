@@ -8,7 +8,7 @@ from saga.engine import Run
 from saga.engine.runs.groups import GROUPINGS
 from saga.engine.runs.tables import VIEWS, table
 from saga.engine.spreadsheets import write_csv
-from saga_gui.cli.command import Command
+from saga_gui.cli.command import Command, add_run_side
 from saga_gui.cli.terminal import say
 
 
@@ -27,10 +27,11 @@ def _arguments(parser: ArgumentParser) -> None:
         metavar="|".join(GROUPINGS),
         help="what makes a group (groups, strengths; default: tag)",
     )
+    add_run_side(parser)
 
 
 def _inspect(given: Namespace) -> int:
-    run = Run(given.run)
+    run = Run(given.run, given.side)
     rows = table(
         run, given.view, plan=given.plan, rule=given.rule, operator=given.operator, by=given.by
     )

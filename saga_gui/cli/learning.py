@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine import Run, UsageError, learn, resume
+from saga.engine.analysis.players import against_text, players_text
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
 from saga.engine.counting import counted
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
@@ -14,6 +15,7 @@ from saga.engine.worlds import parts
 from saga_gui.cli.command import (
     Command,
     add_json,
+    add_opponent,
     add_run_file,
     add_seed,
     add_settings,
@@ -64,6 +66,16 @@ def add_run_settings(parser: ArgumentParser, seed_meaning: str) -> None:
         metavar="PLAN.rules",
         help="start from this plan, or from a run's best, not from nothing; repeatable",
     )
+    parser.add_argument(
+        "--from-b",
+        dest="seeds_b",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PLAN.rules",
+        help="the same for side B, in a world of two players",
+    )
+    add_opponent(parser, "learner, so that both sides learn")
     add_seed(parser, seed_meaning)
     _add_goals(parser)
 
@@ -80,6 +92,8 @@ def run_settings(given: Namespace) -> dict[str, Any]:
         "learner": learner,
         "parameters": stored.get("parameters", {}) | dict(given.parameters),
         "seeds": given.seeds,
+        "seeds_b": given.seeds_b,
+        "opponent": given.opponent,
         "episodes": given.episodes,
         "seconds": given.seconds,
     }
@@ -144,44 +158,57 @@ def _trial(run: Run) -> dict[str, Any] | None:
     }
 
 
-def report_run(run: Run, as_json: bool) -> None:
+def _result(run: Run) -> dict[str, Any]:
+    rules = len(best.rules) if (best := run.best()) else 0
+    return {"rules": rules, "trial": _trial(run), "score": run.score and asdict(run.score)}
+
+
+def _result_rows(run: Run) -> list[tuple[str, str]]:
+    """Say how one side did."""
     status, setup, best, trial = run.status, run.setup, run.best(), _trial(run)
-    rules = len(best.rules) if best else 0
-    world = parts(setup.world).written_in(Path())
-    if as_json:
-        what = {"world": world, "learner": setup.learner, "seed": setup.seed}
-        result = {"finished": status.finished, "rules": rules, "trial": trial}
-        score = {"score": run.score and asdict(run.score)}
-        notes = {"notes": setup.notes}
-        print_json({"run": str(run.path)} | what | result | score | notes | asdict(status))
-        return
-    plan = counted(rules, "rule")
+    plan = counted(len(best.rules) if best else 0, "rule")
     if trial:
         plan += f", found at episode {trial['found_at']:,}"
-    rows = [
-        ("Run", f"{run.path} ({world}, learner {setup.learner}, seed {setup.seed})"),
-        ("Episodes", f"{status.episodes:,}, of which {status.trial_episodes:,} in trials"),
-        ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),
-        *[("Wins", f"{status.wins:,} while learning")] * setup.has_wins,
-        ("Best plan", plan),
-    ]
+    rows = [*[("Wins", f"{status.wins:,} while learning")] * setup.has_wins, ("Best plan", plan)]
     if run.score and run.held_out:
         rows.append(("Held out", held_out_text(run.score, bool(status.refit_at))))
     elif run.score:
-        rows.append(("Its score", score_text(run.score)))
+        rows.append(("Its score", score_text(run.score) + against_text(run)))
     elif trial and trial["episodes"]:
         wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
-        cases = counted(trial["episodes"], "case")
+        cases = counted(trial["episodes"], "case") + against_text(run)
         rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
     if run.plays_a_mix and best:
         rows.append(("On-line", mix_text(run, best)))
+    return [(f"{run.side.upper()}: {name.lower()}", t) for name, t in rows] if run.rival else rows
+
+
+def report_run(run: Run, as_json: bool) -> None:
+    status, setup, rival = run.status, run.setup, run.rival
+    world = parts(setup.world).written_in(Path())
+    if as_json:
+        what = {"run": str(run.path), "world": world, "learner": setup.learner, "seed": setup.seed}
+        whole = {"finished": status.finished, "notes": setup.notes} | asdict(status)
+        second = {"b": _result(rival) | dict(status.b) if rival else None}
+        print_json(what | _result(run) | whole | second)
+        return
+    rows = [
+        ("Run", f"{run.path} ({world}, learner {setup.learner}, seed {setup.seed})"),
+        *[("Players", players_text(run))] * (setup.seats > 1),
+        ("Episodes", f"{status.episodes:,}, of which {status.trial_episodes:,} in trials"),
+        ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),
+        *(row for side in run.sides for row in _result_rows(run.of_side(side))),
+    ]
     if status.ending:
         rows.append(("Stopped", f"by itself: {ENDING_TEXTS[status.ending]}"))
     print_columns(rows + [("Note", note) for note in setup.notes])
     if run.held_out:
         print_confusion(run.held_out)
     path = typed(run.path)
-    print(f"\nRead the plan:   saga export {path}\nBrowse the run:  saga {path}")
+    print(f"\nRead the plan:   saga export {path}")
+    if rival:
+        print(f"Read B's:        saga export {path} --side b\nCompare eras:    saga eras {path}")
+    print(f"Browse the run:  saga {path}")
 
 
 RUN = Command(
@@ -193,6 +220,8 @@ RUN = Command(
         "saga run collision-3 --out first.saga",
         "saga run clp1 --from plan.rules -w critic=win --seconds 2 --json",
         "saga run collision-3 --learner saga -p plans=20 -p repair=false --seed 7",
+        "saga run tanks-duel --learner saga -p b.plans=5 --from-b ambush.rules",
+        "saga run tanks-duel --opponent rush.rules",
     ),
 )
 

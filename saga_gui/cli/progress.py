@@ -73,7 +73,8 @@ class TerminalWatcher(Watcher):
 
     def saved(self, status: Status) -> None:
         figures = [counted(status.episodes, "episode")]
-        figures += [counted(status.wins, "win")] * self._has_wins
+        to_b = f" to B's {status.b['wins']:,}" if status.b else ""
+        figures += [counted(status.wins, "win") + to_b] * self._has_wins
         has_end = status.goal_episodes or status.goal_seconds
         self._bar.show(status.share_done if has_end else None, ", ".join(figures))
 

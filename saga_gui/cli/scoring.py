@@ -14,7 +14,14 @@ from saga.engine.predicting import confusion_in
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
 from saga.engine.sources import Source, read_plans
 from saga.engine.worlds.tables.world import Table
-from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
+from saga_gui.cli.command import (
+    Command,
+    add_json,
+    add_opponent,
+    add_seed,
+    add_world_override,
+    whole_number,
+)
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.predicting import print_confusion
 from saga_gui.cli.progress import Bar
@@ -55,9 +62,7 @@ def _arguments(parser: ArgumentParser) -> None:
         help=f"how many to play (default: {DEFAULT_EPISODES}, or each row of a table once)",
     )
     add_seed(parser, "the same seed gives the same episodes")
-    parser.add_argument(
-        "--opponent", type=Path, metavar="PLAN.rules", help="the other player, in a world of two"
-    )
+    add_opponent(parser, "a run's own, or else built-in")
     add_json(parser)
 
 

@@ -3,8 +3,7 @@
 import pytest
 
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
-from saga.engine.learners.saga.ccs import practise
-from support.bench import CALM, THESIS, Bench
+from support.bench import CALM, THESIS, Bench, practise
 from support.worlds import Scripted
 
 pytestmark = pytest.mark.usefixtures("plain_python")

@@ -5,9 +5,8 @@ import math
 import pytest
 
 from saga.engine.credit.schemes import NAMES
-from saga.engine.learners.saga.ccs import practise
 from saga.engine.play.transfers import Accountant
-from support.bench import CALM, THESIS, Bench
+from support.bench import CALM, THESIS, Bench, practise
 from support.worlds import Scripted
 
 pytestmark = pytest.mark.usefixtures("plain_python")

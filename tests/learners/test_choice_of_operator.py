@@ -4,8 +4,7 @@ from collections import Counter
 
 import pytest
 
-from saga.engine.learners.saga.ccs import practise
-from support.bench import CALM, THESIS, Bench, draws
+from support.bench import CALM, THESIS, Bench, draws, practise
 from support.worlds import Scripted
 
 pytestmark = pytest.mark.usefixtures("plain_python")

@@ -3,8 +3,10 @@
 from functools import cache
 
 from saga.engine import read_plan
-from saga.engine.learners.learner import Learning
-from saga.engine.learners.saga.cycle import SAGA, learn_until
+from saga.engine.dice import PRACTICE
+from saga.engine.learners.saga.ccs import learn_from_episode, take_seat
+from saga.engine.learners.saga.meeting import meet
+from saga.engine.learners.saga.populations import SAGA, Populations
 from saga.engine.learners.saga.state import new_saga
 from saga.engine.operators.nursery import term
 from saga.engine.play.matching import match
@@ -82,7 +84,7 @@ class Bench:
         seeds = [plan_of(text, world) for text in texts]
         values = settle(SAGA.parameters, {"plans": len(texts) or 10} | parameters, "saga", "")
         self.world, self.saga = world, new_saga(world, seeds, values, seed)
-        self.learning = Learning(learn_until, self.saga)
+        self.learning = Populations(self.saga)
         self.learning.advance(0)
         self.nursery, self.game = self.saga.nursery, self.saga.nursery.game
         self.plan, self.dice = self.game.plans[0], self.nursery.desk.dice
@@ -145,3 +147,10 @@ def outcomes(text, operate, count=40, **sensed):
         operate(bench)
         plans.add(bench.rules())
     return plans
+
+
+def practise(saga, number):
+    """Let one plan play an episode, and learn from it."""
+    take_seat(saga, number)
+    meet((saga, saga), PRACTICE, saga.clock.practised)
+    learn_from_episode(saga, number)

@@ -78,8 +78,17 @@ def test_an_example_passes_its_check_and_its_seed_plays(name):
     findings = check_world(f"{name}.py")
     assert (findings.errors, findings.warnings) == ([], [])
     wins = evaluate(f"{name}.rules", trust=True).win_rate
+    # In nim, against a player who takes one, it always comes to two or three stones on its turn.
     # The patrol is right about all civilians, and about hostiles in two seas of three: 5 of 9.
-    assert wins == {"tram": 1, "greenhouse": None, "patrol": pytest.approx(5 / 9, abs=0.06)}[name]
+    assert (
+        wins
+        == {
+            "tram": 1,
+            "greenhouse": None,
+            "patrol": pytest.approx(5 / 9, abs=0.06),
+            "nim": 1,
+        }[name]
+    )
 
 
 def test_code_that_a_file_names_runs_only_with_consent():

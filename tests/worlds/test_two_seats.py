@@ -44,7 +44,8 @@ def test_each_seat_has_its_own_messages_and_only_the_first_seats_gaps_count(nim)
 def test_the_first_seat_learns_to_beat_the_worlds_default(nim, tmp_path):
     loser = plan("IF (heap, 7, 7) THEN (two, TRUE)")
     assert evaluate(loser, nim()).win_rate == 0
-    run = learn(nim(), learner="saga", seeds=[loser], episodes=2000, out=tmp_path / "run.saga")
+    settings = {"seeds": [loser], "opponent": "built-in", "episodes": 2000}
+    run = learn(nim(), learner="saga", out=tmp_path / "run.saga", **settings)
     assert evaluate(run.best_plan(), nim()).win_rate == 1
 
 

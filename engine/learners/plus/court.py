@@ -34,6 +34,7 @@ from saga.engine.worlds.world import World
 CHAMPION, CHILD, BASE, OPPONENT, OWN_PLANS = range(5)
 
 PROVISIONAL = 1 << 40  # identities from here up belong to rules that no champion has had
+UNRECORDED = 1 << 30  # and from here up, to those of plans that the run does not keep
 PSP_RATE = 0.1
 MOST_CONDITIONS = 12  # in a learned rule
 MOST_OWN_SLOTS = 4096
@@ -51,6 +52,8 @@ COURT = layout(
     lowest_payoff="f8",
     ending="i8",  # what the run will end with, once the last audit is done
     audit_size="i8",
+    began="i8",  # the episode after which this search began, in a run of several
+    loss_price="f8",  # what it counts against a plan that its opponent won
 )
 
 
@@ -74,12 +77,14 @@ def new_court(
     )
     game.plans["ordered"][: OWN_PLANS + len(own)], game.seats[1].plan = True, OPPONENT
 
-    court.seeds, court.cases = len(seeds), world.cases or NO_LIMIT
-    court.move_cost = 1 if world.compiled else PYTHON_COST
-    court.audit_size = (
-        -(-LEAST_AUDIT // court.cases) * court.cases if court.cases < MOST_AUDIT else MOST_AUDIT
-    )
+    court.seeds, court.move_cost = len(seeds), 1 if world.compiled else PYTHON_COST
+    set_cases(court, world.cases or NO_LIMIT)
     return Nursery(game, new_log(game.rules, 1, room, usual), desk), court
+
+
+def set_cases(court: Record, cases: int) -> None:
+    court.cases = cases
+    court.audit_size = -(-LEAST_AUDIT // cases) * cases if cases < MOST_AUDIT else MOST_AUDIT
 
 
 @kernel
@@ -237,7 +242,7 @@ def wind_up(book: Record, court: Record, ending: int) -> None:
     """Stop learning. What is left is an audit of up to a quarter of the episodes so far."""
     court.ending = ending
     if court.cases >= MOST_AUDIT:
-        court.audit_size = min(max(book.episodes // 4, LEAST_AUDIT), MOST_AUDIT)
+        court.audit_size = min(max((book.episodes - court.began) // 4, LEAST_AUDIT), MOST_AUDIT)
     else:  # every case equally often
         court.audit_size = (
             -(-max(book.audit.episodes, court.audit_size) // court.cases) * court.cases

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from saga.engine.learners.learner import Learner, Learning
+from saga.engine.learners.plus.eras import Eras
 from saga.engine.learners.plus.induction.cycle import induce_until
 from saga.engine.learners.plus.induction.state import answers_of, new_induction
 from saga.engine.learners.plus.parameters import PARAMETERS, REASONS
@@ -27,4 +28,6 @@ SAGA_PLUS = Learner(
     _start,
     REASONS,
     refits=True,
+    co_evolve=Eras,
+    shared=("eras",),
 )

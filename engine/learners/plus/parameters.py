@@ -14,6 +14,8 @@ PARAMETERS = (
         10,
     ),
     Setting("patience", 1.0, "Scales how long to go on without progress.", 0.001, 1e6),
+    Setting("eras", 20, "Where both sides learn, the most eras.", 1, 1000),
+    Setting("caution", 1.0, "Where both sides learn, scales what a lost game costs.", 0, 1e6),
 )
 
 _KEPT = "and the plan was better or simpler for it."

@@ -2,7 +2,7 @@
 
 from saga.engine.credit.bank import close_books, open_books, reward, settle
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
-from saga.engine.dice import PRACTICE, below, chance, uniform
+from saga.engine.dice import below, chance, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.saga.state import Saga
 from saga.engine.operators import failure, success, upkeep
@@ -12,19 +12,13 @@ from saga.engine.operators.pins import defer_to_pinned
 from saga.engine.operators.repair import repair
 from saga.engine.operators.triggered import trigger
 from saga.engine.play.competition import auction, rank, resolve
-from saga.engine.play.episode import decide_frozen, play_episode, think
-from saga.engine.play.game import Game
+from saga.engine.play.episode import think
 from saga.engine.play.matching import match
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import sensor_conditions, widen_spans
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_progress
-
-
-@kernel
-def _opponents_move(game: Game) -> None:
-    decide_frozen(game)
 
 
 @inlined
@@ -75,12 +69,9 @@ def _cycle(saga: Saga) -> None:
 
 
 @inlined
-def _decide_and_learn(saga: Saga) -> None:
+def decide_and_learn(saga: Saga) -> None:
     """The main cycle (5.4.2), between reading the environment and updating it."""
     nursery, game = saga.nursery, saga.nursery.game
-    if game.board.turn.seat:
-        _opponents_move(game)
-        return
     plan = game.plans[game.seats[0].plan]
     nursery.log.book.move += 1
     if saga.clock.has_unbounded:
@@ -145,17 +136,20 @@ def _end_of_episode_operators(saga: Saga, plan: Record, succeeded: bool) -> None
 
 
 @kernel
-def practise(saga: Saga, number: int) -> None:
-    """Let one plan play an episode, and learn from it."""
-    nursery, clock, knobs = saga.nursery, saga.clock, saga.knobs
-    game, plan = nursery.game, nursery.game.plans[number]
-    heads, turn = game.rules.heads, game.board.turn
+def take_seat(saga: Saga, number: int) -> None:
+    """Get one plan ready to play an episode and learn from it."""
+    clock, game = saga.clock, saga.nursery.game
+    heads, plan = game.rules.heads, game.plans[number]
     game.seats[0].plan, saga.lesson.rule, clock.rules_used = number, NOTHING, 0
     adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
     open_books(saga.bank, heads, plan, adaptation)
 
-    play_episode(game, PRACTICE, clock.practised, _decide_and_learn, saga)
 
+@kernel
+def learn_from_episode(saga: Saga, number: int) -> None:
+    nursery, clock, knobs = saga.nursery, saga.clock, saga.knobs
+    game, plan = nursery.game, nursery.game.plans[number]
+    heads, turn = game.rules.heads, game.board.turn
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
     reward(saga.bank, heads, payoff)

@@ -1,23 +1,29 @@
 """The plan-level cycle (thesis 5.5): plans take turns to learn, and every so often they breed."""
 
-from saga.engine.dice import LEARNER, chance, reseed
+from saga.engine.dice import LEARNER, PRACTICE, RIVAL, TRIALS, chance, reseed
 from saga.engine.jit import kernel
-from saga.engine.learners.learner import Learner, Learning
-from saga.engine.learners.saga.ccs import practise
-from saga.engine.learners.saga.parameters import PARAMETERS
-from saga.engine.learners.saga.state import Saga, new_saga
-from saga.engine.learners.saga.trials import play_trial_episode, trial_is_on
+from saga.engine.learners.saga.ccs import learn_from_episode, take_seat
+from saga.engine.learners.saga.meeting import meet
+from saga.engine.learners.saga.state import Saga, Sides
+from saga.engine.learners.saga.trials import count_trial_episode, trial_is_on
 from saga.engine.learners.seeds import found
 from saga.engine.operators.nursery import enabled, has_twin
 from saga.engine.operators.pins import mark_leaders, put_leaders_first
 from saga.engine.operators.plan_level import copy_plan, elite_plan, inherit_locked, plan_crossover
 from saga.engine.operators.random_rules import write_random_rule
+from saga.engine.play.episode import turn_round
 from saga.engine.records import Record
 from saga.engine.rules.measures import measure, measure_plan
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import has_room, open_episode, snapshot, snapshots_due
 
 DRAWS_PER_RULE = 10  # a small world has fewer different rules than a plan has room for
+
+
+@kernel
+def _reseed(saga: Saga, counter: int) -> None:
+    referee = saga.nursery.game.referee
+    reseed(saga.nursery.desk.dice, referee.seed, RIVAL if referee.side else LEARNER, counter)
 
 
 @kernel
@@ -37,8 +43,8 @@ def _draw_plan(saga: Saga, plan: Record) -> None:
 def _begin(saga: Saga) -> None:
     """Give every plan the same random rules (6.4.1), or else each seed in turn."""
     nursery, seeds = saga.nursery, saga.trial.seeds
-    game, rules, plans = nursery.game, nursery.game.rules, nursery.game.plans
-    reseed(nursery.desk.dice, game.referee.seed, LEARNER, 0)
+    rules, plans = nursery.game.rules, nursery.game.plans
+    _reseed(saga, 0)
     if not seeds:
         _draw_plan(saga, plans[0])
     starts = max(seeds, 1)
@@ -70,11 +76,11 @@ def _breed(saga: Saga) -> None:
 
 
 @kernel
-def _learn_one_episode(saga: Saga, number: int) -> bool:
+def _learn(saga: Saga, number: int) -> bool:
     """Say whether the plans bred."""
     clock, knobs, game = saga.clock, saga.knobs, saga.nursery.game
-    clock.operating = clock.practised // knobs.plans >= knobs.threshold
-    practise(saga, number)
+    learn_from_episode(saga, number)
+    saga.trial.wait -= 1
     clock.practised += 1
     rounds, rest = divmod(clock.practised, knobs.plans)
     breeds = rest == 0 and rounds % knobs.plan_period == 0 and rounds >= knobs.threshold
@@ -87,36 +93,51 @@ def _learn_one_episode(saga: Saga, number: int) -> bool:
     return bool(breeds)
 
 
-def learn_until(saga: Saga, episodes: int) -> None:
-    """Play until the run has this many episodes, or its log is full."""
+@kernel
+def _open(saga: Saga) -> None:
+    """Seat the plan whose turn it is, or the one on trial."""
+    game, book, clock = saga.nursery.game, saga.nursery.log.book, saga.clock
+    number = clock.practised % saga.knobs.plans
+    open_episode(book, number, game.plans[number].room)
+    _reseed(saga, book.now)
+    if not trial_is_on(saga):
+        clock.operating = clock.practised // saga.knobs.plans >= saga.knobs.threshold
+        take_seat(saga, number)
+
+
+@kernel
+def _close(saga: Saga) -> None:
     game, log, desk = saga.nursery.game, saga.nursery.log, saga.nursery.desk
-    book = log.book
-    if not saga.clock.started:
-        saga.clock.started = True
-        _begin(saga)
-    while book.episodes < episodes and has_room(log):
-        turn = saga.clock.practised % saga.knobs.plans
-        open_episode(book, turn, game.plans[turn].room)
-        reseed(desk.dice, game.referee.seed, LEARNER, book.now)
-        if trial_is_on(saga):
-            play_trial_episode(saga)
-        else:
-            bred = _learn_one_episode(saga, turn)
-            all_due = snapshots_due(book)
-            for number in range(saga.knobs.plans):
-                plan, changed = game.plans[number], bred or number == turn
-                if changed and plan.has_pinned and plan.ordered:
-                    put_leaders_first(game.rules, desk, plan)
-                if all_due or (changed and book.now <= book.whole_until):
-                    snapshot(log, game.rules, plan, number)
-        book.episodes += 1
-        book.moves += game.board.turn.moves
+    book, played = log.book, game.seats[0].plan
+    if saga.trial.running:
+        count_trial_episode(saga)
+    else:
+        bred = _learn(saga, played)
+        all_due = snapshots_due(book)
+        for number in range(saga.knobs.plans):
+            plan, changed = game.plans[number], bred or number == played
+            if changed and plan.has_pinned and plan.ordered:
+                put_leaders_first(game.rules, desk, plan)
+            if all_due or (changed and book.now <= book.whole_until):
+                snapshot(log, game.rules, plan, number)
+    book.episodes += 1
+    book.moves += game.board.turn.moves
 
 
-SAGA = Learner(
-    "saga",
-    "Fairley's SAGA as published: classifier systems under a plan-level evolutionary algorithm.",
-    PARAMETERS,
-    10_000,
-    lambda *setup: Learning(learn_until, new_saga(*setup)),
-)
+def learn_until(sides: Sides, episodes: int) -> None:
+    """Play until the run has this many episodes, or a log is full."""
+    first, count = sides[0], sides[0].clock.sides
+    log, turn = first.nursery.log, first.nursery.game.board.turn
+    for side in range(count):
+        if not sides[side].clock.started:
+            sides[side].clock.started = True
+            _begin(sides[side])
+    while log.book.episodes < episodes and has_room(log) and has_room(sides[1].nursery.log):
+        for side in range(count):
+            _open(sides[side])
+        case = first.trial.tally.episodes if first.trial.running else first.clock.practised
+        meet(sides, TRIALS if first.trial.running else PRACTICE, case)
+        for side in range(count):
+            _close(sides[side])
+            if count > 1:  # for B, and then back again
+                turn_round(turn)

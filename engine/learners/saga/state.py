@@ -27,6 +27,7 @@ KNOBS = layout(**{setting.name: type(setting.default) for setting in NUMBERS})
 
 CLOCK = layout(
     started="?",
+    sides="i8",  # how many populations learn
     practised="i8",  # episodes of learning, by all plans
     has_wins="?",
     knows_top="?",
@@ -46,7 +47,7 @@ TRIAL = layout(
     cases="i8",
     seeds="i8",
     seeds_tried="i8",
-    due="i8",  # at this many episodes of learning
+    wait="i8",  # episodes of learning until the next
     running="?",
     source="i8",
     tally=TALLY,
@@ -70,6 +71,8 @@ class Saga(NamedTuple):
     pool: Array
 
 
+Sides = tuple[Saga, Saga]  # predators A and B, or else the one population twice
+
 TRIAL_PLAN, OPPONENT_PLAN = -2, -1
 
 
@@ -91,7 +94,7 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     clock.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
     clock.has_unbounded = game.tables.sensors["unbounded"].any()
     trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or math.inf), len(seeds)
-    trial.due = trial.cases * knobs.trial_gap
+    clock.sides, trial.wait = 1, trial.cases * knobs.trial_gap
     return Saga(
         Nursery(game, new_log(game.rules, count, room), desk),
         knobs,

@@ -171,6 +171,7 @@ class TanksDuel(TankGame):
     name = "tanks-duel"
     summary = "Two tanks, two players: each is behind a river, and the first to hit wins."
     seats = 2
+    opponent_option = "enemy"
     option_table = (
         _OUTCOME,
         *_pays(200.0, 20.0, "_a", " side A, which moves first"),

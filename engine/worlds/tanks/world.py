@@ -63,8 +63,8 @@ class TankGame(World):
         """Give the numbers that a tank senses, and their ends. With none it watches the enemy."""
         return {}
 
-    def best_pay(self, tank: int) -> float:
-        return max(self._settings[field.WIN_PAY + tank], self._settings[field.DRAW_PAY + tank])
+    def best_pay(self, seat: int) -> float:
+        return max(self._settings[field.WIN_PAY + seat], self._settings[field.DRAW_PAY + seat])
 
     def _make_sensors(self) -> Mapping[int, Identifier]:
         words = {

@@ -10,7 +10,16 @@ from typing import NamedTuple
 from saga.engine import UsageError
 from saga.engine.jit import announcing
 from saga.engine.names import suggestion
-from saga_gui.cli.command import Command, add_seed, add_settings, add_world_override, whole_number
+from saga.engine.runs.file import is_run_file
+from saga.engine.sources import side_in
+from saga_gui.cli.command import (
+    Command,
+    add_opponent,
+    add_seed,
+    add_settings,
+    add_world_override,
+    whole_number,
+)
 from saga_gui.cli.explain import episodes, history, plans
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.interrupts import leave, on_interrupt
@@ -75,7 +84,7 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--by", choices=("group", "tag", "action"), help="worth: weigh groups")
     add_world_override(parser)
     add_seed(parser, "the same seed gives the same cases")
-    parser.add_argument("--opponent", type=Path, metavar="PLAN.rules", help="the other player")
+    add_opponent(parser, "a run's own, or else built-in")
 
 
 def _explain(given: Namespace) -> int:
@@ -86,6 +95,9 @@ def _explain(given: Namespace) -> int:
     too_many = len(given.words) > len(slots) and "..." not in question.words
     if too_many or len(given.words) < sum("[" not in slot for slot in slots):
         raise UsageError(f"Write it as: saga explain FILE {name} {question.words}".strip())
+    given.side = side_in(dict(given.options))
+    if given.side and is_run_file(given.file):  # it picks a history, and changes no world
+        given.options = [pair for pair in given.options if not side_in(dict([pair]))]
     every_flag = {flag for each in QUESTIONS.values() for flag in each.flags.split()}
     for flag in sorted(every_flag - set(question.flags.split())):
         if getattr(given, flag) not in (None, []):

@@ -53,9 +53,7 @@ def episode(subject: Subject) -> None:
         )
     print_columns([("move", "rule", "action", "reward", "heard", "sensors that changed"), *rows])
     has_wins = subject.run.setup.has_wins if subject.run else subject.world.has_wins
-    ending = (
-        "Cut short" if played.cut else ("Won" if played.won else "Lost") if has_wins else "Over"
-    )
+    ending = "Cut short" if played.cut else played.verdict.capitalize() if has_wins else "Over"
     print(f"{ending} after {counted(len(played.moves), 'move')}, with payoff {played.payoff:.6g}.")
 
 
@@ -132,7 +130,7 @@ def find(subject: Subject) -> None:
         return
     point = _WHEN.get(word) or Breakpoint("fires", place_of(word, subject.plan, ()))
     after = -1 if given.after is None else given.after
-    how = given.seed, subject.opponent, subject.progressed
+    how = given.seed, None, subject.progressed
     case = next_case(subject.plan, subject.world, point, after, *how)
     last = min(after + CASES_SEARCHED, (subject.world.cases or after + CASES_SEARCHED + 1) - 1)
     print(f"None, up to case {last:,}." if case is None else f"Case {case}.")

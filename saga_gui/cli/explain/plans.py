@@ -69,7 +69,7 @@ def worths(subject: Subject) -> None:
     if not sets:
         raise UsageError(f"{given.file} has no rule to weigh.")
     episodes = DEFAULT_EPISODES if given.episodes is None else given.episodes
-    how = episodes, given.seed, subject.opponent, subject.progressed
+    how = episodes, given.seed, None, subject.progressed
     found = worth(plan, subject.world, [places for _, places in sets], *how)
     rows = [
         (name, f"{w.fires:,}", f"{w.changed:,}", _gain(w.payoff, "+.4g"), _gain(w.win_rate, "+.1%"))

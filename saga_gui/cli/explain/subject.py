@@ -15,7 +15,7 @@ from saga.engine.play.traces import Episode, Forced, Move
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.sources import read_plans
+from saga.engine.sources import facing, read_plans
 from saga.engine.worlds.world import World
 from saga_gui.cli.progress import Bar
 
@@ -28,7 +28,7 @@ class Subject:
     def __init__(self, given: Namespace, bar: Bar) -> None:
         self.given, self._bar = given, bar
         self.words: list[str] = given.words
-        self.run = Run(given.file) if is_run_file(given.file) else None
+        self.run = Run(given.file, given.side) if is_run_file(given.file) else None
         self._as_it_was = not (given.world or given.options or given.opponent)
         for name in ("case", "after"):
             if not 0 <= (getattr(given, name) or 0) <= MOST_NUMBER:
@@ -46,8 +46,9 @@ class Subject:
     @cached_property
     def _loaded(self) -> tuple[Plan, World]:
         given = self.given
-        (plan,), world = read_plans([given.file], given.world, dict(given.options), given.trust)
-        return plan, world
+        source = self.run or given.file
+        (plan,), world = read_plans([source], given.world, dict(given.options), given.trust)
+        return plan, facing(world, given.opponent)
 
     @property
     def plan(self) -> Plan:
@@ -62,11 +63,6 @@ class Subject:
         return self.run.schema if self.run and self._as_it_was else self.world.schema
 
     @cached_property
-    def opponent(self) -> Plan | None:
-        path = self.given.opponent
-        return read_plans([path], self.world, None)[0][0] if path else None
-
-    @cached_property
     def identities(self) -> tuple[int, ...]:
         """Those of the plan's rules, if it is a run's."""
         best = self.run and self.run.best()
@@ -76,7 +72,7 @@ class Subject:
     def survey(self) -> Survey:
         given = self.given
         episodes = SURVEY_EPISODES if given.episodes is None else given.episodes
-        return survey(self.plan, self.world, episodes, given.seed, self.opponent, self.progressed)
+        return survey(self.plan, self.world, episodes, given.seed, None, self.progressed)
 
     @cached_property
     def episode(self) -> Episode:
@@ -92,7 +88,7 @@ class Subject:
             for since, stored in stored_traces(self.run):
                 if (since, stored.case) == (newest, case):
                     return stored
-        return replay(self.plan, self.world, case, given.seed, self.opponent, forced=forced)
+        return replay(self.plan, self.world, case, given.seed, forced=forced)
 
     def move(self) -> Move:
         moves, number = self.episode.moves, 1 if self.given.move is None else self.given.move

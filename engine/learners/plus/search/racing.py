@@ -134,7 +134,7 @@ def score_case(search: Search, case: int, outcome: Record) -> None:
     race.played += 1
     race.tally.episodes += 1
     race.tally.wins += outcome.won
-    race.tally.payoff += outcome.payoff
+    race.tally.payoff += outcome.payoff + outcome.price
     if case != race.probed or search.court.cases <= race.limit:
         race.gain += gain
         race.squares += gain * gain

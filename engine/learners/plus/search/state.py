@@ -37,7 +37,8 @@ NO_JOB, SAMPLE, REPLAY, PROBE, RACE, SURVEY = range(6)
 STEP = layout(identity="i8", heard=READING, action=ACTION, doing="u8")
 
 # An episode that was played. Its trace is `moves` rows from `first` on, all of it if `whole`.
-OUTCOME = layout(payoff="f8", first="i4", moves="i2", whole="?", won="?")
+# The `price` of a lost game has been taken off its payoff.
+OUTCOME = layout(payoff="f8", price="f8", first="i4", moves="i2", whole="?", won="?")
 
 CLOCK = layout(
     only_simplify="?",

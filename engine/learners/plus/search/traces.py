@@ -57,7 +57,8 @@ def play(search: Search, plan: int, case: int, outcome: Record, first: int, room
     take_seat(game, search.nursery.log, plan)
     number = (search.sampling.offset + case) % search.court.cases
     play_episode(game, TRIALS, number, _decide_and_trace, (search, outcome, room))
-    outcome.payoff, outcome.won = turn.payoff[0], turn.won[0] != 0
+    outcome.price = search.court.loss_price * turn.won[1]
+    outcome.payoff, outcome.won = turn.payoff[0] - outcome.price, turn.won[0] != 0
     account(search, plan)
 
 

@@ -1,0 +1,22 @@
+"""Words for who plays whom in a run."""
+
+from saga.engine.counting import counted
+from saga.engine.runs.reader import Run
+from saga.engine.sides import other_side
+
+
+def players_text(run: Run) -> str:
+    if len(run.sides) > 1:
+        eras = f", for {counted(len(run.status.eras), 'era')}" * bool(run.status.eras)
+        return f"sides A and B both learn{eras}"
+    fixed = run.opponent()
+    opponent = f"a fixed plan of {counted(len(fixed.rules), 'rule')}" if fixed else "the world"
+    return f"side {run.side.upper()} learns, and {opponent} plays {other_side(run.side).upper()}"
+
+
+def against_text(run: Run) -> str:
+    """Say whom a run's best plan was measured against, to follow its score."""
+    if len(run.sides) == 1:
+        return ""
+    other = other_side(run.side).upper()
+    return f", against {other}'s {'hall of fame' if run.score else 'plan in top form'}"

@@ -1,0 +1,44 @@
+"""One episode, in which a plan of predator A may meet one of predator B (thesis 5.4.2 f).
+
+Each population has a game of its own, in which it is seat 0. They share only the world.
+"""
+
+from saga.engine.jit import inlined, kernel
+from saga.engine.learners.saga.ccs import decide_and_learn
+from saga.engine.learners.saga.state import Sides
+from saga.engine.play.episode import (
+    clear_messages,
+    decide_frozen,
+    play_episode,
+    turn_round,
+    watch,
+)
+from saga.engine.play.game import Game
+
+
+@kernel
+def _move_frozen(game: Game) -> None:
+    decide_frozen(game)
+
+
+@inlined
+def _decide(sides: Sides) -> None:
+    turn = sides[0].nursery.game.board.turn
+    is_rival = turn.seat == 1 and sides[0].clock.sides == 2
+    saga = sides[1] if is_rival else sides[0]
+    if is_rival:
+        turn_round(turn)
+    if turn.seat or saga.trial.running:
+        _move_frozen(saga.nursery.game)
+    else:
+        decide_and_learn(saga)
+    if is_rival:
+        watch(saga.nursery.game)
+        turn_round(turn)
+
+
+@kernel
+def meet(sides: Sides, stream: int, case: int) -> None:
+    """Play the plans that each side has seated. Afterwards the TURN is as the first sees it."""
+    clear_messages(sides[1].nursery.game)
+    play_episode(sides[0].nursery.game, stream, case, _decide, sides)
