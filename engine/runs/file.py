@@ -22,6 +22,7 @@ import numpy as np
 from saga.engine.errors import FileError
 from saga.engine.records import Array
 from saga.engine.runs.description import Edit, Origin, Setup, Status
+from saga.engine.runs.soundness import well_typed
 from saga.engine.sides import B
 from saga.engine.worlds import parts
 
@@ -191,6 +192,8 @@ def _save_checkpoint(database: sqlite3.Connection, status: Status, state: bytes)
 class RunFile:
     """Reads and writes one run's file. It is open only during a call."""
 
+    on_disk = True
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._check_header()
@@ -227,7 +230,10 @@ class RunFile:
         with self._transaction() as database:
             in_order = "ORDER BY abs(episode), episode DESC"
             rows = [json.loads(text) for _, text in _select(database, "edits", in_order)]
-            return [Edit(**row | {"origins": [Origin(*o) for o in row["origins"]]}) for row in rows]
+            return [
+                well_typed(Edit(**row | {"origins": [Origin(*o) for o in row["origins"]]}))
+                for row in rows
+            ]
 
     def save_traces(self, texts: Sequence[str]) -> None:
         """Replace all the stored traces."""
@@ -243,7 +249,7 @@ class RunFile:
     def setup(self) -> Setup:
         with self._transaction() as database:
             ((text,),) = _select(database, "setup")
-            return _found(Setup(**json.loads(text)), _real(self.path).parent)
+            return _found(well_typed(Setup(**json.loads(text))), _real(self.path).parent)
 
     def read(self, after: int | None = None) -> tuple[Status, list[Chunk]]:
         """Give the status and, as of the same commit, the chunks with a number above `after`."""
@@ -255,9 +261,10 @@ class RunFile:
                     database, "chunks", "WHERE id > ? ORDER BY id", after
                 )
             ]
-            if after == 0 and len({chunk.number for chunk in chunks}) != count:
+            unfinished = chunks and not chunks[-1].stream.endswith(PENDING)
+            if unfinished or (after == 0 and len({chunk.number for chunk in chunks}) != count):
                 raise ValueError("part of its history is missing")
-            return Status(**json.loads(text)), chunks
+            return well_typed(Status(**json.loads(text))), chunks
 
     def checkpoint(self, episodes: int) -> tuple[int, bytes] | None:
         """Give the last state saved at or before so many episodes, and when that was."""
@@ -278,7 +285,10 @@ class RunFile:
                 raise ValueError("its last checkpoint is missing")
 
     def damaged(self, cause: object) -> FileError:
-        return FileError(f"{self.path}: this run file is damaged or cut short ({cause}).")
+        return FileError(
+            f"{self.path}: this run file is damaged or cut short ({cause}). If it is a copy of a "
+            "run that was still learning, pause or stop that run, and copy it again."
+        )
 
     @contextmanager
     def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
@@ -296,7 +306,7 @@ class RunFile:
                     "last save; once that is mended, `saga resume` goes on from there."
                 ) from None
             raise FileError(f"{self.path}: cannot read the run file: {error}.") from None
-        except (sqlite3.Error, zlib.error, ValueError, TypeError) as error:
+        except (sqlite3.Error, zlib.error, LookupError, ValueError, TypeError) as error:
             raise self.damaged(error) from None
 
     def _check_header(self) -> None:

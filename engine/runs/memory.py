@@ -13,6 +13,8 @@ from saga.engine.runs.file import PENDING, Chunk, RunFile
 class MemoryFile(RunFile):
     """Holds a run's history for `Run`. It keeps no checkpoints, edits or traces."""
 
+    on_disk = False
+
     def __init__(self, setup: Setup, status: Status) -> None:
         self.path = Path(f"seed {setup.seed}")
         self._setup, self._status = setup, status

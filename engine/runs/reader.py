@@ -23,6 +23,7 @@ from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
 from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
+from saga.engine.runs.soundness import check_history
 from saga.engine.sides import SIDE, B, other_side
 from saga.engine.worlds.world import DescribedWorld
 
@@ -73,7 +74,7 @@ class Run:
             self.seeds = [read_plan(text, self.described_world)[0] for text in self.setup.seeds]
             fixed = self.setup.opponent
             self._fixed = read_plan(fixed, self.described_world)[0] if fixed else None
-        except (FileError, LookupError, TypeError) as error:
+        except (FileError, UsageError, LookupError, TypeError) as error:
             raise self.file.damaged(error) from None
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
         self.tags = {name: tag for seed in self.seeds for name, tag in seed.tags.items()}
@@ -86,7 +87,11 @@ class Run:
         self.edits: list[Edit] = []
         self._edited: dict[int, list[tuple[int, Rule]]] = {}  # identity -> when, and what to
         self._index()
-        self.refresh()
+        try:
+            self.refresh()
+            _ = self.score  # sums that no play could give would otherwise fail in some view
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            raise self.file.damaged(error) from None
 
     def of_side(self, side: str) -> "Run":
         """Give the history of a side that learns in this run, up to date with this one."""
@@ -125,6 +130,8 @@ class Run:
         grown = {}
         for name, rows in self.streams._asdict().items():
             grown[name] = _joined([rows] * bool(len(rows)) + new_rows(name) or [rows])
+        if self.file.on_disk and not self._last_chunk:
+            check_history(Streams(**grown), self.schema)
         self.streams, self._last_chunk = Streams(**grown), chunks[-1].number
         self._pending = _joined(new_rows(PENDING)[-1:])
         self._index()

@@ -1,5 +1,7 @@
 """A wrong file is refused by name, and left as it was."""
 
+import io
+import json
 import os
 import random
 import re
@@ -7,11 +9,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from processes import story
 
 from saga.engine import FileError, Run, UsageError, learn, resume
-from saga.engine.runs.file import FORMAT_VERSION, RunFile, is_run_file, sole_writer
+from saga.engine.runs.file import FORMAT_VERSION, RunFile, _insert, is_run_file, sole_writer
 
 KEPT = Path(__file__).parent / "format_1" / "run.saga"
 SOUND = KEPT.read_bytes()
@@ -84,6 +87,40 @@ def test_a_changed_run_is_refused(path, script, why):
     path.write_bytes(SOUND)
     execute(path, script)
     assert_refused(path, why)
+
+
+def rewrite(path, table, change):
+    """Change a table's rows, and give them good checksums."""
+    with closing(sqlite3.connect(path)) as database, database:
+        rows = [list(row[:-1]) for row in database.execute(f"SELECT * FROM {table}")]
+        database.execute(f"DELETE FROM {table}")
+        for row in change(rows):
+            _insert(database, table, *row)
+
+
+def without_last_row(stream):
+    def cut(npy):
+        np.save(saved := io.BytesIO(), np.load(io.BytesIO(npy))[:-1])
+        return saved.getvalue()
+
+    return lambda rows: [[n, name, cut(npy) if name == stream else npy] for n, name, npy in rows]
+
+
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        ("chunks", lambda rows: [*rows[:-1], [rows[-1][0], *rows[0][1:]]]),  # copied in mid-save
+        *(("chunks", without_last_row(s)) for s in ("events", "conditions", "strengths")),
+        ("setup", lambda rows: [[json.dumps(json.loads(rows[0][0]) | {"world": {}})]]),
+        ("status", lambda rows: [[json.dumps({"episodes": "many"}), rows[0][1]]]),
+        ("status", lambda rows: [[json.dumps({"audit": {"episodes": 5}}), rows[0][1]]]),
+    ],
+)
+def test_sound_rows_that_do_not_fit_together_are_refused(path, table, change):
+    path.write_bytes(SOUND)
+    rewrite(path, table, change)
+    with pytest.raises(FileError, match=r"damaged.*copy it again"):
+        Run(path)
 
 
 def test_a_run_that_lost_its_checkpoint_can_be_read_but_not_resumed(path):

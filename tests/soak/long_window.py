@@ -29,6 +29,9 @@ def main(minutes):
         bench.open_example("collision-3")
         bench.launch.choose(learner="saga", length="1e12", unit="episodes")
         bench.start_run()
+        while not bench.runner.status:
+            assert bench.runner.busy
+            QTest.qWait(100)
         for turn, panel in zip(range(1, minutes * 60 // TURN_SECONDS + 1), cycle(rig.bottom)):
             rig.window.bring_forward(panel)
             QTest.qWait(1000 * TURN_SECONDS)

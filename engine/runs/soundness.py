@@ -1,0 +1,75 @@
+"""Whether the parts of a run fit together.
+
+Checksums show that each stored row is as it was written. They cannot show that the rows belong
+together, as they do not in a copy that was made in the middle of a save.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from saga.engine.records import Array
+from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.log import Streams
+
+Described = TypeVar("Described")
+
+_hints = cache(get_type_hints)
+
+
+def _is_a(value: object, kind: Any) -> bool:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return any(_is_a(value, part) for part in parts)
+    if origin is Mapping:
+        return isinstance(value, dict) and all(_is_a(each, parts[1]) for each in value.values())
+    if origin is Sequence:
+        return isinstance(value, list | tuple) and all(_is_a(each, parts[0]) for each in value)
+    if kind is Any:
+        return True
+    if not isinstance(value, int | float if kind is float else origin or kind):
+        return False
+    fields = _hints(kind) if is_dataclass(kind) or hasattr(kind, "_fields") else {}
+    return all(_is_a(getattr(value, name), hint) for name, hint in fields.items())
+
+
+def well_typed(read: Described) -> Described:
+    """Raise ValueError unless the fields of a dataclass, read from JSON, are as it declares."""
+    if not _is_a(read, type(read)):
+        raise ValueError(f"its {type(read).__name__.lower()} holds a value of a wrong type")
+    return read
+
+
+def _within(values: Array, low: float, end: float | Array) -> bool:
+    return bool(np.all((values >= low) & (values < end)))
+
+
+def _owns(counts: Array, rows: Array) -> bool:
+    return bool(counts.min(initial=0) >= 0 and counts.sum(dtype=np.int64) == len(rows))
+
+
+def check_history(streams: Streams, schema: Schema) -> None:
+    """Raise ValueError unless every number that points into a history finds something there."""
+    events, conditions, actions = streams.events, streams.conditions, streams.actions
+    sensors, versions = len(schema.sensors), streams.strengths["version"]
+    variables = conditions["low_sensor"], conditions["high_sensor"], actions["sensor"]
+    if not (
+        _owns(events["conditions"], conditions)
+        and _owns(events["conditions"], streams.members)
+        and _owns(events["actions"], actions)
+        and _owns(streams.snapshots["count"], streams.strengths)
+        and _within(versions, 0, len(events))
+        and events["conditions"][versions].all()
+        and all(_within(events[name], 0, len(OPERATORS)) for name in ("operator", "birth"))
+        and all(_within(events[n], NOTHING, np.arange(len(events))) for n in ("before", "mate"))
+        and _within(conditions["sensor"], 0, sensors + 1)
+        and _within(actions["name"], 0, len(schema.actions))
+        and all(_within(places, NOTHING, sensors) for places in variables)
+    ):
+        raise ValueError("the parts of its history do not fit together")
