@@ -84,9 +84,9 @@ def facing(world: World, opponent: Source | None) -> World:
 
 
 def built_in_opponents(world: World) -> tuple[str, ...]:
-    """Name the strategies by which a world can play side B."""
+    """Name the strategies by which a world can play the other side."""
     named = [each.choices for each in world.option_table if each.name == world.opponent_option]
-    return named[0] if named and world.side == A else ()
+    return named[0] if named else ()
 
 
 def mentions_in(source: Plan | PlanFile) -> Iterator[Mention]:

@@ -1,6 +1,7 @@
 """HDCS (thesis 3.2.5): fixed rules, played as a mix in proportion to their strengths.
 
-It has no messages and no operators. In a world of two seats it also plays its own opponents.
+It has no messages and no operators. In a world of two seats it also plays its own opponents,
+unless it is given one.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +17,7 @@ from saga.engine.learners.learner import Learner, Learning
 from saga.engine.learners.seeds import found, lay_out
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.competition import auction, resolve
-from saga.engine.play.episode import play_episode
+from saga.engine.play.episode import decide_frozen, play_episode
 from saga.engine.play.matching import match
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.decoding import plain_value
@@ -32,6 +33,7 @@ from saga.engine.runs.log import (
     snapshots_due,
 )
 from saga.engine.settings import Setting, Value
+from saga.engine.sides import A
 from saga.engine.worlds.world import World
 
 FORM_RATE = 0.1  # form is only for charts: nothing is chosen by it
@@ -75,6 +77,8 @@ def first_plan(world: World) -> Plan:
 
 
 def _check(world: World) -> None:
+    if world.side != A:
+        raise UsageError("hdcs learns side A, which makes one choice an episode, and not side B.")
     if not world.one_move:
         raise UsageError(
             f"hdcs makes one choice an episode, and passes no credit along a chain of moves, so it "
@@ -91,7 +95,8 @@ def new_hdcs(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     room, mixer = len(seeds[0].rules), new_record(MIXER)
     for setting in PARAMETERS:
         mixer[setting.name] = values[setting.name]
-    game, desk = lay_out(world, seeds, [room], 0, 0, seed)  # both seats have plan 0
+    game, desk = lay_out(world, seeds, [room, 0], 0, 0, seed)
+    game.seats[1].plan = world.opponent is not None  # or else it is the mix again
     game.plans[0].ordered = False
     return Hdcs(Nursery(game, new_log(game.rules, 1, room), desk), mixer, np.zeros(1, np.int64))
 
@@ -110,6 +115,9 @@ def _begin(hdcs: Hdcs) -> None:
 def _draw(hdcs: Hdcs) -> None:
     """Play one of the matching rules, by roulette on their strengths."""
     game = hdcs.nursery.game
+    if game.seats[game.board.turn.seat].plan:
+        decide_frozen(game)
+        return
     match(game, game.plans[0], False)
     places = min(game.referee.candidates, 1)
     auction(game.candidates, game.referee.candidates, 0, places, hdcs.nursery.desk.dice)

@@ -33,6 +33,9 @@ def line_up(
     co_evolves = _co_evolves(built, learner, opponent, given)
     if not co_evolves:
         built = facing(built, opponent)
+        if learner.plays_a_mix and (opponent or _has_opponent(built, given)):
+            # A mix would play itself. A plan of no rules leaves every move to the world.
+            built = built.against(built.opponent or Plan())
         _refuse_idle(built, {_split(key)[0] for key in parameters} | {B if seeds_b else None})
 
     def fields_of(side: str, own: Sequence[Plan]) -> dict[str, Any]:
@@ -63,13 +66,16 @@ def _co_evolves(
 ) -> bool:
     """Both sides learn where they can, unless an opponent has been chosen in some way."""
     if opponent is None:
-        option = world.opponent_option
-        is_chosen = world.opponent or fold(option) in options or option in world.changed_options
-        return world.seats > 1 and bool(learner.co_evolve) and not is_chosen
+        return world.seats > 1 and bool(learner.co_evolve) and not _has_opponent(world, options)
     if opponent == LEARNER and world.seats > 1 and not learner.co_evolve:
         able = " and ".join(name for name, each in LEARNERS.items() if each.co_evolve)
         raise UsageError(f"{learner.name} learns one side at a time. {able} can learn both.")
     return opponent == LEARNER and world.seats > 1
+
+
+def _has_opponent(world: World, options: Mapping[str, Value]) -> bool:
+    option = world.opponent_option
+    return bool(world.opponent or fold(option) in options or option in world.changed_options)
 
 
 def _refuse_idle(world: World, addressed: set[str | None]) -> None:

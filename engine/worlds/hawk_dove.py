@@ -69,6 +69,7 @@ class HawkDove(World):
         Setting("hawks", STABLE_SHARE, "The share of hawks among opponents with no plan.", 0, 1),
     )
     seats = 2
+    opponent_option = "hawks"
     has_wins = False
     one_move = True
     critic_top = SUPPLEMENT + TERRITORY

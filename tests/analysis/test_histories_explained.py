@@ -21,6 +21,7 @@ from saga.engine.runs.tables import table
 from saga.resources import examples
 from support.worlds import Patrol
 
+ON_CLP1 = [name for name in LEARNERS if name != "hdcs"]
 SEED, CLP1 = read_plan(examples()["clp1-half-right"])
 QUICK = {"plans": 2, "threshold": 10, "trial_gap": 5}
 
@@ -45,7 +46,7 @@ def unseeded(tmp_path_factory):
     return learned(tmp_path_factory.mktemp("runs") / "run.saga", seeds=[], episodes=3000)
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", ON_CLP1)
 def test_relived_episodes_are_those_that_the_run_recorded(tmp_path, learner):
     run = learned(tmp_path / "run.saga", learner, seeds=[], episodes=400)
     rows = run.progress[run.progress["episodes"] == 1]
@@ -142,7 +143,7 @@ MENDED = examples()["clp1-half-right"].replace(
 )
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", ON_CLP1)
 def test_an_edited_run_goes_on_from_the_edit_exactly(tmp_path, learner):
     path, broken = tmp_path / "run.saga", tmp_path / "broken.saga"
     before = learned(path, learner, episodes=25)

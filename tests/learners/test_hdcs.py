@@ -7,6 +7,7 @@ from processes import differences
 from saga.engine import UsageError, export_plan, learn, make_world, read_plan, resume
 from saga.engine.analysis.reliving import relive
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
+from saga.engine.rules.plan import Action, Plan, Rule
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.log import CHAMPION_PLAN
 
@@ -65,6 +66,24 @@ def test_where_the_share_of_hawks_settles(parameters, share):
     seed = "IF THEN (hawk, TRUE) [strength=5000]\nIF THEN (dove, TRUE) [strength=5000]"
     late = strengths(run_hdcs(seed, episodes=10_000, **parameters))[3000:]
     assert (late[:, 0] / late.sum(axis=1)).mean() == pytest.approx(share, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("how", "hawks"),
+    [
+        ({"opponent": Plan((Rule(actions=(Action("hawk", True),)),))}, 1),
+        ({"opponent": "built-in"}, 7 / 12),
+        ({"options": {"hawks": 0}}, 0),
+    ],
+)
+def test_against_an_opponent_each_strength_tends_to_ten_times_its_payoff(how, hawks):
+    late = strengths(learn("hawk-dove", learner="hdcs", episodes=4000, **how))[2000:]
+    assert late.mean(axis=0) / 10 == pytest.approx([150 - 75 * hawks, 115 - 15 * hawks], abs=1.5)
+
+
+def test_it_learns_only_the_side_that_chooses_once():
+    with pytest.raises(UsageError, match="side A"):
+        learn("hawk-dove", learner="hdcs", options={"side": "b"})
 
 
 def test_only_matching_rules_are_drawn_so_it_can_pick_out_a_classifier():

@@ -207,6 +207,7 @@ ATTACK = [*AIMED, "forward", "fire"]
         (ATTACK, [], {"hits": 2}, (18, [0, 0], [20, 20])),
         ([*ATTACK, "fire"], [], {"hits": 2}, (11, [1, 0], [200, 0])),
         ([], [], {"enemy": "aim"}, (10, [0, 1], [0, 200])),
+        ([], [], {"enemy": "aim", "side": "b"}, (9, [1, 0], [200, 0])),
     ],
 )
 def test_duels(a, b, options, outcome):

@@ -1,24 +1,24 @@
-"""The fixed strategies by which the second tank can be played."""
+"""The fixed strategies by which the enemy can be played."""
 
 from saga.engine.dice import below, coin
 from saga.engine.jit import kernel
 from saga.engine.records import Array, Record
 from saga.engine.worlds.tanks import field
-from saga.engine.worlds.tanks.field import THEIRS, can_obey, gap
+from saga.engine.worlds.tanks.field import can_obey, gap
 
 ENEMIES = ("wait", "fire", "random", "aim", "dodge")
 WAITS, FIRES, RANDOM, AIMS, DODGES = range(len(ENEMIES))
 
 
 @kernel
-def _aim(state: Array) -> int:
+def _aim(state: Array, tank: int) -> int:
     """Bring the gun to bear and fire. Drive only where the gun cannot reach, and never to harm."""
-    short = gap(state) - state[field.RANGE + THEIRS]
+    short = gap(state) - state[field.RANGE + tank]
     if short <= 0:
         return field.DEC_ELEV if short else field.FIRE
-    if can_obey(state, THEIRS, field.INC_ELEV):
+    if can_obey(state, tank, field.INC_ELEV):
         return field.INC_ELEV
-    return field.WAIT if state[field.ADVANCE + THEIRS] + 1 == state[field.RIVER] else field.FORWARD
+    return field.WAIT if state[field.ADVANCE + tank] + 1 == state[field.RIVER] else field.FORWARD
 
 
 @kernel
@@ -32,13 +32,13 @@ def _dodge(state: Array, dice: Record, is_hit: bool) -> int:
 @kernel
 def enemy_order(state: Array, dice: Record, is_hit: bool) -> int:
     """Give the enemy's next order. It waits if it cannot do what its strategy asks."""
-    strategy, order = state[field.ENEMY], field.WAIT
+    strategy, tank, order = state[field.ENEMY], int(state[field.ENEMY_TANK]), field.WAIT
     if strategy == FIRES:
         order = field.FIRE
     elif strategy == RANDOM:
         order = int(state[field.ORDERS + below(dice, field.GAUGES - field.ORDERS)])
     elif strategy == AIMS:
-        order = _aim(state)
+        order = _aim(state, tank)
     elif strategy == DODGES:
         order = _dodge(state, dice, is_hit)
-    return order if can_obey(state, THEIRS, order) else field.WAIT
+    return order if can_obey(state, tank, order) else field.WAIT

@@ -28,13 +28,14 @@ ADVANCE, RANGE, SHELLS, HITS, WIN_PAY, DRAW_PAY = range(0, 12, 2)
     HITS_TO_WIN,
     MOST_MOVES,  # of each tank
     SEATS,
-    ENEMY,  # its fixed strategy
+    ENEMY,  # a fixed strategy
+    ENEMY_TANK,  # which it plays
     CRITIC,
     WIN_BONUS,
     BITS,  # whether sensors and actions are patterns
     OFFERED,  # a bit for each order that the game has
     ORDERS,  # the order that each symbolic action gives
-) = range(12, 35)
+) = range(12, 36)
 GAUGES = ORDERS + 6  # what each sensor shows, to the end of the state
 
 

@@ -179,7 +179,7 @@ class TanksDuel(TankGame):
         Setting("shells", 5, "Shells of each tank.", 1, 10_000),
         Setting("hits", 1, "Hits that destroy a tank.", 1, 10_000),
         _moves(9),
-        _enemy("wait", "What B does when no rule chooses its move"),
+        _enemy("wait", "What the other side does when no rule chooses its move"),
         _SENSE_RANGE,
         CODING,
     )

@@ -72,8 +72,10 @@ def step(state: Array, turn: Record, chosen: Array) -> None:
     tank, seats = turn.seat, int(state[field.SEATS])
     if turn.chosen:
         order = _order(state, chosen[0])
+    elif tank == state[field.ENEMY_TANK]:
+        order = enemy_order(state, turn.dice, False)
     else:
-        order = field.WAIT if tank == OURS else enemy_order(state, turn.dice, False)
+        order = field.WAIT
     hit = obey(state, tank, order)
     rate_move(state, turn.moves, order, hit)
 

@@ -10,6 +10,7 @@ import numpy as np
 from saga.engine.records import Array
 from saga.engine.rules.schema import Boolean, Identifier, Linear, Order, Pattern, Schema
 from saga.engine.settings import Value
+from saga.engine.sides import A
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.tanks import field, play
 from saga.engine.worlds.tanks.picture import picture
@@ -109,6 +110,7 @@ class TankGame(World):
     def new_state(self) -> Array:
         state = np.array([*self._settings.values(), *self._sensors], float)
         state[field.SEATS], state[field.BITS] = self.seats, self._in_bits
+        state[field.ENEMY_TANK] = field.THEIRS if self.side == A else field.OURS
         state[field.OFFERED] = sum(1 << order for order in self.orders)
         state[field.ORDERS : field.ORDERS + len(self.orders)] = self.orders
         return state
