@@ -7,6 +7,7 @@ counting that kernels do without.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import typeof, types
 from numba.core import cgutils
@@ -34,9 +35,22 @@ class Reference(types.Type):  # type: ignore[misc]
         return self.target
 
 
+_known: dict[object, Any] = {}
+
+
+def _type_of_member(value: Any) -> Any:
+    """numba works a record's type out afresh each time, which takes longer than a short run."""
+    if not isinstance(value, np.ndarray | np.void):
+        return typeof(value)
+    key = type(value), value.dtype, value.dtype.isalignedstruct, value.ndim, value.flags.num
+    if key not in _known:
+        _known[key] = typeof(value)
+    return _known[key]
+
+
 def pass_by_reference(named_tuple: type) -> None:
     def type_of(value: tuple[Any, ...], context: Any) -> Reference:
-        return Reference(types.BaseTuple.from_types(list(map(typeof, value)), named_tuple))
+        return Reference(types.BaseTuple.from_types(list(map(_type_of_member, value)), named_tuple))
 
     typeof_impl.register(named_tuple)(type_of)
 

@@ -58,6 +58,15 @@ def learning_curves(run: Run, world: World) -> Figures:
     }
 
 
+def side_b(run: Run, world: World) -> Figures:
+    """Where both sides learn, give B's own figures, with `b_` before their names."""
+    if not (rival := run.rival):
+        return {}
+    figures = {**totals(rival, world), **learning_curves(rival, world)}
+    shared = "episodes", "moves", "learn_seconds"
+    return {f"b_{name}": value for name, value in figures.items() if name not in shared}
+
+
 def mean_curve(run: Run, progress: Array, field: str) -> Curve | None:
     """Average a field of some of a run's `progress` rows over stretches of episodes."""
     ends = checkpoints(run)
@@ -98,9 +107,9 @@ def _strength_curves(run: Run) -> dict[str, Curve]:
         sizes = run.snapshots["count"][latest]
         offsets = run.first_strength[latest] - (np.cumsum(sizes) - sizes)
         rows = np.arange(sizes.sum()) + np.repeat(offsets, sizes)
-        identities, points = run.identity_of[rows], np.repeat(points, sizes)
+        identities = run.events["identity"][run.strengths["version"][rows]]
         seeded = identities < count
-        where = identities[seeded], points[seeded]
+        where = identities[seeded], np.repeat(points, sizes)[seeded]
         np.maximum.at(strongest, where, run.strengths["strength"][rows[seeded]])
     curves: dict[str, Curve] = {}
     for identity, strengths in enumerate(np.nan_to_num(strongest, neginf=0.0)):

@@ -99,6 +99,7 @@ class Cluster(Pool):
                 'A cluster needs Dask. Install it with: pip install "saga-workbench[dask]"'
             ) from None
         try:
+            distributed.comm.get_address_host(address)  # a Client would hang on a wrong scheme
             self._client = distributed.Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False
             )

@@ -20,12 +20,12 @@ from saga.engine.experiments.batches import (
 )
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.jobs import Job, spelled
-from saga.engine.experiments.measures import Measure, events, frozen, seed_strengths
+from saga.engine.experiments.measures import Measure, events, frozen, seed_strengths, side_b
 from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.sweep_report import TABLE, write_sweep_files
 from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.rule_runs import Runs
-from saga.engine.experiments.store import design_in
+from saga.engine.experiments.store import damaged, design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
 from saga.engine.experiments.workers import Workers
 from saga.engine.names import suggestion
@@ -151,7 +151,7 @@ def checked_sweep(
     measures: Sequence[Measure],
     keep_runs: bool = False,
 ) -> Sweep:
-    every = (*measures, events, seed_strengths)
+    every = (*measures, side_b, events, seed_strengths)
     jobs = [Runs(**each.settings, measures=every, keep=keep_runs).checked() for each in variants]
     check_distinct(variants, jobs)
     title = title or f"A sweep of {Path(jobs[0].setup.world).name}"
@@ -205,8 +205,13 @@ def open_run(
     check_seed(seed)
     if "setup" not in cell.description:
         raise UsageError(f"{cell.path.parent} holds no runs of a learner, so none can be opened.")
-    setup = replace(Setup(**cell.description["setup"]), seed=seed)
-    goal = Status(cell.description["episodes"], cell.description["seconds"])
+    if "setup" not in cell.description:
+        raise UsageError(f"{cell.path.parent} is no sweep of a learner, so it has no run to open.")
+    try:
+        setup = replace(Setup(**cell.description["setup"]), seed=seed)
+        goal = Status(cell.description["episodes"], cell.description["seconds"])
+    except (KeyError, TypeError) as fault:
+        raise damaged(cell.path, fault) from None
     for row in cell.rows() if goal.goal_seconds else ():
         if row.seed == seed and not row.error:  # the clock would stop it elsewhere this time
             goal = Status(row.figures["episodes"])

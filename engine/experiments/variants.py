@@ -11,6 +11,7 @@ from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.runs.sessions import MOST_EPISODES, describe_run
 from saga.engine.settings import Setting, Value, as_text
+from saga.engine.sides import SIDES
 from saga.engine.sources import read_plans
 
 MOST_CELLS = 1000
@@ -22,7 +23,8 @@ _GOALS = {
     "episodes": Setting("episodes", 1, "", 1, MOST_EPISODES),
     "seconds": Setting("seconds", 1.0, "", 0.001, 1e9),
 }
-_WHOLE_RUN = ("world", "learner", "from", *_GOALS)
+_PLANS = {"from": "seeds", "from-b": "seeds_b"}
+_WHOLE_RUN = ("world", "learner", "opponent", *_PLANS, *_GOALS)
 _PREFIXES = {"p": "parameters", "w": "options"}
 
 
@@ -68,8 +70,8 @@ def changed(base: Settings, changes: Mapping[str, str]) -> Settings:
     for key, text in sorted(changes.items(), key=lambda change: fold(change[0]) not in _WHOLE_RUN):
         if (name := fold(key)) in _GOALS:
             settings[name] = _GOALS[name].read(text)
-        elif name == "from":
-            settings["seeds"] = [] if text == NO_PLAN else [text]
+        elif name in _PLANS:
+            settings[_PLANS[name]] = [] if text == NO_PLAN else [text]
         elif name in _WHOLE_RUN:
             settings[name] = text
         else:
@@ -85,6 +87,8 @@ def _place_of(key: str, settings: Settings) -> tuple[str, str]:
     prefix, dot, rest = key.partition(".")
     if dot and prefix in _PREFIXES:
         return _PREFIXES[prefix], rest
+    if dot and prefix in SIDES:
+        return "parameters", key
     learner = find_learner(settings.get("learner", DEFAULT_LEARNER))
     parameters = [setting.name for setting in learner.parameters]
     if spellings(key, parameters):

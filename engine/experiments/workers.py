@@ -79,7 +79,19 @@ class Workers:
 
     def collect(self) -> list[Outcome]:
         """Give what ends within a moment."""
-        self._submit()
+        try:
+            self._submit()
+            return self._finished()
+        except SagaError:
+            raise
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+            raise SagaError(
+                f"The workers were lost, or cannot load a run ({cause}). The results so far are "
+                "kept, and the same command goes on from them."
+            ) from error
+
+    def _finished(self) -> list[Outcome]:
         done, _ = wait(self._running, TICK_SECONDS, FIRST_COMPLETED)
         outcomes = []
         for future in done:
@@ -96,11 +108,6 @@ class Workers:
                     outcomes.append(Outcome(task.job, task.seed, {}, DIED))
                 else:
                     self._suspects.append(task)
-            except SagaError:
-                raise
-            except Exception as error:
-                cause = f"{type(error).__name__}: {error}"
-                raise SagaError(f"The workers could not be given a run ({cause}).") from error
         return outcomes
 
     def _submit(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from saga.engine.errors import FileError, UsageError
 from saga.engine.files import read_text
 from saga.engine.learners import find_learner
+from saga.engine.names import spellings
 from saga.engine.settings import Value, changed, settle
 
 MOST_CHARACTERS = 100_000
@@ -38,9 +39,10 @@ def load_settings(path: str | Path) -> dict[str, Any]:
             if not isinstance(value, Value):
                 raise UsageError(f"{key} must be a number, true, false, or text in quotes.")
         learner = find_learner(name)
-        settle(learner.parameters, given, learner.name, "parameter")
+        values = settle(learner.parameters, given, learner.name, "parameter")
     except (ValueError, RecursionError) as error:
         raise FileError(f"{path}: error: This is not TOML: {error}.") from None
     except UsageError as error:
         raise FileError(f"{path}: error: {error}") from None
-    return {"learner": learner.name, "parameters": given}
+    named = {key: value for key, value in values.items() if spellings(key, given)}
+    return {"learner": learner.name, "parameters": named}

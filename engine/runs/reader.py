@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -166,9 +167,19 @@ class Run:
         self.first_condition = _starts(self.events["conditions"])
         self.first_action = _starts(self.events["actions"])
         self.first_strength = _starts(self.snapshots["count"])
-        # For each row of `strengths`: the snapshot that it belongs to, and its rule's identity.
-        self.snapshot_of = np.repeat(np.arange(len(self.snapshots)), self.snapshots["count"])
-        self.identity_of = self.events["identity"][self.strengths["version"]]
+        for stale in "snapshot_of", "identity_of":
+            vars(self).pop(stale, None)
+
+    @cached_property
+    def snapshot_of(self) -> Array:
+        """For each row of `strengths`, the snapshot that it belongs to."""
+        return np.repeat(np.arange(len(self.snapshots)), self.snapshots["count"])
+
+    @cached_property
+    def identity_of(self) -> Array:
+        """For each row of `strengths`, its rule's identity."""
+        identities: Array = self.events["identity"][self.strengths["version"]]
+        return identities
 
     @property
     def plans(self) -> int:

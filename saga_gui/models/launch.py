@@ -63,9 +63,8 @@ class Launch:
     def load(self, path: Path) -> None:
         """Take the learner and parameters of a settings file."""
         stored = load_settings(path)
-        learner = LEARNERS[stored["learner"]]
-        self._parameters[learner.name] = settle(learner.parameters, stored["parameters"], "", "")
-        self.choose(learner=learner.name)
+        self._parameters[stored["learner"]] = stored["parameters"]
+        self.choose(learner=stored["learner"])
 
     def save(self, path: Path) -> None:
         write_text(path, settings_text(self.learner.name, self.parameters()))

@@ -40,6 +40,14 @@ def test_a_row_is_the_run_that_learn_makes_and_opens_as_it(here, settings):
     assert differences(open_run(results.cells[1], 2), run) == []
 
 
+def test_two_sides_and_opponents_are_varied_and_side_b_has_its_own_figures(here):
+    vary = {"opponent": ["built-in", "learner"], "a.p_na": [0.5]}
+    sweep("tanks-duel", vary=vary, repeats=1, out="s", **SHORT, **here)
+    run, (alone, both) = learn("tanks-duel", parameters={"a.p_na": 0.5}, **SHORT), table_in("s")
+    figures = alone["b_online_payoff"], float(both["online_payoff"]), float(both["b_online_payoff"])
+    assert figures == ("", run.online_payoff, run.rival.online_payoff)
+
+
 def test_curves_are_those_of_the_run(here):
     (cell,) = sweep("clp1", seeds=["half.rules"], repeats=1, out="s", **SHORT, **here).cells
     run = open_run(cell, 1)

@@ -5,13 +5,11 @@ import numpy as np
 import pytest
 
 from saga.engine import FileError, UsageError, learn
-from saga.engine.experiments import load_settings, tune
-from saga.engine.experiments.tuning.genes import Gene, genes_for
+from saga.engine.experiments import load_settings, plan_tune, tune
+from saga.engine.experiments.tuning.genes import BIT_GENES
 from saga.engine.experiments.tuning.meta_ea import Member, MetaEA, weighted_rank
-from saga.engine.learners import find_learner
 from support.experiments import Counter, table_in
 
-BITS = [Gene("config", ("0", "1"))] * 10
 SMALL = {
     "learner": "saga",
     "episodes": 300,
@@ -30,7 +28,7 @@ def test_weighted_ranking_has_the_thesiss_worked_value_and_reaches_both_ends():
 
 
 def test_a_child_replaces_one_of_the_worst_five_and_a_bit_mutates_one_time_in_25():
-    ea = MetaEA(BITS, seed=1)
+    ea = MetaEA(BIT_GENES, seed=1)
     population = tuple(Member(rank, (0,) * 10, (rank,)) for rank in range(20))
     children = [Member(number, (), (99,)) for number in range(20, 120)]
     lost = {each.number for c in children for each in {*population} - {*ea.admit(population, c)}}
@@ -41,14 +39,14 @@ def test_a_child_replaces_one_of_the_worst_five_and_a_bit_mutates_one_time_in_25
 def test_the_meta_ea_finds_a_hidden_string_in_420_evaluations():
     hidden = (1, 1, 0, 1, 1, 1, 0, 1, 0, 1)
     for seed in range(5):
-        steps = list(MetaEA(BITS, seed).evolve(lambda _, __, g: (np.equal(g, hidden).sum(),)))
+        steps = list(MetaEA(BIT_GENES, seed).evolve(lambda _, __, g: (np.equal(g, hidden).sum(),)))
         last = steps[-1][1]
         assert (len(steps), len(last)) == (420, 20)
         assert last[-1].genome == last[10].genome == hidden  # half of it: luck would give one
 
 
 def test_by_default_all_is_searched_that_is_not_fixed_within_its_limits():
-    genes = dict(genes_for(find_learner("saga"), {"Plans": 3}, [], {}))
+    genes = dict(plan_tune("clp1", learner="saga", parameters={"Plans": 3}).ea.genes)
     assert not {"plans", "trial_gap"} & set(genes)
     assert (genes["p_go"], genes["repair"]) == (("0.225", "0.45", "0.9", "1"), ("false", "true"))
 

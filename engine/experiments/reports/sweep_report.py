@@ -27,7 +27,12 @@ from saga.engine.settings import as_text
 from saga.engine.spreadsheets import write_csv
 
 TABLE = "results.csv"
-CURVE_TITLES = {"payoff_curve": "Mean payoff while learning", "win_curve": "Share of episodes won"}
+CURVE_TITLES = {
+    "payoff_curve": "Mean payoff while learning",
+    "win_curve": "Share of episodes won",
+    "b_payoff_curve": "Side B's mean payoff",
+    "b_win_curve": "Share of episodes that side B won",
+}
 MOST_DRAWN, MOST_OVERLAID, MOST_FAILURES = 61, 20, 50
 
 _METHOD = (
@@ -85,6 +90,9 @@ def _settings_text(cell: Cell) -> str:
         for name, values in ((setup["world"], setup["options"]), (setup["learner"], own))
     ]
     parts += [counted(len(setup["seeds"]), "seed plan")] * bool(setup["seeds"])
+    parts += ["both sides learn"] * bool(setup["b"]) + ["a fixed opponent"] * bool(
+        setup["opponent"]
+    )
     goals = {unit: cell.description[unit] for unit in ("episodes", "seconds")}
     return "; ".join(parts + [f"{goal:,} {unit}" for unit, goal in goals.items() if goal])
 

@@ -1,15 +1,15 @@
 """What the meta-EA searches: a few values for each parameter."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from saga.engine.errors import UsageError
 from saga.engine.learners.learner import Learner
 from saga.engine.names import fold, suggestion
-from saga.engine.settings import Setting, Value, as_text, settle
+from saga.engine.settings import Setting, Value, as_text
 
-CONFIG, CONFIG_BITS = "config", 10
+CONFIG = "config"
 FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
 # These decide how a plan is checked or how long a run lasts, so a search could only cheat by them.
 LEFT_ALONE = ("trial_cases", "trial_gap", "confirm", "patience")
@@ -22,6 +22,9 @@ class Gene(NamedTuple):
 
     parameter: str
     values: tuple[str, ...]
+
+
+BIT_GENES = (Gene(CONFIG, ("0", "1")),) * 10
 
 
 def parameters_of(genes: Sequence[Gene], genome: Genome) -> dict[str, str]:
@@ -40,16 +43,16 @@ def genome_of(genes: Sequence[Gene], values: Mapping[str, Value]) -> Genome | No
 
 def genes_for(
     learner: Learner,
-    fixed: Mapping[str, Value],
+    present: Mapping[str, Value],
+    fixed: Collection[str],
     over: Sequence[str],
     vary: Mapping[str, Sequence[Value]],
 ) -> list[Gene]:
-    """Search `vary`'s values, and round the present values of the parameters named in `over`.
+    """Search `vary`'s values, and round the `present` values of the parameters named in `over`.
 
     With neither, search the thesis's ten bits if the learner has them, or else all that is not
     `fixed`.
     """
-    present = settle(learner.parameters, fixed, learner.name, "parameter")
     if not (over or vary):
         free = [name for name in present if fold(name) not in map(fold, (*fixed, *LEFT_ALONE))]
         table = {setting.name: setting for setting in learner.parameters}
@@ -61,7 +64,7 @@ def genes_for(
         if key in vary:
             values = tuple(dict.fromkeys(as_text(setting.read(value)) for value in vary[key]))
         elif setting.name == CONFIG:
-            genes[CONFIG] = [Gene(CONFIG, ("0", "1"))] * CONFIG_BITS
+            genes[CONFIG] = list(BIT_GENES)
             continue
         else:
             values = _round_about(setting, present[setting.name])

@@ -136,7 +136,9 @@ def plan_tune(
     base = {"world": world, **settings}
     start = Runs(**base).checked()
     learner = find_learner(start.setup.learner)
-    genes = genes_for(learner, settings.get("parameters") or {}, over, vary or {})
+    genes = genes_for(
+        learner, start.setup.parameters, settings.get("parameters") or {}, over, vary or {}
+    )
     goal = goal or ("online_payoff" if learner.default_episodes else "frozen_payoff")
     _check(goal, start.setup, eval_episodes, population, evaluations)
     ea = MetaEA(genes, seed, population, evaluations, genome_of(genes, start.setup.parameters))
@@ -152,6 +154,10 @@ def tune(world: Where, *, out: str | Path, **arguments: Any) -> Tuning | None:
 
 
 def _check(goal: str, setup: Setup, eval_episodes: int | None, size: int, evaluations: int) -> None:
+    if setup.b:
+        raise UsageError(
+            "Both sides would learn, so a gain could be the other's loss. Fix one with --opponent."
+        )
     if goal not in YARDSTICKS:
         raise UsageError(f'There is no goal "{goal}". {suggestion(goal, YARDSTICKS)}')
     if "win" in goal and not setup.has_wins:
