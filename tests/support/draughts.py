@@ -69,7 +69,7 @@ def _jumps(board, spot):
             yield from onward or [after]
 
 
-def _steps(board, spot):
+def steps(board, spot):
     for ray in _rays(board[spot], spot):
         for landing in ray if board[spot].isupper() else ray[:1]:
             if landing in board:
@@ -84,13 +84,13 @@ def captures(board, side):
 def legal(board, side):
     """Give the board after each legal move."""
     own = [spot for spot in board if board[spot].lower() == side]
-    return captures(board, side) or [after for spot in own for after in _steps(board, spot)]
+    return captures(board, side) or [after for spot in own for after in steps(board, spot)]
 
 
 def random_board(rng):
     """Draw five pieces, close together half of the time so that captures run on."""
     spots = [at for at in SQUARES if rng.random() < 0.5 or 0 < min(at) <= max(at) < 6]
-    letters = [rng.choice("wW"), rng.choice("bB"), *rng.choices("wWbB", k=3)]
+    letters = [*rng.choices("wW", k=2), *rng.choices("bB", k=2), rng.choice("wWbB")]
     return {
         spot: letter.upper() if spot[1] == {"w": 0, "b": 7}.get(letter) else letter
         for spot, letter in zip(rng.sample(spots, 5), letters, strict=True)

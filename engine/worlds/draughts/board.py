@@ -6,11 +6,12 @@ makes each diagonal step one shift, and stops a step off one side from coming on
 
 from typing import NamedTuple
 
+from saga.engine.bits import count_bits
 from saga.engine.jit import inlined, kernel
 
 SIDE = 8
 STRIDE = SIDE + 1
-MOST_PIECES = 5
+MOST_PIECES, MOST_A_SIDE = 5, 3
 
 # Directions run clockwise from up and left, with y downwards. Men have two: these and the next.
 DIRECTIONS = 4
@@ -74,24 +75,25 @@ def _facing(position: Position, pieces: int, direction: int) -> int:
 
 
 @inlined
-def victims_towards(position: Position, pieces: int, direction: int) -> int:
-    """Give the enemies that some of the mover's pieces can jump at once in one direction."""
-    free = vacant(position)
-    reach = _facing(position, pieces, direction) | _flown(pieces & position.kings, direction, free)
-    return shifted(reach, direction, 1) & position.other & shifted(free, direction ^ DOWN, 1)
-
-
-@kernel
-def victims(position: Position, pieces: int) -> int:
-    found = 0
-    for direction in range(DIRECTIONS):
-        found |= victims_towards(position, pieces, direction)
-    return found
+def _ahead(position: Position, pieces: int, direction: int) -> int:
+    """Give the square ahead of each man, and those ahead of each king up to the first piece."""
+    flown = _flown(pieces & position.kings, direction, vacant(position))
+    return shifted(_facing(position, pieces, direction) | flown, direction, 1)
 
 
 @inlined
+def victims_towards(position: Position, pieces: int, direction: int) -> int:
+    """Give the enemies that some of the mover's pieces can jump at once in one direction."""
+    exposed = position.other & shifted(vacant(position), direction ^ DOWN, 1)
+    return _ahead(position, pieces, direction) & exposed
+
+
+@kernel
 def can_capture(position: Position) -> bool:
-    return victims(position, position.mover) != 0
+    victims = 0
+    for direction in range(DIRECTIONS):
+        victims |= victims_towards(position, position.mover, direction)
+    return victims != 0
 
 
 @kernel
@@ -113,12 +115,18 @@ def can_move(position: Position) -> bool:
 
 
 @inlined
-def landings(position: Position, piece: int, direction: int) -> int:
-    """Give the squares to which a piece can go in one direction without capturing."""
-    free = vacant(position)
-    if piece & position.kings:
-        return _flown(piece, direction, free) ^ piece
-    return shifted(_facing(position, piece, direction), direction, 1) & free
+def landings(position: Position, pieces: int, direction: int) -> int:
+    """Give the squares to which pieces can go in one direction without capturing."""
+    return _ahead(position, pieces, direction) & vacant(position)
+
+
+@kernel
+def freedom(position: Position) -> int:
+    """Count the squares to which the mover can go without capturing."""
+    squares = 0
+    for direction in range(DIRECTIONS):
+        squares |= landings(position, position.mover, direction)
+    return count_bits(squares)
 
 
 @inlined

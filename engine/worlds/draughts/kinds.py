@@ -2,6 +2,7 @@
 
 import math
 
+from saga.engine.bits import count_bits
 from saga.engine.dice import below
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
@@ -9,11 +10,12 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Order
 from saga.engine.worlds.draughts.board import (
     DIRECTIONS,
-    MOST_PIECES,
+    MOST_A_SIDE,
     SIDE,
     SQUARES,
     Position,
     can_capture,
+    freedom,
     landings,
     moved,
     passed,
@@ -22,15 +24,16 @@ from saga.engine.worlds.draughts.board import (
 from saga.engine.worlds.draughts.game import NOW, POSITION_SIZE, SHARED, load, store
 from saga.engine.worlds.draughts.moves import captured, crowned, lowest, taken
 
-# After the shared state: how many moves we have, the most that one takes, and where each leads.
-COUNT, MOST_TAKEN, _MOVES = range(SHARED, SHARED + 3)
-_MOST_MOVES = (MOST_PIECES - 1) * (2 * SIDE - 3)  # all kings, each with the centre's 13
+# After the shared state: how many moves we have, and where each leads.
+COUNT, _MOVES = SHARED, SHARED + 1
+_MOST_MOVES = MOST_A_SIDE * (2 * SIDE - 3)  # all kings, each with the centre's 13
 ROOM = _MOVES - SHARED + _MOST_MOVES * POSITION_SIZE
-_ROUTES = math.factorial(MOST_PIECES - 2)  # the orders in which the other enemies can follow one
+_ROUTES = math.factorial(MOST_A_SIDE - 1)  # the orders in which the other enemies can follow one
 
 _CENTRE = sum(at for spot, at in SQUARES.items() if min(spot) >= 2 and max(spot) < SIDE - 2)
 _EDGE = sum(at for spot, at in SQUARES.items() if min(spot) == 0 or max(spot) == SIDE - 1)
 
+# Those after SACRIFICE must be safe.
 (
     CAPTURE_MOST,
     CAPTURE_KING,
@@ -42,19 +45,23 @@ _EDGE = sum(at for spot, at in SQUARES.items() if min(spot) == 0 or max(spot) ==
     THREATEN_SAFELY,
     CENTRE_SAFELY,
     EDGE_SAFELY,
+    KEEP_ROOM_SAFELY,
+    GIVE_ROOM_SAFELY,
     PLAY_SAFE,
-) = range(11)
+) = range(13)
 _WORDS = {
     CAPTURE_MOST: ("capture_most", "Capture as many pieces as one move can."),
-    CAPTURE_KING: ("capture_king", "Capture a king."),
+    CAPTURE_KING: ("capture_king", "Capture a king, or as many as one move can."),
     CROWN: ("crown", "Move a man onto the far row."),
     SACRIFICE: ("sacrifice", "Leave a piece for the opponent to capture."),
-    CAPTURE_SAFELY: ("capture_safely", "Capture, by a safe move."),
+    CAPTURE_SAFELY: ("capture_safely", "Capture as many as a safe move can."),
     ADVANCE_SAFELY: ("advance_safely", "Make a safe move with a man."),
     MOVE_KING_SAFELY: ("move_king_safely", "Make a safe move with a king."),
     THREATEN_SAFELY: ("threaten_safely", "Make a safe move that threatens a capture."),
     CENTRE_SAFELY: ("take_centre_safely", "Make a safe move onto the middle four by four."),
     EDGE_SAFELY: ("take_edge_safely", "Make a safe move onto the edge of the board."),
+    KEEP_ROOM_SAFELY: ("keep_room_safely", "Make the safe move that leaves us the most squares."),
+    GIVE_ROOM_SAFELY: ("give_room_safely", "Make the safe move that leaves them the most."),
     PLAY_SAFE: ("play_safe", "Make any safe move: one that leaves the opponent no capture."),
 }
 ORDERS = [Order(name, meaning=meaning, may_be_impossible=True) for name, meaning in _WORDS.values()]
@@ -89,15 +96,14 @@ def _list_captures(state: Array, dice: Record, now: Position, piece: int, direct
         after = captured(now, piece, direction, route)
         if not _is_listed(state, after):
             _shuffle_in(state, dice, after)
-            state[MOST_TAKEN] = max(state[MOST_TAKEN], taken(now, after))
 
 
 @kernel
 def list_moves(state: Array, dice: Record) -> None:
-    """List our moves in a random order, so that the first of any kind is a fair draw from it."""
+    """List our moves in a random order, so that the first of several equals is a fair draw."""
     now = load(state, NOW)
     capturing, rest = can_capture(now), now.mover
-    state[COUNT] = state[MOST_TAKEN] = 0
+    state[COUNT] = 0
     while rest:
         piece, rest = lowest(rest), rest & rest - 1
         for direction in range(DIRECTIONS):
@@ -110,34 +116,40 @@ def list_moves(state: Array, dice: Record) -> None:
 
 
 @inlined
-def _does(kind: int, now: Position, after: Position, most: int) -> bool:
-    """Say whether a move does what a kind asks, safety aside."""
-    if kind == CAPTURE_MOST:
-        return taken(now, after) == most > 0
+def _merit(kind: int, now: Position, after: Position) -> int:
+    """Say how well a move does what a kind asks, safety aside. 0 is not at all."""
+    if kind in (CAPTURE_MOST, CAPTURE_SAFELY):
+        return taken(now, after)
+    if kind in (KEEP_ROOM_SAFELY, GIVE_ROOM_SAFELY):
+        return 1 + freedom(after if kind == KEEP_ROOM_SAFELY else passed(after))
     if kind == CAPTURE_KING:
-        return (now.other ^ after.other) & now.kings != 0
+        return count_bits((now.other ^ after.other) & now.kings)
     if kind == CROWN:
-        return crowned(now, after)
-    if kind == CAPTURE_SAFELY:
-        return most > 0
+        return int(crowned(now, after))
     if kind in (ADVANCE_SAFELY, MOVE_KING_SAFELY):
         by_man = now.mover & ~now.kings & ~after.mover != 0
-        return by_man == (kind == ADVANCE_SAFELY)
+        return int(by_man == (kind == ADVANCE_SAFELY))
     if kind == THREATEN_SAFELY:
-        return can_capture(after)
+        return int(can_capture(after))
     if kind in (CENTRE_SAFELY, EDGE_SAFELY):
-        return after.mover & ~now.mover & (_CENTRE if kind == CENTRE_SAFELY else _EDGE) != 0
-    return True
+        return count_bits(after.mover & ~now.mover & (_CENTRE if kind == CENTRE_SAFELY else _EDGE))
+    return 1
+
+
+@inlined
+def _is_as_safe_as_asked(kind: int, after: Position) -> bool:
+    return kind < SACRIFICE or can_capture(passed(after)) == (kind == SACRIFICE)
 
 
 @kernel
-def first_of_kind(state: Array, kind: int) -> int:
-    """Give the number of the first listed move of a kind, or NOTHING."""
-    now, most = load(state, NOW), int(state[MOST_TAKEN])
+def best_of_kind(state: Array, kind: int, any_will_do: bool) -> int:
+    """Give the number of the first listed move that is best of its kind, or NOTHING."""
+    now, best, most = load(state, NOW), NOTHING, 0
     for number in range(int(state[COUNT])):
         after = listed(state, number)
-        if _does(kind, now, after, most) and (
-            kind < SACRIFICE or can_capture(passed(after)) == (kind == SACRIFICE)
-        ):
-            return number
-    return NOTHING
+        merit = _merit(kind, now, after)
+        if merit > most and _is_as_safe_as_asked(kind, after):
+            best, most = number, merit
+            if any_will_do:
+                break
+    return best

@@ -1,6 +1,6 @@
 """The paper's three kinds of opening board (Sanchis 5)."""
 
-from saga.engine.bits import random_bit
+from saga.engine.bits import count_bits, random_bit
 from saga.engine.dice import below, chance, coin
 from saga.engine.jit import kernel
 from saga.engine.records import Record
@@ -29,15 +29,17 @@ def _drawn(dice: Record, moving: float, changing: float) -> Position:
     count = len(_HOMES)
     if chance(dice, changing):
         count += below(dice, MOST_PIECES - count + 1)
+    # The sides are as even as they can be, and a coin gives out an odd piece.
+    has_odd = not chance(dice, changing) or coin(dice)
+    own_count = (count + int(has_odd)) // 2
     ours, theirs, kings, kept = 0, 0, 0, 0
     for piece in range(len(_HOMES)):
         kept |= 0 if chance(dice, moving) else _HOMES[piece]
     for piece in range(count):
         home = _HOMES[piece] & kept if piece < len(_HOMES) else 0
-        is_ours, is_king = piece != _THEIR_KING, piece != _OUR_MAN
-        if piece >= len(_HOMES) or chance(dice, changing):
-            is_king = coin(dice)
-            is_ours = coin(dice) if piece > _THEIR_KING else is_ours  # each side keeps a piece
+        is_ours = piece != _THEIR_KING and count_bits(ours) < own_count
+        is_redrawn = piece >= len(_HOMES) or chance(dice, changing)
+        is_king = coin(dice) if is_redrawn else piece != _OUR_MAN
         allowed = BOARD if is_king else BOARD ^ far_row(UP if is_ours else DOWN)
         at = home & allowed or random_bit(dice, allowed & ~(ours | theirs | kept))
         ours, theirs = (ours | at, theirs) if is_ours else (ours, theirs | at)

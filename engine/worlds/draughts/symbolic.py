@@ -10,7 +10,7 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Boolean, Linear, Schema
 from saga.engine.worlds.draughts import kinds
 from saga.engine.worlds.draughts.board import (
-    MOST_PIECES,
+    MOST_A_SIDE,
     ROWS,
     SIDE,
     UP,
@@ -21,8 +21,6 @@ from saga.engine.worlds.draughts.board import (
 from saga.engine.worlds.draughts.game import NOW, load, play_round, set_up
 from saga.engine.worlds.draughts.world import CRITIC, OPTIONS, DraughtsWorld
 from saga.engine.worlds.world import Calls
-
-_MOST_A_SIDE = MOST_PIECES - 1
 
 
 @kernel
@@ -43,7 +41,7 @@ def _rows_to_crown(position: Position) -> float:
 @kernel
 def sense(state: Array, turn: Record, readings: Array) -> None:
     now = load(state, NOW)
-    readings[0].value = state[kinds.MOST_TAKEN] > 0
+    readings[0].value = can_capture(now)
     readings[1].value = can_capture(passed(now))
     readings[2].value = count_bits(now.mover) - count_bits(now.other)
     readings[3].value = count_bits(now.mover & now.kings)
@@ -56,19 +54,19 @@ def sense(state: Array, turn: Record, readings: Array) -> None:
 
 @kernel
 def possible(state: Array, turn: Record, action: Record) -> bool:
-    return kinds.first_of_kind(state, action.name) != NOTHING
+    return kinds.best_of_kind(state, action.name, True) != NOTHING
 
 
 @kernel
 def step(state: Array, turn: Record, chosen: Array) -> None:
-    number = kinds.first_of_kind(state, chosen[0].name) if turn.chosen else NOTHING
+    number = kinds.best_of_kind(state, chosen[0].name, False) if turn.chosen else NOTHING
     play_round(state, turn, kinds.listed(state, max(number, 0)))
     if not turn.over:
         kinds.list_moves(state, turn.dice)
 
 
 def _count(name: str, meaning: str) -> Linear:
-    return Linear(name, 0, _MOST_A_SIDE, whole=True, meaning=meaning)
+    return Linear(name, 0, MOST_A_SIDE, whole=True, meaning=meaning)
 
 
 def _distance(name: str, whose: str) -> Linear:
@@ -87,8 +85,8 @@ class DraughtsSymbolic(DraughtsWorld):
             Boolean("under_threat", meaning="The opponent could capture, were it its move."),
             Linear(
                 "pieces_ahead",
-                1 - _MOST_A_SIDE,
-                _MOST_A_SIDE - 1,
+                1 - MOST_A_SIDE,
+                MOST_A_SIDE - 1,
                 whole=True,
                 meaning="Our pieces less theirs.",
             ),

@@ -20,7 +20,7 @@ OPTIONS = (
         "opening",
         "random",
         "fixed is a king and a man against a king; moved puts those on other squares; "
-        "random also draws how many pieces there are, whose, and of what kind.",
+        "random also draws how many there are, of what kind, and who has an odd one.",
         choices=OPENINGS,
     ),
     Setting(

@@ -124,7 +124,7 @@ def test_a_random_opening_is_a_sound_board_of_three_to_five_pieces():
     assert letters == pytest.approx(dict.fromkeys("wWbB", 400), rel=0.15)
     for board in boards:
         assert legal(board, "w")
-        assert set(board.values()) & set("bB")
+        assert abs(2 * sum(letter in "wW" for letter in board.values()) - len(board)) <= 1
         assert not {("w", 0), ("b", 7)} & {(letter, y) for (_, y), letter in board.items()}
 
 
