@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from saga.engine.evaluation import evaluate
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve, Figures
+from saga.engine.play.frozen import default_episodes, score
 from saga.engine.records import Array
 from saga.engine.runs.reader import Run
 from saga.engine.worlds.world import World
@@ -42,11 +42,11 @@ def frozen(run: Run, world: World, episodes: int | None = None) -> Figures:
     """Score the best plan as `saga eval` would or, for a table, on its held-out rows."""
     if run.plays_a_mix:  # frozen, only its strongest rule would ever act
         return {}
-    world = world.against(run.opponent())
-    score = run.score if world.held_out else evaluate(run.best_plan(), world, episodes=episodes)
+    world, episodes = world.against(run.opponent()), episodes or default_episodes(world)
+    found = run.score if world.held_out else score(run.best_plan(), world, episodes)
     return {
-        "frozen_win_rate": score.win_rate if score else None,
-        "frozen_payoff": score.mean_payoff if score else None,
+        "frozen_win_rate": found.win_rate if found else None,
+        "frozen_payoff": found.mean_payoff if found else None,
     }
 
 

@@ -46,6 +46,7 @@ def test_two_sides_and_opponents_are_varied_and_side_b_has_its_own_figures(here)
     run, (alone, both) = learn("tanks-duel", parameters={"a.p_na": 0.5}, **SHORT), table_in("s")
     figures = alone["b_online_payoff"], float(both["online_payoff"]), float(both["b_online_payoff"])
     assert figures == ("", run.online_payoff, run.rival.online_payoff)
+    assert float(both["frozen_payoff"]) == evaluate(run.path).mean_payoff
 
 
 def test_curves_are_those_of_the_run(here):
