@@ -148,6 +148,26 @@ def _own_world(
         raise (RuleErrors(source.name, checked.problems) if checked.problems else error) from None
 
 
+def with_preferred(
+    preferred: Mapping[str, Value], sources: Sequence[Source], world: Where, options: Options
+) -> Options:
+    """Add the options that a learner prefers, where the world has them and nobody says otherwise.
+
+    A plan that names a world and has rules says which options those were written for.
+    """
+    if not preferred or isinstance(world, World):
+        return options
+    plans, given = [opened(source) for source in sources], dict(options or {})
+    offered = _world_for(plans, world, given, trust=False).options
+    for key in (preferred.keys() & offered.keys()) - set(map(fold, given)):
+        given[key] = preferred[key]
+        for plan in reversed(plans):
+            name, stated = _stated(plan)
+            written_for = offered[key] if name and any(mentions_in(plan)) else given[key]
+            given[key] = {fold(k): value for k, value in stated.items()}.get(key, written_for)
+    return given
+
+
 def plan_for(source: Plan | PlanFile, world: World) -> Plan:
     """Read a plan as one for `world`, with an error for whatever does not fit it."""
     if isinstance(source, Plan):

@@ -61,7 +61,10 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
         return Verdict("fired", f"{name} fired{how}.")
     if rule in move.outdrawn:
         auction = f"its bid of {bids[rule]:.4g} was not drawn for one of {plan.messages} places"
-        return Verdict("outdrawn", f"{name} matched, but {auction} in the learner's auction.")
+        where = "in the learner's auction"
+        if plan.votes:
+            auction, where = auction.replace("was not drawn for", "did not win"), "on the list"
+        return Verdict("outdrawn", f"{name} matched, but {auction} {where}.")
 
     def blocks(other: int) -> bool:
         theirs = plan.rules[other].actions
@@ -71,11 +74,23 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
     rival_name, start = rule_name(plan, rival, move.identities), f"{name} matched, but"
     if plan.select == "first":
         return Verdict("preceded", f"{start} {rival_name} comes before it.", rival=rival)
+    if plan.votes and not plan.rules[rival].pinned:
+        own, theirs = _total(move, rule), _total(move, rival)
+        how = "outvoted it" if theirs >= own else "won the learner's draw"
+        text = f"{start} {rival_name} {how}: the bids for their actions came to {theirs:.4g} and"
+        return Verdict("outbid", f"{text} {own:.4g}.", rival=rival)
     if bids[rival] > bids[rule]:
         text = f"{start} {rival_name} outbid it: {bids[rival]:.4g} to {bids[rule]:.4g}."
         return Verdict("outbid", text, rival=rival)
-    reason = "bid the same and comes before it" if bids[rival] == bids[rule] else "is pinned ahead"
+    ahead = "is pinned ahead" if any(each.pinned for each in plan.rules) else "was drawn ahead"
+    reason = "bid the same and comes before it" if bids[rival] == bids[rule] else ahead
     return Verdict("preceded", f"{start} {rival_name} {reason}.", rival=rival)
+
+
+def _total(move: Move, rule: int) -> float:
+    """Add up the bids on the list for a rule's actions."""
+    rules, listed = move.plan.rules, (b for b in move.matching if b.rule not in move.outdrawn)
+    return sum(bid for ally, bid in listed if set(rules[ally].actions) == set(rules[rule].actions))
 
 
 def _mismatch(move: Move, name: str, rule: Rule, schema: Schema) -> Verdict:

@@ -22,6 +22,8 @@ from saga.engine.rules.arrays import MESSAGE, READING, TAG_SLOT
 from saga.engine.rules.measures import GROUPS
 from saga.engine.settings import Value
 
+LEAST_DISCOUNT = 1e-100
+
 TERMS = layout(
     **{setting.name: "f8" for setting in RATES},
     bids="?",  # there is a bucket brigade
@@ -31,7 +33,9 @@ TERMS = layout(
     power="f8",
     revaluation="i8",  # its place in REVALUATIONS, from 1; 0 for none
     traced="?",
+    defers="?",  # a rule pays its life tax only when its strength is needed
     # Within an episode:
+    discount="f8",  # what the deferred life tax has left of a strength of 1
     steps="i8",
     earners="i8",  # how many rules acted last
     posted="i8",  # how many of those posted a message
@@ -49,6 +53,7 @@ class Bank(NamedTuple):
     suppliers: Array  # scratch space for some of the earners
     traces: Array  # TRACE, by place in the plan
     groups: Array  # GROUP, by tag
+    discounts: Array  # by place in the plan: the discount at which each rule last paid life tax
 
 
 def new_bank(values: Mapping[str, Value], room: int) -> Bank:
@@ -62,7 +67,8 @@ def new_bank(values: Mapping[str, Value], room: int) -> Bank:
     if terms.group_share and not terms.bids:
         raise UsageError(f"credit={scheme.name} makes no payments for group_share to spread.")
     by_place = (np.zeros(room, row) for row in (np.int64, READING, np.int64, TRACE))
-    return Bank._make((terms, *by_place, np.zeros(GROUPS, GROUP)))
+    terms.discount = 1.0
+    return Bank._make((terms, *by_place, np.zeros(GROUPS, GROUP), np.ones(room)))
 
 
 @inlined
@@ -73,6 +79,46 @@ def open_books(bank: Bank, heads: Array, plan: Record, adaptation: float) -> Non
         terms.power = adaptation
     for rule in range(plan.first, plan.first + plan.count):
         heads[rule].uses = 0
+
+
+@observable
+@inlined
+def pay_arrears(bank: Bank, head: Record, place: int) -> None:
+    set_strength(head, head.strength * (bank.terms.discount / bank.discounts[place]))
+    bank.discounts[place] = bank.terms.discount
+
+
+@kernel
+def collect_arrears(bank: Bank, heads: Array, plan: Record) -> None:
+    """Bring all strengths up to date. A bank that defers needs this before a plan is looked at."""
+    if bank.terms.discount < 1.0:
+        for place in range(plan.count):
+            pay_arrears(bank, heads[plan.first + place], place)
+            bank.discounts[place] = 1.0
+        bank.terms.discount = 1.0
+
+
+@inlined
+def update_bids(bank: Bank, game: Game, plan: Record) -> None:
+    """Let the rules that match pay their arrears, before they compete."""
+    for place in range(game.referee.candidates if bank.terms.discount < 1.0 else 0):
+        candidate = game.candidates[place]
+        head = game.rules.heads[candidate.rule]
+        pay_arrears(bank, head, candidate.rule - plan.first)
+        candidate.bid = head.specificity * head.strength
+
+
+@kernel
+def _defer_life_tax(bank: Bank, game: Game, plan: Record) -> None:
+    """Tax only the rules that may be paid: those that act, and those that acted before them."""
+    heads = game.rules.heads
+    bank.terms.discount *= 1.0 - bank.terms.life_tax
+    if bank.terms.discount < LEAST_DISCOUNT:
+        collect_arrears(bank, heads, plan)
+    for rule in bank.earners[: bank.terms.earners]:
+        pay_arrears(bank, heads[rule], rule - plan.first)
+    for candidate in game.candidates[: game.referee.candidates]:
+        pay_arrears(bank, heads[candidate.rule], candidate.rule - plan.first)
 
 
 @inlined
@@ -139,7 +185,10 @@ def settle(bank: Bank, game: Game, plan: Record) -> None:
         bid = candidates[place].bid = bid_of(head, terms.bid_coefficient)
         set_strength(head, head.strength - bid * (1.0 + terms.bid_tax))
         bids += bid
-    levy_life_tax(heads, plan, terms.life_tax)
+    if terms.defers:
+        _defer_life_tax(bank, game, plan)
+    else:
+        levy_life_tax(heads, plan, terms.life_tax)
     if terms.explicit:
         for place in range(bidders):
             _pay_suppliers(bank, game, candidates[place].rule, candidates[place].bid)

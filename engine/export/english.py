@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import NamedTuple
 
 from saga.engine.counting import counted
-from saga.engine.export.ranking import ranking
+from saga.engine.export.ranking import bids_of, ranking
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
 from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable, start_message
@@ -41,10 +41,13 @@ def english_text(plan: Plan, schema: Schema, firing: Firing | None = None) -> st
     rules, places = with_unique_labels(plan.rules), ranking(plan, schema)
     paragraphs = [_wrapped(" ".join(_preface(plan, schema, firing)))]
     paragraphs += [_wrapped(MIX_NOTE)] * is_mix(plan)
+    bids = bids_of(plan, schema) if plan.votes else []
     for number, place in enumerate(places, 1):
         rule, margin = rules[place], " " * len(f"{number}. ")
         label = "" if rule.label is None else f"{spell_name(rule.label)}: "
         lines = [_wrapped(f"{number}. {label}{sentence(rule, schema, plan.tags)}", margin)]
+        if bids:
+            lines.append(f"{margin}It bids {bids[place]:.4g}.")
         if firing:
             lines.append(margin + _how_often(firing, firing.fires[place]))
         paragraphs.append("\n".join(lines))
@@ -75,6 +78,9 @@ def _preface(plan: Plan, schema: Schema, firing: Firing | None) -> Iterator[str]
     yield f"A plan of {count}{world}{f' ({options})' * bool(options)}."
     if plan.select == "bid":
         yield "They are listed by bid, which is strength times specificity, highest first."
+    if plan.votes:
+        yield f"Of the rules that apply, only the first {plan.messages} count. Add up their bids"
+        yield "for each action, and put the first rule for the highest total ahead of the others."
     if schema.groups is None:
         yield "On each move, follow the first rule that applies and chooses an action."
     else:

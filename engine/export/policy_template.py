@@ -19,6 +19,8 @@ class Rule(NamedTuple):
     hears: tuple[str, ...] = ()  # patterns that each must fit a message of the last move
     unless: tuple[str, ...] = ()  # patterns that none may fit
     posts: str = ""  # all 0 if empty; a # keeps that bit of the message heard
+    bid: float = 0.0  # given only if rules that want the same actions add up their bids
+    wants: int = 0  # equal for those rules; 0 for one with no action
 
 
 def between(value: float, low: float, high: float) -> bool:
@@ -51,6 +53,14 @@ def clipped(value: float, low: float, high: float) -> float:
 
 def fits(pattern: str, bits: str) -> bool:
     return all(want == got or "#" in (want, got) for want, got in zip(pattern, bits, strict=True))
+
+
+def most_wanted(rules: list[Rule]) -> int:
+    """Give the place of the first rule for the actions that have the highest total of bids."""
+    totals = dict.fromkeys((rule.wants for rule in rules), 0.0)
+    for rule in rules:
+        totals[rule.wants] += rule.bid if rule.wants else 0.0
+    return max(range(len(rules)), key=lambda place: totals[rules[place].wants])
 
 
 def as_name(value: object) -> str:
@@ -114,13 +124,18 @@ class Policy:
 
     def _cycle(self, sensed: Values, can: Callable[[Values], bool]) -> dict[str, Any] | None:
         """Go through the rules once. Give their actions, or None if no rule matches."""
-        chosen: dict[str, Any] = {}
-        posted = []
+        matching = []
         for rule in RULES:
             actions, message = self._proposal(rule, sensed), self._message(rule)
-            if actions is None or message is None or self._conflict(actions, chosen):
-                continue
-            if can(actions):
+            if actions is not None and message is not None and can(actions):
+                matching.append((rule, actions, message))
+        if matching and matching[0][0].bid:
+            matching = matching[:MOST_MESSAGES]
+            matching.insert(0, matching.pop(most_wanted([rule for rule, _, _ in matching])))
+        chosen: dict[str, Any] = {}
+        posted = []
+        for rule, actions, message in matching:
+            if not self._conflict(actions, chosen):
                 chosen.update(actions)
                 posted.append(message)
                 self.fired.append(rule.name)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
-from saga.engine.export.ranking import ranking
+from saga.engine.export.ranking import bids_of, ranking
 from saga.engine.export.rules import rule_text, settings_lines
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable, start_message
@@ -44,8 +44,14 @@ def _plan_lines(plan: Plan, schema: Schema) -> Iterator[str]:
     order = "as in the plan" if plan.select == "first" else "highest bid first"
     yield f"# Each rule that matches acts, unless it conflicts with one above it ({order})."
     yield "RULES = ["
+    bids = bids_of(plan, schema) if plan.votes else []
+    wishes = {frozenset[Action](): 0}
     for place in places:
         yield from (f"    {line}" for line in _rule_lines(rules[place], place, plan, schema))
+        if bids:
+            wish = wishes.setdefault(frozenset(telling_actions(rules[place], schema)), len(wishes))
+            yield f"        bid={bids[place]!r}, wants={wish},"
+        yield "    ),"
     yield "]"
 
     read = {name for place in places for name in _sensors_read(rules[place], schema)}
@@ -95,7 +101,6 @@ def _rule_lines(rule: Rule, place: int, plan: Plan, schema: Schema) -> Iterator[
             yield f"    {field}={_tuple(str(c.arguments[0]) for c in heard)},"
     if rule.message:
         yield f"    posts={_string(rule.message)},"
-    yield "),"
 
 
 def _sensors_read(rule: Rule, schema: Schema) -> Iterator[str]:

@@ -14,11 +14,16 @@ def ranking(plan: Plan, schema: Schema) -> list[int]:
     places = [place for place, rule in enumerate(plan.rules) if not rule.off]
     if plan.select == "first":
         return places
+    bids = bids_of(plan, schema)
+    return sorted(places, key=lambda place: -bids[place])
+
+
+def bids_of(plan: Plan, schema: Schema) -> list[float]:
+    """Give each rule's strength times its specificity."""
     encoder, held = Encoder(schema, plan.bits), new_record(PLAN)
     rules = encoder.new_rules(len(plan.rules), [plan])
     encoder.write_seen([plan])
     encoder.write_plan(rules, held, plan)
     with interpreted():
         measure_plan(rules, encoder.tables, held)
-    bids = (rules.heads["specificity"] * rules.heads["strength"]).tolist()
-    return sorted(places, key=lambda place: -bids[place])
+    return [float(head.specificity * head.strength) for head in rules.heads]

@@ -93,6 +93,7 @@ class Learner:
     reasons: Mapping[Operator, str] = field(default_factory=dict)  # where they are not the thesis's
     refits: bool = False  # it leaves a table's held-out rows until last; others never see them
     first_plan: Callable[[World], Plan] | None = None  # its seed, where the user gives none
+    world_options: Mapping[str, Value] = field(default_factory=dict)  # those that it prefers
     plays_a_mix: bool = False  # it has no trials: its one plan is the best, and is judged on-line
     co_evolve: Callable[[Entrant, Entrant, int], Learning] | None = None  # starts A and B together
     shared: tuple[str, ...] = ()  # the parameters in which those two cannot differ

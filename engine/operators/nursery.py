@@ -166,7 +166,7 @@ def christen(desk: Record, head: Record, operator: Operator, episode: int) -> No
 
 
 @kernel
-def _finish_draft(nursery: Nursery) -> None:
+def finish_draft(nursery: Nursery) -> None:
     rules, draft = nursery.game.rules, int(nursery.desk.draft)
     # Written as text, the first Internal that tests anything is the tag, so make it so here.
     for slot in range(rules.heads[draft].conditions - 1, TAG_SLOT, -1):
@@ -182,13 +182,22 @@ def _finish_draft(nursery: Nursery) -> None:
 
 
 @kernel
+def install(nursery: Nursery, rule: int, operator: Operator, yardstick: float) -> None:
+    """Put the finished draft into a slot, as a new rule."""
+    rules, log = nursery.game.rules, nursery.log
+    copy_rule(rules, rule, int(nursery.desk.draft))
+    christen(nursery.desk, rules.heads[rule], operator, log.book.now)
+    note_version(log, rules, rule, operator, rules.heads[rule].strength, yardstick)
+
+
+@kernel
 def adopt(nursery: Nursery, plan: Record, operator: Operator, yardstick: float, ousted: int) -> int:
     """Add the draft to a plan as a new rule, unless it has a twin. Give its slot, or NOTHING.
 
     It replaces `ousted` if that is a rule that may go, or else the weakest if the plan is full.
     """
     rules, draft, log = nursery.game.rules, int(nursery.desk.draft), nursery.log
-    _finish_draft(nursery)
+    finish_draft(nursery)
     if has_twin(rules, plan, draft):
         return NOTHING
     if ousted == NOTHING or rules.heads[ousted].locked:
@@ -201,9 +210,7 @@ def adopt(nursery: Nursery, plan: Record, operator: Operator, yardstick: float, 
         plan.count += 1
     else:
         return NOTHING
-    copy_rule(rules, rule, draft)
-    christen(nursery.desk, rules.heads[rule], operator, log.book.now)
-    note_version(log, rules, rule, operator, rules.heads[rule].strength, yardstick)
+    install(nursery, rule, operator, yardstick)
     return rule
 
 
@@ -212,7 +219,7 @@ def revise(nursery: Nursery, rule: int, operator: Operator, yardstick: float) ->
     """Put the draft in place of the rule that it was copied from, unless that is locked."""
     rules, desk = nursery.game.rules, nursery.desk
     head = rules.heads[rule]
-    _finish_draft(nursery)
+    finish_draft(nursery)
     if head.locked or head.digest == rules.heads[desk.draft].digest:
         return
     if not head.strayed:

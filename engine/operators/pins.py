@@ -9,7 +9,10 @@ from saga.engine.jit import kernel
 from saga.engine.operators.nursery import shift_rule
 from saga.engine.play.game import Game
 from saga.engine.records import Record, assign
+from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import NOTHING, Rules
+
+STRENGTH_DIGITS = 4
 
 
 @kernel
@@ -77,7 +80,19 @@ def underbid_pinned(rules: Rules, plan: Record) -> None:
             lowest_pinned = min(lowest_pinned, _bid(head))
         elif head.lead == NOTHING and not head.locked:
             highest_follower = max(highest_follower, _bid(head))
-    if highest_follower > lowest_pinned / 2:
+    ceiling = lowest_pinned / 2 / (plan.messages if plan.totals else 1)  # they may bid together
+    if highest_follower > ceiling:
         for rule in range(plan.first, plan.first + plan.count):
             if rules.heads[rule].lead == NOTHING and not rules.heads[rule].locked:
-                rules.heads[rule].strength *= lowest_pinned / 2 / highest_follower
+                rules.heads[rule].strength *= ceiling / highest_follower
+
+
+@kernel
+def ready_for_export(rules: Rules, plan: Record) -> None:
+    """Make a copy of a plan exactly what would be exported, so that this is what gets tried."""
+    if plan.has_pinned and not plan.ordered:
+        underbid_pinned(rules, plan)
+    for rule in range(plan.first, plan.first + plan.count):
+        head = rules.heads[rule]
+        if not head.locked:
+            head.strength = shortened(head.strength, STRENGTH_DIGITS)

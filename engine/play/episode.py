@@ -10,6 +10,7 @@ from saga.engine.play.competition import rank, resolve
 from saga.engine.play.game import Game
 from saga.engine.play.interfaces import post_input, read_output
 from saga.engine.play.matching import match
+from saga.engine.play.totals import vote
 from saga.engine.records import Record, assign
 from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF
 
@@ -120,6 +121,8 @@ def frozen_cycle(game: Game) -> None:
     match(game, plan, plan.ordered and game.referee.one_action)
     if not plan.ordered:
         rank(game.candidates, game.referee.candidates)
+        if plan.totals:
+            vote(game, plan)
     resolve(game, plan)
 
 

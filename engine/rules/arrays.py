@@ -7,6 +7,7 @@ from saga.engine.records import Array, assign, layout
 
 # Tuple types. MESSAGE is a pattern that is tested against the message list.
 LINEAR, BOOLEAN, TREE, CYCLIC, LIST, PATTERN, MESSAGE = range(7)
+SUM, TESTED, WHOLE = range(3)  # the ways of measuring specificity
 NOTHING = -1  # in place of any index
 TAG_SLOT = 0  # every rule's first condition is its Internal one, all # if it has none
 WORD_BITS = 64
@@ -24,6 +25,7 @@ DOMAIN = layout(
     order="?",
     may_be_missing="?",
     may_be_impossible="?",
+    measure="i1",  # of the message list alone: the plan's `specificity`, as SUM, TESTED or WHOLE
 )
 
 # A tree's nodes are numbered depth first, so those under a node run from it to its `last`.
@@ -111,6 +113,7 @@ PLAN = layout(
     cycles="i8",
     wired="?",  # interface=messages
     ordered="?",  # select first
+    totals="?",  # resolve=total
     has_pinned="?",
     form="f8",
 )

@@ -10,7 +10,7 @@ from saga.engine.conditions.listed import toggle
 from saga.engine.records import Array, Record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, Rules, Tables
-from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable
+from saga.engine.rules.plan import SPECIFICITIES, Action, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import (
     INTERNAL,
     Identifier,
@@ -44,6 +44,7 @@ def pattern_words(pattern: str) -> tuple[int, int]:
 def write_settings(into: Record | Array, plan: Plan) -> None:
     """Give a PLAN, or each of several, a plan's play settings."""
     into["messages"], into["cycles"], into["wired"] = plan.messages, plan.cycles, plan.wired
+    into["totals"] = plan.resolve == "total"
 
 
 def member_words(schema: Schema) -> int:
@@ -128,7 +129,8 @@ class Encoder:
         )
 
     def write_seen(self, plans: Sequence[Plan]) -> None:
-        """Set the span of each unbounded sensor to all that these plans have seen of it."""
+        """Set how specificity is measured: by these plans' setting, and all that they have seen."""
+        self.tables.sensors[-1].measure = SPECIFICITIES.index((*plans, Plan())[0].specificity)
         for name, domain in zip(self.sensors, self.tables.sensors, strict=True):
             if domain.unbounded:
                 ends = [end for plan in plans for end in plan.seen.get(name, ())]

@@ -9,7 +9,7 @@ from saga.engine.conditions.term import term_at
 from saga.engine.dice import blend
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING, TAG_SLOT, Rules, Tables
+from saga.engine.rules.arrays import MESSAGE, NOTHING, PATTERN, SUM, TAG_SLOT, WHOLE, Rules, Tables
 from saga.engine.rules.plan import TAG_BITS
 
 # A rule with no specificity or strength would bid nothing, and could never be told from another.
@@ -17,6 +17,7 @@ LEAST_SPECIFICITY = LEAST_STRENGTH = 1e-6
 _STEPS = 1e9
 TAGS, GROUPS = 2**TAG_BITS, 3**TAG_BITS  # in a message, and in a pattern, which may have #
 _TAGS_WITH_1 = tuple(sum(1 << tag for tag in range(TAGS) if tag >> n & 1) for n in range(TAG_BITS))
+SOURCE_BITS = 2  # in thesis 3.3.3, these say whether a message is from the environment
 
 
 @kernel
@@ -73,6 +74,30 @@ def _copy_tag(head: Record, tag: Record, shift: int) -> None:
 
 
 @kernel
+def _share_of_fixed_bits(rules: Rules, tables: Tables, rule: int) -> float:
+    """Measure specificity as thesis 3.3.3 does, with all sensors as one message from outside.
+
+    A sensor that is not a pattern is one bit of it.
+    """
+    fixed, senses, listens = 0.0, False, False
+    for slot in range(rules.heads[rule].conditions):
+        term = term_at(rules, tables, rule, slot)
+        own, is_pattern = conditions.specificity(term), term.domain.kind >= PATTERN
+        fixed += own * term.domain.count if is_pattern else own > 0
+        tests = own > 0 or (is_pattern and term.condition.negated)
+        listens |= tests and term.domain.kind == MESSAGE
+        senses |= tests and term.domain.kind != MESSAGE
+    is_whole, length = tables.sensors[-1].measure == WHOLE, 0
+    if senses or is_whole or not listens:
+        fixed, length = fixed + SOURCE_BITS, SOURCE_BITS
+        for domain in tables.sensors[:-1]:
+            length += domain.count if domain.kind == PATTERN else 1
+    if listens or is_whole:
+        fixed, length = fixed + SOURCE_BITS, length + SOURCE_BITS + tables.sensors[-1].count
+    return fixed / length
+
+
+@kernel
 def measure(rules: Rules, tables: Tables, rule: int) -> None:
     """Bring a rule's head up to date with its conditions and actions."""
     head = rules.heads[rule]
@@ -88,6 +113,8 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
         total += conditions.specificity(term_at(rules, tables, rule, slot))
         head.digest += _condition_digest(rules, rule, slot)
         head.idle |= is_idle(rules, tables, rule, slot)
+    if tables.sensors[-1].measure != SUM:
+        total = _share_of_fixed_bits(rules, tables, rule)
     # Rounding lets equal sums tie, in whatever order they were added up.
     head.specificity = max(math.floor(total * _STEPS + 0.5) / _STEPS, LEAST_SPECIFICITY)
     for slot in range(head.actions):

@@ -9,11 +9,17 @@ from saga.engine.settings import Setting, Value
 DEFAULT_STRENGTH = 10.0
 TAG_BITS = 4
 MOST_MESSAGES = 1000
+SPECIFICITIES = ("sum", "tested", "whole")
 
 PLAY_SETTINGS = (
     Setting("messages", 5, "How many messages the message list holds.", 1, MOST_MESSAGES),
     Setting("bits", 4, "The length of a message.", 1, MOST_BITS),
-    Setting("resolve", "highest", "How conflicting actions are settled.", choices=("highest",)),
+    Setting(
+        "resolve",
+        "highest",
+        "Whether the highest bid settles a conflict, or the highest total of bids for one action.",
+        choices=("highest", "total"),
+    ),
     Setting("cycles", 1, "How often the rules are matched before each move.", 1, 100),
     Setting(
         "interface",
@@ -21,9 +27,15 @@ PLAY_SETTINGS = (
         "Whether the sensors and the action also travel as messages.",
         choices=("tuples", "messages"),
     ),
+    Setting(
+        "specificity",
+        "sum",
+        "A sum over conditions, or the share of fixed bits in the messages tested or in both.",
+        choices=SPECIFICITIES,
+    ),
 )
 # The settings that all the plans of a run have in common, since their rules mix.
-SHARED_SETTINGS = ("bits", "resolve", "cycles", "interface")
+SHARED_SETTINGS = ("bits", "resolve", "cycles", "interface", "specificity")
 
 
 def start_message(bits: int) -> str:
@@ -112,11 +124,17 @@ class Plan:
     resolve: str = "highest"
     cycles: int = 1
     interface: str = "tuples"  # or "messages"
+    specificity: str = "sum"
 
     @property
     def settings(self) -> dict[str, Value]:
         """The value of each of PLAY_SETTINGS."""
         return {setting.name: getattr(self, setting.name) for setting in PLAY_SETTINGS}
+
+    @property
+    def votes(self) -> bool:
+        """Whether rules that want the same actions add up their bids."""
+        return self.resolve == "total" and self.select == "bid"
 
     @property
     def wired(self) -> bool:

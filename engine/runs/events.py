@@ -110,6 +110,55 @@ class Operator(IntEnum):
     ROUND_NUMBERS = (27, "change", "A shorter number played as well.")
     EDIT = (28, "start", "The run was stopped here, and went on from a plan edited by hand.")
     CONDITION_CHANGE = (29, "change", "Some of its conditions were exchanged for others.")
+    TRIGGERED_CROSSOVER = (
+        30,
+        "birth",
+        "On move {move} two rules acted together, so they were crossed between their differences.",
+    )
+    END_OF_EPISODE_CROSSOVER = (
+        31,
+        "birth",
+        "A period had ended, so two rules were drawn by rank of strength, and crossed.",
+    )
+    CROSS_MUTATION = (
+        32,
+        "check",
+        "The new rule was a duplicate, so it was mutated until it was not.",
+    )
+    STANDARD_MUTATION = (
+        33,
+        "change",
+        "Its strength ({strength}) was in the lowest quarter, so each of its bits was mutated "
+        "with a chance of {yardstick}.",
+    )
+    CLONAL_MUTATION = (
+        34,
+        "birth",
+        "Its parent had made a profit, with a strength of {yardstick}, so a copy was mutated once.",
+    )
+    LOOSE_COUPLING = (
+        35,
+        "birth",
+        "By move {move} its parent was stronger than when the episode began ({yardstick}), "
+        "so a copy had a # fixed to what it had matched.",
+    )
+    TIGHT_COUPLING = (
+        36,
+        "birth",
+        "Its parent made the last move of a successful episode, so a copy was tied closer to the "
+        "message that it heard.",
+    )
+    REMOVE = (
+        37,
+        "deletion",
+        "A new rule needed a place, and it was drawn from the weakest quarter ({strength}).",
+    )
+    CROWDING = (
+        38,
+        "deletion",
+        "A new rule needed a place, and of a few weak rules it was the most like the new one: "
+        "its strength was {strength}, and they differed in {yardstick} places.",
+    )
 
 
 OPERATORS = tuple(Operator)  # by number

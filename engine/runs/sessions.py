@@ -25,7 +25,7 @@ from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.stored_traces import store_traces
 from saga.engine.settings import SettingError, Value
-from saga.engine.sources import Source, Where
+from saga.engine.sources import Source, Where, with_preferred
 from saga.engine.versions import engine_version
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world
 from saga.engine.worlds.tables.world import Table
@@ -91,6 +91,7 @@ def describe_run(
     """Check the settings of `learn`, and give all that decides its run."""
     check_seed(seed)
     chosen = find_learner(learner)
+    options = with_preferred(chosen.world_options, seeds, world, options)
     status = _with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
     sides, world = line_up(world, options, chosen, parameters or {}, seeds, seeds_b, opponent)
     setup = Setup(

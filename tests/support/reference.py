@@ -81,8 +81,27 @@ def _specificity(condition, schema, seen):
     return share if condition.negated else 1 - share
 
 
-def _bid(rule, schema, seen):
-    specificity = sum(_specificity(condition, schema, seen) for condition in rule.conditions)
+def _fixed_share(rule, schema, plan):
+    """Thesis 3.3.3: each of the two messages has a tag of two bits, which are never #."""
+    widths = {sensor.name: getattr(sensor, "bits", 1) for sensor in schema.sensors}
+    lengths, fixed = {"outside": sum(widths.values()), "inside": plan.bits}, {}
+    for condition in rule.conditions:
+        sensor, own = (
+            schema.sensor.get(condition.sensor),
+            _specificity(condition, schema, plan.seen),
+        )
+        is_pattern, side = not sensor or sensor.kind == "pattern", "outside" if sensor else "inside"
+        if own > 0 or (is_pattern and condition.negated):
+            bits = own * widths.get(condition.sensor, plan.bits) if is_pattern else 1
+            fixed[side] = fixed.get(side, 0) + bits
+    sides = list(lengths) if plan.specificity == "whole" else list(fixed) or ["outside"]
+    return sum(2 + fixed.get(side, 0) for side in sides) / sum(2 + lengths[side] for side in sides)
+
+
+def _bid(rule, schema, plan):
+    specificity = sum(_specificity(condition, schema, plan.seen) for condition in rule.conditions)
+    if plan.specificity != "sum":
+        specificity = _fixed_share(rule, schema, plan)
     return rule.strength * max(round(specificity, 9), 1e-6)
 
 
@@ -119,19 +138,26 @@ def _output(action, message):
     return {action.name: last if action.kind == "pattern" else last == "1"}
 
 
-def _cycle(ranking, schema, observation, messages):
-    chosen, acting = {}, []
+def _cycle(plan, ranking, schema, observation, messages):
+    chosen, acting, matching = {}, [], []
     for rule in ranking:
         wanted = {each.name: _action_value(each, schema, observation) for each in rule.actions}
         if None in wanted.values() or wanted.keys() & observation.get("impossible", ()):
             continue
+        if all(_holds(each, schema, observation, messages) for each in rule.conditions):
+            matching.append((rule, wanted))
+    if matching and (plan.select, plan.resolve) == ("bid", "total"):
+        del matching[plan.messages :]
+        bids = [(set(rule.actions), _bid(rule, schema, plan)) for rule, _ in matching]
+        totals = [sum(bid for wish, bid in bids if wish and wish == own) for own, _ in bids]
+        matching.insert(0, matching.pop(totals.index(max(totals))))
+    for rule, wanted in matching:
         conflicts = any(
             one != other and schema.conflict(one[0], other[0])
             for one in wanted.items()
             for other in chosen.items()
         )
-        matches = all(_holds(each, schema, observation, messages) for each in rule.conditions)
-        if matches and not conflicts:
+        if not conflicts:
             chosen |= wanted
             acting.append(rule)
     return chosen, acting
@@ -142,13 +168,13 @@ def play(plan, schema, observations):
     messages, played, uncovered = ["1111".ljust(plan.bits, "0")[: plan.bits]], [], 0
     ranking = [rule for rule in plan.rules if not rule.off]
     if plan.select == "bid":
-        ranking.sort(key=lambda rule: -_bid(rule, schema, plan.seen))
+        ranking.sort(key=lambda rule: -_bid(rule, schema, plan))
     for observation in observations:
         if plan.interface == "messages":
             messages = [_input(schema, observation, plan.bits)]
         taken = None
         for _ in range(plan.cycles):
-            chosen, acting = _cycle(ranking, schema, observation, messages)
+            chosen, acting = _cycle(plan, ranking, schema, observation, messages)
             if not acting:
                 break
             posting = acting[: plan.messages if plan.select == "bid" else 1]

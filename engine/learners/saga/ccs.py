@@ -14,6 +14,7 @@ from saga.engine.operators.triggered import trigger
 from saga.engine.play.competition import auction, rank, resolve
 from saga.engine.play.episode import think
 from saga.engine.play.matching import match
+from saga.engine.play.totals import vote
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import sensor_conditions, widen_spans
@@ -32,6 +33,8 @@ def _compete(saga: Saga, plan: Record) -> None:
         game.referee.candidates = max(plan.messages, pinned)
     if plan.has_pinned or not plan.ordered:
         rank(game.candidates, game.referee.candidates)
+    if plan.totals and not (plan.ordered or pinned):
+        vote(game, plan)
     resolve(game, plan)
 
 

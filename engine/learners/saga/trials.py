@@ -7,14 +7,11 @@ that is gone, so each trial's plans are the best.
 
 from saga.engine.jit import kernel
 from saga.engine.learners.saga.state import TRIAL_PLAN, Saga
-from saga.engine.operators.pins import underbid_pinned
+from saga.engine.operators.pins import ready_for_export
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.play.tally import add_episode, clear
 from saga.engine.records import assign
-from saga.engine.rounding import shortened
 from saga.engine.runs.log import EPISODES_PER_SNAPSHOT_GAP, note_champion
-
-STRENGTH_DIGITS = 4
 
 
 @kernel
@@ -41,14 +38,7 @@ def trial_is_on(saga: Saga) -> bool:
         for number in range(saga.knobs.plans):
             top = number if game.plans[number].form > game.plans[top].form else top
         _freeze(saga, top)
-        # What is tried is exactly what would be exported.
-        plan = game.plans[TRIAL_PLAN]
-        if plan.has_pinned and not plan.ordered:
-            underbid_pinned(game.rules, plan)
-        for rule in range(plan.first, plan.first + plan.count):
-            head = game.rules.heads[rule]
-            if not head.locked:
-                head.strength = shortened(head.strength, STRENGTH_DIGITS)
+        ready_for_export(game.rules, game.plans[TRIAL_PLAN])
     return bool(trial.running)
 
 

@@ -1,0 +1,1 @@
+"""One classifier system with one plan. The bit-string learners are presets of it."""

@@ -1,0 +1,74 @@
+"""The main loop of the classifier system, and its one compiled entry."""
+
+from collections.abc import Mapping
+
+from saga.engine.dice import LEARNER, PRACTICE, reseed
+from saga.engine.jit import kernel
+from saga.engine.learners.classifier.covering import draw_plan
+from saga.engine.learners.classifier.practice import practise, try_code
+from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier, new_classifier
+from saga.engine.learners.classifier.trials import play_trial_episode
+from saga.engine.learners.learner import Learning
+from saga.engine.learners.seeds import found
+from saga.engine.operators.pins import mark_leaders, put_leaders_first
+from saga.engine.rules.plan import Plan
+from saga.engine.runs.events import Operator
+from saga.engine.runs.log import has_room, open_episode, snapshot, snapshots_due
+from saga.engine.settings import Value
+from saga.engine.worlds.world import World
+
+
+@kernel
+def _find_legal_codes(system: Classifier) -> None:
+    """Ask the world what can be done at the start of its first episode."""
+    game = system.nursery.game
+    board, turn = game.board, game.board.turn
+    reseed(turn.dice, game.referee.seed, PRACTICE, 0)
+    turn.case, turn.moves, turn.seat, turn.over = 0, 0, 0, False
+    board.calls.start(board.state, turn)
+    turn.seat = 0
+    for code in range(len(system.genome.menu)):
+        try_code(system, code)
+
+
+@kernel
+def _begin(system: Classifier) -> None:
+    nursery, game = system.nursery, system.nursery.game
+    plan = game.plans[LIVE_PLAN]
+    reseed(nursery.desk.dice, game.referee.seed, LEARNER, 0)
+    if system.knobs.evolves and system.genome.shape.unproven:
+        _find_legal_codes(system)
+    origin = Operator.SEED if plan.count else Operator.RANDOM
+    if not plan.count:
+        draw_plan(system)
+    nursery.log.book.plan = LIVE_PLAN
+    found(nursery, plan, origin)
+    mark_leaders(game.rules, plan)
+    snapshot(nursery.log, game.rules, plan, LIVE_PLAN)
+
+
+def learn_until(system: Classifier, episodes: int) -> None:
+    """Play until the run has this many episodes, or its log is full."""
+    game, log, desk = system.nursery.game, system.nursery.log, system.nursery.desk
+    plan, book = game.plans[LIVE_PLAN], log.book
+    if not system.clock.started:
+        system.clock.started = True
+        _begin(system)
+    while book.episodes < episodes and has_room(log):
+        open_episode(book, LIVE_PLAN, plan.room)
+        reseed(desk.dice, game.referee.seed, LEARNER, book.now)
+        if system.knobs.trial_gap and not system.trial.wait:
+            play_trial_episode(system)
+        else:
+            practise(system)
+            system.trial.wait -= 1
+            if plan.has_pinned and plan.ordered:
+                put_leaders_first(game.rules, desk, plan)
+            if book.now <= book.whole_until or snapshots_due(book):
+                snapshot(log, game.rules, plan, LIVE_PLAN)
+        book.episodes += 1
+        book.moves += game.board.turn.moves
+
+
+def start(world: World, plan: Plan, values: Mapping[str, Value], seed: int) -> Learning:
+    return Learning(learn_until, new_classifier(world, plan, values, seed))

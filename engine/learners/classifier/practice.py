@@ -1,0 +1,145 @@
+"""One episode of learning: the rule and message system of thesis 3.3.3."""
+
+from saga.engine.credit.bank import (
+    close_books,
+    collect_arrears,
+    open_books,
+    reward,
+    settle,
+    update_bids,
+)
+from saga.engine.credit.bucket_brigade import constant_of_adaptation
+from saga.engine.dice import PRACTICE, uniform
+from saga.engine.jit import inlined, kernel
+from saga.engine.learners.classifier.covering import no_match
+from saga.engine.learners.classifier.evolution import after_cycle, after_episode, before_episode
+from saga.engine.learners.classifier.state import LIVE_PLAN, NOW, Classifier
+from saga.engine.operators.nursery import enabled
+from saga.engine.operators.pins import defer_to_pinned
+from saga.engine.play.competition import auction, rank, resolve
+from saga.engine.play.episode import decide_frozen, play_episode, think
+from saga.engine.play.game import Game, is_possible
+from saga.engine.play.matching import match
+from saga.engine.play.totals import put_first, vote
+from saga.engine.records import Record, assign
+from saga.engine.runs.events import Operator
+from saga.engine.runs.log import note_progress
+
+
+@kernel
+def _opponents_move(game: Game) -> None:
+    decide_frozen(game)
+
+
+@kernel
+def try_code(system: Classifier, code: int) -> None:
+    """An action's code is legal once the world has said that it can be carried out."""
+    entry = system.genome.menu[code]
+    if not entry.legal and is_possible(system.nursery.game, entry.action):
+        entry.legal = True
+        system.genome.shape.unproven -= 1
+
+
+@inlined
+def _draw_action(game: Game, dice: Record) -> None:
+    """A roulette on the rules' bids gives each action the chance of its total."""
+    total, last = 0.0, game.referee.candidates - 1
+    for place in range(last + 1):
+        total += game.candidates[place].bid
+    winner, ball = 0, uniform(dice) * total - game.candidates[0].bid
+    while ball >= 0 and winner < last:
+        winner += 1
+        ball -= game.candidates[winner].bid
+    put_first(game, winner)
+
+
+@inlined
+def _compete(system: Classifier, plan: Record) -> None:
+    """Hold the auction for the message list, then resolve conflicts."""
+    game, knobs, dice = system.nursery.game, system.knobs, system.nursery.desk.dice
+    referee, pinned = game.referee, defer_to_pinned(game, plan) if plan.has_pinned else 0
+    places = max(plan.messages, pinned)
+    if not plan.ordered and knobs.draws_auction and referee.candidates > places:
+        auction(game.candidates, referee.candidates, pinned, places, dice)
+        referee.candidates = places
+    if plan.has_pinned or not plan.ordered:
+        rank(game.candidates, referee.candidates)
+    if not (plan.ordered or pinned) and referee.candidates > 1:
+        referee.candidates = min(referee.candidates, places)
+        if knobs.draws_conflict:
+            _draw_action(game, dice)
+        elif plan.totals:
+            vote(game, plan)
+    resolve(game, plan)
+
+
+@inlined
+def _cycle(system: Classifier) -> None:
+    """Match, compete, pay, and let the operators see it."""
+    game, desk = system.nursery.game, system.nursery.desk
+    plan = game.plans[LIVE_PLAN]
+    assign(system.situations[NOW, -1], game.messages[0, 0])
+    may_cover = enabled(desk, Operator.NO_MATCH) and not game.referee.cycle
+    for last_try in (not may_cover, True):
+        match(game, plan, False)
+        if game.referee.candidates or last_try:
+            break
+        no_match(system)
+    update_bids(system.bank, game, plan)
+    _compete(system, plan)
+    settle(system.bank, game, plan)
+    if system.clock.operating and game.referee.candidates:
+        after_cycle(system)
+
+
+@inlined
+def _pay_out(system: Classifier) -> None:
+    """Give the bucket brigade what the world has paid since the last time."""
+    game = system.nursery.game
+    payoff = game.board.turn.payoff[0]
+    if payoff != system.clock.paid:
+        reward(system.bank, game.rules.heads, payoff - system.clock.paid)
+        system.clock.paid = payoff
+
+
+@inlined
+def _decide_and_learn(system: Classifier) -> None:
+    game, genome = system.nursery.game, system.genome
+    if game.board.turn.seat:
+        _opponents_move(game)
+        return
+    book = system.nursery.log.book
+    book.move += 1
+    if system.knobs.pays_each_move:
+        _pay_out(system)
+    if system.knobs.evolves:
+        for sensor in range(len(game.board.readings)):
+            assign(system.situations[NOW, sensor], game.board.readings[sensor])
+        if genome.shape.unproven:
+            try_code(system, (book.now + book.move) % len(genome.menu))
+    think(game, game.plans[LIVE_PLAN], _cycle, system)
+
+
+@kernel
+def practise(system: Classifier) -> None:
+    """Play an episode, and learn from it."""
+    nursery, clock, knobs, bank = system.nursery, system.clock, system.knobs, system.bank
+    game, plan, book = nursery.game, nursery.game.plans[LIVE_PLAN], nursery.log.book
+    heads, turn, practised = game.rules.heads, game.board.turn, book.episodes - book.trial_episodes
+    game.seats[0].plan, clock.paid = LIVE_PLAN, 0.0
+    clock.operating = knobs.evolves and practised >= knobs.threshold
+    open_books(bank, heads, plan, constant_of_adaptation(clock.success_rate, 0.0, 1.0))
+    before_episode(system)
+
+    play_episode(game, PRACTICE, practised, _decide_and_learn, system)
+
+    payoff = turn.payoff[0]
+    succeeded = turn.won[0] != 0 if knobs.has_wins else payoff > plan.form
+    _pay_out(system)
+    collect_arrears(bank, heads, plan)
+    close_books(bank, heads, plan, payoff)
+    clock.success_rate += knobs.form_rate * (succeeded - clock.success_rate)
+    plan.form += knobs.form_rate * (payoff - plan.form)
+    note_progress(nursery.log, LIVE_PLAN, turn, plan.form)
+    if clock.operating:
+        after_episode(system, succeeded, (practised + 1 - knobs.threshold) % knobs.period == 0)

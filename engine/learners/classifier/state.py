@@ -1,0 +1,113 @@
+"""Everything that a classifier system knows between two episodes."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.credit.bank import Bank, new_bank
+from saga.engine.jit import by_reference
+from saga.engine.learners.classifier.genome import Genome, new_genome
+from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES
+from saga.engine.learners.seeds import lay_out, room_for
+from saga.engine.operators.nursery import Nursery
+from saga.engine.play.game import CANDIDATE
+from saga.engine.play.tally import TALLY
+from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.rules.arrays import READING
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Order, Schema
+from saga.engine.runs.log import new_log
+from saga.engine.settings import Value
+from saga.engine.worlds.world import World
+
+LIVE_PLAN, TRIAL_PLAN, OPPONENT_PLAN = range(3)
+NOW, BEFORE, LESSON = range(3)  # the situations that are kept
+DEFERRED_FROM = 64  # rules. Fewer are taxed sooner than their arrears are worked out.
+_NO_GENES = Schema([], [Order("none")])
+
+KNOBS = layout(
+    **{setting.name: type(setting.default) for setting in EVOLUTION},
+    form_rate="f8",
+    draws_auction="?",
+    draws_conflict="?",
+    pays_each_move="?",
+    evolves="?",
+    has_wins="?",
+    one_move="?",
+)
+
+CLOCK = layout(
+    started="?",
+    success_rate="f8",
+    # Within an episode:
+    operating="?",  # the run is past its threshold
+    paid="f8",  # how much of the payoff the bucket brigade has had
+    steps="i8",  # cycles in which rules have acted
+    actors="i8",  # how many acted in the last of those
+    lesson_move="i8",  # the move that NEW_RULE would repeat
+)
+
+TRIAL = layout(running="?", of_seed="?", cases="i8", wait="i8", tally=TALLY, best=TALLY)
+
+
+@by_reference
+class Classifier(NamedTuple):
+    nursery: Nursery
+    bank: Bank
+    genome: Genome
+    knobs: Record
+    clock: Record
+    trial: Record
+    situations: Array  # READING[situation, sensor], with the first message after the sensors
+    lesson: Array  # the genes of the rule that acted in the situation LESSON
+    actors: Array  # the rules that acted in the situation BEFORE, best first
+    opening: Array  # each rule's strength when the episode began; infinite once it is coupled
+    ranking: Array  # CANDIDATE, scratch space
+
+
+def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: int) -> Classifier:
+    """Set up a system that starts from a plan. Parameters that are not given take their defaults.
+
+    A plan with no rules is filled with random ones.
+    """
+    values = {setting.name: setting.default for setting in EVERY_PARAMETER} | dict(given)
+    knobs = _knobs(world, values)
+    room = room_for(int(knobs.max_rules), [plan]) if knobs.evolves else len(plan.rules)
+    rooms = [room, room if knobs.trial_gap else 0, 0]
+    game, desk = lay_out(world, [plan], rooms, LIVE_PLAN, len(world.schema.sensors), seed)
+    game.seats[1].plan = OPPONENT_PLAN
+    for operator in SWITCHES:
+        desk.enabled[operator] = values[operator.name.lower()]
+
+    bank, trial = new_bank(values, room), new_record(TRIAL)
+    bank.terms.defers = room >= DEFERRED_FROM
+    trial.cases, trial.of_seed = min(knobs.trial_cases, world.cases or math.inf), bool(plan.rules)
+    trial.wait = 0 if plan.rules else trial.cases * knobs.trial_gap
+    genome = new_genome(world.schema if knobs.evolves else _NO_GENES, plan)
+    return Classifier(
+        Nursery(game, new_log(game.rules, 1, room), desk),
+        bank,
+        genome,
+        knobs,
+        new_record(CLOCK),
+        trial,
+        np.zeros((LESSON + 1, len(game.tables.sensors)), READING),
+        genome.genes[0].copy(),
+        np.zeros(room, np.int64),
+        np.zeros(room),
+        np.zeros(room + 1, CANDIDATE),
+    )
+
+
+def _knobs(world: World, values: Mapping[str, Value]) -> Record:
+    knobs = new_record(KNOBS)
+    for name in (*(setting.name for setting in EVOLUTION), "form_rate"):
+        knobs[name] = values[name]
+    knobs.draws_auction = values["auction"] == "stochastic"
+    knobs.draws_conflict = values["conflict"] == "stochastic"
+    knobs.pays_each_move = values["payday"] == "move" and not world.pays_only_wins
+    knobs.evolves = knobs.max_rules > 0
+    knobs.has_wins, knobs.one_move = world.has_wins, world.one_move
+    return knobs
