@@ -10,7 +10,9 @@ def players_text(run: Run) -> str:
         eras = f", for {counted(len(run.status.eras), 'era')}" * bool(run.status.eras)
         return f"sides A and B both learn{eras}"
     fixed = run.opponent()
-    opponent = f"a fixed plan of {counted(len(fixed.rules), 'rule')}" if fixed else "the world"
+    opponent = "the same mix" if run.plays_a_mix and not fixed else "the world"
+    if fixed and fixed.rules:
+        opponent = f"a fixed plan of {counted(len(fixed.rules), 'rule')}"
     return f"side {run.side.upper()} learns, and {opponent} plays {other_side(run.side).upper()}"
 
 
