@@ -37,6 +37,7 @@ TARGETS = {
     "collision-3": Target("collision-3", WIN, 1, 8, seconds=1, episodes=1),
     "random-mud": Target("collision-3", WIN, 1, 12, seconds=1, episodes=1),
     "hide-and-seek": Target("hide-and-seek", {}, 0.99, 3, seconds=10, episodes=500_000),
+    "draughts-symbolic": Target("draughts-symbolic", {}, 0.9, 12, seconds=20, episodes=5000),
     "mux-20": Target("mux-20", {}, 1, 17, times_peer=30),
     "mux-37": Target("mux-37", {}, 1, 33, times_peer=50),
     "mux-70": Target("mux-70", {}, 1, 65, seconds=30),
