@@ -8,6 +8,7 @@ from saga.engine.experiments.batches import SweepWatcher
 from saga.engine.experiments.comparing import comparisons, findings
 from saga.engine.experiments.reproducing import reproduce
 from saga.engine.experiments.results import Results
+from saga.engine.experiments.resuming import reopen_sweep
 from saga.engine.experiments.sweeping import open_run, plan_sweep, sweep
 from saga.engine.experiments.tuning.tuner import plan_tune, tune
 from saga.engine.learners.settings_file import load_settings
@@ -21,6 +22,7 @@ __all__ = [
     "open_run",
     "plan_sweep",
     "plan_tune",
+    "reopen_sweep",
     "reproduce",
     "sweep",
     "tune",

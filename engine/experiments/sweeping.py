@@ -37,6 +37,7 @@ from saga.engine.settings import Value
 from saga.engine.sources import Where
 from saga.engine.versions import engine_version
 from saga.engine.worlds import Trust, named_world
+from saga.engine.worlds.world import World
 
 DEFAULT_REPEATS = 20
 MOST_RUNS = 1_000_000
@@ -203,21 +204,25 @@ def open_run(
 ) -> Run:
     """Make one run of a sweep again, into a run file. A world that is code needs `trust`."""
     check_seed(seed)
-    if "setup" not in cell.description:
-        raise UsageError(f"{cell.path.parent} holds no runs of a learner, so none can be opened.")
-    if "setup" not in cell.description:
-        raise UsageError(f"{cell.path.parent} is no sweep of a learner, so it has no run to open.")
-    try:
-        setup = replace(Setup(**cell.description["setup"]), seed=seed)
-        goal = Status(cell.description["episodes"], cell.description["seconds"])
-    except (KeyError, TypeError) as fault:
-        raise damaged(cell.path, fault) from None
+    setup, goal, world = settings_of(cell, trust)
     for row in cell.rows() if goal.goal_seconds else ():
         if row.seed == seed and not row.error:  # the clock would stop it elsewhere this time
             goal = Status(row.figures["episodes"])
+    return learn_into_file(replace(setup, seed=seed), goal, world, out, force, watcher)
+
+
+def settings_of(cell: Cell, trust: Trust) -> tuple[Setup, Status, World]:
+    """Give what decides a cell's runs, if they can still be made the same."""
+    if "setup" not in cell.description:
+        raise UsageError(f"{cell.path.parent} holds no runs of a learner, so none can be opened.")
+    try:
+        setup = Setup(**cell.description["setup"])
+        goal = Status(cell.description["episodes"], cell.description["seconds"])
+    except (KeyError, TypeError) as fault:
+        raise damaged(cell.path, fault) from None
     if setup.engine_version != engine_version():
         raise FileError(f"{cell.path}: error: Another version of SAGA Workbench made this sweep.")
     world = suited_world(setup, named_world(setup.world, setup.options, Path(), trust))
     if world.version != setup.world_version:
         raise FileError(f"{cell.path}: error: {world.title} has changed since this sweep.")
-    return learn_into_file(setup, goal, world, out, force, watcher)
+    return setup, goal, world

@@ -15,7 +15,7 @@ from saga.engine.sides import SIDES
 from saga.engine.sources import read_plans
 
 MOST_CELLS = 1000
-NO_PLAN = "none"
+NO_PLAN, GIVEN_PLAN = "none", "seed"
 
 Settings = Mapping[str, Any]  # the arguments of `learn`, the world among them
 
@@ -71,7 +71,8 @@ def changed(base: Settings, changes: Mapping[str, str]) -> Settings:
         if (name := fold(key)) in _GOALS:
             settings[name] = _GOALS[name].read(text)
         elif name in _PLANS:
-            settings[_PLANS[name]] = [] if text == NO_PLAN else [text]
+            named = {NO_PLAN: [], GIVEN_PLAN: base.get(_PLANS[name]) or [text]}
+            settings[_PLANS[name]] = named.get(text, [text])
         elif name in _WHOLE_RUN:
             settings[name] = text
         else:
@@ -110,7 +111,7 @@ def with_and_without_seed(base: Settings) -> list[Variant]:
     bare = {**base, "seeds": [], "options": describe_run(**base)[0].options}
     return [
         Variant("no seed", {"from": NO_PLAN}, bare),
-        Variant("your seed", {"from": "seed"}, base),
+        Variant("your seed", {"from": GIVEN_PLAN}, base),
     ]
 
 

@@ -48,7 +48,7 @@ def _sweep_arguments(parser: ArgumentParser) -> None:
         "--vary",
         "vary",
         "one value to try of a parameter, an option, world, learner, episodes, seconds, or from "
-        "(a plan, or none). Give each value a --vary of its own",
+        "(a plan, none, or seed for those of --from). Give each value a --vary of its own",
     )
     questions = "; ".join(f"{name}: {title}" for name, (title, _) in QUESTIONS.items())
     parser.add_argument("--ask", metavar="QUESTION", help=f"a ready-made sweep ({questions})")

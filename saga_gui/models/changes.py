@@ -24,6 +24,8 @@ class Change(Flag):
     NOTICE = auto()
     BREAKS = auto()
     TRUST = auto()  # the user has agreed to run some code
+    STUDY = auto()  # the settings of the next experiment
+    EXPERIMENT = auto()  # the open one, or how far it is
     # One for each field of the selection.
     PLAN = auto()
     RULES = auto()

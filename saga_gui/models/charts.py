@@ -32,6 +32,7 @@ class Curve:
     dashed: bool = False
     faint: bool = False
     title: str = ""  # in a saved table, if `name` will not do
+    band: tuple[Array, Array] | None = None  # the lower and upper quartiles
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,9 @@ class Chart:
         """Give every point, however few of them the screen shows."""
         yield "series", self.x_label, self.y_label
         series = [(c.title or c.name, c.x, c.y) for c in self.curves]
+        for curve in self.curves:
+            for side, y in zip(("lower", "upper"), curve.band or (), strict=False):
+                series.append((f"{curve.name}, {side} quartile", curve.x, y))
         for name, x, y in series + [(m.effect, m.x, m.y) for m in self.marks]:
             known = np.isfinite(y)
             yield from (

@@ -1,10 +1,13 @@
-"""The folder in which the window keeps its runs."""
+"""The folders in which the window keeps its runs and experiments."""
 
+import itertools
+import re
 from pathlib import Path
 
 import platformdirs
 
 from saga.engine.errors import FileError
+from saga.engine.experiments.store import STORE
 from saga.engine.runs.sessions import new_run_path
 
 
@@ -26,9 +29,24 @@ def stored_runs(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.saga"), key=stamp, reverse=True)
 
 
+def stored_experiments(folder: Path) -> list[Path]:
+    """List the experiments' folders, newest first."""
+    return sorted((each.parent for each in folder.glob(f"*/{STORE}")), key=stamp, reverse=True)
+
+
 def next_run_path(folder: Path, world: str) -> Path:
+    return new_run_path(_made(folder), world)
+
+
+def new_experiment(folder: Path, world: str, kind: str) -> Path:
+    stem = re.sub(r"\W+", "-", f"{Path(world).stem} {kind}")
+    names = (folder / f"{stem}-{number}" for number in itertools.count(1))
+    return _made(next(path for path in names if not path.exists()))
+
+
+def _made(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(f"{folder}: cannot make the folder for runs: {error.strerror}.") from None
-    return new_run_path(folder, world)
+    return folder

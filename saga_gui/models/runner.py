@@ -25,6 +25,7 @@ class Activity(Enum):
 _ACTIVITY_AFTER = {
     Report.COMPILING: Activity.COMPILING,
     Report.SAVED: Activity.LEARNING,
+    Report.COUNTED: Activity.LEARNING,
     Report.PAUSED: Activity.PAUSED,
     Report.SHARE: Activity.WORKING,
 }

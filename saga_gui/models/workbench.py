@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine.errors import SagaError, UsageError
+from saga.engine.experiments.results import Cell
 from saga.engine.export import export
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint
@@ -14,7 +15,7 @@ from saga.engine.runs.file import RunFile, delete_run, is_run_file
 from saga.engine.runs.reader import PlanState, Run
 from saga.engine.worlds import WORLDS, parts
 from saga.resources import examples
-from saga_gui.models import jobs, library
+from saga_gui.models import jobs, lab_jobs, library
 from saga_gui.models.breaks import Breaks
 from saga_gui.models.browser import Browser
 from saga_gui.models.changes import Change, Signal
@@ -22,12 +23,15 @@ from saga_gui.models.consent import Consent
 from saga_gui.models.desk import Desk
 from saga_gui.models.document import SHORT, Document
 from saga_gui.models.examiner import Examiner
+from saga_gui.models.lab import Lab
 from saga_gui.models.launch import Goal, Launch
 from saga_gui.models.notices import Notices
+from saga_gui.models.outcomes import world_of
 from saga_gui.models.questions import Outgoing, exported, opened
 from saga_gui.models.replayer import Replayer
 from saga_gui.models.runner import Activity, Runner
 from saga_gui.models.safekeeping import Drafts, FileWatch
+from saga_gui.models.study import Kind, Request
 from saga_gui.models.world_line import blank_text, stated
 
 FIRST_EXAMPLE = "clp1-half-right"
@@ -52,6 +56,7 @@ class Workbench:
         self.consent = Consent(changed, trusted, self.document, self.browser, self.notices)
         self.drafts = Drafts(runs_folder.with_name("drafts"), self.document, self.notices)
         self.file_watch = FileWatch(self.document, self.notices, changed, self.said)
+        self.lab = Lab(changed, self.failed, self.analyst, runs_folder.with_name("experiments"))
         self.runner.started.connect(self._follow)
         self.runner.halted.connect(self._show_halt)
         changed.connect(self._hear)
@@ -84,19 +89,21 @@ class Workbench:
             if ended:
                 self.changed.emit(Change.LIBRARY)
         chores = self.checker.poll, self.analyst.poll, self.drafts.keep, self.file_watch.look
-        for chore in (*chores, self.browser.poll, self.document.watch_world):
+        for chore in (*chores, self.browser.poll, self.document.watch_world, self.lab.poll):
             with self.reporting():
                 chore()
 
     def stop(self) -> None:
-        """Stop learning or, if there is none, whatever else is taking long."""
+        """Stop learning, or else an experiment, or else whatever is taking long."""
         if self.runner.busy:
             self.runner.stop()
+        elif self.lab.foreman.busy:
+            self.lab.foreman.stop()
         elif desk := self.slow_desk:
             desk.stop()
 
     def close(self) -> None:
-        for part in (self.checker, self.analyst, self.runner, self.drafts):
+        for part in (self.checker, self.analyst, self.runner, self.lab, self.drafts):
             part.close()
 
     def open(self, path: Path) -> None:
@@ -142,23 +149,44 @@ class Workbench:
         self.document.when_checked(self._start_run)
 
     def _start_run(self) -> None:
+        world, settings = self._next_run(self.launch.choices.from_editor)
+        goal, out = self.launch.goal(), library.next_run_path(self.runs_folder, world)
+        breaks = self.breaks.for_run(out, settings["seeds"][0].rules if settings["seeds"] else ())
+        self.runner.submit(partial(jobs.start_run, world, goal, breaks, out=out, **settings))
+
+    def _next_run(self, from_editor: bool) -> tuple[str, dict[str, Any]]:
+        """Give the world, and the other arguments of `learn` but for the length."""
         launch, (world, options) = self.launch, self.document.world()
         self.consent.require(world)
         seeds = []
-        if launch.choices.from_editor:
+        if from_editor:
             plan = self._written_plan("Mend the editor's text, or start from random rules.")
             seeds = [plan] if plan.rules else []
-        goal, out = launch.goal(), library.next_run_path(self.runs_folder, world)
-        settings: dict[str, Any] = {
+        return world, {
             "options": options,
             "learner": launch.learner.name,
             "parameters": launch.parameters(),
             "seeds": seeds,
             "seed": launch.seed(),
-            "out": out,
         }
-        breaks = self.breaks.for_run(out, seeds[0].rules if seeds else ())
-        self.runner.submit(partial(jobs.start_run, world, goal, breaks, **settings))
+
+    def experiment(self, kind: Kind) -> Request:
+        """Word an experiment on the next run's settings. It is only asked, so it moves nothing."""
+        checked, study = self.document.checked, self.lab.study
+        needs_seed = study.needs_seed(kind)
+        from_editor = needs_seed or self.launch.choices.from_editor
+        if not (self.document.is_checked and checked.world and (checked.plan or not from_editor)):
+            raise UsageError("This waits for the editor's text to be free of errors.")
+        if needs_seed and not (checked.plan and checked.plan.rules):
+            raise UsageError("The seed is the editor's rules. Write some, or open a rule file.")
+        world, settings = self._next_run(from_editor)
+        return study.request(kind, {"world": world, **settings, **self.launch.goal()._asdict()})
+
+    def open_cell(self, cell: Cell, seed: int) -> None:
+        """Make a run of an experiment again, into the library."""
+        self.consent.require(world := world_of(cell))
+        out = library.next_run_path(self.runs_folder, world)
+        self.runner.submit(partial(lab_jobs.rerun, cell, seed, out))
 
     def continue_run(self) -> None:
         if self.runner.activity is Activity.PAUSED:

@@ -42,6 +42,7 @@ class Report(Enum):
     REACHED = auto()  # with a breakpoint, whose episode ends the next save
     PAUSED = auto()
     SHARE = auto()  # with how much of the job is done
+    COUNTED = auto()  # with an experiment's Progress
     DONE = auto()  # with the job's result
     FAILED = auto()  # with a message
 
@@ -141,13 +142,13 @@ def _do(job: Job, line: Line) -> None:
 class Worker:
     """The window's end. Making one starts the process."""
 
-    def __init__(self, learns: bool = False) -> None:
+    def __init__(self, learns: bool = False, daemon: bool = True) -> None:
         # A large plan takes a while to pack or unpack, and to be read at the far end.
         self._sender, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._incoming: deque[Future[tuple[Report, Any]]] = deque()
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, learns), daemon=True)
+        self.process = context.Process(target=_serve, args=(far_end, learns), daemon=daemon)
         self.process.start()
         far_end.close()
 

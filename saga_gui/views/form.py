@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from saga.engine.settings import Setting, SettingError, Value, as_text
-from saga_gui.views import theme
 from saga_gui.views.widgets import (
     boxed,
     column,
@@ -15,6 +13,7 @@ from saga_gui.views.widgets import (
     offer,
     picker,
     row,
+    show_problem,
     show_text,
     tooltip,
 )
@@ -60,12 +59,10 @@ class Field(QWidget):
             offer(self.input, {choice: choice for choice in self.setting.choices}, value)
         else:
             show_text(self.input, as_text(given))
-        font, colours = self.name.font(), self.problem.palette()
+        font = self.name.font()
         font.setBold(value != self.setting.default)
         self.name.setFont(font)
-        colours.setColor(QPalette.ColorRole.WindowText, theme.ink("error"))
-        self.problem.setPalette(colours)
-        self.problem.setText(problem)
+        show_problem(self.problem, problem)
         self.problem.setVisible(bool(problem))
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
 from saga.engine.errors import UsageError
 from saga_gui.models.browser import Source
@@ -21,6 +21,15 @@ Area = Literal["left", "centre", "right", "bottom"]
 Value = TypeVar("Value")
 
 
+def hint_label(text: str) -> QLabel:
+    """Make the words that stand in for what there is not yet to show."""
+    made = note(text)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    made.setMargin(12)
+    made.setMinimumWidth(1)
+    return made
+
+
 class Panel(QStackedWidget):
     """A subclass says where it goes and what it follows, and gives `build` and `draw`."""
 
@@ -32,6 +41,7 @@ class Panel(QStackedWidget):
     entry: ClassVar[str] = ""  # its words in the menu, if not its name
     keys: ClassVar[str] = ""
     on_demand: ClassVar[bool] = False  # it has a tab only from when it is asked for until closed
+    wide: ClassVar[bool] = False  # in front, it takes the room of the right and bottom areas
     examines: ClassVar[Source | None] = None  # the plan that questions are about while it shows
 
     wanted = Signal()  # asks to be brought to the front
@@ -43,10 +53,7 @@ class Panel(QStackedWidget):
         self._stale = EVERYTHING
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._redraw)
-        self.hint_label = note(self.hint)
-        self.hint_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.hint_label.setMargin(12)
-        self.hint_label.setMinimumWidth(1)
+        self.hint_label = hint_label(self.hint)
         self.addWidget(self.hint_label)
         self.addWidget(self.build())
         bench.changed.connect(self.hear)

@@ -80,6 +80,10 @@ class Plot(Figure):
         self._cursor.setVisible(self._browser.selection.episode is not None)
         self._cursor.setValue(self._browser.episode)
 
+    def show_all(self) -> None:
+        self._zoomed = False
+        self._draw_data()
+
     def rows(self) -> Iterable[Row]:
         return self.chart.rows() if self.chart else ()
 
@@ -108,13 +112,15 @@ class Plot(Figure):
         for item in self._drawn:
             self.box.removeItem(item)
         span = self.box.viewRange()[0]
-        self._drawn = [_curve_item(curve, span) for curve in self.chart.curves]
+        self._drawn = [_band_item(curve, *curve.band) for curve in self.chart.curves if curve.band]
+        self._drawn += [_curve_item(curve, span) for curve in self.chart.curves]
         self._drawn += map(_marks_item, self.chart.marks)
         for item in self._drawn:
             self.box.addItem(item)
 
     def _fit(self, chart: Chart) -> None:
-        heights = np.concatenate([[0.0], *(c.y for c in chart.curves), *(m.y for m in chart.marks)])
+        lines = (y for curve in chart.curves for y in (curve.y, *(curve.band or ())))
+        heights = np.concatenate([[0.0], *lines, *(marks.y for marks in chart.marks)])
         heights = heights[np.isfinite(heights)]
         low, high = chart.y_range or (heights.min(), heights.max())
         self.box.setYRange(low, high if high > low else low + 1, padding=0.06)
@@ -129,8 +135,7 @@ class Plot(Figure):
         if self.chart is None or click.button() != Qt.MouseButton.LeftButton:
             return
         if click.double():
-            self._zoomed = False
-            self._draw_data()
+            self.show_all()
             return
         at = self.box.mapSceneToView(click.scenePos())
         for marks in reversed(self.chart.marks):
@@ -164,6 +169,22 @@ class MovePlot(Plot):
 
     def _pick_time(self, episode: float) -> None:
         self._browser.select(move=max(round(episode) - 1, 0))
+
+
+class FreePlot(Plot):
+    """Curves that are not the open run's, so that the selected episode has no place in them."""
+
+    def show_episode(self) -> None:
+        self._cursor.hide()
+
+    def _pick_time(self, episode: float) -> None:
+        pass
+
+
+def _band_item(curve: Curve, low: Array, high: Array) -> Any:
+    colour = theme.series(curve.colour)
+    colour.setAlphaF(0.18)  # bands overlap
+    return pg.FillBetweenItem(*(pg.PlotCurveItem(curve.x, y) for y in (low, high)), brush=colour)
 
 
 def _curve_item(curve: Curve, span: list[float]) -> Any:

@@ -54,7 +54,8 @@ class RunBar(QToolBar):
             return runner.activity is Activity.PAUSED or stopped
 
         def can_stop() -> object:
-            return runner.activity is not Activity.STOPPING and (runner.busy or bench.slow_desk)
+            going = runner if runner.busy else bench.lab.foreman
+            return going.activity is not Activity.STOPPING and (going.busy or bench.slow_desk)
 
         for text, do, keys, when, tip in (
             ("&Run", bench.start_run, "F5", lambda: not runner.busy, "Start a new run"),

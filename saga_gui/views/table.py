@@ -169,12 +169,17 @@ class TableView(QTableView):
         self.verticalScrollBar().setValue(place)
         self.viewport().update()
         for section, column in enumerate(table.columns if first else ()):
-            self.setColumnWidth(section, self._pixels(column))
             if column.sparkline:
                 self.setItemDelegateForColumn(section, _Sparklines(self))
         if first:
-            self._share_room()
+            self.fit_columns()
         self._fit_rows()
+
+    def fit_columns(self) -> None:
+        """Size the columns again, for a table whose widths follow its text."""
+        for section, column in enumerate(self.rows.table.columns):
+            self.setColumnWidth(section, self._pixels(column))
+        self._share_room()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

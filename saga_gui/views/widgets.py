@@ -41,6 +41,22 @@ def note(text: str = "") -> QLabel:
     return quiet
 
 
+def heading(text: str = "") -> QLabel:
+    strong = label(text)
+    font = strong.font()
+    font.setBold(True)
+    strong.setFont(font)
+    return strong
+
+
+def show_problem(place: QLabel, problem: str, otherwise: str = "") -> None:
+    """Show what is wrong in the colour of errors or, if nothing is, other words."""
+    colours, role = place.palette(), QPalette.ColorRole.WindowText
+    colours.setColor(role, theme.ink("error") if problem else theme.colour(role))
+    place.setPalette(colours)
+    place.setText(problem or otherwise)
+
+
 def button(text: str, do: Callable[[], object]) -> QPushButton:
     made = QPushButton(text)
     made.clicked.connect(lambda: do())

@@ -47,6 +47,7 @@ class Window(QMainWindow):
         self._place_panels()
         self.timeline = Timeline(bench, self.commands)
         self._lay_out()
+        self.areas["centre"].currentChanged.connect(self._make_room)
         add_help(self, self.commands)
 
         bench.failed.connect(self.banner.tell)
@@ -69,6 +70,8 @@ class Window(QMainWindow):
         tabs = self.areas[panel.area]
         tabs.setTabVisible(tabs.indexOf(panel), True)
         tabs.setCurrentWidget(panel)
+        if tabs.isHidden() and self.isVisible():  # a wide panel has its room
+            self.areas["centre"].setCurrentIndex(0)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ApplicationPaletteChange:
@@ -136,6 +139,11 @@ class Window(QMainWindow):
         source = front.examines if isinstance(front, Panel) else None
         if source == "editor" or (source and browser.run and browser.selection.source == "editor"):
             browser.select(source=source)
+
+    def _make_room(self) -> None:
+        front = self.areas["centre"].currentWidget()
+        for part in (self.areas["right"], self.areas["bottom"], self.timeline):
+            part.setHidden(isinstance(front, Panel) and front.wide)
 
     def _toggle_live_score(self) -> None:
         self.bench.examiner.scores_live ^= True

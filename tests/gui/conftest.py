@@ -97,7 +97,7 @@ class User:
 
         def is_idle():
             redrawing = any(panel._soon.isActive() for panel in self.window.panels)
-            parts = bench.runner, bench.checker, bench.analyst, bench.browser
+            parts = bench.runner, bench.checker, bench.analyst, bench.browser, bench.lab.foreman
             return not (redrawing or any(part.busy for part in parts))
 
         bench.document.check()

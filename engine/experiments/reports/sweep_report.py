@@ -78,7 +78,7 @@ def as_cell(label: str) -> object:
     return int(number) if label.lstrip("-").isdecimal() else number
 
 
-def _settings_text(cell: Cell) -> str:
+def settings_text(cell: Cell) -> str:
     """Say what a cell's runs were given, beyond the defaults."""
     if "setup" not in cell.description:  # a job that is no learner's run words its own
         return str(cell.description["settings"])
@@ -115,7 +115,7 @@ def _sections(results: Results) -> Iterator[Part]:
     yield tag("h2", "Cells")
     if "setup" in cells[0].description:
         yield note("To open a run: ", tag("code", f"saga rerun FOLDER CELL --seed {seeds[0]}"))
-    rows = ((str(n), cell.name, _settings_text(cell)) for n, cell in enumerate(cells, 1))
+    rows = ((str(n), cell.name, settings_text(cell)) for n, cell in enumerate(cells, 1))
     yield table(["Cell", "Name", "Settings"], rows)
     if failed:
         yield tag("h2", "Failed runs", id="failed")
@@ -126,7 +126,7 @@ def _sections(results: Results) -> Iterator[Part]:
         yield table(["Cell", "Seed", "Error"], ((c.name, str(r.seed), r.error) for c, r in listed))
 
 
-def _curve_names(cells: Sequence[Cell]) -> list[str]:
+def curve_names(cells: Sequence[Cell]) -> list[str]:
     return list({name: None for cell in cells[:MOST_DRAWN] for name in cell.curve_names()})
 
 
@@ -134,7 +134,7 @@ def curves_and_figures(results: Results, found: Sequence[Comparison]) -> Iterato
     cells = results.cells
     yield tag("h2", "Curves")
     yield note("A line is the median over seeds, and its band holds the middle half of the runs.")
-    for name in _curve_names(cells):
+    for name in curve_names(cells):
         if not name.startswith(STRENGTH):
             yield from _charts(CURVE_TITLES.get(name, name), name, cells)
     if len(cells) > MOST_DRAWN:
@@ -189,7 +189,7 @@ def _verdict(found: Comparison) -> Element:
 
 
 def _strengths(cells: Sequence[Cell]) -> Iterator[Part]:
-    names = [name for name in _curve_names(cells) if name.startswith(STRENGTH)]
+    names = [name for name in curve_names(cells) if name.startswith(STRENGTH)]
     if names:
         yield tag("h2", "The seed's rules")
         yield note(

@@ -3,6 +3,7 @@
 from saga_gui.views.panel import Panel
 from saga_gui.views.panels.compare import ComparePanel
 from saga_gui.views.panels.events import EventsPanel
+from saga_gui.views.panels.experiments import ExperimentsPanel
 from saga_gui.views.panels.groups import GroupsPanel
 from saga_gui.views.panels.held_out import HeldOutPanel
 from saga_gui.views.panels.operators import OperatorsPanel
@@ -24,6 +25,7 @@ from saga_gui.views.panels.worth import WorthPanel
 PANELS: tuple[type[Panel], ...] = (
     SourcePanel,
     PlanPanel,
+    ExperimentsPanel,
     ReplayPanel,
     PolicyPanel,
     ProgressPanel,

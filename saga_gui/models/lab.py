@@ -1,0 +1,109 @@
+"""The experiment under way, and the one whose results are open."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from saga.engine.experiments.batches import Progress
+from saga_gui.models import lab_jobs, library
+from saga_gui.models.changes import Change, Signal
+from saga_gui.models.desk import Answer, Desk
+from saga_gui.models.outcomes import Overview, overview
+from saga_gui.models.runner import Activity, Runner
+from saga_gui.models.study import Request, Study
+from saga_gui.models.worker import GRACE_SECONDS, Job, Report, Worker
+
+REREAD_SECONDS = 1.0  # between two readings of results that are still coming in
+
+
+class Foreman(Runner):
+    """Its worker starts processes, so it cannot be a daemon, and lasts for only one job."""
+
+    progress: Progress | None = None
+
+    def warm_up(self) -> Worker:
+        self.worker = self.worker or Worker(daemon=False)
+        return self.worker
+
+    def submit(self, job: Job, on_done: Callable[[Any], object] | None = None) -> None:
+        self.progress = None
+        super().submit(job, on_done)
+
+    def poll(self) -> None:
+        super().poll()
+        if self.worker and not self.busy:
+            self.close()
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.end(GRACE_SECONDS if self.busy and self.progress else 0.0)
+        self.worker, self.activity = None, Activity.IDLE
+
+    def _hear(self, report: Report, detail: Any) -> None:
+        if report is Report.COUNTED:
+            self.progress = detail
+        super()._hear(report, detail)
+
+
+class Lab:
+    def __init__(
+        self, changed: Signal[Change], failed: Signal[str], analyst: Desk, home: Path
+    ) -> None:
+        self._changed, self._analyst, self.home = changed, analyst, home
+        self.study, self.foreman = Study(changed), Foreman(Signal(), failed)
+        self.folder: Path | None = None  # the open experiment's
+        self.revision = 0  # of its results, so that a question about them is asked again
+        self._tunings: dict[Path, Job] = {}  # those begun here. Only a sweep's folder says it all
+        self._told: tuple[Activity, Progress | None] = Activity.IDLE, None
+        self._is_stale, self._read_at = False, 0.0
+
+    @property
+    def is_unfinished_tuning(self) -> bool:
+        return self.folder in self._tunings
+
+    def preview(self, request: Request) -> Answer[str]:
+        """Check every value, and say how many runs there will be."""
+        return self._analyst.ask(f"Checking the {request.kind} runs", lab_jobs.preview, request)
+
+    def overview(self) -> Answer[Overview]:
+        return self._analyst.ask("Reading results", overview, self.folder, self.revision)
+
+    def start(self, request: Request) -> None:
+        folder = library.new_experiment(self.home, request.arguments["world"], request.kind)
+        job = partial(lab_jobs.carry_out, request, folder)
+        if request.kind == "tuning":
+            self._tunings[folder] = job
+        self.open(folder)
+        self._submit(job)
+
+    def resume(self, more_seeds: int = 0) -> None:
+        """Make the open experiment's missing and failed runs. Its worlds must be trusted."""
+        assert self.folder
+        go_on = partial(lab_jobs.go_on, self.folder, more_seeds)
+        self._submit(self._tunings.get(self.folder, go_on))
+
+    def open(self, folder: Path) -> None:
+        self.folder, self.revision = folder, self.revision + 1
+        self._changed.emit(Change.EXPERIMENT)
+
+    def poll(self) -> None:
+        self.foreman.poll()
+        if (news := (self.foreman.activity, self.foreman.progress)) != self._told:
+            self._told, self._is_stale = news, True
+            self._changed.emit(Change.EXPERIMENT)
+        # A desk drops an answer that a newer question has overtaken, so wait for the last.
+        is_due = time.monotonic() > self._read_at + REREAD_SECONDS and not self._analyst.busy
+        if self._is_stale and (is_due or not self.foreman.busy):
+            self._is_stale, self._read_at = False, time.monotonic()
+            self.revision += 1
+            self._changed.emit(Change.EXPERIMENT)
+
+    def close(self) -> None:
+        self.foreman.close()
+
+    def _submit(self, job: Job) -> None:
+        folder = self.folder
+        self.foreman.submit(job, lambda _: folder and self._tunings.pop(folder, None))
+        self.poll()

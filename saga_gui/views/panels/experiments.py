@@ -1,0 +1,31 @@
+"""Many runs at once: what to try on the left, and what came of it on the right."""
+
+from PySide6.QtWidgets import QWidget
+
+from saga_gui.models.changes import Change
+from saga_gui.views.experiments.results import ResultsView
+from saga_gui.views.experiments.setup import SetupView
+from saga_gui.views.panel import Panel
+from saga_gui.views.widgets import scrolling, split
+
+_SETTINGS = Change.STUDY | Change.LAUNCH | Change.CHECK
+
+
+class ExperimentsPanel(Panel):
+    name, area, keys, wide = "Experiments", "centre", "Ctrl+8", True
+    follows = _SETTINGS | Change.EXPERIMENT | Change.ANSWER | Change.ACTIVITY
+
+    def build(self) -> QWidget:
+        self.setup = SetupView(self.bench, self.commands)
+        self.results = ResultsView(self.bench, self.commands)
+        return split("experiments", {scrolling(self.setup): 27, self.results: 73})
+
+    def title(self) -> str:
+        foreman = self.bench.lab.foreman
+        progress = foreman.progress if foreman.busy else None
+        return f"{self.name} ({100 * progress.done // progress.runs}%)" if progress else self.name
+
+    def draw(self, changed: Change) -> bool:
+        self.results.draw(changed)
+        self.setup.draw()
+        return True
