@@ -12,6 +12,7 @@ from saga.engine.errors import FileError, SagaError, UsageError
 from saga.engine.evaluation import evaluate
 from saga.engine.export import export as export_plan
 from saga.engine.exporting import export_from
+from saga.engine.grouped import Grouped, groups_of
 from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score
 from saga.engine.play.tracing import replay
@@ -28,6 +29,7 @@ from saga.engine.worlds.checker import check_world
 __all__ = [
     "Confusion",
     "FileError",
+    "Grouped",
     "Plan",
     "Rule",
     "Run",
@@ -39,6 +41,7 @@ __all__ = [
     "evaluate",
     "export_from",
     "export_plan",
+    "groups_of",
     "learn",
     "load_plan",
     "make_world",

@@ -16,6 +16,7 @@ from saga.engine.play.frozen import DEFAULT_EPISODES, score
 from saga.engine.play.game import Game
 from saga.engine.play.tally import Score
 from saga.engine.rules.decoding import Decoder
+from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.plan import DEFAULT_STRENGTH, Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.log import drain
@@ -79,7 +80,7 @@ def simplify(
     (original,), world = read_plans([plan], world, options, trust)
     before = score(original, world, episodes, seed, on_compile=on_compile)
     values = settle(PARAMETERS, {"max_rules": 1, "rule_price": 0}, "simplify", "parameter")
-    search = new_search(world, [original], values, seed)
+    search = new_search(world, with_others_locked([original], world.schema), values, seed)
     search.clock.only_simplify = True
     learning, log, pace = Learning(search_until, search), search.nursery.log, Pace()
     with announcing(on_compile):

@@ -7,7 +7,8 @@ from itertools import accumulate
 from saga.grammar.lexer import LINE_END, Token, tokenize_statement
 from saga.grammar.parser import parse
 from saga.grammar.problems import TextEdit
-from saga.grammar.tree import RuleNode, Span, Statement
+from saga.grammar.spelling import spell_value
+from saga.grammar.tree import RuleNode, SettingsNode, Span, Statement
 
 _COMMENT_MARK = re.compile(r"(\s*)((?:#|//) ?)?")
 
@@ -43,10 +44,33 @@ def toggle_flag(text: str, first: int, last: int, flag: str) -> list[TextEdit]:
         and statement.line <= last
         and statement.end_line >= first
     ]
-    lacking = [rule for rule in rules if _flag_place(_code(rule), flag) is None]
-    if lacking:
-        return [add_flag(rule, flag) for rule in lacking]
-    return [edit for rule in rules for edit in _remove_flag(rule, flag)]
+    is_lacking = any(_flag_place(_code(rule), flag) is None for rule in rules)
+    return [edit for rule in rules for edit in set_flag(rule, flag, is_lacking)]
+
+
+def set_flag(rule: Statement, flag: str, on: bool) -> list[TextEdit]:
+    if on == (_flag_place(_code(rule), flag) is not None):
+        return []
+    return [add_flag(rule, flag)] if on else list(_remove_flag(rule, flag))
+
+
+def set_annotation(rule: Statement, key: str, value: str) -> TextEdit:
+    assert isinstance(rule.node, RuleNode)
+    for own, old in rule.node.annotations:
+        if old and own.text.casefold() == key:
+            return rule.edit(old.span, spell_value(value))
+    return add_flag(rule, f"{key}={spell_value(value)}")
+
+
+def set_setting(line: Statement, key: str, value: str | None) -> list[TextEdit]:
+    """Give a `world` or `select` line a setting or, with None, take it away."""
+    assert isinstance(line.node, SettingsNode)
+    pair, end = "" if value is None else f" {key}={spell_value(value)}", _after(line.node.name.span)
+    for own, old in line.node.settings:
+        if own.text.casefold() == key:
+            return [line.edit(end.to(old.span), pair)]
+        end = _after(old.span)
+    return [line.edit(end, pair)]
 
 
 def add_flag(rule: Statement, flag: str) -> TextEdit:

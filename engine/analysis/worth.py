@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from saga.engine.analysis.survey import Progress, Surveyor
-from saga.engine.analysis.wording import orders_text
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.play.tally import Z_95
 from saga.engine.records import Array
+from saga.engine.rules.grouping import group_rules
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds.world import World
@@ -72,8 +72,4 @@ def worth(
 
 def rule_groups(plan: Plan, schema: Schema, by: str = "group") -> Mapping[str, list[int]]:
     """Give the places of a plan's rules by "group", "tag" or "action"."""
-    groups: dict[str, list[int]] = {}
-    for place, rule in enumerate(plan.rules):
-        keys = {"group": rule.group, "tag": rule.tag, "action": orders_text(rule, schema)}
-        groups.setdefault(keys[by] or "(no group)", []).append(place)
-    return groups
+    return {group.key: list(group.places) for group in group_rules(plan, schema, by)}

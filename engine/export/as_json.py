@@ -25,7 +25,7 @@ _VALUE = (*_BOUND, str, bool)
 _PLAN: _Keys = {
     **dict.fromkeys(("format", "world", "select"), (str,)),
     **dict.fromkeys(("options", "tags", "seen"), (dict,)),
-    **{each.name: (str,) if each.choices else _NUMBER for each in PLAY_SETTINGS},
+    **{each.name: (str,) if isinstance(each.default, str) else _NUMBER for each in PLAY_SETTINGS},
     **dict.fromkeys(("comments", "rules"), (list,)),
 }
 _RULE: _Keys = {

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from saga.engine.errors import UsageError
 from saga.engine.jit import interpreted, kernel
+from saga.engine.operators.fence import FENCE_CODES, MODEL_SLOT
 from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery, christen
 from saga.engine.play.game import Game, new_game, with_room_for
 from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import clear
 from saga.engine.records import Record, assign, new_record
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.arrays import NOTHING, copy_rule
 from saga.engine.rules.encoding import Encoder, write_settings
+from saga.engine.rules.grouping import evolving
 from saga.engine.rules.measures import measure, measure_plan
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan
 from saga.engine.runs.description import Edit
@@ -65,6 +67,10 @@ def lay_out(
     encoder.write_seen(seeds)
     for into, each in zip(game.plans[first_seed:], seeds, strict=False):
         encoder.write_plan(rules, into, each)
+    if group := evolving(seeds, world.schema):
+        starts = zip(game.plans["first"][first_seed:], seeds, strict=False)
+        slots = [first + place for first, each in starts for place in range(len(each.rules))]
+        desk.fence, desk.first_member = FENCE_CODES[group.by], slots[group.places[0]]
     return game, desk
 
 
@@ -92,6 +98,8 @@ def found(nursery: Nursery, plan: Record, operator: Operator) -> None:
             christen(nursery.desk, head, operator, 0)
             head.origin.founder, head.version = head.origin.identity, NOTHING
         note_version(nursery.log, rules, rule, maker, head.strength, 0.0)
+        if nursery.desk.fence and rule == nursery.desk.first_member:
+            copy_rule(rules, nursery.desk.draft + MODEL_SLOT, rule)
 
 
 def take_over(nursery: Nursery, earlier: Nursery, edit: Edit) -> None:

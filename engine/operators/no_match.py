@@ -5,12 +5,13 @@ import math
 from saga.engine import conditions
 from saga.engine.dice import below, chance
 from saga.engine.jit import kernel
+from saga.engine.operators.fence import keep_in_group
 from saga.engine.operators.nursery import Nursery, adopt, start_draft, start_orphan, term
 from saga.engine.operators.random_rules import give_random_action
 from saga.engine.play.game import Game
 from saga.engine.play.matching import can_act, holds
 from saga.engine.records import Record
-from saga.engine.rules.arrays import MESSAGE, NOTHING, drop_condition
+from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, drop_condition
 from saga.engine.runs.events import Operator
 
 ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
@@ -85,4 +86,8 @@ def no_match(
                 break
         else:
             return NOTHING
+    if nursery.desk.fence:
+        keep_in_group(game.rules, game.tables, nursery.desk)
+        if not (_holds(game, draft, TAG_SLOT) and _can_act(game, draft)):
+            return NOTHING  # no rule of the group could cover this move
     return adopt(nursery, plan, Operator.NO_MATCH, 0.0, parent if replaces else NOTHING)

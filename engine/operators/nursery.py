@@ -9,6 +9,7 @@ from saga.engine import conditions
 from saga.engine.conditions.term import Term, term_at
 from saga.engine.dice import DICE
 from saga.engine.jit import by_reference, inlined, kernel, lending
+from saga.engine.operators.fence import keep_in_group
 from saga.engine.play.game import Game
 from saga.engine.records import Record, layout
 from saga.engine.rules.arrays import (
@@ -24,13 +25,15 @@ from saga.engine.rules.measures import blank_rule, measure
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.log import Log, note_rule, note_version
 
-SPARE_SLOTS = 2  # the draft, and one after it to hold a rule for a moment
+SPARE_SLOTS = 3  # the draft, one after it to hold a rule for a moment, and the fence's model
 
 DESK = layout(
     dice=DICE,
     draft="i8",
     memory="i8",  # a rule's best version lies this many slots after it
     identities="i8",
+    fence="i8",  # one of FENCE_CODES, if a single group evolves
+    first_member="i8",  # the slot in which that group's first rule began
     enabled=("u1", (len(OPERATORS),)),
     handed_down=("u8", (1024,)),  # a Bloom filter of the rules in the plans being bred
 )
@@ -175,6 +178,8 @@ def finish_draft(nursery: Nursery) -> None:
         if tagless and condition.kind == MESSAGE and not condition.negated:
             copy_condition(rules, draft, TAG_SLOT, draft, slot)
             drop_condition(rules, draft, slot)
+    if nursery.desk.fence:
+        keep_in_group(rules, nursery.game.tables, nursery.desk)
     measure(rules, nursery.game.tables, draft)
     head = rules.heads[draft]
     head.locked = head.pinned = False

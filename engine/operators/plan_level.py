@@ -109,6 +109,20 @@ def cross_plans(
                 _inherit(rules, desk, children[side ^ swapped], parents[side].first + place, place)
     for side in range(2):
         inherit_locked(rules, desk, children[side], parents[side])
+        if desk.fence:
+            _keep_locked_in_order(rules, desk, children[side], parents[side])
+
+
+@kernel
+def _keep_locked_in_order(rules: Rules, desk: Record, child: Record, parent: Record) -> None:
+    """Their order decides how they play. Every plan has them all, so they fill the same slots."""
+    slot = int(child.first)
+    for rule in range(parent.first, parent.first + parent.count):
+        if rules.heads[rule].locked:
+            while not rules.heads[slot].locked:
+                slot += 1
+            move_rule(rules, desk, slot, rule)
+            slot += 1
 
 
 @kernel

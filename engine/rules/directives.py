@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from saga.engine.errors import SagaError
 from saga.engine.names import fold, nearest, spellings
+from saga.engine.rules.grouping import fence_in
 from saga.engine.rules.mistakes import Mistake, Names, Report
 from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
 from saga.engine.rules.schema import Linear, Pattern, Schema
@@ -76,6 +77,9 @@ def bind_select(statements: Sequence[Statement], world: World | None, report: Re
     def build(given: Mapping[str, str]) -> Plan:
         values: dict[str, Any] = settle(PLAY_SETTINGS, given, "The select line", "setting")
         plan = Plan(select=select or "bid", **values)
+        if plan.evolve and not fence_in(plan.evolve):
+            examples = 'evolve=group:aiming, evolve=action:fire or evolve="tag:1#11"'
+            raise SettingError("evolve", f"Name one group, as in {examples}.")
         if world and plan.wired and (why := obstacle(world.schema, plan.bits)):
             raise SettingError("interface", f"{world.title} cannot use interface=messages: {why}.")
         return plan

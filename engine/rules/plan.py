@@ -33,6 +33,7 @@ PLAY_SETTINGS = (
         "A sum over conditions, or the share of fixed bits in the messages tested or in both.",
         choices=SPECIFICITIES,
     ),
+    Setting("evolve", "", "The only group that learning may change, such as group:aiming."),
 )
 # The settings that all the plans of a run have in common, since their rules mix.
 SHARED_SETTINGS = ("bits", "resolve", "cycles", "interface", "specificity")
@@ -98,12 +99,16 @@ class Rule:
         return frozenset(self.conditions), frozenset(self.actions), self.message
 
     @property
-    def tag(self) -> str:
-        """The start of the message pattern that the rule waits for; all # if it waits for none."""
+    def awaited(self) -> str:
+        """The message pattern that the rule waits for; a tag of all # if it waits for none."""
         for condition in self.conditions:
             if condition.sensor == INTERNAL and not condition.negated:
-                return str(condition.arguments[0])[:TAG_BITS]
+                return str(condition.arguments[0])
         return "#" * TAG_BITS
+
+    @property
+    def tag(self) -> str:
+        return self.awaited[:TAG_BITS]
 
 
 @dataclass(frozen=True)
@@ -125,6 +130,7 @@ class Plan:
     cycles: int = 1
     interface: str = "tuples"  # or "messages"
     specificity: str = "sum"
+    evolve: str = ""
 
     @property
     def settings(self) -> dict[str, Value]:

@@ -11,7 +11,7 @@ from saga.engine.errors import UsageError
 from saga.engine.export import export
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.loading import read_plan
-from saga.engine.rules.plan import SHARED_SETTINGS, Plan
+from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.runs.description import Edit, Origin
 from saga.engine.runs.events import Operator
 from saga.engine.runs.file import sole_writer
@@ -55,6 +55,19 @@ def edit_run(
             identities += origin.identity == identities
             taken.add(origin.identity)
             origins.append(origin)
+        origins = _keeping_groups(run, plan, origins)
         edit = Edit(episode, export(plan, run.schema), origins, identities, run.side)
         run.file.save_edit(edit, replace(run.file.read()[0], ending=None))
     return edit
+
+
+def _keeping_groups(run: Run, plan: Plan, origins: list[Origin]) -> list[Origin]:
+    """Offspring take their founder's `group=`, so a rule that has another founds a new line."""
+    edited = {origin.identity: rule for origin, rule in zip(origins, plan.rules, strict=True)}
+
+    def kept(origin: Origin) -> Origin:
+        founder = edited.get(origin.founder) or run.written(origin.founder) or Rule()
+        is_same = founder.group == edited[origin.identity].group
+        return origin if is_same else origin._replace(founder=origin.identity)
+
+    return list(map(kept, origins))

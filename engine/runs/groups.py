@@ -1,21 +1,26 @@
-"""A run's rules in groups: by tag, by `group=`, by action or by the rule they descend from."""
+"""The groups of a run's rules, over its whole history."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from saga.engine.records import Array
-from saga.engine.rules.plan import TAG_BITS, Action
-from saga.engine.rules.schema import Numeric, Order, Pattern
+from saga.engine.rules.grouping import has_named_values, key_of, title_of
+from saga.engine.rules.plan import TAG_BITS
+from saga.engine.runs.events import Operator
 from saga.engine.runs.log import CHAMPION_PLAN
-from saga.engine.runs.reader import Run
+from saga.engine.runs.reader import PlanState, Run
+
+NO_ANCESTOR = "(no ancestor)"
 
 
 @dataclass(frozen=True)
 class Groups:
-    """`of_version[v]` is the place in `names` of a version's group."""
+    """`of_version[v]` is the place of a version's group in `keys`, and in their `names`."""
 
+    keys: list[str]
     names: list[str]
     of_version: Array
 
@@ -29,79 +34,87 @@ class GroupHistory:
     strengths: Array
 
 
-def _tag_keys(run: Run, versions: Array) -> Array:
-    tags = run.streams.conditions[run.first_condition[versions]]
+def _tag_codes(run: Run, versions: Array) -> Array:
+    tags = run.streams.conditions[["care", "bits"]][run.first_condition[versions]]
     shift, mask = max(run.decoder.bits - TAG_BITS, 0), (1 << TAG_BITS) - 1
     return np.asarray((tags["care"] >> shift & mask) << TAG_BITS | tags["bits"] >> shift & mask)
 
 
-def _tag_name(run: Run, version: int) -> str:
-    tag = run.rule(version).tag[: run.decoder.bits]
-    names = [name for name, pattern in run.tags.items() if pattern[:TAG_BITS] == tag]
-    return f"{tag} ({names[0]})" if names else tag
-
-
-def _action_keys(run: Run, versions: Array) -> Array:
+def _action_codes(run: Run, versions: Array) -> Array:
     """Hash each version's action names, with the values of those that have named values."""
     actions = run.streams.actions
-    named = np.array([not isinstance(each, Numeric | Pattern) for each in run.schema.actions])
-    codes = (actions["name"].astype(np.int64) + 1 << 32) + np.where(
-        named[actions["name"]], actions["value"], 0
-    ).astype(np.int64)
-    distinct, which = np.unique(codes, return_inverse=True)
+    named = np.array(list(map(has_named_values, run.schema.actions)))[actions["name"]]
+    values = np.where(named, actions["value"] + actions["bits"], 0).astype(np.int64)
+    distinct, which = np.unique((actions["name"].astype(np.int64) << 32) + values, return_inverse=True)
     hashes = np.random.default_rng(0).integers(1 << 63, size=len(distinct), dtype=np.uint64)
     sums = np.cumsum(np.append(np.uint64(0), hashes[which]))
     first = run.first_action[versions]
     return np.asarray(sums[first + run.events["actions"][versions]] - sums[first])
 
 
-def _action_name(run: Run, version: int) -> str:
-    def name(action: Action) -> str:
-        if isinstance(run.schema.action[action.name], Order | Numeric | Pattern):
-            return action.name
-        return f"{action.name} {action.value}"
-
-    return " + ".join(sorted(map(name, run.rule(version).actions))) or "(no action)"
-
-
-def _founder_keys(run: Run, versions: Array) -> Array:
+def _founder_codes(run: Run, versions: Array) -> Array:
     return np.asarray(run.events["founder"][versions])
 
 
-def _founder_name(run: Run, version: int) -> str:
-    founder = int(run.events["founder"][version])
-    return run.name(founder) if founder >= 0 else "(no ancestor)"
+def _annotation_codes(run: Run, versions: Array) -> Array:
+    """A rule has its own `group=` or else its founder's, as written by the latest edit."""
+    events = run.events[["identity", "founder", "episode", "operator"]][versions]
+    edited = [origin.identity for edit in run.edits for origin in edit.origins]
+    model = np.where(np.isin(events["identity"], edited), events["identity"], events["founder"])
+    is_unwritten = (model >= len(run.seed_rules)) & ~np.isin(model, edited)
+    made = events["episode"] + (events["operator"] == Operator.EDIT)
+    edits_before = np.searchsorted([edit.episode for edit in run.edits], made)
+    return np.asarray(np.where(is_unwritten, -1, model) * (len(run.edits) + 1) + edits_before)
 
 
-def _group_name(run: Run, version: int) -> str:
-    return run.rule(version).group or "(no group)"
-
-
-# For each way of grouping: keys that are equal within a group, and a member's name for it.
-GROUPINGS: dict[str, tuple[Callable[[Run, Array], Array], Callable[[Run, int], str]]] = {
-    "tag": (_tag_keys, _tag_name),
-    "group": (_founder_keys, _group_name),
-    "action": (_action_keys, _action_name),
-    "ancestor": (_founder_keys, _founder_name),
+# For each way of grouping, numbers that are equal only within a group.
+_CODES = {
+    "tag": _tag_codes,
+    "group": _annotation_codes,
+    "action": _action_codes,
+    "ancestor": _founder_codes,
 }
+
+
+def _founder_name(run: Run, founder: int) -> str:
+    return run.name(founder) if founder >= 0 else NO_ANCESTOR
+
+
+def ancestor_names(run: Run, state: PlanState) -> dict[int, str]:
+    """Name the ancestor of each identity: as it is in a plan, or else as it was last."""
+    founders = dict(zip(run.events["identity"].tolist(), run.events["founder"].tolist(), strict=True))
+    founders |= {each.identity: int(run.events["founder"][each.version]) for each in state.rules}
+    name = cache(lambda founder: _founder_name(run, founder))
+    return {identity: name(founder) for identity, founder in founders.items()}
 
 
 def groups(run: Run, by: str = "tag") -> Groups:
     """Sort every stored version into a group. Only one member of each is decoded."""
-    keys, name = GROUPINGS[by]
+
+    def key(version: int) -> str:
+        if by == "ancestor":
+            return _founder_name(run, int(run.events["founder"][version]))
+        return key_of(run.rule(version), by, run.blank, run.schema)
+
     versions = np.flatnonzero(run.events["conditions"])
-    _, members, key_of = np.unique(keys(run, versions), return_index=True, return_inverse=True)
-    key_names = [name(run, int(version)) for version in versions[members]]
-    places = {each: place for place, each in enumerate(sorted(set(key_names)))}
+    codes = _CODES[by](run, versions)
+    _, members, code_of = np.unique(codes, return_index=True, return_inverse=True)
+    keys = list(map(key, versions[members].tolist()))
+    places = {each: place for place, each in enumerate(sorted(set(keys)))}
     of_version = np.full(len(run.events), -1)
-    of_version[versions] = np.array([places[each] for each in key_names], int)[key_of]
-    return Groups(list(places), of_version)
+    of_version[versions] = np.array([places[each] for each in keys], int)[code_of]
+    return Groups(list(places), [title_of(each, by, run.tags) for each in places], of_version)
 
 
-def group_history(run: Run, grouped: Groups, plan: int | None = None) -> GroupHistory:
-    """Follow each group in one plan or, with None, in all plans together."""
-    shape = len(run.snapshots), len(grouped.names)
-    cells = run.snapshot_of * shape[1] + grouped.of_version[run.strengths["version"]]
+def group_history(
+    run: Run, grouped: Groups, plan: int | None = None, only: Sequence[int] | None = None
+) -> GroupHistory:
+    """Follow each group, or `only` some, in one plan or, with None, in all plans together."""
+    only = range(len(grouped.keys)) if only is None else only
+    columns = np.full(len(grouped.keys), len(only))  # the last column takes all the others
+    columns[list(only)] = range(len(only))
+    shape = len(run.snapshots), len(only) + 1
+    cells = run.snapshot_of * shape[1] + columns[grouped.of_version][run.strengths["version"]]
     plans = range(run.plans) if plan is None else [plan]
     numbers, noted_at = run.snapshots["plan"], run.snapshots["episode"]
     episodes = np.unique(noted_at[numbers != CHAMPION_PLAN if plan is None else numbers == plan])
@@ -113,6 +126,6 @@ def group_history(run: Run, grouped: Groups, plan: int | None = None) -> GroupHi
             own = np.flatnonzero(numbers == number)
             latest = np.searchsorted(noted_at[own], episodes, side="right") - 1
             summed[latest >= 0] += by_snapshot[own[latest[latest >= 0]]]
-        return summed
+        return summed[:, :-1]
 
     return GroupHistory(episodes, total(None), total(run.strengths["strength"]))

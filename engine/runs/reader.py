@@ -343,6 +343,7 @@ class Run:
             select="first" if ordered else "bid",
             messages=int(messages),
             tags=self.tags,
+            evolve="",  # that was an order for this run alone
             **shared,
         )
 

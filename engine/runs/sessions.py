@@ -13,6 +13,7 @@ from saga.engine.errors import FileError, UsageError
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.learner import Entrant, Learning
 from saga.engine.play.seating import check_seating
+from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.rules.plan import Plan
@@ -209,7 +210,7 @@ def set_up(setup: Setup, world: World) -> Learning:
 
     def entrant(side: str) -> Entrant:
         own, played = setup.of_side(side), world.for_side(side).against(fixed)
-        seeds = [read_plan(text, played)[0] for text in own.seeds]
+        seeds = with_others_locked([read_plan(text, played)[0] for text in own.seeds], world.schema)
         return Entrant(
             played if learner.refits else played.without_held_out(), seeds, own.parameters
         )

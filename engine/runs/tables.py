@@ -13,9 +13,10 @@ from saga.engine.analysis.wording import bare_text
 from saga.engine.errors import UsageError
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.records import Array
+from saga.engine.rules.grouping import GROUPINGS
 from saga.engine.rules.plan import Rule
 from saga.engine.runs.events import OPERATORS, Operator
-from saga.engine.runs.groups import GROUPINGS, Groups, group_history, groups
+from saga.engine.runs.groups import Groups, group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
 

@@ -30,6 +30,7 @@ COMMANDS = {
     "inspect": "inspecting:INSPECT",
     "eras": "eras:ERAS",
     "explain": "explain:EXPLAIN",
+    "groups": "groups:GROUPS",
     "diff": "comparing:DIFF",
     "edit": "comparing:EDIT",
     "sweep": "sweeping:SWEEP",

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import Run
-from saga.engine.runs.groups import GROUPINGS
+from saga.engine.rules.grouping import GROUPINGS
 from saga.engine.runs.tables import VIEWS, table
 from saga.engine.spreadsheets import write_csv
 from saga_gui.cli.command import Command, add_run_side

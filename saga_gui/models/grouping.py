@@ -1,62 +1,155 @@
-"""A run's groups, as the Groups panel shows them."""
+"""The examined plan in groups, the chosen group, and what the user does to it."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
 
-from saga.engine.records import Array
-from saga.engine.runs.groups import group_history, groups
-from saga.engine.runs.reader import PlanState, Run
-from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
-from saga_gui.models.tables import Column, Table, numbers, rule_body
+from saga.engine.analysis import steering
+from saga.engine.errors import UsageError
+from saga.engine.grouped import Grouped, grouped_state
+from saga.engine.rules.grouping import Group, title_of
+from saga_gui.models.browser import Browser
+from saga_gui.models.changes import Change, Signal
+from saga_gui.models.document import Document
+from saga_gui.models.examiner import SUBJECT, Examiner
+from saga_gui.models.wording import plan_name
+
+# What can make the groups, or the chosen one, another.
+GROUPS = SUBJECT | Change.GROUP | Change.RULES | Change.LINE
 
 
 class Grouping:
-    """The groups of one plan over a whole run. A group's key is its place in `names`."""
+    def __init__(
+        self,
+        changed: Signal[Change],
+        revealed: Signal[tuple[int, int]],
+        document: Document,
+        browser: Browser,
+        examiner: Examiner,
+    ) -> None:
+        self._changed, self._revealed = changed, revealed
+        self._document, self._browser, self._examiner = document, browser, examiner
+        self._picked_way: str | None = None
+        self._has_tags = False  # some plan of this run or text had more than one
+        self._key: str | None = None  # of the group last chosen
+        self._grouped: Grouped | None = None
+        self._edited: tuple[str, int] | None = None  # a text before an edit, and a rule to show
+        changed.connect(self._hear)
 
-    def __init__(self, run: Run, by: str, plan: int) -> None:
-        self.run, self._groups = run, groups(run, by)
-        self.names = self._groups.names
-        self._history = group_history(run, self._groups, plan)
-        self._usual_size = self._history.sizes.sum(axis=0)
+    @property
+    def is_of_editor(self) -> bool:
+        return self._browser.selection.source == "editor"
 
-    def of_rules(self, state: PlanState) -> Array:
-        """Give the group of each of a plan's rules."""
-        return self._groups.of_version[[each.version for each in state.rules]]
+    @property
+    def title(self) -> str:
+        return self._document.name if self.is_of_editor else plan_name(self._browser.selection.plan)
 
-    def drawn(self, state: PlanState, chosen: int | None) -> list[int]:
-        """Pick the groups that get a curve: the chosen one, and the largest, now or ever."""
-        now = np.bincount(self.of_rules(state), minlength=len(self.names))
-        order = np.lexsort((-self._usual_size, -now))
-        largest = [int(key) for key in order[:MOST_CURVES] if now[key] or self._usual_size[key]]
-        return largest if chosen is None or chosen in largest else [*largest[:-1], chosen]
+    @property
+    def has_rules(self) -> bool:
+        source = self._document.checked.plan if self.is_of_editor else self._browser.shown
+        return bool(source and source.rules)
 
-    def table(self, state: PlanState, drawn: list[int]) -> Table:
-        own, count = self.of_rules(state), len(self.names)
-        sizes = np.bincount(own, minlength=count)
-        strengths = np.bincount(own, [each.rule.strength for each in state.rules], count)
-        colours = {key: colour for colour, key in enumerate(drawn)}
-        columns = [
-            Column("Group", self.names.__getitem__, 12, colour=colours.get, grows=True),
-            numbers("Rules", sizes, 6),
-            numbers("Strength", strengths, 8, ".4g"),
-        ]
-        order = np.lexsort((-self._usual_size, -sizes))
-        return Table(columns, order[(sizes + self._usual_size)[order] > 0])
+    @property
+    def grouped(self) -> Grouped | None:
+        if self._grouped is None and self.has_rules:
+            self._grouped = self._by(self._picked_way or "tag")
+            self._has_tags |= len(self._grouped.groups) > 1
+            if not (self._picked_way or self._has_tags):
+                self._grouped = self._by("action")
+        return self._grouped
 
-    def members(self, state: PlanState, group: int) -> Table:
-        """List a group's rules by their places in the plan."""
-        rules = state.rules
-        columns = [
-            Column("Member", lambda place: self.run.name(rules[place].identity), 8),
-            Column("Says", lambda place: rule_body(self.run, rules[place].rule), 30, grows=True),
-        ]
-        return Table(columns, np.flatnonzero(self.of_rules(state) == group))
+    def _by(self, way: str) -> Grouped:
+        run, state = self._browser.run, self._browser.shown
+        if run and state and not self.is_of_editor:
+            return grouped_state(run, state, way)
+        written = self._examiner.written()
+        return Grouped(written.plan, written.schema, way)
 
-    def chart(self, drawn: list[int], chosen: int) -> Chart:
-        episodes, last, curves = self._history.episodes, self.run.status.episodes, []
-        for colour, key in enumerate(drawn):
-            sizes = self._history.sizes[:, key]
-            moved = np.diff(sizes, prepend=-1) != 0
-            line = steps(episodes[moved], sizes[moved].astype(float), last)
-            curves.append(Curve("", *line, colour, key, faint=key != chosen, title=self.names[key]))
-        curves.sort(key=lambda curve: not curve.faint)  # the chosen one on top
-        return chart(self.run, "Rules in the group", curves)
+    def selected_places(self, grouped: Grouped) -> list[int]:
+        return self._examiner.places(grouped.plan, grouped.identities)
+
+    def chosen(self, grouped: Grouped) -> Group:
+        """Give the group last chosen, which may be empty now, unless other rules are selected."""
+        selected = [grouped.keys[place] for place in self.selected_places(grouped)]
+        if selected and self._key not in selected:
+            self._key = selected[0]
+        key = self._key or grouped.groups[0].key
+        empty = Group(grouped.by, key, title_of(key, grouped.by, grouped.plan.tags))
+        return next((group for group in grouped.groups if group.key == key), empty)
+
+    def group_by(self, way: str) -> None:
+        self._picked_way, self._grouped, self._key = way, None, None
+        self._changed.emit(Change.GROUP)
+
+    def choose(self, key: str) -> None:
+        """Select a group's rules."""
+        if grouped := self.grouped:
+            self._key, self._picked_way = key, grouped.by
+            self.select([place for place, own in enumerate(grouped.keys) if own == key])
+            self._changed.emit(Change.GROUP)
+
+    def select(self, places: list[int]) -> None:
+        if places and self.grouped:
+            self._examiner.select(self.grouped.plan, self.grouped.identities, places)
+        else:
+            self._browser.select(rules=())
+
+    def in_hand(self) -> tuple[Grouped, Group]:
+        """Give the group to act on, or raise the reason that there is none."""
+        if self.is_of_editor and not self._document.is_checked:
+            raise UsageError("The text has changed since it was checked. Try again.")
+        if not (grouped := self.grouped):
+            raise UsageError("There are no rules to group.")
+        if not (group := self.chosen(grouped)).places:
+            raise UsageError(f"{self.title} has no rule in {group.title}. Choose another group.")
+        return grouped, group
+
+    def switches(self) -> dict[str, bool]:
+        """Say whether the chosen group is `locked`, `off` and `alone`."""
+        if not (grouped := self.grouped):
+            return {}
+        group = self.chosen(grouped)
+        rules = [grouped.plan.rules[place] for place in group.places]
+        flags = {f: bool(rules) and all(getattr(r, f) for r in rules) for f in ("locked", "off")}
+        return flags | {"alone": steering.is_alone(grouped.plan, group)}
+
+    def is_in_editor(self, grouped: Grouped) -> bool:
+        """Say whether the editor holds this very plan, so that its text can take an edit."""
+        written = self._document.checked.plan if self._document.is_checked else None
+        return written is not None and (written.world, written.rules) == (
+            grouped.plan.world,
+            grouped.plan.rules,
+        )
+
+    def turn(self, group: Group, switch: str, on: bool) -> None:
+        if switch == "alone":
+            way = "group" if group.by == "ancestor" else group.by
+            self._edit(group, partial(steering.evolving_alone, group=group, on=on), way)
+        else:
+            self._edit(group, partial(steering.with_flag, group=group, flag=switch, on=on), group.by)
+
+    def name(self, grouped: Grouped, group: Group, name: str) -> None:
+        plan = self._document.checked.plan if self.is_in_editor(grouped) else None
+        how = {"plan": plan or grouped.plan, "schema": grouped.schema}
+        way = "tag" if group.by == "tag" else "group"
+        self._edit(group, partial(steering.with_name, group=group, name=name, **how), way)
+
+    def _edit(self, group: Group, change: Callable[[str], str], way: str) -> None:
+        """Change the editor's text, which must hold the group's plan, in one step to undo."""
+        before = self._document.text
+        self._document.rework(change)
+        self._edited = before, group.places[0]
+        self._browser.select(source="editor")
+        self.group_by(way)
+        self._document.check()
+
+    def _hear(self, change: Change) -> None:
+        if change & SUBJECT:
+            self._grouped = None
+        if change & (Change.RUN | Change.DOCUMENT):
+            self._key, self._has_tags, self._edited = None, False, None
+        checked = self._document.checked
+        if change & Change.CHECK and self._edited and checked.text != self._edited[0]:
+            (_, place), self._edited = self._edited, None
+            for rule in checked.plan.rules[place : place + 1] if checked.plan else ():
+                self._revealed.emit((rule.line or 1, 1))
+                self._browser.select_written(rule)

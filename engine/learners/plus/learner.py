@@ -15,7 +15,8 @@ from saga.engine.worlds.world import World
 
 
 def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
-    if answers_of(world):
+    # Induction finds rules for every answer at once, so it cannot keep to one group.
+    if answers_of(world) and not any(each.evolve for each in seeds):
         return Learning(induce_until, new_induction(world, seeds, values, seed))
     return Learning(search_until, new_search(world.without_held_out(), seeds, values, seed))
 

@@ -1,88 +1,109 @@
-"""Rules in groups: each group's size over the run, and its members."""
+"""Rules in groups: the tree of tags, each group's history, its members, and steering it."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton, QWidget
 
-from saga.engine.runs.groups import GROUPINGS
-from saga.engine.runs.reader import Run
-from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.grouping import Grouping
+from saga.engine.counting import counted
+from saga.engine.rules.grouping import GROUPINGS
+from saga_gui.models.changes import Change
+from saga_gui.models.group_lists import (
+    MEASURES,
+    Past,
+    groups_table,
+    largest,
+    listing,
+    members_table,
+)
+from saga_gui.models.grouping import GROUPS, Grouping
 from saga_gui.models.wording import followed_plan_name
+from saga_gui.views import widgets
+from saga_gui.views.group_menu import BUTTONS, SWITCHES
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
 from saga_gui.views.table import TableView
-from saga_gui.views.widgets import boxed, column, label, picker, row, split
 
+NO_RULES = "No rules to group. Write or mend some, press Run (F5), or go to a later episode."
 _TITLES = {"tag": "tag (the message awaited)", "group": "[group=]", "ancestor": "seed ancestor"}
 
 
+class WayPicker(widgets.Picker):
+    def __init__(self, grouping: Grouping) -> None:
+        super().__init__("Group by")
+        widgets.offer(self, {_TITLES.get(way, way): way for way in GROUPINGS}, "tag")
+        self.activated.connect(lambda: grouping.group_by(self.currentData()))
+
+    def show_way(self, way: str) -> None:
+        self.setCurrentIndex(self.findData(way))
+
+
 class GroupsPanel(Panel):
-    name, area, follows = "Groups", "bottom", SHOWN_PLAN | Change.RULES
-    keys = "Ctrl+6"
-    hint = "No rules to group yet. Press Run (F5) or, in a run, move the slider to a later episode."
+    name, area, follows, keys, hint = "Groups", "bottom", GROUPS, "Ctrl+6", NO_RULES
 
     def build(self) -> QWidget:
-        self.by = picker("Group by")
-        for way in GROUPINGS:
-            self.by.addItem(_TITLES.get(way, way), way)
-        self.by.activated.connect(self._pick_way)
-        self._way: str | None = None  # once the user has picked one
-        self.groups, self.members = (
-            TableView("Groups"),
-            TableView("Members", several=True, wraps=True),
+        grouping = self.bench.grouping
+        self._past: Past | None = None
+        self.by, self.measure = WayPicker(grouping), widgets.picker("What to plot")
+        self.measure.addItems(MEASURES)
+        self.measure.activated.connect(lambda: self.hear(Change.GROUP))
+        self.groups = TableView("Groups")
+        self.members = TableView("Members", several=True, wraps=True)
+        self.plot, self.caption = Plot(self.browser), widgets.label()
+        self.caption.setMinimumWidth(1)
+        self.groups.horizontalHeader().setToolTip(
+            "Holds: the rules of the narrower tags that a tag covers, as 1##1 does 1#11. "
+            "Strength: the mean of the group's rules."
         )
-        self.plot = Plot(self.browser)
-        self.groups.picked_one.connect(self._pick_group)
+        self.groups.picked_one.connect(self._pick)
         # A group may be marked for just one of its rules, and then a click moves no mark.
-        self.groups.clicked.connect(lambda at: self._pick_group(self.groups.key(at)))
-        self.plot.curve_picked.connect(self._pick_group)
-        self.members.picked.connect(self._pick_rules)
-        self._chosen: str | None = None  # by name, since keys shift as a run finds new groups
-        self._plan: int | None = None
-        listing = column(row(label("Group by"), self.by, grow=1), self.groups, grow=1)
-        parts = {boxed(listing, 4): 25, boxed(column(self.plot), 4): 40}
-        return split("groups", parts | {boxed(column(self.members), 4): 35})
+        self.groups.clicked.connect(lambda at: self._pick(self.groups.key(at)))
+        self.plot.curve_picked.connect(self._pick)
+        self.members.picked.connect(grouping.select)
+        self.buttons = {name: self._button(name) for name in BUTTONS}
+        self.graph = widgets.button("Graph", lambda: self.commands.actions["Group graph"].trigger())
+        self.graph.setToolTip("See which group activates which.")
+        choices = widgets.label("Group by"), self.by, self.measure
+        heading = widgets.row(*choices, self.caption, *self.buttons.values(), self.graph, grow=3)
+        body = widgets.split("groups", {self.groups: 27, self.plot: 38, self.members: 35})
+        return widgets.boxed(widgets.column(heading, body, grow=1), 4)
+
+    def _button(self, name: str) -> QToolButton:
+        tool = QToolButton()
+        tool.setDefaultAction(self.commands.actions[name])
+        tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return tool
 
     def draw(self, changed: Change) -> bool:
-        run, state, plan = self.browser.run, self.browser.shown, self.browser.followed_plan
-        if run is None or state is None or not state.rules:
+        grouping, run = self.bench.grouping, self.browser.run
+        if changed & Change.HISTORY:
+            self._past = None
+        if not (grouped := grouping.grouped):
             return False
-        if changed & Change.HISTORY or plan != self._plan:
-            self._grouping, self._plan = self._grouped(run, plan), plan
-        self._state, grouping, chosen = state, self._grouping, set(self.browser.selection.rules)
-        places = [place for place, each in enumerate(state.rules) if each.identity in chosen]
-        own = grouping.of_rules(state)
-        group = grouping.names.index(self._chosen) if self._chosen in grouping.names else None
-        if places and group not in own[places]:
-            group = int(own[places[0]])
-        elif group is None:
-            group = grouping.drawn(state, None)[0]
-        self._chosen, drawn = grouping.names[group], grouping.drawn(state, group)
+        past, chosen = self._past_by(grouped.by), grouping.chosen(grouped)
+        self._listed = listing(grouped, None if grouping.is_of_editor else past, chosen)
+        row = [each.key for each in self._listed].index(chosen.key)
+        drawn = largest(self._listed, row)
 
-        self.groups.show_table(grouping.table(state, drawn))
-        self.groups.mark([group])
-        self.members.show_table(grouping.members(state, group))
-        self.members.mark(places)
-        self.plot.show_chart(
-            grouping.chart(drawn, group), f"Sizes in {followed_plan_name(self.browser)}"
-        )
+        self.by.show_way(grouped.by)
+        sizes = counted(len(grouped.plan.rules), "rule"), counted(len(grouped.groups), "group")
+        self.caption.setText(f" {grouping.title}: {' in '.join(sizes)}")
+        self.groups.show_table(groups_table(grouped, self._listed, drawn))
+        self.groups.mark([row])
+        self.members.show_table(members_table(grouped, chosen, run))
+        self.members.mark(grouping.selected_places(grouped))
+        for switch, on in grouping.switches().items():
+            self.commands.actions[SWITCHES[switch]].setChecked(on)
+        self.plot.setVisible(past is not None)
+        self.measure.setVisible(past is not None)
+        if past:
+            chart = past.chart(self._listed, drawn, row, self.measure.currentText())
+            self.plot.show_chart(chart, f"In {followed_plan_name(self.browser)}")
         return True
 
-    def _grouped(self, run: Run, plan: int) -> Grouping:
-        grouping = Grouping(run, way := self._way or "tag", plan)
-        if self._way is None and len(grouping.names) == 1:  # all await the same message
-            grouping = Grouping(run, way := "action", plan)
-        self.by.setCurrentIndex(self.by.findData(way))
-        return grouping
+    def _past_by(self, way: str) -> Past | None:
+        run, plan, past = self.browser.run, self.browser.followed_plan, self._past
+        if not (past and (past.run, past.by, past.plan) == (run, way, plan)):
+            self._past = Past(run, way, plan) if run else None
+        return self._past
 
-    def _pick_way(self) -> None:
-        self._way = self.by.currentData()
-        self.hear(Change.HISTORY)
-
-    def _pick_group(self, group: int) -> None:
-        self._chosen = self._grouping.names[group]
-        self._pick_rules(self._grouping.members(self._state, group).keys.tolist())
-        self.hear(Change.RULES)
-
-    def _pick_rules(self, places: list[int]) -> None:
-        identities = (self._state.rules[place].identity for place in places)
-        self.browser.select(rules=tuple(dict.fromkeys(identities)))
+    def _pick(self, row: int) -> None:
+        self.bench.grouping.choose(self._listed[row].key)

@@ -1,0 +1,144 @@
+"""Which group of rules activates which: counted over frozen play, or read from a trace.
+
+A rule that acts is activated by the rule that posted the first message to fit its tag. That is
+also so of a rule that tests no message, which merely follows.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.analysis.survey import MOST_EPISODES, SURVEY_EPISODES, Progress
+from saga.engine.dice import EVALUATION
+from saga.engine.errors import UsageError
+from saga.engine.jit import by_reference, compiled, kernel, prepared
+from saga.engine.pacing import Pace
+from saga.engine.play.episode import frozen_cycle, play_episode, think
+from saga.engine.play.frozen import set_up_game
+from saga.engine.play.game import Game, with_compiled_world
+from saga.engine.play.traces import Episode, Move
+from saga.engine.records import Array, assign
+from saga.engine.rules.arrays import TAG_SLOT
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Plan, Rule
+from saga.engine.worlds.world import World
+
+MOST_GROUPS = 4000
+_START = -1  # the last row of the counts
+
+KeyOf = Callable[[Move, int], str]  # the group of the rule at a place in a move's plan
+
+
+class Activation(NamedTuple):
+    """`source` is None for the message that starts an episode, or that the world posts."""
+
+    source: str | None
+    target: str
+    times: int
+    awaited: int  # how many of those times the rule tested the message
+
+
+@by_reference
+class _Counts(NamedTuple):
+    game: Game
+    group_of: Array  # each rule's number
+    posters: Array  # the group that posted each message on the list
+    heard: Array  # that list, as it was before this cycle
+    times: Array  # [source, target, whether it was awaited]
+
+
+@kernel
+def _cycle_and_count(counts: _Counts) -> None:
+    game, heard = counts.game, counts.heard
+    if game.board.turn.seat:
+        frozen_cycle(game)
+        return
+    if game.plans[0].wired and not game.referee.cycle:
+        counts.posters[0] = _START
+    for place in range(game.seats[0].messages):
+        assign(heard[place], game.messages[0, place])
+    frozen_cycle(game)
+    acting = game.candidates[: game.referee.candidates]
+    for actor in acting:
+        place = 0
+        while heard[place].bits != actor.heard.bits or heard[place].wild != actor.heard.wild:
+            place += 1
+        awaited = int(game.rules.conditions[actor.rule, TAG_SLOT].care != 0)
+        counts.times[counts.posters[place], counts.group_of[actor.rule], awaited] += 1
+    for place in range(min(len(acting), game.seats[0].messages)):
+        counts.posters[place] = counts.group_of[acting[place].rule]
+
+
+@kernel
+def _decide(counts: _Counts) -> None:
+    game = counts.game
+    think(game, game.plans[game.seats[game.board.turn.seat].plan], _cycle_and_count, counts)
+
+
+def _play(counts: _Counts, first: int, end: int) -> None:
+    for case in range(first, end):
+        counts.posters[0] = _START
+        play_episode(counts.game, EVALUATION, case, _decide, counts)
+
+
+def count_activations(
+    plan: Plan,
+    world: World,
+    keys: Sequence[str],
+    episodes: int = SURVEY_EPISODES,
+    seed: int = 1,
+    on_progress: Progress = lambda share: None,
+) -> list[Activation]:
+    """Play the cases of `saga eval`, and list the commonest first. `keys` are the rules' groups."""
+    names, group_of = np.unique(np.array(keys, object), return_inverse=True)
+    if len(names) > MOST_GROUPS:
+        raise UsageError(f"Activations are counted for up to {MOST_GROUPS:,} groups. Group otherwise.")
+    if not 1 <= episodes <= MOST_EPISODES:
+        raise UsageError(f"Give from 1 to {MOST_EPISODES:,} episodes, not {episodes:,}.")
+    game = with_compiled_world(set_up_game(plan, world, seed, None, compiled(measure_plan)))
+    times, heard = np.zeros((len(names) + 1, len(names), 2), np.int64), game.messages[0].copy()
+    counts = _Counts(game, group_of, np.zeros(len(heard), np.int64), heard, times)
+    play, pace, done = prepared(_play, counts, 0, 0), Pace(), 0
+    while done < episodes:
+        with pace as batch:
+            play(counts, done, done := min(done + batch, episodes))
+        on_progress(done / episodes)
+    sources = [*names, None]
+    pairs = (divmod(pair, len(names)) for pair in np.unique(np.flatnonzero(times) // 2).tolist())
+    return _commonest_first(
+        Activation(sources[a], names[b], int(times[a, b].sum()), int(times[a, b, 1]))
+        for a, b in pairs
+    )
+
+
+def traced_activations(
+    episodes: Iterable[Episode], key_of: KeyOf, move: int | None = None
+) -> list[Activation]:
+    """Count the activations of traced episodes, or of one move of each."""
+    times, awaited = Counter[tuple[str | None, str]](), Counter[tuple[str | None, str]]()
+    for episode in episodes:
+        for each in episode.moves if move is None else episode.moves[move : move + 1]:
+            for source, target, is_awaited in _handovers(episode, each, key_of):
+                times[source, target] += 1
+                awaited[source, target] += is_awaited
+    return _commonest_first(Activation(*pair, times[pair], awaited[pair]) for pair in times)
+
+
+def _handovers(episode: Episode, move: Move, key_of: KeyOf) -> Iterator[tuple[str | None, str, bool]]:
+    for cycle in () if move.seat else move.cycles:
+        for place in cycle.acting:
+            rule = cycle.plan.rules[place]
+            heard = zip(cycle.messages, cycle.posters, strict=False)
+            poster = next((poster for message, poster in heard if _fits(rule, message)), None)
+            source = key_of(episode.moves[poster.move], poster.rule) if poster else None
+            yield source, key_of(cycle, place), bool(rule.awaited.strip("#"))
+
+
+def _fits(rule: Rule, message: str) -> bool:
+    return all(a == b or "#" in (a, b) for a, b in zip(rule.awaited, message, strict=False))
+
+
+def _commonest_first(activations: Iterable[Activation]) -> list[Activation]:
+    return sorted(activations, key=lambda each: (-each.times, each.source or "", each.target))

@@ -1,0 +1,106 @@
+"""Naming, locking and confining a group, as the smallest edits of its plan's text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from saga.engine.errors import UsageError
+from saga.engine.names import fold
+from saga.engine.rules.grouping import FENCES, Group, tag_name
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import INTERNAL, Pattern, Schema
+from saga.engine.rules.tuples import PATTERN
+from saga.grammar import parse
+from saga.grammar.edits import apply_edits, insert_line, set_annotation, set_flag, set_setting
+from saga.grammar.problems import TextEdit
+from saga.grammar.spelling import spell_name, spell_value
+from saga.grammar.tree import RuleNode, SettingsNode, Statement, TagNode
+
+LONGEST_NAME = 200
+
+
+def _rules(text: str) -> list[Statement]:
+    return [each for each in parse(text).statements if isinstance(each.node, RuleNode)]
+
+
+def _members(text: str, group: Group) -> list[Statement]:
+    return list(map(_rules(text).__getitem__, group.places))
+
+
+def with_flag(text: str, group: Group, flag: str, on: bool = True) -> str:
+    """Give a group's rules `locked`, `pinned` or `off`, or take it away."""
+    edits = (edit for rule in _members(text, group) for edit in set_flag(rule, flag, on))
+    return apply_edits(text, edits)
+
+
+def with_name(text: str, group: Group, name: str, plan: Plan, schema: Schema) -> str:
+    """Name a tag by a `tag` line, and any other group by `[group=]` on each of its rules."""
+    name = " ".join(name.split())
+    if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+        raise UsageError(f"A group's name has from 1 to {LONGEST_NAME} printable characters.")
+    was_alone = is_alone(plan, group)
+    if group.by == "tag":
+        text = apply_edits(text, _naming_tag(text, group.key, name, plan, schema))
+    else:
+        text = apply_edits(text, (set_annotation(r, "group", name) for r in _members(text, group)))
+        group = replace(group, key=name) if group.by == "group" else group
+    return _with_evolve(text, f"{group.by}:{group.key}") if was_alone else text
+
+
+def _naming_tag(text: str, tag: str, name: str, plan: Plan, schema: Schema) -> Iterator[TextEdit]:
+    old, spelled = tag_name(tag, plan.tags), spell_name(name)
+    if PATTERN.fullmatch(name):
+        raise UsageError(f'"{name}" reads as a pattern. Use a word instead.')
+    if any(fold(name) == fold(other) and other != old for other in plan.tags):
+        raise UsageError(f'Another tag is called "{name}". Choose another name.')
+    statements = parse(text).statements
+    if old is None:
+        yield _below_the_settings(text, f"tag {spelled} = {tag}")
+        return
+    patterns = [each for each in (*schema.sensors, *schema.actions) if isinstance(each, Pattern)]
+    owners = {fold(INTERNAL), *(fold(each.name) for each in patterns)}
+    for statement in statements:
+        node, uses = statement.node, []
+        if isinstance(node, TagNode):
+            uses = [node.name]
+        elif isinstance(node, RuleNode):
+            tuples = (each.terms for each in (*node.conditions, *node.actions))
+            uses = [t[-1] for t in tuples if len(t) == 1 or fold(t[0].whole) in owners]
+        for term in uses:
+            is_another = term.whole != old and term.whole in plan.tags
+            if fold(term.whole) == fold(old) and not is_another:
+                yield statement.edit(term.span, spelled)
+
+
+def is_alone(plan: Plan, group: Group) -> bool:
+    """Say whether a plan lets only this group evolve."""
+    names = group.key, *(name for name, tag in plan.tags.items() if tag == group.key)
+    return fold(plan.evolve) in {fold(f"{group.by}:{name}") for name in names}
+
+
+def evolving_alone(text: str, group: Group, on: bool = True) -> str:
+    """Let only one group learn, or all again. An ancestor's line first becomes a `group=`."""
+    if on and group.by not in FENCES:
+        name = f"line of {group.key}"
+        text = apply_edits(text, (set_annotation(r, "group", name) for r in _members(text, group)))
+        group = replace(group, by="group", key=name)
+    return _with_evolve(text, f"{group.by}:{group.key}" if on else None)
+
+
+def _with_evolve(text: str, value: str | None) -> str:
+    for statement in parse(text).statements:
+        if isinstance(node := statement.node, SettingsNode) and node.keyword == "select":
+            return apply_edits(text, set_setting(statement, "evolve", value))
+    line = f"select {Plan().select} evolve={spell_value(value or '')}"
+    return apply_edits(text, [_below_the_settings(text, line)] * bool(value))
+
+
+def _below_the_settings(text: str, line: str) -> TextEdit:
+    first_rule = _rules(text)[0].line
+    above = [each.end_line for each in parse(text).statements if each.node and each.line < first_rule]
+    return insert_line(text, max(above, default=0) + 1, line)
+
+
+def only(plan: Plan, group: Group) -> Plan:
+    """Give a plan of just one group, which plays by the same settings."""
+    rules = tuple(plan.rules[place] for place in group.places)
+    return replace(plan, rules=rules, evolve="", header=(), footer=())

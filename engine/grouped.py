@@ -1,0 +1,145 @@
+"""A plan's groups, as callers ask for them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from saga.engine.analysis import steering
+from saga.engine.analysis.activations import Activation, count_activations, traced_activations
+from saga.engine.analysis.survey import SURVEY_EPISODES, Progress
+from saga.engine.errors import UsageError
+from saga.engine.export import export
+from saga.engine.names import spellings, suggestion
+from saga.engine.play.traces import Episode, Move
+from saga.engine.rules.grouping import GROUPINGS, Group, find_group, group_rules, key_of
+from saga.engine.rules.loading import PlanFile
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.file import is_run_file
+from saga.engine.runs.groups import NO_ANCESTOR, ancestor_names
+from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.runs.reader import PlanState, Run
+from saga.engine.runs.tables import plan_number
+from saga.engine.sources import Options, Source, Where, read_plans
+from saga.engine.worlds import Trust
+
+
+@dataclass(frozen=True, eq=False)
+class Grouped:
+    """A plan in groups. The methods that steer one give the plan's new text, and change nothing.
+
+    They take a Group, its key or its tag's name.
+    """
+
+    plan: Plan
+    schema: Schema
+    by: str = "tag"
+    identities: tuple[int, ...] = ()  # of its rules, if it is a run's
+    ancestors: Mapping[int, str] = field(default_factory=dict, repr=False)  # by identity
+    written: str | None = field(default=None, repr=False)  # its text, if it came from one
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """The largest first, with each tag followed by those that it holds."""
+        ancestors = [self.ancestors.get(each, NO_ANCESTOR) for each in self.identities]
+        return group_rules(self.plan, self.schema, self.by, ancestors)
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The group of each rule."""
+        by_place = {place: group.key for group in self.groups for place in group.places}
+        return tuple(by_place[place] for place in range(len(by_place)))
+
+    @cached_property
+    def text(self) -> str:
+        return export(self.plan, self.schema) if self.written is None else self.written
+
+    def find(self, group: Group | str) -> Group:
+        return group if isinstance(group, Group) else find_group(self.groups, group, self.plan.tags)
+
+    def activations(
+        self,
+        episodes: int = SURVEY_EPISODES,
+        seed: int = 1,
+        world: Where | None = None,
+        trust: Trust = False,
+        on_progress: Progress = lambda share: None,
+    ) -> list[Activation]:
+        """Count how often each group activates each other in frozen play."""
+        (plan,), built = read_plans([self.plan], world, None, trust)
+        return count_activations(plan, built, self.keys, episodes, seed, on_progress)
+
+    def activations_in(self, episodes: Sequence[Episode], move: int | None = None) -> list[Activation]:
+        """Count them in traced episodes, of this plan or of its run, or in one move of each."""
+        return traced_activations(episodes, self._key_in, move)
+
+    def _key_in(self, move: Move, place: int) -> str:
+        if self.by != "ancestor":
+            return key_of(move.plan.rules[place], self.by, self.plan, self.schema)
+        if move.identities:
+            return self.ancestors.get(move.identities[place], NO_ANCESTOR)
+        return self.keys[place]
+
+    def named(self, group: Group | str, name: str) -> str:
+        return steering.with_name(self.text, self.find(group), name, self.plan, self.schema)
+
+    def locked(self, group: Group | str, on: bool = True) -> str:
+        return steering.with_flag(self.text, self.find(group), "locked", on)
+
+    def switched_off(self, group: Group | str, on: bool = True) -> str:
+        return steering.with_flag(self.text, self.find(group), "off", on)
+
+    def evolving_alone(self, group: Group | str, on: bool = True) -> str:
+        return steering.evolving_alone(self.text, self.find(group), on)
+
+    def only(self, group: Group | str) -> Plan:
+        """Give a plan of just one group, to export or to use as a seed."""
+        return steering.only(self.plan, self.find(group))
+
+
+def grouped_state(run: Run, state: PlanState, by: str) -> Grouped:
+    identities = tuple(each.identity for each in state.rules)
+    ancestors = ancestor_names(run, state) if by == "ancestor" else {}
+    return Grouped(state.plan, run.schema, by, identities, ancestors)
+
+
+def groups_of(
+    source: Source | Run,
+    by: str = "tag",
+    *,
+    plan: int | str | None = None,
+    episode: int | None = None,
+    world: Where | None = None,
+    options: Options = None,
+    trust: Trust = False,
+) -> Grouped:
+    """Group a plan, a rule file, or a run's best plan. That of a run needs no world.
+
+    `plan` is another of the run's, counted from 1, and `episode` an earlier time.
+    """
+    if not (ways := spellings(by, GROUPINGS)):
+        raise UsageError(f'There is no grouping "{by}". {suggestion(by, GROUPINGS)}')
+    if isinstance(source, str | Path) and is_run_file(Path(source)):
+        source = Run(source)
+    if isinstance(source, Run):
+        if world or options:
+            raise UsageError("A run's plan is grouped in its own world. Export it to try another.")
+        return grouped_state(source, _state_of(source, plan, episode), ways[0])
+    if plan is not None or episode is not None:
+        raise UsageError("Only a run has several plans and episodes to choose from.")
+    (read,), built = read_plans([source], world, options, trust)
+    is_as_written = not (isinstance(source, Plan) or world or options) and Path(str(source)).is_file()
+    text = PlanFile.open(str(source)).text if is_as_written else None
+    return Grouped(read, built.schema, ways[0], written=text)
+
+
+def _state_of(run: Run, plan: int | str | None, episode: int | None) -> PlanState:
+    number, last = CHAMPION_PLAN if plan is None else plan_number(run, str(plan)), run.status.episodes
+    if episode is not None and not 0 <= episode <= last:
+        raise UsageError(f"{run.path} has episodes 0 to {last:,}, not {episode:,}.")
+    is_best = number == CHAMPION_PLAN and episode is None
+    state = run.best() if is_best else run.plan_at(number, last if episode is None else episode)
+    if state is None:
+        raise UsageError(f"{run.path} has no such plan by then. Give a later episode.")
+    return state

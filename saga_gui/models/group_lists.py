@@ -1,0 +1,101 @@
+"""What the Groups panel shows: the groups, one's members, and their history in a run."""
+
+import numpy as np
+
+from saga.engine.export import actions_text, conditions_text
+from saga.engine.grouped import Grouped
+from saga.engine.records import Array
+from saga.engine.rules.grouping import Group
+from saga.engine.runs.groups import group_history, groups
+from saga.engine.runs.reader import Run
+from saga.grammar.tree import FLAGS
+from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
+from saga_gui.models.tables import Column, Table, numbers
+
+MEASURES = "Rules in the group", "Mean strength", "Total strength"
+
+
+class Past:
+    """The groups of one plan over a whole run."""
+
+    def __init__(self, run: Run, by: str, plan: int) -> None:
+        self.run, self.by, self.plan, self._groups = run, by, plan, groups(run, by)
+        self._places = {key: place for place, key in enumerate(self._groups.keys)}
+        versions = run.strengths["version"][(run.snapshots["plan"] == plan)[run.snapshot_of]]
+        usual = np.bincount(self._groups.of_version[versions])
+        order = np.argsort(-usual, kind="stable")[: np.count_nonzero(usual)]
+        # All that it ever had, the usually largest first.
+        self.groups = [Group(by, self._groups.keys[n], self._groups.names[n]) for n in order]
+
+    def chart(self, listed: list[Group], drawn: list[int], chosen: int, measure: str) -> Chart:
+        known = [row for row in drawn if listed[row].key in self._places]
+        only = [self._places[listed[row].key] for row in known]
+        history = group_history(self.run, self._groups, self.plan, only)
+        sizes, sums = history.sizes.astype(float), history.strengths
+        means = np.divide(sums, sizes, out=np.full(sums.shape, np.nan), where=sizes > 0)
+        values, curves = (sizes, means, sums)[MEASURES.index(measure)], []
+        for row, y in zip(known, values.T, strict=True):
+            moved = np.diff(np.nan_to_num(y, nan=-1), prepend=-2) != 0
+            line = steps(history.episodes[moved], y[moved], self.run.status.episodes)
+            style = {"faint": row != chosen, "title": listed[row].title}
+            curves.append(Curve("", *line, drawn.index(row), row, **style))
+        curves.sort(key=lambda curve: not curve.faint)  # the chosen one on top
+        return chart(self.run, measure, curves)
+
+
+def listing(grouped: Grouped, past: Past | None, chosen: Group) -> list[Group]:
+    """List a plan's groups, and then those that it once had. A row's key is its place here."""
+    rows: dict[str, Group] = {}
+    for group in (*grouped.groups, *(past.groups if past else ()), chosen):
+        rows.setdefault(group.key, group)
+    return list(rows.values())
+
+
+def largest(listed: list[Group], chosen: int) -> list[int]:
+    """Pick the rows that get a colour and a curve: the chosen one, and the largest."""
+    rows = sorted(range(len(listed)), key=lambda row: -len(listed[row].places))[:MOST_CURVES]
+    return rows if chosen in rows else [*rows[:-1], chosen]
+
+
+def groups_table(grouped: Grouped, listed: list[Group], drawn: list[int]) -> Table:
+    sizes, held, sums = np.array([(len(g.places), g.held, g.strength) for g in listed]).T
+    colours, means = {row: colour for colour, row in enumerate(drawn)}, sums / np.maximum(sizes, 1)
+
+    def title(row: int) -> str:
+        group = listed[row]
+        rules = [grouped.plan.rules[place] for place in group.places]
+        flags = [f"[{f}]" for f in FLAGS if rules and all(getattr(rule, f) for rule in rules)]
+        branch = "   " * (group.depth - 1) + "└ " if group.depth else ""
+        return " ".join([branch + group.title, *flags])
+
+    def figures(name: str, values: Array, width: int, spelling: str) -> Column:
+        """Leave a 0 blank, so that the eye finds the rest."""
+
+        def text(row: int) -> str:
+            return format(values[row], spelling) if values[row] else ""
+
+        return Column(name, text, width, values.__getitem__, numeric=True)
+
+    columns = [
+        Column("Group", title, 14, colour=colours.get, grows=True),
+        numbers("Rules", sizes, 5, ",.0f"),
+        *[figures("Holds", held, 5, ",.0f")] * (grouped.by == "tag"),
+        figures("Strength", means, 8, ".4g"),
+    ]
+    return Table(columns, np.arange(len(listed)))
+
+
+def members_table(grouped: Grouped, group: Group, run: Run | None) -> Table:
+    """List a group's rules by their places in the plan."""
+    rules, schema, tags = grouped.plan.rules, grouped.schema, grouped.plan.tags
+
+    def name(place: int) -> str:
+        if run and grouped.identities:
+            return run.name(grouped.identities[place])
+        return rules[place].label or f"#{place + 1}"
+
+    def says(place: int) -> str:
+        return rule_body(rules[place], schema, tags)
+
+    columns = [Column("Member", name, 8), Column("Says", says, 24, grows=True)]
+    return Table(columns, np.array(group.places, int))

@@ -1,0 +1,59 @@
+"""Which group activates which, with the replay's move lit."""
+
+from PySide6.QtWidgets import QWidget
+
+from saga.engine.counting import counted
+from saga.engine.grouped import Grouped
+from saga_gui.models import questions
+from saga_gui.models.changes import Change
+from saga_gui.models.desk import Answer
+from saga_gui.models.group_graph import diagram
+from saga_gui.models.grouping import GROUPS
+from saga_gui.models.replayer import FILM
+from saga_gui.views.graph import GraphView
+from saga_gui.views.panel import Panel
+from saga_gui.views.panels.groups import NO_RULES, WayPicker
+from saga_gui.views.widgets import boxed, button, column, label, note, row
+
+_KEY = "A solid arrow is a message that the next rule waits for. A dashed one only means “then”."
+
+
+class GroupGraphPanel(Panel):
+    name, area, hint = "Group graph", "centre", NO_RULES
+    follows = GROUPS | FILM | Change.MOVE
+
+    def build(self) -> QWidget:
+        self.graph, self.by = GraphView(), WayPicker(self.bench.grouping)
+        self.caption, self.key = label(wrap=True), note()
+        self.graph.picked.connect(self.bench.grouping.choose)
+        self.replay = button("Replay", lambda: self.commands.actions["Replay"].trigger())
+        self.replay.setToolTip("Step through an episode below, and see each move lit here.")
+        heading = row(label("Group by"), self.by, self.caption, self.replay, grow=2)
+        return boxed(column(heading, self.graph, self.key, grow=1), 4)
+
+    def draw(self, changed: Change) -> bool:
+        grouping, replayer = self.bench.grouping, self.bench.replayer
+        if not (grouped := grouping.grouped):
+            return False
+        counts, reason = self.answered(lambda: self._ask(grouped))
+        found = counts.found if counts and counts.by == grouped.by else []
+        lit, remarks = [], [_KEY]
+        if film := replayer.film:
+            lit = grouped.activations_in([film.episode], number := replayer.number(film))
+            remarks.append(f"Orange is move {number + 1} of the replay." * bool(lit))
+        drawn = diagram(grouped, found, lit, grouping.chosen(grouped))
+        if drawn.left_out:
+            remarks.append(f"Left out: {counted(drawn.left_out, 'rarer arrow')}.")
+        self.by.show_way(grouped.by)
+        self.graph.show_diagram(drawn)
+        self.caption.setText(reason or f"{grouping.title}, in {counts and counts.where}.")
+        self.key.setText(" ".join(filter(None, remarks)))
+        return True
+
+    def _ask(self, grouped: Grouped) -> Answer[questions.Activations]:
+        examiner, run = self.bench.examiner, self.browser.run
+        if run and not (self.bench.grouping.is_of_editor or examiner.run_is_permitted):
+            arguments = run.path, run.status.episodes, grouped.by
+            return examiner.desk.ask("Counting", questions.stored_activations, *arguments)
+        played = examiner.subject(), grouped.by, grouped.keys
+        return examiner.desk.ask("Counting", questions.activations, *played)
