@@ -1,7 +1,7 @@
 """A plan's groups, as callers ask for them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from saga.engine.errors import UsageError
 from saga.engine.export import export
 from saga.engine.names import spellings, suggestion
 from saga.engine.play.traces import Episode, Move
-from saga.engine.rules.grouping import GROUPINGS, Group, find_group, group_rules, key_of
+from saga.engine.rules.grouping import GROUPINGS, Group, find_group, group_rules, key_of, title_of
 from saga.engine.rules.loading import PlanFile
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
@@ -21,8 +21,9 @@ from saga.engine.runs.groups import NO_ANCESTOR, ancestor_names
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga.engine.runs.tables import plan_number
-from saga.engine.sources import Options, Source, Where, read_plans
+from saga.engine.sources import Options, Source, Where, read_plans, side_in
 from saga.engine.worlds import Trust
+from saga.engine.worlds.world import World
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,8 @@ class Grouped:
     identities: tuple[int, ...] = ()  # of its rules, if it is a run's
     ancestors: Mapping[int, str] = field(default_factory=dict, repr=False)  # by identity
     written: str | None = field(default=None, repr=False)  # its text, if it came from one
+    world: World | None = field(default=None, repr=False)  # if it has been built
+    opponent: Plan | None = field(default=None, repr=False)  # a run's
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -55,6 +58,12 @@ class Grouped:
     def text(self) -> str:
         return export(self.plan, self.schema) if self.written is None else self.written
 
+    def title(self, key: str | None) -> str:
+        """Name a group or, for None, where the first message comes from."""
+        if key is None:
+            return "the world" if self.plan.wired else "episode start"
+        return title_of(key, self.by, self.plan.tags)
+
     def find(self, group: Group | str) -> Group:
         return group if isinstance(group, Group) else find_group(self.groups, group, self.plan.tags)
 
@@ -62,15 +71,16 @@ class Grouped:
         self,
         episodes: int = SURVEY_EPISODES,
         seed: int = 1,
-        world: Where | None = None,
         trust: Trust = False,
         on_progress: Progress = lambda share: None,
     ) -> list[Activation]:
-        """Count how often each group activates each other in frozen play."""
-        (plan,), built = read_plans([self.plan], world, None, trust)
-        return count_activations(plan, built, self.keys, episodes, seed, on_progress)
+        """Count how often each group activates each other in frozen play. `trust` is a run's."""
+        world = self.world or read_plans([self.plan], None, None, trust)[1].against(self.opponent)
+        return count_activations(self.plan, world, self.keys, episodes, seed, on_progress)
 
-    def activations_in(self, episodes: Sequence[Episode], move: int | None = None) -> list[Activation]:
+    def activations_in(
+        self, episodes: Sequence[Episode], move: int | None = None
+    ) -> list[Activation]:
         """Count them in traced episodes, of this plan or of its run, or in one move of each."""
         return traced_activations(episodes, self._key_in, move)
 
@@ -121,21 +131,27 @@ def groups_of(
     if not (ways := spellings(by, GROUPINGS)):
         raise UsageError(f'There is no grouping "{by}". {suggestion(by, GROUPINGS)}')
     if isinstance(source, str | Path) and is_run_file(Path(source)):
-        source = Run(source)
+        source = Run(source, side_in(options))
     if isinstance(source, Run):
-        if world or options:
+        if world or len(options or ()) > bool(side_in(options)):
             raise UsageError("A run's plan is grouped in its own world. Export it to try another.")
-        return grouped_state(source, _state_of(source, plan, episode), ways[0])
+        grouped = grouped_state(source, _state_of(source, plan, episode), ways[0])
+        return replace(grouped, opponent=source.opponent(episode))
     if plan is not None or episode is not None:
         raise UsageError("Only a run has several plans and episodes to choose from.")
     (read,), built = read_plans([source], world, options, trust)
-    is_as_written = not (isinstance(source, Plan) or world or options) and Path(str(source)).is_file()
+    is_as_written = (
+        not (isinstance(source, Plan) or world or options) and Path(str(source)).is_file()
+    )
     text = PlanFile.open(str(source)).text if is_as_written else None
-    return Grouped(read, built.schema, ways[0], written=text)
+    return Grouped(read, built.schema, ways[0], written=text, world=built)
 
 
 def _state_of(run: Run, plan: int | str | None, episode: int | None) -> PlanState:
-    number, last = CHAMPION_PLAN if plan is None else plan_number(run, str(plan)), run.status.episodes
+    number, last = (
+        CHAMPION_PLAN if plan is None else plan_number(run, str(plan)),
+        run.status.episodes,
+    )
     if episode is not None and not 0 <= episode <= last:
         raise UsageError(f"{run.path} has episodes 0 to {last:,}, not {episode:,}.")
     is_best = number == CHAMPION_PLAN and episode is None

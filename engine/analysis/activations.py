@@ -94,7 +94,9 @@ def count_activations(
     """Play the cases of `saga eval`, and list the commonest first. `keys` are the rules' groups."""
     names, group_of = np.unique(np.array(keys, object), return_inverse=True)
     if len(names) > MOST_GROUPS:
-        raise UsageError(f"Activations are counted for up to {MOST_GROUPS:,} groups. Group otherwise.")
+        raise UsageError(
+            f"Activations are counted for up to {MOST_GROUPS:,} groups. Group otherwise."
+        )
     if not 1 <= episodes <= MOST_EPISODES:
         raise UsageError(f"Give from 1 to {MOST_EPISODES:,} episodes, not {episodes:,}.")
     game = with_compiled_world(set_up_game(plan, world, seed, None, compiled(measure_plan)))
@@ -126,7 +128,9 @@ def traced_activations(
     return _commonest_first(Activation(*pair, times[pair], awaited[pair]) for pair in times)
 
 
-def _handovers(episode: Episode, move: Move, key_of: KeyOf) -> Iterator[tuple[str | None, str, bool]]:
+def _handovers(
+    episode: Episode, move: Move, key_of: KeyOf
+) -> Iterator[tuple[str | None, str, bool]]:
     for cycle in () if move.seat else move.cycles:
         for place in cycle.acting:
             rule = cycle.plan.rules[place]

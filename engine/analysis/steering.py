@@ -96,7 +96,9 @@ def _with_evolve(text: str, value: str | None) -> str:
 
 def _below_the_settings(text: str, line: str) -> TextEdit:
     first_rule = _rules(text)[0].line
-    above = [each.end_line for each in parse(text).statements if each.node and each.line < first_rule]
+    above = [
+        each.end_line for each in parse(text).statements if each.node and each.line < first_rule
+    ]
     return insert_line(text, max(above, default=0) + 1, line)
 
 

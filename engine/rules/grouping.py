@@ -132,7 +132,9 @@ def evolving(plans: Sequence[Plan], schema: Schema) -> Group | None:
     rules = tuple(rule for plan in plans for rule in plan.rules)
     tags = {name: tag for plan in plans for name, tag in plan.tags.items()}
     try:
-        return find_group(group_rules(replace(plans[0], rules=rules), schema, fence[0]), fence[1], tags)
+        return find_group(
+            group_rules(replace(plans[0], rules=rules), schema, fence[0]), fence[1], tags
+        )
     except UsageError as error:
         raise UsageError(f"Mend or remove evolve= on the select line. {error}") from None
 

@@ -45,7 +45,9 @@ def _action_codes(run: Run, versions: Array) -> Array:
     actions = run.streams.actions
     named = np.array(list(map(has_named_values, run.schema.actions)))[actions["name"]]
     values = np.where(named, actions["value"] + actions["bits"], 0).astype(np.int64)
-    distinct, which = np.unique((actions["name"].astype(np.int64) << 32) + values, return_inverse=True)
+    distinct, which = np.unique(
+        (actions["name"].astype(np.int64) << 32) + values, return_inverse=True
+    )
     hashes = np.random.default_rng(0).integers(1 << 63, size=len(distinct), dtype=np.uint64)
     sums = np.cumsum(np.append(np.uint64(0), hashes[which]))
     first = run.first_action[versions]
@@ -82,7 +84,9 @@ def _founder_name(run: Run, founder: int) -> str:
 
 def ancestor_names(run: Run, state: PlanState) -> dict[int, str]:
     """Name the ancestor of each identity: as it is in a plan, or else as it was last."""
-    founders = dict(zip(run.events["identity"].tolist(), run.events["founder"].tolist(), strict=True))
+    founders = dict(
+        zip(run.events["identity"].tolist(), run.events["founder"].tolist(), strict=True)
+    )
     founders |= {each.identity: int(run.events["founder"][each.version]) for each in state.rules}
     name = cache(lambda founder: _founder_name(run, founder))
     return {identity: name(founder) for identity, founder in founders.items()}

@@ -15,11 +15,18 @@ from saga.engine.export.rules import rule_text
 from saga.engine.exporting import check_target
 from saga.engine.files import read_styled, write_text
 from saga.engine.jit import announcing
-from saga.engine.rules.grouping import GROUPINGS, Group, title_of
+from saga.engine.rules.grouping import GROUPINGS, Group
 from saga.engine.runs.stored_traces import stored_traces
+from saga.engine.sources import side_in
 from saga.engine.worlds import Untrusted, parts
 from saga.engine.worlds.world import DescribedWorld
-from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
+from saga_gui.cli.command import (
+    Command,
+    add_json,
+    add_seed,
+    add_world_override,
+    whole_number,
+)
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.progress import Bar
 from saga_gui.cli.terminal import print_columns, print_json, prints_aside, say_compiling
@@ -112,14 +119,14 @@ def _write(grouped: Grouped, group: Group, given: Namespace) -> None:
 
 def _activations(grouped: Grouped, given: Namespace) -> tuple[list[Activation], str]:
     """Count them in play or, in a run whose world may not be run, in its stored traces."""
-    trust = given.trust or given.world is not None
     with on_interrupt(leave), prints_aside(), announcing(say_compiling), closing(Bar()) as bar:
         try:
             found = grouped.activations(
-                given.episodes, given.seed, None, trust, lambda share: bar.show(share, "")
+                given.episodes, given.seed, given.trust, lambda share: bar.show(share, "")
             )
         except Untrusted:
-            traces = [trace.episode for trace in stored_traces(Run(given.file))]
+            run = Run(given.file, side_in(dict(given.options)))
+            traces = [trace.episode for trace in stored_traces(run)]
             where = f"the {counted(len(traces), 'stored trace')}, since there is no --trust"
             return grouped.activations_in(traces), where
     return found, f"{counted(given.episodes, 'episode')} of frozen play"
@@ -144,8 +151,7 @@ def _show(grouped: Grouped, chosen: Group | None, given: Namespace) -> None:
     print(f"\nActivations in {where}:")
     rows = [["From", "To", "Times", "By a message that it tests"]]
     for source, target, times, awaited in found[:MOST_LISTED]:
-        ends = (title_of(key or "(start)", grouped.by, grouped.plan.tags) for key in (source, target))
-        rows.append([*ends, f"{times:,}", f"{awaited:,}"])
+        rows.append([grouped.title(source), grouped.title(target), f"{times:,}", f"{awaited:,}"])
     print_columns(rows)
     if len(found) > MOST_LISTED:
         print(f"And {len(found) - MOST_LISTED:,} rarer ones, which --json lists.")

@@ -23,6 +23,7 @@ class Change(Flag):
     WHAT_IF = auto()  # a sensor is supposed otherwise, or a move forced
     NOTICE = auto()
     BREAKS = auto()
+    GROUP = auto()  # rules are grouped otherwise, or another group is chosen
     TRUST = auto()  # the user has agreed to run some code
     STUDY = auto()  # the settings of the next experiment
     EXPERIMENT = auto()  # the open one, or how far it is

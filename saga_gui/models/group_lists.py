@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from saga.engine.export import actions_text, conditions_text
 from saga.engine.grouped import Grouped
 from saga.engine.records import Array
 from saga.engine.rules.grouping import Group
@@ -10,7 +9,7 @@ from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.reader import Run
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
-from saga_gui.models.tables import Column, Table, numbers
+from saga_gui.models.tables import Column, Table, numbers, said
 
 MEASURES = "Rules in the group", "Mean strength", "Total strength"
 
@@ -95,7 +94,7 @@ def members_table(grouped: Grouped, group: Group, run: Run | None) -> Table:
         return rules[place].label or f"#{place + 1}"
 
     def says(place: int) -> str:
-        return rule_body(rules[place], schema, tags)
+        return said(rules[place], schema, tags)
 
     columns = [Column("Member", name, 8), Column("Says", says, 24, grows=True)]
     return Table(columns, np.array(group.places, int))

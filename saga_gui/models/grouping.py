@@ -6,7 +6,7 @@ from functools import partial
 from saga.engine.analysis import steering
 from saga.engine.errors import UsageError
 from saga.engine.grouped import Grouped, grouped_state
-from saga.engine.rules.grouping import Group, title_of
+from saga.engine.rules.grouping import Group
 from saga_gui.models.browser import Browser
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.document import Document
@@ -73,7 +73,7 @@ class Grouping:
         if selected and self._key not in selected:
             self._key = selected[0]
         key = self._key or grouped.groups[0].key
-        empty = Group(grouped.by, key, title_of(key, grouped.by, grouped.plan.tags))
+        empty = Group(grouped.by, key, grouped.title(key))
         return next((group for group in grouped.groups if group.key == key), empty)
 
     def group_by(self, way: str) -> None:
@@ -125,7 +125,9 @@ class Grouping:
             way = "group" if group.by == "ancestor" else group.by
             self._edit(group, partial(steering.evolving_alone, group=group, on=on), way)
         else:
-            self._edit(group, partial(steering.with_flag, group=group, flag=switch, on=on), group.by)
+            self._edit(
+                group, partial(steering.with_flag, group=group, flag=switch, on=on), group.by
+            )
 
     def name(self, grouped: Grouped, group: Group, name: str) -> None:
         plan = self._document.checked.plan if self.is_in_editor(grouped) else None

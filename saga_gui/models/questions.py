@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine import Run, Score, UsageError, make_world, replay
+from saga.engine import Run, Score, UsageError, groups_of, make_world, replay
+from saga.engine.analysis.activations import Activation, count_activations
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.review import MOST_GAPS, trial_warnings
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, next_lost, survey
 from saga.engine.analysis.worth import Worth, worth
+from saga.engine.counting import counted
 from saga.engine.export import export
 from saga.engine.export.english import Firing
 from saga.engine.exporting import check_target, firing_in_play
@@ -50,6 +52,12 @@ class Film:
     cases: int | None
     unforced: Episode | None = None
     remark: str = ""
+
+
+class Activations(NamedTuple):
+    found: list[Activation]
+    by: str
+    where: str  # they were counted
 
 
 class Outgoing(NamedTuple):
@@ -98,6 +106,21 @@ def weighed(subject: Subject, sets: Mapping[str, list[int]], line: Line) -> list
         return worth(
             subject.plan, world, list(sets.values()), episodes, on_progress=line.progressed
         )
+
+
+def activations(subject: Subject, by: str, keys: Sequence[str], line: Line) -> Activations:
+    world = subject.world()
+    episodes = min(_episodes(world, SURVEY_EPISODES), world.cases or SURVEY_EPISODES)
+    with _compiling(line):
+        found = count_activations(subject.plan, world, keys, episodes, on_progress=line.progressed)
+    return Activations(found, by, f"{counted(episodes, 'episode')} of frozen play")
+
+
+def stored_activations(path: Path, side: str, saved_at: int, by: str, line: Line) -> Activations:
+    run = Run(path, side)
+    traces = [trace.episode for trace in stored_traces(run)]
+    where = f"the run's {counted(len(traces), 'stored trace')}"
+    return Activations(groups_of(run, by).activations_in(traces), by, where)
 
 
 def simplified(plan: Plan, line: Line) -> Simplified:

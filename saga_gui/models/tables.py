@@ -9,8 +9,10 @@ import numpy as np
 
 from saga.engine.errors import FileError
 from saga.engine.export import actions_text, conditions_text
+from saga.engine.export.rules import Tags
 from saga.engine.records import Array
 from saga.engine.rules.plan import Rule
+from saga.engine.rules.schema import Schema
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.reader import PlanState, RuleState, Run
@@ -62,8 +64,11 @@ def numbers(title: str, values: Array, width: int, spelling: str = ",", base: in
 
 def rule_body(run: Run, rule: Rule) -> str:
     """Write what a rule says, without its label and annotations."""
-    conditions = conditions_text(rule, run.schema, run.tags)
-    parts = ["IF", conditions, "THEN", actions_text(rule, run.schema, run.tags)]
+    return said(rule, run.schema, run.tags)
+
+
+def said(rule: Rule, schema: Schema, tags: Tags) -> str:
+    parts = ["IF", conditions_text(rule, schema, tags), "THEN", actions_text(rule, schema, tags)]
     return " ".join(filter(None, parts))
 
 

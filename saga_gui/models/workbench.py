@@ -23,6 +23,7 @@ from saga_gui.models.consent import Consent
 from saga_gui.models.desk import Desk
 from saga_gui.models.document import SHORT, Document
 from saga_gui.models.examiner import Examiner
+from saga_gui.models.grouping import Grouping
 from saga_gui.models.lab import Lab
 from saga_gui.models.launch import Goal, Launch
 from saga_gui.models.notices import Notices
@@ -53,6 +54,7 @@ class Workbench:
         self.launch, self.breaks, self.notices = Launch(changed), Breaks(changed), Notices(changed)
         self.examiner = Examiner(changed, self.document, self.browser, self.analyst, trusted)
         self.replayer = Replayer(changed, self.said, self.browser, self.examiner)
+        self.grouping = Grouping(changed, self.revealed, self.document, self.browser, self.examiner)
         self.consent = Consent(changed, trusted, self.document, self.browser, self.notices)
         self.drafts = Drafts(runs_folder.with_name("drafts"), self.document, self.notices)
         self.file_watch = FileWatch(self.document, self.notices, changed, self.said)
@@ -115,6 +117,7 @@ class Workbench:
         self.browser.open(path)
         if self.document.disposable:
             self.adopt_setup()
+            self.changed.emit(Change.RUN)  # it is the run that should be in front, not its seed
 
     def open_example(self, name: str) -> None:
         self.document.start(f"{name}.rules", examples()[name])
@@ -145,11 +148,13 @@ class Workbench:
         self.document.start("seed.rules", text)
         self.launch.adopt(run)
 
-    def start_run(self) -> None:
-        self.document.when_checked(self._start_run)
+    def start_run(self, part: Plan | None = None) -> None:
+        """Start a run in the editor's world. A `part` of a plan, if given, is its seed."""
+        self.document.when_checked(partial(self._start_run, part))
 
-    def _start_run(self) -> None:
-        world, settings = self._next_run(self.launch.choices.from_editor)
+    def _start_run(self, part: Plan | None) -> None:
+        world, settings = self._next_run(self.launch.choices.from_editor and not part)
+        settings["seeds"][:0] = [part] if part else []
         goal, out = self.launch.goal(), library.next_run_path(self.runs_folder, world)
         breaks = self.breaks.for_run(out, settings["seeds"][0].rules if settings["seeds"] else ())
         self.runner.submit(partial(jobs.start_run, world, goal, breaks, out=out, **settings))
@@ -233,7 +238,7 @@ class Workbench:
         job = partial(jobs.exact_plan, run.path, plan, self.browser.episode)
         self.runner.submit(job, partial(self.browser.show_exact, run, plan))
 
-    def export_plan(self, path: Path, format: str) -> None:
+    def export_plan(self, path: Path, format: str, part: Plan | None = None) -> None:
         """Write out the plan under examination. A format may count firings, so a worker does it."""
         browser, examiner = self.browser, self.examiner
         if browser.selection.source == "editor":
@@ -243,7 +248,9 @@ class Workbench:
             run, shown = self._run(), self._shown()
             noted = None if examiner.run_is_permitted else [each.fires for each in shown.rules]
             outgoing = Outgoing(shown.plan, run.schema, run.path, noted)
-        news = f"Exported the plan to {path}."
+        if part:
+            outgoing = outgoing._replace(plan=part, fires=None if outgoing.fires is None else [])
+        news = f"Exported the {'group' if part else 'plan'} to {path}."
         self.analyst.request(
             "Exporting", lambda _: self.said.emit(news), exported, outgoing, format, path
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QPushButton
 
 from saga_gui.models.workbench import Workbench
 
-MENUS = ("&File", "&Edit", "&Run", "E&xamine", "&View", "&Help")
+MENUS = ("&File", "&Edit", "&Run", "E&xamine", "&Group", "&View", "&Help")
 
 
 class Commands:

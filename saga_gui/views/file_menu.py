@@ -166,10 +166,14 @@ class FileMenu:
         title, stem = "Export the editor's rules", Path(self._bench.document.name).stem
         if run and selection.source != "editor":
             title, stem = f"Export {plan_name(selection.plan).lower()}", run.path.stem
+        self.export_as(title, stem, self._bench.export_plan)
+
+    def export_as(self, title: str, stem: str, write: Callable[[Path, str], None]) -> None:
+        """Ask for a file and a format, and have `write` write it."""
         kinds = {f"{name.capitalize()} (*.{suffix})": name for suffix, name in _FORMATS.items()}
         if chosen := self._choose_new(title, stem, list(kinds)):
             path, kind = chosen
-            self._bench.export_plan(path, _FORMATS.get(path.suffix[1:].lower(), kinds[kind]))
+            write(path, _FORMATS.get(path.suffix[1:].lower(), kinds[kind]))
             if path.suffix == ".rules":
                 self.remember(path)
 

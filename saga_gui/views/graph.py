@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QPalette,
     QPen,
     QPolygonF,
+    QTransform,
 )
 from PySide6.QtWidgets import QToolTip
 
@@ -58,14 +59,18 @@ class GraphView(Figure):
         across = max((self.width() - wide) / 2 - LOOP, 1)
         down = max((self.height() - high) / 2 - LOOP - 4, 1)
         ring = QPainterPath()
-        ring.arcMoveTo(oval := QRectF(-across / wide, -down / high, 2 * across / wide, 2 * down / high), 180)
+        ring.arcMoveTo(
+            oval := QRectF(-across / wide, -down / high, 2 * across / wide, 2 * down / high), 180
+        )
         ring.arcTo(oval, 180, -360)
         # Qt measures a path to the nearest hundredth, so it must not be tiny.
         ring = QTransform.fromScale(100, 100).map(ring)
         rects = []
         for number, width in enumerate(widths):
             at, rect = ring.pointAtPercent(number / len(boxes)), QRectF(0, 0, max(width, 70), high)
-            rect.moveCenter(QRectF(self.rect()).center() + QPointF(at.x() * wide, at.y() * high) / 100)
+            rect.moveCenter(
+                QRectF(self.rect()).center() + QPointF(at.x() * wide, at.y() * high) / 100
+            )
             rects.append(rect)
         return rects
 

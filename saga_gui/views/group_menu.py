@@ -22,7 +22,7 @@ _TIPS = {
     "Switch off": "Keep the group's rules in the text, but out of play.",
     "Evolve alone": "In the next run, leave all other rules as they are, and keep new ones here.",
     "Export": "Write just this group to a file.",
-    "Seed a run": "Start a run from just this group. The editor's text stays as it is.",
+    "Seed a run": "Start a new run, with just this group as its seed.",
 }
 # What to say when a switch has been turned off, and on.
 _NEWS = {
@@ -50,7 +50,9 @@ class GroupMenu:
     def _add(
         self, text: str, do: Callable[[], None], when: Callable[[], bool] = lambda: True
     ) -> None:
-        action = self._commands.add("Group", text, do, when=lambda: self._grouping.has_rules and when())
+        action = self._commands.add(
+            "Group", text, do, when=lambda: self._grouping.has_rules and when()
+        )
         tip = _TIPS[action.iconText().removesuffix("…")]
         action.setStatusTip(tip)
         action.setToolTip(tip)
@@ -64,7 +66,7 @@ class GroupMenu:
         if not self._grouping.is_in_editor(grouped):
             if not self._files.may_lose_text():
                 return False
-            self._bench.send_to_editor(grouped.plan)
+            self._bench.send_to_editor()
         self._bench.launch.choose(from_editor=True)
         return True
 
@@ -87,8 +89,13 @@ class GroupMenu:
     def _export(self) -> None:
         grouped, group = self._grouping.in_hand()
         stem = re.sub(r"[^\w#]+", "-", group.title).strip("-")
-        self._files.export_as("Export the group", stem, partial(self._bench.export_group, grouped.only(group), grouped.schema))
+        self._files.export_as(
+            "Export the group", stem, partial(self._bench.export_plan, part=grouped.only(group))
+        )
 
     def _seed(self) -> None:
         grouped, group = self._grouping.in_hand()
-        self._bench.start_run_from(grouped.only(group))
+        plan, written = grouped.plan, self._bench.document.checked.plan
+        same_world = written and (written.world, written.options) == (plan.world, plan.options)
+        if same_world or self._in_editor(grouped):
+            self._bench.start_run(grouped.only(group))

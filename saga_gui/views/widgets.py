@@ -113,16 +113,18 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-class _Picker(QComboBox):
+class Picker(QComboBox):
+    def __init__(self, name: str) -> None:
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(20)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not change a setting
 
 
 def picker(name: str) -> QComboBox:
-    combo = _Picker(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-    combo.setAccessibleName(name)
-    combo.setMaxVisibleItems(20)
-    return combo
+    return Picker(name)
 
 
 def offer(combo: QComboBox, choices: dict[str, object], current: object) -> None:

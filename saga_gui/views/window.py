@@ -18,6 +18,7 @@ from saga_gui.views.banner import Banner
 from saga_gui.views.commands import Commands
 from saga_gui.views.figure import Figure
 from saga_gui.views.file_menu import FileMenu
+from saga_gui.views.group_menu import GroupMenu
 from saga_gui.views.help_menu import add_help
 from saga_gui.views.panel import Area, Panel
 from saga_gui.views.panels import PANELS
@@ -40,6 +41,7 @@ class Window(QMainWindow):
         self.notices = {m: Banner("warning", partial(self._decide, m)) for m in get_args(Matter)}
         self.commands.before = self.banner.hide
         self.files = FileMenu(self, bench, self.commands, settings)
+        self.group_menu = GroupMenu(self, bench, self.commands, self.files)
         self.run_bar = RunBar(bench, self.commands)
         self.addToolBar(self.run_bar)
         self.areas = {area: QTabWidget() for area in get_args(Area)}

@@ -4,6 +4,7 @@ from saga_gui.views.panel import Panel
 from saga_gui.views.panels.compare import ComparePanel
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.experiments import ExperimentsPanel
+from saga_gui.views.panels.group_graph import GroupGraphPanel
 from saga_gui.views.panels.groups import GroupsPanel
 from saga_gui.views.panels.held_out import HeldOutPanel
 from saga_gui.views.panels.operators import OperatorsPanel
@@ -28,6 +29,7 @@ PANELS: tuple[type[Panel], ...] = (
     ExperimentsPanel,
     ReplayPanel,
     PolicyPanel,
+    GroupGraphPanel,
     ProgressPanel,
     StrengthsPanel,
     EventsPanel,

@@ -15,7 +15,7 @@ from saga_gui.views.panel import Panel
 from saga_gui.views.panels.groups import NO_RULES, WayPicker
 from saga_gui.views.widgets import boxed, button, column, label, note, row
 
-_KEY = "A solid arrow is a message that the next rule waits for. A dashed one only means “then”."
+_KEY = "Solid: by a message that is awaited. Dashed: merely next."
 
 
 class GroupGraphPanel(Panel):
@@ -40,7 +40,7 @@ class GroupGraphPanel(Panel):
         lit, remarks = [], [_KEY]
         if film := replayer.film:
             lit = grouped.activations_in([film.episode], number := replayer.number(film))
-            remarks.append(f"Orange is move {number + 1} of the replay." * bool(lit))
+            remarks.append(f"Orange: move {number + 1} of the replay." * bool(lit))
         drawn = diagram(grouped, found, lit, grouping.chosen(grouped))
         if drawn.left_out:
             remarks.append(f"Left out: {counted(drawn.left_out, 'rarer arrow')}.")
@@ -53,7 +53,7 @@ class GroupGraphPanel(Panel):
     def _ask(self, grouped: Grouped) -> Answer[questions.Activations]:
         examiner, run = self.bench.examiner, self.browser.run
         if run and not (self.bench.grouping.is_of_editor or examiner.run_is_permitted):
-            arguments = run.path, run.status.episodes, grouped.by
+            arguments = run.path, run.side, run.status.episodes, grouped.by
             return examiner.desk.ask("Counting", questions.stored_activations, *arguments)
         played = examiner.subject(), grouped.by, grouped.keys
         return examiner.desk.ask("Counting", questions.activations, *played)

@@ -15,14 +15,16 @@ from saga_gui.models.group_lists import (
     members_table,
 )
 from saga_gui.models.grouping import GROUPS, Grouping
-from saga_gui.models.wording import followed_plan_name
+from saga_gui.models.wording import followed_plan_name, plan_name
 from saga_gui.views import widgets
 from saga_gui.views.group_menu import BUTTONS, SWITCHES
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
 from saga_gui.views.table import TableView
 
-NO_RULES = "No rules to group. Write or mend some, press Run (F5), or go to a later episode."
+NO_RULES = (
+    "No rules to group. Write or mend some in the editor, or turn to the tab of a run's plan."
+)
 _TITLES = {"tag": "tag (the message awaited)", "group": "[group=]", "ancestor": "seed ancestor"}
 
 
@@ -47,6 +49,8 @@ class GroupsPanel(Panel):
         self.measure.activated.connect(lambda: self.hear(Change.GROUP))
         self.groups = TableView("Groups")
         self.members = TableView("Members", several=True, wraps=True)
+        self.source = widgets.picker("Which plan")
+        self.source.activated.connect(lambda: self.browser.select(source=self.source.currentData()))
         self.plot, self.caption = Plot(self.browser), widgets.label()
         self.caption.setMinimumWidth(1)
         self.groups.horizontalHeader().setToolTip(
@@ -61,8 +65,10 @@ class GroupsPanel(Panel):
         self.buttons = {name: self._button(name) for name in BUTTONS}
         self.graph = widgets.button("Graph", lambda: self.commands.actions["Group graph"].trigger())
         self.graph.setToolTip("See which group activates which.")
-        choices = widgets.label("Group by"), self.by, self.measure
-        heading = widgets.row(*choices, self.caption, *self.buttons.values(), self.graph, grow=3)
+        for picker in self.source, self.by, self.measure:
+            picker.setMinimumWidth(60)  # or this row would keep the window wide
+        choices = self.source, widgets.label("by"), self.by, self.measure
+        heading = widgets.row(*choices, self.caption, *self.buttons.values(), self.graph, grow=4)
         body = widgets.split("groups", {self.groups: 27, self.plot: 38, self.members: 35})
         return widgets.boxed(widgets.column(heading, body, grow=1), 4)
 
@@ -85,7 +91,10 @@ class GroupsPanel(Panel):
 
         self.by.show_way(grouped.by)
         sizes = counted(len(grouped.plan.rules), "rule"), counted(len(grouped.groups), "group")
-        self.caption.setText(f" {grouping.title}: {' in '.join(sizes)}")
+        self.caption.setText(f" {' in '.join(sizes)}")
+        sources: dict[str, object] = {"The editor's rules": "editor"}
+        sources |= {plan_name(self.browser.selection.plan): "plan"} if run else {}
+        widgets.offer(self.source, sources, "editor" if grouping.is_of_editor else "plan")
         self.groups.show_table(groups_table(grouped, self._listed, drawn))
         self.groups.mark([row])
         self.members.show_table(members_table(grouped, chosen, run))

@@ -1,0 +1,133 @@
+import pytest
+from PySide6.QtCore import Qt, QTimer
+
+from saga.engine import load_plan
+from saga_gui.views.panels.group_graph import GroupGraphPanel
+from saga_gui.views.panels.groups import GroupsPanel
+from saga_gui.views.panels.replay import ReplayPanel
+
+
+@pytest.fixture
+def panel(user):
+    """The Groups panel on the first example, with `shooting` chosen."""
+    user.start().wait_until_idle()
+    panel = user.look_at(GroupsPanel)
+    user.choose(panel.by, "[group=]")
+    user.click_named(panel.groups, "Group", "shooting")
+    return panel
+
+
+def press(user, panel, name):
+    user.click(panel.buttons[name])
+    user.wait_until_idle()
+
+
+def written(user):
+    return user.bench.document.checked.plan
+
+
+def typing(name):
+    def fill(dialog):
+        dialog.setTextValue(name)
+        QTimer.singleShot(0, dialog.accept)
+
+    return fill
+
+
+def test_tags_are_listed_as_a_tree_and_follow_the_editors_cursor(user):
+    user.start().wait_until_idle()
+    panel = user.look_at(GroupsPanel)
+    titles = ["####", "└ 1111 (start)", "└ 0100 (rising)", "└ 1000 (ready)"]
+    assert user.cells(panel.groups, "Group") == titles
+    assert user.cells(panel.groups, "Holds") == ["3", "", "", ""]
+    user.bench.revealed.emit((written(user).rules[2].line, 1))
+    user.wait(lambda: user.cells(panel.members, "Member") == ["advance"])
+
+
+@pytest.mark.parametrize(("name", "flag"), [("Lock", "locked"), ("Switch off", "off")])
+def test_a_switch_edits_the_text_in_one_step_to_undo(user, panel, name, flag):
+    before = user.editor.text()
+    press(user, panel, name)
+    assert [rule.label for rule in written(user).rules if getattr(rule, flag)] == ["strike", "hold"]
+    assert panel.buttons[name].isChecked()
+    assert f"shooting [{flag}]" in user.cells(panel.groups, "Group")
+    user.shortcut("Ctrl+Z")
+    user.wait_until_idle()
+    assert (user.editor.text(), panel.buttons[name].isChecked()) == (before, False)
+    press(user, panel, name)
+    press(user, panel, name)
+    assert user.editor.text() == before
+
+
+def test_a_group_is_named_and_a_bad_name_changes_nothing(user, panel):
+    user.will_fill(typing("<b>guns"))
+    press(user, panel, "Name")
+    assert user.cells(panel.groups, "Group")[panel.groups.marked[0]] == "<b>guns"
+    user.choose(panel.by, "tag (the message awaited)")
+    before = user.editor.text()
+    user.will_fill(typing("ready"))
+    press(user, panel, "Name")
+    assert ("Another tag" in user.complaint, user.editor.text()) == (True, before)
+
+
+def test_a_group_evolves_alone(user, panel):
+    press(user, panel, "Evolve alone")
+    assert panel.buttons["Evolve alone"].isChecked()
+    user.press("Run")
+    user.wait(lambda: user.run and user.run.status.finished)
+    best = user.run.best_plan().rules
+    assert tuple(rule for rule in best if rule.group != "shooting") == written(user).rules[:3]
+    assert user.run.score.win_rate == 1
+
+
+def test_a_group_is_exported_and_seeds_a_run_while_the_text_stays(user, panel):
+    before = user.editor.text()
+    user.will_name(user.folder / "part.rules")
+    press(user, panel, "Export")
+    assert load_plan(user.folder / "part.rules")[0].rules == written(user).rules[3:]
+    press(user, panel, "Seed a run")
+    assert [rule.label for rule in user.run.seed_rules] == ["strike", "hold"]
+    assert user.editor.text() == before
+
+
+def test_a_runs_group_is_steered_in_the_editor_but_never_at_the_cost_of_typed_text(
+    user, stored_run
+):
+    user.start().retype("Too eager", "Mine")
+    user.bench.open(stored_run)
+    user.bench.browser.select(plan=1)
+    user.wait_until_idle()
+    panel, typed = user.look_at(GroupsPanel), user.editor.text()
+    user.choose(panel.by, "action")
+    user.click_named(panel.groups, "Group", "fire")
+    members = user.cells(panel.members, "Says")
+    user.choose(panel.measure, "Mean strength")
+    strength = float(user.cells(panel.groups, "Strength")[panel.groups.marked[0]])
+    assert panel.plot.chart.curves[-1].y[-1] == pytest.approx(strength, rel=1e-3)
+    user.will_press("Cancel")
+    press(user, panel, "Lock")
+    assert (user.editor.text(), panel.buttons["Lock"].isChecked()) == (typed, False)
+    user.will_press("Discard")
+    press(user, panel, "Lock")
+    assert sum(rule.locked for rule in written(user).rules) == len(members)
+    assert user.cells(panel.members, "Says") == members
+
+
+def test_the_graph_counts_activations_moves_the_selection_and_lights_the_replay(user, panel):
+    user.click(panel.graph)
+    user.wait_until_idle()
+    graph = user.window.panel(GroupGraphPanel).graph
+    assert [box.title for box in graph.diagram.boxes][1:] == ["aiming", "moving", "shooting"]
+    assert ("aiming", "moving", 200) in list(graph.rows())
+    user.click(graph, graph.places()[1].center().toPoint())
+    assert user.cells(panel.members, "Member") == ["notch_1", "notch_2"]
+    user.qtbot.keyClick(graph, Qt.Key.Key_Right)
+    user.wait(lambda: user.cells(panel.members, "Member") == ["advance"])
+
+    user.click(user.window.panel(GroupGraphPanel).replay)
+    user.wait_until_idle()
+    lit = []
+    for _ in range(5):
+        lit += [(arrow.source, arrow.target) for arrow in graph.diagram.arrows if arrow.lit]
+        user.click(user.window.panel(ReplayPanel).step)
+    assert lit == [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]
