@@ -79,6 +79,15 @@ def test_a_group_named_in_an_edit_evolves_alone_and_hands_its_name_down(tmp_path
     assert [whole.keys[each] for each in whole.of_version[versions]] == wanted
 
 
+@pytest.mark.parametrize("by", ["tag", "action", "ancestor"])
+def test_a_classifier_systems_group_evolves_alone(tmp_path, by):
+    first = learn("clp1", learner="scs-ea", episodes=200, out=tmp_path / "first.saga")
+    grouped = groups_of(first, by)
+    seed = read_plan(grouped.evolving_alone(grouped.activations()[0].target))[0]
+    run = learn("clp1", learner="scs-ea", seeds=[seed], episodes=1000, out=tmp_path / "run.saga")
+    assert_only_the_group_changed(run, *seed.evolve.split(":"))
+
+
 def test_a_group_with_no_rule_is_refused(tmp_path):
     seed = read_plan(HALF_RIGHT.replace("first", "first evolve=group:aimng"))[0]
     with pytest.raises(UsageError, match=r'evolve=.*Did you mean "aiming"'):

@@ -6,8 +6,8 @@ from saga.engine.learners.classifier.births import bear, conceive, is_new
 from saga.engine.learners.classifier.genes import draw_action, unpack, unpack_situation
 from saga.engine.learners.classifier.genome import CHILD, MISSING, OTHER, SEEN, WILD
 from saga.engine.learners.classifier.state import LESSON, LIVE_PLAN, NOW, Classifier
-from saga.engine.play.matching import can_act
-from saga.engine.rules.arrays import NOTHING, copy_rule
+from saga.engine.play.matching import can_act, holds
+from saga.engine.rules.arrays import NOTHING, TAG_SLOT, copy_rule
 from saga.engine.runs.events import Operator
 
 DRAWS_PER_RULE = 10  # a small world has fewer different rules than a plan has room for
@@ -86,7 +86,9 @@ def no_match(system: Classifier) -> None:
             genes[gene] = WILD if seen[gene] == MISSING or coin(desk.dice) else seen[gene]
     for _ in range(1 if genome.shape.wired else ACTION_DRAWS):
         if is_new(system) and can_act(game, int(desk.draft)):
-            bear(system, Operator.NO_MATCH, 0.0)
+            # A fence may have given it a tag that does not fit.
+            if not desk.fence or holds(game, int(desk.draft), TAG_SLOT):
+                bear(system, Operator.NO_MATCH, 0.0)
             return
         if not genome.shape.wired:
             genes[-1] = draw_action(genome, game, desk.dice)
