@@ -36,8 +36,8 @@ class Past:
         for row, y in zip(known, values.T, strict=True):
             moved = np.diff(np.nan_to_num(y, nan=-1), prepend=-2) != 0
             line = steps(history.episodes[moved], y[moved], self.run.status.episodes)
-            style = {"faint": row != chosen, "title": listed[row].title}
-            curves.append(Curve("", *line, drawn.index(row), row, **style))
+            colour, title = drawn.index(row), listed[row].title
+            curves.append(Curve("", *line, colour, row, faint=row != chosen, title=title))
         curves.sort(key=lambda curve: not curve.faint)  # the chosen one on top
         return chart(self.run, measure, curves)
 

@@ -130,10 +130,9 @@ class Grouping:
             )
 
     def name(self, grouped: Grouped, group: Group, name: str) -> None:
-        plan = self._document.checked.plan if self.is_in_editor(grouped) else None
-        how = {"plan": plan or grouped.plan, "schema": grouped.schema}
-        way = "tag" if group.by == "tag" else "group"
-        self._edit(group, partial(steering.with_name, group=group, name=name, **how), way)
+        plan = (self.is_in_editor(grouped) and self._document.checked.plan) or grouped.plan
+        edit = partial(steering.with_name, group=group, name=name, plan=plan, schema=grouped.schema)
+        self._edit(group, edit, "tag" if group.by == "tag" else "group")
 
     def _edit(self, group: Group, change: Callable[[str], str], way: str) -> None:
         """Change the editor's text, which must hold the group's plan, in one step to undo."""
