@@ -1,7 +1,7 @@
 """Parsing the tokens of one statement into its node."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -32,15 +32,20 @@ class _Refused(Exception):
         self.span, self.message = span, message
 
 
+@lru_cache(maxsize=1 << 14)  # as with tokens, most recur at the same place of many rules
+def _single(token: Token) -> Term:
+    if token.text[0] not in '"\u201c':
+        return Term(plain(token.text), token.span)
+    try:
+        return Term(unquote(token.text), token.span, quoted=True)
+    except ValueError:
+        raise _Refused(token.span, syntax_errors.BAD_ESCAPE) from None
+
+
 def _term(tokens: Sequence[Token]) -> Term:
     first = tokens[0]
-    if first.text[0] in '"\u201c':
-        try:
-            return Term(unquote(first.text), first.span, quoted=True)
-        except ValueError:
-            raise _Refused(first.span, syntax_errors.BAD_ESCAPE) from None
     if len(tokens) == 1:
-        return Term(plain(first.text), first.span)
+        return _single(first)
     return Term(plain(" ".join(token.text for token in tokens)), first.span.to(tokens[-1].span))
 
 

@@ -6,7 +6,15 @@ from typing import Literal
 from lark import UnexpectedToken
 
 from saga.grammar.building import start_parsing
-from saga.grammar.lexer import DIRECTIVES, LINE_END, Mode, Token, tokenize, tokenize_statement
+from saga.grammar.lexer import (
+    DIRECTIVES,
+    LINE_END,
+    STARTERS,
+    Mode,
+    Token,
+    tokenize,
+    tokenize_statement,
+)
 from saga.grammar.limits import MOST_RULE_CHARACTERS
 from saga.grammar.spelling import plain
 
@@ -14,7 +22,6 @@ Part = Literal["start", "condition", "action", "annotation", "world", "select", 
 
 _KEYWORDS = {"IF": "IF", "_THEN": "THEN", "NOT": "NOT", **{d.upper(): d for d in DIRECTIVES}}
 _WORDS = {"WORD", "TEXT", "STRING", "_AND", *_KEYWORDS}
-_STARTERS = {"LABEL", "IF", *map(str.upper, DIRECTIVES)}
 _MOST_LINES_BACK = 200
 
 
@@ -38,8 +45,8 @@ def cursor_at(text: str, line: int, column: int) -> Cursor | None:
     lines = LINE_END.split(text, maxsplit=line)[:line]
     if len(lines) < line or len(lines[-1]) > MOST_RULE_CHARACTERS:
         return None
-    tokens = tokenize_statement(tuple(lines[_first_line(lines) :]))
-    row = len(lines) - 1 - _first_line(lines)
+    own = tuple(lines[_first_line(lines) :])
+    tokens, row = tokenize_statement(own), len(own) - 1
     tokens = [t for t in tokens if t.span.row < row or t.span.column <= column]
     under = [t for t in tokens if t.span.row == row and column <= t.span.end_column]
     if any(token.type == "COMMENT" for token in under):
@@ -73,7 +80,7 @@ def _first_line(lines: list[str]) -> int:
     """Find the line that begins the last one's statement."""
     for index in reversed(range(max(len(lines) - _MOST_LINES_BACK, 0), len(lines))):
         tokens, _ = tokenize(lines[index][:MOST_RULE_CHARACTERS], Mode.RULE, 0)
-        if tokens and tokens[0].type in _STARTERS:
+        if tokens and tokens[0].type in STARTERS:
             return index
     return len(lines) - 1
 

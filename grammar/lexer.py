@@ -9,6 +9,7 @@ from saga.grammar.tree import Span
 
 DIRECTIVES = ("world", "select", "tag", "seen")
 KEYWORDS = ("if", "then", "and", "not", *DIRECTIVES)
+STARTERS = {"LABEL", "IF", *map(str.upper, DIRECTIVES)}  # the tokens that begin a statement
 LINE_END = re.compile(r"\r\n|\r|\n")
 
 # Text copied from a PDF or a word processor brings invisible spaces, long dashes and curly quotes.
@@ -102,7 +103,7 @@ def tokenize(line: str, mode: Mode, row: int) -> tuple[tuple[Token, ...], Mode]:
     for head in _HEADS:
         if found := head.match(line):
             names = [name for name, text in found.groupdict().items() if text]
-            tokens += [_token(found, name, row) for name in names]
+            tokens += [_token(name, found[name], row, found.end(name)) for name in names]
             place, first = found.end(), names[0]
             mode = _MODE_AFTER.get(first, Mode.RULE)  # an unclosed parenthesis ends here
             break
@@ -112,13 +113,13 @@ def tokenize(line: str, mode: Mode, row: int) -> tuple[tuple[Token, ...], Mode]:
         if not (found := found or _TOKENS[mode].match(line, place)):
             return tuple(tokens), Mode.RULE if first.lower() in DIRECTIVES else mode
         name = str(found.lastgroup)
-        tokens.append(_token(found, name, row))
         place, mode = found.end(), _MODE_AFTER.get(name, mode)
+        tokens.append(_token(name, found[name], row, place))
 
 
-def _token(found: re.Match[str], name: str, row: int) -> Token:
-    start, end = found.span(name)
-    return Token(name, found[name], Span(row, start + 1, row, end + 1))
+@lru_cache(maxsize=1 << 14)  # rules look alike, so sharing their tokens saves time and memory
+def _token(name: str, text: str, row: int, end: int) -> Token:
+    return Token(name, text, Span(row, end - len(text) + 1, row, end + 1))
 
 
 def tokenize_statement(lines: tuple[str, ...]) -> list[Token]:

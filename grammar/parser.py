@@ -10,13 +10,12 @@ from functools import lru_cache
 
 from saga.grammar import limits
 from saga.grammar.building import build
-from saga.grammar.lexer import DIRECTIVES, LINE_END, Mode, tokenize, tokenize_statement
+from saga.grammar.lexer import DIRECTIVES, LINE_END, STARTERS, Mode, tokenize, tokenize_statement
 from saga.grammar.problems import Problem, error_on_line, too_many_errors
 from saga.grammar.tree import Broken, Node, RuleNode, Span, Statement, SyntaxTree
 
-_REMEMBERED = 30_000  # lines and statements
-_DIRECTIVES = {directive.upper() for directive in DIRECTIVES}
-_STARTERS = {"LABEL", "IF", *_DIRECTIVES}
+# Loading parses a file several times, and one that did not fit would push itself out each time.
+_REMEMBERED = 2 * limits.MOST_RULES
 
 
 @contextmanager
@@ -75,12 +74,12 @@ def _extents(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
             comments.append((index, index + 1))
         elif first:
             # A stray word starts a statement too, so that the rule above it stays sound.
-            starts = first in _STARTERS or (mode == Mode.RULE and first in ("WORD", "STRAY"))
+            starts = first in STARTERS or (mode == Mode.RULE and first in ("WORD", "STRAY"))
             if not may_go_on or (starts and not (awaits_if and first == "IF")):
                 if end:
                     yield start, end
                 yield from comments
-                start, may_go_on = index, first not in _DIRECTIVES
+                start, may_go_on = index, first.lower() not in DIRECTIVES
             end, mode, awaits_if = index + 1, next_mode, last == "_COLON"
             comments.clear()
     if end:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from functools import lru_cache
 
 from saga.grammar.lexer import BLANKS, KEYWORDS, MINUSES
 
@@ -30,7 +31,7 @@ def unquote(spelled: str) -> str:
 
 def plain(typed: str) -> str:
     """Replace a typesetter's dashes and spaces by the keyboard's."""
-    if typed.isidentifier():
+    if typed.isidentifier() or typed.isdigit():
         return typed
     return _BLANK_RUN.sub(" ", typed).translate(_PLAIN_MINUS)
 
@@ -44,6 +45,7 @@ def as_number(text: str) -> float | None:
     return None if math.isnan(number) else number + 0.0  # adding 0.0 turns -0.0 into 0.0
 
 
+@lru_cache(maxsize=4096)  # a plan spells the same few names in every rule
 def spell_name(name: str) -> str:
     """Spell a label, a tag or a term of a tuple, in quotes only if it needs them."""
     is_plain = _PLAIN_WORDS.fullmatch(name) and name.split()[0].casefold() not in KEYWORDS
