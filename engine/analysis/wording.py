@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from saga.engine.counting import counted
-from saga.engine.export import actions_text, rule_text
+from saga.engine.export.rules import actions_text, bare_writer
 from saga.engine.play.tally import Score
 from saga.engine.play.traces import Sensors
-from saga.engine.rules.plan import DEFAULT_STRENGTH, Argument, Plan, Rule
+from saga.engine.rules.plan import Argument, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.reader import PlanState, Run
 
@@ -22,7 +22,7 @@ def rule_name(plan: Plan, place: int, identities: Sequence[int] = ()) -> str:
 
 def bare_text(rule: Rule, schema: Schema, tags: Mapping[str, str] | None = None) -> str:
     """Write a rule without its label and strength."""
-    return rule_text(replace(rule, label=None, strength=DEFAULT_STRENGTH), schema, tags)
+    return bare_writer(schema, tags)(rule)
 
 
 def orders_text(rule: Rule, schema: Schema) -> str:

@@ -1,11 +1,13 @@
 """A plan as a rule file that loads back and plays the same moves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.plan import (
     DEFAULT_STRENGTH,
     PLAY_SETTINGS,
+    Action,
     Argument,
     Condition,
     Plan,
@@ -19,6 +21,7 @@ from saga.grammar.spelling import as_number, quote, spell_name, spell_value
 from saga.grammar.tree import FLAGS
 
 Tags = Mapping[str, str]  # name -> pattern
+_RECENT_PARTS = 4096
 
 
 def plan_text(plan: Plan, schema: Schema) -> str:
@@ -39,6 +42,24 @@ def plan_text(plan: Plan, schema: Schema) -> str:
 def rule_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
     """Write one rule on one line, without its comments."""
     return _labels([rule])[0] + _unlabelled(rule, schema, tags)
+
+
+def bare_writer(schema: Schema, tags: Tags | None = None) -> Callable[[Rule], str]:
+    """Make a writer of rules without label and strength, which words a part they share once."""
+
+    @lru_cache(_RECENT_PARTS)
+    def test(condition: Condition) -> str:
+        return conditions_text(Rule((condition,)), schema, tags)
+
+    @lru_cache(_RECENT_PARTS)
+    def deeds(actions: tuple[Action, ...], message: str | None) -> str:
+        return actions_text(Rule((), actions, message), schema, tags)
+
+    def write(rule: Rule) -> str:
+        then = deeds(rule.actions, rule.message)
+        return _worded(list(map(test, rule.conditions)), then, _annotations(rule, strength=False))
+
+    return write
 
 
 def conditions_text(rule: Rule, schema: Schema, tags: Tags | None = None) -> str:
@@ -87,15 +108,21 @@ def _labels(rules: Sequence[Rule]) -> list[str]:
 
 
 def _unlabelled(rule: Rule, schema: Schema, tags: Tags | None) -> str:
+    tests, deeds = conditions_text(rule, schema, tags), actions_text(rule, schema, tags)
+    return _worded([tests], deeds, _annotations(rule, strength=True))
+
+
+def _worded(tests: Sequence[str], deeds: str, annotations: str) -> str:
+    return " ".join(filter(None, ["IF", *tests, "THEN", deeds, annotations]))
+
+
+def _annotations(rule: Rule, *, strength: bool) -> str:
     annotations = [flag for flag in FLAGS if getattr(rule, flag)]
-    if rule.strength != DEFAULT_STRENGTH:
+    if strength and rule.strength != DEFAULT_STRENGTH:
         annotations += _settings({"strength": rule.strength})
     if rule.group is not None:
         annotations += _settings({"group": rule.group})
-    parts = ["IF", conditions_text(rule, schema, tags), "THEN", actions_text(rule, schema, tags)]
-    if annotations:
-        parts.append(f"[{', '.join(annotations)}]")
-    return " ".join(filter(None, parts))
+    return f"[{', '.join(annotations)}]" if annotations else ""
 
 
 def _tuple(

@@ -32,8 +32,9 @@ class Decoder:
         self.schema, self.bits = schema, bits
         self._sensors = [*schema.sensors, Pattern(INTERNAL, bits)]
         self._says_nothing = Condition(INTERNAL, ("#" * bits,))
-        # A run's rules share most of their conditions, and reading a record's fields is slow.
-        self._tests: dict[tuple[object, bytes], Condition] = {}
+        # A run's rules share most of their tuples, and reading a record's fields is slow.
+        self._tests: dict[tuple[object, bytes], Condition | None] = {}
+        self._orders: dict[object, Action] = {}
 
     def rule_at(self, rules: Rules, slot: int) -> Rule:
         """Read what the rule in a slot says, without its annotations."""
@@ -44,12 +45,13 @@ class Decoder:
         tests = []
         for slot, fields in enumerate(conditions[: head["conditions"]].tolist()):
             if (key := (fields, members[slot].tobytes())) not in self._tests:
-                self._tests[key] = self._condition(conditions[slot], members[slot])
-            tests.append(self._tests[key])
-        tests = [test for test in tests if test != self._says_nothing]
+                read = self._condition(conditions[slot], members[slot])
+                self._tests[key] = None if read == self._says_nothing else read
+            if test := self._tests[key]:
+                tests.append(test)
         tests.sort(key=lambda test: test.sensor == INTERNAL)  # as the thesis writes them
         message = pattern_text(int(head["message_bits"]), int(head["message_keep"]), self.bits)
-        orders = tuple(self._action(*fields) for fields in actions[: head["actions"]].tolist())
+        orders = tuple(map(self._action, actions[: head["actions"]].tolist()))
         return Rule(tuple(tests), orders, message if message.strip("0") else None)
 
     def sensors(self, readings: Array) -> dict[str, Argument | None]:
@@ -60,11 +62,13 @@ class Decoder:
         }
 
     def action(self, action: Record) -> Action:
-        return self._action(*action.tolist())
+        return self._action(action.tolist())
 
-    def _action(self, name: int, sensor: int, value: float, bits: int) -> Action:
-        identifier = self.schema.actions[name]
-        return Action(identifier.name, self._argument(identifier, sensor, value, bits))
+    def _action(self, fields: tuple[int, int, float, int]) -> Action:
+        if fields not in self._orders:
+            owner = self.schema.actions[fields[0]]
+            self._orders[fields] = Action(owner.name, self._argument(owner, *fields[1:]))
+        return self._orders[fields]
 
     def _condition(self, condition: Record, members: Array) -> Condition:
         sensor = self._sensors[condition.sensor]

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.analysis.wording import bare_text
 from saga.engine.errors import UsageError
+from saga.engine.export.rules import bare_writer
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.records import Array
 from saga.engine.rules.grouping import GROUPINGS
-from saga.engine.rules.plan import Rule
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.groups import Groups, group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN
@@ -24,7 +23,6 @@ Row = Sequence[str | int | float | None]
 
 BEST = "best"
 _ROWS_AT_ONCE = 50_000
-_RECENT_RULES = 4096  # an event usually works on what a recent one left
 
 
 @dataclass(frozen=True)
@@ -47,11 +45,6 @@ def _plan_name(plan: int) -> str | int:
     return BEST if plan == CHAMPION_PLAN else plan + 1
 
 
-def _text(run: Run, rule: Rule | None) -> str | None:
-    """A rule's name and strength have columns of their own."""
-    return bare_text(rule, run.schema, run.tags) if rule else None
-
-
 def _grouped(run: Run, by: str) -> Groups:
     grouped = groups(run, by)
     # A spreadsheet would read a bare 0010 as ten.
@@ -70,12 +63,13 @@ def _progress(run: Run, wanted: _Wanted) -> Iterator[Row]:
 
 
 def _strengths(run: Run, wanted: _Wanted) -> Iterator[Row]:
-    grouped = _grouped(run, wanted.by)
+    grouped, write = _grouped(run, wanted.by), bare_writer(run.schema, run.tags)
+    identities = run.events["identity"]
 
     @cache
-    def described(version: int) -> tuple[str, str, str | None]:
-        name = run.name(int(run.events["identity"][version]))
-        return name, grouped.names[grouped.of_version[version]], _text(run, run.rule(version))
+    def described(version: int) -> tuple[str, str, str]:
+        group = grouped.names[grouped.of_version.item(version)]
+        return run.name(identities.item(version)), group, write(run.rule(version))
 
     of_rule = wanted.of_rule(run.identity_of)
     rows = np.flatnonzero(of_rule & wanted.of_plan(run.snapshots["plan"])[run.snapshot_of])
@@ -88,7 +82,7 @@ def _strengths(run: Run, wanted: _Wanted) -> Iterator[Row]:
 
 
 def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
-    events, text = run.events, lru_cache(_RECENT_RULES)(partial(_text, run))
+    events, write = run.events, bare_writer(run.schema, run.tags)
     chosen = wanted.of_plan(events["plan"]) & wanted.of_rule(events["identity"])
     if wanted.operator is not None:
         chosen &= events["operator"] == wanted.operator
@@ -98,7 +92,7 @@ def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
     rows = events[["episode", "plan", "operator", "identity"]][numbers].tolist()
     for number, (episode, plan, operator, identity) in zip(numbers.tolist(), rows, strict=True):
         name = run.name(identity) if identity >= 0 else None
-        before, after = map(text, run.before_and_after(number))
+        before, after = (write(rule) if rule else None for rule in run.before_and_after(number))
         kind = OPERATORS[operator]
         yield episode, plan + 1, kind.name, kind.effect, name, before, after, run.why(number)
 
