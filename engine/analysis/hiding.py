@@ -12,6 +12,7 @@ from saga.engine.analysis.regions import Box, common, without
 # not pay for, enough to find a single rule that hides it.
 STEPS_A_RULE, STEPS_A_PLAN, _FREE_STEPS = 100_000, 400_000, 80
 _STEPS_A_SPLIT, _LOOKS_A_STEP = 2, 6
+MOST_HIDERS = 10_000  # the index grows with the square of its rules, so later ones are left out
 _ENDS = False, True  # whether it is the top one
 
 
@@ -23,13 +24,14 @@ class Cover:
     """An index of the rules that match at each point of each axis."""
 
     def __init__(self, boxes: Mapping[int, Box], whole: Box) -> None:
+        boxes = {rule: box for rule, box in boxes.items() if rule < MOST_HIDERS}
         self._boxes, self._whole = boxes, whole
         self._plan_steps, self._steps = STEPS_A_PLAN, 0
         testing: dict[Hashable, list[int]] = defaultdict(list)
         for rule, box in boxes.items():
             for axis in box:
                 testing[axis].append(rule)
-        everyone = (1 << max(boxes, default=0) + 1) - 1
+        self._everyone = everyone = sum(1 << rule for rule in boxes)
         self._axes: dict[Hashable, tuple[list[float], list[int]]] = {}
         for axis, rules in testing.items():
             toggles: dict[float, int] = defaultdict(int)
@@ -49,7 +51,7 @@ class Cover:
         """
         self._steps = allowed = _FREE_STEPS + min(STEPS_A_RULE, self._plan_steps)
         try:
-            return self._search(box, earlier)
+            return self._search(box, earlier & self._everyone)
         finally:
             self._plan_steps = max(
                 self._plan_steps - max(allowed - _FREE_STEPS - self._steps, 0), 0
@@ -82,7 +84,8 @@ class Cover:
     def _at_corner(self, box: Box, rules: int, top: bool) -> int:
         """Keep the rules that match at the lowest or highest end of each of a box's own axes."""
         for axis in box:
-            rules &= self._at_end(axis, box, top)
+            if axis in self._axes:
+                rules &= self._at_end(axis, box, top)
         return rules
 
     def _elsewhere(self, box: Box, rules: int, matching: Mapping[Hashable, int]) -> int:

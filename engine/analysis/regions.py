@@ -18,7 +18,10 @@ Edges = tuple[float, ...]
 Box = dict[Hashable, Edges]  # an axis that it lacks is not narrowed
 
 NO, YES, EITHER = (0.0, 1.0), (1.0, 2.0), (0.0, 2.0)
-_MOST_LISTED_BITS = 8
+_MOST_LISTED_VALUES = 256  # a pattern with more gets an axis for each of its places
+
+# The digits that each symbol of a condition fits. A reading may itself hold a #, the middle digit.
+_OF_BITS, _OF_SYMBOLS = {"0": "0", "1": "1", "#": "01"}, {"0": "01", "1": "12", "#": "012"}
 
 
 def common(one: Edges, other: Edges) -> Edges:
@@ -55,6 +58,7 @@ class Space:
     def __init__(self, plan: Plan, schema: Schema) -> None:
         self._sensors = {**schema.sensor, INTERNAL: Pattern(INTERNAL, plan.bits)}
         self._one_message = plan.select == "first" or plan.messages == 1
+        self._wired = plan.wired
         self._known: dict[Condition, list[tuple[Hashable, Edges]]] = {}
         self.whole: Box = {}
 
@@ -77,13 +81,13 @@ class Space:
         for name in (sensor.name, *variables):
             if self._sensors[name].may_be_missing:
                 yield (name, "is present"), EITHER, YES
-        is_long = isinstance(sensor, Pattern) and sensor.bits > _MOST_LISTED_BITS
+        is_long = isinstance(sensor, Pattern) and self._count(sensor) > _MOST_LISTED_VALUES
         many = sensor.name == INTERNAL and not self._one_message
         if variables or many or (is_long and condition.negated):
             yield replace(condition, negated=False), EITHER, NO if condition.negated else YES
         elif is_long:
             for place, symbol in enumerate(pattern):
-                if symbol != "#":  # a reading's own #, in the middle, fits both
+                if symbol != "#":
                     yield (sensor.name, place), (0, 3), (0, 2) if symbol == "0" else (1, 3)
         else:
             whole, held = self._held(condition)
@@ -102,12 +106,17 @@ class Space:
             end, start = _stretch(sensor, high, high)[1], _stretch(sensor, low, low)[0]
             return whole, without(whole, (end, start)) if end < start else whole
         if isinstance(sensor, Pattern):
-            fits = product(*(symbol.replace("#", "01") for symbol in str(arguments[0])))
-            return (0, 1 << sensor.bits), _of_values(int("".join(bits), 2) for bits in fits)
+            digits = self._digits(sensor)
+            fits = map("".join, product(*(digits[symbol] for symbol in str(arguments[0]))))
+            return (0, self._count(sensor)), _of_values(int(f, len(digits["#"])) for f in fits)
         if not isinstance(sensor, Tree | List):
             return EITHER, YES if arguments[0] else NO
-        names = list(map(str, arguments))
-        if isinstance(sensor, Tree):
-            for name in names:  # it grows as it is read
-                names.extend(sensor.children.get(name, ()))
-        return (0, len(sensor.values)), _of_values(map(sensor.values.index, names))
+        names = sensor.under(str(arguments[0])) if isinstance(sensor, Tree) else arguments
+        return (0, len(sensor.values)), _of_values(map(sensor.values.index, map(str, names)))
+
+    def _digits(self, sensor: Pattern) -> dict[str, str]:
+        """A # gets onto the message list only from a sensor."""
+        return _OF_BITS if sensor.name == INTERNAL and not self._wired else _OF_SYMBOLS
+
+    def _count(self, sensor: Pattern) -> int:
+        return int(len(self._digits(sensor)["#"]) ** sensor.bits)

@@ -8,7 +8,7 @@ from saga.engine.analysis import hiding
 from saga.engine.analysis.assist import completions, hover
 from saga.engine.analysis.review import review
 from saga.engine.analysis.smells import smells
-from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Schema, Tree
+from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
 from saga.grammar.edits import apply_edits
 from saga.resources import examples
 from support.worlds import Patrol, Scripted
@@ -191,3 +191,21 @@ def test_no_cursor_breaks_completion_or_hover():
         place = line + 1, rng.randint(1, len(lines[line]) + 1)
         hover(broken, *place, world.schema)
         assert all(each.edit.line == line + 1 for each in completions(broken, *place, world.schema))
+
+
+def test_a_reading_that_holds_a_wildcard_is_allowed_for():
+    schema = Schema([Pattern("spot", 2)], SMALL.actions)
+    states = [{"spot": "".join(symbols)} for symbols in product("01#", repeat=2)]
+    tests = ["NOT (spot, 1#)", "(spot, 0#) (spot, 1#)", "(spot, 0#)", "(spot, 1#)", "(spot, #1)"]
+    text = "select first\n" + "".join(f"IF {test} THEN (go, TRUE)\n" for test in tests)
+    # Both halves fit "#0". After that rule "0#" has nothing left, and the last never had.
+    assert set(warnings(text, Scripted(schema, states))) == {4, 6}
+    absent = "IF (piece_5, 0#######) (piece_5, 1#######) THEN"
+    assert warnings(f"world draughts\n{absent}") == {}
+
+
+def test_only_the_first_rules_of_a_long_plan_are_searched_for_hiders(monkeypatch):
+    monkeypatch.setattr(hiding, "MOST_HIDERS", 1)
+    tests = ["(way, 0, 1)", "(lit, TRUE)", "(lit, TRUE) (kind, a)", "(way, 1, 1) (kind, a)"]
+    text = "select first\n" + "".join(f"IF {test} THEN (go, TRUE)\n" for test in tests)
+    assert set(warnings(text, Scripted(SMALL, STATES))) == {5}
