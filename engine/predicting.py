@@ -16,6 +16,7 @@ from saga.engine.play.answers import answers, classes_of
 from saga.engine.play.confusion import Confusion
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
+from saga.engine.runs.reader import Run
 from saga.engine.sources import Options, Source, mentions_in, opened, plan_for
 from saga.engine.spreadsheets import unguarded, write_csv
 from saga.engine.worlds.tables.sheet import Sheet
@@ -62,7 +63,8 @@ def predict(
 
     With `out`, the table is written there with its labels.
     """
-    read = [Path(each) for each in (plan, table) if not isinstance(each, Plan)]
+    given = plan.path if isinstance(plan, Run) else plan, table
+    read = [Path(each) for each in given if isinstance(each, str | Path)]
     if out is not None and (
         is_run_file(Path(out)) or Path(out).resolve() in map(Path.resolve, read)
     ):

@@ -54,7 +54,7 @@ def test_a_rare_class_is_predicted(written):
     rows = [(x, n, c, "rare" if n > 97 and c == "q" else "ab"[x > 0.5]) for x, n, c in points(2000)]
     assert 5 <= sum(row[-1] == "rare" for row in rows) <= 15
     run = learn(written("x n c y", rows))
-    labels = predict(run.path, "t.csv").labels
+    labels = predict(run, "t.csv").labels
     assert [label == "rare" for label in labels] == [row[-1] == "rare" for row in rows]
 
 
