@@ -9,6 +9,7 @@ from saga.engine.analysis.smells import Smell, smells
 from saga.engine.analysis.survey import Survey
 from saga.engine.analysis.wording import state_text
 from saga.engine.analysis.writing import add_rule, rule_for
+from saga.engine.counting import counted, listed
 from saga.engine.export.rules import condition_text
 from saga.engine.rules.loading import Checked, check_text
 from saga.engine.rules.plan import Plan, Rule
@@ -24,7 +25,7 @@ from saga.grammar.problems import Fix
 from saga.grammar.spelling import shown
 from saga.grammar.tree import RuleNode, Statement
 
-MOST_NAMED, MOST_GAPS = 4, 5
+MOST_NAMED, MOST_GAPS = 3, 5
 
 
 @collector_paused()
@@ -61,7 +62,7 @@ def trial_warnings(text: str, trial: Survey) -> list[Problem]:
     schema, score = trial.decoder.schema, trial.score
     page = _Page(text, trial.plan, schema)
     known = {smell.rule for smell in smells(trial.plan, schema) if smell.kind != "unsure"}
-    played = f"{score.episodes:,} episode{'s' * (score.episodes != 1)}"
+    played = counted(score.episodes, "episode")
     warnings = [
         page.warning(rule, f"{page.name(rule)} never fired in {played}.", *page.ways_out(rule))
         for rule in islice((r for r in trial.never_fired if r not in known), MOST_PROBLEMS)
@@ -102,10 +103,9 @@ class _Page:
 
     def smell(self, smell: Smell) -> Problem:
         name, fixes = self.name(smell.rule), list(self.ways_out(smell.rule))
-        tuples = _listed(
-            [condition_text(c, self._schema, self._plan.tags) for c in smell.conditions]
-        )
-        others = _listed([_mention(self._plan.rules[other]) for other in smell.others])
+        written = [condition_text(c, self._schema, self._plan.tags) for c in smell.conditions]
+        tuples = listed(written, most=MOST_NAMED)
+        others = listed([_mention(self._plan.rules[n]) for n in smell.others], most=MOST_NAMED)
         if smell.kind == "never":
             sensor = self._schema.sensor.get(smell.conditions[0].sensor)
             domain = f" ({sensor.domain})" if sensor else ""
@@ -131,9 +131,3 @@ def _mention(rule: Rule) -> str:
     return (
         f"{shown(rule.label)} (line {rule.line})" if rule.label else f"the rule on line {rule.line}"
     )
-
-
-def _listed(words: list[str]) -> str:
-    if len(words) > MOST_NAMED:
-        words = [*words[: MOST_NAMED - 1], f"{len(words) - MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

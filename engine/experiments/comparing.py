@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.counting import counted
+from saga.engine.counting import counted, listed
 from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.statistics import RISK, Estimate, holm, median_of, signed_rank
+
+MOST_NAMED = 30
 
 
 class Yardstick(NamedTuple):
@@ -129,23 +131,21 @@ def findings(found: Sequence[Comparison]) -> list[str]:
                 sides.setdefault(each.verdict, []).append(title_of(each.figure))
         if sides:
             than = f'than "{found[0].baseline.name}"'
-            hows = (f"{side} {than} in {_listed(titles)}" for side, titles in sides.items())
+            hows = (
+                f"{side} {than} in {listed(titles, most=MOST_NAMED)}"
+                for side, titles in sides.items()
+            )
             sentences.append(f'"{name}" is {", but ".join(hows)}.')
         else:
             (unclear if any(each.higher + each.lower for each in own) else same).append(f'"{name}"')
     if same:
-        sentences.append(f"Nothing differs on any seed for {_listed(same)}.")
+        sentences.append(f"Nothing differs on any seed for {listed(same, most=MOST_NAMED)}.")
     if unclear and any(each.verdict == "could be chance" or each.is_real for each in found):
         sentences.append(
-            f"The differences for {_listed(unclear)} could be chance. More seeds would show a "
-            "smaller one."
+            f"The differences for {listed(unclear, most=MOST_NAMED)} could be chance. More seeds "
+            "would show a smaller one."
         )
     elif unclear:
         needed = math.ceil(1 + math.log2(max(each.family for each in found) / RISK))
         sentences.append(f"There are too few seeds to tell. It takes at least {needed}.")
     return sentences
-
-
-def _listed(names: Sequence[str], most: int = 30) -> str:
-    names = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import NamedTuple
 
-from saga.engine.counting import counted
+from saga.engine.counting import counted, listed
 from saga.engine.export.ranking import bids_of, ranking
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
@@ -68,14 +68,13 @@ def sentence(rule: Rule, schema: Schema, tags: Mapping[str, str] | None = None) 
     if rule.message and rule.message.strip("0"):
         deeds.append(f"post the message {names.get(rule.message, rule.message)}")
     start = f"If {' and '.join(tests)}, then" if tests else "In any case,"
-    return f"{start} {_listed(deeds, 'and')}."
+    return f"{start} {listed(deeds)}."
 
 
 def _preface(plan: Plan, schema: Schema, firing: Firing | None) -> Iterator[str]:
     options = ", ".join(f"{key}={spell_value(as_text(v))}" for key, v in plan.options.items())
     world = f" for {spell_value(plan.world)}" if plan.world else ""
-    count = f"{len(plan.rules):,} rule{'s' * (len(plan.rules) != 1)}"
-    yield f"A plan of {count}{world}{f' ({options})' * bool(options)}."
+    yield f"A plan of {counted(len(plan.rules), 'rule')}{world}{f' ({options})' * bool(options)}."
     if plan.select == "bid":
         yield "They are listed by bid, which is strength times specificity, highest first."
     if plan.votes:
@@ -87,7 +86,7 @@ def _preface(plan: Plan, schema: Schema, firing: Firing | None) -> Iterator[str]
         yield "On each move, follow every rule that applies, from the top, but skip one whose"
         yield "action conflicts with an action already chosen."
         for group in schema.groups:
-            yield f"Choose at most one of {_listed(list(map(spell_name, group)), 'and')}."
+            yield f"Choose at most one of {listed(list(map(spell_name, group)))}."
     if any(action.may_be_impossible for action in schema.actions):
         yield "A rule does not apply while its action is impossible."
     if any(sensor.may_be_missing for sensor in schema.sensors):
@@ -112,7 +111,7 @@ def _about_messages(plan: Plan, schema: Schema) -> Iterator[str]:
         tag = "1" * (plan.bits - sum(map(width, schema.sensors)))
         parts = [*filter(None, [tag]), *(spell_name(sensor.name) for sensor in schema.sensors)]
         action = schema.actions[0]
-        yield f"Each move starts with one message, made of {_listed(parts, 'and')}."
+        yield f"Each move starts with one message, made of {listed(parts)}."
         yield "A # in a posted message keeps that bit of the message that the rule fitted."
         yield f"If no rule chooses an action, {spell_name(action.name)} is the last"
         yield f"{counted(width(action), 'bit')} of the top message, where a # counts as 0."
@@ -152,9 +151,9 @@ def _test(condition: Condition, schema: Schema, tags: Mapping[str, str]) -> str:
     if isinstance(sensor, Tree):
         leaves = [n for n in sensor.under(str(arguments[0]))[1:] if not sensor.children.get(n)]
         if 0 < len(leaves) <= _MOST_LEAVES:
-            return f"{name} {is_} {words[0]} ({_listed(list(map(_value, leaves)), 'or')})"
+            return f"{name} {is_} {words[0]} ({listed(list(map(_value, leaves)), 'or')})"
         return f"{name} {is_} {'any kind of ' * bool(leaves)}{words[0]}"
-    return f"{name} {is_} {_listed(words, 'or')}"
+    return f"{name} {is_} {listed(words, 'or')}"
 
 
 def _range(sensor: Linear, low: Argument, high: Argument, *, negated: bool) -> str:
@@ -180,10 +179,6 @@ def _value(argument: Argument) -> str:
     offset = f" {'plus' if argument.offset > 0 else 'minus'} {as_text(abs(argument.offset))}"
     name = quote(argument.sensor) if argument.sensor.isdigit() else spell_name(argument.sensor)
     return name + offset * bool(argument.offset)
-
-
-def _listed(words: Sequence[str], last: str) -> str:
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _wrapped(text: str, margin: str = "") -> str:
