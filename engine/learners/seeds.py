@@ -10,8 +10,8 @@ from saga.engine.play.game import Game, new_game, with_room_for
 from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import clear
 from saga.engine.records import Record, assign, new_record
-from saga.engine.rules.arrays import NOTHING, copy_rule
-from saga.engine.rules.encoding import Encoder, write_settings
+from saga.engine.rules.arrays import CONDITION, NOTHING, copy_rule
+from saga.engine.rules.encoding import Encoder, member_words, write_settings
 from saga.engine.rules.grouping import evolving
 from saga.engine.rules.measures import measure, measure_plan
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan
@@ -20,7 +20,7 @@ from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_version
 from saga.engine.worlds.world import World
 
-MOST_CONDITION_SLOTS = 20_000_000  # about a gigabyte
+MOST_CONDITION_BYTES = 10**9
 
 
 def room_for(max_rules: int, seeds: Sequence[Plan]) -> int:
@@ -52,10 +52,11 @@ def lay_out(
     opponent = world.opponent or Plan(messages=1)
     desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
     widest = max([width, *(len(rule.conditions) for each in seeds for rule in each.rules)])
-    if 2 * desk.memory * widest > MOST_CONDITION_SLOTS:
+    a_condition = CONDITION.itemsize + 8 * member_words(world.schema)
+    if 2 * desk.memory * widest * a_condition > MOST_CONDITION_BYTES:
         raise UsageError(
             f"Plans of {rooms[0]:,} rules of up to {widest:,} conditions need too much memory. "
-            "Use fewer plans, a lower max_rules or a smaller seed."
+            "Use fewer plans, a lower max_rules, a smaller seed or shorter lists of values."
         )
     encoder = Encoder(world.schema, like[0].bits)
     rules = encoder.new_rules(2 * desk.memory + len(opponent.rules), [*seeds, opponent], width)

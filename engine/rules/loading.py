@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from saga.engine.errors import FileError
+from saga.engine.errors import FileError, SagaError
 from saga.engine.export import translated
 from saga.engine.export.translation import Translation
 from saga.engine.files import read_text
@@ -45,7 +45,7 @@ class Checked:
 def _suited(world: World, statements: Sequence[Statement], report: Report) -> World | None:
     try:
         return world.suited_to(mentions_in_text(statements))
-    except FileError as error:
+    except SagaError as error:
         report.problems.append(error_on_line(1, str(error).replace(": error: ", ": ", 1)))
         return None
 

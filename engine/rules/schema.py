@@ -11,6 +11,7 @@ from saga.engine.settings import as_text
 
 INTERNAL = "Internal"
 MOST_BITS = 64
+MOST_SENSORS, MOST_ACTIONS, MOST_VALUES = 10_000, 1_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -172,6 +173,11 @@ def named_codes(identifier: Identifier) -> range | None:
     return range(isinstance(identifier, Order), 2) if isinstance(identifier, Boolean) else None
 
 
+def _check_count(count: int, most: int, owner: str, things: str) -> None:
+    if count > most:
+        raise UsageError(f"{owner} has {count:,} {things}, and the most is {most:,}.")
+
+
 _TYPES = {t.__name__.lower(): t for t in (Linear, Cyclic, Tree, List, Boolean, Order, Pattern)}
 
 
@@ -187,6 +193,10 @@ class Schema:
     groups: Sequence[Sequence[str]] | None = None
 
     def __post_init__(self) -> None:
+        _check_count(len(self.sensors), MOST_SENSORS, "This world", "sensors")
+        _check_count(len(self.actions), MOST_ACTIONS, "This world", "actions")
+        for each in (*self.sensors, *self.actions):
+            _check_count(len(named_codes(each) or ()), MOST_VALUES, f'"{each.name}"', "values")
         if len(self.sensor) < len(self.sensors) or len(self.action) < len(self.actions):
             raise UsageError("Each sensor and each action needs a name of its own.")
         if INTERNAL in self.sensor:

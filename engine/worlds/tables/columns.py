@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -132,7 +132,7 @@ def _in_order(name: str) -> tuple[float, str]:
     return math.inf if number is None else number, name
 
 
-def as_names(sheet: Sheet, name: str, decimal: str, wanted: Sequence[str]) -> Column:
+def as_names(sheet: Sheet, name: str, decimal: str, wanted: Collection[str]) -> Column:
     """Read categories, and add the `wanted` ones that the file lacks. 1.0 and 1 are one."""
     column = sheet.columns[name]
     texts, places = column.distinct

@@ -17,7 +17,7 @@ class Expectations:
     """By column: its kind, and the values that tuples name. `target` is the first action's."""
 
     kinds: dict[str, Kind] = field(default_factory=dict)
-    values: dict[str, list[str]] = field(default_factory=dict)
+    values: dict[str, dict[str, None]] = field(default_factory=dict)  # each once, in order
     target: str | None = None
 
 
@@ -50,7 +50,7 @@ def expectations(sheet: Sheet, mentions: Iterable[Mention]) -> Expectations:
             expected.target = name
         if name not in expected.kinds or expected.kinds[name] == "truths":
             expected.kinds[name] = _kind(sheet, name, mention)
-        expected.values.setdefault(name, []).extend(term.whole for term in mention.terms)
+        expected.values.setdefault(name, {}).update({term.whole: None for term in mention.terms})
         for term in mention.terms if expected.kinds[name] == "numbers" else ():
             if as_number(term.text) is None and (other := _column(sheet, term.text)):
                 expected.kinds.setdefault(other, "numbers")

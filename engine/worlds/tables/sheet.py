@@ -53,19 +53,24 @@ _latest: dict[tuple[Path, str, str], Sheet] = {}  # an editor asks again at ever
 
 def read_sheet(path: Path, encoding: str) -> Sheet:
     try:
+        _check_size(path, path.stat().st_size)
         with path.open("rb") as file:
             blocks = iter(lambda: file.read(_BLOCK), b"")  # it may be a pipe that never ends
             data = b"".join(islice(blocks, MOST_BYTES // _BLOCK + 1))
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise FileError(f"{path}: error: Cannot read this file: {cause}.") from None
-    if len(data) > MOST_BYTES:
-        raise FileError(f"{path}: error: A table may have {MOST_BYTES:,} bytes. Take a sample.")
+    _check_size(path, len(data))
     digest = hashlib.sha256(data).hexdigest()[:16]
     sheet = _latest.get((path, digest, encoding)) or _parsed(path, digest, data, encoding)
     _latest.clear()
     _latest[path, digest, encoding] = sheet
     return sheet
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MOST_BYTES:
+        raise FileError(f"{path}: error: A table may have {MOST_BYTES:,} bytes. Take a sample.")
 
 
 def _error(path: Path, line: int, problem: str) -> FileError:
@@ -107,6 +112,8 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str) -> Iterator[_Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         advice = 'Close each quoted cell, and write a quote inside one as "".'
+        if "field limit" in str(error):
+            advice = f"A cell may have {csv.field_size_limit():,} characters. {advice}"
         raise _error(path, line, f"This row cannot be read ({error}). {advice}") from None
 
 

@@ -206,7 +206,7 @@ class Unlabelled(Table):
         name, rows = self._expected.target, len(self.sheet.lines)
         if name is None:
             raise FileError("error: This plan has no action, so it labels nothing.")
-        values = tuple(dict.fromkeys(self._expected.values[name]))
+        values = tuple(self._expected.values[name])
         action = Boolean(name) if self._kinds[name] == "truths" else List(name, values)
         self.target, self.order = Column(action, np.full(rows, np.nan)), np.arange(rows)
         for wanted in self._kinds:
