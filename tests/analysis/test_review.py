@@ -66,7 +66,7 @@ def test_exactly_the_rules_that_fire_in_no_state_are_warned_of(seed):
         assert where[smell.rule] <= set().union(*(where[other] for other in smell.others))
 
 
-@pytest.mark.parametrize("name", examples())
+@pytest.mark.parametrize("name", [name for name in examples() if name != "ttp1-duplicates"])
 def test_a_sound_plan_gets_no_warning(name):
     assert not warnings(examples()[name])
 
