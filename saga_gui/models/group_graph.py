@@ -10,7 +10,7 @@ from saga.engine.counting import counted
 from saga.engine.grouped import Grouped
 from saga.engine.rules.grouping import Group
 
-MOST_BOXES, MOST_ARROWS = 14, 24
+MOST_BOXES, MOST_ARROWS = 12, 24
 _REST = "\0"  # no group's key
 
 
@@ -63,7 +63,8 @@ def diagram(
     boxes = [Box(None, grouped.title(None), "")]
     boxes += [Box(key, grouped.title(key), counted(sizes[key], "rule")) for key in order]
     if len(kept) < len(ranked) or any(_REST in pair for pair in (*now, *pairs)):
-        boxes.append(Box(None, "all other groups", f"{len(ranked) - len(kept) or ''}"))
+        others = len(ranked) - len(kept)
+        boxes.append(Box(None, counted(others, "other") if others else "others", ""))
     place = {key: number for number, key in enumerate([None, *order, _REST])}
     own = [pair for pair in pairs if chosen.key in pair][: MOST_ARROWS // 2]
     drawn = {*pairs[:MOST_ARROWS], *own, *now}

@@ -26,6 +26,9 @@ from saga_gui.views.figure import Figure
 from saga_gui.views.widgets import tooltip
 
 THICKEST, BEND, LOOP = 6.0, 0.14, 34  # pixels, a share of an arrow's length, and pixels
+NARROWEST = 64.0  # box, in pixels
+LEAST_BEND = 30  # pixels, so that an arrow between neighbours shows
+MOST_DETAILED = 8  # boxes. With more, each has just its title
 MOST_NUMBERED = 14  # arrows. With more, only those of the chosen group have numbers
 _Role = QPalette.ColorRole
 _STEPS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}
@@ -55,7 +58,8 @@ class GraphView(Figure):
         """Space the boxes evenly, clockwise from the left, counting a box's width as its height."""
         metrics, boxes = self.fontMetrics(), self.diagram.boxes
         widths = [min(metrics.horizontalAdvance(box.title) + 18, self.width() / 5) for box in boxes]
-        high, wide = 2 * metrics.height() + 6, max([70.0, *widths])
+        lines = 1 + (len(boxes) <= MOST_DETAILED)
+        high, wide = lines * metrics.height() + 8, max([NARROWEST, *widths])
         across = max((self.width() - wide) / 2 - LOOP, 1)
         down = max((self.height() - high) / 2 - LOOP - 4, 1)
         ring = QPainterPath()
@@ -67,7 +71,7 @@ class GraphView(Figure):
         ring = QTransform.fromScale(100, 100).map(ring)
         rects = []
         for number, width in enumerate(widths):
-            at, rect = ring.pointAtPercent(number / len(boxes)), QRectF(0, 0, max(width, 70), high)
+            at, rect = ring.pointAtPercent(number / len(boxes)), QRectF(0, 0, max(width, NARROWEST), high)
             rect.moveCenter(
                 QRectF(self.rect()).center() + QPointF(at.x() * wide, at.y() * high) / 100
             )
@@ -101,7 +105,8 @@ class GraphView(Figure):
             path.cubicTo(edge + QPointF(-34, top), edge + QPointF(34, top), edge + QPointF(10, 0))
             return path
         line = QLineF(start.center(), end.center())
-        via = line.center() + QPointF(-line.dy(), line.dx()) * BEND
+        bend = max(BEND, LEAST_BEND / max(line.length(), 1))
+        via = line.center() + QPointF(-line.dy(), line.dx()) * bend
         path = QPainterPath(_leaving(start, via))
         path.quadTo(via, _leaving(end, via))
         return path
@@ -112,7 +117,10 @@ class GraphView(Figure):
         return theme.series(1) if arrow.lit else usual
 
     def _draw_arrow(self, painter: QPainter, arrow: Arrow, path: QPainterPath) -> None:
-        width = max(THICKEST * math.sqrt(arrow.times / max(self.diagram.arrows[0].times, 1)), 1.2)
+        boxes, arrows = self.diagram.boxes, self.diagram.arrows
+        # All the other groups together would dwarf any one.
+        most = max((a.times for a in arrows if boxes[a.target].key and a.times), default=1)
+        width = max(THICKEST * math.sqrt(min(arrow.times / most, 1)), 1.2)
         length, head, ink = max(path.length(), 1.0), 7 + 1.3 * width, self._ink(arrow)
         neck = path.percentAtLength(max(length - head, 0))
         shaft = QPolygonF([path.pointAtPercent(neck * step / 20) for step in range(21)])
@@ -152,7 +160,8 @@ class GraphView(Figure):
         room = int(rect.width()) - 8
         title = self.fontMetrics().elidedText(box.title, Qt.TextElideMode.ElideRight, room)
         painter.setPen(text)
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, f"{title}\n{box.detail}".strip())
+        detail = box.detail * (len(self.diagram.boxes) <= MOST_DETAILED)
+        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, f"{title}\n{detail}".strip())
 
     def _box_at(self, at: QPointF) -> int | None:
         return next((n for n, rect in enumerate(self.places()) if rect.contains(at)), None)
