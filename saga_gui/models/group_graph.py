@@ -40,8 +40,9 @@ def diagram(
     grouped: Grouped, found: Sequence[Activation], lit: Sequence[Activation], chosen: Group
 ) -> Diagram:
     """Draw the busiest groups, and all others as one. What is `lit` never moves a box."""
-    traffic = Counter[str]()
+    traffic = Counter[str | None]()
     for each in found:
+        traffic[each.source] += each.times
         traffic[each.target] += each.times
     sizes = {group.key: len(group.places) for group in grouped.groups}
     ranked = sorted(sizes, key=lambda key: -traffic[key])

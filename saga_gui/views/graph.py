@@ -71,7 +71,10 @@ class GraphView(Figure):
         ring = QTransform.fromScale(100, 100).map(ring)
         rects = []
         for number, width in enumerate(widths):
-            at, rect = ring.pointAtPercent(number / len(boxes)), QRectF(0, 0, max(width, NARROWEST), high)
+            at, rect = (
+                ring.pointAtPercent(number / len(boxes)),
+                QRectF(0, 0, max(width, NARROWEST), high),
+            )
             rect.moveCenter(
                 QRectF(self.rect()).center() + QPointF(at.x() * wide, at.y() * high) / 100
             )
@@ -96,7 +99,7 @@ class GraphView(Figure):
                 self._draw_box(painter, number, rect, number in lit)
 
     def _path(self, arrow: Arrow, rects: list[QRectF]) -> QPainterPath:
-        """Bend to the right of the way, so that an arrow and its return stay apart."""
+        """Bend inwards, clear of the boxes, and more so one way than the other."""
         start, end = rects[arrow.source], rects[arrow.target]
         if arrow.source == arrow.target:
             way = -1 if start.center().y() <= self.height() / 2 + 1 else 1
@@ -106,7 +109,9 @@ class GraphView(Figure):
             return path
         line = QLineF(start.center(), end.center())
         bend = max(BEND, LEAST_BEND / max(line.length(), 1))
-        via = line.center() + QPointF(-line.dy(), line.dx()) * bend
+        right = QPointF(-line.dy(), line.dx())
+        is_inwards = QPointF.dotProduct(right, QRectF(self.rect()).center() - line.center()) > -1
+        via = line.center() + right * bend * (1.3 if is_inwards else -0.4)
         path = QPainterPath(_leaving(start, via))
         path.quadTo(via, _leaving(end, via))
         return path

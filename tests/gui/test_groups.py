@@ -1,7 +1,11 @@
+from itertools import product
+
 import pytest
 from PySide6.QtCore import Qt, QTimer
 
-from saga.engine import load_plan
+from saga.engine import groups_of, load_plan, read_plan
+from saga.engine.analysis.activations import Activation
+from saga_gui.models.group_graph import diagram
 from saga_gui.views.panels.group_graph import GroupGraphPanel
 from saga_gui.views.panels.groups import GroupsPanel
 from saga_gui.views.panels.replay import ReplayPanel
@@ -131,3 +135,17 @@ def test_the_graph_counts_activations_moves_the_selection_and_lights_the_replay(
         lit += [(arrow.source, arrow.target) for arrow in graph.diagram.arrows if arrow.lit]
         user.click(user.window.panel(ReplayPanel).step)
     assert lit == [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]
+
+
+def test_a_graph_of_81_tags_stays_small_and_loses_no_activation():
+    tags = ["".join(each) for each in product("01#", repeat=4)]
+    text = "".join(f"IF (Internal, {tag}) THEN\n" for tag in tags)
+    grouped = groups_of(read_plan(f"world clp1\n{text}")[0])
+    found = [Activation(tags[n], tags[n + 1], 100 - n, 0) for n in range(79)]
+    chosen, lit = grouped.find(tags[60]), [Activation(tags[70], tags[80], 1, 1)]
+    drawn, unlit = diagram(grouped, found, lit, chosen), diagram(grouped, found, [], chosen)
+    assert drawn.boxes == unlit.boxes
+    assert (len(drawn.boxes), drawn.boxes[-1].title) == (13, "70 others")
+    assert drawn.boxes[drawn.chosen].key == tags[60]
+    assert sum(arrow.times for arrow in drawn.arrows) == sum(each.times for each in found)
+    assert [(arrow.source, arrow.target) for arrow in drawn.arrows if arrow.lit] == [(12, 12)]
