@@ -24,7 +24,8 @@ def _estimates(title: str, estimates: Sequence[Estimate]) -> Column:
 
 
 def _width(*texts: str) -> int:
-    return min(max(map(len, texts)), 28)
+    """Spaces and points are narrower than the digits in which widths are counted."""
+    return min(max(len(text) - (text.count(" ") + text.count(".")) // 2 for text in texts), 22)
 
 
 def cells_table(found: Overview, figure: str, colour: Callable[[int], int | None] | None) -> Table:
@@ -35,12 +36,14 @@ def cells_table(found: Overview, figure: str, colour: Callable[[int], int | None
         return own[key].verdict if key else "the baseline" * (len(own) > 1)
 
     columns = [
-        Column("Setting", names.__getitem__, _width("Setting", *names) + 3, colour=colour),
-        numbers("Runs", np.array(found.succeeded), 5),
-        *[numbers("Failed", np.array(found.failed), 6)] * any(found.failed),
+        Column(
+            "Setting", names.__getitem__, _width(*names, "Setting") + 3, colour=colour, grows=True
+        ),
+        Column("Against the first", standing, 18),
         _estimates("Median (95%)", [each.median for each in own]),
         _estimates("Mean (95%)", [each.mean for each in own]),
-        Column("Against the first", standing, 20, grows=True),
+        numbers("Runs", np.array(found.succeeded), 5),
+        *[numbers("Failed", np.array(found.failed), 6)] * any(found.failed),
     ]
     return Table(columns, np.arange(len(own)), {key for key, s in enumerate(own) if s.is_real})
 

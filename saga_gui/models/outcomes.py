@@ -120,9 +120,8 @@ def curve_title(name: str) -> str:
 
 
 def drawn_cells(count: int, chosen: int) -> list[int]:
-    """Give the cells that get a colour: as many as there are, with the first and the chosen."""
-    first = list(range(min(count, MOST_CURVES)))
-    return first if chosen in first else [*first[:-1], chosen]
+    """Give the cells that get a colour: all or, of too many, the first and the chosen."""
+    return list(range(count)) if count <= MOST_CURVES else sorted({0, chosen})
 
 
 def _chart(name: str, curves: Sequence[Curve]) -> Chart:

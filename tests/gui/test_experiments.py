@@ -116,14 +116,14 @@ def test_one_click_asks_whether_the_seed_helped_and_a_cell_opens_as_its_run(user
 
 
 def test_stop_keeps_what_has_ended(user):
-    setup, results, cells = on_the_page(user, seeds=100_000)
+    setup, results, cells = on_the_page(user, seeds=5000, length="10000")
     user.click(setup.starts["sweep"])
     user.wait(lambda: sum(results.found.succeeded))
-    assert "of 100,000 runs" in results.state.text()
+    assert "of 5,000 runs" in results.state.text()
     user.click(results.stop)
     user.wait_until_idle()
     done = Results(user.bench.lab.folder).done()
-    assert results.state.text().startswith(f"Stopped after {done:,} of 100,000 runs")
+    assert results.state.text().startswith(f"Stopped after {done:,} of 5,000 runs")
     assert user.cells(cells.table, "Runs") == [f"{done:,}"]
     assert (results.resume.isVisible(), user.complaint) == (True, "")
 
