@@ -1,10 +1,12 @@
 """The `saga` learner's moves a second beside xcsf's steps, its memory, and the first compile.
 
-    python tests/benchmarks/learning_speed.py
+    python tests/benchmarks/learning_speed.py [commands | sizes] [--seeds N]
 
-Each run is a `saga run` of its own on collision-3, with recording on. It takes about two minutes.
+`commands` times whole `saga run` processes on collision-3. `sizes` sets plans of 20 to 2,000 rules
+beside xcsf's populations, in CPU time. Recording is always on. Each takes about two minutes.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -16,7 +18,17 @@ from statistics import median
 
 from peer import steps_a_second
 
-SEEDS = range(1, 6)
+from saga.engine import learn
+from saga.engine.runs.recorder import Watcher
+
+# Left to itself, `saga` soon deletes all but a few rules, however much room it has.
+KEPT_FULL = {"delete": False, "elite_plan": False}
+SIZES = [
+    *(("saga", rules, {}, 0) for rules in (20, 200, 2000)),
+    *(("saga", rules, KEPT_FULL, 0) for rules in (20, 200, 2000)),
+    *((name, rules, {}, bits) for name, bits in (("cs", 57), ("tcs", 61)) for rules in (200, 2000)),
+]
+SECONDS = 3
 
 
 def saga_run(folder, *arguments):
@@ -37,7 +49,46 @@ def saga_run(folder, *arguments):
     return figures, time.perf_counter() - began, memory, out.stat().st_size / 1e6
 
 
-def main():
+class Stopwatch(Watcher):
+    """Counts CPU time from the first batch of learning to the last save."""
+
+    began = ended = None
+
+    def breakpoints(self):
+        self.began = self.began or time.process_time()
+        return ()
+
+    def wants_stop(self):
+        return time.process_time() - self.began > SECONDS
+
+    def saved(self, status):
+        self.ended = time.process_time()
+
+
+def beside_xcsf(learner, rules, parameters, bits, seed):
+    """Give our moves a second, xcsf's steps, their ratio, and the size of our plans at the end."""
+    watch, world = Stopwatch(), "draughts" if bits else "collision-3"
+    with tempfile.TemporaryDirectory() as folder:
+        how = {"out": Path(folder, "run.saga"), "watcher": watch, "traced": False, "seed": seed}
+        values = parameters | {"max_rules": rules}
+        run = learn(world, learner=learner, parameters=values, episodes=10**9, **how)
+    ours = run.status.moves / (watch.ended - watch.began)
+    theirs = steps_a_second(rules, 1, seed, bits)
+    return ours, theirs, ours / theirs, run.snapshots["count"][-run.plans :].mean()
+
+
+def sizes(seeds):
+    print("| Learner | Room | Rules held | Moves a second | xcsf's steps | Ratio |")
+    print("|---|---|---|---|---|---|")
+    for learner, rules, parameters, bits in SIZES:
+        rows = [beside_xcsf(learner, rules, parameters, bits, seed) for seed in seeds]
+        ours, theirs, ratio, held = map(median, zip(*rows, strict=True))
+        name = f"`{learner}`" + ", kept full" * bool(parameters)
+        cells = f"{rules:,} | {held:,.0f} | {ours:,.0f} | {theirs:,.0f} | {ratio:.1f}"
+        print(f"| {name} | {cells} |", flush=True)
+
+
+def commands(seeds):
     with tempfile.TemporaryDirectory() as folder:
         print("| First run of | With the compile, s | Peak MB | Again, s | Peak MB |")
         print("|---|---|---|---|---|")
@@ -54,7 +105,7 @@ def main():
         print("|---|---|---|---|---|---|")
         for episodes in (10_000, 100_000, 1_000_000):
             rows = []
-            for seed in SEEDS:
+            for seed in seeds:
                 how = "--learner", "saga", "--seed", seed, "--episodes", episodes
                 figures, _, memory, size = saga_run(folder, "collision-3", *how)
                 ours, theirs = (
@@ -68,4 +119,10 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    parts = {"commands": commands, "sizes": sizes}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=parts)
+    parser.add_argument("--seeds", type=int, default=5)
+    given = parser.parse_args()
+    for name in [given.part] if given.part else parts:
+        parts[name](range(1, given.seeds + 1))

@@ -30,14 +30,19 @@ def fit(model, inputs, targets):
     model.fit(inputs, targets, shuffle=False, warm_start=True, verbose=False)
 
 
-def steps_a_second(rules=20, seconds=2.0, seed=1):
-    """Time batch learning of which quadrant the first two of eight real inputs are in."""
-    rng, rows, steps = np.random.default_rng(seed), 500, 0
-    shape = {"x_dim": 8, "y_dim": 4, "n_actions": 1, "pop_size": rules, "pop_init": True}
-    model = new_xcs(seed, rows, condition={"type": "hyperrectangle_csr"}, **shape)
-    began = time.perf_counter()
-    while (took := time.perf_counter() - began) < seconds:
-        inputs = rng.random((rows, 8))
+def steps_a_second(rules=20, seconds=2.0, seed=1, bits=0):
+    """Time batch learning of which quadrant the first two inputs are in, in CPU seconds.
+
+    The inputs are eight real numbers or, with `bits`, that many bits under ternary conditions.
+    """
+    rng, rows, steps, width = np.random.default_rng(seed), 500, 0, bits or 8
+    shape = {"x_dim": width, "y_dim": 4, "n_actions": 1, "pop_size": rules, "pop_init": True}
+    kind = {"type": "ternary", "args": {"bits": 1}} if bits else {"type": "hyperrectangle_csr"}
+    model = new_xcs(seed, rows, condition=kind, **shape)
+    began = time.process_time()
+    while (took := time.process_time() - began) < seconds:
+        inputs = rng.random((rows, width))
+        inputs = inputs.round() if bits else inputs
         fit(model, inputs, np.eye(4)[(inputs[:, :2] > 0.5) @ (2, 1)])
         steps += rows
     return steps / took

@@ -29,7 +29,7 @@ def after_an_episode(share):
 
 
 def test_a_share_of_each_bid_and_payoff_goes_equally_to_the_rules_of_the_earners_tag():
-    # opener bids 2 and is paid closer's 4; closer is paid 100. A quarter of each is spread over two.
+    # opener bids 2 and is paid 4; closer bids 4 and is paid 100. A quarter of each pay is spread.
     strengths, transfers = after_an_episode(0.25)
     assert strengths == pytest.approx([18 + 3 + 0.5, 10 + 0.5, 36 + 75 + 12.5, 10 + 12.5, 10, 10])
     spread = {each.rule: each.amount for each in transfers if each.cause == "group"}
