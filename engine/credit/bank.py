@@ -17,6 +17,7 @@ from saga.engine.credit.schemes import NAMES, RATES, SCHEMES
 from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, inlined, kernel, observable
 from saga.engine.play.game import Game
+from saga.engine.play.matching import place_bid
 from saga.engine.records import Array, Record, assign, layout, new_record
 from saga.engine.rules.arrays import MESSAGE, READING, TAG_SLOT
 from saga.engine.rules.measures import GROUPS
@@ -105,7 +106,7 @@ def update_bids(bank: Bank, game: Game, plan: Record) -> None:
         candidate = game.candidates[place]
         head = game.rules.heads[candidate.rule]
         pay_arrears(bank, head, candidate.rule - plan.first)
-        candidate.bid = head.specificity * head.strength
+        place_bid(candidate, candidate.rule, head)
 
 
 @kernel

@@ -4,7 +4,7 @@ from saga.engine.credit.bucket_brigade import claim, set_strength, total_claim
 from saga.engine.jit import kernel, observable
 from saga.engine.records import Array, Record, layout
 
-# The rules with one tag. `sum_up` counts them, and `due` waits for the end of the episode.
+# The rules with one tag. `due` waits for the end of the episode; the rest is counted when needed.
 GROUP = layout(members="i8", strength="f8", due="f8")
 
 
@@ -28,6 +28,19 @@ def pool(
     for rule in earners[:count]:
         if heads[rule].uses:
             groups[heads[rule].group].due += amount * (claim(heads[rule], equally) / total)
+
+
+@kernel
+def level_bids(groups: Array, heads: Array, candidates: Array) -> None:
+    """Give each candidate the mean bid of its group's, so that none outbids one of its own."""
+    for group in groups:
+        group.members, group.strength = 0, 0.0
+    for candidate in candidates:
+        group = groups[heads[candidate.rule].group]
+        group.members, group.strength = group.members + 1, group.strength + candidate.bid
+    for candidate in candidates:
+        group = groups[heads[candidate.rule].group]
+        candidate.bid = group.strength / group.members
 
 
 @observable

@@ -69,7 +69,7 @@ def _pure_strategies(action: Identifier) -> Iterator[Rule]:
         yield Rule(actions=(Action(action.name, value),), label=action.name if is_plain else None)
 
 
-def first_plan(world: World) -> Plan:
+def first_plan(world: World, values: Mapping[str, Value]) -> Plan:
     """Give a rule for each thing that can be done, all equally strong."""
     _check(world)
     rules = (rule for action in world.schema.actions for rule in _pure_strategies(action))

@@ -92,7 +92,7 @@ class Learner:
     start: Callable[[World, Sequence[Plan], Mapping[str, Value], int], Learning]
     reasons: Mapping[Operator, str] = field(default_factory=dict)  # where they are not the thesis's
     refits: bool = False  # it leaves a table's held-out rows until last; others never see them
-    first_plan: Callable[[World], Plan] | None = None  # its seed, where the user gives none
+    first_plan: Callable[[World, Mapping[str, Value]], Plan] | None = None  # for want of a seed
     world_options: Mapping[str, Value] = field(default_factory=dict)  # those that it prefers
     plays_a_mix: bool = False  # it has no trials: its one plan is the best, and is judged on-line
     co_evolve: Callable[[Entrant, Entrant, int], Learning] | None = None  # starts A and B together

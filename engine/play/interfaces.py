@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from saga.engine.bits import all_bits
-from saga.engine.jit import kernel
+from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import Game, is_possible
 from saga.engine.rules.arrays import NOTHING, PATTERN
 
@@ -33,15 +33,21 @@ def post_input(game: Game) -> None:
     game.seats[seat].messages = 1
 
 
+@inlined
+def output_places(game: Game) -> int:
+    domain = game.tables.actions[0]
+    return all_bits(int(domain.count)) if domain.kind == PATTERN else 1
+
+
 @kernel
 def read_output(game: Game) -> None:
     """Take the last bits of the top message for the action, if it can be carried out. # is 0."""
     board, domain, action = game.board, game.tables.actions[0], game.board.chosen[0]
-    bits = game.messages[board.turn.seat, 0].bits
+    bits = game.messages[board.turn.seat, 0].bits & output_places(game)
     action.name, action.sensor, action.value, action.bits = 0, NOTHING, 0.0, 0
     if domain.kind == PATTERN:
-        action.bits = bits & all_bits(int(domain.count))
+        action.bits = bits
     else:
-        action.value = bits & 1
+        action.value = bits
     asks = domain.may_be_impossible and not game.referee.all_possible
     board.turn.chosen = not asks or is_possible(game, action)

@@ -92,7 +92,7 @@ def _first_failing(game: Game, rule: int) -> int:
 
 
 @inlined
-def _bid(candidate: Record, rule: int, head: Record) -> None:
+def place_bid(candidate: Record, rule: int, head: Record) -> None:
     candidate.rule, candidate.bid = rule, head.specificity * head.strength
 
 
@@ -102,7 +102,7 @@ def _admit(game: Game, rule: int, place: int) -> bool:
     head = game.rules.heads[rule]
     if head.off or (head.guarded and not can_act(game, rule)):
         return False
-    _bid(game.candidates[place], rule, head)
+    place_bid(game.candidates[place], rule, head)
     return True
 
 
@@ -126,7 +126,7 @@ def _match_many(game: Game, plan: Record) -> None:
             head = heads[np.uint64(rule)]
             if marks & ~head.held_at | head.off | head.guarded:
                 break
-            _bid(game.candidates[np.uint64(count)], rule, head)
+            place_bid(game.candidates[np.uint64(count)], rule, head)
             place, count = place + 1, count + 1
         if place < listed:
             rule, failing = game.shortlist[place], NOTHING

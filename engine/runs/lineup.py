@@ -39,12 +39,12 @@ def line_up(
         _refuse_idle(built, {_split(key)[0] for key in parameters} | {B if seeds_b else None})
 
     def fields_of(side: str, own: Sequence[Plan]) -> dict[str, Any]:
-        mine = built.for_side(side)
+        mine, values = built.for_side(side), _parameters_of(side, learner, parameters)
         if learner.first_plan and not own:
-            own = read_plans([learner.first_plan(mine)], mine, None)[0]
+            own = read_plans([learner.first_plan(mine, values)], mine, None)[0]
         return {
             "options": mine.changed_options,
-            "parameters": _parameters_of(side, learner, parameters),
+            "parameters": values,
             "seeds": [
                 plan_text(replace(p, options=mine.changed_options), mine.schema) for p in own
             ],

@@ -4,6 +4,7 @@ from saga.engine.dice import below, chance, coin
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.births import bear, conceive, is_new
 from saga.engine.learners.classifier.genes import draw_action, unpack, unpack_situation
+from saga.engine.learners.classifier.genetic import random_gene
 from saga.engine.learners.classifier.genome import CHILD, MISSING, OTHER, SEEN, WILD
 from saga.engine.learners.classifier.state import LESSON, LIVE_PLAN, NOW, Classifier
 from saga.engine.play.matching import can_act, holds
@@ -19,17 +20,19 @@ def _draw_genes(system: Classifier) -> None:
     """Draw a rule whose Internal condition fits the message of some legal action."""
     game, genome, knobs = system.nursery.game, system.genome, system.knobs
     genes, shape, dice = genome.genes[CHILD], genome.shape, system.nursery.desk.dice
-    heard_from = shape.tests if shape.wired else genome.starts[-2]
-    heard = 0 if shape.wired else draw_action(genome, game, dice)
+    if shape.wired:
+        for gene in range(len(genes)):
+            genes[gene] = random_gene(system, gene)
+        return
+    heard_from, heard = genome.starts[-2], draw_action(genome, game, dice)
     for gene in range(heard_from):
         genes[gene] = WILD if chance(dice, knobs.p_wild_sensed) else coin(dice)
     for gene in range(heard_from, shape.tests):
         is_wild = knobs.one_move or chance(dice, knobs.p_wild_heard)
         genes[gene] = WILD if is_wild else heard >> (shape.tests - 1 - gene) & 1
     for gene in range(shape.tests, shape.tests + shape.free_bits):
-        genes[gene] = shape.wired and coin(dice)
-    if not shape.wired:
-        genes[-1] = draw_action(genome, game, dice)
+        genes[gene] = 0
+    genes[-1] = draw_action(genome, game, dice)
 
 
 @kernel

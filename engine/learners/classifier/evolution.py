@@ -6,6 +6,7 @@ from saga.engine.learners.classifier.coupling import loose_coupling, tight_coupl
 from saga.engine.learners.classifier.covering import new_rule
 from saga.engine.learners.classifier.crossover import end_of_episode_crossover, triggered_crossover
 from saga.engine.learners.classifier.genes import unpack
+from saga.engine.learners.classifier.genetic import beget
 from saga.engine.learners.classifier.mutation import clonal_mutation, standard_mutation
 from saga.engine.learners.classifier.state import BEFORE, LESSON, LIVE_PLAN, NOW, Classifier
 from saga.engine.operators.nursery import enabled
@@ -59,6 +60,8 @@ def breed(system: Classifier) -> None:
         standard_mutation(system, attempts)
     if enabled(desk, Operator.CLONAL_MUTATION):
         clonal_mutation(system)
+    for _ in range(system.knobs.offspring):
+        beget(system)
 
 
 @kernel

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from saga.engine.credit.schemes import CREDIT_PARAMETERS
+from saga.engine.rules.plan import TAG_BITS
 from saga.engine.runs.events import Operator
 from saga.engine.settings import Setting, SettingError, Value
 
@@ -58,6 +59,20 @@ EVOLUTION = (
     Setting("trial_gap", 20, "Episodes of learning for each of a trial; 0 for no trials.", 0, 1e9),
 )
 
+GENETIC = (
+    Setting(
+        "offspring", 0, "How many children the genetic algorithm makes each period.", 0, 10_000
+    ),
+    _probability("p_crossover", 0.7, "The chance that a child has two parents."),
+)
+GROUP_SWITCHES = (
+    Setting("group_bids", False, "The rules of a group enter the auction with its mean bid."),
+    Setting("group_parents", False, "A parent's group is drawn first, by its mean strength."),
+    Setting("whole_tags", False, "Crossover never cuts a tag, and mutation draws all of it again."),
+    Setting("group_deletion", False, "A child replaces a rule of a group larger than the mean."),
+)
+TAGGED = (*GENETIC, *GROUP_SWITCHES, Setting("tag_bits", 0, "The length of a tag.", 0, TAG_BITS))
+
 # The first eight bits of a configuration, and what its last two stand for (Tables 4.1 and 4.2).
 CONFIGURED = (
     Operator.TIGHT_COUPLING,
@@ -87,7 +102,7 @@ SWITCHES = (
 SWITCH_PARAMETERS = tuple(
     Setting(operator.name.lower(), False, f"Use {operator.name}.") for operator in SWITCHES
 )
-EVERY_PARAMETER = (*CYCLE, *EVOLUTION, *SWITCH_PARAMETERS)
+EVERY_PARAMETER = (*CYCLE, *EVOLUTION, *TAGGED, *SWITCH_PARAMETERS)
 
 
 def with_defaults(table: Iterable[Setting], **defaults: Value) -> tuple[Setting, ...]:

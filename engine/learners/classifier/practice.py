@@ -9,6 +9,7 @@ from saga.engine.credit.bank import (
     update_bids,
 )
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
+from saga.engine.credit.groups import level_bids
 from saga.engine.dice import PRACTICE, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.covering import no_match
@@ -19,7 +20,8 @@ from saga.engine.operators.pins import defer_to_pinned
 from saga.engine.play.competition import auction, rank, resolve
 from saga.engine.play.episode import decide_frozen, play_episode, think
 from saga.engine.play.game import Game, is_possible
-from saga.engine.play.matching import match
+from saga.engine.play.interfaces import output_places
+from saga.engine.play.matching import match, place_bid
 from saga.engine.play.totals import put_first, vote
 from saga.engine.records import Record, assign
 from saga.engine.runs.events import Operator
@@ -60,8 +62,13 @@ def _compete(system: Classifier, plan: Record) -> None:
     referee, pinned = game.referee, defer_to_pinned(game, plan) if plan.has_pinned else 0
     places = max(plan.messages, pinned)
     if not plan.ordered and knobs.draws_auction and referee.candidates > places:
+        is_level = knobs.group_bids and not pinned
+        if is_level:
+            level_bids(system.bank.groups, game.rules.heads, game.candidates[: referee.candidates])
         auction(game.candidates, referee.candidates, pinned, places, dice)
         referee.candidates = places
+        for winner in game.candidates[: places if is_level else 0]:
+            place_bid(winner, winner.rule, game.rules.heads[winner.rule])
     if plan.has_pinned or not plan.ordered:
         rank(game.candidates, referee.candidates)
     if not (plan.ordered or pinned) and referee.candidates > 1:
@@ -102,6 +109,19 @@ def _pay_out(system: Classifier) -> None:
         system.clock.paid = payoff
 
 
+@kernel
+def _keep_effective(system: Classifier) -> None:
+    """Leave the world's payment to the rules whose messages end as the one that it read."""
+    game, bank, kept = system.nursery.game, system.bank, 0
+    if game.referee.candidates and game.rules.heads[game.candidates[0].rule].actions:
+        return
+    messages, output = game.messages[0], output_places(game)
+    for place in range(min(game.referee.candidates, game.seats[0].messages)):
+        bank.earners[kept] = bank.earners[place]
+        kept += not (messages[place].bits ^ messages[0].bits) & output
+    bank.terms.earners = kept
+
+
 @inlined
 def _decide_and_learn(system: Classifier) -> None:
     game, genome = system.nursery.game, system.genome
@@ -118,6 +138,8 @@ def _decide_and_learn(system: Classifier) -> None:
         if genome.shape.unproven:
             try_code(system, (book.now + book.move) % len(genome.menu))
     think(game, game.plans[LIVE_PLAN], _cycle, system)
+    if game.plans[LIVE_PLAN].wired:
+        _keep_effective(system)
 
 
 @kernel

@@ -74,7 +74,7 @@ def _start_scs1(
     return start(world, only_seed("scs1", seeds), {**values, "max_rules": 0, "trial_gap": 0}, seed)
 
 
-def _first_plan(world: World) -> Plan:
+def _first_plan(world: World, values: Mapping[str, Value]) -> Plan:
     """Give SCS-EA's select line. A message is a spare bit and the code of an action."""
     check_bits("scs-ea", world)
     bits = min(1 + code_bits(world.schema), MOST_BITS)

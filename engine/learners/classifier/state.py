@@ -9,7 +9,7 @@ import numpy as np
 from saga.engine.credit.bank import Bank, new_bank
 from saga.engine.jit import by_reference
 from saga.engine.learners.classifier.genome import Genome, new_genome
-from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES
+from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES, TAGGED
 from saga.engine.learners.seeds import lay_out, room_for
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.game import CANDIDATE
@@ -28,7 +28,7 @@ DEFERRED_FROM = 64  # rules. Fewer are taxed sooner than their arrears are worke
 _NO_GENES = Schema([], [Order("none")])
 
 KNOBS = layout(
-    **{setting.name: type(setting.default) for setting in EVOLUTION},
+    **{setting.name: type(setting.default) for setting in (*EVOLUTION, *TAGGED)},
     form_rate="f8",
     draws_auction="?",
     draws_conflict="?",
@@ -103,7 +103,7 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
 
 def _knobs(world: World, values: Mapping[str, Value]) -> Record:
     knobs = new_record(KNOBS)
-    for name in (*(setting.name for setting in EVOLUTION), "form_rate"):
+    for name in (*(setting.name for setting in (*EVOLUTION, *TAGGED)), "form_rate"):
         knobs[name] = values[name]
     knobs.draws_auction = values["auction"] == "stochastic"
     knobs.draws_conflict = values["conflict"] == "stochastic"

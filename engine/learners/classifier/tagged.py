@@ -1,0 +1,127 @@
+"""CS, Holland's classifier system, and TCS, the one with tags (Sanchis et al.)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from saga.engine.errors import UsageError
+from saga.engine.learners.classifier.cycle import start
+from saga.engine.learners.classifier.genetic import EVEN
+from saga.engine.learners.classifier.parameters import (
+    CYCLE,
+    EVOLUTION,
+    GENETIC,
+    GROUP_SWITCHES,
+    with_defaults,
+)
+from saga.engine.learners.classifier.presets import IN_BITS, only_seed
+from saga.engine.learners.learner import Learner, Learning
+from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
+from saga.engine.rules.schema import MOST_BITS
+from saga.engine.rules.wiring import least_bits, obstacle
+from saga.engine.runs.events import Operator
+from saga.engine.settings import Setting, SettingError, Value
+from saga.engine.worlds.world import CODING, World
+
+EPISODES = 10_000
+SELECT_LINE = with_defaults(
+    (s for s in PLAY_SETTINGS if s.name in ("messages", "cycles")), cycles=3
+)
+_SHARED = {setting.name: setting for setting in EVOLUTION}
+
+_PARAMETERS = with_defaults(
+    (
+        *SELECT_LINE,
+        *(setting for setting in CYCLE if setting.name != "auction"),
+        *(_SHARED[name] for name in ("max_rules", "initial_strength", "threshold", "period")),
+        Setting(
+            "fixed_bits", 3.0, "How many bits a random rule tests, tag aside, on average.", 0, 64
+        ),
+        *GENETIC,
+        replace(_SHARED["p_mutation"], meaning="The chance that a child's symbol is drawn again."),
+        _SHARED["trial_cases"],
+        _SHARED["trial_gap"],
+    ),
+    credit="bba",
+    brigade="explicit",
+    conflict="deterministic",
+    payday="move",
+    bid_coefficient=0.5,
+    bid_tax=0.0,
+    life_tax=0.001,
+    max_rules=200,
+    initial_strength=100.0,
+    period=20,
+    offspring=10,
+    p_mutation=0.01,
+    trial_cases=200,
+    trial_gap=5,
+)
+CS_PARAMETERS = tuple(setting for setting in _PARAMETERS if setting.name != "group_share")
+TCS_PARAMETERS = with_defaults(
+    (*_PARAMETERS, *GROUP_SWITCHES),
+    group_share=0.2,
+    **dict.fromkeys((switch.name for switch in GROUP_SWITCHES), True),
+)
+
+_DRAWN = "A period had ended, and its parent was drawn with a strength of {yardstick}"
+REASONS = {
+    Operator.CROSSOVER: f"{_DRAWN}. It has the rest of another's string, and may have mutated.",
+    Operator.CLONAL_MUTATION: f"{_DRAWN}. It is a copy with some symbols drawn again.",
+}
+
+
+def _first_plan(name: str, tag_bits: int, world: World, values: Mapping[str, Value]) -> Plan:
+    """Give the select line: a message is as long as the sensors are together, and a tag."""
+    if why := obstacle(world.schema, MOST_BITS - tag_bits):
+        way_out = "Choose another learner, such as saga-plus."
+        if world.options.get(CODING.name) == CODING.default:
+            way_out = "Set the world's option coding=bits."
+        needs = f"{name} senses and acts through messages of bits"
+        raise UsageError(f"{needs}. It cannot learn {world.title}: {why}. {way_out}")
+    bits, messages, cycles = least_bits(world.schema), values["messages"], values["cycles"]
+    return Plan(
+        bits=tag_bits + bits, messages=int(messages), cycles=int(cycles), interface="messages"
+    )
+
+
+def _start(
+    name: str,
+    tag_bits: int,
+    world: World,
+    seeds: Sequence[Plan],
+    values: Mapping[str, Value],
+    seed: int,
+) -> Learning:
+    plan, usual = only_seed(name, seeds), _first_plan(name, tag_bits, world, values)
+    if not plan.wired or plan.bits < usual.bits:
+        line = f"select bid bits={usual.bits} cycles={usual.cycles} interface=messages"
+        raise UsageError(f'A seed for {name} on {world.title} needs a line such as "{line}".')
+    for setting in SELECT_LINE:
+        written = plan.settings[setting.name]
+        if values[setting.name] not in (setting.default, written):
+            message = f"The seed's select line has {setting.name}={written}. Change it there."
+            raise SettingError(setting.name, message)
+    hashes = max(1 - float(values["fixed_bits"]) / (plan.bits - tag_bits), EVEN)
+    return start(world, plan, {**values, "tag_bits": tag_bits, "p_wild_sensed": hashes}, seed)
+
+
+def _preset(name: str, tag_bits: int, parameters: tuple[Setting, ...], summary: str) -> Learner:
+    return Learner(
+        name,
+        summary,
+        parameters,
+        EPISODES,
+        partial(_start, name, tag_bits),
+        REASONS,
+        first_plan=partial(_first_plan, name, tag_bits),
+        world_options=IN_BITS,
+    )
+
+
+CS = _preset(
+    "cs", 0, CS_PARAMETERS, "Holland's classifier system: messages, bucket brigade and a GA."
+)
+TCS = _preset(
+    "tcs", TAG_BITS, TCS_PARAMETERS, "The same with tags, whose groups earn and survive together."
+)
