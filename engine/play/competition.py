@@ -29,6 +29,38 @@ def rank(candidates: Array, count: int) -> None:
         gap = gap // 3 + 1 if gap > 1 else 0
 
 
+@kernel
+def _rank_few(candidates: Array, count: int) -> None:
+    rank(candidates, count)  # compiled once here, rather than inlined at every use
+
+
+@kernel
+def _leaders_decide(game: Game, places: int) -> bool:
+    """Rank just the best few candidates. Say whether the order of the rest can change nothing."""
+    heads, candidates = game.rules.heads, game.candidates[: game.referee.candidates]
+    _rank_few(candidates, places)
+    last, any_acts = candidates[places - 1], False
+    for rival in candidates[places:]:
+        if rival.bid > last.bid:  # in a tie it is the later rule
+            last.rule, last.bid, rival.rule, rival.bid = rival.rule, rival.bid, last.rule, last.bid
+            _rank_few(candidates, places)
+    for candidate in candidates:
+        any_acts |= heads[candidate.rule].actions > 0
+    best = heads[candidates[0].rule]
+    are_one = game.referee.one_action and best.actions > 0
+    for leader in candidates[:places]:
+        are_one &= heads[leader.rule].doing == best.doing
+    return bool(are_one or not any_acts)
+
+
+@inlined
+def rank_matches(game: Game, plan: Record) -> None:
+    """Rank what `match` has listed, as far as play depends on it."""
+    is_long = game.referee.candidates > _FEW + plan.messages
+    if not (is_long and _leaders_decide(game, int(plan.messages))):
+        rank(game.candidates, game.referee.candidates)
+
+
 @inlined
 def _four_bids(candidates: Array, at: int) -> float:
     """Additions that do not wait for each other run side by side."""

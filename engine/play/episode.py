@@ -6,7 +6,7 @@ from typing import TypeVar
 from saga.engine.dice import reseed
 from saga.engine.errors import SagaError
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.play.competition import rank, resolve
+from saga.engine.play.competition import rank_matches, resolve
 from saga.engine.play.game import Game
 from saga.engine.play.interfaces import post_input, read_output
 from saga.engine.play.matching import match
@@ -120,7 +120,7 @@ def frozen_cycle(game: Game) -> None:
     plan = game.plans[game.seats[game.board.turn.seat].plan]
     match(game, plan, plan.ordered and game.referee.one_action)
     if not plan.ordered:
-        rank(game.candidates, game.referee.candidates)
+        rank_matches(game, plan)
         if plan.totals:
             vote(game, plan)
     resolve(game, plan)

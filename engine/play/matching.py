@@ -116,24 +116,34 @@ def enter(game: Game, rule: int) -> bool:
     return matches
 
 
+@inlined
+def _holds_after_all(game: Game, rule: int, marks: int) -> bool:
+    """Test what the sieve does not know of a rule, and let it remember."""
+    if first_fit(game, game.rules.heads[rule]) == NOTHING:
+        return False
+    failing = NOTHING
+    if marks & ~game.rules.heads[rule].held_at:
+        failing = _first_failing(game, rule)
+        remember(game, rule, failing, marks)
+    return failing == NOTHING
+
+
 @kernel
 def _match_many(game: Game, plan: Record) -> None:
-    marks, heads = marks_now(game, plan), game.rules.heads
-    listed, place, count = shortlist(game, plan, marks), 0, 0
+    marks, heads, candidates = marks_now(game, plan), game.rules.heads, game.candidates
+    (listed, zeros, ones), place, count = shortlist(game, plan, marks), 0, 0
     while place < listed:
-        while place < listed:  # a loop of its own, to be a tight one
+        while place < listed:  # the rules that surely match get a tight loop of their own
             rule = game.shortlist[np.uint64(place)]
             head = heads[np.uint64(rule)]
-            if marks & ~head.held_at | head.off | head.guarded:
+            may_be_deaf = head.bits & zeros | head.care & ~head.bits & ones
+            if may_be_deaf | marks & ~head.held_at or head.off or head.guarded:
                 break
-            place_bid(game.candidates[np.uint64(count)], rule, head)
+            place_bid(candidates[np.uint64(count)], rule, head)
             place, count = place + 1, count + 1
         if place < listed:
-            rule, failing = game.shortlist[place], NOTHING
-            if marks & ~heads[rule].held_at:
-                failing = _first_failing(game, rule)
-                remember(game, rule, failing, marks)
-            place, count = place + 1, count + (failing == NOTHING and _admit(game, rule, count))
+            rule, place = game.shortlist[place], place + 1
+            count += _holds_after_all(game, rule, marks) and _admit(game, rule, count)
     game.referee.candidates = count
 
 

@@ -8,8 +8,8 @@ Real-valued sensors get no marks, since their readings do not come again.
 
 import numpy as np
 
+from saga.engine.bits import all_bits
 from saga.engine.conditions.interval import is_constant
-from saga.engine.conditions.pattern import misfits
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import MARKS_A_SENSOR, Game
 from saga.engine.records import Record, assign
@@ -70,32 +70,26 @@ def remember(game: Game, rule: int, failing: int, marks: int) -> None:
 
 
 @inlined
-def shortlist(game: Game, plan: Record, marks: int) -> int:
-    """List the rules that hear a message and are not known to fail. Give their number.
+def shortlist(game: Game, plan: Record, marks: int) -> tuple[int, int, int]:
+    """List the rules that hear a message's tag and are not known to fail.
 
-    Which rules pass is all but random, so the loops count them and never branch on it.
+    Give their number, and then the places where some message has a 0, and a 1, that the tags do
+    not account for. A listed rule that wants the opposite at none of them hears a message.
     """
-    seat, listed, heads = game.board.turn.seat, game.shortlist, game.rules.heads
-    messages, after_tag = game.messages[seat, : game.seats[seat].messages], tag_shift(game.tables)
-    bits, disputed, tags = messages[0].bits, 0, 0
-    for message in messages:
-        disputed |= message.wild | message.bits ^ bits
-        tags |= -1 if message.wild >> after_tag else 1 << (message.bits >> after_tag & TAGS - 1)
+    seat, after_tag = game.board.turn.seat, tag_shift(game.tables)
+    tags, zeros, ones, wild = 0, 0, 0, 0
+    for message in game.messages[seat, : game.seats[seat].messages]:
+        tags |= 1 << (message.bits >> after_tag & TAGS - 1)
+        zeros, ones = zeros | ~(message.bits | message.wild), ones | message.bits
+        wild |= message.wild
+    untold = -1 if wild >> after_tag else all_bits(after_tag)
+    tags, agreed = -1 if wild >> after_tag else tags, ~(zeros & ones | wild)
 
+    # Which rules pass is all but random, so the loop counts them and never branches on it.
     first, count = np.uint64(plan.first), np.uint64(0)
     for rule in range(first, first + np.uint64(plan.count)):
-        head = heads[rule]
-        ruled_out = head.failed_at & marks | (head.bits ^ bits) & head.care & ~disputed
-        listed[count] = rule
+        head = game.rules.heads[rule]
+        ruled_out = head.failed_at & marks | (head.bits ^ ones) & head.care & agreed
+        game.shortlist[count] = rule
         count += np.uint64((ruled_out == 0) & (head.tags_heard & tags != 0))
-    if len(messages) == 1 or not (after_tag or tags == -1):
-        return int(np.int64(count))
-
-    kept = np.uint64(0)
-    for rule in listed[:count]:
-        head, hears = heads[np.uint64(rule)], False
-        for message in messages:
-            hears |= misfits(head, message) == 0
-        listed[kept] = rule
-        kept += np.uint64(hears)
-    return int(np.int64(kept))
+    return int(np.int64(count)), zeros & untold, ones & untold

@@ -9,7 +9,7 @@ from typing import Any
 from saga.engine.dice import EVALUATION
 from saga.engine.errors import UsageError
 from saga.engine.jit import interpreted, observing
-from saga.engine.play.competition import resolve
+from saga.engine.play.competition import rank, resolve
 from saga.engine.play.episode import play_episode, play_frozen, turn_round
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, is_possible
@@ -143,6 +143,8 @@ def note_decision(
     """Let `resolve`, given as `settle`, work on the ranked candidates, and describe the cycle."""
     board, seat = game.board, int(game.board.turn.seat)
     heard = game.messages[seat, : game.seats[seat].messages].tolist()
+    if game.referee.candidates > plan.messages and not plan.ordered:  # see `rank_matches`
+        rank(game.candidates[plan.messages :], game.referee.candidates - plan.messages)
     ranked, bids = _candidates(game, plan), _all_bids(game, plan)
     unranked = [rule for rule in bids if rule not in ranked]
     settle(game, plan)

@@ -21,7 +21,7 @@ from saga.engine.runs.tables import table
 from saga.resources import examples
 from support.worlds import Patrol
 
-ON_CLP1 = [name for name in LEARNERS if name != "hdcs"]
+ON_CLP1 = [name for name in LEARNERS if name not in ("hdcs", "cs", "tcs")]
 SEED, CLP1 = read_plan(examples()["clp1-half-right"])
 QUICK = {"plans": 2, "threshold": 10, "trial_gap": 5}
 

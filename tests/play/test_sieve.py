@@ -11,10 +11,10 @@ from support.worlds import Scripted
 
 
 def test_large_plans_play_as_the_reference_does_when_readings_come_again():
-    for seed in range(60):
+    for seed in range(80):
         rng = random.Random(seed)
         schema = random_schema(rng)
-        plan = random_plan(rng, schema, most_rules=60)
+        plan = random_plan(rng, schema, most_rules=100)
         met = [random_observation(rng, schema) for _ in range(rng.choice([3, 40]))]
         # Old readings in new company, which is what the sieve has to get right.
         shown = [{name: rng.choice(met)[name] for name in met[0]} for _ in range(50)]

@@ -17,6 +17,9 @@ TOPICS = (
     "hide_and_seek",
     "collision",
     # Sanchis et al.
+    "tags",
+    "forgetting",
+    "group_credit",
 )
 
 

@@ -82,7 +82,7 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
         desk.enabled[operator] = values[operator.name.lower()]
 
     bank, trial = new_bank(values, room), new_record(TRIAL)
-    bank.terms.defers = room >= DEFERRED_FROM
+    bank.terms.defers = room >= DEFERRED_FROM and not plan.wired  # most of such a plan matches
     trial.cases, trial.of_seed = min(knobs.trial_cases, world.cases or math.inf), bool(plan.rules)
     trial.wait = 0 if plan.rules else trial.cases * knobs.trial_gap
     genome = new_genome(world.schema if knobs.evolves else _NO_GENES, plan)

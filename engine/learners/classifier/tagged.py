@@ -42,7 +42,7 @@ _PARAMETERS = with_defaults(
         _SHARED["trial_cases"],
         _SHARED["trial_gap"],
     ),
-    credit="bba",
+    credit="abba1",
     brigade="explicit",
     conflict="deterministic",
     payday="move",
@@ -50,12 +50,11 @@ _PARAMETERS = with_defaults(
     bid_tax=0.0,
     life_tax=0.001,
     max_rules=200,
-    initial_strength=100.0,
+    initial_strength=1000.0,
     period=20,
     offspring=10,
     p_mutation=0.01,
-    trial_cases=200,
-    trial_gap=5,
+    trial_cases=100,
 )
 CS_PARAMETERS = tuple(setting for setting in _PARAMETERS if setting.name != "group_share")
 TCS_PARAMETERS = with_defaults(

@@ -1,0 +1,166 @@
+"""CS against TCS in draughts end games, and the groups that form (Sanchis et al., 5 and 6)."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from saga.engine.experiments.agreement import Agreement, Cells, Verdict, between, near, shown
+from saga.engine.experiments.comparing import estimate_text
+from saga.engine.experiments.experiment import Claim, Experiment, Trend
+from saga.engine.experiments.jobs import Call, Figures
+from saga.engine.experiments.published.saga_runs import late
+from saga.engine.experiments.statistics import mean_of
+from saga.engine.play.frozen import score
+from saga.engine.rules.plan import Action, Plan, Rule
+from saga.engine.runs.sessions import describe_run, learn_in_memory
+from saga.engine.settings import Value
+
+GAMES, BASELINE_GAMES, LARGE = 3000, 1000, 5
+ALWAYS_0 = Plan((Rule(actions=(Action("move", "0" * 16),)),))
+TABLE_6 = ("1111", "111#", "11#1", "1#11", "#111", "11##", "1##1", "1###", "###1", "####")
+
+# For each percentage of randomness, the share of games that the paper's CS and TCS won.
+Table = Mapping[int, tuple[float, float]]
+
+
+def _table(levels: Sequence[int], cs: Sequence[int], tcs: Sequence[int]) -> Table:
+    return {n: (one / 100, other / 100) for n, one, other in zip(levels, cs, tcs, strict=True)}
+
+
+_TENS = range(10, 101, 10)
+TABLES = {
+    "fixed": _table(
+        (0, *_TENS[1:]),
+        (95, 95, 95, 95, 95, 90, 95, 96, 85, 75),
+        (90, 68, 78, 77, 79, 90, 77, 68, 70, 80),
+    ),
+    "moved": _table(
+        _TENS, (77, 62, 65, 70, 78, 78, 78, 76, 76, 55), (90, 70, 80, 82, 85, 85, 84, 86, 84, 58)
+    ),
+    "random": _table(
+        _TENS, (76, 76, 70, 70, 70, 70, 68, 64, 60, 45), (89, 90, 90, 88, 86, 82, 80, 80, 75, 50)
+    ),
+}
+
+
+def contest(opening: str, level: int, *, seed: int) -> Figures:
+    """Let both systems learn on the same boards, beside two players that learn nothing."""
+    varied = "opponent_randomness" if opening == "fixed" else "board_randomness"
+    options: dict[str, Value] = {"opening": opening, varied: level}
+    won = {}
+    for name in ("cs", "tcs"):
+        setup, goal, world = describe_run(
+            "draughts",
+            options=options,
+            learner=name,
+            parameters={"trial_gap": 0},
+            seed=seed,
+            episodes=GAMES,
+        )
+        run = learn_in_memory(setup, goal, world)
+        won[name] = late(run, world)["late_win_rate"]
+    for name, plan in ("random", Plan()), ("constant", ALWAYS_0):
+        won[name] = score(plan, world, BASELINE_GAMES, seed).win_rate
+    published = dict(zip(("paper_cs", "paper_tcs"), TABLES[opening][level], strict=True))
+    return {**won, **published, **(_groups(run.best_plan()) if opening == "random" else {})}
+
+
+def _groups(plan: Plan) -> Figures:
+    sizes = Counter(rule.tag for rule in plan.rules)
+    large = [tag for tag, size in sizes.items() if size > LARGE]
+    return {
+        "groups": len(sizes),
+        "large_groups": len(large),
+        "large_without_0": sum("0" not in tag for tag in large),
+        "share_without_0": sum(sizes[tag] for tag in sizes if "0" not in tag) / len(plan.rules),
+        **{f"size of {tag}": sizes[tag] for tag in TABLE_6},
+    }
+
+
+def _cells(opening: str) -> dict[str, Call]:
+    return {f"{level}%": Call(contest, opening, level) for level in TABLES[opening]}
+
+
+def _gap(added: Sequence[tuple[str, str]], taken: Sequence[tuple[str, str]], up: bool) -> Agreement:
+    """Judge the sign of a difference between two means, each over some (cell, figure) pairs."""
+
+    def judge(cells: Cells) -> Verdict:
+        first, second = (
+            np.mean([cells[cell].values(figure) for cell, figure in pairs], axis=0)
+            for pairs in (added, taken)
+        )
+        gap = mean_of(first - second)
+        return Verdict(estimate_text(gap), bool(gap.low > 0 if up else gap.high < 0), gap, 0.0)
+
+    return Agreement(f"Our 95% interval lies {'above' if up else 'below'} 0.", judge)
+
+
+def _claims(opening: str) -> Iterator[Claim]:
+    lead = float(np.mean([tcs - cs for cs, tcs in TABLES[opening].values()]))
+    tcs, cs = ([(cell, name) for cell in _cells(opening)] for name in ("tcs", "cs"))
+    yield Claim("TCS less CS, over all levels", f"{lead:+.2f}", _gap(tcs, cs, lead > 0))
+    for cell, shares in zip(_cells(opening), TABLES[opening].values(), strict=True):
+        for name, share in zip(("cs", "tcs"), shares, strict=True):
+            yield Claim(f"{name.upper()} at {cell}", f"{share:g}", near(cell, name, share, 0.05))
+        yield Claim(f"Random play at {cell}", "", shown(cell, "random"))
+
+
+def _trend(title: str, opening: str, lines: Mapping[str, str]) -> Trend:
+    varied = "The opponent's" if opening == "fixed" else "Board"
+    return Trend(title, f"{varied} randomness, %", {n: f"{n}%" for n in TABLES[opening]}, lines)
+
+
+def _experiment(opening: str, table: int, title: str, note: str) -> Experiment:
+    lines = {"CS": "cs", "TCS": "tcs", "random play": "random", "always move 0": "constant"}
+    lines |= {"the paper's CS": "paper_cs", "the paper's TCS": "paper_tcs"}
+    return Experiment(
+        f"tags-{opening}",
+        f"CS and TCS {title}",
+        f"Sanchis, Table {table}",
+        f"Each starts from 200 random rules and plays {GAMES:,} games. Its figure is the share "
+        "that it won of the last 500, while it was still learning.",
+        _cells(opening),
+        list(_claims(opening)),
+        [_trend("Share of games won", opening, lines)],
+        note,
+    )
+
+
+def _change(tag: str, up: bool) -> Claim:
+    figure = f"size of {tag}"
+    rough, calm = ([(f"{n}%", figure) for n in some] for some in (_TENS[6:], _TENS[:3]))
+    what = f"Rules of {tag} at 70 to 100%, less those at 10 to 30%"
+    return Claim(what, "more" if up else "fewer", _gap(rough, calm, up))
+
+
+EXPERIMENTS = (
+    _experiment("fixed", 2, "on one opening board", "NOTE1"),
+    _experiment("moved", 3, "with the pieces moved", "NOTE2"),
+    _experiment("random", 4, "on random boards", "NOTE3"),
+    Experiment(
+        "tags-groups",
+        "The groups that TCS forms",
+        "Sanchis, Table 6 and Figures 7 to 14",
+        "The rules of TCS at the end of the runs for Table 4 are counted by tag.",
+        _cells("random"),
+        [
+            Claim("Groups at 100%", "10", near("100%", "groups", 10, 2)),
+            Claim(f"Groups of over {LARGE} rules", "", shown("100%", "large_groups")),
+            Claim("Those with no 0 in their tag", "", shown("100%", "large_without_0")),
+            Claim(
+                "Share of rules with no 0 in the tag",
+                "all",
+                between("100%", "share_without_0", 0.9),
+            ),
+            Claim("Rules of ####", "3", near("100%", "size of ####", 3, 2)),
+            *(_change(tag, True) for tag in ("1##1", "###1")),
+            *(_change(tag, False) for tag in ("111#", "1#11", "#111", "####")),
+        ],
+        [
+            _trend("Rules in each group", "random", {tag: f"size of {tag}" for tag in some})
+            for some in (TABLE_6[:5], TABLE_6[5:])
+        ],
+        "NOTE4",
+    ),
+)
