@@ -107,6 +107,6 @@ EXPERIMENTS = (
                 for cell in ("tcs without group_deletion", "group_deletion alone")
             ),
         ],
-        note="NOTE6",
+        note="",
     ),
 )

@@ -26,6 +26,6 @@ EXPERIMENTS = (
             )
             for world in WORLDS
         ],
-        note="NOTE5",
+        note="",
     ),
 )

@@ -135,9 +135,9 @@ def _change(tag: str, up: bool) -> Claim:
 
 
 EXPERIMENTS = (
-    _experiment("fixed", 2, "on one opening board", "NOTE1"),
-    _experiment("moved", 3, "with the pieces moved", "NOTE2"),
-    _experiment("random", 4, "on random boards", "NOTE3"),
+    _experiment("fixed", 2, "on one opening board", ""),
+    _experiment("moved", 3, "with the pieces moved", ""),
+    _experiment("random", 4, "on random boards", ""),
     Experiment(
         "tags-groups",
         "The groups that TCS forms",
@@ -161,6 +161,6 @@ EXPERIMENTS = (
             _trend("Rules in each group", "random", {tag: f"size of {tag}" for tag in some})
             for some in (TABLE_6[:5], TABLE_6[5:])
         ],
-        "NOTE4",
+        "",
     ),
 )
