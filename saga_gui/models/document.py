@@ -82,15 +82,18 @@ class Document:
             self.text = text
             self._changed.emit(Change.TEXT)
 
-    def rework(self, change: Callable[[str], str]) -> None:
+    def rework(
+        self, change: Callable[[str], str], then: Callable[[], object] = lambda: None
+    ) -> None:
         """Edit by a function that parses the text. Typing in the meantime cancels it."""
 
         def take(before: str, after: str) -> None:
             if self.text == before:
                 self.edit(after)
+                then()
 
         if len(self.text) <= SHORT:
-            self.edit(change(self.text))
+            take(self.text, change(self.text))
         else:
             self._desk.request("Editing", partial(take, self.text), _reworked, change, self.text)
 

@@ -32,7 +32,6 @@ class Grouping:
         self._has_tags = False  # some plan of this run or text had more than one
         self._key: str | None = None  # of the group last chosen
         self._grouped: Grouped | None = None
-        self._edited: tuple[str, int] | None = None  # a text before an edit, and a rule to show
         changed.connect(self._hear)
 
     @property
@@ -136,21 +135,19 @@ class Grouping:
 
     def _edit(self, group: Group, change: Callable[[str], str], way: str) -> None:
         """Change the editor's text, which must hold the group's plan, in one step to undo."""
-        before = self._document.text
-        self._document.rework(change)
-        self._edited = before, group.places[0]
-        self._browser.select(source="editor")
-        self.group_by(way)
-        self._document.check()
+
+        def show() -> None:
+            self._browser.select(source="editor")
+            self.group_by(way)
+            if plan := self._document.checked.plan:
+                first = plan.rules[group.places[0]]
+                self._revealed.emit((first.line or 1, 1))
+                self._browser.select_written(first)
+
+        self._document.rework(change, partial(self._document.when_checked, show))
 
     def _hear(self, change: Change) -> None:
         if change & SUBJECT:
             self._grouped = None
         if change & (Change.RUN | Change.DOCUMENT):
-            self._key, self._has_tags, self._edited = None, False, None
-        checked = self._document.checked
-        if change & Change.CHECK and self._edited and checked.text != self._edited[0]:
-            (_, place), self._edited = self._edited, None
-            for rule in checked.plan.rules[place : place + 1] if checked.plan else ():
-                self._revealed.emit((rule.line or 1, 1))
-                self._browser.select_written(rule)
+            self._key, self._has_tags = None, False
