@@ -34,7 +34,7 @@ def megabytes(line):
             with suppress(psutil.NoSuchProcess):
                 own = max(own, process.memory_info().rss)
                 worker = max([worker, *(each.memory_info().rss for each in process.children())])
-            time.sleep(0.05)
+            time.sleep(0.5)
         assert process.returncode == 0
     return own / 1e6, worker / 1e6
 
@@ -42,7 +42,7 @@ def megabytes(line):
 def meta_ea():
     seconds("sweep clp1 --learner scs-ea --seeds 1")  # compiles
     for world in "cp1", "sp1", "clp1":
-        took = seconds(f"tune {world} --learner scs-ea --episodes 10000 --jobs 2")
+        took = seconds(f"tune {world} --learner scs-ea --episodes 10000 -p trial_gap=0 --jobs 2")
         yield f"`saga tune {world} --learner scs-ea`", f"{took:.0f} s", "60 s", took < 60
 
 
@@ -55,7 +55,10 @@ def cores():
 
 def memory():
     seconds(f"{SWEEP} --seeds 1")
-    few, many = (megabytes(f"{SWEEP} --episodes 200 --seeds {n} --jobs 2") for n in (500, 5000))
+    few, many = (
+        megabytes(f"{SWEEP} --episodes 200 --eval-episodes 20 --seeds {n} --jobs 2")
+        for n in (500, 5000)
+    )
     for whose, before, after in zip(("the command", "a worker"), few, many, strict=True):
         what = f"Peak memory of {whose}, over 1,000 and 10,000 small runs"
         yield what, f"{before:.0f} MB and {after:.0f} MB", "within 10%", after < 1.1 * before

@@ -129,6 +129,13 @@ def test_each_operator_is_switched_alone():
     assert changes["without COUPLING"] == {"coupling": False}
 
 
+def test_the_ten_bits_are_the_base_from_which_operators_are_switched():
+    plan = plan_sweep("cp1", ask="operators", learner="scs-ea", parameters={"config": "0" * 10})
+    values = plan.jobs[1].setup.parameters
+    assert plan.variants[1].name == "with TIGHT_COUPLING"
+    assert [values[name] for name in ("config", "crowding", "credit")] == ["", False, "abba1"]
+
+
 def test_a_run_stopped_by_the_clock_opens_at_the_same_length_and_kept_runs_are_whole(here):
     timed = {"learner": "saga", "seconds": 0.02, "repeats": 1, "keep_runs": True}
     (cell,) = sweep("clp1", out="s", **timed, **here).cells

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from saga.engine import FileError, UsageError, learn
-from saga.engine.experiments import load_settings, plan_tune, tune
+from saga.engine.experiments import load_settings, plan_tune, reproduce, tune
+from saga.engine.experiments.published import meta_ea
 from saga.engine.experiments.tuning.genes import BIT_GENES
 from saga.engine.experiments.tuning.meta_ea import Member, MetaEA, weighted_rank
 from support.experiments import Counter, table_in
@@ -49,6 +50,26 @@ def test_by_default_all_is_searched_that_is_not_fixed_within_its_limits():
     genes = dict(plan_tune("clp1", learner="saga", parameters={"Plans": 3}).ea.genes)
     assert not {"plans", "trial_gap"} & set(genes)
     assert (genes["p_go"], genes["repair"]) == (("0.225", "0.45", "0.9", "1"), ("false", "true"))
+
+
+def test_scs_ea_is_searched_by_its_ten_bits_unless_one_of_them_is_fixed():
+    def searched(**fixed):
+        genes = plan_tune("cp1", learner="scs-ea", parameters=fixed).ea.genes
+        return [gene.parameter for gene in genes]
+
+    assert searched(period=7) == ["config"] * 10
+    assert {"config", "crowding", "credit"} & {*searched(crowding=False)} == {"credit"}
+    assert {"config", "crowding", "period"} & {*searched(config="0" * 10)} == {"period"}
+
+
+def test_a_published_study_is_the_search_that_tune_makes(here, monkeypatch):
+    monkeypatch.setattr(meta_ea, "EVALUATIONS", 24)
+    monkeypatch.setattr(meta_ea, "FRESH_SEEDS", 1)
+    (study,) = reproduce("meta-ea-cp1", out="r", **here)
+    settings = {"learner": "scs-ea", "parameters": {"trial_gap": 0}, "eval_episodes": 0}
+    best = tune("cp1", evaluations=24, repeats=1, out="t", **settings, **here).population[-1]
+    bits = "".join(map(str, best.genome))
+    assert study.verdicts[0].ours.startswith(f"{bits}, which scored {best.fitness[0]:.3g} ")
 
 
 def test_the_search_is_the_same_on_any_number_of_workers_and_after_a_stop(here):

@@ -11,6 +11,7 @@ TOPICS = (
     # Fairley, chapter 3
     "hawk_dove",
     # Fairley, chapter 4
+    "meta_ea",
     # Fairley, chapter 6
     "operator_study",
     "clp1",

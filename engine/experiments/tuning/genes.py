@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from saga.engine.errors import UsageError
+from saga.engine.learners.classifier.parameters import CONFIG, CONFIG_BITS, configuration
 from saga.engine.learners.learner import Learner
 from saga.engine.names import fold, suggestion
 from saga.engine.settings import Setting, Value, as_text
 
-CONFIG = "config"
 FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
 # These decide how a plan is checked or how long a run lasts, so a search could only cheat by them.
 LEFT_ALONE = ("trial_cases", "trial_gap", "confirm", "patience")
@@ -24,7 +24,7 @@ class Gene(NamedTuple):
     values: tuple[str, ...]
 
 
-BIT_GENES = (Gene(CONFIG, ("0", "1")),) * 10
+BIT_GENES = (Gene(CONFIG.name, ("0", "1")),) * CONFIG_BITS
 
 
 def parameters_of(genes: Sequence[Gene], genome: Genome) -> dict[str, str]:
@@ -50,21 +50,18 @@ def genes_for(
 ) -> list[Gene]:
     """Search `vary`'s values, and round the `present` values of the parameters named in `over`.
 
-    With neither, search the thesis's ten bits if the learner has them, or else all that is not
-    `fixed`.
+    With neither, search the thesis's ten bits if the learner has them and none is `fixed`, or
+    else all that is not.
     """
     if not (over or vary):
-        free = [name for name in present if fold(name) not in map(fold, (*fixed, *LEFT_ALONE))]
-        table = {setting.name: setting for setting in learner.parameters}
-        wide = [name for name in free if len(_round_about(table[name], present[name])) > 1]
-        over = [CONFIG] if CONFIG in free else wide
+        over = _free(learner, present, {*map(fold, (*fixed, *LEFT_ALONE))})
     genes: dict[str, list[Gene]] = {}
     for key in (*over, *vary):
         setting = _setting(learner, key)
         if key in vary:
             values = tuple(dict.fromkeys(as_text(setting.read(value)) for value in vary[key]))
-        elif setting.name == CONFIG:
-            genes[CONFIG] = list(BIT_GENES)
+        elif setting.name == CONFIG.name:
+            genes[CONFIG.name] = list(BIT_GENES)
             continue
         else:
             values = _round_about(setting, present[setting.name])
@@ -74,6 +71,17 @@ def genes_for(
     if not genes:
         raise UsageError(f"No parameter of {learner.name} is left to search. Name one by --over.")
     return [gene for own in genes.values() for gene in own]
+
+
+def _free(learner: Learner, present: Mapping[str, Value], fixed: set[str]) -> list[str]:
+    if CONFIG.name in present:
+        in_the_bits = {*map(fold, configuration("0" * CONFIG_BITS))}
+        if CONFIG.name in fixed:
+            fixed = fixed | in_the_bits
+        elif not fixed & in_the_bits:
+            return [CONFIG.name]
+    free = (setting for setting in learner.parameters if fold(setting.name) not in fixed)
+    return [each.name for each in free if len(_round_about(each, present[each.name])) > 1]
 
 
 def _setting(learner: Learner, key: str) -> Setting:
