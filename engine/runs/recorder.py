@@ -96,7 +96,8 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         began = time.perf_counter()
         allowed = min(interval, (status.goal_seconds or float("inf")) - status.learn_seconds)
         while True:
-            with pace as batch, _kept_if_failing(learning, file, status, began):
+            # Saving is not paced: a large state would shrink every batch to one episode.
+            with _kept_if_failing(learning, file, status, began), pace as batch:
                 end = min(learning.episodes + batch, last_episode)
                 met = advance_to_break(learning, end, watcher.breakpoints())
             if met:
