@@ -33,8 +33,9 @@ from saga.engine.sides import SIDES
 TURNS = 4  # of an era: the challenge to A, A's answer, and the same for B
 QUIET_ERAS = 3  # in a row, in which neither champion needed to change, end the run
 TURN_PATIENCE = 0.02  # of that of a whole one-sided run
+PERSISTENCE = 4  # after each quiet era, challengers search this many times as long
 CHALLENGER_RULES, CHALLENGER_CONFIRM = 40, 200
-MOST_NOTED_ERAS = 4096
+MOST_NOTED_ERAS, MOST_SAMPLED = 4096, 1 << 14
 ROUNDING = 1e-9
 
 CALENDAR = layout(
@@ -58,7 +59,7 @@ class _State(NamedTuple):
 def _new_search(entrant: Entrant, seed: int) -> Search:
     values = {**entrant.values, "patience": float(entrant.values["patience"]) * TURN_PATIENCE}
     search = new_search(entrant.world, entrant.seeds, values, seed)
-    sample = np.zeros(max(len(search.sample), hall.MOST_MEMBERS), search.sample.dtype)
+    sample = np.zeros(MOST_SAMPLED, search.sample.dtype)
     return search._replace(nursery=hall.with_hall(search.nursery), sample=sample)
 
 
@@ -153,7 +154,11 @@ class Eras(Learning):
         search, game = self._challenger, self._challenger.nursery.game
         fill(search, self._fresh_challengers[1 - side])
         game.referee.seed = (self._seed + int(self._calendar.turn) + 1) % MOST_SEED
-        self._face(search, [hall.champion_of(self._sides[side].nursery.game)])
+        search.clock.patience *= PERSISTENCE**self._calendar.quiet
+        champion, rival = hall.champion_of(self._sides[side].nursery.game), self._sides[1 - side]
+        self._face(search, [champion])
+        if self._calendar.eras == 0:  # a seed or an edit is remembered, whatever becomes of it
+            hall.seat(rival.nursery.game, [*hall.members_of(rival.nursery.game), champion])
 
     def _open_answer(self, side: int) -> None:
         search, entrant = self._sides[side], self._entrants[side]
