@@ -30,8 +30,8 @@ def line_up(
     sources = [*(stated_side(each) for each in seeds), *(stated_side(each, B) for each in seeds_b)]
     plans, built = read_plans([source for source, _ in sources], world, options)
     built = built.against(world.opponent if isinstance(world, World) else None)
-    co_evolves = _co_evolves(built, learner, opponent, given)
-    if not co_evolves:
+    both_learn = co_evolves(built, learner, opponent, given)
+    if not both_learn:
         built = facing(built, opponent)
         if learner.plays_a_mix and (opponent or _has_opponent(built, given)):
             # A mix would play itself. A plan of no rules leaves every move to the world.
@@ -51,7 +51,7 @@ def line_up(
             "top_payoff": mine.top_payoff,
         }
 
-    if not co_evolves:
+    if not both_learn:
         text = built.opponent and plan_text(built.opponent, built.schema)
         return fields_of(built.side, plans) | {"opponent": text}, built
     named = built.side if SIDE.name in given else None
@@ -61,7 +61,7 @@ def line_up(
     return a | {"b": b}, built.for_side(A)
 
 
-def _co_evolves(
+def co_evolves(
     world: World, learner: Learner, opponent: Source | None, options: Mapping[str, Value]
 ) -> bool:
     """Both sides learn where they can, unless an opponent has been chosen in some way."""

@@ -1,6 +1,7 @@
 """The breakpoints that the user has set. They outlast a run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from saga.engine.rules.plan import Rule
@@ -10,7 +11,7 @@ from saga.engine.runs.reader import Run
 from saga_gui.models.browser import rule_key
 from saga_gui.models.changes import Change, Signal
 
-Watched = Rule | tuple[Path, int]  # a rule as it was written, or a run and an identity in it
+Watched = Rule | tuple[Path, str, int]  # a rule as it was written, or a run, side and identity
 
 
 class Breaks:
@@ -35,12 +36,17 @@ class Breaks:
         self.general, self.rules = set(), {}
         self._changed.emit(Change.BREAKS)
 
-    def for_run(self, path: Path, seeds: Sequence[Rule]) -> list[Breakpoint]:
+    def for_run(self, path: Path, seeds: Sequence[Rule], side: str) -> list[Breakpoint]:
+        """Give the breakpoints of one side of a run, which has these seed rules."""
         watched = self.rules.values()
         keys = {rule_key(each) for each in watched if isinstance(each, Rule)}
         own = [n for n, seed in enumerate(seeds) if rule_key(seed) in keys] if keys else []
-        own += [each[1] for each in watched if isinstance(each, tuple) and each[0] == path]
-        return [*self.general, *(Breakpoint("fires", identity) for identity in own)]
+        own += [each[2] for each in watched if isinstance(each, tuple) and each[:2] == (path, side)]
+        points = [*self.general, *(Breakpoint("fires", identity) for identity in own)]
+        return [replace(point, side=side) for point in points]
+
+    def for_open(self, run: Run) -> list[Breakpoint]:
+        return self.for_run(run.path, run.seed_rules, run.side)
 
 
 def break_text(breakpoint: Breakpoint, run: Run | None = None) -> str:

@@ -10,17 +10,18 @@ from typing import Any, Literal
 import numpy as np
 
 from saga.engine.records import Record
-from saga.engine.rules.plan import Rule
+from saga.engine.rules.plan import Plan, Rule
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
 from saga_gui.models.library import stamp
 from saga_gui.models.long_plans import has_long_plans, read_aside
+from saga_gui.models.subject import named
 
 # What is examined: the editor's plan, the run's shown plan, the run's own episode, or its traces.
 Source = Literal["editor", "plan", "history", "stored"]
 
-_FILM = {"source", "case", "episode"}  # a move belongs to these
+_FILM = {"source", "case", "episode", "against"}  # a move belongs to these
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Selection:
     line: int | None = None  # where the rule starts, if it was picked in the editor
     source: Source = "editor"
     case: int = 0  # which episode of frozen play
+    against: int | None = None  # play the other side's best of this episode, not of `episode`
 
     @property
     def rule(self) -> int | None:
@@ -70,6 +72,18 @@ class Browser:
         picked = Change.RULES | Change.EVENT | Change.LINE | Change.SOURCE | Change.CASE
         self._announce(Change.RUN | SHOWN_PLAN | picked)
 
+    def show_side(self, side: str) -> None:
+        """Turn every panel to one side of a run in which both learn, at the same moment."""
+        if self.run is None or side == self.run.side or side not in self.run.sides:
+            return
+        self.run, now = self.run.of_side(side), self.selection
+        self.run.refresh()
+        plan = now.plan if now.plan < self.run.plans else CHAMPION_PLAN
+        self.selection = replace(now, plan=plan, rules=(), event=None, line=None)
+        if now.against is not None:
+            self.selection = replace(self.selection, episode=now.against, against=now.episode)
+        self._announce(SHOWN_PLAN | Change.RULES | Change.EVENT | Change.LINE)
+
     def is_open(self, path: Path) -> bool:
         return self.run is not None and self.run.path == path.absolute()
 
@@ -88,6 +102,8 @@ class Browser:
         implied: dict[str, Any] = {}
         if "rules" in wanted:
             implied |= {"event": None, "line": None}
+        if "episode" in wanted:
+            implied["against"] = None
         if any(wanted[key] != getattr(self.selection, key) for key in wanted.keys() & _FILM):
             implied["move"] = None
         earlier, self.selection = self.selection, replace(self.selection, **implied | wanted)
@@ -124,6 +140,16 @@ class Browser:
     def episode(self) -> int:
         last = self.run.status.episodes if self.run else 0
         return last if self.selection.episode is None else self.selection.episode
+
+    @property
+    def opponent(self) -> Plan | None:
+        """The plan that the shown plan plays against, if any."""
+        run, now = self.run, self.selection
+        if run is None or (rival := run.rival) is None:
+            return run.opponent() if run else None
+        episode = now.episode if now.against is None else now.against
+        state = rival.best() if episode is None else rival.plan_at(CHAMPION_PLAN, episode)
+        return state and named(state.plan, tuple(each.identity for each in state.rules), rival)
 
     @property
     def champion(self) -> Record | None:

@@ -27,6 +27,7 @@ class Change(Flag):
     TRUST = auto()  # the user has agreed to run some code
     STUDY = auto()  # the settings of the next experiment
     EXPERIMENT = auto()  # the open one, or how far it is
+    PLAYERS = auto()  # who opposes the editor's plan
     # One for each field of the selection.
     PLAN = auto()
     RULES = auto()
@@ -36,6 +37,7 @@ class Change(Flag):
     LINE = auto()
     SOURCE = auto()
     CASE = auto()
+    AGAINST = auto()
 
 
 NOTHING = Change(0)

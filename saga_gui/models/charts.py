@@ -103,9 +103,17 @@ def binned(episodes: Array, totals: Array, counts: Array) -> tuple[Array, Array]
     return episodes[lasts], np.add.reduceat(totals, firsts) / np.add.reduceat(counts, firsts)
 
 
+def _learning(run: Run, field: str, scale: float) -> tuple[Array, Array]:
+    rows = run.progress
+    return binned(rows["episode"], rows[field] * scale, rows["episodes"])
+
+
 def _learning_and_best(run: Run, field: str, scale: float) -> list[Curve]:
-    rows, best = run.progress, run.champions
-    x, y = binned(rows["episode"], rows[field] * scale, rows["episodes"])
+    if len(run.sides) > 1:  # a best plan's score would be against an opponent that keeps changing
+        sides = enumerate(map(run.of_side, run.sides))
+        return [Curve(f"side {s.side.upper()}", *_learning(s, field, scale), n) for n, s in sides]
+    best = run.champions
+    x, y = _learning(run, field, scale)
     scores = best[field] * scale / np.maximum(best["cases"], 1)
     held = steps(best["episode"], scores, run.status.episodes)
     learning = Curve("while learning", x, y, 0)

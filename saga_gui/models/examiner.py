@@ -10,11 +10,13 @@ from saga_gui.models.browser import Browser, rule_key
 from saga_gui.models.changes import SHOWN_PLAN, Change, Signal
 from saga_gui.models.desk import Answer, Desk
 from saga_gui.models.document import Document
+from saga_gui.models.players import Players
 from saga_gui.models.proofreading import is_permitted
 from saga_gui.models.subject import Subject, named
-from saga_gui.models.wording import plan_name
+from saga_gui.models.wording import plan_name, side_name
 
-SUBJECT = SHOWN_PLAN | Change.CHECK | Change.SOURCE | Change.TRUST  # what can make it another
+# What can make it another.
+SUBJECT = SHOWN_PLAN | Change.CHECK | Change.SOURCE | Change.TRUST | Change.PLAYERS | Change.AGAINST
 
 
 class Examiner:
@@ -25,9 +27,10 @@ class Examiner:
         browser: Browser,
         desk: Desk,
         trusted: set[str],
+        players: Players,
     ) -> None:
         self._document, self._browser, self._trusted = document, browser, trusted
-        self.desk = desk
+        self.desk, self._players = desk, players
         self.scores_live = True
         self._learned: Subject | None = None
         changed.connect(self._hear)
@@ -37,6 +40,10 @@ class Examiner:
         run = self._browser.run
         return run is not None and is_permitted(run.setup.world, self._trusted)
 
+    def require_run_world(self) -> None:
+        if not self.run_is_permitted:
+            raise UsageError("This needs the run's world, which is a program: Run > Trust world.")
+
     def written(self) -> Subject:
         """Give the editor's plan, or raise the reason that there is none."""
         document = self._document
@@ -45,7 +52,8 @@ class Examiner:
             problems = document.checked.problems
             raise UsageError("Mend the editor's text first." if problems else "Checking the text…")
         where = world.name, world.changed_options
-        return Subject(document.name, plan, world.schema, *where, (), document.world_stamp)
+        stamp, opponent = document.world_stamp, self._players.fixed
+        return Subject(document.name, plan, world.schema, *where, (), stamp, opponent)
 
     def learned(self) -> Subject:
         """Give the run's shown plan, or raise the reason that it cannot be played."""
@@ -54,13 +62,14 @@ class Examiner:
             raise UsageError("Reading the plan…")
         if run is None or state is None:
             raise UsageError("There is no plan at this episode. Move the slider to a later one.")
-        if not self.run_is_permitted:
-            raise UsageError("This needs the run's world, which is a program: Run > Trust world.")
+        self.require_run_world()
         if self._learned is None:
-            title = plan_name(self._browser.selection.plan).lower()
+            title = side_name(run) + plan_name(self._browser.selection.plan).lower()
             identities = tuple(each.identity for each in state.rules)
             plan, where = named(state.plan, identities, run), (run.setup.world, run.setup.options)
-            self._learned = Subject(title, plan, run.schema, *where, identities)
+            self._learned = Subject(
+                title, plan, run.schema, *where, identities, opponent=self._browser.opponent
+            )
         return self._learned
 
     def subject(self) -> Subject:
@@ -107,5 +116,5 @@ class Examiner:
         return written if written and len(written.rules) == len(plan.rules) else plan
 
     def _hear(self, change: Change) -> None:
-        if change & SHOWN_PLAN:
+        if change & (SHOWN_PLAN | Change.AGAINST):
             self._learned = None

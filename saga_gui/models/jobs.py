@@ -29,12 +29,12 @@ def continue_run(path: Path, goal: Goal, breaks: list[Breakpoint], line: Line) -
 
 
 def continue_edited(
-    text: str, source: int, path: Path, goal: Goal, breaks: list[Breakpoint], line: Line
+    text: str, source: int, side: str, path: Path, goal: Goal, breaks: list[Breakpoint], line: Line
 ) -> None:
-    edit_run(path, text, source)
+    edit_run(path, text, source, side)
     continue_run(path, goal, breaks, line)
 
 
-def exact_plan(path: Path, plan: int, episode: int, line: Line) -> PlanState:
-    run = Run(path)
+def exact_plan(path: Path, side: str, plan: int, episode: int, line: Line) -> PlanState:
+    run = Run(path, side)
     return resimulate(run, plan, episode, world_of(run), line.progressed)

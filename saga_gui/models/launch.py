@@ -14,6 +14,7 @@ from saga.engine.learners.settings_file import load_settings, settings_text
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sessions import MOST_EPISODES
 from saga.engine.settings import Setting, Value, as_text, settle
+from saga.engine.sides import SIDES, B
 from saga_gui.models.changes import Change, Signal
 
 UNITS = ("episodes", "seconds")
@@ -33,6 +34,7 @@ class Choices:
     seed: str = "1"
     length: str = ""  # empty for the learner's own
     unit: str = UNITS[0]
+    tuned: str = ""  # the side whose parameters are being set, if not both
 
 
 class Launch:
@@ -50,10 +52,15 @@ class Launch:
         self._changed.emit(Change.LAUNCH)
 
     def parameter(self, setting: Setting) -> Value:
-        return self._parameters[self.learner.name].get(setting.name, setting.default)
+        given = self._parameters[self.learner.name]
+        return given.get(self._key(setting), given.get(setting.name, setting.default))
+
+    def _key(self, setting: Setting) -> str:
+        is_shared = not self.choices.tuned or setting.name in self.learner.shared
+        return setting.name if is_shared else f"{self.choices.tuned}.{setting.name}"
 
     def set_parameter(self, setting: Setting, value: Value) -> None:
-        self._parameters[self.learner.name][setting.name] = value
+        self._parameters[self.learner.name][self._key(setting)] = value
         self._changed.emit(Change.LAUNCH)
 
     def reset_parameters(self) -> None:
@@ -75,7 +82,9 @@ class Launch:
         if setup.learner not in LEARNERS:
             return
         episodes = f"{status.goal_episodes:,}" if status.goal_episodes else ""
-        self._parameters[setup.learner] = dict(setup.parameters)
+        first, *second = (run.of_side(side).setup.parameters for side in run.sides)
+        own = {f"{B}.{k}": v for values in second for k, v in values.items() if v != first[k]}
+        self._parameters[setup.learner] = {**first, **own}
         self.choose(
             learner=setup.learner,
             from_editor=True,  # which has the run's seed or, for random rules, no rule
@@ -84,10 +93,13 @@ class Launch:
             unit="seconds" if status.goal_seconds else "episodes",
         )
 
-    def parameters(self) -> dict[str, Value]:
-        learner = self.learner
-        given = {setting.name: self.parameter(setting) for setting in learner.parameters}
-        return settle(learner.parameters, given, learner.name, "parameter")
+    def parameters(self, both_learn: bool = False) -> dict[str, Value]:
+        """Give every parameter's value and, if both sides learn, those of one side alone."""
+        learner, given = self.learner, self._parameters[self.learner.name]
+        shared = {each.name: given.get(each.name, each.default) for each in learner.parameters}
+        keys = {f"{side}.{each.name}": each for side in SIDES for each in learner.parameters}
+        own = {key: keys[key].read(given[key]) for key in keys if key in given and both_learn}
+        return settle(learner.parameters, shared, learner.name, "parameter") | own
 
     def seed(self) -> int:
         text = self.choices.seed.strip()

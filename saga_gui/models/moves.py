@@ -11,6 +11,7 @@ from saga.engine.counting import counted
 from saga.engine.play.traces import Episode, Move
 from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import Identifier, List, Pattern, Schema, Tree
+from saga.engine.sides import SIDES, other_side
 from saga_gui.models.charts import Chart, Curve
 from saga_gui.models.questions import Film
 from saga_gui.models.tables import Column, Table, numbers
@@ -19,8 +20,10 @@ MOST_NAMED = 5
 
 
 def actors(move: Move) -> str:
-    if move.seat or move.forced:
-        return "(opponent)" if move.seat else "(forced)"
+    if move.forced:
+        return "(forced)"
+    if move.seat and not move.plan.rules:
+        return "(built in)"
     return " → ".join(_names(cycle) for cycle in move.cycles if cycle.acting) or "(no match)"
 
 
@@ -33,10 +36,11 @@ def outcome_text(film: Film) -> str:
     def ending(episode: Episode) -> str:
         if episode.cut:
             return "unfinished"
-        verdict = ("won, " if episode.won else "lost, ") * film.has_wins
+        verdict = f"{episode.verdict}, " * film.has_wins
         return f"{verdict}payoff {episode.payoff:.4g}"
 
     text = f"{ending(film.episode).capitalize()}, after {counted(len(film.episode.moves), 'move')}."
+    text = f"Side {film.side.upper()}: {text[0].lower()}{text[1:]}" if film.side else text
     if film.unforced:
         text += f" Unforced: {ending(film.unforced)}."
     return " ".join(filter(None, [text, film.remark, film.episode.picture_note]))
@@ -49,6 +53,16 @@ def moves_table(film: Film, listed: Sequence[int]) -> Table:
         Column("Rule", lambda number: actors(moves[number]), 11),
         Column("Action", lambda n: chosen_text(moves[n].actions, film.schema), 8, grows=True),
     ]
+    if film.side:
+        sides = film.side, other_side(film.side)
+
+        def side_of(number: int) -> str:
+            return sides[moves[number].seat]
+
+        swatch = Column(
+            "Side", lambda n: side_of(n).upper(), 4, colour=lambda n: SIDES.index(side_of(n))
+        )
+        columns.insert(1, swatch)
     return Table(columns, np.array(listed, int))
 
 

@@ -14,6 +14,7 @@ from saga.grammar import FormatError, Problem, format_text, parse
 from saga_gui.models.worker import Line
 
 _FACTS = ("summary", "default_move", "option_table", "has_wins", "cases")
+_FACTS_OF_TWO = ("seats", "opponent_option")
 
 
 @dataclass(frozen=True)
@@ -65,5 +66,5 @@ def formatted(text: str) -> str:
 
 def _described(world: World) -> World:
     described = DescribedWorld(world.name, world.changed_options, world.schema)
-    vars(described).update({fact: getattr(world, fact) for fact in _FACTS})
+    vars(described).update({fact: getattr(world, fact) for fact in _FACTS + _FACTS_OF_TWO})
     return described

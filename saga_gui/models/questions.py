@@ -13,6 +13,7 @@ from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.review import MOST_GAPS, trial_warnings
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, next_lost, survey
+from saga.engine.analysis.tournament import GAMES, Tournament, tournament
 from saga.engine.analysis.worth import Worth, worth
 from saga.engine.counting import counted
 from saga.engine.export import export
@@ -27,6 +28,7 @@ from saga.engine.rules.schema import Schema
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.simplifying import Simplified, simplify
+from saga.engine.sources import facing
 from saga.engine.worlds.world import World
 from saga.grammar import Problem
 from saga_gui.models.subject import Subject, named
@@ -52,6 +54,7 @@ class Film:
     cases: int | None
     unforced: Episode | None = None
     remark: str = ""
+    side: str = ""  # the one that is examined, if there are two
 
 
 class Activations(NamedTuple):
@@ -67,6 +70,7 @@ class Outgoing(NamedTuple):
     schema: Schema
     source: Path | None
     fires: list[int] | None = None
+    opponent: Plan | None = None
 
 
 def _compiling(line: Line) -> AbstractContextManager[None]:
@@ -123,8 +127,16 @@ def stored_activations(path: Path, side: str, saved_at: int, by: str, line: Line
     return Activations(groups_of(run, by).activations_in(traces), by, where)
 
 
-def simplified(plan: Plan, line: Line) -> Simplified:
-    world = make_world(plan.world or "", plan.options)
+def eras(path: Path, saved_at: int, line: Line) -> Tournament:
+    """Play a run's champions. `saved_at` only makes it a new question once the run has grown."""
+    run = Run(path)
+    world = world_of(run)
+    with _compiling(line):
+        return tournament(run, world, games=_episodes(world, GAMES), on_progress=line.progressed)
+
+
+def simplified(plan: Plan, opponent: Plan | None, line: Line) -> Simplified:
+    world = facing(make_world(plan.world or "", plan.options), opponent)
     return simplify(
         plan,
         world,
@@ -135,13 +147,14 @@ def simplified(plan: Plan, line: Line) -> Simplified:
 
 
 def exported(outgoing: Outgoing, format: str, out: Path, line: Line) -> None:
-    plan, schema, source, fires = outgoing
+    plan, schema, source, fires, opponent = outgoing
 
     def count() -> Firing | None:
         if fires is not None:
             return Firing(fires) if any(fires) else None
         with _compiling(line):
-            return firing_in_play(plan, make_world(plan.world or "", plan.options))
+            world = make_world(plan.world or "", plan.options)
+            return firing_in_play(plan, facing(world, opponent))
 
     check_target(out, source or plan, plan)
     write_text(out, export(plan, schema, format, folder=out.parent, count=count))
@@ -153,9 +166,9 @@ def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:
 
 
 def next_episode(
-    path: Path, breakpoints: Sequence[Breakpoint], after: int, line: Line
+    path: Path, side: str, breakpoints: Sequence[Breakpoint], after: int, line: Line
 ) -> int | None:
-    run = Run(path)
+    run = Run(path, side)
     with _compiling(line):
         return find_episode(run, breakpoints, after, world_of(run), line.progressed)
 
@@ -175,32 +188,36 @@ def played(subject: Subject, case: int, forced: Forced, line: Line) -> Film:
     moves = (m if m.seat else replace(m, identities=subject.identities) for m in episode.moves)
     unforced = replay(subject.plan, world, case, most_moves=MOST_MOVES) if forced else None
     episode = replace(episode, moves=tuple(moves))
-    return Film(episode, world.schema, world.has_wins, world.cases, _ending(unforced))
+    side = world.side * (world.seats > 1)
+    return Film(episode, world.schema, world.has_wins, world.cases, _ending(unforced), side=side)
 
 
-def relived(path: Path, number: int, forced: Forced, line: Line) -> Film:
-    run = Run(path)
+def relived(path: Path, side: str, number: int, forced: Forced, line: Line) -> Film:
+    run = Run(path, side)
     world = world_of(run)
     with _compiling(line):
         episode = relive(run, number, world, forced, line.progressed)
         unforced = relive(run, number, world, None, line.progressed) if forced else None
-    return Film(_with_names(episode, run), run.schema, world.has_wins, None, _ending(unforced))
+    return replace(_film_of(run, episode), unforced=_ending(unforced))
 
 
-def stored(path: Path, saved_at: int, number: int, line: Line) -> Film:
+def stored(path: Path, side: str, saved_at: int, number: int, line: Line) -> Film:
     """Read a stored trace. `saved_at` only makes it a new question once the run has grown."""
-    run = Run(path)
+    run = Run(path, side)
     if not (traces := stored_traces(run)):
         raise UsageError("This run holds no traces yet. They are stored when it stops.")
     since, episode = traces[min(number, len(traces) - 1)]
     remark = f"The best plan as of episode {since:,}."
-    return Film(
-        _with_names(episode, run), run.schema, run.setup.has_wins, len(traces), None, remark
-    )
+    return replace(_film_of(run, episode), cases=len(traces), remark=remark)
+
+
+def _film_of(run: Run, episode: Episode) -> Film:
+    side = run.side * (run.setup.seats > 1)
+    return Film(_with_names(episode, run), run.schema, run.setup.has_wins, None, side=side)
 
 
 def _ending(episode: Episode | None) -> Episode | None:
-    return episode and Episode((), episode.payoff, episode.won, cut=episode.cut)
+    return episode and replace(episode, moves=(), picture=None, transfers=())
 
 
 def _with_names(episode: Episode, run: Run) -> Episode:

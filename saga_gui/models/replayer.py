@@ -22,6 +22,7 @@ from saga_gui.models.questions import Film
 TOPIC = "Replaying"
 FILM = SUBJECT | Change.CASE | Change.ANSWER | Change.WHAT_IF  # what can make it another
 _LEAVING = Change.SOURCE | Change.CASE | Change.EPISODE | Change.PLAN | Change.RUN | Change.TEXT
+_LEAVING |= Change.AGAINST | Change.PLAYERS
 
 
 class Replayer:
@@ -111,7 +112,7 @@ class Replayer:
                 self.show_break(episode, breakpoints)
 
         if run and self._examiner.run_is_permitted:
-            arguments = run.path, breakpoints, browser.selection.episode or 0
+            arguments = run.path, run.side, breakpoints, browser.selection.episode or 0
             self._examiner.desk.request("Searching", show, questions.next_episode, *arguments)
 
     def show_break(self, episode: int, breakpoints: Sequence[Breakpoint]) -> None:
@@ -143,9 +144,10 @@ class Replayer:
     def _question(self) -> tuple[Callable[..., Film], tuple[Any, ...]]:
         run, case = self._browser.run, self._browser.selection.case
         if run and self.source == "stored":
-            return questions.stored, (run.path, run.status.episodes, case)
+            return questions.stored, (run.path, run.side, run.status.episodes, case)
         if run and self.source == "history":
-            return questions.relived, (run.path, max(self._browser.episode, 1), self.forced)
+            episode = max(self._browser.episode, 1)
+            return questions.relived, (run.path, run.side, episode, self.forced)
         return questions.played, (self._examiner.subject(), case, self.forced)
 
     def _hear(self, change: Change) -> None:

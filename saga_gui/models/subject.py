@@ -7,6 +7,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.reader import Run
 from saga.engine.settings import Value
+from saga.engine.sources import facing
 from saga.engine.worlds import make_world
 from saga.engine.worlds.world import World
 
@@ -22,9 +23,10 @@ class Subject:
     options: Mapping[str, Value]
     identities: tuple[int, ...] = ()  # of its rules, if it is a run's
     world_stamp: tuple[int, int] = (0, 0)  # so that an edit to the world asks questions anew
+    opponent: Plan | None = None
 
     def world(self) -> World:
-        return make_world(self.world_name, self.options)
+        return facing(make_world(self.world_name, self.options), self.opponent)
 
 
 def named(plan: Plan, identities: tuple[int, ...], run: Run) -> Plan:

@@ -3,6 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
+from saga.engine.analysis.players import against_text, players_text
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
 from saga.engine.counting import counted
 from saga.engine.records import Record
@@ -26,6 +27,11 @@ _BUSY = {
 
 def plan_name(plan: int) -> str:
     return "Best plan" if plan == CHAMPION_PLAN else f"Plan {plan + 1}"
+
+
+def side_name(run: Run) -> str:
+    """Give the words that go before a plan's name, where both sides learn."""
+    return f"{run.side.upper()}'s " * (len(run.sides) > 1)
 
 
 def followed_plan_name(browser: Browser) -> str:
@@ -52,8 +58,8 @@ def best_result(run: Run, champion: Record) -> str:
         if run.held_out:
             held_out = held_out_text(run.score, bool(run.status.refit_at))
             return f"on held-out rows, {held_out.removesuffix('.')}"
-        return score_text(run.score)
-    return _trial_result(run, champion)
+        return score_text(run.score) + against_text(run)
+    return _trial_result(run, champion) + against_text(run)
 
 
 def desk_text(desk: Desk) -> str:
@@ -81,7 +87,8 @@ def activity_text(runner: Runner, run: Run | None) -> str:
     state = "Finished" if run.status.finished else "Unfinished"
     text = f"{state}: {_totals(run.status)}."
     if len(run.champions):
-        text += f" Best plan: {best_result(run, run.champions[-1])}."
+        plan = f"{side_name(run)}best plan".capitalize()
+        text += f" {plan}: {best_result(run, run.champions[-1])}."
     return text
 
 
@@ -89,7 +96,8 @@ def setup_text(run: Run) -> str:
     setup = run.setup
     start = counted(len(run.seed_rules), "written rule") if setup.seeds else "random rules"
     world = " ".join([setup.world, *(f"{k}={as_text(v)}" for k, v in setup.options.items())])
-    return f"{setup.learner} on {world}, from {start}, random seed {setup.seed}."
+    players = f"; {players_text(run)}" if setup.seats > 1 else ""
+    return f"{setup.learner} on {world}, from {start}, random seed {setup.seed}{players}."
 
 
 def differences(before: str, after: str) -> list[tuple[str, str]]:

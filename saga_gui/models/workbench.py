@@ -13,6 +13,8 @@ from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.file import RunFile, delete_run, is_run_file
 from saga.engine.runs.reader import PlanState, Run
+from saga.engine.sides import SIDE, A
+from saga.engine.sources import LEARNER
 from saga.engine.worlds import WORLDS, parts
 from saga.resources import examples
 from saga_gui.models import jobs, lab_jobs, library
@@ -28,6 +30,7 @@ from saga_gui.models.lab import Lab
 from saga_gui.models.launch import Goal, Launch
 from saga_gui.models.notices import Notices
 from saga_gui.models.outcomes import world_of
+from saga_gui.models.players import Chosen, Players
 from saga_gui.models.questions import Outgoing, exported, opened
 from saga_gui.models.replayer import Replayer
 from saga_gui.models.runner import Activity, Runner
@@ -52,7 +55,10 @@ class Workbench:
         self.checker, self.analyst = Desk(changed, self.failed), Desk(changed, self.failed)
         self.document, self.browser = Document(changed, self.checker, trusted), Browser(changed)
         self.launch, self.breaks, self.notices = Launch(changed), Breaks(changed), Notices(changed)
-        self.examiner = Examiner(changed, self.document, self.browser, self.analyst, trusted)
+        self.players = Players(changed, self.document, self.launch)
+        self.examiner = Examiner(
+            changed, self.document, self.browser, self.analyst, trusted, self.players
+        )
         self.replayer = Replayer(changed, self.said, self.browser, self.examiner)
         self.grouping = Grouping(changed, self.revealed, self.document, self.browser, self.examiner)
         self.consent = Consent(changed, trusted, self.document, self.browser, self.notices)
@@ -147,6 +153,7 @@ class Workbench:
         text = next(iter(run.setup.seeds), blank_text(run.setup.world, run.setup.options))
         self.document.start("seed.rules", text)
         self.launch.adopt(run)
+        self.players.adopt(run)
 
     def start_run(self, part: Plan | None = None) -> None:
         """Start a run in the editor's world. A `part` of a plan, if given, is its seed."""
@@ -156,7 +163,8 @@ class Workbench:
         world, settings = self._next_run(self.launch.choices.from_editor and not part)
         settings["seeds"][:0] = [part] if part else []
         goal, out = self.launch.goal(), library.next_run_path(self.runs_folder, world)
-        breaks = self.breaks.for_run(out, settings["seeds"][0].rules if settings["seeds"] else ())
+        written = settings["seeds"][0].rules if settings["seeds"] else ()
+        breaks = self.breaks.for_run(out, written, self.players.side)
         self.runner.submit(partial(jobs.start_run, world, goal, breaks, out=out, **settings))
 
     def _next_run(self, from_editor: bool) -> tuple[str, dict[str, Any]]:
@@ -167,13 +175,14 @@ class Workbench:
         if from_editor:
             plan = self._written_plan("Mend the editor's text, or start from random rules.")
             seeds = [plan] if plan.rules else []
-        return world, {
+        settings = {
             "options": options,
             "learner": launch.learner.name,
-            "parameters": launch.parameters(),
+            "parameters": launch.parameters(self.players.opponent == LEARNER),
             "seeds": seeds,
             "seed": launch.seed(),
         }
+        return world, self.players.joined_to(settings)
 
     def experiment(self, kind: Kind) -> Request:
         """Word an experiment on the next run's settings. It is only asked, so it moves nothing."""
@@ -205,14 +214,16 @@ class Workbench:
         self.document.when_checked(self._continue_edited)
 
     def _continue_edited(self) -> None:
-        run, plan = self._run(), self._written_plan("Mend the editor's text first.")
+        plan = self._written_plan("Mend the editor's text first.")
+        self.browser.show_side(str(plan.options.get(SIDE.name, A)))
+        run = self._run()
         if (plan.world, plan.options) != (run.setup.world, run.setup.options):
             raise UsageError(
                 "The editor's text is for another world than the open run's. "
                 "Send to editor gives you the run's plan to edit."
             )
         text, source = export(plan, run.schema), self.browser.selection.plan
-        job = partial(jobs.continue_edited, text, source, *self._onwards())
+        job = partial(jobs.continue_edited, text, source, run.side, *self._onwards())
         if self.runner.busy:
             self.runner.stop(then=lambda _: self.runner.submit(job))
         else:
@@ -224,18 +235,18 @@ class Workbench:
         return (
             run.path,
             self.launch.further_goal(run),
-            self.breaks.for_run(run.path, run.seed_rules),
+            self.breaks.for_open(run),
         )
 
     def find_break(self) -> None:
         run = self._playable_run()
-        breaks = self.breaks.for_run(run.path, run.seed_rules)
+        breaks = self.breaks.for_open(run)
         self.replayer.next_episode(breaks, "meets a breakpoint")
 
     def resimulate(self) -> None:
         """Work out the selected plan at exactly the selected episode."""
         run, plan = self._playable_run(), self.browser.selection.plan
-        job = partial(jobs.exact_plan, run.path, plan, self.browser.episode)
+        job = partial(jobs.exact_plan, run.path, run.side, plan, self.browser.episode)
         self.runner.submit(job, partial(self.browser.show_exact, run, plan))
 
     def export_plan(self, path: Path, format: str, part: Plan | None = None) -> None:
@@ -243,11 +254,13 @@ class Workbench:
         browser, examiner = self.browser, self.examiner
         if browser.selection.source == "editor":
             written = examiner.written()
-            outgoing = Outgoing(written.plan, written.schema, self.document.path)
+            outgoing = Outgoing(
+                written.plan, written.schema, self.document.path, None, written.opponent
+            )
         else:
             run, shown = self._run(), self._shown()
             noted = None if examiner.run_is_permitted else [each.fires for each in shown.rules]
-            outgoing = Outgoing(shown.plan, run.schema, run.path, noted)
+            outgoing = Outgoing(shown.plan, run.schema, run.path, noted, browser.opponent)
         if part:
             outgoing = outgoing._replace(plan=part, fires=None if outgoing.fires is None else [])
         news = f"Exported the {'group' if part else 'plan'} to {path}."
@@ -262,7 +275,10 @@ class Workbench:
         self.launch.choose(from_editor=True)
 
     def run_from_shown(self) -> None:
+        run = self._run()
         self.send_to_editor()
+        if run.rival and (opponent := self.browser.opponent):
+            self.players.choose_seed(Chosen(f"its best of {run.path.stem}", opponent))
         self.start_run()
 
     def save_run(self, path: Path) -> None:
@@ -299,11 +315,12 @@ class Workbench:
     def _hear(self, change: Change) -> None:
         run = self.browser.run
         if change & Change.BREAKS and run and run.path == self.runner.path:
-            self.runner.watch(self.breaks.for_run(run.path, run.seed_rules))
+            self.runner.watch(self.breaks.for_open(run))
 
     def _show_halt(self, breakpoint: Breakpoint) -> None:
         if self.runner.path and self.browser.is_open(self.runner.path):
             self.browser.refresh(force=True)
+            self.browser.show_side(breakpoint.side)
             self.replayer.show_break(self._run().status.episodes, [breakpoint])
 
     def _follow(self, path: Path) -> None:

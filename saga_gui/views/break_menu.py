@@ -46,7 +46,7 @@ class BreakMenu:
         elif run and (identity := selection.rule) is not None:
             name, is_seed = run.name(identity), identity < len(run.seed_rules)
             bench.breaks.toggle_rule(
-                name, run.seed_rules[identity] if is_seed else (run.path, identity)
+                name, run.seed_rules[identity] if is_seed else (run.path, run.side, identity)
             )
         else:
             return

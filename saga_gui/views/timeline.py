@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
 from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.sides import other_side
 from saga_gui.models.changes import EVERYTHING, SHOWN_PLAN, Change
 from saga_gui.models.wording import plan_name, thinned_after
 from saga_gui.models.workbench import Workbench
@@ -17,7 +18,8 @@ class Timeline(QWidget):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()
         self._browser = browser = bench.browser
-        self.plan = picker("Plan")
+        self.side, self.plan = picker("Side"), picker("Plan")
+        self.side.activated.connect(lambda: browser.show_side(self.side.currentData()))
         self.plan.activated.connect(lambda: browser.select(plan=self.plan.currentData()))
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Episode")
@@ -35,8 +37,15 @@ class Timeline(QWidget):
             "Ctrl+L",
             lambda: browser.selection.episode is not None,
         ).setStatusTip("Go to the run's last episode, and follow it as it grows.")
+        commands.add(
+            "View",
+            "&Other side",
+            lambda: browser.run and browser.show_side(other_side(browser.run.side)),
+            "Ctrl+B",
+            lambda: browser.run and len(browser.run.sides) > 1,
+        ).setStatusTip("Where both sides learn, turn every panel to the other one.")
         parts = (label("at episode"), self.slider, self.episode, self.total)
-        layout = row(label("Show"), self.plan, *parts, commands.button("Latest"), grow=3)
+        layout = row(label("Show"), self.side, self.plan, *parts, commands.button("Latest"), grow=4)
         layout.setSpacing(8)
         self.setLayout(layout)
         bench.changed.connect(self._draw)
@@ -50,6 +59,9 @@ class Timeline(QWidget):
             return
         browser, run = self._browser, self._browser.run
         self.setEnabled(run is not None)
+        sides = run.sides if run else ()
+        offer(self.side, {f"Side {side.upper()}": side for side in sides}, run and run.side)
+        self.side.setVisible(len(sides) > 1)
         plans = range(CHAMPION_PLAN, run.plans if run else 0)
         offer(self.plan, {plan_name(plan): plan for plan in plans}, browser.selection.plan)
         last = run.status.episodes if run else 0

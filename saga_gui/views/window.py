@@ -22,6 +22,7 @@ from saga_gui.views.group_menu import GroupMenu
 from saga_gui.views.help_menu import add_help
 from saga_gui.views.panel import Area, Panel
 from saga_gui.views.panels import PANELS
+from saga_gui.views.players_bar import PlayersBar
 from saga_gui.views.run_bar import RunBar
 from saga_gui.views.timeline import Timeline
 from saga_gui.views.widgets import boxed, column, label, split
@@ -44,6 +45,9 @@ class Window(QMainWindow):
         self.group_menu = GroupMenu(self, bench, self.commands, self.files)
         self.run_bar = RunBar(bench, self.commands)
         self.addToolBar(self.run_bar)
+        self.addToolBarBreak()
+        self.players_bar = PlayersBar(bench, self.commands, self)
+        self.addToolBar(self.players_bar)
         self.areas = {area: QTabWidget() for area in get_args(Area)}
         self.panels: list[Panel] = []
         self._place_panels()

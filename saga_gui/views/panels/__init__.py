@@ -2,6 +2,7 @@
 
 from saga_gui.views.panel import Panel
 from saga_gui.views.panels.compare import ComparePanel
+from saga_gui.views.panels.eras import ErasPanel
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.experiments import ExperimentsPanel
 from saga_gui.views.panels.group_graph import GroupGraphPanel
@@ -42,6 +43,7 @@ PANELS: tuple[type[Panel], ...] = (
     WorthPanel,
     SeedsPanel,
     ComparePanel,
+    ErasPanel,
     OperatorsPanel,
     HeldOutPanel,
     SimplifiedPanel,

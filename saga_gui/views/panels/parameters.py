@@ -2,24 +2,37 @@
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from saga.engine.sides import A, B
+from saga.engine.sources import LEARNER
 from saga_gui.models.changes import Change
 from saga_gui.views.form import Form
 from saga_gui.views.panel import Panel
-from saga_gui.views.widgets import boxed, column, label, scrolling
+from saga_gui.views.widgets import boxed, column, label, offer, picker, scrolling
+
+_WHOSE: dict[str, object] = {"For both sides": "", "For side A alone": A, "For side B alone": B}
 
 
 class ParametersPanel(Panel):
-    name, area, follows = "Parameters", "left", Change.LAUNCH
+    name, area, follows = "Parameters", "left", Change.LAUNCH | Change.CHECK
 
     def build(self) -> QWidget:
         launch = self.bench.launch
         self.summary, self.reset = label(wrap=True), QPushButton("Restore defaults")
         self.reset.clicked.connect(lambda: launch.reset_parameters())
+        self.tuned = picker("Whose parameters")
+        self.tuned.activated.connect(lambda: launch.choose(tuned=self.tuned.currentData()))
         self.form = Form(launch.parameter, launch.set_parameter)
-        return scrolling(boxed(column(self.summary, self.reset, self.form, QWidget(), grow=3), 6))
+        return scrolling(
+            boxed(column(self.summary, self.reset, self.tuned, self.form, QWidget(), grow=4), 6)
+        )
 
     def draw(self, changed: Change) -> bool:
-        learner = self.bench.launch.learner
+        launch, learner = self.bench.launch, self.bench.launch.learner
+        both_learn = self.bench.players.opponent == LEARNER
+        if launch.choices.tuned and not both_learn:
+            launch.choose(tuned="")
+        self.tuned.setVisible(both_learn)
+        offer(self.tuned, _WHOSE, launch.choices.tuned)
         self.summary.setText(learner.summary)
         self.form.show_settings(learner.parameters)
         return True

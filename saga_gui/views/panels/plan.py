@@ -9,7 +9,7 @@ from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import plan_table
-from saga_gui.models.wording import best_result, plan_name
+from saga_gui.models.wording import best_result, plan_name, side_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, button, column, label, row
@@ -41,7 +41,8 @@ class PlanPanel(Panel):
         return boxed(column(self.summary, self.table, row(QWidget(), *buttons, grow=0), grow=1), 4)
 
     def title(self) -> str:
-        return plan_name(self.browser.selection.plan)
+        name, run = plan_name(self.browser.selection.plan), self.browser.run
+        return (side_name(run) + name.lower()).capitalize() if run else name
 
     def hear(self, change: Change) -> None:
         super().hear(change)

@@ -100,7 +100,9 @@ class ReplayPanel(Panel):
 
     def hear(self, change: Change) -> None:
         super().hear(change)
-        if change & Change.SOURCE and self.browser.selection.source == "history":
+        selection = self.browser.selection
+        is_paired = change & Change.AGAINST and selection.against is not None
+        if is_paired or (change & Change.SOURCE and selection.source == "history"):
             self.wanted.emit()
 
     def draw(self, changed: Change) -> bool:
@@ -120,7 +122,9 @@ class ReplayPanel(Panel):
         browser, source = self.browser, self.replayer.source
         choices: dict[str, object] = {"The editor's rules": "editor"}
         if self.bench.examiner.run_is_permitted:
-            choices[plan_name(browser.selection.plan)] = "plan"
+            against = browser.selection.against
+            pairing = "" if against is None else f", against that of episode {against:,}"
+            choices[plan_name(browser.selection.plan) + pairing] = "plan"
             choices[f"Episode {max(browser.episode, 1):,} of the run"] = "history"
         if browser.run:
             choices["The run's stored traces"] = "stored"
@@ -155,8 +159,9 @@ class ReplayPanel(Panel):
     def _listed(self, episode: Episode) -> list[int]:
         choice, moves = self.filter.currentData(), episode.moves
         if choice == SELECTED and moves:
-            places = self.bench.examiner.places(moves[0].plan, ())
-            rules = self.browser.selection.rules if moves[0].identities else places
+            own = next((move for move in moves if not move.seat), moves[0])
+            places = self.bench.examiner.places(own.plan, ())
+            rules = self.browser.selection.rules if own.identities else places
             return sorted({number for rule in rules for number in moves_by(episode, rule)})
         if choice == HERE:
             return moves_at(episode, self._spot)

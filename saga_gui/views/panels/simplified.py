@@ -58,10 +58,13 @@ class SimplifiedPanel(Panel):
             self._lack = str(error)
             return
         self._plan = shown.plan if subject.identities and shown else subject.plan  # with no names
+        self._opponent = subject.opponent
         self.about.setText(f"Of {subject.title}, for {subject.world_name}, as it was when asked.")
 
     def _ask(self) -> Answer[Simplified]:
-        return self.bench.analyst.ask("Simplifying", questions.simplified, self._plan)
+        return self.bench.analyst.ask(
+            "Simplifying", questions.simplified, self._plan, self._opponent
+        )
 
     def _take(self) -> None:
         if result := self.result:
