@@ -17,6 +17,7 @@ TOPICS = (
     "clp1",
     "hide_and_seek",
     "collision",
+    "duel",
     # Sanchis et al.
     "tags",
     "forgetting",
