@@ -149,7 +149,9 @@ class Browser:
             return run.opponent() if run else None
         episode = now.episode if now.against is None else now.against
         state = rival.best() if episode is None else rival.plan_at(CHAMPION_PLAN, episode)
-        return state and named(state.plan, tuple(each.identity for each in state.rules), rival)
+        if state is None:
+            return None
+        return named(state.plan, tuple(each.identity for each in state.rules), rival)
 
     @property
     def champion(self) -> Record | None:

@@ -40,7 +40,7 @@ class Timeline(QWidget):
         commands.add(
             "View",
             "&Other side",
-            lambda: browser.run and browser.show_side(other_side(browser.run.side)),
+            lambda: browser.show_side(other_side(self.side.currentData())),
             "Ctrl+B",
             lambda: browser.run and len(browser.run.sides) > 1,
         ).setStatusTip("Where both sides learn, turn every panel to the other one.")
