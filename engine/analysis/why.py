@@ -58,6 +58,8 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
         return _mismatch(move, name, asked, schema)
     if rule in move.acting:
         how = "" if plan.select == "first" else f", with a bid of {bids[rule]:.4g}"
+        if plan.select == "bid" and not asked.actions and move.acting.index(rule) >= plan.messages:
+            how += f", but only the first {plan.messages} post their messages"
         return Verdict("fired", f"{name} fired{how}.")
     if rule in move.outdrawn:
         auction = f"its bid of {bids[rule]:.4g} was not drawn for one of {plan.messages} places"

@@ -57,6 +57,12 @@ def test_why_names_the_cycle():
     assert what_if(broken, BITS, {"right": "11"}).fired == whole.fired
 
 
+def test_why_says_when_a_rule_had_no_place_on_the_message_list():
+    text = "select bid messages=1\nIF THEN (0001) [strength=20]\nIF THEN (0010)"
+    (move,) = replay(*read_plan(text, chain(1, "0000")[1])).moves
+    assert ["only the first 1 post" in why(move, n, BITS).text for n in (0, 1)] == [False, True]
+
+
 def test_traces_and_what_ifs_agree_with_the_reference():
     chained = 0
     for seed in range(120):
