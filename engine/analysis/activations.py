@@ -1,7 +1,7 @@
 """Which group of rules activates which: counted over frozen play, or read from a trace.
 
-A rule that acts is activated by the rule that posted the first message to fit its tag. That is
-also so of a rule that tests no message, which merely follows.
+A rule that acts or posts is activated by the rule that posted the first message to fit its tag.
+That is also so of a rule that tests no message, which merely follows.
 """
 
 from collections import Counter
@@ -61,7 +61,9 @@ def _cycle_and_count(counts: _Counts) -> None:
         assign(heard[place], game.messages[0, place])
     frozen_cycle(game)
     acting = game.candidates[: game.referee.candidates]
-    for actor in acting:
+    for rank, actor in enumerate(acting):
+        if rank >= game.seats[0].messages and not game.rules.heads[actor.rule].actions:
+            continue
         place = 0
         while heard[place].bits != actor.heard.bits or heard[place].wild != actor.heard.wild:
             place += 1
@@ -132,8 +134,11 @@ def _handovers(
     episode: Episode, move: Move, key_of: KeyOf
 ) -> Iterator[tuple[str | None, str, bool]]:
     for cycle in () if move.seat else move.cycles:
-        for place in cycle.acting:
+        posted = 1 if cycle.plan.select == "first" else cycle.plan.messages
+        for rank, place in enumerate(cycle.acting):
             rule = cycle.plan.rules[place]
+            if rank >= posted and not rule.actions:
+                continue
             heard = zip(cycle.messages, cycle.posters, strict=False)
             poster = next((poster for message, poster in heard if _fits(rule, message)), None)
             source = key_of(episode.moves[poster.move], poster.rule) if poster else None

@@ -11,6 +11,7 @@ from saga.engine.grouped import Grouped
 from saga.engine.rules.grouping import Group
 
 MOST_BOXES, MOST_ARROWS = 12, 24
+MOST_WITH_IDLE = 7  # groups. Among more, one that never acts gets no box
 _REST = "\0"  # no group's key
 
 
@@ -46,9 +47,10 @@ def diagram(
         traffic[each.target] += each.times
     sizes = {group.key: len(group.places) for group in grouped.groups}
     ranked = sorted(sizes, key=lambda key: -traffic[key])
-    kept = ranked if len(ranked) <= MOST_BOXES else ranked[: MOST_BOXES - 1]
+    kept = [key for key in ranked if traffic[key] or len(ranked) <= MOST_WITH_IDLE]
+    kept = kept[: MOST_BOXES - 1] if len(ranked) > MOST_BOXES else kept
     if chosen.places and chosen.key not in kept:
-        kept[-1] = chosen.key
+        kept[MOST_BOXES - 2 :] = [chosen.key]
 
     def ends(each: Activation) -> tuple[str | None, str]:
         source = each.source if each.source is None or each.source in kept else _REST

@@ -79,12 +79,18 @@ def test_a_group_named_in_an_edit_evolves_alone_and_hands_its_name_down(tmp_path
     assert [whole.keys[each] for each in whole.of_version[versions]] == wanted
 
 
-@pytest.mark.parametrize("by", ["tag", "action", "ancestor"])
-def test_a_classifier_systems_group_evolves_alone(tmp_path, by):
-    first = learn("clp1", learner="scs-ea", episodes=200, out=tmp_path / "first.saga")
+@pytest.mark.parametrize(
+    ("world", "learner", "by"),
+    [
+        *(("clp1", "scs-ea", by) for by in ("tag", "action", "ancestor")),
+        *(("draughts", "tcs", by) for by in ("tag", "ancestor")),
+    ],
+)
+def test_a_classifier_systems_group_evolves_alone(tmp_path, world, learner, by):
+    first = learn(world, learner=learner, episodes=200, out=tmp_path / "first.saga")
     grouped = groups_of(first, by)
     seed = read_plan(grouped.evolving_alone(grouped.activations()[0].target))[0]
-    run = learn("clp1", learner="scs-ea", seeds=[seed], episodes=1000, out=tmp_path / "run.saga")
+    run = learn(world, learner=learner, seeds=[seed], episodes=1000, out=tmp_path / "run.saga")
     assert_only_the_group_changed(run, *seed.evolve.split(":"))
 
 

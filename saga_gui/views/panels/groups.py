@@ -91,7 +91,9 @@ class GroupsPanel(Panel):
 
         self.by.show_way(grouped.by)
         sizes = counted(len(grouped.plan.rules), "rule"), counted(len(grouped.groups), "group")
-        self.caption.setText(f" {' in '.join(sizes)}")
+        state = None if grouping.is_of_editor else self.browser.shown
+        when = f", at episode {state.episode:,}" if state else ""
+        self.caption.setText(f" {' in '.join(sizes)}{when}")
         sources: dict[str, object] = {"The editor's rules": "editor"}
         sources |= {plan_name(self.browser.selection.plan): "plan"} if run else {}
         widgets.offer(self.source, sources, "editor" if grouping.is_of_editor else "plan")
