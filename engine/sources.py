@@ -91,8 +91,13 @@ def built_in_opponents(world: World) -> tuple[str, ...]:
 
 def mentions_in(source: Plan | PlanFile) -> Iterator[Mention]:
     if isinstance(source, Plan):
-        return mentions_in_plan(source)
-    return mentions_in_text(parse(source.text).statements)
+        yield from mentions_in_plan(source)
+    else:
+        yield from mentions_in_text(parse(source.text).statements)
+
+
+def _mentions_in_all(sources: Sequence[Plan | PlanFile]) -> Iterator[Mention]:
+    return (mention for source in sources for mention in mentions_in(source))
 
 
 def _stated(source: Plan | PlanFile) -> tuple[str | None, Mapping[str, Value]]:
@@ -124,7 +129,9 @@ def _world_for(
             if isinstance(world, str):
                 checked = _own_world(source, world, stated, trust=True)
                 built = checked if merged == stated else None
-    return built if built and not options else make_world(world or "", merged | dict(options or {}))
+    if built and not options:
+        return built
+    return make_world(world or "", merged | dict(options or {}), _mentions_in_all(sources))
 
 
 def _name_of(world: str | WorldClass) -> str:
@@ -138,7 +145,7 @@ def _own_world(
     if name is None and isinstance(source, Plan):
         raise UsageError("This plan names no world, so give one.")
     try:
-        return named_world(name or "", options, Path(), trust)
+        return named_world(name or "", options, Path(), trust, mentions_in(source))
     except (UsageError, Untrusted) as error:
         if isinstance(source, Plan):
             raise
@@ -184,8 +191,7 @@ def read_plans(
     """Give plans that all fit one world, and that world. A run's own comes with its opponent."""
     side = world.side if isinstance(world, World) and world.side == B else side_in(options)
     plans = [opened(source, side) for source in sources]
-    mentions = (mention for plan in plans for mention in mentions_in(plan))
-    built = _world_for(plans, world, options, trust).suited_to(mentions)
+    built = _world_for(plans, world, options, trust).suited_to(_mentions_in_all(plans))
     if world is None and isinstance(plans[0], _BestPlan) and plans[0].opponent:
         is_replaced = fold(built.opponent_option) in map(fold, options or ())
         built = built if is_replaced else built.against(plan_for(plans[0].opponent, built))

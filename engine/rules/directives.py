@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from saga.engine.errors import SagaError
 from saga.engine.names import fold, nearest, spellings
 from saga.engine.rules.grouping import fence_in
+from saga.engine.rules.mentions import mentions_in_text
 from saga.engine.rules.mistakes import Mistake, Names, Report
 from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
 from saga.engine.rules.schema import Linear, Pattern, Schema
@@ -57,7 +58,11 @@ def bind_world(
     statement, node = line
     try:
         return _with_settings(
-            *line, report, lambda options: named_world(node.name.text, options, folder, trust)
+            *line,
+            report,
+            lambda options: named_world(
+                node.name.text, options, folder, trust, mentions_in_text(statements)
+            ),
         )
     except SagaError as error:
         name = node.name.text

@@ -1,10 +1,11 @@
 """Worlds by name: the built-in ones, a user's FILE.py[:NAME], and families with a prefix."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from saga.engine.errors import FileError, UsageError
 from saga.engine.names import fold, spellings, suggestion
+from saga.engine.rules.mentions import Mention
 from saga.engine.settings import Value
 from saga.engine.worlds.collision import Collision1, Collision2, Collision3
 from saga.engine.worlds.cp1 import Cp1
@@ -71,14 +72,21 @@ def same_world(one: str, other: str) -> bool:
     return (fold(first.start), first.path) == (fold(second.start), second.path) and len(endings) < 2
 
 
-def make_world(name: str | WorldClass, options: Mapping[str, Value] | None = None) -> World:
-    """Build a world from its name, or its class, and options. To name code here is to consent."""
+def make_world(
+    name: str | WorldClass,
+    options: Mapping[str, Value] | None = None,
+    mentions: Iterable[Mention] = (),
+) -> World:
+    """Build a world from its name, or its class, and options. To name code here is to consent.
+
+    `mentions` are the tuples of the plans that it is for, which say how to read a table.
+    """
     if not isinstance(name, str):
         return from_class(name, options or {})
     whole = parts(name).read_in(Path())
     _, family, rest = _family(whole)
     if family:
-        return family.build(rest, options or {})
+        return family.build(rest, options or {}, mentions)
     if parts(whole).path:
         return from_file(parts(whole), options or {})
     found = spellings(name, WORLDS)
@@ -87,7 +95,13 @@ def make_world(name: str | WorldClass, options: Mapping[str, Value] | None = Non
     return WORLDS[found[0]](options)
 
 
-def named_world(name: str, options: Mapping[str, Value], folder: Path, trust: Trust) -> World:
+def named_world(
+    name: str,
+    options: Mapping[str, Value],
+    folder: Path,
+    trust: Trust,
+    mentions: Iterable[Mention] = (),
+) -> World:
     """Build a world that a file in `folder` names, running code only with the user's consent."""
     whole = parts(name).read_in(folder)
     if runs_code(whole) and not (trust(whole) if callable(trust) else trust):
@@ -95,4 +109,4 @@ def named_world(name: str, options: Mapping[str, Value], folder: Path, trust: Tr
             f"The world {quote(parts(whole).written_in(Path()))} is a program, which could do "
             "anything on this computer. If you trust it, add --trust (in Python, trust=True)."
         )
-    return make_world(whole, options)
+    return make_world(whole, options, mentions)

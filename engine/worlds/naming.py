@@ -6,11 +6,12 @@ relative to that file.
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from saga.engine.rules.mentions import Mention
 from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
@@ -18,9 +19,12 @@ PYTHON_FILE = re.compile(r"(?P<path>.+\.py)(?P<ending>:\w+)?", re.IGNORECASE | r
 
 
 class Family(NamedTuple):
-    """Worlds named PREFIX:REST. `build` takes REST, and names its world with the prefix again."""
+    """Worlds named PREFIX:REST. `build` takes REST, and names its world with the prefix again.
 
-    build: Callable[[str, Mapping[str, Value]], World]
+    It also takes options, and the tuples of the plans that the world is wanted for.
+    """
+
+    build: Callable[[str, Mapping[str, Value], Iterable[Mention]], World]
     usage: str  # such as table:FILE.csv
     summary: str
     is_path: bool = False  # REST is a path, which `build` gets in full

@@ -24,6 +24,16 @@ def test_eval_plays_each_row_once_and_counts_the_confusions(saga):
     }
 
 
+def test_a_plan_names_the_target_even_if_the_last_column_could_not_be_one(saga):
+    Path("p.rules").write_text(PLAN)
+    rows = "".join(f"{'=big' if n > 1 else 'small'},Oslo,{n},{n / 7}\n" for n in range(300))
+    for name in ("t.csv", "gone.csv"):
+        Path(name).write_text("kind,town,size,weight\n" + rows)
+    for how in ("--world table:t.csv", ""):
+        assert json.loads(saga(f"eval p.rules {how} --json").out)["win_rate"] == 1
+        assert saga(f"check p.rules {how}").code == 0
+
+
 def test_predict_keeps_the_rows_in_order_and_text_as_text(saga):
     Path("p.rules").write_text(PLAN)
     Path("new.csv").write_text("town;code;size\nBern;007;2,5\nOslo;=1+1;-1\nBern;x;\n")

@@ -1,15 +1,16 @@
 """Gymnasium's environments, as `gym:ID`. Nothing imports Gymnasium until one is asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 
 from saga.engine.errors import UsageError
+from saga.engine.rules.mentions import Mention
 from saga.engine.settings import Value
 from saga.engine.worlds.naming import Family
 from saga.engine.worlds.world import World
 
 
-def _build(name: str, options: Mapping[str, Value]) -> World:
+def _build(name: str, options: Mapping[str, Value], mentions: Iterable[Mention]) -> World:
     if not find_spec("gymnasium"):
         raise UsageError(f'gym:{name} needs Gymnasium. Run: pip install "saga-workbench[gym]"')
     from saga.engine.worlds.gym.environment import GymWorld
