@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from saga.engine.counting import counted
 from saga.engine.errors import UsageError
 from saga.engine.files import write_text
 from saga.engine.play.answers import answers, classes_of
@@ -38,6 +39,12 @@ class Prediction:
     target: str
     labels: list[str | None]
     sheet: Sheet
+
+    @property
+    def warning(self) -> str:
+        """Say how many rows got no label, if any."""
+        rows = self.labels.count(None)
+        return f"No rule answered {counted(rows, 'row')}, which got an empty label." * bool(rows)
 
     def as_csv(self) -> str:
         """Give the table with the labels as a last column."""

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import Confusion, predict
-from saga.engine.counting import counted
 from saga.grammar.spelling import spell_value
 from saga_gui.cli.command import Command, add_world_options
 from saga_gui.cli.interrupts import leave, on_interrupt
@@ -56,8 +55,8 @@ def _predict(given: Namespace) -> int:
         )
     if given.out is None:
         sys.stdout.write(prediction.as_csv())
-    if unanswered := prediction.labels.count(None):
-        say(f"No rule answered {counted(unanswered, 'row')}, which got an empty label.")
+    if prediction.warning:
+        say(prediction.warning)
     return 0
 
 

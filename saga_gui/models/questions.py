@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine import Run, Score, UsageError, groups_of, make_world, replay
+from saga.engine import Run, Score, UsageError, groups_of, make_world, predict, replay
 from saga.engine.analysis.activations import Activation, count_activations
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.reliving import find_episode, relive
@@ -158,6 +158,13 @@ def exported(outgoing: Outgoing, format: str, out: Path, line: Line) -> None:
 
     check_target(out, source or plan, plan)
     write_text(out, export(plan, schema, format, folder=out.parent, count=count))
+
+
+def labelled(plan: Plan, table: Path, out: Path, line: Line) -> str:
+    """Label a table's rows into a new file, and give the news."""
+    prediction = predict(plan, table, out=out, on_compile=line.compiling)
+    news = f"Labelled {counted(len(prediction.labels), 'row')} in {out}. {prediction.warning}"
+    return news.strip()
 
 
 def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:

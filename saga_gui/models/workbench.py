@@ -31,7 +31,7 @@ from saga_gui.models.launch import Goal, Launch
 from saga_gui.models.notices import Notices
 from saga_gui.models.outcomes import world_of
 from saga_gui.models.players import Chosen, Players
-from saga_gui.models.questions import Outgoing, exported, opened
+from saga_gui.models.questions import Outgoing, exported, labelled, opened
 from saga_gui.models.replayer import Replayer
 from saga_gui.models.runner import Activity, Runner
 from saga_gui.models.safekeeping import Drafts, FileWatch
@@ -267,6 +267,11 @@ class Workbench:
         self.analyst.request(
             "Exporting", lambda _: self.said.emit(news), exported, outgoing, format, path
         )
+
+    def label_table(self, table: Path, out: Path) -> None:
+        """Write a table with the answers of the plan under examination as a last column."""
+        plan = self.examiner.subject().plan
+        self.analyst.request("Labelling", self.said.emit, labelled, plan, table, out)
 
     def send_to_editor(self) -> None:
         run = self._run()

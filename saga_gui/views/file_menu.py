@@ -10,7 +10,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from saga.engine.export import FORMATS
+from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
+from saga.engine.worlds import parts
 from saga.resources import examples
 from saga_gui.models.wording import plan_name
 from saga_gui.models.workbench import Workbench
@@ -21,7 +23,7 @@ MOST_RECENT = 10
 _Button = QMessageBox.StandardButton
 _Keys = QKeySequence.StandardKey
 _RULES, _RUNS = "Rule files (*.rules)", "Runs (*.saga)"
-_SETTINGS = "Settings (*.toml)"
+_SETTINGS, _TABLES, _ANY = "Settings (*.toml)", "Tables (*.csv)", "All files (*)"
 _SUFFIXES = {"english": "txt", "python": "py"}  # of the formats whose name is not their suffix
 _FORMATS = {_SUFFIXES.get(name, name): name for name in FORMATS}
 
@@ -46,8 +48,10 @@ class FileMenu:
         add("&Save", self.save, _Keys.Save)
         add("Save &as…", self.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
-        export = add("E&xport plan…", self._export, "Ctrl+E", self._exportable)
+        export = add("E&xport plan…", self._export, "Ctrl+E", self._plan_in_front)
         export.setStatusTip("Write the plan in front, the editor's or a run's, to a file.")
+        label = add("La&bel a table…", self._label_table, when=self._answers_rows)
+        label.setStatusTip("Add the answers of a table's plan to the rows of a CSV file.")
         send = self._replacing(bench.send_to_editor)
         seed = add("Send to e&ditor", send, "Ctrl+D", lambda: browser.shown)
         seed.setStatusTip("Put the plan that is shown in the editor, as the next seed.")
@@ -144,7 +148,7 @@ class FileMenu:
         return lambda: replace_text() if self.may_lose_text() else None
 
     def _choose_and_open(self) -> None:
-        kinds = ["Plans and runs (*.rules *.saga *.json *.csv)", _RULES, _RUNS, "All files (*)"]
+        kinds = ["Plans and runs (*.rules *.saga *.json *.csv)", _RULES, _RUNS, _ANY]
         if path := self._choose_existing("Open", kinds):
             self.open(path)
 
@@ -153,13 +157,11 @@ class FileMenu:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         return chosen[0] if (chosen := self._choice(dialog)) else None
 
-    def _exportable(self) -> object:
+    def _plan_in_front(self) -> Plan | None:
         browser = self._bench.browser
-        return (
-            self._bench.document.checked.plan
-            if browser.selection.source == "editor"
-            else browser.shown
-        )
+        if browser.selection.source == "editor":
+            return self._bench.document.checked.plan
+        return browser.shown.plan if browser.shown else None
 
     def _export(self) -> None:
         selection, run = self._bench.browser.selection, self._bench.browser.run
@@ -176,6 +178,16 @@ class FileMenu:
             write(path, _FORMATS.get(path.suffix[1:].lower(), kinds[kind]))
             if path.suffix == ".rules":
                 self.remember(path)
+
+    def _answers_rows(self) -> bool:
+        plan = self._plan_in_front()
+        return bool(plan and parts(plan.world or "").start == "table:")
+
+    def _label_table(self) -> None:
+        if table := self._choose_existing("Choose the rows to label", [_TABLES, _ANY]):
+            name = f"{table.stem}-labelled.csv"
+            if chosen := self._choose_new("Save the labelled table", name, [_TABLES]):
+                self._bench.label_table(table, chosen[0])
 
     def _save_run(self) -> None:
         if (run := self._bench.browser.run) and (

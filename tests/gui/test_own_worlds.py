@@ -133,3 +133,19 @@ def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, tmp_path):
     replay = user.look_at(ReplayPanel)
     user.wait_until_idle()
     assert replay.outcome.text().startswith("Won")
+
+
+def test_a_tables_plan_labels_a_new_file(user, tmp_path):
+    (tmp_path / "sizes.csv").write_text("size,kind\n9,big\n1,small\n")
+    (rows := tmp_path / "new.csv").write_text("size,colour\n7,red\n2,blue\n")
+    plan = tmp_path / "sizes.rules"
+    plan.write_text("world table:sizes.csv\nIF (size, 6, inf) THEN (kind, big)\n")
+    assert not user.start().window.commands.actions["Label a table"].isEnabled()
+    user.will_name(plan)
+    user.menu("File", "Open")
+    user.wait_until_idle()
+    user.will_name(rows)
+    user.will_name(out := tmp_path / "labelled.csv")
+    user.menu("File", "Label a table")
+    user.wait(lambda: "No rule answered 1 row" in user.window.statusBar().currentMessage())
+    assert out.read_text() == "size,colour,kind\n7,red,big\n2,blue,\n"
