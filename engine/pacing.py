@@ -7,9 +7,10 @@ _MOST_GROWTH = 8
 
 
 class Pace:
-    """`with pace as episodes:` times a batch, and sizes the next one to last BATCH_SECONDS."""
+    """`with pace as episodes:` times a batch, and sizes the next one to last `seconds`."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = BATCH_SECONDS) -> None:
+        self._seconds = seconds
         self._episodes = 1
         self._started = 0.0
 
@@ -18,6 +19,6 @@ class Pace:
         return self._episodes
 
     def __exit__(self, *exception: object) -> None:
-        took = max(time.perf_counter() - self._started, BATCH_SECONDS / _MOST_GROWTH)
+        took = max(time.perf_counter() - self._started, self._seconds / _MOST_GROWTH)
         # A kernel may return early, so speed alone must not let the size grow without end.
-        self._episodes = min(max(int(self._episodes * BATCH_SECONDS / took), 1), 1 << 16)
+        self._episodes = min(max(int(self._episodes * self._seconds / took), 1), 1 << 16)

@@ -8,7 +8,7 @@ from typing import Any
 
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
-from saga.engine.pacing import Pace
+from saga.engine.pacing import BATCH_SECONDS, Pace
 from saga.engine.play.tally import sums_of
 from saga.engine.records import Array, Record
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
@@ -18,7 +18,8 @@ from saga.engine.runs.file import B_STREAM, RunFile
 from saga.engine.runs.log import ENDINGS, drain, has_room
 
 COMMIT_SECONDS = 0.25
-MOST_COMMIT_SHARE = 0.1  # large states are saved less often, so that saving stays this small
+GLANCE_SECONDS = 0.005  # between looks at the clock, since a better plan may play far longer
+MOST_COMMIT_SHARE = 0.05  # large states are saved less often, so that saving stays this small
 
 
 class Watcher:
@@ -82,6 +83,20 @@ def _kept_if_failing(
         raise
 
 
+def _play_batch(
+    learning: Learning, pace: Pace, last_episode: int, until: float, breaks: Sequence[Breakpoint]
+) -> tuple[Breakpoint | None, bool]:
+    """Learn until the clock shows `until`. Give any breakpoint met, and whether it could go on."""
+    while True:
+        with pace as episodes:
+            end = min(learning.episodes + episodes, last_episode)
+            met = advance_to_break(learning, end, breaks)
+        is_over = met or learning.nursery.log.book.ending or learning.episodes == last_episode
+        goes_on = not is_over and all(has_room(nursery.log) for nursery in learning.nurseries)
+        if not goes_on or time.perf_counter() >= until:
+            return met, goes_on
+
+
 def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) -> None:
     """Learn until a goal is reached, or the watcher asks to stop."""
     watcher.started(file)
@@ -89,28 +104,23 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         return
     with announcing(watcher.compiling):
         learning.compile()
-    log, pace, interval = learning.nursery.log, Pace(), COMMIT_SECONDS
+    pace, interval = Pace(GLANCE_SECONDS), COMMIT_SECONDS
     last_episode = status.goal_episodes or 1 << 62
     stopping = False
     while not (status.finished or stopping):
         began = time.perf_counter()
-        allowed = min(interval, (status.goal_seconds or float("inf")) - status.learn_seconds)
+        left = (status.goal_seconds or float("inf")) - status.learn_seconds
+        allowed = left if left < 2 * interval else interval  # no save just before the last
         while True:
-            # Saving is not paced: a large state would shrink every batch to one episode.
-            with _kept_if_failing(learning, file, status, began), pace as batch:
-                end = min(learning.episodes + batch, last_episode)
-                met = advance_to_break(learning, end, watcher.breakpoints())
+            until = min(time.perf_counter() + BATCH_SECONDS, began + allowed)
+            with _kept_if_failing(learning, file, status, began):
+                met, goes_on = _play_batch(
+                    learning, pace, last_episode, until, watcher.breakpoints()
+                )
             if met:
                 watcher.reached(met, learning.episodes)
             stopping, took = watcher.wants_stop(), time.perf_counter() - began
-            if (
-                stopping
-                or met
-                or took >= allowed
-                or learning.episodes == last_episode
-                or log.book.ending
-                or not all(has_room(nursery.log) for nursery in learning.nurseries)
-            ):
+            if stopping or took >= allowed or not goes_on:
                 break
         status = _status(learning, status, status.learn_seconds + took)
         streams = drained(learning)

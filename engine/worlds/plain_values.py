@@ -5,7 +5,8 @@ numpy's own access to a field costs more than all of this, so it goes through me
 
 import math
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from numbers import Real
 from struct import Struct
 from typing import Any
@@ -54,13 +55,18 @@ class ReadingWriter:
             (s.name, cell, _codes(s)) for cell, s in cells if isinstance(s, Tree | List | Boolean)
         ]
         self._patterns = [(cell, s) for cell, s in cells if isinstance(s, Pattern)]
+        free = [s for _, _, *s in self._numeric if s == [-math.inf, math.inf, False]]
+        self._all_free = len(free) == len(cells)
+        self._pack = partial(Struct(f"d{READING.itemsize - 8}x" * len(cells)).pack_into, memory, 0)
 
     def write(self, values: Mapping[str, Any]) -> None:
         numbers = self._numbers
         try:
             for name, cell, low, high, whole in self._numeric:
-                numbers[cell] = value = values[name]
-                if not low <= value <= high or (whole and value % 1):
+                value = values[name]
+                if value is not None and low <= value <= high and not (whole and value % 1):
+                    numbers[cell] = value
+                else:
                     self._write_one(cell, self._schema.sensor[name], value)
             for name, cell, codes in self._named:
                 numbers[cell] = codes[values[name]]
@@ -71,6 +77,13 @@ class ReadingWriter:
         except (LookupError, TypeError, ValueError, OverflowError):
             pass
         self._write_with_care(values)
+
+    def write_numbers(self, values: Sequence[Any]) -> None:
+        """Write every sensor's value, in order. Unbounded real numbers need only not be NaN."""
+        if self._all_free and len(values) == self._count and (total := sum(values)) == total:
+            self._pack(*values)
+        else:
+            self.write(dict(zip(self._schema.sensor, values, strict=True)))
 
     def _write_with_care(self, values: Mapping[str, Any]) -> None:
         if not isinstance(values, Mapping):

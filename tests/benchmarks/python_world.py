@@ -1,32 +1,34 @@
 """What the engine adds to each move of a plain Python world.
 
 Each example is played by a bare loop, with the actions that its plan chose, and then by the engine.
-Times are CPU time, and the best of several tries.
+Times are CPU time, and the best of several tries. A learner's is its `learn_seconds`.
 
-    python tests/benchmarks/python_world.py
+    python tests/benchmarks/python_world.py [LEARNER ...]
 """
 
 import random
+import sys
 import tempfile
 import time
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
 from saga.engine import export_plan, learn, load_plan
-from saga.engine.learners import LEARNERS
 from saga.engine.play.frozen import score
 from saga.resources import EXAMPLE_WORLDS
 
-MOVES, TRIES = 200_000, 5
+MOVES, TRIES = 200_000, 3
 
 
 def microseconds_a_move(play):
-    def once():
-        began = time.process_time()
-        moves = play()
-        return (time.process_time() - began) / moves * 1e6
+    return min(seconds / moves * 1e6 for seconds, moves in (play() for _ in range(TRIES)))
 
-    return min(once() for _ in range(TRIES))
+
+def timed(play):
+    began = time.process_time()
+    moves = play()
+    return time.process_time() - began, moves
 
 
 def script(simulation, plan, schema):
@@ -44,7 +46,7 @@ def script(simulation, plan, schema):
     return episodes, moves
 
 
-def measure(name, folder):
+def measure(name, folder, learners):
     plan, world = load_plan(files("saga.resources") / "worlds" / f"{name}.rules", trust=True)
     simulation = world.simulation
     episodes, moves = script(simulation, plan, world.schema)
@@ -61,18 +63,18 @@ def measure(name, folder):
 
     def learning(learner):
         how = {"seeds": [plan], "episodes": len(episodes), "out": folder / "run.saga"}
-        return lambda: learn(world, learner=learner, force=True, **how).status.moves
+        status = learn(world, learner=learner, force=True, traced=False, **how).status
+        return status.learn_seconds, status.moves
 
-    alone = microseconds_a_move(bare)
-    plays = {"frozen": lambda: score(plan, world, len(episodes)).moves}
-    plays |= {
-        learner: learning(learner) for learner in ("saga", "saga-plus") if learner in LEARNERS
-    }
+    alone = microseconds_a_move(partial(timed, bare))
+    plays = {"frozen": partial(timed, lambda: score(plan, world, len(episodes)).moves)}
+    plays |= {learner: partial(learning, learner) for learner in learners}
     added = [f"{how} +{microseconds_a_move(play) - alone:.2f}" for how, play in plays.items()]
     print(f"{name:11} {moves / len(episodes):4.1f} moves an episode: bare {alone:.2f} µs,", *added)
 
 
 if __name__ == "__main__":
+    time.perf_counter = time.process_time  # so that it saves as often as on an idle machine
     with tempfile.TemporaryDirectory() as scratch:
         for example in EXAMPLE_WORLDS:
-            measure(example, Path(scratch))
+            measure(example, Path(scratch), sys.argv[1:] or ["saga-plus", "saga"])

@@ -21,7 +21,7 @@ from saga.engine.worlds.gym import registry
 from saga.engine.worlds.gym.rendering import rendering_of
 from saga.engine.worlds.gym.spaces import controls_of, flattener, sensors_of
 from saga.engine.worlds.pictures import Picture
-from saga.engine.worlds.plain_values import WrongValue
+from saga.engine.worlds.plain_values import ReadingWriter, WrongValue
 from saga.engine.worlds.user_code import WorldError, blamed
 from saga.engine.worlds.world import Board, critic
 
@@ -124,8 +124,10 @@ class _Bridge(bridge.Bridge):
     def __init__(self, world: GymWorld, board: Board) -> None:
         super().__init__(world.schema, board)
         self._world, self._env, self._turn = world, world.env, board.turn
-        self._flatten, self._names = flattener(world.env.observation_space), [*world.schema.sensor]
+        self._flatten = flattener(world.env.observation_space)
+        self._write_numbers = ReadingWriter(world.schema, board.readings).write_numbers
         self._convert, self._masked = world.controls.convert, world.masked
+        self._codes, self._choices = board.chosen["value"].data, 0
         if isinstance(space := world.env.action_space, Discrete):
             self._first, self._choices = int(space.start), int(space.n)
         self._time_limit, self._moves = int(world.options["time_limit"]), 0
@@ -142,7 +144,9 @@ class _Bridge(bridge.Bridge):
     def step(self, count: int) -> bool:
         self._moves += 1
         try:
-            if count or self._mask is None:
+            if count and self._choices:
+                action = self._first + int(self._codes[0])
+            elif self._mask is None:
                 action = self._convert(self.chosen(count))
             else:
                 action = self._first + (self._mask.index(True) if any(self._mask) else 0)
@@ -159,11 +163,11 @@ class _Bridge(bridge.Bridge):
         return False
 
     def possible(self, action: int) -> bool:
-        return self._mask is None or self._mask[int(str(self.asked(action)[1])) - self._first]
+        return self._mask is None or self._mask[int(self._cells[bridge.VALUE])]
 
     def _observe(self, observation: Any, info: Mapping[str, Any]) -> None:
         try:
-            self.write_readings(dict(zip(self._names, self._flatten(observation), strict=True)))
+            self._write_numbers(self._flatten(observation))
         except (WrongValue, LookupError, TypeError, ValueError):
             space = " ".join(str(self._env.observation_space).split())
             shown = reprlib.repr(getattr(observation, "tolist", lambda: observation)())
