@@ -32,7 +32,7 @@ def action_digest(action: Record) -> np.uint64:
 
 
 @kernel
-def _condition_digest(rules: Rules, rule: int, slot: int) -> np.uint64:
+def condition_digest(rules: Rules, rule: int, slot: int) -> np.uint64:
     condition = rules.conditions[rule, slot]
     digest = blend(np.uint64(condition.negated), condition.sensor)
     digest = blend(blend(digest, condition.low_sensor), condition.high_sensor)
@@ -111,7 +111,7 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
     head.idle = head.guarded = False
     for slot in range(head.conditions):
         total += conditions.specificity(term_at(rules, tables, rule, slot))
-        head.digest += _condition_digest(rules, rule, slot)
+        head.digest += condition_digest(rules, rule, slot)
         head.idle |= is_idle(rules, tables, rule, slot)
     if tables.sensors[-1].measure != SUM:
         total = _share_of_fixed_bits(rules, tables, rule)

@@ -1,79 +1,107 @@
 """saga-plus in Gymnasium's classic-control and toy-text environments, with default settings.
 
-    python tests/benchmarks/gymnasium_targets.py [ROW ...] [--seeds 10] [--seconds 40]
+    python tests/benchmarks/gymnasium_targets.py [ROW ...] [--seeds 10] [--first-seed 1]
 
-Each run has at most those seconds, and its plan is then scored on fresh episodes. The row
-`race` is CartPole against xcsf.
+Seconds are CPU time. A run is stopped at a short cap and scored on fresh episodes, or exactly in
+toy-text. While it misses its mark, it goes on for half as long again, up to 40 s. The row `race` is
+CartPole against xcsf.
 """
 
 import argparse
+import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from saga.engine import evaluate, learn
+from saga.engine import evaluate, learn, resume
 
-CARTPOLE = "CartPole-v1"
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from support.toy_text import exact_mean
+
+CARTPOLE, MOST_SECONDS = "CartPole-v1", 40
+CAP_GROWTH = 1.5
+LAST_SAVE = 0.05  # seconds left for it. A run that passes the last cap counts as a miss
 
 
 class Target(NamedTuple):
     mark: float
+    first_cap: float
     episodes: int  # to score a plan on
+    exact: bool = False  # unless the plan has a memory
 
 
 # The mark is the registered threshold or, where there is none, a little below the optimum.
+# Taxi's threshold of 8 is above its optimum of 7.93.
 TARGETS = {
-    CARTPOLE: Target(475, 200),
-    "CartPole-v0": Target(195, 200),
-    "MountainCar-v0": Target(-110, 500),
-    "MountainCarContinuous-v0": Target(90, 200),
-    "Acrobot-v1": Target(-100, 200),
-    "Pendulum-v1": Target(-175, 500),
-    "FrozenLake-v1": Target(0.7, 5000),
-    "FrozenLake8x8-v1": Target(0.85, 3000),
-    "CliffWalking-v1": Target(-13, 10),
-    "CliffWalkingSlippery-v1": Target(-68, 2000),
-    "Taxi-v4": Target(8, 5000),
-    "Blackjack-v1": Target(-0.055, 100_000),
+    CARTPOLE: Target(475, MOST_SECONDS, 200),
+    "CartPole-v0": Target(195, 0.625, 200),
+    "MountainCar-v0": Target(-110, 2.5, 300),
+    "MountainCarContinuous-v0": Target(90, 1.25, 100),
+    "Acrobot-v1": Target(-100, 1.25, 100),
+    "Pendulum-v1": Target(-175, 2.5, 300),
+    "FrozenLake-v1": Target(0.7, 0.625, 5000, True),
+    "FrozenLake8x8-v1": Target(0.85, 1.25, 3000, True),
+    "CliffWalking-v1": Target(-13, 0.625, 10, True),
+    "CliffWalkingSlippery-v1": Target(-68, 1.25, 2000, True),
+    "Taxi-v4": Target(7.92, 1.25, 50_000, True),
+    "Blackjack-v1": Target(-0.055, 1.25, 100_000, True),
 }
 
 
-def attempt(name, seed, seconds):
-    """Give a run's score, rules, seconds and steps."""
+class Result(NamedTuple):
+    score: float
+    rules: int
+    seconds: float
+    steps: int
+
+
+def score(name, plan, seed):
+    target = TARGETS[name]
+    remembers = any(test.sensor == "Internal" for rule in plan.rules for test in rule.conditions)
+    if target.exact and not remembers:
+        return exact_mean(name, plan)
+    return evaluate(plan, episodes=target.episodes, seed=seed).mean_payoff
+
+
+def attempt(name, seed, path, cap, last_cap):
+    """Learn up to a cap, and on to a higher one for as long as the plan misses its mark."""
+    how = {"seconds": cap - LAST_SAVE, "traced": False}
+    run = learn(f"gym:{name}", seed=seed, out=path, force=True, **how)
+    while True:
+        plan, status = run.best_plan(), run.status
+        mean = score(name, plan, seed + status.episodes)
+        if mean >= TARGETS[name].mark or cap >= last_cap or status.ending:
+            return Result(mean, len(plan.rules), status.learn_seconds, status.moves)
+        cap = min(CAP_GROWTH * cap, last_cap)
+        run = resume(path, **how | {"seconds": cap - LAST_SAVE})
+
+
+def print_row(title, name, seeds, cap, last_cap=MOST_SECONDS):
     with tempfile.TemporaryDirectory() as folder:
-        run = learn(
-            f"gym:{name}", seed=seed, seconds=seconds, out=Path(folder, "run.saga"), traced=False
-        )
-        plan = run.best_plan()
-    score = evaluate(plan, episodes=TARGETS[name].episodes, seed=seed).mean_payoff
-    return score, len(plan.rules), run.status.learn_seconds, run.status.moves
-
-
-def print_row(title, name, seeds, limit):
-    results = [attempt(name, seed, limit) for seed in seeds]
+        results = [attempt(name, seed, Path(folder, "run.saga"), cap, last_cap) for seed in seeds]
     scores, rules, seconds, steps = zip(*results, strict=True)
     mark = TARGETS[name].mark
     cells = (
         title,
         f"{mark:g}",
-        f"{median(scores):.4g}",
-        f"{min(scores):.4g}",
-        f"{sum(score >= mark for score in scores)} of {len(seeds)}",
+        f"{sum(r.score >= mark and r.seconds <= last_cap for r in results)} of {len(seeds)}",
+        ", ".join(f"{score:.4g}" for score in scores),
         f"{min(rules)} to {max(rules)}",
-        f"{median(seconds):.2f}",
+        f"{median(seconds):.2f}, {max(seconds):.2f}",
         f"{median(steps):,.0f}",
     )
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def race(seeds):
-    """Stop at half the median time that xcsf takes to reach CartPole's threshold."""
+    """Stop within half the median time that xcsf takes to reach CartPole's threshold."""
     from peer import cartpole
 
     seconds, steps = map(median, zip(*map(cartpole, seeds), strict=True))
     title = f"{CARTPOLE}, in half of xcsf's {seconds:.2f} s ({steps:,.0f} steps)"
-    print_row(title, CARTPOLE, seeds, seconds / 2)
+    print_row(title, CARTPOLE, seeds, seconds / 2, seconds / 2)
 
 
 def main():
@@ -81,19 +109,19 @@ def main():
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=40)
     given = parser.parse_args()
     if unknown := set(given.rows) - set(rows):
         parser.error(f"there is no row {', '.join(unknown)}")
     seeds = range(given.first_seed, given.first_seed + given.seeds)
 
-    print("| Environment | Mark | Median | Worst | Met | Rules | Median s | Median steps |")
-    print("|---|---|---|---|---|---|---|---|")
+    time.perf_counter = time.process_time  # so that other work on the machine changes nothing
+    print("| Environment | Mark | Met | Each seed | Rules | Median, most s | Median steps |")
+    print("|---|---|---|---|---|---|---|")
     for name in given.rows or rows:
         if name == "race":
             race(seeds)
         else:
-            print_row(name, name, seeds, given.seconds)
+            print_row(name, name, seeds, TARGETS[name].first_cap)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,14 @@
 
     python tests/benchmarks/plus_targets.py [ROW ...] [--seeds 10] [--first-seed 1] [--no-peer]
 
-Times are the median `learn_seconds` of runs that stopped by themselves. Every plan is then scored
-on fresh episodes. With mux-135 and xcsf it takes some minutes.
+Times are the median `learn_seconds`, in CPU time, of runs that stopped by themselves. Every plan is
+then scored on fresh episodes. With mux-135 and xcsf it takes some minutes.
 """
 
 import argparse
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -81,6 +82,7 @@ def main():
     given = parser.parse_args()
     seeds = range(given.first_seed, given.first_seed + given.seeds)
 
+    time.perf_counter = time.process_time  # so that other work on the machine changes nothing
     print("| World | Worst score | Rules (target) | Median s | Slowest s | Time target | Met |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

@@ -1,16 +1,13 @@
 """The patrol example at a millisecond a step, from its half-right plan and from nothing.
 
-    python tests/benchmarks/slow_world.py [--seeds 10] [--seconds 60] [--jobs 5] [--plot FILE.png]
+    python tests/benchmarks/slow_world.py [--seeds 10] [--first-seed 1] [--plot FILE.png]
 
-Runs mostly sleep, so several can share a core. Each run's best plan so far is scored at several
-points, on fresh episodes at full speed.
+A run never depends on the clock, so nothing sleeps here: it stops within the steps of a minute,
+less a twelfth for all else. Its best plan so far is scored at several points, on fresh episodes.
 """
 
 import argparse
-import multiprocessing
 import tempfile
-import time
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -20,28 +17,24 @@ from saga.engine.runs.log import CHAMPION_PLAN
 from saga.resources.worlds import patrol
 
 SEED_PLAN = Path(patrol.__file__).with_suffix(".rules")
-STEPS_A_SECOND, POINTS, EPISODES = 1000, 25, 2000
+STEPS, POINTS, EPISODES = 55_000, 23, 2000
 ARMS = {"seeded": ([SEED_PLAN], "#0072b2"), "unseeded": ([], "#d55e00")}
 
 
-class SlowPatrol(patrol.Patrol):
-    def step(self, actions):
-        time.sleep(1 / STEPS_A_SECOND)
-        return super().step(actions)
-
-
-def attempt(arm, seed, seconds):
+def attempt(arm, seed):
     """Give the steps, mean payoff and win rate at even points of a run."""
+    points, plan = [], None
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "run.saga")
-        run = learn(SlowPatrol, seeds=ARMS[arm][0], seed=seed, seconds=seconds, out=out)
-    progress, points = run.streams.progress, []
-    played = np.r_[0, progress["moves"].cumsum()]  # without the audits, which are evenly spread
-    for share in np.linspace(0, 1, POINTS):
-        steps = share * run.status.moves
-        episode = np.interp(share * played[-1], played, np.r_[0, progress["episode"]])
-        plan = run.plan_at(CHAMPION_PLAN, int(episode)).plan
-        score = evaluate(plan, patrol.Patrol, episodes=EPISODES, seed=seed)
+        run = learn(patrol.Patrol, seeds=ARMS[arm][0], seed=seed, episodes=STEPS // 3, out=out)
+    progress = run.streams.progress
+    # Progress leaves out the audits, which are evenly spread.
+    played = np.r_[0, progress["moves"].cumsum()] * run.status.moves / progress["moves"].sum()
+    for steps in np.linspace(0, STEPS, POINTS):
+        episode = np.interp(steps, played, np.r_[0, progress["episode"]])
+        plan, last = run.plan_at(CHAMPION_PLAN, int(episode)).plan, plan
+        if not last or [r.says for r in plan.rules] != [r.says for r in last.rules]:
+            score = evaluate(plan, patrol.Patrol, episodes=EPISODES, seed=seed)
         points.append((steps, score.mean_payoff, score.win_rate))
     return points
 
@@ -68,17 +61,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rows", nargs="*", metavar="ROW", help="seeded or unseeded")
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--jobs", type=int, default=5)
+    parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--plot", metavar="FILE.png")
     given = parser.parse_args()
-    arms = given.rows or list(ARMS)
-
-    attempt("unseeded", 1, 0.01)  # so that the kernels are compiled once, not in every process
-    jobs = product(arms, range(1, given.seeds + 1), [given.seconds])
-    with multiprocessing.get_context("spawn").Pool(given.jobs) as pool:
-        results = np.array(pool.starmap(attempt, jobs, chunksize=1))
-    curves = dict(zip(arms, np.split(results, len(arms)), strict=True))
+    seeds = range(given.first_seed, given.first_seed + given.seeds)
+    curves = {arm: np.array([attempt(arm, seed) for seed in seeds]) for arm in given.rows or ARMS}
 
     print("| Start | Payoff at first | Median at the end | Worst | Best | Median wins | Steps |")
     print("|---|---|---|---|---|---|---|")

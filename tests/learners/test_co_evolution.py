@@ -122,7 +122,7 @@ def test_both_sides_can_be_edited_and_the_run_lived_again(learner, tmp_path):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_an_episode_is_relived_from_either_side(learner, tmp_path):
-    run = duel(tmp_path / "run.saga", learner, 3000)
+    run = duel(tmp_path / "run.saga", learner, 10_000)  # long enough for each side to win
     for winner in (run, run.rival):
         episode = find_episode(winner, [Breakpoint("win")], after=25)
         won, lost = relive(winner, episode), relive(winner.rival, episode)

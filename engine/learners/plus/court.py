@@ -52,6 +52,7 @@ COURT = layout(
     lowest_payoff="f8",
     ending="i8",  # what the run will end with, once the last audit is done
     audit_size="i8",
+    audit_moves="i8",
     began="i8",  # the episode after which this search began, in a run of several
     loss_price="f8",  # what it counts against a plan that its opponent won
 )
@@ -225,6 +226,7 @@ def audit(game: Game, log: Log, court: Record) -> None:
     play_counting(game, AUDIT, log.book.audit.episodes)
     add_episode(log.book.audit, game)
     log.book.trial_episodes += 1
+    court.audit_moves += game.board.turn.moves
     if log.book.audit.episodes == court.audit_size:
         log.book.next_snapshot = 0  # it may never play again, so note where its strengths got to
     close_episode(game, log, court)
@@ -233,7 +235,8 @@ def audit(game: Game, log: Log, court: Record) -> None:
 @kernel
 def audit_is_due(book: Record, court: Record) -> bool:
     """The champion is audited all along, so that a run stopped at any time has a score."""
-    wanted = book.audit.episodes < court.audit_size
+    is_cheap = court.audit_moves * AUDIT_EVERY <= book.moves  # its episodes may be the longest
+    wanted = is_cheap and book.audit.episodes < court.audit_size
     return bool(court.ending or (wanted and book.episodes % AUDIT_EVERY == 0))
 
 

@@ -2,23 +2,38 @@
 
 from collections.abc import Mapping, Sequence
 
+from saga.engine.jit import interpreted
 from saga.engine.learners.learner import Learner, Learning
 from saga.engine.learners.plus.eras import Eras
 from saga.engine.learners.plus.induction.cycle import induce_until
 from saga.engine.learners.plus.induction.state import answers_of, new_induction
 from saga.engine.learners.plus.parameters import PARAMETERS, REASONS
+from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.cycle import search_until
-from saga.engine.learners.plus.search.state import new_search
+from saga.engine.learners.plus.search.state import CHART, CHARTED, new_search
 from saga.engine.rules.plan import Plan
 from saga.engine.settings import Value
 from saga.engine.worlds.world import World
+
+
+class Searching(Learning):
+    """The search, whose kernel returns whenever it wants a plan charted from its atlas."""
+
+    def advance(self, episodes: int) -> None:
+        clock = self._state.clock
+        super().advance(episodes)
+        while clock.job == CHART:
+            with interpreted():
+                chart(self._state)
+            clock.job = CHARTED
+            super().advance(episodes)
 
 
 def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
     # Induction finds rules for every answer at once, so it cannot keep to one group.
     if answers_of(world) and not any(each.evolve for each in seeds):
         return Learning(induce_until, new_induction(world, seeds, values, seed))
-    return Learning(search_until, new_search(world.without_held_out(), seeds, values, seed))
+    return Searching(search_until, new_search(world.without_held_out(), seeds, values, seed))
 
 
 SAGA_PLUS = Learner(

@@ -1,11 +1,13 @@
 """saga-plus completes what a person wrote, and changes no more of it than it must."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from saga.engine import evaluate, export_plan, learn, make_world, read_plan
 from saga.resources import examples
+from saga.resources.worlds import patrol
 from support import puzzles
 
 HALF_RIGHT = """
@@ -71,6 +73,14 @@ def test_luck_does_not_unseat_the_best_possible_seed(finish, seed, episodes):
     text, world = "select first\nbuy: IF (price, 0, 4) THEN (buy, TRUE)", puzzles.Market()
     run = finish(text, world=world, seed=seed, episodes=episodes)
     assert run.best_plan().rules == read_plan(text, world)[0].rules
+
+
+def test_what_a_seed_does_for_one_kind_of_contact_is_copied_for_another(finish):
+    text = Path(patrol.__file__).with_suffix(".rules").read_text()
+    world = make_world(patrol.Patrol)
+    plan = finish(text, world=world, episodes=10_000).best_plan()
+    assert "board" in [action.name for rule in plan.rules for action in rule.actions]
+    assert evaluate(plan, world).win_rate > 0.75  # without boarding, the most is two thirds
 
 
 def test_the_best_of_several_seeds_is_kept_with_the_locked_rules_of_all(finish):

@@ -1,34 +1,20 @@
 """In a world of few states, saga-plus learns each move's worth, and writes it down as rules."""
 
-import gymnasium
-import numpy as np
 import pytest
 from processes import differences
 
 from saga.engine import evaluate, learn, make_world, read_plan, resume
+from support.toy_text import best_mean, exact_mean
 
 HASTY = {"patience": 0.1}
 
 
-def best_mean(name):
-    """Work out the optimum within the time limit from the environment's own table of moves."""
-    env = gymnasium.make(name)
-    table, values = env.unwrapped.P, np.zeros(env.observation_space.n)
-
-    def worth(outcomes):
-        return sum(p * (pay + (not over) * values[to]) for p, to, pay, over in outcomes)
-
-    for _ in range(env.spec.max_episode_steps):
-        values = np.array([max(map(worth, table[state].values())) for state in table])
-    return values @ env.unwrapped.initial_state_distrib
-
-
 @pytest.mark.parametrize(
-    ("name", "episodes", "margin"), [("FrozenLake-v1", 8000, 0.04), ("Taxi-v4", 1500, 0.25)]
+    ("name", "episodes", "margin"), [("FrozenLake-v1", 8000, 0.03), ("Taxi-v4", 1500, 0.02)]
 )
 def test_the_plan_is_near_the_optimum(tmp_path, name, episodes, margin):
     run = learn(f"gym:{name}", episodes=episodes, out=tmp_path / "run.saga", traced=False)
-    assert evaluate(run.best_plan(), episodes=2000).mean_payoff > best_mean(name) - margin
+    assert exact_mean(name, run.best_plan()) > best_mean(name) - margin
 
 
 @pytest.mark.parametrize(("name", "episodes"), [("FrozenLake-v1", 900), ("Pendulum-v1", 330)])
@@ -48,3 +34,10 @@ def test_nothing_from_a_survey_goes_ahead_of_a_pinned_rule(tmp_path):
     plan = run.best_plan()
     assert plan.rules[0].label == "edge"
     assert evaluate(plan).mean_payoff > 0.68
+
+
+def test_a_grid_over_real_sensors_gives_a_plan_short_enough_to_read(tmp_path):
+    how = {"parameters": {"patience": 0.5}, "episodes": 1500, "traced": False}
+    plan = learn("gym:Pendulum-v1", out=tmp_path / "run.saga", **how).best_plan()
+    assert len(plan.rules) <= 20
+    assert evaluate(plan, episodes=50).mean_payoff > -400  # no swing-up gets about -1,200

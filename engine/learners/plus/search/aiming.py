@@ -6,18 +6,43 @@ from saga.engine import conditions
 from saga.engine.conditions.interval import cut_between, reduced
 from saga.engine.dice import below, chance, coin, uniform
 from saga.engine.jit import kernel
+from saga.engine.learners.plus.court import CHILD, slot_of
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.learners.plus.search.traces import recall
-from saga.engine.operators.nursery import fold_last_condition, term
+from saga.engine.operators.nursery import adopt, fold_last_condition, shift_rule, term
 from saga.engine.operators.random_rules import give_random_action
 from saga.engine.play.matching import holds
 from saga.engine.records import Record
 from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, TAG_SLOT, drop_condition
 from saga.engine.rules.measures import blank_condition
+from saga.engine.runs.events import Operator
 
-VARIABLE_SHARE = 0.15
+VARIABLE_SHARE = 0.12
 ACTION_DRAWS = 4
+
+
+@kernel
+def acting_rule(search: Search, row: int) -> int:
+    """Give the child's copy of the rule that acted on a move, or NOTHING."""
+    game = search.nursery.game
+    return slot_of(game.rules, game.plans[CHILD], search.steps[row].identity)
+
+
+@kernel
+def insert(search: Search, above: int, operator: Operator) -> None:
+    """Put the draft just above a rule of the child, or last if that is NOTHING."""
+    nursery, child = search.nursery, search.nursery.game.plans[CHILD]
+    rule = adopt(nursery, child, operator, 0.0, NOTHING) if child.count < child.room else NOTHING
+    if rule != NOTHING and above != NOTHING:
+        shift_rule(nursery.game.rules, nursery.desk, rule, above)
+
+
+@kernel
+def reads_otherwise(search: Search, sensor: int, row: int, other: int) -> bool:
+    """Say whether a sensor has a value on one move that it does not have on another."""
+    here, there = search.readings[row, sensor], search.readings[other, sensor]
+    return (here.value != there.value or here.bits != there.bits) and not math.isnan(here.value)
 
 
 @kernel
@@ -46,8 +71,7 @@ def _telling_sensor(search: Search, row: int, other: int) -> int:
     """Draw a sensor that reads differently on two moves, favouring those already of use."""
     chosen, total = NOTHING, 0.0
     for sensor in range(search.readings.shape[1]):
-        here, there = search.readings[row, sensor], search.readings[other, sensor]
-        if (here.value != there.value or here.bits != there.bits) and not math.isnan(here.value):
+        if reads_otherwise(search, sensor, row, other):
             total += search.relevance[sensor]
             if uniform(search.nursery.desk.dice) * total < search.relevance[sensor]:
                 chosen = sensor
@@ -110,9 +134,11 @@ def tell_apart(search: Search, rule: int, row: int, other: int) -> bool:
 
 @kernel
 def nudged(domain: Record, value: float, dice: Record) -> float:
-    """Move a number by a step of any size, from half its span to a thousandth of that."""
+    """Move a number by a step of any size: down from half its span, or from its own size."""
     span = domain.span_high - domain.span_low
     step = (span if span > 0 else 1.0) * 0.5 * 10.0 ** (-3.0 * uniform(dice) ** 2)
+    if value and not domain.whole and coin(dice):
+        step = abs(value) * 10.0 ** (-1.3 * uniform(dice) ** 2)
     step = float(math.ceil(step)) if domain.whole else shortened(step, 1)
     return shortened(value + (step if coin(dice) else -step), 12)
 

@@ -21,13 +21,13 @@ from saga.engine.worlds.world import World
 MOST_PLACES, MOST_CHOICES, LINKS_PER_ROAD = 1024, 16, 8
 MOST_COMBINATIONS = 4 * MOST_PLACES  # of the sensors' values; in most worlds many never occur
 FEWEST_BINS, MOST_BINS, COARSENING = 4, 24, 0.85
-DISCOUNT, MOST_SWEEPS, SETTLED = 0.995, 3000, 1e-9
 
-# A place is what the sensors read. `allowed` and `good` have a bit for each choice.
-PLACE = layout(key="u8", allowed="i8", good="i8", value="f8", curiosity="f8", covered="?")
+# A place is what the sensors read. `allowed` has a bit for each choice, and `advice` for
+# the best as last charted.
+PLACE = layout(key="u8", allowed="i8", starts="i8", advice="i8", curiosity="f8")
 # A road is a choice at a place. Links count from 1, so that 0 can end a list.
-ROAD = layout(tries="i8", reward="f8", squares="f8", link="i4", doubtful="?")
-LINK = layout(place="i4", next="i4", count="i8")
+ROAD = layout(tries="i8", reward="f8", link="i4", doubtful="?")
+LINK = layout(road="i8", place="i4", next="i4", count="i8")
 
 SURVEY = layout(
     usable="?",
@@ -39,12 +39,11 @@ SURVEY = layout(
     places="i8",
     links="i8",
     episodes="i8",
-    moves="i8",
     longest="i8",
+    timeouts="i8",  # episodes as long as any before
     place="i8",  # the last move, and the payoff before it
     choice="i8",
     payoff="f8",
-    blocker="i8",  # the place that last stopped a rule from widening
 )
 
 
@@ -117,12 +116,13 @@ def lay_grid(atlas: Atlas, sensors: Array) -> None:
     """Forget everything, and cut the range seen of each real-valued sensor into bins."""
     survey = atlas.survey
     for place in range(survey.places):
-        atlas.places[place].allowed = 0
+        here = atlas.places[place]
+        here.allowed = here.starts = here.advice = 0
         for road in atlas.roads[place]:
-            road.tries, road.reward, road.squares, road.link, road.doubtful = 0, 0.0, 0.0, 0, False
+            road.tries, road.reward, road.link, road.doubtful = 0, 0.0, 0, False
     for slot in range(len(atlas.slots)):
         atlas.slots[slot] = 0
-    survey.places, survey.links, survey.full = 0, 0, False
+    survey.places, survey.links, survey.timeouts, survey.full = 0, 0, 0, False
     for sensor in range(len(atlas.widths)):
         span = sensors[sensor].span_high - sensors[sensor].span_low
         if sensors[sensor].kind == LINEAR and not sensors[sensor].whole:
@@ -175,14 +175,14 @@ def note_move(atlas: Atlas, reward: float, reached: int, at_limit: bool) -> None
     """
     survey = atlas.survey
     road = atlas.roads[survey.place, survey.choice]
+    survey.timeouts += at_limit
     if at_limit and road.tries and not road.doubtful:
         return
     if road.doubtful and not at_limit:
-        road.tries, road.reward, road.squares = 0, 0.0, 0.0
+        road.tries, road.reward = 0, 0.0
     road.doubtful = at_limit
     road.tries += 1
     road.reward += reward
-    road.squares += reward * reward
     if reached == NOTHING:
         return
     link = road.link
@@ -193,52 +193,7 @@ def note_move(atlas: Atlas, reward: float, reached: int, at_limit: bool) -> None
     elif survey.links + 1 < len(atlas.links):
         survey.links += 1
         added = atlas.links[survey.links]
+        added.road = survey.place * len(atlas.choices) + survey.choice
         added.place, added.next, added.count, road.link = reached, road.link, 1, survey.links
     else:
         survey.full = True
-
-
-@kernel
-def _worth(atlas: Atlas, road: Record) -> float:
-    """Give the reward to expect from taking a road, and the best ones after it."""
-    total, link = road.reward, road.link
-    while link:
-        total += DISCOUNT * atlas.links[link].count * atlas.places[atlas.links[link].place].value
-        link = atlas.links[link].next
-    return float(total / road.tries) if road.tries else -math.inf
-
-
-@kernel
-def _doubt(road: Record) -> float:
-    """Give the standard error of a road's own reward."""
-    mean = road.reward / max(road.tries, 1)
-    return math.sqrt(max(road.squares / max(road.tries, 1) - mean * mean, 0.0) / max(road.tries, 1))
-
-
-@kernel
-def appraise(atlas: Atlas) -> int:
-    """Mark the good choices at each place, by value iteration. Give the links that it followed."""
-    survey, work = atlas.survey, 0
-    for _ in range(MOST_SWEEPS):
-        moved = False
-        for place in range(survey.places - 1, -1, -1):
-            best, here = -math.inf, atlas.places[place]
-            for choice in range(len(atlas.choices)):
-                best = max(best, _worth(atlas, atlas.roads[place, choice]))
-            best = best if best > -math.inf else 0.0
-            moved |= abs(best - here.value) > SETTLED * abs(best)
-            here.value = best
-        work += int(survey.links)
-        if not moved:
-            break
-    # What is given away on each move adds up, so long episodes leave less room for doubt.
-    leeway = survey.episodes / survey.moves
-    for place in range(survey.places):
-        here = atlas.places[place]
-        here.good = 0
-        for choice in range(len(atlas.choices)):
-            road = atlas.roads[place, choice]
-            slack = leeway * _doubt(road) + 100 * SETTLED * abs(here.value)
-            if _worth(atlas, road) + slack >= here.value:
-                here.good |= 1 << choice
-    return work

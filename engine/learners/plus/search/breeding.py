@@ -7,7 +7,7 @@ from saga.engine.jit import kernel
 from saga.engine.learners.plus.court import BASE, CHILD
 from saga.engine.learners.plus.search import archive
 from saga.engine.learners.plus.search.mutations import mutate
-from saga.engine.learners.plus.search.racing import BETTER, GLANCE, NO_WORSE, start_race
+from saga.engine.learners.plus.search.racing import BETTER, GLANCE, NO_WORSE, bar, start_race
 from saga.engine.learners.plus.search.state import (
     NO_JOB,
     PARENT,
@@ -44,19 +44,28 @@ def _bad_case(search: Search) -> int:
 
 
 @kernel
+def _stuck(search: Search) -> float:
+    """Give the archive's share of parents. Real numbers and varied payoffs offer a slope."""
+    clock = search.clock
+    share = MOST_EXPLORING * clock.children / (clock.children + CHILDREN_TO_HALF_OF_THAT)
+    return float(share * (1 - MOST_EXPLORING * clock.real_share * (search.sampling.faults > 0)))
+
+
+@kernel
 def choose_parent(search: Search) -> None:
     """Take the leader on a bad case or, the longer that has not helped, a stepping stone."""
     game, clock, dice = search.nursery.game, search.clock, search.nursery.desk.dice
     ordered_leader = clock.leader if game.plans[clock.leader].ordered else BASE
-    stuck = MOST_EXPLORING * clock.children / (clock.children + CHILDREN_TO_HALF_OF_THAT)
     # An early, small gain can hide the seed's real mistake, so the seed itself has children too.
-    from_seed = search.court.seeds and clock.phase != SHRINKING and clock.gained_at
-    if from_seed and chance(dice, SEED_SHARE * youth(clock)):
+    from_seed = search.court.seeds and clock.phase != SHRINKING
+    from_seed = from_seed and chance(dice, SEED_SHARE * youth(clock))
+    if from_seed and clock.gained_at:
         copy_plan(game.rules, search.nursery.desk, game.plans[PARENT], game.plans[BASE])
         clock.exploring, clock.brood, clock.frontier = False, BROOD, 0
         clock.parent_case, clock.job = _bad_case(search), REPLAY
         return
-    clock.exploring, clock.brood = clock.phase == SHRINKING or chance(dice, stuck), BROOD
+    clock.exploring = clock.phase == SHRINKING or (not from_seed and chance(dice, _stuck(search)))
+    clock.brood = BROOD
     if clock.exploring:
         if archive.is_dry(search.archive):
             afresh = search.archive.live and search.archive.restarts % 2 == 0
@@ -126,5 +135,5 @@ def _judge(search: Search, played: bool) -> None:
         return
     if outwalks:
         archive.make_walker(search, child, payoff)
-    if payoff > search.sample[case].payoff:
+    if payoff > search.sample[case].payoff + 2 * bar(search):
         start_race(search, BETTER, case)

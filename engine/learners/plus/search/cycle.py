@@ -12,6 +12,8 @@ from saga.engine.learners.plus.court import CHILD
 from saga.engine.learners.plus.search import breeding, racing, succession, surveying, tidying
 from saga.engine.learners.plus.search.racing import AS_GOOD, BETTER, NO_WORSE, OPEN, WON
 from saga.engine.learners.plus.search.state import (
+    CHART,
+    CHARTED,
     NO_JOB,
     PROBE,
     RACE,
@@ -28,9 +30,9 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.runs.log import CONFIRMED, STALLED, has_room
 
 FIRST_CASES, ENOUGH_TO_AIM_AT = 4, 256
-TIDY_GAP = 2.5  # the effort so far grows this many times between two quick tidies
+TIDY_GAP = 4.0  # the effort so far grows this many times between two quick tidies
 # Shares of the patience for a better plan: for a smaller one, and once the plan is good enough.
-SHRINK_PATIENCE, CONTENT_PATIENCE = 0.1, 0.2
+SHRINK_PATIENCE, CONTENT_PATIENCE = 0.1, 0.05
 
 
 @kernel
@@ -73,9 +75,11 @@ def _next_phase(search: Search) -> None:
     clock, flawless = search.clock, racing.is_flawless(search)
     done = _has_stopped_shrinking(search) if flawless else _has_stalled(search)
     done |= clock.only_simplify
+    # A quick tidy would drop a charted plan's rules for rare places.
+    is_time = clock.effort > TIDY_GAP * clock.tidied_at and not search.atlas.survey.heeded
     if clock.leader == RIVAL and (flawless or done):
         succession.change_leader(search)
-    elif done or (clock.untidy and (flawless or clock.effort > TIDY_GAP * clock.tidied_at)):
+    elif done or (clock.untidy and (flawless or is_time)):
         clock.phase = TIDYING
         tidying.start_tidying(search, done)
     elif not flawless and surveying.round_is_due(search):
@@ -106,7 +110,7 @@ def _survey(search: Search) -> None:
         search.clock.job = SURVEY
         return
     if survey.usable and survey.places:
-        succession.challenge_from_atlas(search)
+        search.clock.job = CHART
     surveying.end_round(search)
 
 
@@ -147,6 +151,8 @@ def _do_job(search: Search) -> None:
         racing.score_case(search, clock.case, clock.raced)
     elif job == SURVEY:
         surveying.survey_episode(search)
+    elif job == CHARTED:
+        racing.start_race(search, BETTER, NOTHING, True)
     elif job == PROBE:
         breeding.probe_child(search)
     else:
@@ -154,7 +160,7 @@ def _do_job(search: Search) -> None:
 
 
 def search_until(search: Search, episodes: int) -> None:
-    """Play until the run has this many episodes, is over, or has filled its log."""
+    """Play until the run has this many episodes, is over, has filled its log or wants a chart."""
     game, log, clock = search.nursery.game, search.nursery.log, search.clock
     if not search.court.started:
         court.convene(search.nursery, search.court)
@@ -167,5 +173,7 @@ def search_until(search: Search, episodes: int) -> None:
             court.audit(game, log, search.court)
         elif clock.job == NO_JOB:
             _think(search)
+        elif clock.job == CHART:
+            return
         else:
             _do_job(search)

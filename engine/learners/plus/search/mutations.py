@@ -6,21 +6,24 @@ from saga.engine.conditions.interval import set_bounds
 from saga.engine.conditions.pattern import fix
 from saga.engine.dice import below, chance, coin, uniform
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD, change, slot_of
+from saga.engine.learners.plus.court import CHILD, change
 from saga.engine.learners.plus.search.aiming import (
+    acting_rule,
     conditions_hold,
     give_other_action,
+    insert,
     nudged,
     other_row,
     set_value,
     tell_apart,
 )
-from saga.engine.learners.plus.search.state import Search, youth
+from saga.engine.learners.plus.search.analogy import analogy
+from saga.engine.learners.plus.search.racing import way_to_go
+from saga.engine.learners.plus.search.state import SHRINKING, Search, youth
 from saga.engine.learners.plus.search.thresholds import hold_back, reflex
 from saga.engine.learners.plus.search.traces import recall
 from saga.engine.operators.no_match import widen_to_match
 from saga.engine.operators.nursery import (
-    adopt,
     remove_rule,
     shift_rule,
     start_draft,
@@ -36,25 +39,22 @@ from saga.engine.runs.log import note_version
 
 MOST_CONTRASTS = 48
 HOLD_BACK_SHARE, SEEDED_HOLD_BACK_SHARE = 0.1, 0.4
-LEAST_REFLEX_SHARE = 0.1  # with real-valued sensors, they are nearly all of the first changes
+ANALOGY_SHARE, EARLY_SHARE, SHORTENING_SHARE = 0.25, 0.2, 0.6
+# With real-valued sensors, reflexes are all of the first changes, and bounds are tuned later.
+LEAST_REFLEX_SHARE, TUNING_SHARE = 0.1, 0.2
+FAR = 0.3  # of the way from the worst payoff to the goal; with less to go, reflexes give way
 
 # Where each operator's share of the draws ends.
 NEW_RULE, REMINDER, ACTION, BOUND, WIDEN, NARROW, DROP_CONDITION, DELETE, REORDER, MESSAGE_ = (
     0.40, 0.46, 0.58, 0.66, 0.72, 0.78, 0.84, 0.91, 0.95, 0.98,
 )  # fmt: skip
-
-
-@kernel
-def _leader(search: Search, row: int) -> int:
-    """Give the child's copy of the rule that acted on a move, or NOTHING."""
-    game = search.nursery.game
-    return slot_of(game.rules, game.plans[CHILD], search.steps[row].identity)
+MOVING_A_BOUND, DELETING = ACTION, DROP_CONDITION  # draws that pick these
 
 
 @kernel
 def _draft_at(search: Search, row: int, keep_conditions: bool) -> int:
     """Draft a child of the rule that acted on a move, with its action and message."""
-    nursery, leader = search.nursery, _leader(search, row)
+    nursery, leader = search.nursery, acting_rule(search, row)
     if leader == NOTHING:
         return start_orphan(nursery, DEFAULT_STRENGTH)
     draft = start_draft(nursery, leader)
@@ -65,26 +65,17 @@ def _draft_at(search: Search, row: int, keep_conditions: bool) -> int:
 
 
 @kernel
-def _insert(search: Search, row: int, operator: Operator) -> None:
-    """Put the draft just above the rule that acted on a move."""
-    nursery, child, leader = search.nursery, search.nursery.game.plans[CHILD], _leader(search, row)
-    rule = adopt(nursery, child, operator, 0.0, NOTHING) if child.count < child.room else NOTHING
-    if rule != NOTHING and leader != NOTHING:
-        shift_rule(nursery.game.rules, nursery.desk, rule, leader)
-
-
-@kernel
 def _shield_earlier_moves(search: Search, draft: int, row: int) -> None:
     """Narrow a draft until it would not have disturbed the moves that led to `row`."""
     game, first = search.nursery.game, int(search.clock.parent.first)
     action, moves = game.rules.actions[draft, 0], row - first
-    place, start = _leader(search, row), below(search.nursery.desk.dice, moves)
+    place, start = acting_rule(search, row), below(search.nursery.desk.dice, moves)
     for count in range(min(moves, MOST_CONTRASTS)):
         earlier = first + (start + count * max(moves // MOST_CONTRASTS, 1)) % moves
         taken = search.steps[earlier].action
         if (taken.name, taken.value) == (action.name, action.value):
             continue
-        rival = _leader(search, earlier)
+        rival = acting_rule(search, earlier)
         comes_first = rival != NOTHING and (place == NOTHING or rival < place)
         if not comes_first and conditions_hold(search, draft, earlier):
             tell_apart(search, draft, row, earlier)
@@ -114,7 +105,7 @@ def new_rule(search: Search, row: int) -> None:
         _shield_earlier_moves(search, draft, row)
     if chance(dice, 0.4 if careful else 0.9):
         _narrow_at_random(search, draft, row, 3)
-    _insert(search, row, Operator.NEW_RULE)
+    insert(search, acting_rule(search, row), Operator.NEW_RULE)
 
 
 @kernel
@@ -134,7 +125,7 @@ def reminder(search: Search, row: int) -> None:
     cue = row - 1 if coin(dice) else first if coin(dice) else first + below(dice, row - first)
     mark = bit(below(dice, nursery.game.tables.sensors[-1].count))
     for between in range(cue + 1, min(row, cue + MOST_CONTRASTS)):
-        carrier = _leader(search, between)
+        carrier = acting_rule(search, between)
         if carrier != NOTHING and not heads[carrier].message_keep & mark:
             head = heads[start_draft(nursery, carrier)]
             head.message_keep, head.message_bits = (
@@ -146,20 +137,22 @@ def reminder(search: Search, row: int) -> None:
     draft = _draft_at(search, cue, True)
     head, heard = heads[draft], search.steps[cue].heard.bits
     usual = (
-        heard if _leader(search, cue) == NOTHING else head.message_bits | heard & head.message_keep
+        heard
+        if acting_rule(search, cue) == NOTHING
+        else head.message_bits | heard & head.message_keep
     )
     head.message_bits = head.message_bits & ~mark | ~usual & mark
     head.message_keep &= ~mark
     if chance(dice, 0.8):
         _narrow_at_random(search, draft, cue, 2)
-    _insert(search, cue, Operator.COUPLING)
+    insert(search, acting_rule(search, cue), Operator.COUPLING)
 
     draft = _draft_at(search, row, coin(dice))
     fix(nursery.game.rules.conditions[draft, TAG_SLOT], mark, ~usual)
     give_other_action(search, draft, row)
     if coin(dice):
         _narrow_at_random(search, draft, row, 2)
-    _insert(search, row, Operator.COUPLING)
+    insert(search, acting_rule(search, row), Operator.COUPLING)
 
 
 @kernel
@@ -256,11 +249,13 @@ def _change_any_rule(search: Search, draw: float, rule: int, row: int) -> None:
 
 @kernel
 def _draw_row(search: Search) -> int:
-    """Draw a move of the parent's trace: more often a late one, or one past its frontier."""
+    """Draw a move of the parent's trace: more often one near an end, or past its frontier."""
     dice, moves = search.nursery.desk.dice, int(search.clock.parent.moves)
     frontier, draw = min(search.clock.frontier, moves - 1), uniform(dice)
     if draw < 0.2:
         move = max(moves - 1 - below(dice, 3), 0)
+    elif chance(dice, EARLY_SHARE):
+        move = int((moves + 1.0) ** uniform(dice)) - 1
     elif frontier and draw < 0.8:
         move = frontier + int((moves - frontier) * uniform(dice) ** 2)
     else:
@@ -269,24 +264,43 @@ def _draw_row(search: Search) -> int:
 
 
 @kernel
+def _reflex_share(search: Search) -> float:
+    way, sampling = way_to_go(search), search.sampling
+    far = FAR * (way + sampling.payoff / sampling.count - search.court.lowest_payoff)
+    boldness = youth(search.clock) * (way / far if way < far else 1.0)
+    return float(search.clock.real_share * max(boldness, LEAST_REFLEX_SHARE))
+
+
+@kernel
 def mutate(search: Search) -> None:
     """Make one change to CHILD, and now and then a second or third."""
     nursery, dice = search.nursery, search.nursery.desk.dice
     child, changes = nursery.game.plans[CHILD], 1
-    while changes < 3 and chance(dice, 0.25):
+    while changes < 3 and chance(dice, 0.2):
         changes += 1
     search.clock.lone_change = changes == 1 and not search.clock.exploring
-    reflex_share = search.clock.real_share * max(youth(search.clock) ** 3, LEAST_REFLEX_SHARE)
+    reflex_share = _reflex_share(search)
+    tuning_share = TUNING_SHARE * (search.clock.real_share - reflex_share)
     mends_seed = search.court.seeds and search.clock.lone_change
     hold_back_share = SEEDED_HOLD_BACK_SHARE if mends_seed else HOLD_BACK_SHARE
+    if (
+        search.clock.phase == SHRINKING
+        and child.count
+        and chance(dice, search.clock.real_share * SHORTENING_SHARE)
+    ):
+        _change_any_rule(search, DELETING, child.first + below(dice, child.count), 0)
     for _ in range(changes):
         row, draw = _draw_row(search), uniform(dice)
         nursery.log.book.move = row - search.clock.parent.first + 1
-        rule = _leader(search, row)
+        rule = acting_rule(search, row)
         if BOUND <= draw < WIDEN or rule == NOTHING or (draw >= NARROW and coin(dice)):
             rule = child.first + below(dice, child.count)
-        if chance(dice, reflex_share):
+        if child.count and chance(dice, tuning_share):
+            _change_any_rule(search, MOVING_A_BOUND, child.first + below(dice, child.count), row)
+        elif chance(dice, reflex_share):
             reflex(search)
+        elif child.count > 1 and chance(dice, ANALOGY_SHARE):
+            analogy(search, row)
         elif child.count and chance(dice, hold_back_share):
             hold_back(search)
         elif NEW_RULE <= draw < REMINDER and row > search.clock.parent.first:

@@ -16,14 +16,17 @@ from saga.engine.rules.arrays import NOTHING
 BETTER, NO_WORSE, AS_GOOD, GLANCE = range(4)
 OPEN, WON, LOST = range(3)
 
-LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 16, 24, 100
+FEWEST_CASES, LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 8, 16, 24, 100
 RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
 RARE, FEW_FAULTS, FAULTS_TO_MEET = 0.1, 3, 20
-CONFIRMATION_EFFORT = 1_500_000
+CONFIRMATION_EFFORT, LEVEL_EFFORT = 1_500_000, 500_000  # of a known top, and of just the best seen
+GLANCE_EFFORT = 15_000
+LEAST_DEVIATION = 0.05  # of the range of payoffs
+BAR_SHARE, CHILDREN_TO_HALVE_BAR = 0.1, 100
 LARGE_GAIN, MOST_CAUTION, OVERTIME = 0.03, 200, 4
 QUICK_TIDY_SHARE, STAKE_SHARE, TIE_DISCOUNT, TOLERATED_FLUKES = 0.2, 0.3, 0.9, 6
 # Shares of a rule's price. A plan from the atlas is made of many small gains, and none is luck.
-ATLAS_PRICE, GRID_PRICE = 0.02, 0.1
+ATLAS_PRICE, GRID_PRICE = 0.02, 0.25
 
 # Gains, in standard errors.
 LIKELY, SURE, CERTAIN = 1.5, 3.0, 5.0
@@ -93,18 +96,51 @@ def case_limit(search: Search) -> int:
     """Give the most cases that a question is worth by now. It grows as the search goes on."""
     sampling, clock = search.sampling, search.clock
     each = max(sampling.effort / max(sampling.count, 1), EPISODE_EFFORT)
-    limit = max(RACE_SHARE * clock.effort / each, LEAST_CASES)
+    limit = max(RACE_SHARE * clock.effort / each, FEWEST_CASES)
     if is_flawless(search) or clock.only_simplify:
-        limit = min(max(CONFIRMATION_EFFORT / each, LEAST_CONFIRMATION), clock.confirm)
+        effort = CONFIRMATION_EFFORT if clock.knows_top or clock.only_simplify else LEVEL_EFFORT
+        limit = min(max(effort / each, LEAST_CONFIRMATION), clock.confirm)
     return min(int(limit), len(search.sample))
+
+
+@kernel
+def price_of_rule(search: Search, charted: bool) -> float:
+    """Give what a rule must add to the mean payoff."""
+    clock, survey, price = search.clock, search.atlas.survey, search.clock.rule_price
+    if charted or survey.heeded:
+        price *= GRID_PRICE if survey.bins else ATLAS_PRICE
+    # With real numbers there is always a trifle to gain, however steady the payoff is.
+    least = LEAST_DEVIATION * clock.real_share * (clock.top - search.court.lowest_payoff)
+    return float(price * max(deviation(search.sampling), least))
+
+
+@kernel
+def way_to_go(search: Search) -> float:
+    """Give how far the leader's mean is from a solution or, if none is stated, from the top."""
+    clock, sampling = search.clock, search.sampling
+    goal = clock.good_mean if clock.good_mean < math.inf else clock.top
+    return float(max(goal - sampling.payoff / sampling.count, 0.0))
+
+
+@kernel
+def bar(search: Search) -> float:
+    """Give the least gain worth a race: a part of the way still to go, less with each child.
+
+    A small gain takes many episodes to prove, and its rule may stand in the way of a large one.
+    """
+    return float(
+        BAR_SHARE * way_to_go(search) / (1 + search.clock.children / CHILDREN_TO_HALVE_BAR)
+    )
 
 
 @kernel
 def start_race(search: Search, kind: int, probed: int, charted: bool = False) -> None:
     race, known = search.race, search.sampling.count
     race.kind, race.running, race.known, race.probed = kind, True, known, probed
-    race.limit = min(GLANCE_CASES, known) if kind == GLANCE else max(case_limit(search), known)
-    if kind == NO_WORSE and not (is_flawless(search) or search.atlas.survey.heeded):
+    race.limit = max(case_limit(search), known)
+    if kind == GLANCE:
+        race.limit = min(GLANCE_CASES, known, 2 + GLANCE_EFFORT * known // search.sampling.effort)
+    if kind == NO_WORSE and not is_flawless(search):
         race.limit = max(int(QUICK_TIDY_SHARE * race.limit), known, search.clock.proof)
     # Where one loss is fatal, the case that stopped the last child is the likeliest to stop this.
     fatal = not search.sampling.faults
@@ -115,10 +151,9 @@ def start_race(search: Search, kind: int, probed: int, charted: bool = False) ->
     plans, race.charted = search.nursery.game.plans, charted
     extra = plans[CHILD].count - plans[search.clock.leader].count
     extra = max(extra, 0) if search.court.seeds and kind == BETTER else extra  # seeds cost nothing
-    price, survey = search.clock.rule_price, search.atlas.survey
-    if charted or survey.heeded:
-        price *= GRID_PRICE if survey.bins else ATLAS_PRICE
-    race.handicap = extra * price * deviation(search.sampling)
+    race.handicap, race.mended = extra * price_of_rule(search, charted), False
+    if kind == BETTER and probed != NOTHING and extra > 0:
+        race.handicap += bar(search)
     race.played = race.better = race.worse = 0
     race.gain = race.squares = race.telling = race.stake = 0.0
     if probed != NOTHING:
@@ -142,6 +177,8 @@ def score_case(search: Search, case: int, outcome: Record) -> None:
         race.telling += abs(gain) / max(race.stake, abs(gain))
     race.better += gain > 0
     race.worse += gain < 0
+    is_best = outcome.payoff >= search.clock.top or outcome.won > search.sample[case].won
+    race.mended |= gain > 0 and is_best
     race.killer = case if gain < 0 else race.killer
 
 
@@ -199,8 +236,9 @@ def _verdict_on_gain(search: Search, errors: float) -> int:
 @kernel
 def _verdict(search: Search) -> int:
     race = search.race
-    # Where luck goes both ways, a rule must earn its place. Mending only faults is always enough.
-    gain = race.gain - race.handicap * race.played * (race.better > 0 and race.worse > 0)
+    # A rule must earn its place, unless it mends a fault outright and loses nothing.
+    pays = race.better > 0 and (race.worse > 0 or not race.mended)
+    gain = race.gain - race.handicap * race.played * pays
     errors = gain / math.sqrt(race.squares) if race.squares else 0.0
     if race.kind == BETTER:
         return _verdict_on_gain(search, errors)

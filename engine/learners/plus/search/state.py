@@ -31,7 +31,8 @@ RULES_PER_EFFORT = 32  # matching this many takes as long as a move
 PATIENCE, YOUTH = 20_000_000, 2_000_000
 
 SEARCHING, TIDYING, SHRINKING = range(3)
-NO_JOB, SAMPLE, REPLAY, PROBE, RACE, SURVEY = range(6)
+# Each job is an episode, but that Python sees to CHART and then leaves CHARTED.
+NO_JOB, SAMPLE, REPLAY, PROBE, RACE, SURVEY, CHART, CHARTED = range(8)
 
 # One move of a trace: the rule that led it, the message heard, and what was done.
 STEP = layout(identity="i8", heard=READING, action=ACTION, doing="u8")
@@ -94,6 +95,7 @@ RACING = layout(
     kind="i8",
     running="?",
     charted="?",  # the child comes from the atlas
+    mended="?",  # it has made a case as good as can be, or won it
     known="i8",  # the sample's size at the start
     start="i8",
     played="i8",

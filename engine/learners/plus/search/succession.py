@@ -4,13 +4,13 @@ from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
 from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD
 from saga.engine.learners.plus.search import archive, racing
-from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.racing import BETTER, GLANCE
 from saga.engine.learners.plus.search.state import RIVAL, SEARCHING, TIDYING, Search
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT
 
 TURN_PATIENCE = 0.04  # the share of all its patience that the search has with one leader
+CHALLENGE_LENGTH = 3  # in ordinary races
 
 
 @kernel
@@ -43,7 +43,7 @@ def _promote_child(search: Search) -> None:
     if clock.phase == TIDYING:
         search.cursor.changed = True
     else:
-        clock.untidy = not race.charted  # a quick tidy would drop its rules for rare places
+        clock.untidy = True
     if race.kind == BETTER:
         clock.leader_gained_at, clock.children = clock.effort, 0
         clock.proof = max(clock.proof, race.played)
@@ -71,17 +71,10 @@ def challenge(search: Search, plan: int) -> None:
     game = search.nursery.game
     copy_plan(game.rules, search.nursery.desk, game.plans[CHILD], game.plans[plan])
     racing.start_race(search, BETTER, NOTHING)
-    # It took long to make, so one unlucky case must not end its race.
-    search.race.stake, search.race.horizon = (
-        racing.deviation(search.sampling),
-        search.race.limit / 2,
-    )
-
-
-@kernel
-def challenge_from_atlas(search: Search) -> None:
-    chart(search)
-    racing.start_race(search, BETTER, NOTHING, True)
+    # It took long to make, so its race may be long too, and one unlucky case must not end it.
+    race = search.race
+    race.limit = min(CHALLENGE_LENGTH * race.limit, len(search.sample))
+    race.stake, race.horizon = racing.deviation(search.sampling), race.limit / 2
 
 
 @kernel

@@ -4,7 +4,7 @@ Where a world has few states, this finds what comparing whole episodes cannot: a
 reward, and differences between two actions that are far smaller than the luck of an episode.
 """
 
-from saga.engine.dice import PRACTICE, uniform
+from saga.engine.dice import PRACTICE, chance, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.plus.court import BASE, CHILD, decide_and_count, take_seat
 from saga.engine.learners.plus.search.atlas import Atlas, lay_grid, locate, make_room, note_move
@@ -20,9 +20,10 @@ from saga.engine.rules.measures import measure
 from saga.engine.rules.plan import DEFAULT_STRENGTH
 from saga.engine.runs.events import Operator
 
-# As shares of the search's patience. A grid makes long plans, so short ones get longer to succeed.
-FIRST_ROUND, FIRST_ROUND_ON_A_GRID = 0.02, 0.2
+# As shares of the search's patience. A grid is rough, so other ways get longer to succeed.
+FIRST_ROUND, FIRST_ROUND_ON_A_GRID = 0.02, 0.06
 ROUND_GROWTH = 1.5  # a round, and the gap after it, each add half to the effort so far
+OBEDIENCE = 0.75  # the share of moves on which every other scout takes advice
 FADING = 0.95  # of curiosity, with each move that it lies ahead
 
 
@@ -66,19 +67,22 @@ def _curiosity(atlas: Atlas, road: Record) -> float:
 @kernel
 def _choose(search: Search, place: int) -> int:
     atlas, board, tables = search.atlas, search.nursery.game.board, search.nursery.game.tables
-    here, chosen, most = atlas.places[place], 0, 0.0
+    here, chosen, advised, most = atlas.places[place], 0, NOTHING, 0.0
     for choice in range(len(atlas.choices)):
         action = atlas.choices[choice]
         asks = tables.actions[action.name].may_be_impossible
         if asks and not board.calls.possible(board.state, board.turn, action):
             continue
         here.allowed |= 1 << choice
+        advised = choice if here.advice >> choice & 1 else advised
         tie_break = 1.0 - 1e-6 * uniform(search.nursery.desk.dice)
         curiosity = _curiosity(atlas, atlas.roads[place, choice]) * tie_break
         if curiosity > most:
             chosen, most = choice, curiosity
     here.curiosity = most
-    return chosen
+    # What a move does varies within a bin, so a grid must also be seen as a good plan crosses it.
+    follows = atlas.survey.bins and atlas.survey.episodes % 2 and advised != NOTHING
+    return advised if follows and chance(search.nursery.desk.dice, OBEDIENCE) else chosen
 
 
 @inlined
@@ -88,6 +92,8 @@ def _scout(search: Search) -> None:
     payoff = 0.0 if game.referee.pays_only_wins else game.board.turn.payoff[0]
     if game.board.turn.moves:
         note_move(atlas, payoff - survey.payoff, place, False)
+    else:
+        atlas.places[place].starts += 1
     survey.place, survey.choice, survey.payoff = place, _choose(search, place), payoff
     rule = int(game.plans[CHILD].first)
     game.rules.heads[rule].actions = 1
@@ -105,7 +111,6 @@ def survey_episode(search: Search) -> None:
     note_move(search.atlas, turn.payoff[0] - survey.payoff, NOTHING, turn.moves >= survey.longest)
     survey.longest = max(survey.longest, turn.moves)
     survey.episodes += 1
-    survey.moves += turn.moves
     if survey.full:
         make_room(search.atlas, game.tables.sensors)
     account(search, CHILD)

@@ -3,24 +3,36 @@
 import math
 
 from saga.engine.conditions.interval import cut_between, is_constant
-from saga.engine.dice import below, coin, uniform
+from saga.engine.dice import below, chance, uniform
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD, change, slot_of
-from saga.engine.learners.plus.search.aiming import give_other_action, other_row, tell_apart
+from saga.engine.learners.plus.court import CHILD, change
+from saga.engine.learners.plus.search.aiming import (
+    acting_rule,
+    give_other_action,
+    insert,
+    other_row,
+    tell_apart,
+)
 from saga.engine.learners.plus.search.state import Search
-from saga.engine.operators.nursery import adopt, shift_rule, start_draft, start_orphan, term
+from saga.engine.operators.nursery import start_draft, start_orphan, term
+from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import LINEAR, LIST, NOTHING, TAG_SLOT
 from saga.engine.rules.plan import DEFAULT_STRENGTH
 from saga.engine.runs.events import Operator
 
+FIRST_SHARE, MIRROR_SHARE, OUTWARD_SHARE = 0.7, 0.8, 0.55
+
 
 @kernel
-def _put_first(search: Search) -> None:
-    nursery, child = search.nursery, search.nursery.game.plans[CHILD]
-    if child.count < child.room:
-        rule = adopt(nursery, child, Operator.NEW_RULE, 0.0, NOTHING)
-        if rule != NOTHING:
-            shift_rule(nursery.game.rules, nursery.desk, rule, child.first)
+def _face_outwards(search: Search, draft: int, row: int) -> None:
+    """Make the draft act wherever a real number is about as far from zero as on a move."""
+    tested, dice = term(search.nursery, draft, TAG_SLOT + 1), search.nursery.desk.dice
+    condition, domain = tested.condition, tested.domain
+    if condition.kind == LINEAR and is_constant(condition) and not domain.whole:
+        value = search.readings[row, condition.sensor].value
+        cut = shortened(value * (1.0 - 0.7 * uniform(dice)), 1)
+        condition.low = cut if value > 0 else min(domain.low, cut)
+        condition.high = max(domain.high, cut) if value > 0 else cut
 
 
 @kernel
@@ -41,15 +53,22 @@ def _mirror(search: Search, draft: int) -> bool:
 
 @kernel
 def reflex(search: Search) -> None:
-    """Act otherwise, before all else, whenever one sensor passes a threshold; often both ways."""
+    """Act otherwise whenever one sensor passes a threshold: mostly both ways, before all else."""
     nursery, parent, dice = search.nursery, search.clock.parent, search.nursery.desk.dice
     row = int(parent.first) + below(dice, int(parent.moves))
     draft = start_orphan(nursery, DEFAULT_STRENGTH)
     give_other_action(search, draft, row)
     tell_apart(search, draft, row, other_row(search, row))
-    _put_first(search)
-    if nursery.game.rules.heads[draft].conditions > 1 and coin(dice) and _mirror(search, draft):
-        _put_first(search)
+    has_test, first = (
+        nursery.game.rules.heads[draft].conditions > 1,
+        nursery.game.plans[CHILD].first,
+    )
+    if has_test and chance(dice, OUTWARD_SHARE):
+        _face_outwards(search, draft, row)
+    above = first if chance(dice, FIRST_SHARE) else acting_rule(search, row)
+    insert(search, above, Operator.NEW_RULE)
+    if has_test and chance(dice, MIRROR_SHARE) and _mirror(search, draft):
+        insert(search, above, Operator.NEW_RULE)
 
 
 @kernel
@@ -68,7 +87,7 @@ def hold_back(search: Search) -> None:
     """Make a rule wait: move one of its bounds past the reading at which it began to act."""
     nursery, rules, dice = search.nursery, search.nursery.game.rules, search.nursery.desk.dice
     row = _draw_handover(search)
-    rule = slot_of(rules, nursery.game.plans[CHILD], search.steps[row].identity)
+    rule = acting_rule(search, row)
     if rule == NOTHING or rules.heads[rule].conditions == 1:
         return
     if rules.heads[rule].origin.identity < search.court.seed_rules and not search.clock.lone_change:
