@@ -91,6 +91,8 @@ _HEADS = [
         _LABELLED,
     )
 ]
+# Each rule has one such line, so rules can be counted before any is parsed.
+LINE_WITH_IF = re.compile(rf"(?:{_LABELLED})?{_GAP}if{_END_OF_KEYWORD}", re.IGNORECASE)
 # After a tag's "=", a # belongs to the pattern unless words follow it.
 _TAG_PATTERN = re.compile(rf"{_GAP}(?P<TEXT>[01#]+)(?={_GAP}(?:#|//|$))")
 

@@ -10,9 +10,17 @@ from functools import lru_cache
 
 from saga.grammar import limits
 from saga.grammar.building import build
-from saga.grammar.lexer import DIRECTIVES, LINE_END, STARTERS, Mode, tokenize, tokenize_statement
+from saga.grammar.lexer import (
+    DIRECTIVES,
+    LINE_END,
+    LINE_WITH_IF,
+    STARTERS,
+    Mode,
+    tokenize,
+    tokenize_statement,
+)
 from saga.grammar.problems import Problem, error_on_line, too_many_errors
-from saga.grammar.tree import Broken, Node, RuleNode, Span, Statement, SyntaxTree
+from saga.grammar.tree import Broken, Node, Span, Statement, SyntaxTree
 
 # Loading parses a file several times, and one that did not fit would push itself out each time.
 _REMEMBERED = 2 * limits.MOST_RULES
@@ -38,10 +46,12 @@ def parse(text: str) -> SyntaxTree:
     lines = LINE_END.split(text, maxsplit=limits.MOST_LINES + 1)
     if len(lines) - (not lines[-1]) > limits.MOST_LINES:
         return _refusal(limits.MOST_LINES + 1, limits.MOST_LINES, "lines")
+    rules = [number for number, line in enumerate(lines, 1) if LINE_WITH_IF.match(line)]
+    if len(rules) > limits.MOST_RULES:
+        return _refusal(rules[limits.MOST_RULES], limits.MOST_RULES, "rules")
 
     statements: list[Statement] = []
     problems: list[Problem] = []
-    rules = 0
     for first, end in _extents(lines):
         if len(problems) == limits.MOST_PROBLEMS:
             problems.append(too_many_errors(first + 1))
@@ -51,9 +61,6 @@ def parse(text: str) -> SyntaxTree:
         statements.append(statement)
         if isinstance(statement.node, Broken):
             problems.append(statement.error(*statement.node[1:]))
-        rules += isinstance(statement.node, RuleNode)
-        if rules > limits.MOST_RULES:
-            return _refusal(first + 1, limits.MOST_RULES, "rules")
     return SyntaxTree(tuple(statements), tuple(problems))
 
 
