@@ -4,7 +4,7 @@ from saga.engine.jit import interpreted
 from saga.engine.records import new_record
 from saga.engine.rules.arrays import PLAN
 from saga.engine.rules.encoding import Encoder
-from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.measures import specificity_of
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 
@@ -25,5 +25,7 @@ def bids_of(plan: Plan, schema: Schema) -> list[float]:
     encoder.write_seen([plan])
     encoder.write_plan(rules, held, plan)
     with interpreted():
-        measure_plan(rules, encoder.tables, held)
-    return [float(head.specificity * head.strength) for head in rules.heads]
+        return [
+            float(specificity_of(rules, encoder.tables, place) * rule.strength)
+            for place, rule in enumerate(plan.rules)
+        ]

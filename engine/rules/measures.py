@@ -98,10 +98,21 @@ def _share_of_fixed_bits(rules: Rules, tables: Tables, rule: int) -> float:
 
 
 @kernel
+def specificity_of(rules: Rules, tables: Tables, rule: int) -> float:
+    total = 0.0
+    if tables.sensors[-1].measure == SUM:
+        for slot in range(rules.heads[rule].conditions):
+            total += conditions.specificity(term_at(rules, tables, rule, slot))
+    else:
+        total = _share_of_fixed_bits(rules, tables, rule)
+    # Rounding lets equal sums tie, in whatever order they were added up.
+    return max(math.floor(total * _STEPS + 0.5) / _STEPS, LEAST_SPECIFICITY)
+
+
+@kernel
 def measure(rules: Rules, tables: Tables, rule: int) -> None:
     """Bring a rule's head up to date with its conditions and actions."""
     head = rules.heads[rule]
-    total = 0.0
     _copy_tag(head, rules.conditions[rule, TAG_SLOT], tag_shift(tables))
     head.failed_at, head.held_at = 0, 0 if sensor_conditions(head) else -1
     head.doing = 0
@@ -110,13 +121,9 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
     head.digest = blend(blend(head.doing, head.message_bits), head.message_keep)
     head.idle = head.guarded = False
     for slot in range(head.conditions):
-        total += conditions.specificity(term_at(rules, tables, rule, slot))
         head.digest += condition_digest(rules, rule, slot)
         head.idle |= is_idle(rules, tables, rule, slot)
-    if tables.sensors[-1].measure != SUM:
-        total = _share_of_fixed_bits(rules, tables, rule)
-    # Rounding lets equal sums tie, in whatever order they were added up.
-    head.specificity = max(math.floor(total * _STEPS + 0.5) / _STEPS, LEAST_SPECIFICITY)
+    head.specificity = specificity_of(rules, tables, rule)
     for slot in range(head.actions):
         action = rules.actions[rule, slot]
         head.guarded |= action.sensor != NOTHING or tables.actions[action.name].may_be_impossible
