@@ -1,9 +1,11 @@
+import shutil
 from itertools import product
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
 
-from saga.engine import groups_of, load_plan, read_plan
+from saga.engine import Run, groups_of, load_plan, read_plan
 from saga.engine.analysis.activations import Activation
 from saga_gui.models.group_graph import diagram
 from saga_gui.views.panels.group_graph import GroupGraphPanel
@@ -149,3 +151,19 @@ def test_a_graph_of_81_tags_stays_small_and_loses_no_activation():
     assert drawn.boxes[drawn.chosen].key == tags[60]
     assert sum(arrow.times for arrow in drawn.arrows) == sum(each.times for each in found)
     assert [(arrow.source, arrow.target) for arrow in drawn.arrows if arrow.lit] == [(12, 12)]
+
+
+def test_the_groups_are_those_of_the_side_in_view(user):
+    path = shutil.copy(Path(__file__).parents[1] / "runs" / "format_2" / "run.saga", user.folder)
+    user.start(Path(path))
+    panel = user.look_at(GroupsPanel)
+    user.choose(panel.by, "action")
+    user.click(panel.graph)
+    for side in "ba":
+        user.bench.browser.show_side(side)
+        user.wait_until_idle()
+        grouped = groups_of(Run(path, side), "action")
+        titles = [group.title for group in grouped.groups]
+        assert user.cells(panel.groups, "Group")[: len(titles)] == titles
+        drawn = user.window.panel(GroupGraphPanel).graph.diagram.arrows
+        assert drawn[0].times == grouped.activations()[0].times
