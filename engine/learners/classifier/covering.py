@@ -17,14 +17,16 @@ ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
 
 @kernel
 def _draw_genes(system: Classifier) -> None:
-    """Draw a rule whose Internal condition fits the message of some legal action."""
+    """Draw a rule whose Internal condition fits the first message, or that of a legal action."""
     game, genome, knobs = system.nursery.game, system.genome, system.knobs
     genes, shape, dice = genome.genes[CHILD], genome.shape, system.nursery.desk.dice
     if shape.wired:
         for gene in range(len(genes)):
             genes[gene] = random_gene(system, gene)
         return
-    heard_from, heard = genome.starts[-2], draw_action(genome, game, dice)
+    heard_from, heard = genome.starts[-2], int(game.referee.start_message)
+    if below(dice, max(len(genome.menu) - shape.unproven, 1) + 1):
+        heard = draw_action(genome, game, dice)
     for gene in range(heard_from):
         genes[gene] = WILD if chance(dice, knobs.p_wild_sensed) else coin(dice)
     for gene in range(heard_from, shape.tests):
