@@ -10,8 +10,11 @@ TOPICS = (
     "knapsack",
     # Fairley, chapter 3
     "hawk_dove",
+    "redundant_rules",
+    "credit_schemes",
     # Fairley, chapter 4
     "meta_ea",
+    "scs_ea",
     # Fairley, chapter 6
     "operator_study",
     "clp1",

@@ -2,7 +2,9 @@
 
 import math
 
-from saga.engine.bits import all_bits, bit, random_bits
+import numpy as np
+
+from saga.engine.bits import all_bits, random_bits
 from saga.engine.dice import below
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.genome import MISSING, PLACES, WILD, Genome
@@ -12,29 +14,29 @@ from saga.engine.rules.arrays import BOOLEAN, MESSAGE, NOTHING, TAG_SLOT
 from saga.engine.rules.measures import blank_condition
 
 
-@kernel
+@inlined
 def _spread(genes: Array, bits: int, wild: int) -> None:
     for place in range(len(genes)):
         shift = len(genes) - 1 - place
         genes[place] = WILD if wild >> shift & 1 else bits >> shift & 1
 
 
-@kernel
+@inlined
 def _gather(genes: Array, symbol: int) -> int:
     """Give the places that hold a symbol, as the bits of a word."""
-    word = 0
-    for place in range(len(genes)):
-        word |= bit(len(genes) - 1 - place) if genes[place] == symbol else 0
-    return word
+    word = np.int64(0)
+    for gene in genes:
+        word = word << 1 | np.int64(gene == symbol)
+    return int(word)
 
 
-@kernel
+@inlined
 def _action_code(genome: Genome, game: Game, rule: int) -> int:
     """Give the code of a rule's first action, or NOTHING if it has none on the menu."""
     action = game.rules.actions[rule, 0]
     if not game.rules.heads[rule].actions:
         return NOTHING
-    for code in range(len(genome.menu)):
+    for code in range(max(int(action.bits), 0), len(genome.menu)):  # a pattern's comes no sooner
         listed = genome.menu[code].action
         if (listed.name, listed.value, listed.bits) == (action.name, action.value, action.bits):
             return code
