@@ -11,7 +11,6 @@ from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.why import why
-from saga.engine.learners import LEARNERS
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.events import Operator
@@ -21,7 +20,7 @@ from saga.engine.runs.tables import table
 from saga.resources import examples
 from support.worlds import Patrol
 
-ON_CLP1 = [name for name in LEARNERS if name not in ("hdcs", "cs", "tcs")]
+ON_CLP1 = ["saga-plus", "saga"]  # those that learn it from a symbolic seed
 SEED, CLP1 = read_plan(examples()["clp1-half-right"])
 QUICK = {"plans": 2, "threshold": 10, "trial_gap": 5}
 

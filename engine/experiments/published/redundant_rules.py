@@ -1,4 +1,4 @@
-"""How the bucket brigades credit duplicate, equivalent and subsuming rules (Fairley 3.3.4, 3.4.1)."""
+"""The credit of duplicate, equivalent and subsuming rules (Fairley 3.3.4, 3.4.1)."""
 
 from dataclasses import replace
 

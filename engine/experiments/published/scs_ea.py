@@ -59,8 +59,8 @@ EXPERIMENTS = (
         "SCS-EA in its best configurations",
         "Fairley 4.5; Figures 4.3 to 4.5",
         f"scs-ea learns for 10,000 episodes from random rules: cp1 and clp1 under {GENERAL}, and "
-        f"sp1 under {SEQUENTIAL}. The figure is the share of the last 2,000 that it wins. The other "
-        "cells look for the reason why ours win less.",
+        f"sp1 under {SEQUENTIAL}. The figure is the share of the last 2,000 that it wins. The "
+        "other cells look for the reason why ours win less.",
         {world: _runs(world, config) for world, config in _WINNERS.items()} | _WHY,
         [
             Claim("cp1", "a high level", between("cp1", "late_wins", low=0.9)),

@@ -22,12 +22,12 @@ def _spread(genes: Array, bits: int, wild: int) -> None:
 
 
 @inlined
-def _gather(genes: Array, symbol: int) -> int:
+def _gather(genes: Array, symbol: int) -> np.int64:
     """Give the places that hold a symbol, as the bits of a word."""
     word = np.int64(0)
     for gene in genes:
         word = word << 1 | np.int64(gene == symbol)
-    return int(word)
+    return word
 
 
 @inlined
