@@ -45,12 +45,12 @@ def _copies(count: int, messages: int = 8) -> Runs:
     return _scs1(replace(COPIES, rules=tuple(rules), messages=messages))
 
 
-def _share(cell: str, what: str, share: int) -> Claim:
+def _share(cell: str, what: str, share: float) -> Claim:
     agreement = ratio(cell, "1 copy", "copy_1", 0.99 / share, 1.01 / share)
     return Claim(f"{what}: one's strength against a lone rule's", f"1/{share}", agreement)
 
 
-_BY_COUNT = {1: "1 copy", **{count: f"{count} copies" for count in range(2, 9)}}
+_BY_COUNT: dict[float, str] = {1: "1 copy", **{count: f"{count} copies" for count in range(2, 9)}}
 _BY_LIST = {places: f"6 copies, a list of {places}" for places in range(2, 6)}
 DUPLICATES = Experiment(
     "duplicate-rules",
@@ -58,7 +58,7 @@ DUPLICATES = Experiment(
     "Fairley 3.3.4.2",
     "scs1 plays 60 episodes of ttp1 under the plain bucket brigade, with from 1 to 8 copies of a "
     "rule that always fires. Then six copies compete for a shorter message list.",
-    {name: _copies(count) for count, name in _BY_COUNT.items()}
+    {name: _copies(int(count)) for count, name in _BY_COUNT.items()}
     | {name: _copies(6, places) for places, name in _BY_LIST.items()},
     [
         Claim("The strength of a lone rule", "0.6247", typical("1 copy", "copy_1", 0.6247)),
@@ -68,13 +68,13 @@ DUPLICATES = Experiment(
             for n, name in _BY_LIST.items()
         ),
     ],
-    [Trend("The strength of each copy", "Copies", dict(_BY_COUNT), {"strength": "copy_1"})],
+    [Trend("The strength of each copy", "Copies", _BY_COUNT, {"strength": "copy_1"})],
     "Always firing never hits, so every episode is a draw of 60 moves that pays 5. Strength is "
     "read after that payment, and so cannot be under 5. The thesis's 0.6247 cannot include it: "
     "ours just before the payment is 0.39.",
 )
 
-_LENGTHS = {moves: f"BBA, {moves} moves" for moves in (2, 5, 10, 20, 60, 200)}
+_LENGTHS: dict[float, str] = {moves: f"BBA, {moves} moves" for moves in (2, 5, 10, 20, 60, 200)}
 EQUIVALENTS = Experiment(
     "equivalent-rules",
     "Two rules that always act together",
@@ -92,7 +92,7 @@ EQUIVALENTS = Experiment(
         Claim("ABBA1", "specific takes all", between("ABBA1", "first_to_second", high=0.01)),
         Claim("ABBA2", "general takes all", between("ABBA2", "first_to_second", low=100)),
     ],
-    [Trend("General to specific, BBA", "Moves", dict(_LENGTHS), {"ratio": "first_to_second"}, 1)],
+    [Trend("General to specific, BBA", "Moves", _LENGTHS, {"ratio": "first_to_second"}, 1)],
 )
 
 _TABLES = {
@@ -135,10 +135,10 @@ SUBSUMPTION = Experiment(
         Plot(f"Strengths under {cell}", {label: (cell, STRENGTH + label) for label in _LABELS})
         for cell in ("BBA", "ABBA1", "ABBA2")
     ],
-    "The shares agree; the amounts depend on the last few games. A win comes within 7 moves and "
-    "pays a firing rule 10, while a draw taxes every rule for 60 moves. All four tables come from "
-    "one set of 60 games, and their high figures for the firing rules are what ours show after a "
-    "string of wins.",
+    "The same rules die; the amounts of the rest depend on the last few games. A win comes within "
+    "7 moves and pays the firing rules 10, while a draw taxes every rule for 60 moves. All four "
+    "tables come from one set of 60 games, which seems to have ended in a string of wins: our seed "
+    "1 ends so, and under BBA gives 2.0, 12.7, 14.1 and 16.3.",
 )
 
 EXPERIMENTS = (DUPLICATES, EQUIVALENTS, SUBSUMPTION)

@@ -70,15 +70,16 @@ EXPERIMENTS = (
         ],
         [Plot("Share of episodes won", {world: (world, "win_curve") for world in _WINNERS})],
         "The thesis gives no size for the rule base, no strength for a new rule, and only examples "
-        "of a threshold and a period. We use 20, 10, 50 and 5. More rules help on cp1 only. Each "
+        "of a threshold and a period. We use 20, 10, 50 and 5. More rules and a longer period "
+        "help on cp1, and hardly at all elsewhere. Each "
         "published curve is one run of a configuration that was picked, as the best of 420, by "
         "one run's score.\n\n"
         f"On sp1, no operator of {SEQUENTIAL} ever gives a rule another action, so the random "
         "start must already hold all three steps. Even then the rules for the later steps are "
         "mostly ruined while the first step is still wrong and nothing is paid: with every "
         "possible step in the plan, few runs succeed.\n\n"
-        "On clp1 the operators cannot keep a winning plan, let alone find one. Every new rule "
-        "takes a weak rule's place, and under a bucket brigade the weak ones include those that "
-        "open a long chain. With the operators off, the same plan wins every game.",
+        "On clp1 the operators cannot keep a winning plan, let alone find one. New rules "
+        "compete with its rules and take their places, and a single wrong move can lose the game. "
+        "With the operators off, the same plan wins every game.",
     ),
 )

@@ -66,7 +66,8 @@ class PlanPanel(Panel):
         return True
 
     def _summary(self, run: Run, state: PlanState) -> str:
-        order = "the first match acts" if state.plan.select == "first" else "the highest bid acts"
+        by_bid = "the highest total of bids acts" if state.plan.votes else "the highest bid acts"
+        order = "the first match acts" if state.plan.select == "first" else by_bid
         rules, champion = counted(len(state.rules), "rule"), self.browser.champion
         text = f"{rules} for {run.setup.world}; {order}."
         if run.plays_a_mix:
