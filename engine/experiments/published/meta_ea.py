@@ -37,8 +37,11 @@ def study(world: str, published: str, seed: int) -> Figures:
     @cache
     def job(config: str) -> RunJob:
         parameters = {"config": config, "trial_gap": 0}  # every episode is one of learning
-        settings = {"options": OPTIONS.get(world), "parameters": parameters, "episodes": 10_000}
-        return Runs(world, learner="scs-ea", **settings).checked()
+        options = OPTIONS.get(world)
+        runs = Runs(
+            world, options=options, learner="scs-ea", parameters=parameters, episodes=10_000
+        )
+        return runs.checked()
 
     def payoff(config: str, seed: int) -> float:
         return cast(float, job(config)(seed)["online_payoff"])
