@@ -24,6 +24,8 @@ from saga.engine.settings import Value, settle
 from saga.engine.sources import Source, Where, read_plans
 from saga.engine.worlds import Trust
 
+_ONE_OPPONENT = "It was tested against one opponent. What went may have been its answer to others."
+
 
 @dataclass(frozen=True)
 class Simplified:
@@ -35,6 +37,7 @@ class Simplified:
     changes: PlanDiff
     before: Score
     after: Score
+    note: str = ""  # what a user should know before taking the simpler plan
 
 
 def _kept_places(game: Game) -> list[int]:
@@ -94,4 +97,5 @@ def simplify(
     pairs = dict(enumerate(_kept_places(search.nursery.game)))
     changes = plan_diff(original, simpler, world.schema, pairs)
     after = score(simpler, world, episodes, seed) if changes else before
-    return Simplified(original, simpler, world.schema, changes, before, after)
+    note = _ONE_OPPONENT * (world.seats > 1 and bool(changes))
+    return Simplified(original, simpler, world.schema, changes, before, after, note)

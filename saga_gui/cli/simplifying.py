@@ -58,6 +58,8 @@ def _simplify(given: Namespace) -> int:
         check_target(given.out, given.plan, result.plan)
         write_text(given.out, text)
     sides = {"before": (result.original, result.before), "after": (result.plan, result.after)}
+    if result.note:
+        say(result.note)
     if given.json:
         scores = {side: {"rules": len(p.rules), **asdict(s)} for side, (p, s) in sides.items()}
         print_json({"plan": text, "changes": changes, **scores})

@@ -84,3 +84,8 @@ def test_the_checker_finds_the_mistakes_of_two_players(saga, old, new, message):
     saga("new-world --example nim")
     Path("nim.py").write_text(Path("nim.py").read_text().replace(old, new))
     assert message in "".join(saga("check nim.py")[1:])
+
+
+def test_simplifying_warns_that_it_knew_only_one_opponent(saga, duel):
+    done = saga("simplify ambush.rules --episodes 5")
+    assert ("shoot" in done.out, "against one opponent" in done.err) == (False, True)

@@ -6,14 +6,24 @@ import numpy as np
 import pytest
 from processes import differences
 
-from saga.engine import Plan, Run, UsageError, evaluate, learn, make_world, resume, tournament
+from saga.engine import (
+    Plan,
+    Run,
+    UsageError,
+    evaluate,
+    learn,
+    make_world,
+    read_plan,
+    resume,
+    tournament,
+)
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.tournament import meeting
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.rerun import resimulate
-from saga.engine.runs.sessions import describe_run, learn_in_memory
+from saga.engine.runs.sessions import describe_run, learn_in_memory, set_up
 from saga.engine.runs.stored_traces import stored_traces
 from support.duels import AMBUSH, RUSH, duel_plan
 from support.worlds import Nim, PythonNim
@@ -210,3 +220,21 @@ def test_both_sides_learn_unless_an_opponent_is_chosen(settings, sides, options)
 def test_a_line_up_that_makes_no_sense_is_refused(world, settings, message):
     with pytest.raises(UsageError, match=message):
         in_memory(world, **settings)
+
+
+@pytest.mark.parametrize("learner", ["scs1", "scs-ea", "cs", "tcs"])
+@pytest.mark.parametrize("side", "ab")
+def test_a_bit_string_learner_meets_a_fixed_opponent(learner, side, plain_python):
+    options = {"coding": "bits", "side": side}
+    world = make_world("tanks-duel", options)
+    mine = read_plan("IF THEN (action, 000)", world)[0]
+    seeds = [mine] * (learner == "scs1")
+    setup, _, _ = describe_run("tanks-duel", options=options, learner=learner, seeds=seeds)
+    bits = read_plan(setup.seeds[0], world)[0].bits
+    reverser = read_plan(f"select first bits={bits}\nIF THEN (action, 010)", world)[0]
+    setup, _, world = describe_run(
+        "tanks-duel", options=options, learner=learner, seeds=seeds, opponent=reverser
+    )
+    learning = set_up(setup, world)
+    learning.advance(5)
+    assert learning.nursery.log.book.moves <= 2 * 5  # it backs on to its mine at once

@@ -81,6 +81,7 @@ def _report(result: Simplified) -> str:
         return line("Nothing could go.", result.plan, score_text(result.before))
     return (
         line("Before:", result.original, score_text(result.before))
+        + f"{escape(result.note)}<br>" * bool(result.note)
         + line("After:", result.plan, score_text(result.after))
         + plan_diff_html(result.original, result.plan, result.schema)
     )
