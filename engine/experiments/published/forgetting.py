@@ -107,6 +107,8 @@ EXPERIMENTS = (
                 for cell in ("tcs without group_deletion", "group_deletion alone")
             ),
         ],
-        note="",
+        note="The groups do survive, and that is the work of group_deletion. What they knew does "
+        "not: a newcomer makes a small group crowded, and then its weakest rule goes, which is "
+        "one that has rested.",
     ),
 )

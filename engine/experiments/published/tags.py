@@ -134,10 +134,28 @@ def _change(tag: str, up: bool) -> Claim:
     return Claim(what, "more" if up else "fewer", _gap(rough, calm, up))
 
 
+_FIXED_NOTE = (
+    "The paper gives no settings, intervals or baseline. Against any opponent with some chance in "
+    "it, the one move of sixteen 0s wins about as often as the paper's CS, so such a figure need "
+    "not mean that anything more was learned. Our TCS finds as good a move almost as often."
+)
+_LEAD_NOTE = (
+    "Both systems beat random play, and neither beats the one move of sixteen 0s. The runs that we "
+    "have read end on one nearly constant move, which needs no chain for tags to protect, while "
+    "TCS keeps much of its room for idle groups. The paper's lead for TCS does not appear. Its "
+    "figures for wholly random boards are no better than our random player's."
+)
+_GROUPS_NOTE = (
+    "Deleting from crowded groups first spares a group's last rule, so nearly every tag of the "
+    "random start survives. Only about three groups grow, and their tags lack a 0 three times as "
+    "often as chance would have it, since such a tag hears the environment. Which ones grow "
+    "differs from seed to seed, and not with the boards."
+)
+
 EXPERIMENTS = (
-    _experiment("fixed", 2, "on one opening board", ""),
-    _experiment("moved", 3, "with the pieces moved", ""),
-    _experiment("random", 4, "on random boards", ""),
+    _experiment("fixed", 2, "on one opening board", _FIXED_NOTE),
+    _experiment("moved", 3, "with the pieces moved", _LEAD_NOTE),
+    _experiment("random", 4, "on random boards", _LEAD_NOTE),
     Experiment(
         "tags-groups",
         "The groups that TCS forms",
@@ -161,6 +179,6 @@ EXPERIMENTS = (
             _trend("Rules in each group", "random", {tag: f"size of {tag}" for tag in some})
             for some in (TABLE_6[:5], TABLE_6[5:])
         ],
-        "",
+        _GROUPS_NOTE,
     ),
 )
