@@ -13,9 +13,12 @@ from support.duels import AMBUSH, RUSH, duel_plan
 
 @pytest.fixture(scope="module")
 def duel(tmp_path_factory):
-    seeds = [duel_plan(RUSH), duel_plan(AMBUSH.replace("TRUE)", "TRUE) [pinned]"), "b")]
+    seeds = [duel_plan(RUSH), duel_plan(AMBUSH, "b")]
+    frozen = {"no_match": False, "threshold": 10**6}  # so that every era has these two plans
     out = tmp_path_factory.mktemp("duel") / "duel.saga"
-    return learn("tanks-duel", seeds=seeds, parameters={"eras": 3}, out=out).path
+    return learn(
+        "tanks-duel", learner="saga", seeds=seeds, parameters=frozen, episodes=900, out=out
+    ).path
 
 
 def written(folder, name, text):
@@ -62,16 +65,16 @@ def test_a_cell_of_the_matrix_replays_both_plans_from_either_side(user, duel):
     matrix = user.look_at(ErasPanel).matrix
     user.wait(matrix.isVisible)
     last = matrix.item(matrix.rowCount() - 1, 0)
-    assert (matrix.rowCount(), last.text()) == (3, "0:0")
+    assert (matrix.rowCount(), last.text()) == (3, "0:100")
     user.click(matrix.viewport(), matrix.visualItemRect(last).center())
     user.wait_until_idle()
     replay = user.window.panel(ReplayPanel)
     moves = [user.cells(replay.moves, title) for title in ("Side", "Rule", "Action")]
     assert [column[1] for column in moves] == ["B", "raise", "inc_elev"]
-    assert replay.outcome.text().startswith("Side A: won by neither, payoff 20")
+    assert replay.outcome.text().startswith("Side A: lost, payoff 0")
     user.shortcut("Ctrl+B")
     user.wait_until_idle()
-    assert replay.outcome.text().startswith("Side B: won by neither")
+    assert replay.outcome.text().startswith("Side B: won, payoff 200")
     assert [user.cells(replay.moves, title) for title in ("Side", "Rule", "Action")] == moves
 
 
@@ -85,6 +88,7 @@ def test_the_editors_plan_plays_and_learns_against_a_chosen_plan(user, duel):
     opponent.activated.emit(opponent.currentIndex())
     user.wait_until_idle()
     assert user.bench.examiner.fresh_trial().score.win_rate == 0
+    user.choose(user.bar.learner, "saga")
     user.fill(user.bar.length, "50")
     user.press("Run")
     user.wait(lambda: user.run and user.run.status.finished)
