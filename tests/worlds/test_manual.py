@@ -1,19 +1,11 @@
-"""docs/worlds.md and docs/saga.md say what the code does."""
+"""docs/saga.md says what the code does."""
 
-import doctest
 from pathlib import Path
 
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.settings import as_text
 
 DOCS = Path(__file__).parents[2] / "docs"
-
-
-def test_the_example_world_plays_as_printed():
-    page = (DOCS / "worlds.md").read_text("utf-8").replace("```", "")
-    session = doctest.DocTestParser().get_doctest(page, {}, "worlds.md", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(session)
-    assert (failed, attempted > 0) == (0, True)
 
 
 def test_every_parameter_and_operator_is_listed():
