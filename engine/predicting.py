@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import UserString
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain, count
@@ -19,7 +18,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.sources import Options, Source, mentions_in, opened, plan_for
-from saga.engine.spreadsheets import unguarded, write_csv
+from saga.engine.spreadsheets import Numeral, unguarded, write_csv
 from saga.engine.worlds.tables.sheet import Sheet
 from saga.engine.worlds.tables.world import Table, Unlabelled
 
@@ -27,9 +26,8 @@ from saga.engine.worlds.tables.world import Table, Unlabelled
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)*([eE][-+]?\d+)?")
 
 
-def _cell(text: str) -> str | UserString:
-    """`write_csv` guards only a str."""
-    return UserString(text) if _PLAIN_NUMBER.fullmatch(text) else text
+def _cell(text: str) -> str:
+    return Numeral(text) if _PLAIN_NUMBER.fullmatch(text) else text
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from saga.engine.worlds import Trust, Untrusted, make_world, named_world, parts,
 from saga.engine.worlds.user_world import WorldClass, name_of_class
 from saga.engine.worlds.world import World
 from saga.grammar import parse
+from saga.grammar.parser import collector_paused
 
 Source = Plan | PlanFile | Run | str | Path  # a plan, a run's best, or the path of either
 BUILT_IN, LEARNER = "built-in", "learner"  # opponents: the world's own, and one that learns too
@@ -185,6 +186,7 @@ def plan_for(source: Plan | PlanFile, world: World) -> Plan:
     return source.read(world)[0]
 
 
+@collector_paused()
 def read_plans(
     sources: Sequence[Source], world: Where | None, options: Options, trust: Trust = False
 ) -> tuple[list[Plan], World]:

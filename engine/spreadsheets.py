@@ -12,6 +12,12 @@ _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _RECENT_CELLS, _ROWS_AT_ONCE = 1 << 14, 1000
 
 
+class Numeral(str):
+    """A number as somebody spelled it, which a spreadsheet should read as one."""
+
+    __slots__ = ()
+
+
 def write_csv(rows: Iterable[Sequence[object]], out: TextIO) -> None:
     """Write rows. An apostrophe goes before any text that a spreadsheet would not keep as text."""
     # Not csv.writer: a history repeats its long cells, and that would scan each one every time.
@@ -25,11 +31,11 @@ def _spelled(cell: object) -> str:
     if type(cell) in (int, float):
         return str(cell)
     text = "" if cell is None else str(cell)
-    if isinstance(cell, str) and _MISREAD.match(text):
+    if isinstance(cell, str) and not isinstance(cell, Numeral) and _MISREAD.match(text):
         text = f"'{text}"
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def unguarded(cell: str) -> str:
     """Take off the apostrophe that `write_csv` put on."""
-    return cell.removeprefix("'") if _MISREAD.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and _MISREAD.match(cell) else cell
