@@ -8,6 +8,7 @@ import doctest
 import re
 import runpy
 import shlex
+import shutil
 import sys
 import tomllib
 from importlib.resources import files
@@ -32,7 +33,7 @@ COMMAND = re.compile(r"^(?:\$ |.*&& )?(?:\.venv/bin/)?saga(?: (.*))?$", re.MULTI
 FILE = r"[\w./-]+\.(?:rules|saga|csv|json|py|toml|txt)\b"
 
 TOO_LONG = {"demo", "sweep", "rerun", "tune", "reproduce", "--seeds"}
-EPISODES = 300  # for a run that is given no length
+EPISODES, PYTHON_EPISODES = 20_000, 300  # for a run that is given no length
 
 
 def _seed(name):
@@ -40,7 +41,7 @@ def _seed(name):
 
 
 def _run(name):
-    learn("clp1", learner="saga", episodes=EPISODES, out=name)
+    learn("clp1", learner="saga", episodes=300, out=name)
 
 
 def _table(name):
@@ -79,6 +80,8 @@ def supply(text):
     """Make the files that a text reads, and say whether they are all there."""
     written = re.findall(rf'(?:-o |--out |out="|new-world )({FILE})', text)
     read = set(re.findall(FILE, text)) - set(written)
+    if any(name.startswith("resources/") for name in read):
+        shutil.copytree(ROOT / "resources", "resources", dirs_exist_ok=True)
     for name in read & SUPPLIES.keys():
         if not Path(name).exists():
             SUPPLIES[name](name)
@@ -141,7 +144,7 @@ def test_examples_run_and_print_what_the_page_says(page, capsys):
         elif block.language == "python":
             supply(block.text)
             Path(f"example_{number}.py").write_text(block.text, "utf-8")
-            runpy.run_path(f"example_{number}.py")
+            names = runpy.run_path(f"example_{number}.py", names)
         else:
             for words, printed in commands(block):
                 carry_out(words, printed if block.language == "console" else None, capsys)
@@ -151,9 +154,9 @@ def carry_out(words, printed, capsys):
     line = " ".join(words)
     if not words or words[0] not in COMMANDS or TOO_LONG & set(words) or not supply(line):
         return
-    # A table is soon learned, and a plan from part of one may have no rules.
-    if words[0] == "run" and printed is None and not re.search("--episodes|table:", line):
-        words = [*words, "--episodes", str(EPISODES)]
+    if words[0] == "run" and printed is None and "--episodes" not in words:
+        episodes = PYTHON_EPISODES if re.search(r"gym:|\.py", line) else EPISODES
+        words = [*words, "--episodes", str(episodes)]
     capsys.readouterr()
     code = main(words)
     out, err = capsys.readouterr()
