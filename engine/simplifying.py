@@ -60,7 +60,7 @@ def _read_champion(game: Game, original: Plan, schema: Schema) -> Plan:
         rules = [
             rule if rule.locked else replace(rule, strength=DEFAULT_STRENGTH) for rule in rules
         ]
-        original = replace(original, select="first", seen={})
+        original = replace(original, select="first", resolve="highest", seen={})
     return replace(original, rules=tuple(rules))
 
 

@@ -103,7 +103,7 @@ def test_booleans_are_bits_so_four_messages_answer_the_multiplexer():
     plan, _ = read_plan(f"world mux-6\nselect first bits=6 interface=messages\n{rules}IF THEN")
     assert evaluate(plan, episodes=200).win_rate == 1
     assert evaluate(replace(plan, rules=plan.rules[1:]), episodes=200).win_rate < 1
-    with pytest.raises(UsageError, match="cycles=1, interface=tuples"):
+    with pytest.raises(UsageError, match="cycles=1 and interface=tuples"):
         simplify(plan, episodes=1)
 
 

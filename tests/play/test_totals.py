@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from saga.engine import export_plan, read_plan
+from saga.engine import evaluate, export_plan, learn, read_plan, simplify
 from saga.engine.analysis.why import why
 from saga.engine.export.ranking import bids_of
 from saga.engine.play.tracing import replay
@@ -73,3 +73,21 @@ def test_play_and_the_python_export_equal_the_reference():
             for seen in world.observations
         ]
         assert exported == expected, seed
+
+
+def test_saga_plus_and_simplify_start_from_a_plan_that_wins_only_by_its_totals(tmp_path):
+    plan, _ = read_plan("""world mux-6
+    select bid resolve=total specificity=tested
+    IF (a0, FALSE) THEN (answer, FALSE) [strength=15]
+    IF (a0, TRUE) THEN (answer, FALSE) [strength=15]
+    IF (a0, FALSE) (a1, FALSE) (d0, TRUE) THEN (answer, TRUE) [strength=9]
+    IF (a0, FALSE) (a1, TRUE) (d1, TRUE) THEN (answer, TRUE) [strength=9]
+    IF (a0, TRUE) (a1, FALSE) (d2, TRUE) THEN (answer, TRUE) [strength=9]
+    IF (a0, TRUE) (a1, TRUE) (d3, TRUE) THEN (answer, TRUE) [strength=9]
+    IF (a1, FALSE) THEN (answer, TRUE) [strength=9]
+    IF (a1, TRUE) THEN (answer, TRUE) [strength=9]
+    """)
+    assert evaluate(plan).win_rate == 1 > evaluate(replace(plan, resolve="highest")).win_rate
+    assert simplify(plan).after.win_rate == 1
+    run = learn("mux-6", seeds=[plan], out=tmp_path / "run.saga", traced=False)
+    assert evaluate(read_plan(export_plan(run.best_plan(), run.schema))[0]).win_rate == 1

@@ -62,10 +62,10 @@ def new_court(
     world: World, seeds: Sequence[Plan], max_rules: int, seed: int, own_rooms: Sequence[int]
 ) -> tuple[Nursery, Record]:
     """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
-    if any(each.cycles > 1 or each.wired or each.votes for each in seeds):
+    if any(each.cycles > 1 or each.wired for each in seeds):
         raise UsageError(
-            "saga-plus and simplifying work on plans with cycles=1, interface=tuples and "
-            "resolve=highest. The learners saga, scs1, scs-ea, cs and tcs can start from this one."
+            "saga-plus and simplifying work on plans with cycles=1 and interface=tuples. The "
+            "learners saga, scs1, scs-ea, cs and tcs can start from this one."
         )
     room, usual = room_for(max_rules, seeds), 1 + max((len(p.rules) for p in seeds), default=0)
     if usual > max_rules:  # a seed alone fills a plan
