@@ -23,7 +23,7 @@ from saga.engine.settings import Value
 from saga.engine.sides import SIDE, A, B, other_side
 from saga.engine.worlds import Trust, Untrusted, make_world, named_world, parts, same_world
 from saga.engine.worlds.user_world import WorldClass, name_of_class
-from saga.engine.worlds.world import World
+from saga.engine.worlds.world import CODING, World
 from saga.grammar import parse
 from saga.grammar.parser import collector_paused
 
@@ -81,7 +81,23 @@ def facing(world: World, opponent: Source | None) -> World:
     if isinstance(opponent, str) and not (Path(opponent).suffix or Path(opponent).exists()):
         names = ", ".join([BUILT_IN, *built_in_opponents(world)])
         raise UsageError(f'There is no opponent "{opponent}". Give a rule file, or: {names}.')
-    return world.against(plan_for(opened(opponent, other_side(world.side)), world))
+    plan = opened(opponent, other_side(world.side))
+    try:
+        return world.against(plan_for(plan, world))
+    except (RuleErrors, UsageError):
+        _check_coding(plan, world)
+        raise
+
+
+def _check_coding(opponent: Plan | PlanFile, world: World) -> None:
+    """A learner may have chosen the coding, and then every tuple of the opponent is wrong."""
+    name, stated = _stated(opponent)
+    written = {fold(key): value for key, value in stated.items()}.get(CODING.name, CODING.default)
+    if name and (played := world.options.get(CODING.name, written)) != written:
+        raise UsageError(
+            f"The opponent is written for coding={written}, but {world.title} is played here with "
+            f"coding={played}, which both sides share. Give an opponent written for that."
+        ) from None
 
 
 def built_in_opponents(world: World) -> tuple[str, ...]:

@@ -89,3 +89,9 @@ def test_the_checker_finds_the_mistakes_of_two_players(saga, old, new, message):
 def test_simplifying_warns_that_it_knew_only_one_opponent(saga, duel):
     done = saga("simplify ambush.rules --episodes 5")
     assert ("shoot" in done.out, "against one opponent" in done.err) == (False, True)
+
+
+def test_an_opponent_in_the_other_coding_is_one_message(saga):
+    Path("rush.rules").write_text(f"world tanks-duel\n{RUSH}")
+    code, _, err = saga("run tanks-duel --learner scs-ea --opponent rush.rules")
+    assert (code, err.count("\n"), "written for coding=symbols" in err) == (2, 1, True)
