@@ -1,18 +1,22 @@
 """Files that ship with the program."""
 
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 EXAMPLE_WORLDS = ("tram", "greenhouse", "patrol", "nim")
 
 
+def example_files() -> dict[str, Traversable]:
+    """Give the example plans and tables, by their names without the suffix."""
+    paths = files(__name__).joinpath("examples").iterdir()
+    by_name = {path.name.rpartition(".")[0]: path for path in paths}
+    return {name: by_name[name] for name in sorted(by_name) if name}
+
+
 def examples() -> dict[str, str]:
-    """Give the text of each example rule file, by its name without `.rules`."""
-    paths = {path.name: path for path in files(__name__).joinpath("examples").iterdir()}
-    return {
-        name.removesuffix(".rules"): paths[name].read_text(encoding="utf-8")
-        for name in sorted(paths, key=lambda name: name.removesuffix(".rules"))
-        if name.endswith(".rules")
-    }
+    """Give the text of each example rule file."""
+    shipped = example_files().items()
+    return {name: path.read_text("utf-8") for name, path in shipped if path.name.endswith(".rules")}
 
 
 def example_world(name: str) -> tuple[str, str]:

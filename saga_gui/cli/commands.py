@@ -18,6 +18,7 @@ COMMANDS = {
     "demo": "demo:DEMO",
     "worlds": "catalogue:WORLDS_COMMAND",
     "learners": "catalogue:LEARNERS_COMMAND",
+    "examples": "examples:EXAMPLES",
     "new-world": "new_world:NEW_WORLD",
     "check": "editing:CHECK",
     "fmt": "editing:FMT",

@@ -69,7 +69,7 @@ def _start_scs1(
     if not any(each.rules for each in seeds):
         raise UsageError(
             "scs1 learns the strengths of rules that you give it, and makes none. Give it a seed, "
-            "such as the example ttp1-subsuming, or choose scs-ea."
+            "such as the one that `saga examples ttp1-subsuming` writes, or choose scs-ea."
         )
     return start(world, only_seed("scs1", seeds), {**values, "max_rules": 0, "trial_gap": 0}, seed)
 
