@@ -80,9 +80,12 @@ def ledger_in(folder: Path) -> Iterator[Ledger]:
 
 @contextmanager
 def workers_at(
-    jobs: int | None = None, scheduler: str | None = None, executor: Executor | None = None
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+    timeout: float | None = None,
 ) -> Iterator[Workers]:
-    with closing(open_pool(jobs, scheduler, executor)) as pool:
+    with closing(open_pool(jobs, scheduler, executor, timeout)) as pool:
         yield Workers(pool)
 
 

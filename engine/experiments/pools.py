@@ -1,12 +1,15 @@
 """Where jobs are done: processes of our own, a Dask cluster, or any executor."""
 
+import math
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from saga.engine.errors import SagaError, UsageError
@@ -14,14 +17,19 @@ from saga.engine.errors import SagaError, UsageError
 MOST_JOBS = 10_000
 MOST_PROCESSES = 61 if sys.platform == "win32" else 512  # Python's own limit on Windows
 CONNECT_SECONDS = 10
+COMPILE_SECONDS = 600  # which a job that compiles may take beyond its timeout
+WATCH_SECONDS = 0.2
 
-_parent: Connection | None = None  # in one of our processes
+# In one of our processes:
+_parent: Connection | None = None
+_deadline = math.inf
 
 
 class Pool:
     """An executor that does `width` jobs at once, and belongs to the caller."""
 
     deaths: tuple[type[Exception], ...] = ()  # what a job raises when a worker has died
+    timeout = math.inf  # seconds, after which a job's worker ends itself
 
     def __init__(self, executor: Executor, width: int) -> None:
         self.executor, self.width = executor, width
@@ -42,8 +50,8 @@ class Processes(Pool):
 
     deaths = (BrokenExecutor,)
 
-    def __init__(self, width: int) -> None:
-        self.width = width
+    def __init__(self, width: int, timeout: float) -> None:
+        self.width, self.timeout = width, timeout
         self._start()
 
     def _start(self) -> None:
@@ -77,13 +85,27 @@ def _serve(parent: Connection) -> None:
 
     def follow() -> None:
         with suppress(EOFError, OSError):
-            parent.recv_bytes()
+            while not parent.poll(WATCH_SECONDS) and time.monotonic() < _deadline:
+                pass
         os._exit(0)
 
     threading.Thread(target=follow, daemon=True).start()
 
 
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """End this worker if a job takes longer. Nothing less would stop a world that hangs."""
+    global _deadline
+    _deadline = time.monotonic() + seconds
+    try:
+        yield
+    finally:
+        _deadline = math.inf
+
+
 def tell_of_compiling() -> None:
+    global _deadline
+    _deadline += COMPILE_SECONDS
     if _parent:
         _parent.send_bytes(b"compiling")
 
@@ -118,15 +140,21 @@ class Cluster(Pool):
         self._client.close()
 
 
-def open_pool(jobs: int | None, scheduler: str | None, executor: Executor | None) -> Pool:
+def open_pool(
+    jobs: int | None, scheduler: str | None, executor: Executor | None, timeout: float | None
+) -> Pool:
     """By default there is a process for each core that we may use."""
     most = MOST_JOBS if scheduler or executor else MOST_PROCESSES
     if jobs is not None and not 1 <= jobs <= most:
         raise UsageError(f"jobs must be from 1 to {most:,}, not {jobs}.")
+    if timeout is not None and not timeout > 0:
+        raise UsageError(f"timeout must be a number of seconds above 0, not {timeout:g}.")
+    if timeout and (scheduler or executor):
+        raise UsageError("A timeout ends a worker's process, so it is only for this machine's own.")
     if scheduler:
         return Cluster(scheduler, jobs)
     width = jobs or min(_cores(), most)
-    return Pool(executor, width) if executor else Processes(width)
+    return Pool(executor, width) if executor else Processes(width, timeout or math.inf)
 
 
 def _cores() -> int:

@@ -43,6 +43,7 @@ def reproduce(
     jobs: int | None = None,
     scheduler: str | None = None,
     executor: Executor | None = None,
+    timeout: float | None = None,
     force: bool = False,
     watcher: SweepWatcher | None = None,
 ) -> list[Reproduction]:
@@ -61,7 +62,7 @@ def reproduce(
                 batches[job.fingerprint] = Batch(job, seeds)
         planned.append((each, cells))
     with (
-        workers_at(jobs, scheduler, executor) as workers,
+        workers_at(jobs, scheduler, executor, timeout) as workers,
         claimed(folder, (REPORT, SUMMARY), force, "reproduce"),
     ):
         with ledger_in(folder) as ledger:

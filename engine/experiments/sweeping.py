@@ -64,14 +64,16 @@ class Sweep:
         jobs: int | None = None,
         scheduler: str | None = None,
         executor: Executor | None = None,
+        timeout: float | None = None,
         force: bool = False,
         watcher: SweepWatcher | None = None,
     ) -> Results:
         """Make the runs that the folder `out` lacks, and write its report and its table.
 
         They go to `jobs` new processes, to the Dask `scheduler` at an address, or to `executor`.
+        In those new processes, a run fails if it takes over `timeout` seconds.
         """
-        with workers_at(jobs, scheduler, executor) as workers:
+        with workers_at(jobs, scheduler, executor, timeout) as workers:
             return self.run_on(workers, Path(out), force, watcher or SweepWatcher())
 
     def run_on(self, workers: Workers, folder: Path, force: bool, watcher: SweepWatcher) -> Results:
@@ -82,6 +84,7 @@ class Sweep:
                     f"{folder} holds a sweep with other settings, seeds or files, or from another "
                     "version. Choose another folder, or replace it by --force."
                 )
+            self._check_numbers(folder)
             with ledger_in(folder) as ledger:
                 ledger.set_design(self._design())
                 do_batches(batches, folder, ledger, workers, watcher)
@@ -96,6 +99,17 @@ class Sweep:
         earlier = Results(folder)
         kept = {cell.job for cell in earlier.cells} <= {job.fingerprint for job in self.jobs}
         return kept and earlier.seeds[0] in self.seeds and earlier.seeds[-1] in self.seeds
+
+    def _check_numbers(self, folder: Path) -> None:
+        """Run files are named by cell number, so another cell's would overwrite them."""
+        earlier = Results(folder).cells if design_in(folder) else []
+        for number, (cell, job) in enumerate(zip(earlier, self.jobs, strict=False), 1):
+            if cell.description.get("keeps_file") and cell.job != job.fingerprint:
+                raise UsageError(
+                    f"{folder} keeps the run files of {cell.name} as cell {number}, which it would "
+                    "no longer be. Add values only at the end of the first key, or choose another "
+                    "folder."
+                )
 
     def _design(self) -> dict[str, Any]:
         cells = [
@@ -155,6 +169,11 @@ def checked_sweep(
     every = (*measures, side_b, events, seed_strengths)
     jobs = [Runs(**each.settings, measures=every, keep=keep_runs).checked() for each in variants]
     check_distinct(variants, jobs)
+    is_idle = {
+        "wins": not any(job.setup.has_wins for job in jobs),
+        "episodes": any(job.goal.goal_seconds for job in jobs),  # the slower would seem the better
+    }
+    compared = [figure for figure in compared if not is_idle.get(figure)] or compared
     title = title or f"A sweep of {Path(jobs[0].setup.world).name}"
     return Sweep(title, variants, jobs, seeds, list(dict.fromkeys(compared)))
 
@@ -189,7 +208,7 @@ def sweep(world: Where, *, out: str | Path, **arguments: Any) -> Results:
 
 
 def taken_for_running(arguments: dict[str, Any]) -> dict[str, Any]:
-    names = "jobs", "scheduler", "executor", "force", "watcher"
+    names = "jobs", "scheduler", "executor", "timeout", "force", "watcher"
     return {name: arguments.pop(name) for name in names if name in arguments}
 
 

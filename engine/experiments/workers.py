@@ -1,5 +1,6 @@
 """Handing jobs to a pool, a few at a time, so that neither a failure nor a death loses others."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -7,13 +8,14 @@ from typing import NamedTuple, TypeAlias
 
 from saga.engine.errors import SagaError
 from saga.engine.experiments.jobs import Figures, FilesWanted, Job
-from saga.engine.experiments.pools import Pool, tell_of_compiling
+from saga.engine.experiments.pools import Pool, tell_of_compiling, time_limit
 from saga.engine.jit import announcing
 from saga.engine.versions import engine_version
 from saga.engine.worlds.user_code import world_folders
 
 TICK_SECONDS = 0.2
 DIED = "Its process died, and again when it ran alone. It may have crashed, or run out of memory."
+TOO_SLOW = "Twice it took over the timeout of {:g} s, or its process died. Its world may hang."
 
 Reply: TypeAlias = tuple[Figures, str | None] | None  # None asks for the job with its files
 
@@ -31,14 +33,14 @@ class Outcome(NamedTuple):
     error: str | None = None
 
 
-def attempt(job: Job, seed: int, version: str, folders: Sequence[str]) -> Reply:
+def attempt(job: Job, seed: int, version: str, folders: Sequence[str], timeout: float) -> Reply:
     """Do a job in a worker. Its failure comes back as text, which any parent can unpickle."""
     if version != engine_version():
         raise SagaError("A worker has another version of SAGA Workbench. Install this one there.")
     # A spawned process inherits sys.path, where one world's modules could hide another's.
     world_folders.extend({*folders} - {*world_folders})
     try:
-        with announcing(tell_of_compiling):
+        with time_limit(timeout), announcing(tell_of_compiling):
             return job(seed), None
     except FilesWanted:
         return None
@@ -46,10 +48,6 @@ def attempt(job: Job, seed: int, version: str, folders: Sequence[str]) -> Reply:
         return {}, str(error)
     except (Exception, SystemExit) as error:
         return {}, f"{type(error).__name__}: {error}"
-
-
-def _surroundings() -> tuple[str, tuple[str, ...]]:
-    return engine_version(), tuple(world_folders)
 
 
 class Workers:
@@ -64,6 +62,7 @@ class Workers:
         self._suspects: deque[Task] = deque()
         self._running: dict[Future[Reply], Task] = {}
         self._alone = self._hurt = False
+        self._death = DIED if pool.timeout == math.inf else TOO_SLOW.format(pool.timeout)
 
     @property
     def pending(self) -> int:
@@ -105,7 +104,7 @@ class Workers:
             except self.pool.deaths:
                 self._hurt = True
                 if self._alone:
-                    outcomes.append(Outcome(task.job, task.seed, {}, DIED))
+                    outcomes.append(Outcome(task.job, task.seed, {}, self._death))
                 else:
                     self._suspects.append(task)
         return outcomes
@@ -117,11 +116,12 @@ class Workers:
             self.pool.recover()
         self._hurt, self._alone = False, bool(self._suspects)
         queue = self._suspects or self._waiting
+        terms = engine_version(), tuple(world_folders), self.pool.timeout
         for _ in range(1 if self._alone else len(queue)):
             task = queue[0]
             job = task.job if task.with_files else task.job.without_files()
             try:
-                future = self.pool.executor.submit(attempt, job, task.seed, *_surroundings())
+                future = self.pool.executor.submit(attempt, job, task.seed, *terms)
             except self.pool.deaths:
                 self._hurt = True
                 return

@@ -1,5 +1,6 @@
 """What `sweep`, `tune` and `reproduce` share: their flags, and following them from a terminal."""
 
+import logging
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine.counting import counted
+from saga.engine.errors import UsageError
 from saga.engine.experiments.batches import Progress, SweepWatcher
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga.engine.play.frozen import DEFAULT_EPISODES
@@ -36,15 +38,26 @@ def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786"
     )
+    parser.add_argument(
+        "--timeout", type=float, metavar="S", help="fail a run that takes longer, as if it hangs"
+    )
 
 
 def working(given: Namespace) -> dict[str, Any]:
     """Turn the flags of `add_folder` and `add_workers` into arguments."""
-    return {name: getattr(given, name) for name in ("out", "force", "jobs", "scheduler")}
+    names = "out", "force", "jobs", "scheduler", "timeout"
+    return {name: getattr(given, name) for name in names}
 
 
-def varied(given: Namespace) -> dict[str, list[str]]:
-    return {key: [value for other, value in given.vary if other == key] for key, _ in given.vary}
+@contextmanager
+def varied(given: Namespace) -> Iterator[dict[str, list[str]]]:
+    """Give the values of each key. If one with a comma is refused, it was meant as a list."""
+    try:
+        yield {key: [value for other, value in given.vary if other == key] for key, _ in given.vary}
+    except UsageError as error:
+        if not any("," in value and f'"{value}"' in str(error) for _, value in given.vary):
+            raise
+        raise UsageError(f"{error} Give each value a --vary of its own.") from None
 
 
 def add_repeats(parser: ArgumentParser, meaning: str) -> None:
@@ -99,6 +112,8 @@ class TerminalSweepWatcher(SweepWatcher):
 
 @contextmanager
 def watching() -> Iterator[TerminalSweepWatcher]:
+    # Dask logs a lost scheduler with a traceback, and we say it ourselves. It resets any level.
+    logging.getLogger("distributed.client").disabled = True
     with closing(Bar()) as bar:
         watcher = TerminalSweepWatcher(bar)
         with on_interrupt(watcher.interrupt), prints_aside():

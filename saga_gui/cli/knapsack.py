@@ -69,9 +69,14 @@ def _knapsack(given: Namespace) -> int:
         raise UsageError("--history prints single trials as CSV, so leave out --json and --out.")
     if given.out:
         repeats = DEFAULT_REPEATS if given.seeds is None else given.seeds
-        how = {"vary": varied(given), "repeats": repeats, "seed": given.seed}
-        return run_sweep(plan_comparison(problems, dict(given.parameters), **how), given)
-    if given.vary or given.scheduler or given.force or (given.seeds, given.jobs) != (None, None):
+        with varied(given) as vary:
+            how = {"vary": vary, "repeats": repeats, "seed": given.seed}
+            return run_sweep(plan_comparison(problems, dict(given.parameters), **how), given)
+    if (
+        given.vary
+        or given.force
+        or {given.seeds, given.jobs, given.scheduler, given.timeout} != {None}
+    ):
         raise UsageError("Trials on many seeds write a report. Name its folder with --out.")
     solved = list(_solved(problems, given))
     if given.history:

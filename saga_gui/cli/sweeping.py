@@ -47,8 +47,8 @@ def _sweep_arguments(parser: ArgumentParser) -> None:
         parser,
         "--vary",
         "vary",
-        "one value to try of a parameter, an option, world, learner, episodes, seconds, or from "
-        "(a plan, none, or seed for those of --from). Give each value a --vary of its own",
+        "one value to try of a parameter, an option, world, learner, opponent, episodes, seconds, "
+        "or from (a plan, none, or seed for those of --from). Give each value a --vary of its own",
     )
     questions = "; ".join(f"{name}: {title}" for name, (title, _) in QUESTIONS.items())
     parser.add_argument("--ask", metavar="QUESTION", help=f"a ready-made sweep ({questions})")
@@ -67,10 +67,10 @@ def _sweep_arguments(parser: ArgumentParser) -> None:
 
 
 def _sweep(given: Namespace) -> int:
-    with prints_aside():
+    with prints_aside(), varied(given) as vary:
         planned = plan_sweep(
             **run_settings(given),
-            vary=varied(given),
+            vary=vary,
             ask=given.ask,
             repeats=given.repeats,
             seed=given.seed,
@@ -98,11 +98,11 @@ def run_sweep(planned: Sweep, given: Namespace) -> int:
 
 
 def _print_results(results: Results, sentences: list[str]) -> None:
-    narrowed = results.compared != list(YARDSTICKS)
+    fits = len(results.compared) <= len(_SHOWN)
     figures = [
         figure
-        for figure in (results.compared if narrowed else _SHOWN)
-        if any(len(cell.values(figure)) for cell in results.cells)
+        for figure in results.compared
+        if (fits or figure in _SHOWN) and any(len(cell.values(figure)) for cell in results.cells)
     ]
     rows = [["", "Medians (95% intervals)", *map(title_of, figures), ""]]
     for number, cell in enumerate(results.cells, 1):

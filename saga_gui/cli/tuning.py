@@ -53,12 +53,12 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _tune(given: Namespace) -> int:
-    with watching() as watcher:
+    with watching() as watcher, varied(given) as vary:
         found = tune(
             **run_settings(given),
             **working(given),
             over=given.over,
-            vary=varied(given),
+            vary=vary,
             goal=given.goal,
             evaluations=given.evaluations,
             population=given.population,
@@ -89,8 +89,16 @@ def _tune(given: Namespace) -> int:
         ]
     )
     print(f"\nReport:  {found.folder / REPORT}")
-    print(f"Use it:  saga run {typed(given.world)} --settings {typed(settings)}")
+    print(f"Use it:  saga run {_task(given)} --settings {typed(settings)}")
     return watcher.exit_code
+
+
+def _task(given: Namespace) -> str:
+    """Spell what the settings were tuned for, which their file does not hold."""
+    flags = [("-w", f"{key}={value}") for key, value in given.options]
+    flags += [("--from", seed) for seed in given.seeds]
+    flags += [(f"--{name}", getattr(given, name)) for name in ("opponent", "episodes", "seconds")]
+    return " ".join([typed(given.world), *(f"{f} {typed(str(v))}" for f, v in flags if v)])
 
 
 TUNE = Command(

@@ -142,6 +142,22 @@ def test_a_run_stopped_by_the_clock_opens_at_the_same_length_and_kept_runs_are_w
     assert differences(open_run(cell, 1), Run("s/cell1-seed1-run.saga")) == []
 
 
+def test_a_sweep_grows_only_so_that_no_kept_run_is_overwritten(here):
+    plan = {"learner": "saga", "episodes": 20, "repeats": 1, "keep_runs": True, "out": "s", **here}
+    sweep("clp1", vary={"p_na": [0.5]}, **plan)
+    with pytest.raises(UsageError, match=r"run files of p_na=0\.5 as cell 1"):
+        sweep("clp1", vary={"p_na": [0.1, 0.5]}, **plan)
+    sweep("clp1", vary={"p_na": [0.5, 0.1]}, **plan)
+    kept = [Run(f"s/cell{cell}-seed1-run.saga").setup.parameters["p_na"] for cell in (1, 2)]
+    assert kept == [0.5, 0.1]
+
+
+def test_figures_that_would_mislead_are_not_compared():
+    assert {"episodes", "wins"} <= {*plan_sweep("clp1", **SHORT).compared}
+    assert "wins" not in plan_sweep("hawk-dove", learner="hdcs").compared
+    assert "episodes" not in plan_sweep("clp1", seconds=1).compared
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()

@@ -14,22 +14,30 @@ from saga.engine import FileError, UsageError, make_world
 from saga.engine.experiments import Results, plan_sweep, sweep
 from saga.engine.experiments.batches import workers_at
 from saga.engine.experiments.jobs import Call
-from saga.engine.experiments.workers import DIED
-from support.experiments import Counter, dying_on, table_in, write_coin
+from saga.engine.experiments.workers import DIED, TOO_SLOW
+from support.experiments import Counter, dying_on, hanging_on, table_in, write_coin
 
 SWEEP = {"learner": "saga", "episodes": 400, "vary": {"p_na": [0.1, 0.5]}, "repeats": 10}
 FLAGS = ["--learner=saga", "--episodes=400", "--vary=p_na=0.1", "--vary=p_na=0.5"]
 
 
-def test_only_the_run_that_kills_its_process_fails():
+@pytest.mark.parametrize(
+    ("job", "timeout", "why"), [(dying_on, None, DIED), (hanging_on, 1, TOO_SLOW.format(1))]
+)
+def test_only_the_run_that_kills_its_process_or_hangs_fails(job, timeout, why):
     outcomes = []
-    with workers_at(jobs=2) as workers:
+    with workers_at(jobs=2, timeout=timeout) as workers:
         for seed in range(5):
-            workers.add(Call(dying_on, 1), seed)
+            workers.add(Call(job, 1), seed)
         while workers.pending:
             outcomes += workers.collect()
     found = {seed: error or figures["value"] for _, seed, figures, error in outcomes}
-    assert (len(outcomes), found) == (5, {0: 0, 1: DIED, 2: 2, 3: 3, 4: 4})
+    assert (len(outcomes), found) == (5, {0: 0, 1: why, 2: 2, 3: 3, 4: 4})
+
+
+def test_a_timeout_never_ends_a_process_that_is_not_ours(here):
+    with pytest.raises(UsageError, match="only for this machine's own"):
+        sweep("clp1", out="s", timeout=1, **SWEEP, **here)
 
 
 def _done(folder):
@@ -77,6 +85,20 @@ def test_dask_gives_the_same_results_without_our_disk_though_a_worker_is_killed(
 
         plan.run("cluster", scheduler=cluster.scheduler_address, watcher=Killer())
     assert (victims, table_in("cluster")) == ([], table_in("local"))
+
+
+def test_a_lost_scheduler_is_one_message():
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        address = f"--scheduler={cluster.scheduler_address}"
+        with started("sweep", "clp1", *FLAGS, "--out=s", "--jobs=1", address) as process:
+            while not cluster.scheduler.tasks:
+                assert process.poll() is None, process.stderr.read()
+                time.sleep(0.05)
+            cluster.close()
+            _, *said = process.communicate(timeout=PATIENCE)[1].splitlines()
+    assert (process.returncode, [line[:21] for line in said]) == (1, ["The workers were lost"])
 
 
 def test_without_dask_the_message_says_how_to_install_it(monkeypatch):

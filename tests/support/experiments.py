@@ -2,6 +2,7 @@
 
 import csv
 import os
+import time
 from pathlib import Path
 
 import numpy as np
@@ -70,6 +71,12 @@ def failing_on(bad, seed):
 
 def dying_on(bad, seed):
     return {"value": seed if seed != bad else os._exit(9)}
+
+
+def hanging_on(bad, seed):
+    while seed == bad:
+        time.sleep(1)
+    return {"value": seed}
 
 
 class Counter(SweepWatcher):

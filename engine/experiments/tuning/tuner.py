@@ -65,13 +65,14 @@ class Tuner:
         jobs: int | None = None,
         scheduler: str | None = None,
         executor: Executor | None = None,
+        timeout: float | None = None,
         force: bool = False,
         watcher: SweepWatcher | None = None,
     ) -> Tuning | None:
         """Tune into a folder, as a sweep runs into one. It gives None if it is stopped."""
         folder, count = Path(out), _Count(watcher or SweepWatcher(), self.runs)
         with (
-            workers_at(jobs, scheduler, executor) as workers,
+            workers_at(jobs, scheduler, executor, timeout) as workers,
             claimed(folder, (REPORT, SETTINGS, SEARCH, CONFIRMATION), force, "tune"),
         ):
             try:
@@ -162,6 +163,8 @@ def _check(goal: str, setup: Setup, eval_episodes: int | None, size: int, evalua
         raise UsageError(f'There is no goal "{goal}". {suggestion(goal, YARDSTICKS)}')
     if "win" in goal and not setup.has_wins:
         raise UsageError(f"{Path(setup.world).name} cannot be won, so choose another goal.")
+    if goal.startswith("frozen") and find_learner(setup.learner).plays_a_mix:
+        raise UsageError(f"{setup.learner} is judged on-line, so choose the goal online_payoff.")
     if goal.startswith("frozen") and eval_episodes == 0:
         raise UsageError(f"The goal {goal} needs a frozen score of at least one episode.")
     if not 2 <= size <= MOST_POPULATION:
