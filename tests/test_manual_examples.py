@@ -8,7 +8,6 @@ import doctest
 import re
 import runpy
 import shlex
-import shutil
 import sys
 import tomllib
 from importlib.resources import files
@@ -80,8 +79,6 @@ def supply(text):
     """Make the files that a text reads, and say whether they are all there."""
     written = re.findall(rf'(?:-o |--out |out="|new-world )({FILE})', text)
     read = set(re.findall(FILE, text)) - set(written)
-    if any(name.startswith("resources/") for name in read):
-        shutil.copytree(ROOT / "resources", "resources", dirs_exist_ok=True)
     for name in read & SUPPLIES.keys():
         if not Path(name).exists():
             SUPPLIES[name](name)
