@@ -41,7 +41,7 @@ class Fitter:
             rules = self._improved(rules, weights)
             shares = np.zeros(model.regret.shape)
             for rule in reversed(rules):
-                shares[rule.acts] = np.arange(shares.shape[1]) == rule.choice
+                shares[rule.acts] = np.arange(model.regret.shape[1]) == rule.choice
             visits = model.visits(shares)
             loss = (visits * self._regrets(rules)[0]).sum()
             tried.append((loss + self._price * len(rules), rules))
