@@ -86,15 +86,6 @@ def seed_strengths(run: Run, world: World) -> Figures:
 
     The curves are named `strength of NAME`.
     """
-    return {STRENGTH + name: curve for name, curve in _strength_curves(run).items()}
-
-
-def final_strengths(run: Run, world: World) -> Figures:
-    """Give the ends of those curves, named `final strength of NAME`."""
-    return {f"final {STRENGTH}{name}": c.y[-1] for name, c in _strength_curves(run).items()}
-
-
-def _strength_curves(run: Run) -> dict[str, Curve]:
     count, ends = min(len(run.seed_rules), MOST_STRENGTHS), checkpoints(run)
     if not count:
         return {}
@@ -113,6 +104,6 @@ def _strength_curves(run: Run) -> dict[str, Curve]:
         np.maximum.at(strongest, where, run.strengths["strength"][rows[seeded]])
     curves: dict[str, Curve] = {}
     for identity, strengths in enumerate(np.nan_to_num(strongest, neginf=0.0)):
-        name = run.name(identity)  # two seeds may use one label
+        name = STRENGTH + run.name(identity)  # two seeds may use one label
         curves[f"{name} #{identity + 1}" if name in curves else name] = Curve(ends, strengths)
     return curves

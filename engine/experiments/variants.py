@@ -54,14 +54,14 @@ def grid(
     variants = []
     for values in itertools.product(*vary.values()):
         labels = dict(zip(vary, map(as_text, values), strict=True))
-        name = " ".join(f"{key}={_short(text, vary[key])}" for key, text in labels.items())
+        name = " ".join(f"{key}={_short(key, text, vary[key])}" for key, text in labels.items())
         variants.append(Variant(name or "all runs", labels, (change or changed)(base, labels)))
     return variants
 
 
-def _short(text: str, among: Sequence[Value]) -> str:
+def _short(key: str, text: str, among: Sequence[Value]) -> str:
     """Leave out a file's folder, unless that is what tells it from another."""
-    name = Path(text).name
+    name = Path(text).name if fold(key) in _WHOLE_RUN else text
     return name if name and sum(Path(as_text(v)).name == name for v in among) == 1 else text
 
 

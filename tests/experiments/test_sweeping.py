@@ -8,6 +8,7 @@ from processes import differences
 from saga.engine import FileError, Run, UsageError, evaluate, learn
 from saga.engine.experiments import Results, comparisons, findings, open_run, plan_sweep, sweep
 from saga.engine.experiments.measures import STRENGTH
+from saga.engine.experiments.variants import grid
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.worlds import Untrusted
 from support.experiments import Counter, table_in, write_coin
@@ -150,6 +151,12 @@ def test_a_sweep_grows_only_so_that_no_kept_run_is_overwritten(here):
     sweep("clp1", vary={"p_na": [0.5, 0.1]}, **plan)
     kept = [Run(f"s/cell{cell}-seed1-run.saga").setup.parameters["p_na"] for cell in (1, 2)]
     assert kept == [0.5, 0.1]
+
+
+def test_a_cells_name_leaves_out_a_files_folder_but_no_part_of_another_value():
+    vary = {"from": [Path("half.rules").absolute()], "remark": ["1/2"]}
+    (variant,) = grid({}, vary, lambda base, labels: base)
+    assert variant.name == "from=half.rules remark=1/2"
 
 
 def test_figures_that_would_mislead_are_not_compared():
