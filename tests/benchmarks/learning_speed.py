@@ -26,7 +26,12 @@ KEPT_FULL = {"delete": False, "elite_plan": False}
 SIZES = [
     *(("saga", rules, {}, 0) for rules in (20, 200, 2000)),
     *(("saga", rules, KEPT_FULL, 0) for rules in (20, 200, 2000)),
-    *((name, rules, {}, bits) for name, bits in (("cs", 57), ("tcs", 61)) for rules in (200, 2000)),
+    *(
+        (name, rules, parameters, bits)
+        for name, bits in (("cs", 57), ("tcs", 61))
+        for parameters in ({}, {"cycles": 1})  # one matching a move, as xcsf has one a step
+        for rules in (200, 2000)
+    ),
 ]
 SECONDS = 3
 
@@ -83,7 +88,7 @@ def sizes(seeds):
     for learner, rules, parameters, bits in SIZES:
         rows = [beside_xcsf(learner, rules, parameters, bits, seed) for seed in seeds]
         ours, theirs, ratio, held = map(median, zip(*rows, strict=True))
-        name = f"`{learner}`" + ", kept full" * bool(parameters)
+        name = f"`{learner}`" + (", one cycle" if bits else ", kept full") * bool(parameters)
         cells = f"{rules:,} | {held:,.0f} | {ours:,.0f} | {theirs:,.0f} | {ratio:.1f}"
         print(f"| {name} | {cells} |", flush=True)
 
