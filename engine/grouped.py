@@ -41,12 +41,13 @@ class Grouped:
     written: str | None = field(default=None, repr=False)  # its text, if it came from one
     world: World | None = field(default=None, repr=False)  # if it has been built
     opponent: Plan | None = field(default=None, repr=False)  # a run's
+    learned: Plan | None = field(default=None, repr=False)  # the plan with a run's own strengths
 
     @cached_property
     def groups(self) -> list[Group]:
         """The largest first, with each tag followed by those that it holds."""
         ancestors = [self.ancestors.get(each, NO_ANCESTOR) for each in self.identities]
-        return group_rules(self.plan, self.schema, self.by, ancestors)
+        return group_rules(self.learned or self.plan, self.schema, self.by, ancestors)
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -111,7 +112,8 @@ class Grouped:
 def grouped_state(run: Run, state: PlanState, by: str) -> Grouped:
     identities = tuple(each.identity for each in state.rules)
     ancestors = ancestor_names(run, state) if by == "ancestor" else {}
-    return Grouped(state.plan, run.schema, by, identities, ancestors)
+    learned = replace(state.plan, rules=tuple(each.rule for each in state.rules))
+    return Grouped(state.plan, run.schema, by, identities, ancestors, learned=learned)
 
 
 def groups_of(

@@ -116,6 +116,11 @@ def policy_map(
     if x == y:
         raise UsageError("A map needs two different sensors.")
     plan, schema = survey.plan, survey.decoder.schema
+    if plan.wired:
+        raise UsageError(
+            "Under interface=messages, rules test messages and not sensors, so there is no map. "
+            "A replay shows what is done."
+        )
     across, x_sensor, x_readings, columns = _axis(schema, x, survey, cells)
     up, mapped, rows = None, [x_sensor], np.zeros_like(columns)
     if y is not None:

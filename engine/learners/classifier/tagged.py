@@ -95,7 +95,8 @@ def _start(
     plan, usual = only_seed(name, seeds), _first_plan(name, tag_bits, world, values)
     if not plan.wired or plan.bits < usual.bits:
         line = f"select bid bits={usual.bits} cycles={usual.cycles} interface=messages"
-        raise UsageError(f'A seed for {name} on {world.title} needs a line such as "{line}".')
+        need = f'A seed for {name} on {world.title} needs a line such as "{line}".'
+        raise UsageError(f"{need} Or start from random rules.")
     for setting in SELECT_LINE:
         written = plan.settings[setting.name]
         if values[setting.name] not in (setting.default, written):
@@ -122,5 +123,5 @@ CS = _preset(
     "cs", 0, CS_PARAMETERS, "Holland's classifier system: messages, bucket brigade and a GA."
 )
 TCS = _preset(
-    "tcs", TAG_BITS, TCS_PARAMETERS, "The same with tags, whose groups earn and survive together."
+    "tcs", TAG_BITS, TCS_PARAMETERS, "A classifier system whose tagged groups survive together."
 )
