@@ -117,7 +117,7 @@ def _learning_and_best(run: Run, field: str, scale: float) -> list[Curve]:
     scores = best[field] * scale / np.maximum(best["cases"], 1)
     held = steps(best["episode"], scores, run.status.episodes)
     learning = Curve("while learning", x, y, 0)
-    return [learning] if run.plays_a_mix else [learning, Curve("best plan", *held, 1)]
+    return [learning, Curve("best plan", *held, 1)] if len(best) else [learning]
 
 
 def payoff_chart(run: Run) -> Chart:

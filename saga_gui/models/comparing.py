@@ -25,7 +25,7 @@ class Shelf:
 
     def names(self) -> list[str]:
         run = self._bench.browser.run
-        own = [SEED] * bool(run and run.seeds) + [SHOWN] * bool(run)
+        own = [SEED] * bool(run and run.seed_rules) + [SHOWN] * bool(run)
         return [EDITOR, *own, *self._kept, *self._files()]
 
     def usual_pair(self) -> tuple[str, str]:

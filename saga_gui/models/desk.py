@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from saga_gui.models.changes import Change, Signal
@@ -66,7 +67,10 @@ class Desk:
     def request(
         self, topic: str, then: Callable[[Any], object], job: Callable[..., object], *arguments: Any
     ) -> None:
-        """Have a job done once. `then` gets its result; a failure is told to the user."""
+        """Have a job done once. `then` gets its result; a failure is told to the user.
+
+        A later job on the topic takes its place, so one that writes a file names it in the topic.
+        """
         self._queue(topic, Question(job, arguments, then))
 
     def retry(self) -> None:
@@ -75,6 +79,12 @@ class Desk:
             if answer.failure:
                 self._latest.pop(topic, None)
         self._changed.emit(Change.ANSWER)
+
+    def forget(self, path: Path) -> None:
+        """Let the questions about a file be asked again, since another may have taken its name."""
+        for topic, question in list(self._latest.items()):
+            if any(isinstance(each, Path) and each == path for each in question.arguments):
+                del self._latest[topic]
 
     def poll(self) -> None:
         if not (self.worker and self._current):

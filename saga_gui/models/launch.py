@@ -1,5 +1,6 @@
 """The settings of the next run, held as they were typed and checked when it starts."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,8 +17,10 @@ from saga.engine.runs.sessions import MOST_EPISODES
 from saga.engine.settings import Setting, Value, as_text, settle
 from saga.engine.sides import SIDES, B
 from saga_gui.models.changes import Change, Signal
+from saga_gui.models.examples import Needs
 
 UNITS = ("episodes", "seconds")
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ])\d{3}(\1\d{3})*")  # as any country writes them
 
 
 class Goal(NamedTuple):
@@ -42,6 +45,7 @@ class Launch:
         self._changed = changed
         self.choices = Choices()
         self._parameters: dict[str, dict[str, Value]] = defaultdict(dict)  # by learner
+        self._set_aside: tuple[str, Choices, dict[str, Value]] | None = None
 
     @property
     def learner(self) -> Learner:
@@ -50,6 +54,21 @@ class Launch:
     def choose(self, **choices: Any) -> None:
         self.choices = replace(self.choices, **choices)
         self._changed.emit(Change.LAUNCH)
+
+    def suit(self, needs: Needs | None) -> None:
+        """Start from a newly opened text. What an example needs lasts until the next is opened."""
+        if self._set_aside:
+            lent, own, parameters = self._set_aside
+            if lent == self.choices.learner:  # or else the user has chosen since
+                self.choices, self._parameters[lent] = (
+                    replace(own, seed=self.choices.seed),
+                    parameters,
+                )
+        self._set_aside = needs and (needs.learner, self.choices, self._parameters[needs.learner])
+        if needs:
+            self._parameters[needs.learner] = dict(needs.parameters)
+            self.choose(learner=needs.learner, length=needs.episodes, unit=UNITS[0])
+        self.choose(from_editor=True)
 
     def parameter(self, setting: Setting) -> Value:
         given = self._parameters[self.learner.name]
@@ -69,7 +88,7 @@ class Launch:
 
     def load(self, path: Path) -> None:
         """Take the learner and parameters of a settings file."""
-        stored = load_settings(path)
+        stored, self._set_aside = load_settings(path), None
         self._parameters[stored["learner"]] = stored["parameters"]
         self.choose(learner=stored["learner"])
 
@@ -81,6 +100,7 @@ class Launch:
         setup, status = run.setup, run.status
         if setup.learner not in LEARNERS:
             return
+        self._set_aside = None
         episodes = f"{status.goal_episodes:,}" if status.goal_episodes else ""
         first, *second = (run.of_side(side).setup.parameters for side in run.sides)
         own = {f"{B}.{k}": v for values in second for k, v in values.items() if v != first[k]}
@@ -115,7 +135,9 @@ class Launch:
             return Goal(seconds=float(Setting("Seconds", 1.0, "", 0.01, 1e9).read(text)))
         if not text:
             return Goal()
-        episodes = Setting("Episodes", 1, "", 1, MOST_EPISODES).read(text.replace(",", ""))
+        if grouped := _IN_THOUSANDS.fullmatch(text):
+            text = text.replace(grouped[1], "")
+        episodes = Setting("Episodes", 1, "", 1, MOST_EPISODES).read(text)
         return Goal(episodes=int(episodes))
 
     def further_goal(self, run: Run) -> Goal:

@@ -15,6 +15,8 @@ from saga_gui.models.changes import Change, Signal
 from saga_gui.models.document import Document
 from saga_gui.models.launch import Launch
 
+ITSELF = "itself"  # a mix meets opponents drawn from its own rules
+
 
 class Chosen(NamedTuple):
     title: str
@@ -40,11 +42,18 @@ class Players:
         return self.world.side if self.world else A
 
     @property
+    def can_meet_itself(self) -> bool:
+        world, is_mix = self.world, self._launch.learner.plays_a_mix
+        return bool(world and is_mix and world.opponent_option not in world.changed_options)
+
+    @property
     def opponent(self) -> Chosen | str:
-        """A fixed plan, LEARNER or BUILT_IN."""
+        """A fixed plan, LEARNER, ITSELF or BUILT_IN."""
         chosen, world, learner = self._opponent, self.world, self._launch.learner
         if isinstance(chosen, Chosen) and self._fits(chosen):
             return chosen
+        if self.can_meet_itself and chosen != BUILT_IN:
+            return ITSELF
         if world is None or chosen == BUILT_IN or not learner.co_evolve:
             return BUILT_IN
         return LEARNER if chosen == LEARNER or co_evolves(world, learner, None, {}) else BUILT_IN
@@ -79,14 +88,15 @@ class Players:
         if rival := run.rival:
             self._seed = Chosen("the run's seed", rival.seeds[0]) if rival.seeds else None
             self.choose(LEARNER)
-        elif fixed := run.opponent():
+        elif (fixed := run.opponent()) and fixed.rules:
             self.choose(Chosen("the run's opponent", fixed))
         else:
-            self.choose(BUILT_IN if run.setup.seats > 1 else None)
+            is_alone = run.setup.seats == 1 or (run.plays_a_mix and fixed is None)
+            self.choose(None if is_alone else BUILT_IN)
 
     def joined_to(self, settings: dict[str, Any]) -> dict[str, Any]:
         """Add the other side to the arguments of `learn`."""
-        if self.world is None:
+        if self.world is None or self.opponent == ITSELF:
             return settings
         if self.opponent != LEARNER:
             return settings | {"opponent": self.fixed or BUILT_IN}

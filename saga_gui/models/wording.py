@@ -94,7 +94,7 @@ def activity_text(runner: Runner, run: Run | None) -> str:
 
 def setup_text(run: Run) -> str:
     setup = run.setup
-    start = counted(len(run.seed_rules), "written rule") if setup.seeds else "random rules"
+    start = counted(len(run.seed_rules), "written rule") if run.seed_rules else "random rules"
     world = " ".join([setup.world, *(f"{k}={as_text(v)}" for k, v in setup.options.items())])
     players = f"; {players_text(run)}" if setup.seats > 1 else ""
     return f"{setup.learner} on {world}, from {start}, random seed {setup.seed}{players}."

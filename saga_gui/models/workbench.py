@@ -25,6 +25,7 @@ from saga_gui.models.consent import Consent
 from saga_gui.models.desk import Desk
 from saga_gui.models.document import SHORT, Document
 from saga_gui.models.examiner import Examiner
+from saga_gui.models.examples import FIRST_EXAMPLE, NEEDS, example_for
 from saga_gui.models.grouping import Grouping
 from saga_gui.models.lab import Lab
 from saga_gui.models.launch import Goal, Launch
@@ -38,7 +39,6 @@ from saga_gui.models.safekeeping import Drafts, FileWatch
 from saga_gui.models.study import Kind, Request
 from saga_gui.models.world_line import blank_text, stated
 
-FIRST_EXAMPLE = "clp1-half-right"
 UNTITLED = "untitled.rules"
 
 
@@ -118,7 +118,7 @@ class Workbench:
         """Open a rule file or a run. A run brings its seed, if that costs the user no text."""
         if not is_run_file(path):
             self.document.open(path)
-            self.launch.choose(from_editor=True)
+            self.launch.suit(None)
             return
         self.browser.open(path)
         if self.document.disposable:
@@ -127,7 +127,10 @@ class Workbench:
 
     def open_example(self, name: str) -> None:
         self.document.start(f"{name}.rules", examples()[name])
-        self.launch.choose(from_editor=True)
+        self.launch.suit(needs := NEEDS.get(name))
+        if needs:
+            self.players.choose(None)
+            self.said.emit(f"This example is for the learner {needs.learner}. Press Run (F5).")
 
     def new_document(self) -> None:
         world = self.document.checked.world
@@ -139,11 +142,13 @@ class Workbench:
         self.consent.give(name)  # the user named it, not a file
         spelled = parts(name).written_in(self.document.folder)
         if self.document.disposable:
-            suited = [each for each, text in examples().items() if stated(text).name == name]
-            if suited:
-                self.document.start(f"{suited[0]}.rules", examples()[suited[0]])
+            from_editor = self.launch.choices.from_editor
+            if example := example_for(name):
+                self.open_example(example)
             else:
                 self.document.start(UNTITLED, blank_text(spelled, {}))
+                self.launch.suit(None)
+            self.launch.choose(from_editor=from_editor)
         elif stated(self.document.text).name != spelled:
             self.document.set_world(spelled, {})
 
@@ -232,11 +237,7 @@ class Workbench:
 
     def _onwards(self) -> tuple[Path, Goal, list[Breakpoint]]:
         run = self._playable_run()
-        return (
-            run.path,
-            self.launch.further_goal(run),
-            self.breaks.for_open(run),
-        )
+        return run.path, self.launch.further_goal(run), self.breaks.for_open(run)
 
     def find_break(self) -> None:
         run = self._playable_run()
@@ -265,13 +266,13 @@ class Workbench:
             outgoing = outgoing._replace(plan=part, fires=None if outgoing.fires is None else [])
         news = f"Exported the {'group' if part else 'plan'} to {path}."
         self.analyst.request(
-            "Exporting", lambda _: self.said.emit(news), exported, outgoing, format, path
+            f"Exporting to {path}", lambda _: self.said.emit(news), exported, outgoing, format, path
         )
 
     def label_table(self, table: Path, out: Path) -> None:
         """Write a table with the answers of the plan under examination as a last column."""
         plan = self.examiner.subject().plan
-        self.analyst.request("Labelling", self.said.emit, labelled, plan, table, out)
+        self.analyst.request(f"Labelling into {out}", self.said.emit, labelled, plan, table, out)
 
     def send_to_editor(self) -> None:
         run = self._run()
@@ -319,6 +320,8 @@ class Workbench:
 
     def _hear(self, change: Change) -> None:
         run = self.browser.run
+        if change & Change.RUN and run:
+            self.analyst.forget(run.path)
         if change & Change.BREAKS and run and run.path == self.runner.path:
             self.runner.watch(self.breaks.for_open(run))
 

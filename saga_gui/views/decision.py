@@ -15,9 +15,10 @@ from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.rule_form import ActionChooser, ask_for_rule
 from saga_gui.views.table import TableView
-from saga_gui.views.widgets import boxed, column, label, link_html, quiet_html, row
+from saga_gui.views.widgets import boxed, column, label, link_html, quiet_html, row, scrolling
 
 MOST_MESSAGES, MOST_CYCLES, MOST_BITS = 8, 4, 16
+MOST_LINES = 6  # of messages in sight, so that the sensors keep some room
 
 
 class DecisionView:
@@ -35,6 +36,8 @@ class DecisionView:
         self.rules.picked.connect(self._pick_rules)
         self.messages = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.messages.linkActivated.connect(self._follow)
+        self.messages.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._heard = scrolling(self.messages)
         self.chooser = ActionChooser()
 
         def can_force() -> object:
@@ -58,7 +61,7 @@ class DecisionView:
         self.force, self.write, self.undo = map(commands.button, names)
         instead = row(label("Instead:"), self.chooser, self.force, self.write, self.undo)
         instead.addStretch()
-        self.sensed = boxed(column(self.sensors, self.messages, grow=0))
+        self.sensed = boxed(column(self.sensors, self._heard, grow=0))
         self.decided = boxed(column(self.rules, instead, grow=0))
 
     def show_move(self, film: Film) -> None:
@@ -78,6 +81,8 @@ class DecisionView:
                 for number, cycle in enumerate(move.cycles[:MOST_CYCLES], 1)
             ]
             self.messages.setText("<br>".join(lines) + "<br>…" * (len(move.cycles) > MOST_CYCLES))
+            rows = min(1 + sum(len(cycle.messages) for cycle in move.cycles), MOST_LINES)
+            self._heard.setFixedHeight(rows * self.messages.fontMetrics().lineSpacing() + 2)
 
     def _pick_rules(self, places: list[int]) -> None:
         if self._move and not self._move.seat:

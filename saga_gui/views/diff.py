@@ -21,9 +21,9 @@ def plan_diff_html(before: Plan, after: Plan, schema: Schema) -> str:
         if place is None:
             return ""
         rule = plan.rules[place]
-        if "bid" not in (before.select, after.select):
-            rule = replace(rule, strength=DEFAULT_STRENGTH)
-        return rule_text(rule, schema, plan.tags)
+        bids = "bid" in (before.select, after.select)
+        strength = float(f"{rule.strength:.6g}") if bids else DEFAULT_STRENGTH
+        return rule_text(replace(rule, strength=strength), schema, plan.tags)
 
     def entry(change: RuleChange) -> tuple[str, str]:
         old, new = text(before, change.before), text(after, change.after)

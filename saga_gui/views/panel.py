@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
 
 from saga.engine.errors import UsageError
 from saga_gui.models.browser import Source
@@ -56,6 +56,8 @@ class Panel(QStackedWidget):
         self.hint_label = hint_label(self.hint)
         self.addWidget(self.hint_label)
         self.addWidget(self.build())
+        if self.wide:  # or, even from behind, it would take its height from the bottom area
+            self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         bench.changed.connect(self.hear)
 
     def build(self) -> QWidget:

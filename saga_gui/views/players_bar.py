@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar, QWidget
 from saga.engine.sides import other_side
 from saga.engine.sources import BUILT_IN, LEARNER
 from saga_gui.models.changes import EVERYTHING, Change
-from saga_gui.models.players import Chosen
+from saga_gui.models.players import ITSELF, Chosen
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.widgets import label, offer, picker
@@ -58,6 +58,8 @@ class PlayersBar(QToolBar):
         ways = (s for s in world.option_table if s.name == world.opponent_option)
         way = next((world.options.get(each.name, each.default) for each in ways), None)
         choices = {"a second learner": LEARNER} if self._bench.launch.learner.co_evolve else {}
+        choices |= {"the same mix": ITSELF} if self._players.can_meet_itself else {}
+        way = f"{way:.3g}" if isinstance(way, float) else way
         choices[f"built in ({world.opponent_option}={way})" if way else "built in"] = BUILT_IN
         self._offer(self.opponent, choices, opponent)
         self._offer(self.seed, {_NOTHING: _NOTHING}, self._players.seed or _NOTHING)

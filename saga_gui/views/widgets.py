@@ -129,7 +129,8 @@ def picker(name: str) -> QComboBox:
 
 def offer(combo: QComboBox, choices: dict[str, object], current: object) -> None:
     """Fill a combo box with texts and their values, leaving it be if it has them."""
-    if [combo.itemText(place) for place in range(combo.count())] != list(choices):
+    held = [(combo.itemText(place), combo.itemData(place)) for place in range(combo.count())]
+    if held != list(choices.items()):
         combo.clear()
         for text, value in choices.items():
             combo.addItem(text, value)
@@ -140,6 +141,7 @@ def show_text(field: QLineEdit, text: str) -> None:
     """Set a field's text without moving the cursor of someone who is typing it."""
     if field.text() != text:
         field.setText(text)
+        field.setCursorPosition(0)  # of a long number, the first digits matter
 
 
 def page() -> QTextBrowser:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar, get_args
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QLocale, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabBar, QTabWidget, QToolButton
 
@@ -35,12 +35,13 @@ class Window(QMainWindow):
     def __init__(self, bench: Workbench, settings: QSettings) -> None:
         super().__init__()
         self.bench, self._settings = bench, settings
+        self.setLocale(QLocale(QLocale.Language.English))  # as are all the numbers in our words
         self.setWindowIcon(theme.icon("saga"))
         bench.examiner.scores_live = bool(settings.value("live score", True, bool))
         self.commands = Commands(self, bench)
         self.banner = Banner("error", self.commands.carry_out)
         self.notices = {m: Banner("warning", partial(self._decide, m)) for m in get_args(Matter)}
-        self.commands.before = self.banner.hide
+        self.commands.before = self._clear_messages
         self.files = FileMenu(self, bench, self.commands, settings)
         self.group_menu = GroupMenu(self, bench, self.commands, self.files)
         self.run_bar = RunBar(bench, self.commands)
@@ -48,7 +49,9 @@ class Window(QMainWindow):
         self.addToolBarBreak()
         self.players_bar = PlayersBar(bench, self.commands, self)
         self.addToolBar(self.players_bar)
-        self.areas = {area: QTabWidget() for area in get_args(Area)}
+        self.areas = {
+            area: QTabWidget(elideMode=Qt.TextElideMode.ElideRight) for area in get_args(Area)
+        }
         self.panels: list[Panel] = []
         self._place_panels()
         self.timeline = Timeline(bench, self.commands)
@@ -129,6 +132,10 @@ class Window(QMainWindow):
         live.setCheckable(True)
         live.setChecked(self.bench.examiner.scores_live)
         commands.add("View", "&Reset layout", self._reset_layout)
+
+    def _clear_messages(self) -> None:
+        self.banner.hide()
+        self.statusBar().clearMessage()  # old news would cover what is going on
 
     def _ask_for(self, kind: type[Panel]) -> None:
         self.panel(kind).wanted.emit()

@@ -139,9 +139,9 @@ class User:
 
     def look_at(self, kind):
         panel = self.window.panel(kind)
-        if kind.on_demand:
-            self.menu(kind.menu, kind.name)
         tabs = self.window.areas[panel.area]
+        if kind.on_demand or tabs.isHidden():
+            self.menu(kind.menu, kind.name)
         self.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(panel)).center())
         return panel
 

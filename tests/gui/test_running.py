@@ -5,10 +5,13 @@ import sys
 from functools import partial
 
 import numpy as np
+import pytest
 
-from saga.engine import Run, learn, resume
+from saga.engine import Run, UsageError, learn, resume
 from saga.engine.runs.file import sole_writer
 from saga_gui.models import runner
+from saga_gui.models.changes import Signal
+from saga_gui.models.launch import Launch
 from saga_gui.models.runner import Activity
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.progress import ProgressPanel
@@ -156,3 +159,13 @@ def test_a_run_that_another_process_is_writing_is_not_continued(user, stored_run
         user.press("Continue")
         user.wait_until_idle()
     assert "another process" in user.complaint
+
+
+def test_episodes_may_be_grouped_as_in_any_country_but_a_decimal_comma_is_refused():
+    launch = Launch(Signal())
+    for typed in "10,000", "10.000", "10 000", "1e4":
+        launch.choose(length=typed)
+        assert launch.goal().episodes == 10_000
+    launch.choose(length="2,5")
+    with pytest.raises(UsageError, match="whole number"):
+        launch.goal()

@@ -103,7 +103,6 @@ class ResultsView(QWidget):
         if self._listed_for != (folder,):
             self._listed_for = (folder,)
             paths = [*stored_experiments(self._lab.home), *filter(None, [folder])]
-            self.earlier.clear()  # two folders may have one name
             choices = {path.name: str(path) for path in paths} | {ANOTHER: ""}
             widgets.offer(self.earlier, {**choices}, folder and str(folder))
             self.earlier.setToolTip(widgets.tooltip(str(folder or self._lab.home)))

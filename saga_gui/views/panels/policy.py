@@ -51,7 +51,9 @@ class PolicyPanel(Panel):
         subject, replayer, held = self.bench.examiner.subject(), self.bench.replayer, None
         names = _most_tested(subject)
         if not names:
-            raise UsageError("This world has no sensors to draw a map over.")
+            raise UsageError(
+                "This world has no sensors to map. Replay (Ctrl+R) shows what is done."
+            )
         x = self.across.currentData() if self.across.currentData() in names else names[0]
         others = [name for name in names if name != x]
         y = self.up.currentData()

@@ -43,7 +43,7 @@ class ProgressPanel(Panel):
             self.payoff.show_chart(payoff_chart(run))
             self.wins.show_chart(wins_chart(run))
             self.wins.setVisible(run.setup.has_wins)
-            self.trials.setVisible(run.plans == len(run.sides) == 1 and not run.plays_a_mix)
+            self.trials.setVisible(run.plans == len(run.sides) == 1 and len(run.champions) > 0)
             found = exploit(run)
             self.exploit.setText(f"⚠ {found}" if found else "")
             self.exploit.setVisible(found is not None)

@@ -50,7 +50,7 @@ class ReplayPanel(Panel):
         self.decision.sensors.picked.connect(lambda _: self.hear(Change.MOVE))
         self._world = widgets.boxed(widgets.row(self.picture, self.plot))
         listing = widgets.boxed(widgets.column(self.filter, self.moves, grow=1))
-        parts = {self._world: 21, listing: 19, self.decision.sensed: 19, self.decision.decided: 41}
+        parts = {self._world: 21, listing: 22, self.decision.sensed: 18, self.decision.decided: 39}
         self._body, self.absence = widgets.split("replay", parts), widgets.note()
         self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         layout = widgets.column(controls, self._body, self.absence, grow=1)

@@ -1,0 +1,32 @@
+"""Which example stands for a world, and what an example needs in order to show its point."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from saga.engine.settings import Value
+from saga.resources import examples
+from saga_gui.models.world_line import stated
+
+FIRST_EXAMPLE = "clp1-half-right"
+
+
+class Needs(NamedTuple):
+    learner: str
+    parameters: Mapping[str, Value] = {}
+    episodes: str = ""
+
+
+NEEDS = {
+    "clp1-bits": Needs("scs-ea"),
+    "hawk-dove": Needs("hdcs"),
+    "ttp1-duplicates": Needs("scs1"),
+    "ttp1-equivalent": Needs("scs1"),
+    "ttp1-subsuming": Needs("scs1"),
+    "ttp2-rivals": Needs("scs1", {"auction": "stochastic", "conflict": "stochastic"}, "300"),
+}
+
+
+def example_for(world: str) -> str | None:
+    """Name a world's example, if possible one that any learner can start from."""
+    suited = [name for name, text in examples().items() if stated(text).name == world]
+    return min(suited, key=lambda name: name in NEEDS, default=None)

@@ -1,0 +1,109 @@
+"""The classifier systems in the window, and the examples that are meant for them."""
+
+import pytest
+
+from saga.engine import learn
+from saga.resources import examples
+from saga_gui.models.examples import NEEDS
+from saga_gui.views.panels import PANELS
+from saga_gui.views.panels.events import EventsPanel
+from saga_gui.views.panels.groups import GroupsPanel
+from saga_gui.views.panels.parameters import ParametersPanel
+from saga_gui.views.panels.plan import PlanPanel
+from saga_gui.views.panels.policy import PolicyPanel
+from saga_gui.views.panels.progress import ProgressPanel
+from saga_gui.views.panels.strengths import StrengthsPanel
+
+
+def take(user, example):
+    user.pick_entry(user.window.files.examples_menu, example)
+
+
+def run_with(user, learner=None):
+    if learner:
+        user.choose(user.bar.learner, learner)
+    user.press("Run")
+    user.wait_until_idle()
+    assert not user.complaint
+
+
+def test_an_example_shows_its_strengths_under_scs1_and_evolves_under_scs_ea(user):
+    take(user.start(), "ttp1-subsuming")
+    run_with(user)
+    assert user.run.setup.learner == "scs1"
+    assert [c.name for c in user.look_at(ProgressPanel).wins.chart.curves] == ["while learning"]
+    curves = user.look_at(StrengthsPanel).plot.chart.curves
+    assert {curve.name for curve in curves} == {"first_shot", "lower_gun", "later_shot", "any_shot"}
+
+    user.fill(user.bar.length, "500")
+    run_with(user, "scs-ea")
+    events = user.look_at(EventsPanel)
+    user.click_row(events.table, events.table.rows.rowCount() - 1)
+    assert user.run.status.events["END_OF_EPISODE_CROSSOVER"] > 0
+    assert user.run.why(len(user.run.events) - 1) in events.detail.toPlainText()
+
+
+def test_what_an_example_needs_gives_way_to_the_users_own_settings_afterwards(user):
+    assert NEEDS.keys() <= examples().keys()
+    user.start().choose(user.bar.learner, "scs1")
+    user.choose(user.look_at(ParametersPanel).form.fields["credit"].input, "abba2")
+    user.fill(user.bar.length, "77")
+    launch, own = user.bench.launch, user.bench.launch.parameters()
+    take(user, "ttp2-rivals")
+    assert (launch.parameters()["credit"], launch.parameters()["auction"]) == ("bba", "stochastic")
+    assert user.bar.length.text() == "300"
+    take(user, "hawk-dove")
+    assert user.bar.learner.currentText() == "hdcs"
+    user.choose(user.bar.world, "clp1")
+    assert user.bench.document.name == "clp1-half-right.rules"
+    assert (launch.learner.name, launch.parameters(), user.bar.length.text()) == ("scs1", own, "77")
+
+    take(user, "hawk-dove")
+    user.choose(user.bar.learner, "saga")
+    take(user, "cp1")
+    assert launch.learner.name == "saga"
+
+
+def test_hdcs_plays_its_own_mix_as_it_does_from_python_unless_told_otherwise(user, tmp_path):
+    take(user.start(), "hawk-dove")
+    opponent = user.window.players_bar.opponent
+    run_with(user)
+    alone = learn("hawk-dove", learner="hdcs", out=tmp_path / "alone.saga")
+    assert user.run.online_payoff == alone.online_payoff
+    user.choose(opponent, "built in (hawks=0.583)")
+    run_with(user)
+    assert user.run.online_payoff != alone.online_payoff
+    user.menu("File", "Load setup")
+    assert opponent.currentText() == "built in (hawks=0.583)"
+    user.window.files.open(alone.path)
+    assert opponent.currentText() == "the same mix"
+
+
+@pytest.mark.parametrize("learner", ["cs", "tcs"])
+def test_every_panel_shows_a_run_of_messages_or_says_why_not(user, learner):
+    user.start().choose(user.bar.world, "cp1")
+    user.choose(user.bar.learner, learner)
+    user.press("Run")
+    user.wait(lambda: "start from random rules" in user.complaint)
+    user.choose(user.bar.start, "random rules")
+    user.fill(user.bar.length, "30")
+    run_with(user)
+    assert len(user.cells(user.look_at(PlanPanel).table, "Rule")) == 200
+    for kind in PANELS:
+        user.menu(kind.menu, kind.name)
+        user.wait_until_idle()
+        panel = user.window.panel(kind)
+        assert panel.currentIndex() or panel.hint_label.text().endswith("."), kind.name
+        assert user.window.minimumSizeHint().height() < 640, kind.name  # as a 720 screen leaves
+        user.look_at(PlanPanel)
+    assert "no map" in user.window.panel(PolicyPanel).hint_label.text()
+
+
+def test_the_groups_of_an_ordered_plan_have_the_strengths_of_its_rules(user):
+    run_with(user.start())
+    strengths = user.cells(user.look_at(PlanPanel).table, "Strength")
+    assert set(strengths) != {"10"}  # as they were written
+    groups = user.look_at(GroupsPanel).groups
+    rows = zip(user.cells(groups, "Rules"), user.cells(groups, "Strength"), strict=True)
+    total = sum(int(size) * float(mean or 0) for size, mean in rows)
+    assert total == pytest.approx(sum(map(float, strengths)), rel=0.001)
