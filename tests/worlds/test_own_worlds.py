@@ -321,7 +321,7 @@ def test_a_run_outlives_a_failure_and_resumes_as_if_unbroken():
 
 
 def test_the_manuals_two_trams_play_alike_and_an_edit_is_compiled():
-    plain, _, fast = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+    plain, fast = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
     Path("plain.py").write_text(plain)
     Path("fast.py").write_text(fast)
     assert check_world("fast.py").errors == []
