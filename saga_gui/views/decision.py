@@ -36,8 +36,9 @@ class DecisionView:
         self.rules.picked.connect(self._pick_rules)
         self.messages = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.messages.linkActivated.connect(self._follow)
-        self.messages.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._heard = scrolling(self.messages)
+        for part in (self.messages, self._heard.viewport()):
+            part.setAutoFillBackground(False)
         self.chooser = ActionChooser()
 
         def can_force() -> object:
@@ -81,8 +82,8 @@ class DecisionView:
                 for number, cycle in enumerate(move.cycles[:MOST_CYCLES], 1)
             ]
             self.messages.setText("<br>".join(lines) + "<br>…" * (len(move.cycles) > MOST_CYCLES))
-            rows = min(1 + sum(len(cycle.messages) for cycle in move.cycles), MOST_LINES)
-            self._heard.setFixedHeight(rows * self.messages.fontMetrics().lineSpacing() + 2)
+            most = MOST_LINES * self.messages.fontMetrics().lineSpacing()
+            self._heard.setFixedHeight(min(self.messages.heightForWidth(self._heard.width()), most))
 
     def _pick_rules(self, places: list[int]) -> None:
         if self._move and not self._move.seat:

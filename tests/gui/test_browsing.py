@@ -1,10 +1,11 @@
 """One selection, which every panel moves and follows."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QColor, QImage, QPalette
 
 from saga.engine import learn
@@ -202,3 +203,10 @@ def test_a_long_table_words_only_the_rows_in_sight(browsing):
     table.viewport().repaint()
     assert table.rows.keys[0] == 99_999
     assert 0 < len(worded) < 100
+
+
+def test_the_timeline_groups_digits_in_one_way_in_any_country(user, stored_run, request):
+    request.addfinalizer(partial(QLocale.setDefault, QLocale()))
+    QLocale.setDefault(QLocale("de_DE"))
+    timeline = user.start(stored_run).timeline
+    assert timeline.total.text().startswith(f"of {timeline.episode.text()}")

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QPointF
 
-from saga.engine import evaluate, load_plan
+from saga.engine import evaluate, learn, load_plan
+from saga_gui.cli.demo import WORLD
 from saga_gui.views.panels.plan import PlanPanel
 from saga_gui.views.panels.progress import ProgressPanel
 from saga_gui.views.panels.replay import ReplayPanel
@@ -23,6 +24,16 @@ def picture(user, name):
     user.wait_until_idle()
     if folder := os.environ.get("SAGA_PICTURES"):
         assert user.window.grab().save(str(Path(folder, f"{name}.png")))
+
+
+def test_the_demos_run_opens_on_its_plan_and_a_replay_that_wins(user, tmp_path):
+    user.start(learn(WORLD, out=tmp_path / "demo.saga").path, asking=True).wait_until_idle()
+    plan, replay = user.window.panel(PlanPanel), user.window.panel(ReplayPanel)
+    assert replay.outcome.text().startswith("Won")
+    user.click_row(replay.moves, len(replay.film.episode.moves) * 2 // 3)
+    user.click_row(replay.decision.rules, 0)
+    assert len(plan.table.marked) == 1
+    picture(user, "window")
 
 
 def test_a_broken_seed_is_debugged_mended_evolved_and_exported(user, tmp_path):
@@ -72,7 +83,7 @@ def test_a_broken_seed_is_debugged_mended_evolved_and_exported(user, tmp_path):
     assert " fired." in about.toPlainText()
     assert "Family tree" in about.toPlainText()
     assert decision.rules.rows.table.titles == ["Rule", "No.", "On this move"]  # no bids
-    picture(user, "window")
+    picture(user, "learned")
     curve = user.look_at(StrengthsPanel).plot.chart.curves[-1]
     assert (curve.x[-1], curve.y[-1] > 0) == (user.run.status.episodes, True)
 
