@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 RULES, LIVE_SECONDS, EPISODES = 10_000, 2, 10_000_000
+QUIET_SECONDS = 0.4
 
 
 def clocks():
@@ -53,14 +54,15 @@ class Rig:
 
     def longest_stall(self):
         """Give the longest turns of the event loop, by each clock, until all is quiet."""
-        bench, turns, quiet = self.bench, [], time.monotonic() + 0.4
+        bench, turns, quiet = self.bench, [], time.monotonic() + QUIET_SECONDS
+        parts = bench.runner, bench.checker, bench.analyst, bench.browser, bench.lab.foreman
         while time.monotonic() < quiet:
             time.sleep(0.005)
             start = clocks()
             self.app.processEvents()
             turns.append(since(start))
-            if bench.runner.busy or bench.checker.busy or bench.analyst.busy or bench.browser.busy:
-                quiet = time.monotonic() + 0.4
+            if any(part.busy for part in parts):
+                quiet = time.monotonic() + QUIET_SECONDS
         return tuple(map(max, zip(*turns, strict=True)))
 
     def learn(self, learner, length, unit="seconds"):
