@@ -18,7 +18,7 @@ OPEN, WON, LOST = range(3)
 
 FEWEST_CASES, LEAST_CASES, GLANCE_CASES, LEAST_CONFIRMATION = 8, 16, 24, 100
 RACE_SHARE = 0.1  # of all the effort so far, the most that one race takes
-RARE, FEW_FAULTS, FAULTS_TO_MEET = 0.1, 3, 20
+RARE, FEW_FAULTS, FAULTS_TO_MEET, MANY_FAULTS = 0.1, 3, 20, 100
 CONFIRMATION_EFFORT, LEVEL_EFFORT = 1_500_000, 500_000  # of a known top, and of just the best seen
 GLANCE_EFFORT = 15_000
 LEAST_DEVIATION = 0.05  # of the range of payoffs
@@ -191,6 +191,13 @@ def _verdict_on_mending(search: Search) -> int:
         return OPEN
     # Of many faults it must mend more than the one that it was made for.
     return WON if race.squares or (race.better and faults <= FEW_FAULTS) else LOST
+
+
+@kernel
+def may_be_a_fluke(search: Search) -> bool:
+    """Say whether a child won by mending a few of many faults, as luck will for ever allow."""
+    race = search.race
+    return bool(search.sampling.faults > MANY_FAULTS and not race.worse and race.better < SURE**2)
 
 
 @kernel

@@ -34,7 +34,8 @@ def _promote_child(search: Search) -> None:
         court.crown(search.nursery, search.court, game.plans[CHILD], race.tally)
         clock.shrunk_at = clock.effort
         search.atlas.survey.heeded |= race.charted
-        clock.gained_at = clock.effort if race.kind == BETTER else clock.gained_at
+        if race.kind == BETTER and not racing.may_be_a_fluke(search):
+            clock.gained_at = clock.effort
     else:
         copy_plan(game.rules, search.nursery.desk, game.plans[RIVAL], game.plans[CHILD])
     take_up_leader(search)
