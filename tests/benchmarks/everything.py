@@ -7,7 +7,6 @@ longest stall. `--all` then runs each other script in this folder, which takes o
 """
 
 import argparse
-
 import random
 import subprocess
 import sys

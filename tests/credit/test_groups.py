@@ -1,9 +1,8 @@
 import pytest
 
 from saga.engine import UsageError
-from saga.engine.learners.saga.ccs import practise
 from saga.engine.play.transfers import Accountant
-from support.bench import CALM, THESIS, Bench
+from support.bench import CALM, THESIS, Bench, practise
 from support.worlds import Scripted
 
 pytestmark = pytest.mark.usefixtures("plain_python")
