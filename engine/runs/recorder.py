@@ -106,13 +106,13 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         learning.compile()
     pace, interval = Pace(GLANCE_SECONDS), COMMIT_SECONDS
     last_episode = status.goal_episodes or 1 << 62
-    stopping = False
+    stopping, batch = False, 0.0  # so that the watcher is first asked at once
     while not (status.finished or stopping):
         began = time.perf_counter()
         left = (status.goal_seconds or float("inf")) - status.learn_seconds
         allowed = left if left < 2 * interval else interval  # no save just before the last
         while True:
-            until = min(time.perf_counter() + BATCH_SECONDS, began + allowed)
+            until, batch = min(time.perf_counter() + batch, began + allowed), BATCH_SECONDS
             with _kept_if_failing(learning, file, status, began):
                 met, goes_on = _play_batch(
                     learning, pace, last_episode, until, watcher.breakpoints()

@@ -184,7 +184,7 @@ def test_a_run_that_ended_by_itself_goes_on_after_an_edit(tmp_path):
 
 def test_an_edit_that_does_not_fit_changes_nothing(run, tmp_path):
     path = shutil.copy(run.path, tmp_path / "run.saga")
-    with pytest.raises(UsageError, match="4 bits"):
+    with pytest.raises(UsageError, match="bits=4"):
         edit_run(path, "select first bits=8")
     assert path.read_bytes() == run.path.read_bytes()
 

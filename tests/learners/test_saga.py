@@ -92,7 +92,8 @@ def test_every_best_plan_loads_back_and_scores_what_its_trial_did(run_saga, worl
 @pytest.mark.parametrize("name", examples())
 def test_the_best_plan_never_scores_below_the_seed(run_saga, name):
     seed, world = read_plan(examples()[name])
-    run = run_saga(world, examples()[name], threshold=0)
+    fixed = "built-in" if world.seats > 1 else None  # against a learning side, scores don't compare
+    run = run_saga(world, examples()[name], opponent=fixed, threshold=0)
     best = run.champions[-1]
     assert best.payoff >= trial_score(seed, world, best.cases, 1)[1]
     assert_champions_play_as_recorded(run, world)
