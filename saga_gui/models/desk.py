@@ -48,6 +48,12 @@ class Desk:
     def busy(self) -> bool:
         return self._current is not None
 
+    @property
+    def unfinished(self) -> list[str]:
+        """The topics of the jobs that were requested, such as exports, and are not yet done."""
+        jobs = [*filter(None, [self._current]), *self._waiting.items()]
+        return [topic for topic, question in jobs if question.then]
+
     def ask(self, topic: str, job: Callable[..., Value], *arguments: Any) -> Answer[Value]:
         """Give what is known. If the question is new, Change.ANSWER will say when to ask again."""
         answer, question = self._answers.setdefault(topic, Answer()), Question(job, arguments)

@@ -91,6 +91,13 @@ class FileMenu:
                 self.save()
         return answer == _Button.Discard or not document.modified
 
+    def may_close(self) -> bool:
+        """Ask before an export is dropped, and then about the text."""
+        topics = self._bench.analyst.unfinished
+        if topics and not self._agrees(f"{topics[0]} has not finished. Close without it?"):
+            return False
+        return self.may_lose_text()
+
     def save(self) -> None:
         document = self._bench.document
         question = f"Another program has changed {document.name}. Replace its text with yours?"

@@ -92,7 +92,7 @@ class Window(QMainWindow):
         self.commands.update()  # some need their panel to be in sight
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_lose_text():
+        if not self.files.may_close():
             event.ignore()
             return
         self._settings.setValue("geometry", self.saveGeometry())

@@ -14,6 +14,16 @@ def test_exports_that_wait_for_the_worker_are_all_written(user):
     assert len({path.read_text() for path in paths}) == 1
 
 
+def test_closing_asks_before_it_drops_an_export(user):
+    user.start()
+    user.bench.export_plan(user.folder / "plan.rules", "rules")
+    user.will_press("Cancel")
+    assert not user.window.close()
+    user.wait_until_idle()
+    assert "THEN" in (user.folder / "plan.rules").read_text()
+    assert user.window.close()
+
+
 def test_a_run_that_takes_the_name_of_another_has_replays_of_its_own(user):
     path, replayed = user.folder / "run.saga", []
     user.start()
