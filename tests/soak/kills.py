@@ -19,6 +19,8 @@ JOBS = [
     "collision-3 --learner saga --episodes 60000",
     "hide-and-seek --episodes 60000",
     "mux-70 --episodes 300000",
+    "tanks-duel --learner saga --episodes 40000",
+    "draughts --learner tcs --episodes 15000",
 ]
 
 
