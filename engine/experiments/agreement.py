@@ -65,6 +65,11 @@ def shown(cell: str, figure: str) -> Agreement:
     return _mean(cell, figure, "", None)
 
 
+def unjudged(agreement: Agreement) -> Agreement:
+    """For a comparison of our own, which no source has made."""
+    return Agreement("", lambda cells: agreement.judge(cells)._replace(agrees=None))
+
+
 def _mean(
     cell: str,
     figure: str,

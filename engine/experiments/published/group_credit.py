@@ -1,6 +1,6 @@
 """Whether the group credit of Sanchis et al. helps SAGA, which neither source tries."""
 
-from saga.engine.experiments.agreement import exceeds
+from saga.engine.experiments.agreement import exceeds, unjudged
 from saga.engine.experiments.experiment import Claim, Experiment
 from saga.engine.experiments.published.saga_runs import saga_runs
 
@@ -20,9 +20,9 @@ EXPERIMENTS = (
         },
         [
             Claim(
-                f"Mean payoff on {world} is higher in groups",
+                f"Mean payoff on {world}, in groups against alone",
                 "",
-                exceeds(f"{world}, in groups", f"{world}, alone", "online_payoff"),
+                unjudged(exceeds(f"{world}, in groups", f"{world}, alone", "online_payoff")),
             )
             for world in WORLDS
         ],

@@ -107,7 +107,9 @@ def _experiment(world: str, section: str, published: Published, note: str) -> Ex
         "over 10,000 episodes.",
         {STUDY: Call(study, world, winner)},
         [
-            Claim("The winner", winner, Agreement(as_good, _winners)),
+            Claim(
+                "The published winner earns as much as ours", winner, Agreement(as_good, _winners)
+            ),
             Claim(
                 "The operators that most of the last population use",
                 majority[:OPERATORS],
