@@ -36,7 +36,7 @@ def database_at(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """Open a store, and word whatever goes wrong with it. Mode `rwc` makes one if there is none."""
     try:
         address = f"{path.absolute().as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as database:
+        with closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as database:
             if mode == "rwc" and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 database.executescript(_TABLES)
             kind = "SELECT * FROM pragma_application_id, pragma_user_version"

@@ -295,7 +295,7 @@ class RunFile:
         # Even a reader asks for write access, to roll back a commit that a crash cut short.
         address = f"{_real(self.path).as_uri()}?mode=rw"
         try:
-            database = sqlite3.connect(address, BUSY_SECONDS, uri=True)
+            database = sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)
             with closing(database), database:
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield database
