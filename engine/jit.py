@@ -4,6 +4,7 @@ Marking a kernel imports nothing, so schemas and run files load without numba. K
 nothing: reference counting is switched off, which is what makes passing arrays cheap.
 """
 
+import gc
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -108,6 +109,17 @@ def _configured(name: str, value: object) -> Iterator[None]:
         setattr(config, name, before)
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """numba makes millions of objects, and searching them for cycles is a tenth of a compile."""
+    before = gc.get_threshold()
+    gc.set_threshold(500_000, 20, 1000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
 @cache
 def compiled(function: Function, signature: object = None) -> Function:
     """Make a kernel an entry from Python. It compiles on first use, then loads from the cache."""
@@ -137,7 +149,7 @@ def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any
     entry: Any = compiled(function)
     signature = tuple(map(numba.typeof, arguments))
     # Kernels' loops are short: vectorising them only adds a third to the time of compiling.
-    with entry._cache.in_turn(signature), _configured("LOOP_VECTORIZE", 0):
+    with entry._cache.in_turn(signature), _configured("LOOP_VECTORIZE", 0), _collecting_seldom():
         call: Callable[..., Any] = entry.compile(signature)
     return call
 
