@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
 from saga.engine.jit import announcing
@@ -106,13 +107,15 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         learning.compile()
     pace, interval = Pace(GLANCE_SECONDS), COMMIT_SECONDS
     last_episode = status.goal_episodes or 1 << 62
-    stopping, batch = False, 0.0  # so that the watcher is first asked at once
+    # The first batches are short, so that an early stop is heard and an early fault loses little.
+    batches = chain((0.0, BATCH_SECONDS / 16, BATCH_SECONDS / 4), repeat(BATCH_SECONDS))
+    stopping = False
     while not (status.finished or stopping):
         began = time.perf_counter()
         left = (status.goal_seconds or float("inf")) - status.learn_seconds
         allowed = left if left < 2 * interval else interval  # no save just before the last
         while True:
-            until, batch = min(time.perf_counter() + batch, began + allowed), BATCH_SECONDS
+            until = min(time.perf_counter() + next(batches), began + allowed)
             with _kept_if_failing(learning, file, status, began):
                 met, goes_on = _play_batch(
                     learning, pace, last_episode, until, watcher.breakpoints()

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from functools import partial
 
 import numpy as np
@@ -124,7 +125,7 @@ def test_a_worker_that_dies_is_reported_and_replaced(user):
 
 def test_stop_kills_a_hung_job(user, monkeypatch):
     monkeypatch.setattr(runner, "GRACE_SECONDS", 0.3)
-    user.start().bench.runner.submit(partial(eval, "__import__('time').sleep(999)", {}))
+    user.start().bench.runner.submit(partial(max, 999, key=time.sleep))  # sleeps at once
     process = user.bench.runner.worker.process
     user.press("Stop")
     user.wait_until_idle()
