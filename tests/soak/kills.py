@@ -16,18 +16,18 @@ from processes import differences, saga_process, started
 from saga.engine import Run, resume
 
 JOBS = [
-    "collision-3 --learner saga --episodes 60000",
-    "hide-and-seek --episodes 60000",
-    "mux-70 --episodes 300000",
-    "tanks-duel --learner saga --episodes 40000",
-    "draughts --learner tcs --episodes 15000",
+    "collision-3 --learner saga --episodes 150000",
+    "hide-and-seek --episodes 300000",
+    "mux-135",
+    "tanks-duel --learner saga --episodes 200000",
+    "draughts --learner tcs --episodes 25000",
 ]
 
 
-def kill_and_resume(job, path, seconds):
+def kill_and_resume(job, path, seconds, after_a_save):
     """Give the episodes at which the run was killed, and the resumed run."""
     with started("run", *job.split(), "--out", path) as process:
-        while not path.exists():
+        while not (path.exists() and (Run(path).status.episodes or not after_a_save)):
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.005)
         time.sleep(seconds)
@@ -44,8 +44,8 @@ def main(runs):
         for number in range(runs):
             job, path = JOBS[number % len(JOBS)], Path(folder, f"killed {number}.saga")
             whole = unbroken[job].status
-            moment = rng.uniform(0, 0.5 + whole.learn_seconds)  # loading the kernels comes first
-            killed_at, resumed = kill_and_resume(job, path, moment)
+            moment = rng.uniform(0, whole.learn_seconds / 2)
+            killed_at, resumed = kill_and_resume(job, path, moment, rng.random() < 0.85)
             midway += 0 < killed_at < whole.episodes
             if found := differences(resumed, unbroken[job]):
                 wrong += 1
