@@ -66,6 +66,10 @@ class Setting:
         return number
 
 
+def probability(name: str, default: float, meaning: str) -> Setting:
+    return Setting(name, default, meaning, 0, 1)
+
+
 def as_text(value: Value) -> str:
     """Spell a value so that it reads back exactly, with whole numbers bare."""
     if isinstance(value, bool):

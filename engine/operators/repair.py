@@ -7,6 +7,14 @@ from saga.engine.rules.arrays import NOTHING, copy_rule
 from saga.engine.rules.measures import measure
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_version
+from saga.engine.settings import Setting, probability
+
+REPAIR_PARAMETERS = (
+    Setting(
+        "repair_rise", 1.1, "A version is best once this many times its best strength.", 1, 1e3
+    ),
+    probability("repair_fall", 0.5, "A changed rule is repaired below this share of its best."),
+)
 
 
 @kernel

@@ -69,8 +69,8 @@ class Feature(NamedTuple):
 
 def learning(learner, world, sizes=EPISODES):
     def in_window(rig, episodes):
-        rig.bench.new_document()
         rig.bench.choose_world(world)
+        rig.bench.launch.choose(from_editor=False)
         rig.bench.launch.choose(learner=learner, length=str(episodes), unit="episodes")
         return rig.bench.start_run
 
@@ -101,7 +101,6 @@ def on_open(do, path=None):
 
 
 def learning_a_table(rig, path):
-    rig.bench.new_document()
     rig.bench.choose_world(f"table:{path}")
     rig.bench.launch.choose(learner="saga-plus", length="", unit="episodes")
     return rig.bench.start_run
@@ -212,6 +211,7 @@ def cells(rig, feature, size):
 
 def main(names):
     rig = Rig(Path.cwd())
+    rig.bench.failed.connect(sys.exit)  # or a refusal would pass for speed
     print("| Feature | Input | Python | Command | Window (stall) |\n|---|---|---|---|---|")
     for line in ("--help", "worlds") * (not names):
         print(f"| `{line}` | | | {time_command(line):.2f} | |")

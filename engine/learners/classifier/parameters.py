@@ -4,15 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from saga.engine.credit.schemes import CREDIT_PARAMETERS
+from saga.engine.operators.repair import REPAIR_PARAMETERS
 from saga.engine.rules.plan import TAG_BITS
 from saga.engine.runs.events import Operator
-from saga.engine.settings import Setting, SettingError, Value
+from saga.engine.settings import Setting, SettingError, Value, probability
 
 _WAYS = ("stochastic", "deterministic")
-
-
-def _probability(name: str, default: float, meaning: str) -> Setting:
-    return Setting(name, default, meaning, 0, 1)
 
 
 CYCLE = (
@@ -35,26 +32,23 @@ CYCLE = (
         "Whether the bucket brigade gets the payoff after the episode, or after each move.",
         choices=("episode", "move"),
     ),
-    _probability("form_rate", 0.1, "How far an episode moves the plan's form and rate of success."),
+    probability("form_rate", 0.1, "How far an episode moves the plan's form and rate of success."),
 )
 
 EVOLUTION = (
     Setting("max_rules", 20, "The size of the rule base. It grows to fit a seed.", 1, 10_000),
     Setting("initial_strength", 10.0, "The strength of a new rule.", 1e-6, 1e9),
-    _probability("inheritance", 0.0, "How far a child's strength starts towards its parent's."),
-    _probability("p_wild_sensed", 0.5, "The chance of a # in a random rule's test of the sensors."),
-    _probability("p_wild_heard", 0.33, "The chance of a # in a random rule's Internal condition."),
+    probability("inheritance", 0.0, "How far a child's strength starts towards its parent's."),
+    probability("p_wild_sensed", 0.5, "The chance of a # in a random rule's test of the sensors."),
+    probability("p_wild_heard", 0.33, "The chance of a # in a random rule's Internal condition."),
     Setting("threshold", 50, "Episodes before operators start, NO_MATCH aside.", 0, 1e9),
     Setting("period", 5, "Episodes between two rounds of crossover and mutation.", 1, 1e9),
-    _probability("p_trigger", 0.01, "The chance of TRIGGERED_CROSSOVER when rules act together."),
-    _probability("p_mutation", 0.001, "The constant C1 of STANDARD_MUTATION's chance for a bit."),
-    _probability("p_replication", 0.01, "The chance of CLONAL_MUTATION for a rule in profit."),
+    probability("p_trigger", 0.01, "The chance of TRIGGERED_CROSSOVER when rules act together."),
+    probability("p_mutation", 0.001, "The constant C1 of STANDARD_MUTATION's chance for a bit."),
+    probability("p_replication", 0.01, "The chance of CLONAL_MUTATION for a rule in profit."),
     Setting("crowding_factor", 3, "How many weak rules CROWDING compares with a new one.", 1, 1000),
     Setting("crowding_pool", 3, "Each of those is the weakest of so many drawn.", 1, 1000),
-    Setting(
-        "repair_rise", 1.1, "A version is best once this many times its best strength.", 1, 1e3
-    ),
-    _probability("repair_fall", 0.5, "A changed rule is repaired below this share of its best."),
+    *REPAIR_PARAMETERS,
     Setting("trial_cases", 40, "The fixed cases on which the plan is tried, frozen.", 1, 1e6),
     Setting("trial_gap", 20, "Episodes of learning for each of a trial; 0 for no trials.", 0, 1e9),
 )
@@ -63,7 +57,7 @@ GENETIC = (
     Setting(
         "offspring", 0, "How many children the genetic algorithm makes each period.", 0, 10_000
     ),
-    _probability("p_crossover", 0.7, "The chance that a child has two parents."),
+    probability("p_crossover", 0.7, "The chance that a child has two parents."),
 )
 GROUP_SWITCHES = (
     Setting("group_bids", False, "The rules of a group enter the auction with its mean bid."),

@@ -1,16 +1,13 @@
 """The parameters of the `saga` learner, with the defaults of thesis 6.2."""
 
 from saga.engine.credit.schemes import CREDIT_PARAMETERS
+from saga.engine.operators.repair import REPAIR_PARAMETERS
 from saga.engine.runs.events import OPERATORS, Operator
-from saga.engine.settings import Setting
+from saga.engine.settings import Setting, probability
 
 SWITCHES = tuple(
     operator for operator in OPERATORS[: Operator.REPLACED] if operator.effect != "start"
 )
-
-
-def _probability(name: str, default: float, meaning: str) -> Setting:
-    return Setting(name, default, meaning, 0, 1)
 
 
 NUMBERS = (
@@ -18,23 +15,20 @@ NUMBERS = (
     Setting("max_rules", 20, "The most rules in a plan. It grows to fit a seed.", 1, 10_000),
     Setting("initial_strength", 10.0, "The strength of a random or NO_MATCH rule.", 1e-6, 1e9),
     Setting("threshold", 100, "A plan's episodes before operators start, NO_MATCH aside.", 0, 1e9),
-    _probability("p_na", 0.1, "The chance that NO_MATCH also gives its rule a new action."),
+    probability("p_na", 0.1, "The chance that NO_MATCH also gives its rule a new action."),
     Setting("no_match_replaces", False, "Whether NO_MATCH's rule takes its parent's place."),
-    _probability("p_go", 0.9, "The weight of generalising a rule after a success."),
-    _probability("p_coup", 0.9, "The weight of COUPLING after a success."),
-    _probability("p_cv", 0.1, "The weight of CONSTANT_TO_VARIABLE after a success."),
-    _probability("p_uc", 0.05, "The chance of UNCOUPLE after a failure."),
-    _probability("p_ir", 0.1, "The chance of INDUCTIVE_RESOLUTION after any episode."),
+    probability("p_go", 0.9, "The weight of generalising a rule after a success."),
+    probability("p_coup", 0.9, "The weight of COUPLING after a success."),
+    probability("p_cv", 0.1, "The weight of CONSTANT_TO_VARIABLE after a success."),
+    probability("p_uc", 0.05, "The chance of UNCOUPLE after a failure."),
+    probability("p_ir", 0.1, "The chance of INDUCTIVE_RESOLUTION after any episode."),
     Setting("extend_rate", 0.1, "The constant C that scales EXTEND_BOUNDS.", 0, 100),
     Setting("deletion_threshold", 0.001, "DELETE removes rules weaker than this.", 0, 1e9),
-    Setting(
-        "repair_rise", 1.1, "A version is best once this many times its best strength.", 1, 1e3
-    ),
-    _probability("repair_fall", 0.5, "A changed rule is repaired below this share of its best."),
-    _probability("plan_rate", 0.1, "How far an episode's payoff moves its plan's form."),
+    *REPAIR_PARAMETERS,
+    probability("plan_rate", 0.1, "How far an episode's payoff moves its plan's form."),
     Setting("plan_period", 10, "A plan's episodes between two plan-level steps.", 1, 1e9),
-    _probability("p_pc", 0.7, "The chance that two plans cross. At 0 none is even selected."),
-    _probability("p_ep", 0.8, "The chance of ELITE_PLAN at each plan-level step."),
+    probability("p_pc", 0.7, "The chance that two plans cross. At 0 none is even selected."),
+    probability("p_ep", 0.8, "The chance of ELITE_PLAN at each plan-level step."),
     Setting("trial_cases", 20, "The fixed cases on which a plan is tried, frozen.", 1, 1e6),
     Setting("trial_gap", 20, "Episodes of learning for each episode of a trial.", 1, 1e9),
 )
