@@ -1,7 +1,9 @@
 """Collision Avoidance (thesis 6.5.4): drive round a forest to a goal, past mines and mud."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -14,86 +16,85 @@ from saga.engine.worlds.world import Calls, World, always_possible, critic
 
 SIDE = 15  # cells are numbered from 1, and the outer ring is mines
 FOREST_FROM, FOREST_TO = 6, 10
-START_X, START_Y, GOAL_X, GOAL_Y = 8, 3, 8, 13
+START, GOAL = (8, 3), (8, 13)
 MOST_MOVES, NO_FOREST, GOAL_PAYOFF = 30, 100, 100.0
 
-FORWARD, BACKWARD, TURN_RIGHT, TURN_LEFT = range(4)
-FREE, MINE, FOREST, MUD = range(4)
+Cell = tuple[int, int]
+Pose = tuple[int, int, int]  # a cell, and quarter turns clockwise from north
+_POSES: list[Pose] = list(product(range(1, SIDE + 1), range(1, SIDE + 1), range(4)))
 
-# The state: position, quarter turns from north, then the map. The map has a spare ring, so
-# that a tank standing on a mine can still look around.
-X, Y, FACING, MAP = range(4)
-_STRIDE = SIDE + 2
-_EAST, _NORTH = (0, 1, 0, -1), (1, 0, -1, 0)
-_MUD_SENSOR_TURNS = (0, 2, 3, 1)  # front, behind, left, right
-
-
-@kernel
-def _cell(x: int, y: int) -> int:
-    return MAP + x * _STRIDE + y
+# The state: where the present pose's row starts, then a row for every pose, so that a move only
+# looks things up. A row holds the readings, the row to which each order leads, and the outcome.
+PRESENT, FIRST_ROW = range(2)
+_FIRST_MOVE, _SENSORS = 3, 8
+_LEADS_TO, _ENDS, _WINS, _NORTHING, _WIDTH = 8, 12, 13, 14, 15
+ROWS = {pose: FIRST_ROW + _WIDTH * number for number, pose in enumerate(_POSES)}
+_START_ROW = ROWS[*START, 0]
 
 
 @kernel
 def start(state: Array, turn: Record) -> None:
-    state[X], state[Y], state[FACING] = START_X, START_Y, 0
+    state[PRESENT] = _START_ROW
 
 
 @kernel
 def sense(state: Array, turn: Record, readings: Array) -> None:
-    x, y, facing = int(state[X]), int(state[Y]), int(state[FACING])
-    along, across = (x, y) if facing & 1 else (y, x)
-    if facing >= 2:
-        along = SIDE + 1 - along  # the mines and the forest look the same from the far side
-    faces_forest = FOREST_FROM <= across <= FOREST_TO and along < FOREST_FROM
-    readings[0].value = 90 * facing
-    readings[1].value = FOREST_FROM - along if faces_forest else NO_FOREST
-    readings[2].value = SIDE - along
-    readings[3].value = turn.moves == 0
-    for sensor in range(4):
-        side = (facing + _MUD_SENSOR_TURNS[sensor]) & 3
-        readings[4 + sensor].value = state[_cell(x + _EAST[side], y + _NORTH[side])] == MUD
+    row = np.uint32(state[PRESENT])  # an index with a sign would be tested for wrapping round
+    for sensor in range(_SENSORS):
+        readings[sensor].value = state[row + sensor]
+    readings[_FIRST_MOVE].value = turn.moves == 0
 
 
 @kernel
 def step(state: Array, turn: Record, chosen: Array) -> None:
     if turn.chosen:
-        order, facing = chosen[0].name, int(state[FACING])
-        if order >= TURN_RIGHT:
-            state[FACING] = (facing + (1 if order == TURN_RIGHT else 3)) & 3
-        else:
-            way = 1 if order == FORWARD else -1
-            state[X] += way * _EAST[facing]
-            state[Y] += way * _NORTH[facing]
-    x, y, moves = int(state[X]), int(state[Y]), turn.moves + 1
-    if x == GOAL_X and y == GOAL_Y:
-        turn.over = turn.won[0] = True
-        turn.payoff[0] = GOAL_PAYOFF
-    elif state[_cell(x, y)] != FREE or moves == MOST_MOVES:
-        turn.over = True
-        turn.payoff[0] = (moves / 2 + y - START_Y) / 10
+        state[PRESENT] = state[np.uint32(state[PRESENT]) + _LEADS_TO + np.uint32(chosen[0].name)]
+    row, moves = np.uint32(state[PRESENT]), turn.moves + 1
+    if state[row + _ENDS] or moves == MOST_MOVES:
+        turn.over, turn.won[0] = True, state[row + _WINS]
+        turn.payoff[0] = GOAL_PAYOFF if turn.won[0] else (moves / 2 + state[row + _NORTHING]) / 10
 
 
-def _ground(x: int, y: int) -> int:
-    if not (1 < x < SIDE and 1 < y < SIDE):
-        return MINE
-    return FOREST if min(x, y) >= FOREST_FROM and max(x, y) <= FOREST_TO else FREE
+def _is_free(x: int, y: int) -> bool:
+    """Say whether a cell is clear of mines and forest."""
+    return 1 < x < SIDE and 1 < y < SIDE and not FOREST_FROM <= min(x, y) <= max(x, y) <= FOREST_TO
 
 
-def _read_mud(text: str) -> list[tuple[int, int]]:
+def _row(x: int, y: int, facing: int, mud: Collection[Cell]) -> list[int]:
+    east, north = ((0, 1), (1, 0), (0, -1), (-1, 0))[facing]
+    front, behind = (x + east, y + north), (x - east, y - north)
+    left, right = (x - north, y + east), (x + north, y - east)
+    along, across = (x, y) if east else (y, x)
+    if facing >= 2:
+        along = SIDE + 1 - along  # the mines and the forest look the same from the far side
+    faces_forest = FOREST_FROM <= across <= FOREST_TO and along < FOREST_FROM
+    readings = [90 * facing, FOREST_FROM - along if faces_forest else NO_FOREST, SIDE - along, 0]
+    readings += [cell in mud for cell in (front, behind, left, right)]
+    after = (*front, facing), (*behind, facing), (x, y, (facing + 1) % 4), (x, y, (facing - 1) % 4)
+    ends = (x, y) in (GOAL, *mud) or not _is_free(x, y)
+    return [*readings, *(ROWS.get(pose, 0) for pose in after), ends, (x, y) == GOAL, y - START[1]]
+
+
+@lru_cache(maxsize=8)
+def _state(mud: tuple[Cell, ...]) -> Array:
+    return np.array([_START_ROW, *(each for pose in ROWS for each in _row(*pose, mud))], float)
+
+
+def _read_mud(text: str) -> tuple[Cell, ...]:
     patches = []
     for word in re.sub(r"\s*,\s*", ",", text).split():
         cell = re.fullmatch(r"(\d{1,9}),(\d{1,9})", word)
         if not cell:
             raise SettingError("mud", f'mud lists cells, as in "2,6 3,10"; "{word}" is not one.')
         patch = int(cell[1]), int(cell[2])
-        if _ground(*patch) != FREE or patch in ((START_X, START_Y), (GOAL_X, GOAL_Y)):
+        if not _is_free(*patch) or patch in (START, GOAL):
             raise SettingError(
                 "mud",
                 f"mud cannot lie on {word}. Free cells run from 2 to {SIDE - 1} each way, "
                 "outside the forest, the start and the goal.",
             )
         patches.append(patch)
-    return patches
+    return tuple(patches)
 
 
 def _options(mud: str) -> tuple[Setting, ...]:
@@ -137,23 +138,20 @@ class Collision1(World):
         return Calls(start, sense, always_possible, step)
 
     def picture(self, state: Array) -> Picture:
-        x, y, facing = state[:MAP].tolist()
+        x, y, facing = _POSES[int(state[PRESENT]) // _WIDTH]
         middle, forest = (1 + SIDE) / 2, FOREST_TO - FOREST_FROM + 1
         shapes = (
             *(Shape("box", middle, edge, SIDE, 1, "danger", "mines") for edge in (1, SIDE)),
             *(Shape("box", edge, middle, 1, SIDE, "danger", "mines") for edge in (1, SIDE)),
             Shape("box", middle, middle, forest, forest, "obstacle", "forest"),
             *(Shape("box", *patch, role="water", label="mud") for patch in self.mud),
-            Shape("disc", GOAL_X, GOAL_Y, role="goal", label="goal"),
+            Shape("disc", *GOAL, role="goal", label="goal"),
             Shape("arrow", x, y, role="self", label="tank", heading=90 * facing),
         )
         return Picture((0.5, 0.5, SIDE + 0.5, SIDE + 0.5), shapes, (x, y))
 
     def new_state(self) -> Array:
-        state = np.zeros(MAP + _STRIDE**2)
-        for x, y in np.ndindex(_STRIDE, _STRIDE):
-            state[_cell(x, y)] = MUD if (x, y) in self.mud else _ground(x, y)
-        return state
+        return _state(self.mud).copy()
 
 
 class Collision2(Collision1):

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from saga.engine import UsageError, evaluate, make_world, read_plan, replay
-from saga.engine.worlds.collision import FACING, X, Y
+from saga.engine.worlds.collision import PRESENT, ROWS
 from saga.resources import examples
 from support.stepping import Hand
 
@@ -25,7 +25,7 @@ def shortest_route(hand):
     for moves in range(1, 31):
         states, frontier = frontier, []
         for state, name in product(states, hand.names):
-            place = tuple(hand.restore(state).do(name).board.state[[X, Y, FACING]])
+            place = hand.restore(state).do(name).board.state[PRESENT]
             if hand.turn.won[0]:
                 return moves
             if not hand.turn.over and place not in seen:
@@ -60,7 +60,7 @@ def test_every_reading_from_every_free_cell():
     hand.do(None)
     headings = {0: (0, 1), 90: (1, 0), 180: (0, -1), 270: (-1, 0)}
     for (x, y), (direction, (east, north)) in product(INSIDE - FOREST - MUD, headings.items()):
-        hand.board.state[[X, Y, FACING]] = x, y, direction // 90
+        hand.board.state[PRESENT] = ROWS[x, y, direction // 90]
         ahead = {n: (x + n * east, y + n * north) for n in range(1, 15)}
         assert hand.sensed() == {
             "direction": direction,
@@ -76,6 +76,12 @@ def test_every_reading_from_every_free_cell():
 
 def test_right_is_clockwise():
     assert [start().do(n).sensed()["direction"] for n in ("turn_right", "turn_left")] == [90, 270]
+
+
+def test_the_picture_shows_the_tank_where_it_is():
+    hand = start().do("forward", "turn_left", "forward", "forward")
+    tank = hand.world.picture(hand.board.state).shapes[-1]
+    assert (tank.x, tank.y, tank.heading) == (6, 4, 270)
 
 
 def test_the_mud_option_replaces_the_patches():
