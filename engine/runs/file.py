@@ -4,7 +4,6 @@ The rollback journal, unlike a write-ahead log, leaves the whole run in the one 
 """
 
 import hashlib
-import io
 import json
 import os
 import sqlite3
@@ -22,6 +21,7 @@ import numpy as np
 from saga.engine.errors import FileError
 from saga.engine.records import Array
 from saga.engine.runs.description import Edit, Origin, Setup, Status
+from saga.engine.runs.rows import as_npy, from_npy
 from saga.engine.runs.soundness import well_typed
 from saga.engine.sides import B
 from saga.engine.worlds import parts
@@ -30,6 +30,7 @@ APPLICATION_ID = int.from_bytes(b"SAGA")
 FORMAT_VERSION = 2
 CHECKPOINT_GROWTH = 1.5  # so any episode is at most a third of its number from a checkpoint
 BUSY_SECONDS = 30
+CHUNK_BYTES = 1 << 18  # small pieces reuse memory, and getting more costs more than filling it
 PENDING = "pending"  # the stream that each commit replaces
 B_STREAM = "b."  # begins the names of side B's streams, if both sides learn
 
@@ -175,11 +176,15 @@ def _append(database: sqlite3.Connection, streams: Mapping[str, Array]) -> None:
     for stream in pending:
         query = "DELETE FROM chunks WHERE id > ? AND stream = ?"
         database.execute(query, [last - len(pending), stream])
-    written = [stream for stream, rows in streams.items() if len(rows) and stream not in pending]
-    for number, stream in enumerate(written + pending, last + 1):
-        npy = io.BytesIO()
-        np.save(npy, streams[stream], allow_pickle=False)
-        _insert(database, "chunks", number, stream, npy.getvalue())
+    chunks = [
+        (stream, piece)
+        for stream, rows in streams.items()
+        if len(rows) and stream not in pending
+        for piece in np.array_split(rows, rows.nbytes // CHUNK_BYTES + 1)
+    ]
+    chunks += [(stream, streams[stream]) for stream in pending]
+    for number, (stream, rows) in enumerate(chunks, last + 1):
+        _insert(database, "chunks", number, stream, as_npy(rows))
 
 
 def _save_checkpoint(database: sqlite3.Connection, status: Status, state: bytes) -> None:
@@ -256,7 +261,7 @@ class RunFile:
         with self._transaction() as database:
             ((text, count),) = _select(database, "status")
             chunks = [
-                Chunk(number, stream, np.load(io.BytesIO(npy), allow_pickle=False))
+                Chunk(number, stream, from_npy(npy))
                 for number, stream, npy in _select(
                     database, "chunks", "WHERE id > ? ORDER BY id", after
                 )

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-
 from saga.engine.records import Array
 from saga.engine.runs.description import Edit, Setup, Status
 from saga.engine.runs.file import PENDING, Chunk, RunFile
+from saga.engine.runs.rows import joined
 
 
 class MemoryFile(RunFile):
@@ -24,7 +23,7 @@ class MemoryFile(RunFile):
         self._status = status
         for name, rows in streams.items():
             if len(rows) or name.endswith(PENDING):
-                self._chunks.append(Chunk(len(self._chunks) + 1, name, _copied(rows)))
+                self._chunks.append(Chunk(len(self._chunks) + 1, name, joined([rows])))
 
     def setup(self) -> Setup:
         return self._setup
@@ -34,8 +33,3 @@ class MemoryFile(RunFile):
 
     def edits(self) -> list[Edit]:
         return []
-
-
-def _copied(rows: Array) -> Array:
-    """Copy as bytes, which is many times quicker than numpy's field by field."""
-    return rows.view(np.uint8).copy().view(rows.dtype)

@@ -24,6 +24,7 @@ from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
 from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
+from saga.engine.runs.rows import joined
 from saga.engine.runs.soundness import check_history
 from saga.engine.sides import SIDE, B, other_side
 from saga.engine.worlds.world import DescribedWorld
@@ -130,11 +131,11 @@ class Run:
 
         grown = {}
         for name, rows in self.streams._asdict().items():
-            grown[name] = _joined([rows] * bool(len(rows)) + new_rows(name) or [rows])
+            grown[name] = joined([rows, *new]) if (new := new_rows(name)) else rows
         if self.file.on_disk and not self._last_chunk:
             check_history(Streams(**grown), self.schema)
         self.streams, self._last_chunk = Streams(**grown), chunks[-1].number
-        self._pending = _joined(new_rows(PENDING)[-1:])
+        self._pending = joined(new_rows(PENDING)[-1:])
         self._index()
         return True
 
@@ -162,7 +163,7 @@ class Run:
         streams = self.streams
         self.events, self.champions = streams.events, streams.champions
         self.snapshots, self.strengths = streams.snapshots, streams.strengths
-        progress = _joined([streams.progress, self._pending])
+        progress = joined([streams.progress, self._pending])
         self.progress = progress[np.argsort(progress["episode"], kind="stable")]
         self.first_condition = _starts(self.events["conditions"])
         self.first_action = _starts(self.events["actions"])
@@ -359,9 +360,3 @@ class Run:
 
 def _starts(lengths: Array) -> Array:
     return np.cumsum(lengths, dtype=np.int64) - lengths
-
-
-def _joined(parts: Sequence[Array]) -> Array:
-    """Join stored rows into one array whose elements have their fields as attributes."""
-    rows = np.concatenate(parts) if len(parts) > 1 else parts[0]
-    return rows.view((np.record, rows.dtype)) if rows.dtype.names else rows

@@ -1,0 +1,37 @@
+"""Arrays of records, moved as plain bytes. NumPy would copy them a field at a time."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib import format as npy_format
+
+from saga.engine.records import Array
+
+
+def _raw(rows: Array) -> Array:
+    return rows.reshape(-1).view(np.uint8)
+
+
+def as_npy(rows: Array) -> bytes:
+    header = io.BytesIO()
+    npy_format.write_array_header_1_0(header, npy_format.header_data_from_array_1_0(rows))
+    return header.getvalue() + _raw(rows).data
+
+
+def from_npy(npy: bytes) -> Array:
+    """Give a view of the rows. `frombuffer` refuses Python objects, so nothing is unpickled."""
+    file = io.BytesIO(npy)
+    npy_format.read_magic(file)
+    shape, _, dtype = npy_format.read_array_header_1_0(file)
+    return np.frombuffer(npy, dtype, offset=file.tell()).reshape(shape)
+
+
+def joined(parts: Sequence[Array]) -> Array:
+    """Copy rows into one array, whose elements have their fields as attributes."""
+    last = parts[-1]
+    if any(len(part) and part.dtype != last.dtype for part in parts):
+        raise ValueError("the parts of its history do not fit together")
+    dtype = np.dtype((np.record, last.dtype)) if last.dtype.names else last.dtype
+    rows = np.concatenate(list(map(_raw, parts))).view(dtype)
+    return rows.reshape(sum(map(len, parts)), *last.shape[1:])
