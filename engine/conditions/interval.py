@@ -293,7 +293,8 @@ def join(term: Term, other: Term) -> bool:
     mine, yours = distance(domain, own.low, own.high), distance(domain, theirs.low, theirs.high)
     from_own = distance(domain, own.low, theirs.low) + yours
     from_theirs = distance(domain, theirs.low, own.low) + mine
-    if max(from_own, mine) <= max(from_theirs, yours):
+    from_own, from_theirs = max(from_own, mine), max(from_theirs, yours)
+    if from_own <= from_theirs:
         set_bounds(term, own.low, theirs.high if from_own > mine else own.high, from_own)
     else:
         set_bounds(term, theirs.low, own.high if from_theirs > yours else theirs.high, from_theirs)

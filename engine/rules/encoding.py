@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -34,6 +35,7 @@ _KINDS = {
 _SAYS_NOTHING = Condition(INTERNAL, ("#",))
 
 
+@lru_cache(maxsize=4096)
 def pattern_words(pattern: str) -> tuple[int, int]:
     """Give the places of a pattern's 1 symbols and of its # symbols, as signed words."""
     ones = int(pattern.replace("#", "0"), 2)
@@ -79,12 +81,8 @@ def _domains(identifiers: Sequence[Identifier], nodes: list[tuple[int, int, int]
         domain.may_be_missing = identifier.may_be_missing
         domain.may_be_impossible = identifier.may_be_impossible
         if isinstance(identifier, Numeric):
-            domain.low, domain.high, domain.whole = (
-                identifier.low,
-                identifier.high,
-                identifier.whole,
-            )
-            domain.unbounded = identifier.unbounded
+            domain.low, domain.high = identifier.low, identifier.high
+            domain.whole, domain.unbounded = identifier.whole, identifier.unbounded
             domain.span_low, domain.span_high = _finite_span(identifier)
         elif isinstance(identifier, Pattern):
             domain.count = identifier.bits
@@ -130,7 +128,8 @@ class Encoder:
 
     def write_seen(self, plans: Sequence[Plan]) -> None:
         """Set how specificity is measured: by these plans' setting, and all that they have seen."""
-        self.tables.sensors[-1].measure = SPECIFICITIES.index((*plans, Plan())[0].specificity)
+        first = plans[0] if plans else Plan()
+        self.tables.sensors[-1].measure = SPECIFICITIES.index(first.specificity)
         for name, domain in zip(self.sensors, self.tables.sensors, strict=True):
             if domain.unbounded:
                 ends = [end for plan in plans for end in plan.seen.get(name, ())]

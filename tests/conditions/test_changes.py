@@ -3,7 +3,7 @@
 import pytest
 
 from saga.engine import conditions
-from support.bench import THESIS, draws, outcomes, rules_of
+from support.bench import THESIS, Bench, draws, outcomes, rules_of
 
 pytestmark = pytest.mark.usefixtures("plain_python")
 
@@ -113,6 +113,36 @@ def test_extending_by_a_quarter(own, expected):
         return conditions.extend(term, 0.25, dice)
 
     assert results(own, extend) == each_of(*expected)
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "joined", "met"),
+    [
+        ("(speed, 1, 5)", "(speed, 3, 9)", "(speed, 1, 9)", "(speed, 3, 5)"),
+        ("(speed, 1, 2)", "(speed, 8, 9)", "(speed, 1, 9)", None),
+        ("NOT (speed, 1, 5)", "(speed, 3, 9)", None, None),
+        ("(wind, 10, 20)", "(wind, 340, 350)", "(wind, 340, 20)", None),
+        ("(wind, 0, 360)", "(wind, 10, 20)", "(wind, 0, 360)", "(wind, 10, 20)"),
+        ("(wind, 10, 20)", "(wind, 0, 360)", "(wind, 0, 360)", "(wind, 10, 20)"),
+        ("(weather, rain)", "(weather, snow)", "(weather, wet)", None),
+        ("(weather, any)", "(weather, dry)", "(weather, any)", "(weather, dry)"),
+        (
+            "(tank_type, MkI, MkII)",
+            "(tank_type, MkI)",
+            "(tank_type, MkI, MkII)",
+            "(tank_type, MkI)",
+        ),
+        ("NOT (tank_type, MkI)", "NOT (tank_type, MkII)", None, "NOT (tank_type, MkI, MkII)"),
+        ("(radio, 10##)", "(radio, 1#1#)", "(radio, 1###)", "(radio, 101#)"),
+        ("(radio, 10##)", "(radio, 11##)", "(radio, 1###)", None),
+        ("(engine, TRUE)", "(engine, FALSE)", None, None),
+    ],
+)
+def test_two_conditions_join_and_meet_where_one_can_say_it(own, other, joined, met):
+    for combine, expected in (conditions.join, joined), (conditions.meet, met):
+        bench = Bench(f"IF {own} THEN\nIF {other} THEN")
+        assert combine(bench.term(0), bench.term(1)) == bool(expected)
+        assert {bench.rules()[0]} == each_of(expected or own)
 
 
 def test_a_half_line_on_a_bounded_sensor_can_be_extended():
