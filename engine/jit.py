@@ -19,7 +19,8 @@ from saga.engine.records import Bundle
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_unregistered: list[tuple[Callable[..., Any], dict[str, object]]] = []
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_unregistered_lenders: list[Callable[..., Any]] = []
 _unregistered_bundles: list[type] = []
 _stand_ins: dict[Callable[..., Any], Callable[..., Any]] = {}
 _announcers: list[Callable[[], None]] = []
@@ -30,19 +31,19 @@ _observers: ContextVar[Observers] = ContextVar("observers")
 
 def kernel(function: Function) -> Function:
     """Let compiled code call a function."""
-    _unregistered.append((function, {}))
+    _unregistered.append((function, False))
     return function
 
 
 def inlined(function: Function) -> Function:
     """Mark a kernel that runs on every move, where even passing its arrays would show."""
-    _unregistered.append((function, {"forceinline": True}))
+    _unregistered.append((function, True))
     return function
 
 
 def lending(function: Function) -> Function:
     """Mark a kernel that returns a record of an array. A compiled call would return a copy."""
-    _unregistered.append((function, {"inline": "always"}))
+    _unregistered_lenders.append(function)
     return function
 
 
@@ -74,24 +75,17 @@ def by_reference(named_tuple: type[Bundle]) -> type[Bundle]:
     return named_tuple
 
 
-def _register_kernel(callee: Callable[..., Any], inline: object = "never", **options: Any) -> None:
-    from numba.extending import overload
-
-    called = _stand_ins.get(callee, callee)
-    overload(called, jit_options=options, inline=inline, strict=False)(lambda *_, **__: callee)
-
-
 def _register() -> None:
     """Tell numba of everything that has been marked since the last time."""
     from saga.engine.compiler import calling, copying  # noqa: F401 - importing registers them
-    from saga.engine.compiler.linking import LinkOnly
+    from saga.engine.compiler.kernels import register_kernel, register_lender
     from saga.engine.compiler.references import pass_by_reference
 
     while _unregistered:
-        callee, options = _unregistered.pop()
-        _register_kernel(
-            callee, pipeline_class=LinkOnly, no_cfunc_wrapper=True, **options, **_OPTIONS
-        )
+        body, is_inlined = _unregistered.pop()
+        register_kernel(_stand_ins.get(body, body), body, forceinline=is_inlined, **_OPTIONS)
+    while _unregistered_lenders:
+        register_lender(_unregistered_lenders.pop(), **_OPTIONS)
     while _unregistered_bundles:
         pass_by_reference(_unregistered_bundles.pop())
 

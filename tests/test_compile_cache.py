@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from numba.core.event import install_recorder
 
 from saga.engine import versions
+from saga.engine.jit import inlined, kernel, prepared
 
 PROGRAM = """
 from saga.engine.jit import announcing, prepared
@@ -59,3 +62,25 @@ def test_an_edit_recompiles_only_what_could_reach_it(tmp_path, monkeypatch, edit
     with (engine / edited).open("a") as file:
         file.write("\n")
     assert (version(learner) != before) == matters
+
+
+def test_a_kernel_is_compiled_once_whoever_calls_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAGA_CACHE", str(tmp_path))
+    with install_recorder("numba:compile") as recorder:
+        assert prepared(_three_squares, np.int8([100]))(np.int8([100])) == 100**2 + 101**2 + 3**2
+    begun = [event.data["dispatcher"].py_func for _, event in recorder.buffer if event.is_start]
+    assert begun.count(_square) == 1
+
+
+@kernel
+def _square(number):
+    return number * number
+
+
+@inlined
+def _next_square(number):
+    return _square(number + 1)
+
+
+def _three_squares(small):
+    return _square(small[0]) + _next_square(small[0]) + _square(3)
