@@ -4,51 +4,73 @@
 >>> print(export_plan(run.best_plan(), run.schema))
 >>> evaluate(run.best_plan()).win_rate
 
-Importing it loads neither numba nor Qt.
+It loads neither numba nor Qt, and each name only when that is first used.
 """
 
-from saga.engine.analysis.tournament import tournament
-from saga.engine.errors import FileError, SagaError, UsageError
-from saga.engine.evaluation import evaluate
-from saga.engine.export import export as export_plan
-from saga.engine.exporting import export_from
-from saga.engine.grouped import Grouped, groups_of
-from saga.engine.play.confusion import Confusion
-from saga.engine.play.tally import Score
-from saga.engine.play.tracing import replay
-from saga.engine.predicting import predict
-from saga.engine.rules.loading import load_plan, read_plan
-from saga.engine.rules.plan import Plan, Rule
-from saga.engine.runs.reader import Run
-from saga.engine.runs.recorder import Watcher
-from saga.engine.runs.sessions import learn, resume
-from saga.engine.simplifying import simplify
-from saga.engine.worlds import make_world
-from saga.engine.worlds.checker import check_world
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Confusion",
-    "FileError",
-    "Grouped",
-    "Plan",
-    "Rule",
-    "Run",
-    "SagaError",
-    "Score",
-    "UsageError",
-    "Watcher",
-    "check_world",
-    "evaluate",
-    "export_from",
-    "export_plan",
-    "groups_of",
-    "learn",
-    "load_plan",
-    "make_world",
-    "predict",
-    "read_plan",
-    "replay",
-    "resume",
-    "simplify",
-    "tournament",
-]
+_PLACES = {
+    "Confusion": "play.confusion:Confusion",
+    "FileError": "errors:FileError",
+    "Grouped": "grouped:Grouped",
+    "Plan": "rules.plan:Plan",
+    "Rule": "rules.plan:Rule",
+    "Run": "runs.reader:Run",
+    "SagaError": "errors:SagaError",
+    "Score": "play.tally:Score",
+    "UsageError": "errors:UsageError",
+    "Watcher": "runs.recorder:Watcher",
+    "check_world": "worlds.checker:check_world",
+    "evaluate": "evaluation:evaluate",
+    "export_from": "exporting:export_from",
+    "export_plan": "export:export",
+    "groups_of": "grouped:groups_of",
+    "learn": "runs.sessions:learn",
+    "load_plan": "rules.loading:load_plan",
+    "make_world": "worlds:make_world",
+    "predict": "predicting:predict",
+    "read_plan": "rules.loading:read_plan",
+    "replay": "play.tracing:replay",
+    "resume": "runs.sessions:resume",
+    "simplify": "simplifying:simplify",
+    "tournament": "analysis.tournament:tournament",
+}
+__all__ = list(_PLACES)
+
+if TYPE_CHECKING:
+    from saga.engine.analysis.tournament import tournament as tournament
+    from saga.engine.errors import FileError as FileError
+    from saga.engine.errors import SagaError as SagaError
+    from saga.engine.errors import UsageError as UsageError
+    from saga.engine.evaluation import evaluate as evaluate
+    from saga.engine.export import export
+    from saga.engine.exporting import export_from as export_from
+    from saga.engine.grouped import Grouped as Grouped
+    from saga.engine.grouped import groups_of as groups_of
+    from saga.engine.play.confusion import Confusion as Confusion
+    from saga.engine.play.tally import Score as Score
+    from saga.engine.play.tracing import replay as replay
+    from saga.engine.predicting import predict as predict
+    from saga.engine.rules.loading import load_plan as load_plan
+    from saga.engine.rules.loading import read_plan as read_plan
+    from saga.engine.rules.plan import Plan as Plan
+    from saga.engine.rules.plan import Rule as Rule
+    from saga.engine.runs.reader import Run as Run
+    from saga.engine.runs.recorder import Watcher as Watcher
+    from saga.engine.runs.sessions import learn as learn
+    from saga.engine.runs.sessions import resume as resume
+    from saga.engine.simplifying import simplify as simplify
+    from saga.engine.worlds import make_world as make_world
+    from saga.engine.worlds.checker import check_world as check_world
+
+    export_plan = export
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _PLACES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return resolve_name(f"{__name__}.{_PLACES[name]}")
+
+    def __dir__() -> list[str]:
+        return __all__

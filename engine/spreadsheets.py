@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
+from types import NoneType
 from typing import TextIO
 
 # What a spreadsheet would run as a formula, or turn into a number or a date. To it, (1) is -1.
 _MISREAD = re.compile(r"'*(\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE+-]*\d[\s.%]*\Z|\(\d+\)\Z)")
-_NEEDS_QUOTES = re.compile(r'[",\r\n]')
-_RECENT_CELLS, _ROWS_AT_ONCE = 1 << 14, 1000
+_ROWS_AT_ONCE = 5000
 
 
 class Numeral(str):
@@ -21,19 +20,28 @@ class Numeral(str):
 def write_csv(rows: Iterable[Sequence[object]], out: TextIO) -> None:
     """Write rows. An apostrophe goes before any text that a spreadsheet would not keep as text."""
     # Not csv.writer: a history repeats its long cells, and that would scan each one every time.
-    spelled = lru_cache(_RECENT_CELLS, typed=True)(_spelled)
-    lines = (",".join(map(spelled, row)) for row in rows)
-    while batch := list(islice(lines, _ROWS_AT_ONCE)):
-        out.write("\n".join(batch) + "\n")
+    rows = iter(rows)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        for _, alike in groupby(batch, len):
+            columns = map(_spelled_column, zip(*alike, strict=True))
+            out.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
+
+
+def _spelled_column(cells: Sequence[object]) -> Iterable[str]:
+    kinds = set(map(type, cells))
+    if kinds <= {int, float}:
+        return map(repr, cells)
+    if kinds <= {str, NoneType}:
+        return map({cell: _spelled(cell) for cell in set(cells)}.__getitem__, cells)
+    return map(_spelled, cells)
 
 
 def _spelled(cell: object) -> str:
-    if type(cell) in (int, float):
-        return str(cell)
     text = "" if cell is None else str(cell)
     if isinstance(cell, str) and not isinstance(cell, Numeral) and _MISREAD.match(text):
         text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    needs_quotes = "," in text or '"' in text or "\n" in text or "\r" in text
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 def unguarded(cell: str) -> str:

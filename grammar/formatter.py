@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from saga.grammar.lexer import DIRECTIVES, LINE_END, Token, tokenize_statement
-from saga.grammar.parser import parse
+from saga.grammar.parser import collector_paused, parse
 from saga.grammar.problems import Problem
 from saga.grammar.spelling import plain
 from saga.grammar.tree import Statement
@@ -23,6 +23,7 @@ class FormatError(ValueError):
         self.problems = list(problems)
 
 
+@collector_paused()
 def format_text(text: str) -> str:
     """Lay a rule file out, keeping its words, comments, order and line ends."""
     tree = parse(text)

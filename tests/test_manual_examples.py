@@ -21,7 +21,7 @@ from saga.engine import learn, load_plan, read_plan
 from saga.grammar import parse
 from saga.resources import examples
 from saga_gui.cli import main
-from saga_gui.cli.commands import COMMANDS, _main_parser, _parser, find_command
+from saga_gui.cli.commands import COMMANDS, _main_parser, command_parser
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -117,12 +117,12 @@ def test_commands_parse(page):
             if words and words[0] in COMMANDS:
                 # An ellipsis stands for whatever the reader wants there.
                 given = ["key=value" if word == "..." else word for word in words[1:]]
-                _parser(find_command(words[0])).parse_intermixed_args(given)
+                command_parser(words[0]).parse_intermixed_args(given)
             else:
                 opened = _main_parser().parse_args(words).file
                 assert opened is None or opened.suffix, f"There is no command {opened}."
     for name, rest in re.findall(r"`saga ([a-z][a-z-]*)((?: [^`]*)?)`", prose(page)):
-        manual = _parser(find_command(name)).format_help()
+        manual = command_parser(name).format_help()
         assert [
             flag for flag in re.findall(r" (--?[a-z][a-z-]*)", rest) if flag not in manual
         ] == []

@@ -8,3 +8,9 @@ PAGE = (DOCS / "python.md").read_text("utf-8")
 
 def test_the_manual_names_the_whole_api():
     assert [name for name in saga.engine.__all__ if f"`{name}" not in PAGE] == []
+
+
+def test_every_name_loads_and_is_offered_at_a_prompt():
+    assert all(callable(getattr(saga.engine, name)) for name in saga.engine.__all__)
+    assert "learn" in dir(saga.engine)
+    assert not hasattr(saga.engine, "lern")

@@ -1,7 +1,7 @@
 """Reading a run, finished or live. It needs neither numba nor the world's code."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from saga.engine.learners import LEARNERS
 from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score, summarise
 from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import EVENT, NOTHING
+from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import as_mix
@@ -24,12 +24,12 @@ from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
 from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
-from saga.engine.runs.rows import joined
+from saga.engine.runs.rows import columns, joined
 from saga.engine.runs.soundness import check_history
 from saga.engine.sides import SIDE, B, other_side
 from saga.engine.worlds.world import DescribedWorld
 
-_EVENT_FIELDS = EVENT.names or ()
+_IS_CHECK = np.array([operator.effect == "check" for operator in OPERATORS])
 
 
 @dataclass(frozen=True)
@@ -221,14 +221,10 @@ class Run:
         written = self.written(identity)
         return (written and written.label) or f"#{identity + 1}"
 
-    def _event(self, number: int) -> dict[str, Any]:
-        """Read a whole EVENT in less time than one field of its record would take."""
-        return dict(zip(_EVENT_FIELDS, self.events.item(number), strict=True))
-
     def rule(self, version: int) -> Rule:
         """Give a version's text. Its strength is the one that it had when it was made."""
         if version not in self._rules:
-            event, streams = self._event(version), self.streams
+            event, streams = self.events[version], self.streams
             conditions = slice(self.first_condition[version], None)
             actions = streams.actions[self.first_action[version] :]
             bare = self.decoder.rule(
@@ -250,22 +246,34 @@ class Run:
 
     def before_and_after(self, event: int) -> tuple[Rule | None, Rule | None]:
         """Give the rule that an event worked on, and the rule that it left."""
-        row = self._event(event)
-        before = self.rule(int(row["before"])) if row["before"] != NOTHING else None
-        if OPERATORS[row["operator"]].effect == "check":
-            return None, before
-        return before, self.rule(event) if row["conditions"] else None
+        before, after = map(int, self.versions_round(np.array(event)))
+        return (
+            None if before == NOTHING else self.rule(before),
+            None if after == NOTHING else self.rule(after),
+        )
+
+    def versions_round(self, events: Array) -> tuple[Array, Array]:
+        """Give the version on which each event worked, and the one that it left, or NOTHING."""
+        is_check, before = _IS_CHECK[self.events["operator"][events]], self.events["before"][events]
+        made = np.where(self.events["conditions"][events] > 0, events, NOTHING)
+        return np.where(is_check, NOTHING, before), np.where(is_check, before, made)
 
     def why(self, event: int) -> str:
         """Say in a sentence or two why an event happened."""
-        row = self._event(event)
-        figures = {name: f"{float(row[name]):.4g}" for name in ("strength", "yardstick")}
-        operator, learner = OPERATORS[row["operator"]], LEARNERS.get(self.setup.learner)
-        reasons = learner.reasons if learner else {}
-        why = reasons.get(operator, operator.why).format(move=row["move"], **figures)
-        if (changes := row["changes"]) > 1:
-            why += f" Of the {changes:,} changes here, only this last one was kept on file."
-        return why
+        return next(self.reasons(self.events[[event]]))
+
+    def reasons(self, events: Array) -> Iterator[str]:
+        """Say why each of some rows of `events` happened."""
+        learner = LEARNERS.get(self.setup.learner)
+        own = learner.reasons if learner else {}
+        short = {"move": "{0}", "strength": "{1:.4g}", "yardstick": "{2:.4g}"}
+        wordings = [own.get(each, each.why).format_map(short).format for each in OPERATORS]
+        fields = ["operator", "changes", *short]
+        for operator, changes, move, strength, yardstick in columns(events, *fields):
+            why = wordings[operator](move, strength, yardstick)
+            if changes > 1:
+                why += f" Of the {changes:,} changes here, only this last one was kept on file."
+            yield why
 
     def strength_history(self, identity: int, plan: int | None = None) -> tuple[Array, Array]:
         """Give episodes, and a rule's strength after each: in one plan, or in whichever played.

@@ -1,22 +1,23 @@
-"""Arrays of records, moved as plain bytes. NumPy would copy them a field at a time."""
+"""Long arrays of records, stored, joined and read without NumPy's slow work on each field."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy_format
 
-from saga.engine.records import Array
+from saga.engine.records import Array, Fields
 
 
-def _raw(rows: Array) -> Array:
+def as_bytes(rows: Array) -> Array:
     return rows.reshape(-1).view(np.uint8)
 
 
 def as_npy(rows: Array) -> bytes:
     header = io.BytesIO()
     npy_format.write_array_header_1_0(header, npy_format.header_data_from_array_1_0(rows))
-    return header.getvalue() + _raw(rows).data
+    return header.getvalue() + as_bytes(rows).data
 
 
 def from_npy(npy: bytes) -> Array:
@@ -32,6 +33,11 @@ def joined(parts: Sequence[Array]) -> Array:
     last = parts[-1]
     if any(len(part) and part.dtype != last.dtype for part in parts):
         raise ValueError("the parts of its history do not fit together")
-    dtype = np.dtype((np.record, last.dtype)) if last.dtype.names else last.dtype
-    rows = np.concatenate(list(map(_raw, parts))).view(dtype)
+    dtype = np.dtype((Fields, last.dtype)) if last.dtype.names else last.dtype
+    rows = np.concatenate(list(map(as_bytes, parts))).view(dtype)
     return rows.reshape(sum(map(len, parts)), *last.shape[1:])
+
+
+def columns(rows: Array, *fields: str) -> Iterator[tuple[Any, ...]]:
+    """Give some fields of each row, as Python's own numbers."""
+    return zip(*(rows[field].tolist() for field in fields), strict=True)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.errors import UsageError
-from saga.engine.export.rules import bare_writer
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.records import Array
 from saga.engine.rules.grouping import GROUPINGS
@@ -18,6 +17,7 @@ from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.groups import Groups, group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
+from saga.engine.runs.texts import version_texts
 
 Row = Sequence[str | int | float | None]
 
@@ -62,39 +62,54 @@ def _progress(run: Run, wanted: _Wanted) -> Iterator[Row]:
         yield episode, plan + 1, episodes, wins, moves, payoff / episodes, form
 
 
+def _in_batches(numbers: Array) -> list[Array]:
+    return np.array_split(numbers, len(numbers) // _ROWS_AT_ONCE + 1)
+
+
 def _strengths(run: Run, wanted: _Wanted) -> Iterator[Row]:
-    grouped, write = _grouped(run, wanted.by), bare_writer(run.schema, run.tags)
-    identities = run.events["identity"]
-
-    @cache
-    def described(version: int) -> tuple[str, str, str]:
-        group = grouped.names[grouped.of_version.item(version)]
-        return run.name(identities.item(version)), group, write(run.rule(version))
-
     of_rule = wanted.of_rule(run.identity_of)
     rows = np.flatnonzero(of_rule & wanted.of_plan(run.snapshots["plan"])[run.snapshot_of])
-    for batch in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
-        noted = run.snapshots[["episode", "plan"]][run.snapshot_of[batch]].tolist()
-        for (episode, plan), held in zip(noted, run.strengths[batch].tolist(), strict=True):
-            strength, version, fires = held
-            name, group, text = described(version)
-            yield episode, _plan_name(plan), name, strength, fires, group, text
+    grouped, name = _grouped(run, wanted.by), cache(run.name)
+    titles, texts = (
+        np.array(grouped.names, object),
+        version_texts(run, run.strengths["version"][rows]),
+    )
+    for batch in _in_batches(rows):
+        held, noted = run.strengths[batch], run.snapshot_of[batch]
+        yield from zip(
+            run.snapshots["episode"][noted].tolist(),
+            map(_plan_name, run.snapshots["plan"][noted].tolist()),
+            map(name, run.identity_of[batch].tolist()),
+            held["strength"].tolist(),
+            held["fires"].tolist(),
+            titles[grouped.of_version[held["version"]]],
+            texts[held["version"]],
+            strict=True,
+        )
 
 
 def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
-    events, write = run.events, bare_writer(run.schema, run.tags)
+    events, name = run.events, cache(run.name)
     chosen = wanted.of_plan(events["plan"]) & wanted.of_rule(events["identity"])
     if wanted.operator is not None:
         chosen &= events["operator"] == wanted.operator
     # In a thinned history a version is stored some time after it was made.
     numbers = np.flatnonzero(chosen)
     numbers = numbers[np.argsort(events["episode"][numbers], kind="stable")]
-    rows = events[["episode", "plan", "operator", "identity"]][numbers].tolist()
-    for number, (episode, plan, operator, identity) in zip(numbers.tolist(), rows, strict=True):
-        name = run.name(identity) if identity >= 0 else None
-        before, after = (write(rule) if rule else None for rule in run.before_and_after(number))
-        kind = OPERATORS[operator]
-        yield episode, plan + 1, kind.name, kind.effect, name, before, after, run.why(number)
+    texts = version_texts(run, np.concatenate(run.versions_round(numbers)))
+    names, effects = np.array([(each.name, each.effect) for each in OPERATORS], object).T
+    for batch in _in_batches(numbers):
+        rows = events[batch]
+        yield from zip(
+            rows["episode"].tolist(),
+            (rows["plan"] + 1).tolist(),
+            names[rows["operator"]],
+            effects[rows["operator"]],
+            (name(identity) if identity >= 0 else None for identity in rows["identity"].tolist()),
+            *(texts[versions] for versions in run.versions_round(batch)),
+            run.reasons(rows),
+            strict=True,
+        )
 
 
 def _groups(run: Run, wanted: _Wanted) -> Iterator[Row]:

@@ -78,16 +78,12 @@ def _learners(given: Namespace) -> int:
 
 
 WORLDS_COMMAND = Command(
-    "worlds",
-    "list the worlds, or one world's sensors, actions and options",
     _worlds_arguments,
     _worlds,
     ("saga worlds", "saga worlds clp1 -w sense_range=true"),
 )
 
 LEARNERS_COMMAND = Command(
-    "learners",
-    "list the learners, or one learner's parameters",
     _learners_arguments,
     _learners,
     ("saga learners", "saga learners saga"),

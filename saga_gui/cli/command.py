@@ -12,8 +12,6 @@ _MOST_DIGITS = 30
 
 
 class Command(NamedTuple):
-    name: str
-    summary: str
     add_arguments: Callable[[ArgumentParser], None]
     carry_out: Callable[[Namespace], int]  # gives the exit code
     examples: tuple[str, ...]

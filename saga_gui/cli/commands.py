@@ -1,5 +1,6 @@
 """The table of commands, and the reading of a command line."""
 
+import re
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
@@ -9,41 +10,71 @@ from typing import NoReturn, cast
 
 from saga.engine import SagaError, UsageError
 from saga.engine.names import suggestion
-from saga_gui.cli import window
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import say
 
-# Where each is, so that a command loads only its own code.
+# Where each is and what it does, so that a command loads only its own code, and --help none.
 COMMANDS = {
-    "demo": "demo:DEMO",
-    "worlds": "catalogue:WORLDS_COMMAND",
-    "learners": "catalogue:LEARNERS_COMMAND",
-    "examples": "examples:EXAMPLES",
-    "new-world": "new_world:NEW_WORLD",
-    "check": "editing:CHECK",
-    "fmt": "editing:FMT",
-    "run": "learning:RUN",
-    "resume": "learning:RESUME",
-    "eval": "scoring:EVAL",
-    "predict": "predicting:PREDICT",
-    "simplify": "simplifying:SIMPLIFY",
-    "export": "exporting:EXPORT",
-    "inspect": "inspecting:INSPECT",
-    "eras": "eras:ERAS",
-    "explain": "explain:EXPLAIN",
-    "groups": "groups:GROUPS",
-    "diff": "comparing:DIFF",
-    "edit": "comparing:EDIT",
-    "sweep": "sweeping:SWEEP",
-    "rerun": "sweeping:RERUN",
-    "tune": "tuning:TUNE",
-    "reproduce": "reproducing:REPRODUCE",
-    "knapsack": "knapsack:KNAPSACK",
+    "demo": (
+        "demo:DEMO",
+        "learn a built-in example, print the plan, and open the window on the run",
+    ),
+    "worlds": (
+        "catalogue:WORLDS_COMMAND",
+        "list the worlds, or one world's sensors, actions and options",
+    ),
+    "learners": ("catalogue:LEARNERS_COMMAND", "list the learners, or one learner's parameters"),
+    "examples": ("examples:EXAMPLES", "list the example plans, or copy one into this folder"),
+    "new-world": (
+        "new_world:NEW_WORLD",
+        "write a working world in one Python file, to make your own from",
+    ),
+    "check": (
+        "editing:CHECK",
+        "report every problem in plans and in worlds of your own, with its place",
+    ),
+    "fmt": ("editing:FMT", "rewrite the layout of rule files, keeping comments and order"),
+    "run": ("learning:RUN", "learn a plan in a world, and record the run in a file"),
+    "resume": (
+        "learning:RESUME",
+        "continue a stopped or killed run, to its own end or to a new total",
+    ),
+    "eval": ("scoring:EVAL", "score a plan in frozen play, in which it learns nothing"),
+    "predict": ("predicting:PREDICT", "label the rows of a table with a plan's answers"),
+    "simplify": (
+        "simplifying:SIMPLIFY",
+        "make any plan shorter without making it worse, and show what went",
+    ),
+    "export": ("exporting:EXPORT", "write out a run's best plan, or a rule file's plan"),
+    "inspect": ("inspecting:INSPECT", "print a run's history as CSV"),
+    "eras": (
+        "eras:ERAS",
+        "play each era's champion of a two-player run against every one of the other side",
+    ),
+    "explain": (
+        "explain:EXPLAIN",
+        "say what a plan does, why a rule fired or not, and where it came from",
+    ),
+    "groups": ("groups:GROUPS", "show a plan's groups and which activates which, or steer one"),
+    "diff": ("comparing:DIFF", "show how two plans differ, rule by rule"),
+    "edit": ("comparing:EDIT", "give a stopped run an edited plan to go on from"),
+    "sweep": ("sweeping:SWEEP", "try settings over many seeds, and say which differences are real"),
+    "rerun": ("sweeping:RERUN", "make one run of a sweep again, as a run file to browse"),
+    "tune": ("tuning:TUNE", "search a learner's parameters by the meta-EA, and confirm the winner"),
+    "reproduce": (
+        "reproducing:REPRODUCE",
+        "rerun the published experiments, and say where ours agree",
+    ),
+    "knapsack": (
+        "knapsack:KNAPSACK",
+        "run the thesis's EA on knapsack problems, or compare its settings",
+    ),
 }
+_LIKE_A_COMMAND = re.compile(r"\w[\w-]*")
 
 
 def find_command(name: str) -> Command:
-    return cast(Command, resolve_name(f"saga_gui.cli.{COMMANDS[name]}"))
+    return cast(Command, resolve_name(f"saga_gui.cli.{COMMANDS[name][0]}"))
 
 
 class _Parser(ArgumentParser):
@@ -64,8 +95,8 @@ def carry_out(arguments: Sequence[str]) -> int:
     """Run the command that the first argument names, or else open the window."""
     try:
         if arguments and arguments[0] in COMMANDS:
-            command = find_command(arguments[0])
-            return command.carry_out(_parser(command).parse_intermixed_args(arguments[1:]))
+            given = command_parser(arguments[0]).parse_intermixed_args(arguments[1:])
+            return find_command(arguments[0]).carry_out(given)
         return _without_command(arguments)
     except UsageError as error:
         say(f"saga: error: {error}")
@@ -76,15 +107,15 @@ def carry_out(arguments: Sequence[str]) -> int:
         return error.exit_code
 
 
-def _parser(command: Command) -> ArgumentParser:
-    description = f"{command.summary[0].upper()}{command.summary[1:]}."
-    parser = _Parser(f"saga {command.name}", description, command.examples)
+def command_parser(name: str) -> ArgumentParser:
+    command, (_, summary) = find_command(name), COMMANDS[name]
+    parser = _Parser(f"saga {name}", f"{summary[0].upper()}{summary[1:]}.", command.examples)
     command.add_arguments(parser)
     return parser
 
 
 def _without_command(arguments: Sequence[str]) -> int:
-    if arguments and arguments[0].isalpha() and not Path(arguments[0]).is_file():
+    if arguments and _LIKE_A_COMMAND.fullmatch(arguments[0]) and not Path(arguments[0]).is_file():
         typed = arguments[0]
         hint = "See `saga --help`." if typed == "help" else suggestion(typed, COMMANDS)
         raise UsageError(f'There is no command "{typed}". {hint}')
@@ -94,7 +125,9 @@ def _without_command(arguments: Sequence[str]) -> int:
 
         print(f"SAGA Workbench {version('saga-workbench')}")
         return 0
-    return window.show(given.file)
+    from saga_gui.cli.window import show
+
+    return show(given.file)
 
 
 def _main_parser() -> ArgumentParser:
@@ -104,7 +137,7 @@ def _main_parser() -> ArgumentParser:
         "With no command, the window opens. `saga COMMAND --help` explains a command.",
         "",
         "commands:",
-        *(f"  {name:{width}}  {find_command(name).summary}" for name in COMMANDS),
+        *(f"  {name:{width}}  {summary}" for name, (_, summary) in COMMANDS.items()),
     ]
     examples = [
         "saga demo",

@@ -117,8 +117,6 @@ def _edit(given: Namespace) -> int:
 
 
 DIFF = Command(
-    "diff",
-    "show how two plans differ, rule by rule",
     _diff_arguments,
     _diff,
     (
@@ -130,8 +128,6 @@ DIFF = Command(
 )
 
 EDIT = Command(
-    "edit",
-    "give a stopped run an edited plan to go on from",
     _edit_arguments,
     _edit,
     ("saga edit first.saga mended.rules",),

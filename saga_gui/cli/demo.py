@@ -38,8 +38,6 @@ def _demo(given: Namespace) -> int:
 
 
 DEMO = Command(
-    "demo",
-    "learn a built-in example, print the plan, and open the window on the run",
     _arguments,
     _demo,
     ("saga demo", "saga demo --no-window --out demo.saga"),

@@ -93,8 +93,6 @@ def _lay_out(path: Path, only_check: bool) -> None:
 
 
 CHECK = Command(
-    "check",
-    "report every problem in plans and in worlds of your own, with its place",
     _check_arguments,
     _check,
     (
@@ -105,8 +103,6 @@ CHECK = Command(
 )
 
 FMT = Command(
-    "fmt",
-    "rewrite the layout of rule files, keeping comments and order",
     _fmt_arguments,
     _fmt,
     ("saga fmt plan.rules", "saga fmt --check plan.rules"),

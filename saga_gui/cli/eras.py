@@ -57,8 +57,6 @@ def _eras(given: Namespace) -> int:
 
 
 ERAS = Command(
-    "eras",
-    "play each era's champion of a two-player run against every one of the other side",
     _arguments,
     _eras,
     ("saga eras duel.saga", "saga eras duel.saga --games 1000 --most 30 --csv"),

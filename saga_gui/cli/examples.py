@@ -39,8 +39,6 @@ def _examples(given: Namespace) -> int:
 
 
 EXAMPLES = Command(
-    "examples",
-    "list the example plans, or copy one into this folder",
     _arguments,
     _examples,
     ("saga examples", "saga examples ttp1-subsuming"),

@@ -42,8 +42,6 @@ def _export(given: Namespace) -> int:
 
 
 EXPORT = Command(
-    "export",
-    "write out a run's best plan, or a rule file's plan",
     _arguments,
     _export,
     (

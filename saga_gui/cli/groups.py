@@ -158,8 +158,6 @@ def _show(grouped: Grouped, chosen: Group | None, given: Namespace) -> None:
 
 
 GROUPS = Command(
-    "groups",
-    "show a plan's groups and which activates which, or steer one",
     _arguments,
     _groups,
     (

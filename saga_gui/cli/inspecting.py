@@ -8,6 +8,7 @@ from saga.engine import Run
 from saga.engine.rules.grouping import GROUPINGS
 from saga.engine.runs.tables import VIEWS, table
 from saga.engine.spreadsheets import write_csv
+from saga.grammar.parser import collector_paused
 from saga_gui.cli.command import Command, add_run_side
 from saga_gui.cli.terminal import say
 
@@ -30,6 +31,7 @@ def _arguments(parser: ArgumentParser) -> None:
     add_run_side(parser)
 
 
+@collector_paused()
 def _inspect(given: Namespace) -> int:
     run = Run(given.run, given.side)
     rows = table(
@@ -48,8 +50,6 @@ def _inspect(given: Namespace) -> int:
 
 
 INSPECT = Command(
-    "inspect",
-    "print a run's history as CSV",
     _arguments,
     _inspect,
     (

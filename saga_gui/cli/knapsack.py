@@ -140,8 +140,6 @@ def _warn(solved: Solved) -> None:
 
 
 KNAPSACK = Command(
-    "knapsack",
-    "run the thesis's EA on knapsack problems, or compare its settings",
     _arguments,
     _knapsack,
     (

@@ -212,8 +212,6 @@ def report_run(run: Run, as_json: bool) -> None:
 
 
 RUN = Command(
-    "run",
-    "learn a plan in a world, and record the run in a file",
     _run_arguments,
     _run,
     (
@@ -226,8 +224,6 @@ RUN = Command(
 )
 
 RESUME = Command(
-    "resume",
-    "continue a stopped or killed run, to its own end or to a new total",
     _resume_arguments,
     _resume,
     ("saga resume first.saga", "saga resume first.saga --episodes 200000"),

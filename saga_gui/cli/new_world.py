@@ -49,8 +49,6 @@ def _new_world(given: Namespace) -> int:
 
 
 NEW_WORLD = Command(
-    "new-world",
-    "write a working world in one Python file, to make your own from",
     _arguments,
     _new_world,
     ("saga new-world my_world.py", "saga new-world --example patrol"),

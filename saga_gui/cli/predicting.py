@@ -61,8 +61,6 @@ def _predict(given: Namespace) -> int:
 
 
 PREDICT = Command(
-    "predict",
-    "label the rows of a table with a plan's answers",
     _arguments,
     _predict,
     ("saga predict plan.rules new.csv -o labelled.csv",),

@@ -50,8 +50,6 @@ def _reproduce(given: Namespace) -> int:
 
 
 REPRODUCE = Command(
-    "reproduce",
-    "rerun the published experiments, and say where ours agree",
     _arguments,
     _reproduce,
     ("saga reproduce --list", "saga reproduce clp1 --out clp1", "saga reproduce --out all"),

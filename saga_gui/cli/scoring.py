@@ -84,8 +84,6 @@ def _eval(given: Namespace) -> int:
 
 
 EVAL = Command(
-    "eval",
-    "score a plan in frozen play, in which it learns nothing",
     _arguments,
     _eval,
     (

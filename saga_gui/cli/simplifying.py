@@ -73,8 +73,6 @@ def _simplify(given: Namespace) -> int:
 
 
 SIMPLIFY = Command(
-    "simplify",
-    "make any plan shorter without making it worse, and show what went",
     _arguments,
     _simplify,
     ("saga simplify plan.rules", "saga simplify first.saga -o short.rules"),

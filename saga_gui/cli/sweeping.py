@@ -145,8 +145,6 @@ def _rerun(given: Namespace) -> int:
 
 
 SWEEP = Command(
-    "sweep",
-    "try settings over many seeds, and say which differences are real",
     _sweep_arguments,
     _sweep,
     (
@@ -157,8 +155,6 @@ SWEEP = Command(
 )
 
 RERUN = Command(
-    "rerun",
-    "make one run of a sweep again, as a run file to browse",
     _rerun_arguments,
     _rerun,
     ("saga rerun p-na 2 --seed 7 --out best.saga",),

@@ -102,8 +102,6 @@ def _task(given: Namespace) -> str:
 
 
 TUNE = Command(
-    "tune",
-    "search a learner's parameters by the meta-EA, and confirm the winner",
     _arguments,
     _tune,
     (

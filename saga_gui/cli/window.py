@@ -5,12 +5,7 @@ from pathlib import Path
 from saga.engine import Run, SagaError
 from saga.engine.files import read_text
 from saga.engine.runs.file import is_run_file
-
-
-def why_no_window() -> str | None:
-    from saga_gui.display import why_no_window as ask_the_system
-
-    return ask_the_system()
+from saga_gui.display import why_no_window
 
 
 def show(path: Path | None) -> int:

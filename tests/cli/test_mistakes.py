@@ -6,6 +6,7 @@ import pytest
 
 WRONG_CALLS = {
     "rn clp1": 'Did you mean "run"?',
+    "new_world": 'Did you mean "new-world"?',
     "--fast": "unrecognized arguments",
     "run": "WORLD",
     "run clp2": 'Did you mean "clp1"?',

@@ -35,6 +35,12 @@ def test_commands_that_play_nothing_load_neither_numba_nor_qt():
     assert done.returncode == 0, done.stderr
 
 
+def test_help_does_not_load_the_engine():
+    profiling = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    imports = saga_process("--help", env=profiling, check=True).stderr
+    assert ("argparse" in imports, "numpy" in imports, "lark" in imports) == (True, False, False)
+
+
 def test_an_export_is_utf_8_whatever_the_locale():
     Path("plan.rules").write_text("world clp1\n# 戦術 é\nIF THEN (fire, TRUE)\n", "utf-8")
     narrow = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}

@@ -11,7 +11,7 @@ from saga.engine import Run, load_plan
 from saga.engine.learners import LEARNERS
 from saga.engine.runs.tables import VIEWS
 from saga.engine.worlds import WORLDS, make_world
-from saga_gui.cli.commands import COMMANDS, _parser, find_command
+from saga_gui.cli.commands import COMMANDS, command_parser, find_command
 from saga_gui.cli.terminal import print_json
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
@@ -26,7 +26,7 @@ def test_a_command_is_listed_documented_and_has_examples_that_parse(saga, name):
     assert [flag for flag in re.findall(r"\[(-[\w-]+)", text) if flag not in MANUAL] == []
     for example in find_command(name).examples:
         assert example in text
-        _parser(find_command(name)).parse_intermixed_args(shlex.split(example)[2:])
+        command_parser(name).parse_intermixed_args(shlex.split(example)[2:])
 
 
 def test_the_version_is_shown(saga):

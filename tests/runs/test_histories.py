@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from saga.engine import Run, UsageError, read_plan
+from saga.engine.analysis.wording import bare_text
 from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.tables import table
@@ -94,6 +95,16 @@ def test_the_events_table_holds_every_counted_event(run):
     first = rows(run, "events", rule="Close In")[0]
     assert (first["operator"], first["rule"], first["before"]) == ("SEED", "close_in", None)
     assert first["after"].startswith("IF (dist_to_target, 14, 15)")
+
+
+@pytest.mark.parametrize(("kept", "side"), [("format_1", None), ("format_2", "b")])
+def test_the_events_table_words_each_version_as_it_would_alone(kept, side):
+    run = Run(Path(__file__).parent / kept / "run.saga", side)
+    in_order = sorted(range(len(run.events)), key=lambda event: run.events[event].episode)
+    assert [[row["before"], row["after"]] for row in rows(run, "events")] == [
+        [rule and bare_text(rule, run.schema, run.tags) for rule in run.before_and_after(event)]
+        for event in in_order
+    ]
 
 
 def test_the_groups_table_begins_with_the_seeds_groups(run):

@@ -114,8 +114,6 @@ def _explain(given: Namespace) -> int:
 
 
 EXPLAIN = Command(
-    "explain",
-    "say what a plan does, why a rule fired or not, and where it came from",
     _arguments,
     _explain,
     (
