@@ -1,15 +1,10 @@
 """All that a user's world imports: the class to build on, and the types of sensors and actions."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from math import inf
 from random import Random
-from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
-from saga.engine.rules.schema import Boolean, Cyclic, Identifier, Linear, List, Order, Pattern, Tree
-from saga.engine.settings import Setting
+from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Tree
 from saga.engine.worlds.pictures import Picture, Shape
+from saga.engine.worlds.simulation import Simulation, Values, option
 
 __all__ = [
     "Boolean",
@@ -26,72 +21,3 @@ __all__ = [
     "Values",
     "option",
 ]
-
-Values: TypeAlias = Mapping[str, Any]  # by the name of a sensor or an action
-_Option = TypeVar("_Option", bool, int, float, str)
-
-
-def option(
-    default: _Option,
-    meaning: str = "",
-    *,
-    low: float = -inf,
-    high: float = inf,
-    choices: Sequence[str] = (),
-) -> _Option:
-    """Declare an attribute that `-w NAME=VALUE` sets. Its default decides its type."""
-    return cast(_Option, Setting("", default, meaning, low, high, tuple(choices)))
-
-
-class Simulation(ABC):
-    """A world in plain Python. The first line of a subclass's docstring is its summary."""
-
-    sensors: Sequence[Identifier]
-    actions: Sequence[Identifier]
-    groups: Sequence[Sequence[str]] | None = None  # of actions that exclude each other; None: all
-    top_payoff: float | None = None  # of a perfect episode, if that is known
-    default_move: str = "the move passes"  # in words: what `step` does with no action
-    one_move: bool = False  # every episode is a single move
-    players: int = 1  # or 2
-    # With two, every method is about this one, 0 for A or 1 for B. `step` sets it to the next to
-    # move, and at the end `payoff` and `won` are asked with it set to each in turn.
-    player: int = 0
-
-    option_table: ClassVar[Mapping[str, Setting]] = {}
-
-    def __init_subclass__(cls) -> None:
-        cls.option_table = dict(cls.option_table)
-        for name, value in list(vars(cls).items()):
-            if isinstance(value, Setting):
-                cls.option_table[name] = replace(value, name=name)
-                setattr(cls, name, value.default)
-            elif name in cls.option_table:  # a subclass gives another default
-                cls.option_table[name] = replace(cls.option_table[name], default=value)
-
-    @abstractmethod
-    def reset(self, rng: Random) -> None:
-        """Start an episode afresh. All its chance, now and in `step`, must come from `rng`."""
-
-    @abstractmethod
-    def sense(self) -> Values:
-        """Give every sensor's value. One that `may_be_missing` may be None."""
-
-    @abstractmethod
-    def step(self, actions: Values) -> bool:
-        """Carry out the chosen actions, if there are any, and say whether the episode is over."""
-
-    @abstractmethod
-    def payoff(self) -> float:
-        """Score the episode that has just ended. More is better."""
-
-    def won(self) -> bool:
-        """Say whether the episode that has just ended was won. Optional."""
-        return False
-
-    def possible(self, name: str, value: Any) -> bool:
-        """Say whether an action can be carried out now. Optional."""
-        return True
-
-    def picture(self) -> Picture | None:
-        """Describe the present state as shapes, for replays. Optional. It must change nothing."""
-        return None

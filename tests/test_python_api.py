@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import saga.engine
@@ -14,3 +16,7 @@ def test_every_name_loads_and_is_offered_at_a_prompt():
     assert all(callable(getattr(saga.engine, name)) for name in saga.engine.__all__)
     assert "learn" in dir(saga.engine)
     assert not hasattr(saga.engine, "lern")
+
+
+def test_a_users_world_may_be_the_first_to_import_the_engine():
+    subprocess.run([sys.executable, "-c", "import saga.resources.worlds.tram"], check=True)

@@ -13,10 +13,10 @@ import numpy as np
 from saga.engine.records import Array
 from saga.engine.rules.schema import Identifier, Schema
 from saga.engine.settings import Value
-from saga.engine.simulation import Simulation
 from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.plain_values import WrongValue
+from saga.engine.worlds.simulation import Simulation
 from saga.engine.worlds.user_code import WorldError, blamed, blaming, place_of
 from saga.engine.worlds.world import MOST_SEATS, Board, critic
 

@@ -10,9 +10,9 @@ from typing import TypeAlias
 from saga.engine.errors import UsageError
 from saga.engine.names import spellings, suggestion
 from saga.engine.settings import Value, as_text
-from saga.engine.simulation import Simulation
 from saga.engine.worlds.naming import Name
 from saga.engine.worlds.simulated import SimulatedWorld
+from saga.engine.worlds.simulation import Simulation
 from saga.engine.worlds.user_code import WorldError, blaming, run_file, shown_path, version_of
 from saga.engine.worlds.world import World
 
