@@ -1,14 +1,12 @@
 """Doing many jobs into a folder, and skipping those that it already holds."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Executor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine.errors import FileError, UsageError
 from saga.engine.experiments.jobs import Job
-from saga.engine.experiments.pools import open_pool
 from saga.engine.experiments.store import STORE, Ledger, database_at, delete_store, design_in
 from saga.engine.experiments.workers import Outcome, Workers
 from saga.engine.files import write_bytes
@@ -76,17 +74,6 @@ def ledger_in(folder: Path) -> Iterator[Ledger]:
             yield ledger
         finally:
             ledger.save()
-
-
-@contextmanager
-def workers_at(
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    executor: Executor | None = None,
-    timeout: float | None = None,
-) -> Iterator[Workers]:
-    with closing(open_pool(jobs, scheduler, executor, timeout)) as pool:
-        yield Workers(pool)
 
 
 def collected(workers: Workers, ledger: Ledger, watcher: SweepWatcher) -> list[Outcome]:

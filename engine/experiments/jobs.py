@@ -46,6 +46,11 @@ class Job(ABC):
         text = json.dumps([engine_version(), self.description()], default=spelled, sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:24]
 
+    @property
+    def may_hang(self) -> bool:
+        """Whether it plays a world whose code is not ours."""
+        return False
+
     def without_files(self) -> "Job":
         """Give the job as it is first sent. It gets them if it raises FilesWanted."""
         return self

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from saga.engine.experiments.hanging import note_progress
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve, Figures
 from saga.engine.play.frozen import default_episodes, score
 from saga.engine.records import Array
@@ -43,7 +44,10 @@ def frozen(run: Run, world: World, episodes: int | None = None) -> Figures:
     if run.plays_a_mix:  # frozen, only its strongest rule would ever act
         return {}
     world, episodes = world.against(run.opponent()), episodes or default_episodes(world)
-    found = run.score if world.held_out else score(run.best_plan(), world, episodes)
+    if world.held_out:
+        found = run.score
+    else:
+        found = score(run.best_plan(), world, episodes, on_progress=note_progress)
     return {
         "frozen_win_rate": found.win_rate if found else None,
         "frozen_payoff": found.mean_payoff if found else None,

@@ -12,7 +12,6 @@ from saga.engine.experiments.batches import (
     claimed,
     do_batches,
     ledger_in,
-    workers_at,
 )
 from saga.engine.experiments.experiment import Experiment, Reproduction
 from saga.engine.experiments.published import TOPICS, experiments_of
@@ -21,6 +20,7 @@ from saga.engine.experiments.reports.reproduction_report import SUMMARY, write_r
 from saga.engine.experiments.results import Cell
 from saga.engine.experiments.store import STORE
 from saga.engine.experiments.sweeping import seed_range
+from saga.engine.experiments.workers import workers_at
 from saga.engine.names import spellings, suggestion
 
 

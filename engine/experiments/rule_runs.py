@@ -22,7 +22,7 @@ from saga.engine.runs.sessions import (
     set_up,
     suited_world,
 )
-from saga.engine.worlds import WORLDS, make_world, parts
+from saga.engine.worlds import WORLDS, make_world, parts, runs_code
 from saga.engine.worlds.world import World
 
 KEPT_WORLDS = 16
@@ -75,6 +75,10 @@ class RunJob(Job):
             "measures": self.measures,
             "keeps_file": self.keeps_file,
         }
+
+    @property
+    def may_hang(self) -> bool:
+        return runs_code(self.setup.world) or self.setup.world.startswith("gym:")
 
     def without_files(self) -> Job:
         return replace(self, files=None)

@@ -16,7 +16,6 @@ from saga.engine.experiments.batches import (
     claimed,
     do_batches,
     ledger_in,
-    workers_at,
 )
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.jobs import Job, spelled
@@ -27,7 +26,7 @@ from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.experiments.store import damaged, design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
-from saga.engine.experiments.workers import Workers
+from saga.engine.experiments.workers import Workers, workers_at
 from saga.engine.names import suggestion
 from saga.engine.runs.description import Setup, Status
 from saga.engine.runs.reader import Run
@@ -71,7 +70,8 @@ class Sweep:
         """Make the runs that the folder `out` lacks, and write its report and its table.
 
         They go to `jobs` new processes, to the Dask `scheduler` at an address, or to `executor`.
-        In those new processes, a run fails if it takes over `timeout` seconds.
+        In those new processes, a run fails if it takes over `timeout` seconds or, with none, if
+        its world hangs.
         """
         with workers_at(jobs, scheduler, executor, timeout) as workers:
             return self.run_on(workers, Path(out), force, watcher or SweepWatcher())

@@ -1,21 +1,22 @@
 """Handing jobs to a pool, a few at a time, so that neither a failure nor a death loses others."""
 
-import math
 from collections import deque
-from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from saga.engine.errors import SagaError
+from saga.engine.errors import SagaError, UsageError
 from saga.engine.experiments.jobs import Figures, FilesWanted, Job
-from saga.engine.experiments.pools import Pool, tell_of_compiling, time_limit
-from saga.engine.jit import announcing
+from saga.engine.experiments.pools import Cluster, Pool
+from saga.engine.experiments.processes import Overdue, Processes
 from saga.engine.versions import engine_version
 from saga.engine.worlds.user_code import world_folders
 
-TICK_SECONDS = 0.2
+MOST_JOBS, MOST_PROCESSES = 10_000, 512
+TICK_SECONDS = 0.1
 DIED = "Its process died, and again when it ran alone. It may have crashed, or run out of memory."
-TOO_SLOW = "Twice it took over the timeout of {:g} s, or its process died. Its world may hang."
 
 Reply: TypeAlias = tuple[Figures, str | None] | None  # None asks for the job with its files
 
@@ -33,15 +34,14 @@ class Outcome(NamedTuple):
     error: str | None = None
 
 
-def attempt(job: Job, seed: int, version: str, folders: Sequence[str], timeout: float) -> Reply:
+def attempt(job: Job, seed: int, version: str, folders: Sequence[str]) -> Reply:
     """Do a job in a worker. Its failure comes back as text, which any parent can unpickle."""
     if version != engine_version():
         raise SagaError("A worker has another version of SAGA Workbench. Install this one there.")
     # A spawned process inherits sys.path, where one world's modules could hide another's.
     world_folders.extend({*folders} - {*world_folders})
     try:
-        with time_limit(timeout), announcing(tell_of_compiling):
-            return job(seed), None
+        return job(seed), None
     except FilesWanted:
         return None
     except SagaError as error:
@@ -53,7 +53,7 @@ def attempt(job: Job, seed: int, version: str, folders: Sequence[str], timeout: 
 class Workers:
     """`add` tasks while there `is_room`, and `collect` their outcomes while any are `pending`.
 
-    A death fails every task that was under way, so each is then tried alone.
+    A death may be another task's doing, as when memory runs out, so its task is tried again alone.
     """
 
     def __init__(self, pool: Pool) -> None:
@@ -61,8 +61,7 @@ class Workers:
         self._waiting: deque[Task] = deque()
         self._suspects: deque[Task] = deque()
         self._running: dict[Future[Reply], Task] = {}
-        self._alone = self._hurt = False
-        self._death = DIED if pool.timeout == math.inf else TOO_SLOW.format(pool.timeout)
+        self._alone = False
 
     @property
     def pending(self) -> int:
@@ -101,28 +100,52 @@ class Workers:
                 else:
                     queue = self._suspects if self._alone else self._waiting
                     queue.appendleft(task._replace(with_files=True))
+            except Overdue as reason:
+                outcomes.append(Outcome(task.job, task.seed, {}, str(reason)))
             except self.pool.deaths:
-                self._hurt = True
                 if self._alone:
-                    outcomes.append(Outcome(task.job, task.seed, {}, self._death))
+                    outcomes.append(Outcome(task.job, task.seed, {}, DIED))
                 else:
                     self._suspects.append(task)
         return outcomes
 
     def _submit(self) -> None:
-        if self._running and (self._hurt or self._suspects or self._alone):
+        if self._running and (self._suspects or self._alone):
             return
-        if self._hurt:
-            self.pool.recover()
-        self._hurt, self._alone = False, bool(self._suspects)
+        self._alone = bool(self._suspects)
         queue = self._suspects or self._waiting
-        terms = engine_version(), tuple(world_folders), self.pool.timeout
         for _ in range(1 if self._alone else len(queue)):
-            task = queue[0]
+            task = queue.popleft()
             job = task.job if task.with_files else task.job.without_files()
-            try:
-                future = self.pool.executor.submit(attempt, job, task.seed, *terms)
-            except self.pool.deaths:
-                self._hurt = True
-                return
-            self._running[future] = queue.popleft()
+            call = partial(attempt, job, task.seed, engine_version(), tuple(world_folders))
+            self._running[self.pool.submit(call, job.may_hang)] = task
+
+
+@contextmanager
+def workers_at(
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+    timeout: float | None = None,
+) -> Iterator[Workers]:
+    """By default there is a process for each core that we may use."""
+    most = MOST_JOBS if scheduler or executor else MOST_PROCESSES
+    if jobs is not None and not 1 <= jobs <= most:
+        raise UsageError(f"jobs must be from 1 to {most:,}, not {jobs}.")
+    if timeout is not None and not timeout > 0:
+        raise UsageError(f"timeout must be a number of seconds above 0, not {timeout:g}.")
+    if timeout and (scheduler or executor):
+        raise UsageError("A timeout ends a worker's process, so it is only for this machine's own.")
+    if scheduler:
+        pool: Pool = Cluster(scheduler, jobs)
+    else:
+        width = jobs or min(_cores(), most)
+        pool = Pool(executor, width) if executor else Processes(width, timeout)
+    with closing(pool):
+        yield Workers(pool)
+
+
+def _cores() -> int:
+    from joblib import cpu_count
+
+    return int(cpu_count())  # unlike os.cpu_count, it heeds affinity and a container's quota

@@ -1,6 +1,7 @@
 """Real processes, and a real Dask cluster on this machine's loopback."""
 
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -11,11 +12,19 @@ import pytest
 from processes import PATIENCE, saga_process, started
 
 from saga.engine import FileError, UsageError, make_world
-from saga.engine.experiments import Results, plan_sweep, sweep
-from saga.engine.experiments.batches import workers_at
+from saga.engine.experiments import Results, plan_sweep, processes, sweep
 from saga.engine.experiments.jobs import Call
-from saga.engine.experiments.workers import DIED, TOO_SLOW
-from support.experiments import Counter, dying_on, hanging_on, table_in, write_coin
+from saga.engine.experiments.processes import HUNG, TOO_SLOW
+from saga.engine.experiments.workers import DIED, workers_at
+from support.experiments import (
+    COIN,
+    ENDLESS_KERNEL,
+    Counter,
+    dying_on,
+    hanging_on,
+    table_in,
+    write_coin,
+)
 
 SWEEP = {"learner": "saga", "episodes": 400, "vary": {"p_na": [0.1, 0.5]}, "repeats": 10}
 FLAGS = ["--learner=saga", "--episodes=400", "--vary=p_na=0.1", "--vary=p_na=0.5"]
@@ -33,6 +42,35 @@ def test_only_the_run_that_kills_its_process_or_hangs_fails(job, timeout, why):
             outcomes += workers.collect()
     found = {seed: error or figures["value"] for _, seed, figures, error in outcomes}
     assert (len(outcomes), found) == (5, {0: 0, 1: why, 2: 2, 3: 3, 4: 4})
+
+
+def test_a_world_that_hangs_fails_where_it_stands_and_a_slow_one_is_left_alone(monkeypatch):
+    monkeypatch.setattr(processes, "HANG_SECONDS", 3)
+    short = {"learner": "saga", "episodes": 20, "eval_episodes": 0, "repeats": 1, "jobs": 3}
+    short["parameters"] = {"trial_cases": 1}
+    results = sweep(write_coin(), vary={"fault": ["slow", "hang", "lock"]}, out="s", **short)
+    slow, hung, locked = (next(cell.rows()) for cell in results.cells)
+    line = COIN.split("\n").index("            time.sleep(0.01)") + 1
+    assert (slow.error, slow.figures["learn_seconds"] > 3) == (None, True)
+    assert hung.error == f"coin.py:{line}: error: {HUNG.format(3)}"
+    assert locked.error == HUNG.format(3)
+
+
+def test_a_compiled_world_that_hangs_fails_too(monkeypatch):
+    monkeypatch.setattr(processes, "HANG_SECONDS", 3)
+    Path("endless.py").write_text(ENDLESS_KERNEL)
+    results = sweep("endless.py", learner="saga", repeats=1, jobs=1, out="s")
+    assert [row.error for _, row in results.failures()] == [HUNG.format(3)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+def test_ctrl_c_ends_a_world_that_holds_pythons_lock_and_keeps_the_finished_runs():
+    faults = "--vary=fault=none", "--vary=fault=lock"
+    with started("sweep", write_coin(), *FLAGS[:2], *faults, "--jobs=1", "--out=s") as process:
+        assert "locking\n" in process.stderr
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=PATIENCE)  # the pipes close only once every worker has gone
+    assert (process.returncode, [row["fault"] for row in table_in("s")]) == (130, ["none"])
 
 
 def test_a_timeout_never_ends_a_process_that_is_not_ours(here):

@@ -12,6 +12,8 @@ from saga.engine.experiments.jobs import Curve
 
 COIN = '''
 import os
+import re
+import time
 from saga.engine.simulation import Boolean, Simulation, option
 from prizes import PRIZE
 
@@ -19,7 +21,7 @@ from prizes import PRIZE
 class Coin(Simulation):
     """Say what a coin shows."""
 
-    fault = option("none", choices=["none", "raise", "die"])
+    fault = option("none", choices=["none", "raise", "die", "hang", "lock", "slow"])
     remark = option("")
     sensors = [Boolean("heads")]
     actions = [Boolean("call")]
@@ -35,6 +37,13 @@ class Coin(Simulation):
             os._exit(9)
         if self.fault == "raise":
             raise ValueError("<script>bent</script>")
+        while self.fault == "hang":
+            time.sleep(0.01)
+        if self.fault == "lock":  # this never lets another thread run
+            print("locking", flush=True)
+            re.match("(a*)*b", "a" * 99)
+        if self.fault == "slow":
+            time.sleep(0.25)
         self.right = actions.get("call") == self.heads
         return True
 
@@ -44,6 +53,32 @@ class Coin(Simulation):
     def won(self):
         return self.right
 '''
+
+
+ENDLESS_KERNEL = """
+import numpy as np
+from saga.engine.rules.schema import Boolean, Order, Schema
+from saga.engine.worlds.world import Calls, World, always_possible
+
+def start(state, turn):
+    state[0] = 0
+
+def sense(state, turn, readings):
+    readings[0].value = 0
+
+def step(state, turn, chosen):
+    while state[0] >= 0:
+        state[0] = (state[0] + 1) % 7
+
+class Endless(World):
+    schema = Schema([Boolean("on")], [Order("go")])
+
+    def calls(self):
+        return Calls(start, sense, always_possible, step)
+
+    def new_state(self):
+        return np.zeros(1)
+"""
 
 
 def write_coin(folder=".", prize=7):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine.errors import SagaError, UsageError
-from saga.engine.experiments.batches import Progress, SweepWatcher, claimed, ledger_in, workers_at
+from saga.engine.experiments.batches import Progress, SweepWatcher, claimed, ledger_in
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.jobs import spelled
 from saga.engine.experiments.measures import Measure
@@ -29,7 +29,7 @@ from saga.engine.experiments.tuning.meta_ea import EVALUATIONS, POPULATION, Meta
 from saga.engine.experiments.tuning.outcome import Step, Tuning
 from saga.engine.experiments.tuning.searching import Search, Stopped, settings_with
 from saga.engine.experiments.variants import Settings, Variant
-from saga.engine.experiments.workers import Workers
+from saga.engine.experiments.workers import Workers, workers_at
 from saga.engine.learners import find_learner
 from saga.engine.names import suggestion
 from saga.engine.runs.description import Setup
