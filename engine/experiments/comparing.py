@@ -29,10 +29,24 @@ YARDSTICKS = {
     "episodes": Yardstick("episodes", "How many were played before the run ended.", False),
     "rules": Yardstick("rules", "The size of the best plan.", False),
 }
+_OF_A_KNAPSACK = {
+    "best_so_far": Yardstick("best so far", "The value of the best packing that fitted."),
+    "on-line": Yardstick("on-line performance", "The mean value of all the packings tried."),
+    "off-line": Yardstick("off-line performance", "The mean of the best so far, over the trial."),
+}
+
+
+def _yardstick(figure: str) -> Yardstick:
+    return (YARDSTICKS | _OF_A_KNAPSACK).get(figure) or Yardstick(figure.replace("_", " "), "")
 
 
 def title_of(figure: str) -> str:
-    return YARDSTICKS[figure].title if figure in YARDSTICKS else figure.replace("_", " ")
+    return _yardstick(figure).title
+
+
+def meaning_of(figure: str) -> str:
+    yardstick = _yardstick(figure)
+    return yardstick.meaning + " Fewer is better." * (not yardstick.more_is_better)
 
 
 def number_text(value: float) -> str:
@@ -68,8 +82,7 @@ class Comparison:
 
     @property
     def is_better(self) -> bool:
-        yardstick = YARDSTICKS.get(self.figure)
-        return (self.direction > 0) == (yardstick.more_is_better if yardstick else True)
+        return (self.direction > 0) == _yardstick(self.figure).more_is_better
 
     @property
     def verdict(self) -> str:

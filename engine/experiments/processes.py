@@ -110,7 +110,7 @@ class Processes(Pool):
         stuck_for, place = 0.0, ""
         while not self._closing.is_set():
             began = time.monotonic()
-            news, detail = child.news() or (_News.BEAT, place)
+            news, detail = child.news(if_silent=(_News.BEAT, place))
             waited = min(time.monotonic() - began, 1.0)  # if longer, we were suspended too
             left, stuck_for = left - waited, stuck_for + waited
             if news is _News.RESULT:
@@ -138,13 +138,13 @@ class _Child:
         with far_end:
             self.process.start()
 
-    def news(self) -> tuple[_News, Any] | None:
+    def news(self, if_silent: tuple[_News, str]) -> tuple[_News, Any]:
         """Wait a moment. There is silence while a world holds Python's lock."""
         with suppress(EOFError, OSError):
             if self.pipe.poll(2 * BEAT_SECONDS):
                 return self.pipe.recv()  # type: ignore[no-any-return]
             if self.process.is_alive():  # a world's own children may keep the pipe open
-                return None
+                return if_silent
         raise Died
 
     def end(self) -> None:

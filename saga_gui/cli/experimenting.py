@@ -10,6 +10,7 @@ from typing import Any
 from saga.engine.counting import counted
 from saga.engine.errors import UsageError
 from saga.engine.experiments.batches import Progress, SweepWatcher
+from saga.engine.experiments.processes import HANG_SECONDS
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga_gui.cli.command import whole_number
@@ -39,7 +40,11 @@ def add_workers(parser: ArgumentParser) -> None:
         "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786"
     )
     parser.add_argument(
-        "--timeout", type=float, metavar="S", help="fail a run that takes longer, as if it hangs"
+        "--timeout",
+        type=float,
+        metavar="S",
+        help="fail a run that takes longer (default: only if one call of its world lasts "
+        f"{HANG_SECONDS:g} s; inf for never)",
     )
 
 

@@ -12,7 +12,7 @@ from saga_gui.models.changes import Change, Signal
 from saga_gui.models.desk import Answer, Desk
 from saga_gui.models.outcomes import Overview, overview
 from saga_gui.models.runner import Activity, Runner
-from saga_gui.models.study import Request, Study
+from saga_gui.models.study import KnapsackStudy, Request, Study
 from saga_gui.models.worker import GRACE_SECONDS, Job, Report, Worker
 
 REREAD_SECONDS = 1.0  # between two readings of results that are still coming in
@@ -52,16 +52,17 @@ class Lab:
         self, changed: Signal[Change], failed: Signal[str], analyst: Desk, home: Path
     ) -> None:
         self._changed, self._analyst, self.home = changed, analyst, home
-        self.study, self.foreman = Study(changed), Foreman(Signal(), failed)
+        self.study, self.knapsack = Study(changed), KnapsackStudy(changed)
+        self.foreman = Foreman(Signal(), failed)
         self.folder: Path | None = None  # the open experiment's
         self.revision = 0  # of its results, so that a question about them is asked again
-        self._tunings: dict[Path, Job] = {}  # those begun here. Only a sweep's folder says it all
+        self._unfinished: dict[Path, Job] = {}  # those that their folders alone cannot resume
         self._told: tuple[Activity, Progress | None] = Activity.IDLE, None
         self._is_stale, self._read_at = False, 0.0
 
     @property
-    def is_unfinished_tuning(self) -> bool:
-        return self.folder in self._tunings
+    def is_unfinished(self) -> bool:
+        return self.folder in self._unfinished
 
     def preview(self, request: Request) -> Answer[str]:
         """Check every value, and say how many runs there will be."""
@@ -71,10 +72,11 @@ class Lab:
         return self._analyst.ask("Reading results", overview, self.folder, self.revision)
 
     def start(self, request: Request) -> None:
-        folder = library.new_experiment(self.home, request.arguments["world"], request.kind)
+        subject = request.arguments.get("world") or request.arguments["file"] or "thesis"
+        folder = library.new_experiment(self.home, str(subject), request.kind)
         job = partial(lab_jobs.carry_out, request, folder)
-        if request.kind == "tuning":
-            self._tunings[folder] = job
+        if request.kind in ("tuning", "knapsack"):
+            self._unfinished[folder] = job
         self.open(folder)
         self._submit(job)
 
@@ -82,7 +84,7 @@ class Lab:
         """Make the open experiment's missing and failed runs. Its worlds must be trusted."""
         assert self.folder
         go_on = partial(lab_jobs.go_on, self.folder, more_seeds)
-        self._submit(self._tunings.get(self.folder, go_on))
+        self._submit(self._unfinished.get(self.folder, go_on))
 
     def open(self, folder: Path) -> None:
         self.folder, self.revision = folder, self.revision + 1
@@ -105,5 +107,5 @@ class Lab:
 
     def _submit(self, job: Job) -> None:
         folder = self.folder
-        self.foreman.submit(job, lambda _: folder and self._tunings.pop(folder, None))
+        self.foreman.submit(job, lambda _: folder and self._unfinished.pop(folder, None))
         self.poll()

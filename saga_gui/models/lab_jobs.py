@@ -1,13 +1,17 @@
 """What workers do for the Experiments page. The user has agreed to run each job's worlds."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from saga.engine.counting import counted
 from saga.engine.experiments.batches import Progress, SweepWatcher
+from saga.engine.experiments.knapsack.problems import chosen, petersen, read_problems
+from saga.engine.experiments.knapsack.sweeping import plan_comparison
 from saga.engine.experiments.results import Cell
 from saga.engine.experiments.resuming import reopen_sweep
-from saga.engine.experiments.sweeping import open_run, plan_sweep
+from saga.engine.experiments.sweeping import Sweep, open_run, plan_sweep
 from saga.engine.experiments.tuning.tuner import plan_tune
 from saga_gui.models.study import Request
 from saga_gui.models.worker import Line, Report
@@ -35,6 +39,14 @@ class _Reporter(SweepWatcher):
         return self._line.wants_stop()
 
 
+def plan_knapsack(file: Path | None, names: Sequence[str], **how: Any) -> Sweep:
+    return plan_comparison(chosen(read_problems(file) if file else petersen(), names), **how)
+
+
+def _sweep_of(request: Request) -> Sweep:
+    return (plan_knapsack if request.kind == "knapsack" else plan_sweep)(**request.arguments)
+
+
 def preview(request: Request, line: Line) -> str:
     given = request.arguments
     if request.kind == "tuning":
@@ -42,15 +54,15 @@ def preview(request: Request, line: Line) -> str:
         names = list(dict.fromkeys(gene.parameter for gene in tuner.ea.genes))
         searched = ", ".join(names) if len(names) <= 4 else counted(len(names), "parameter")
         return f"{tuner.runs:,} runs of {given['learner']}, searching {searched}."
-    sweep = plan_sweep(**given)
-    learners = " and ".join(dict.fromkeys(each.settings["learner"] for each in sweep.variants))
+    sweep = _sweep_of(request)
+    learners = (each.settings.get("learner", "the knapsack EA") for each in sweep.variants)
     shape = f"{counted(len(sweep.jobs), 'setting')} on {counted(len(sweep.seeds), 'seed')}"
-    return f"{counted(sweep.runs, 'run')} of {learners}: {shape}."
+    return f"{counted(sweep.runs, 'run')} of {' and '.join(dict.fromkeys(learners))}: {shape}."
 
 
 def carry_out(request: Request, folder: Path, line: Line) -> None:
-    plan = plan_tune if request.kind == "tuning" else plan_sweep
-    plan(**request.arguments).run(folder, watcher=_Reporter(line))
+    plan = plan_tune(**request.arguments) if request.kind == "tuning" else _sweep_of(request)
+    plan.run(folder, watcher=_Reporter(line))
 
 
 def go_on(folder: Path, more_seeds: int, line: Line) -> None:

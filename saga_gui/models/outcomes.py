@@ -8,9 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.experiments.comparing import comparisons, findings
+from saga.engine.experiments.knapsack.sweeping import PACKED
 from saga.engine.experiments.measures import STRENGTH
+from saga.engine.experiments.reports.charts import Scale
 from saga.engine.experiments.reports.markup import REPORT
-from saga.engine.experiments.reports.sweep_report import CURVE_TITLES, curve_names, settings_text
+from saga.engine.experiments.reports.sweep_report import (
+    CURVE_TITLES,
+    curve_names,
+    settings_text,
+    x_title,
+)
 from saga.engine.experiments.reports.tuning_report import SETTINGS
 from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.statistics import Estimate, mean_of, median_of
@@ -63,6 +70,7 @@ class Detail(NamedTuple):
     figure: str
     values: Array
     errors: Mapping[int, str]
+    packed: Mapping[int, str]  # the best items, where the runs are of one knapsack problem
 
 
 def world_of(cell: Cell) -> str:
@@ -109,10 +117,13 @@ def overview(folder: Path, revision: int, line: Line) -> Overview:
 
 
 def detail(cell: Cell, figure: str, revision: int, line: Line) -> Detail:
-    ended = {row.seed - cell.seeds.start: row.error for row in cell.rows()}
-    errors = {place: error for place, error in ended.items() if error}
-    places = np.array(list(ended), int)
-    return Detail(settings_text(cell), cell.seeds, places, figure, cell.column(figure), errors)
+    ended = {
+        row.seed - cell.seeds.start: (row.error, row.figures.get(PACKED)) for row in cell.rows()
+    }
+    errors = {place: error for place, (error, _) in ended.items() if error}
+    packed = {place: items for place, (_, items) in ended.items() if items}
+    places, values = np.array(list(ended), int), cell.column(figure)
+    return Detail(settings_text(cell), cell.seeds, places, figure, values, errors, packed)
 
 
 def curve_title(name: str) -> str:
@@ -124,9 +135,12 @@ def drawn_cells(count: int, chosen: int) -> list[int]:
     return list(range(count)) if count <= MOST_CURVES else sorted({0, chosen})
 
 
-def _chart(name: str, curves: Sequence[Curve]) -> Chart:
+def _chart(name: str, curves: Sequence[Curve], cell: Cell) -> Chart:
     last = max((int(curve.x[-1]) for curve in curves), default=1)
-    return Chart("Strength" if name.startswith(STRENGTH) else curve_title(name), curves, last, None)
+    title = "Strength" if name.startswith(STRENGTH) else curve_title(name)
+    heights = [y for curve in curves for y in (curve.y, *(curve.band or ()))]
+    span = Scale.fitting(np.concatenate([[], *heights]), 0, 1)
+    return Chart(title, curves, last, None, y_range=(span.low, span.high), x_label=x_title(cell))
 
 
 def medians_chart(cells: Mapping[int, Cell], name: str, revision: int, line: Line) -> Chart:
@@ -136,7 +150,7 @@ def medians_chart(cells: Mapping[int, Cell], name: str, revision: int, line: Lin
         for colour, (place, cell) in enumerate(cells.items())
         if (band := cell.band(name))
     ]
-    return _chart(name, curves)
+    return _chart(name, curves, cells[0])
 
 
 def runs_chart(cell: Cell, name: str, seed: int, revision: int, line: Line) -> Chart:
@@ -149,4 +163,4 @@ def runs_chart(cell: Cell, name: str, seed: int, revision: int, line: Line) -> C
         curves.append(Curve("median", band.x, band.median, 0))
     if chosen := replace(cell, seeds=range(seed, seed + 1)).curves(name).get(seed):
         curves.append(Curve(f"seed {seed}", *chosen, 1, seed - first))
-    return _chart(name, curves)
+    return _chart(name, curves, cell)

@@ -2,10 +2,12 @@
 
 import csv
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from saga.engine.errors import UsageError
 from saga.engine.experiments.comparing import YARDSTICKS
+from saga.engine.experiments.knapsack.parameters import PARAMETERS
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS, MOST_RUNS
 from saga.engine.experiments.tuning.meta_ea import EVALUATIONS, POPULATION
 from saga.engine.experiments.tuning.tuner import MOST_EVALUATIONS
@@ -15,8 +17,9 @@ from saga.engine.learners.learner import Learner
 from saga.engine.settings import Setting, Value, as_text
 from saga.engine.worlds.world import World
 from saga_gui.models.changes import Change, Signal
+from saga_gui.models.library import stamp
 
-Kind = Literal["seed", "operators", "sweep", "tuning"]
+Kind = Literal["seed", "operators", "sweep", "tuning", "knapsack"]
 PLANS = "from"
 WITH_OPERATORS = "saga"  # is asked in place of a learner that has none to switch
 
@@ -30,6 +33,12 @@ GOAL = Setting(
     choices=(_USUAL, *YARDSTICKS),
 )
 LENGTH = Setting("evaluations", EVALUATIONS, "Runs in the search.", POPULATION, MOST_EVALUATIONS)
+PROBLEMS = Setting(
+    "problems",
+    "",
+    "Numbers or names, with commas between; none means all. Of several, each figure is the mean. "
+    "Of one, each run shows what it packed.",
+)
 
 
 class Axis(NamedTuple):
@@ -42,10 +51,11 @@ class Axis(NamedTuple):
 
 
 class Request(NamedTuple):
-    """The arguments of `plan_tune`, or else of `plan_sweep`."""
+    """The arguments of `plan_tune`, of `lab_jobs.plan_knapsack`, or else of `plan_sweep`."""
 
     kind: Kind
     arguments: Settings
+    version: object = None  # of a file that they name, so that it is checked again once edited
 
 
 def _axis(setting: Setting, key: str, noun: str) -> Axis:
@@ -80,6 +90,9 @@ def values_in(text: str) -> list[str]:
     """Cut at commas, except those in double quotes."""
     cells = next(csv.reader([" ".join(text.strip(", ").splitlines())], skipinitialspace=True))
     return [cell.strip() for cell in cells]
+
+
+KNAPSACK_AXES = [_axis(setting, setting.name, "parameter") for setting in PARAMETERS]
 
 
 class Study:
@@ -139,3 +152,17 @@ class Study:
             if not vary[axis.key]:
                 raise UsageError(f"Give values for the {axis.title}, with commas between.")
         return vary
+
+
+class KnapsackStudy(Study):
+    file: Path | None = None  # of problems, in place of the thesis's
+
+    def open(self, file: Path | None) -> None:
+        self.file = file
+        self.set_value(PROBLEMS, "")
+
+    def trials(self, seed: int) -> Request:
+        names = values_in(str(self._read(PROBLEMS)))
+        how = {"vary": self._values(), "repeats": self._read(REPEATS), "seed": seed}
+        arguments = {"file": self.file, "names": names, **how}
+        return Request("knapsack", arguments, self.file and stamp(self.file))

@@ -26,7 +26,7 @@ def test_settings_are_compared_over_seeds(saga):
     done = saga(
         "knapsack --problem 5 --vary mate=random --vary mate=lek --seeds 9 --jobs 1 --out k"
     )
-    assert '"mate=lek" is really better than "mate=random" in on-line.' in done.out
+    assert '"mate=lek" is really better than "mate=random" in on-line performance.' in done.out
     rows = list(csv.DictReader(Path("k/results.csv").read_text().splitlines()))
     assert float(rows[-1]["on-line"]) == solve(petersen()[4], seed=9, mate="lek").online
     assert "Evaluation" in Path("k/report.html").read_text("utf-8")

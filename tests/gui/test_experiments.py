@@ -8,7 +8,9 @@ import pytest
 
 from saga.engine.experiments import Results, load_settings, sweep
 from saga.engine.experiments.comparing import number_text
+from saga.engine.experiments.knapsack import petersen, solve
 from saga_gui.models.study import listed, values_in
+from saga_gui.views.experiments.knapsack import ANOTHER
 from saga_gui.views.panels.experiments import ExperimentsPanel
 from saga_gui.views.panels.plan import PlanPanel
 from support.experiments import Counter, write_coin
@@ -173,3 +175,51 @@ def test_a_tuning_is_confirmed_and_its_settings_are_taken(user):
     tuned = load_settings(Path(user.bench.lab.folder, "settings.toml"))["parameters"]["p_na"]
     assert user.bench.launch.parameters()["p_na"] == tuned
     assert tuned in (0.11, 0.77)
+
+
+def on_the_knapsack_tab(user):
+    _, results, cells = on_the_page(user)
+    page = user.window.panel(ExperimentsPanel)
+    user.click(page.subjects.tabBar(), page.subjects.tabBar().tabRect(1).center())
+    user.wait_until_idle()
+    return page.knapsack, results, cells
+
+
+def test_settings_of_the_knapsack_ea_are_compared_and_each_run_shows_its_packing(user):
+    setup, results, cells = on_the_knapsack_tab(user)
+    user.fill(setup.repeats.fields["problems"].input, "5")
+    vary(user, setup, "parameter mate", "random, lek")
+    assert setup.counts["knapsack"].text() == "40 runs of the knapsack EA: 2 settings on 20 seeds."
+    user.click(setup.starts["knapsack"])
+    user.wait_until_idle()
+    assert results.title.text() == "Knapsack problem 5, whose optimum is 16,537"
+    assert '"mate=lek" is really better than "mate=random" in' in cells.findings.toPlainText()
+    assert (cells.plot.chart.x_label, cells.open.isVisible()) == ("Evaluation", False)
+    trial = solve(petersen()[4], seed=3, mate="lek")
+    assert user.cells(cells.runs, "Best so far")[2] == number_text(trial.best)
+    user.click_named(cells.runs, "Seed", "3")
+    items = " ".join(str(item + 1) for item in trial.items)
+    assert cells.packed.toPlainText() == f"Seed 3 packed items: {items}"
+
+
+def test_a_knapsack_file_is_checked_again_once_mended_and_stopped_trials_resume(user):
+    setup, results, cells = on_the_knapsack_tab(user)
+    (file := user.folder / "mine.txt").write_text("3 1 0\n4 5 six\n2 2 3\n5\n")
+    user.will_name(file)
+    setup.source.showPopup()
+    view = setup.source.view()
+    view.setCurrentIndex(setup.source.model().index(setup.source.findText(ANOTHER), 0))
+    user.qtbot.keyClick(view, "\r")
+    user.wait(lambda: 'mine.txt:2: error: "six"' in setup.counts["knapsack"].text())
+    assert not setup.starts["knapsack"].isEnabled()
+
+    file.write_text("3 1 0\n4 5 6\n2 2 3\n5\n")
+    user.choose(setup.source, "mine.txt")
+    user.wait_until_idle()
+    user.click(setup.starts["knapsack"])
+    user.click(results.stop)
+    user.wait_until_idle()
+    user.click(results.resume)
+    user.wait_until_idle()
+    assert results.state.text() == "20 runs, on seeds 1 to 20."
+    assert (results.resume.isVisible(), cells.packed.toPlainText()[-3:]) == (False, "2 3")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from saga.engine.errors import UsageError
 from saga.engine.names import spellings
-from saga.engine.settings import Setting, Value, settle
+from saga.engine.settings import Setting, Value, probability, settle
 
 MOST_GENERATIONS = 1_000_000
 
@@ -19,26 +19,26 @@ MUTATIONS = "fixed", "online", "offline", "dm1", "dm2", "dm3", "im1", "im2"
 FIXED, ONLINE, OFFLINE, DM1, DM2, DM3, IM1, IM2 = range(len(MUTATIONS))
 
 PARAMETERS = (
-    Setting("evaluations", 10_000, "the length of a trial", 1, 10**9),
-    Setting("population", 50, "packings in a generation", 2, 5_000),
-    Setting("constraints", CONSTRAINTS[0], "how capacities are kept to", choices=CONSTRAINTS),
-    Setting("penalty", 1000.0, "what a squared unit of overload costs", 0, 1e12),
-    Setting("alpha", 0.25, "how fast the variable penalties grow", 0, 1000),
-    Setting("oscillation_period", 1, "generations between changes of aim", 1, MOST_GENERATIONS),
-    Setting("mate", MATES[0], "how the second parent is chosen", choices=MATES),
-    Setting("lek_share", 0.625, "the leader's share of a lek's matings", 0, 1),
-    Setting("crossover", CROSSOVERS[0], "how parents are mixed", choices=CROSSOVERS),
-    Setting("crossover_rate", 0.75, "the chance that a chosen packing is crossed", 0, 1),
-    Setting("template_period", 5, "generations between those of templates", 1, MOST_GENERATIONS),
-    Setting("template_memory", 0.9, "the share of its rating that a used template keeps", 0, 1),
-    Setting("mutation", MUTATIONS[0], "what sets the rate of mutation", choices=MUTATIONS),
-    Setting("mutation_rate", 0.001, "the chance that a bit flips, or the constant C1", 0, 1),
-    Setting("c2", 0.0001, "the rate is c2 times the number of fixed loci", 0, 1),
-    Setting("c3", 0.0002, "the rate is c3 over the share of loci that are not fixed", 0, 1),
-    Setting("c4", 0.000002, "the rate is c4 times the loci not fixed, to the power c5", 0, 1),
-    Setting("c5", 2, "that power", 0, 10),
-    Setting("top_rate", 0.01, "individual rates start between 0 and this", 0, 1),
-    Setting("shuffle", 0, "generations between shuffles; 0 for none", 0, MOST_GENERATIONS),
+    Setting("evaluations", 10_000, "The length of a trial.", 1, 10**9),
+    Setting("population", 50, "Packings in a generation.", 2, 5_000),
+    Setting("constraints", CONSTRAINTS[0], "How capacities are kept to.", choices=CONSTRAINTS),
+    Setting("penalty", 1000.0, "What a squared unit of overload costs.", 0, 1e12),
+    Setting("alpha", 0.25, "How fast the variable penalties grow.", 0, 1000),
+    Setting("oscillation_period", 1, "Generations between changes of aim.", 1, MOST_GENERATIONS),
+    Setting("mate", MATES[0], "How the second parent is chosen.", choices=MATES),
+    probability("lek_share", 0.625, "The leader's share of a lek's matings."),
+    Setting("crossover", CROSSOVERS[0], "How parents are mixed.", choices=CROSSOVERS),
+    probability("crossover_rate", 0.75, "The chance that a chosen packing is crossed."),
+    Setting("template_period", 5, "Generations between template breedings.", 1, MOST_GENERATIONS),
+    probability("template_memory", 0.9, "The share of its rating that a used template keeps."),
+    Setting("mutation", MUTATIONS[0], "What sets the rate of mutation.", choices=MUTATIONS),
+    probability("mutation_rate", 0.001, "The chance that a bit flips, or the constant C1."),
+    probability("c2", 0.0001, "The rate is c2 times the number of fixed loci."),
+    probability("c3", 0.0002, "The rate is c3 over the share of loci that are not fixed."),
+    probability("c4", 0.000002, "The rate is c4 times the loci not fixed, to the power c5."),
+    Setting("c5", 2, "The power of dm3.", 0, 10),
+    probability("top_rate", 0.01, "Individual rates start between 0 and this."),
+    Setting("shuffle", 0, "Generations between shuffles; 0 for none.", 0, MOST_GENERATIONS),
 )
 
 # A parameter -> the choice that decides whether it is used, and the values that use it.

@@ -18,6 +18,7 @@ from saga.engine.settings import Value, as_text, changed
 
 # Each field of a trial's history, as a figure and as a curve.
 MEASURES = {"best": "best_so_far", "online": "on-line", "offline": "off-line"}
+PACKED = "items"  # of the best packing, counted from 1
 CURVES = {
     "best": "Best so far",
     "online": "On-line performance",
@@ -34,7 +35,9 @@ class Trials(Job):
     parameters: Mapping[str, Value]  # settled
 
     def __call__(self, seed: int) -> Figures:
-        histories = np.array([run_trial(p, self.parameters, seed).history for p in self.problems])
+        trials = [run_trial(problem, self.parameters, seed) for problem in self.problems]
+        histories = np.array([trial.history for trial in trials])
+        packed = " ".join(str(item + 1) for item in trials[0].items) or "none"
         points = np.unique(np.linspace(0, histories.shape[1] - 1, CURVE_POINTS).astype(int))
         means = {field: histories[field][:, points].mean(axis=0) for field in CURVES}
         x = histories["evaluations"][0, points]
@@ -43,6 +46,7 @@ class Trials(Job):
             **{name: float(means[field][-1]) for field, name in MEASURES.items()},
             "mean_mutation_rate": float(rates.mean()),
             "late_mutation_rate": float(rates[:, rates.shape[1] // 2 :].mean()),
+            PACKED: packed if len(trials) == 1 else None,
             **{title: Curve(x, means[field]) for field, title in CURVES.items()},
         }
 
@@ -72,14 +76,18 @@ def plan_comparison(
     variants = grid(parameters or {}, vary or {}, _with_changes)
     jobs = [Trials(problems, each) for each in settled(*(v.settings for v in variants))]
     check_distinct(variants, jobs)
-    title = f"Knapsack problem {problems[0].name}"
-    if len(problems) > 1:
-        title = f"Means over {len(problems):,} knapsack problems"
     seeds = seed_range(seed, repeats, len(jobs))
-    return Sweep(title, variants, jobs, seeds, [*MEASURES.values()])
+    return Sweep(_title(problems), variants, jobs, seeds, [*MEASURES.values()])
+
+
+def _title(problems: Sequence[Problem]) -> str:
+    first, *others = problems
+    if others:
+        return f"Means over {len(problems):,} knapsack problems"
+    optimum = f", whose optimum is {first.optimum:,.12g}" if first.optimum else ""
+    return f"Knapsack problem {first.name}{optimum}"
 
 
 def _with_changes(base: Mapping[str, Any], changes: Mapping[str, str]) -> Mapping[str, Any]:
-    return {key: value for key, value in base.items() if not spellings(key, changes)} | dict(
-        changes
-    )
+    kept = {key: value for key, value in base.items() if not spellings(key, changes)}
+    return {**kept, **changes}

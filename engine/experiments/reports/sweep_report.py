@@ -9,11 +9,11 @@ from xml.etree.ElementTree import Element
 from saga.engine.counting import counted
 from saga.engine.errors import FileError
 from saga.engine.experiments.comparing import (
-    YARDSTICKS,
     Comparison,
     comparisons,
     estimate_text,
     findings,
+    meaning_of,
     title_of,
 )
 from saga.engine.experiments.measures import STRENGTH
@@ -90,9 +90,8 @@ def settings_text(cell: Cell) -> str:
         for name, values in ((setup["world"], setup["options"]), (setup["learner"], own))
     ]
     parts += [counted(len(setup["seeds"]), "seed plan")] * bool(setup["seeds"])
-    parts += ["both sides learn"] * bool(setup["b"]) + ["a fixed opponent"] * bool(
-        setup["opponent"]
-    )
+    parts += ["both sides learn"] * bool(setup["b"])
+    parts += ["a fixed opponent"] * bool(setup["opponent"])
     goals = {unit: cell.description[unit] for unit in ("episodes", "seconds")}
     return "; ".join(parts + [f"{goal:,} {unit}" for unit, goal in goals.items() if goal])
 
@@ -130,6 +129,10 @@ def curve_names(cells: Sequence[Cell]) -> list[str]:
     return list({name: None for cell in cells[:MOST_DRAWN] for name in cell.curve_names()})
 
 
+def x_title(cell: Cell) -> str:
+    return str(cell.description.get("x_title", "Episode"))
+
+
 def curves_and_figures(results: Results, found: Sequence[Comparison]) -> Iterator[Part]:
     cells = results.cells
     yield tag("h2", "Curves")
@@ -147,9 +150,9 @@ def curves_and_figures(results: Results, found: Sequence[Comparison]) -> Iterato
 def _charts(title: str, curve: str, cells: Sequence[Cell]) -> Iterator[Element]:
     """Draw as many charts as the colours need, each with the first cell in it."""
     series = [Series(cell.name, band) for cell in cells[:MOST_DRAWN] if (band := cell.band(curve))]
-    each, x_title = len(COLOURS) - 1, cells[0].description.get("x_title", "Episode")
+    each = len(COLOURS) - 1
     for start in range(1, max(len(series), 2), each) if series else ():
-        yield line_chart(title, [series[0], *series[start : start + each]], x_title)
+        yield line_chart(title, [series[0], *series[start : start + each]], x_title(cells[0]))
 
 
 def _figure(figure: str, cells: Sequence[Cell], found: Sequence[Comparison]) -> Iterator[Part]:
@@ -166,8 +169,7 @@ def _figure(figure: str, cells: Sequence[Cell], found: Sequence[Comparison]) -> 
         return
     title = title_of(figure)
     yield tag("h3", title[:1].upper() + title[1:])
-    if yardstick := YARDSTICKS.get(figure):
-        yield note(yardstick.meaning, " Fewer is better." * (not yardstick.more_is_better))
+    yield note(meaning_of(figure))
     verdicts = {each.cell.job: _verdict(each) for each in found}
     rows = [
         (cell.name, _unbroken(median), bar, _unbroken(mean), verdicts.get(cell.job))

@@ -1,1 +1,1 @@
-"""The two halves of the Experiments page."""
+"""The parts of the Experiments page."""

@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from saga.engine.experiments.comparing import YARDSTICKS, title_of
+from saga.engine.experiments.comparing import meaning_of, title_of
 from saga.engine.experiments.measures import STRENGTH
 from saga_gui.models import outcomes
 from saga_gui.models.changes import Change
@@ -38,6 +38,9 @@ class CellsView(QWidget):
         self.plot = FreePlot(bench.browser)
         self.open = widgets.button("Open as a run", lambda: commands.carry_out(self._open))
         self.open.setToolTip("Make this run again, with its whole history, and browse it.")
+        self.packed = widgets.page()
+        self.packed.setMaximumHeight(5 * self.fontMetrics().height())
+        self.packed.hide()
 
         self.figure.activated.connect(self._redraw)
         self.curve.activated.connect(self._suit_curve)
@@ -51,7 +54,7 @@ class CellsView(QWidget):
         compare = row(label("Compare"), self.figure, self.meaning, grow=2)
         figures = column(compare, self.table, self.evidence, grow=1)
         curves = column(row(label("Draw"), self.curve, self.single, grow=2), self.plot, grow=1)
-        runs = column(self.settings, self.runs, self.open, grow=1)
+        runs = column(self.settings, self.runs, self.open, self.packed, grow=1)
         lower = split("experiment runs", {boxed(curves): 70, boxed(runs): 30})
         parts = {self.findings: 14, boxed(figures): 35, lower: 51}
         self.setLayout(column(split("experiment results", parts, Qt.Orientation.Vertical)))
@@ -84,16 +87,16 @@ class CellsView(QWidget):
         self.table.mark([self.cell])
         self.evidence.setText(evidence_text(found, figure, self.cell))
         is_a_learners = bool(outcomes.world_of(found.cells[self.cell]))
+        self.open.setVisible(is_a_learners)
         self.open.setEnabled(is_a_learners and not self._bench.runner.busy)
         self._draw_runs(figure)
         self._draw_curves(places)
 
     def _draw_figures(self, figure: str, coloured: list[int]) -> None:
-        found, yardstick = self._found, YARDSTICKS.get(figure)
+        found = self._found
         widgets.show_html(self.findings, "<br>".join(map(escape, found.findings)))
         self.findings.setVisible(len(found.cells) > 1)
-        fewer = " Fewer is better." if yardstick and not yardstick.more_is_better else ""
-        self.meaning.setText(yardstick.meaning + fewer if yardstick else "")
+        self.meaning.setText(meaning_of(figure))
         colours = {place: colour for colour, place in enumerate(coloured)}
         self.table.show_table(cells_table(found, figure, colours.get if colours else None))
         self.table.fit_columns()
@@ -105,6 +108,9 @@ class CellsView(QWidget):
             self.settings.setText(answer.value.settings)
             self.runs.show_table(seeds_table(answer.value))
             self.runs.mark([self.run], reveal=False)
+            items = answer.value.packed.get(self.run, "")
+            self.packed.setPlainText(f"Seed {cell.seeds.start + self.run} packed items: {items}")
+            self.packed.setVisible(bool(items))
 
     def _draw_curves(self, places: list[int]) -> None:
         cells, name = self._found.cells, self.curve.currentData() or ""

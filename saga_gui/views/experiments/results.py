@@ -88,7 +88,7 @@ class ResultsView(QWidget):
         is_idle = not (foreman.busy or is_rereading)
         is_sweep = any(map(world_of, found.cells[:1])) and not found.is_tuning
         is_whole = sum(found.succeeded) == found.runs
-        can_resume = self._lab.is_unfinished_tuning or (is_sweep and not is_whole)
+        can_resume = self._lab.is_unfinished or (is_sweep and not is_whole)
         self.progress.setVisible(foreman.busy)
         self.stop.setVisible(foreman.busy)
         self.stop.setEnabled(foreman.activity is not Activity.STOPPING)

@@ -1,20 +1,25 @@
 """Choosing an experiment. Under each way to start one, it says how many runs that will make."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFileDialog, QLineEdit, QToolButton, QWidget
 
-from saga.engine.counting import counted
 from saga.engine.errors import UsageError
-from saga.engine.experiments.variants import QUESTIONS
-from saga_gui.models.study import GOAL, LENGTH, PLANS, REPEATS, Axis, Kind, Study, axes, listed
+from saga_gui.models.study import (
+    PLANS,
+    Axis,
+    Kind,
+    Request,
+    Study,
+    listed,
+)
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.form import Form
 from saga_gui.views.widgets import (
     button,
     column,
-    heading,
     label,
     note,
     offer,
@@ -24,13 +29,12 @@ from saga_gui.views.widgets import (
     show_text,
 )
 
-_STARTS: dict[Kind, str] = {
-    "seed": QUESTIONS["seed"][0],
-    "operators": QUESTIONS["operators"][0],
-    "sweep": "Start the sweep",
-    "tuning": "Start tuning",
-}
-_TUNING = "Searches the parameters varied above or, with none, those left at their defaults."
+
+def narrow_picker(name: str) -> QComboBox:
+    """Make one that a long entry does not widen."""
+    made = picker(name)
+    made.setSizeAdjustPolicy(made.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return made
 
 
 class AxisRow(QWidget):
@@ -57,52 +61,45 @@ class AxisRow(QWidget):
 
 
 class SetupView(QWidget):
-    def __init__(self, bench: Workbench, commands: Commands) -> None:
+    """A subclass lays out these parts, and gives `request` and `draw`."""
+
+    def __init__(
+        self, bench: Workbench, commands: Commands, study: Study, starts: Mapping[Kind, str]
+    ) -> None:
         super().__init__()
-        self._bench, self._study = bench, bench.lab.study
-        self.base, self.add = note(), picker("Something to vary")
+        self._bench, self._study = bench, study
+        self.repeats = Form(study.value, study.set_value)
+        self.add = narrow_picker("Something to vary")
         self.add.setPlaceholderText("Vary…")
-        self.add.setSizeAdjustPolicy(
-            self.add.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.add.textActivated.connect(self._add_axis)
-        self.repeats, self.tuning = (
-            Form(self._study.value, self._study.set_value) for _ in range(2)
-        )
         self.rows: dict[str, AxisRow] = {}  # by title
         self._rows = column()
+        self.varied = column(self._rows, self.add)
         self.starts = {
             kind: button(text, partial(commands.carry_out, partial(self._start, kind)))
-            for kind, text in _STARTS.items()
+            for kind, text in starts.items()
         }
-        self.counts: dict[Kind, QLabel] = {kind: label(wrap=True) for kind in _STARTS}
-        start = {kind: column(self.starts[kind], self.counts[kind]) for kind in _STARTS}
-        layout = column(
-            *(self.base, self.repeats),
-            *(heading("Questions"), start["seed"], start["operators"]),
-            *(heading("Sweep"), self._rows, self.add, start["sweep"]),
-            *(heading("Tune"), note(_TUNING), self.tuning, start["tuning"]),
-        )
+        self.counts = {kind: label(wrap=True) for kind in starts}
+        self.start = {kind: column(self.starts[kind], self.counts[kind]) for kind in starts}
+
+    def request(self, kind: Kind) -> Request:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def lay_out(self, *parts: QWidget | QBoxLayout) -> None:
+        layout = column(*parts)
         layout.addStretch()
         layout.setSpacing(6)
         layout.setContentsMargins(6, 6, 6, 6)
         self.setLayout(layout)
 
-    def draw(self) -> None:
-        bench, launch = self._bench, self._bench.launch
-        world, written = bench.document.checked.world, bench.document.checked.plan
-        rules = len(written.rules) if written and launch.choices.from_editor else 0
-        self.base.setText(
-            f"Runs are as in the toolbar: {launch.learner.name} on "
-            f"{world.title if world else 'no world'}, from "
-            f"{counted(rules, 'written rule') if rules else 'random rules'}."
-        )
-        self.repeats.show_settings([REPEATS])
-        self.tuning.show_settings([GOAL, LENGTH])
+    def draw_choices(self, axes: Sequence[Axis]) -> None:
         self._draw_rows()
-        self._axes = {a.title: a for a in axes(launch.learner, world) if a.title not in self.rows}
+        self._axes = {axis.title: axis for axis in axes if axis.title not in self.rows}
         offer(self.add, {title: title for title in self._axes}, None)
-        for kind in _STARTS:
+        for kind in self.starts:
             self._draw_count(kind)
 
     def _draw_rows(self) -> None:
@@ -121,7 +118,7 @@ class SetupView(QWidget):
     def _draw_count(self, kind: Kind) -> None:
         lab = self._bench.lab
         try:
-            answer = lab.preview(self._bench.experiment(kind))
+            answer = lab.preview(self.request(kind))
             count, problem = "" if answer.pending else answer.value, answer.failure
         except UsageError as error:
             count, problem = "", str(error)
@@ -132,4 +129,4 @@ class SetupView(QWidget):
         self._study.vary(self._axes[title], self._axes[title].suggested)
 
     def _start(self, kind: Kind) -> None:
-        self._bench.lab.start(self._bench.experiment(kind))
+        self._bench.lab.start(self.request(kind))

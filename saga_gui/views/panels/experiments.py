@@ -1,10 +1,11 @@
 """Many runs at once: what to try on the left, and what came of it on the right."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from saga_gui.models.changes import Change
+from saga_gui.views.experiments.knapsack import KnapsackSetup
+from saga_gui.views.experiments.learners import LearnerSetup
 from saga_gui.views.experiments.results import ResultsView
-from saga_gui.views.experiments.setup import SetupView
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import scrolling, split
 
@@ -16,9 +17,14 @@ class ExperimentsPanel(Panel):
     follows = _SETTINGS | Change.EXPERIMENT | Change.ANSWER | Change.ACTIVITY
 
     def build(self) -> QWidget:
-        self.setup = SetupView(self.bench, self.commands)
+        self.setup = LearnerSetup(self.bench, self.commands)
+        self.knapsack = KnapsackSetup(self.bench, self.commands)
+        self.subjects = QTabWidget(documentMode=True)
+        self.subjects.addTab(scrolling(self.setup), "Learners")
+        self.subjects.addTab(scrolling(self.knapsack), "Knapsack")
+        self.subjects.currentChanged.connect(lambda: self.hear(Change.STUDY))
         self.results = ResultsView(self.bench, self.commands)
-        return split("experiments", {scrolling(self.setup): 27, self.results: 73})
+        return split("experiments", {self.subjects: 27, self.results: 73})
 
     def title(self) -> str:
         foreman = self.bench.lab.foreman
@@ -27,5 +33,5 @@ class ExperimentsPanel(Panel):
 
     def draw(self, changed: Change) -> bool:
         self.results.draw(changed)
-        self.setup.draw()
+        (self.setup, self.knapsack)[self.subjects.currentIndex()].draw()
         return True

@@ -1,0 +1,43 @@
+"""Choosing knapsack problems, and the settings of the EA to try on them."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from saga_gui.models.study import KNAPSACK_AXES, PROBLEMS, REPEATS, Kind, Request
+from saga_gui.models.workbench import Workbench
+from saga_gui.views.commands import Commands
+from saga_gui.views.experiments.setup import SetupView, narrow_picker
+from saga_gui.views.widgets import heading, note, offer
+
+BUILT_IN, ANOTHER = "The thesis's five problems", "A file of your own…"
+_PURPOSE = "The EA of the thesis's chapter 2 packs the most value that fits every capacity."
+_VARYING = "One value sets a parameter, and several are compared."
+
+
+class KnapsackSetup(SetupView):
+    def __init__(self, bench: Workbench, commands: Commands) -> None:
+        super().__init__(bench, commands, bench.lab.knapsack, {"knapsack": "Start the trials"})
+        self.source = narrow_picker("File of problems")
+        self.source.activated.connect(self._choose_file)
+        self.lay_out(
+            *(note(_PURPOSE), self.source, self.repeats),
+            *(heading("Parameters"), note(_VARYING), self.varied, self.start["knapsack"]),
+        )
+
+    def request(self, kind: Kind) -> Request:
+        return self._bench.lab.knapsack.trials(self._bench.launch.seed())
+
+    def draw(self) -> None:
+        file = self._bench.lab.knapsack.file
+        own = {file.name: str(file)} if file else {}
+        offer(self.source, {BUILT_IN: "", **own, ANOTHER: ANOTHER}, str(file or ""))
+        self.repeats.show_settings([PROBLEMS, REPEATS])
+        self.draw_choices(KNAPSACK_AXES)
+
+    def _choose_file(self) -> None:
+        study, chosen = self._bench.lab.knapsack, self.source.currentData()
+        if chosen == ANOTHER:
+            title = "Open problems in an OR-Library format"
+            chosen = QFileDialog.getOpenFileName(self, title)[0] or study.file
+        study.open(Path(chosen) if chosen else None)
