@@ -2,7 +2,6 @@
 
 import weakref
 from abc import ABC, abstractmethod
-from random import Random
 
 import numpy as np
 
@@ -11,14 +10,14 @@ from saga.engine.dice import uniform
 from saga.engine.jit import kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.schema import Schema
-from saga.engine.worlds.episode_random import EpisodeRandom
+from saga.engine.worlds.episode_random import RandomSource
 from saga.engine.worlds.plain_values import ActionReader, ReadingWriter
 from saga.engine.worlds.world import Board, Calls, World
 
-# The state: three handles, the value asked about, the episode's first random numbers, and for
-# each action the value last asked about on this move, with the answer.
-START, STEP, POSSIBLE, VALUE, BITS, SEED, DRAWS = range(7)
-ANSWERS = DRAWS + 48
+# The state: three handles, the value asked about, the episode's seed and first random numbers,
+# and for each action the value last asked about on this move, with the answer.
+START, STEP, POSSIBLE, VALUE, BITS, SEED = range(6)
+ANSWERS = SEED + 49
 
 
 class BridgedWorld(World):
@@ -49,24 +48,24 @@ class Bridge(ABC):
     def __init__(self, schema: Schema, board: Board) -> None:
         memory = board.state.base
         assert memory is not None
-        self.write_readings = ReadingWriter(schema, board.readings).write
+        self.writer = ReadingWriter(schema, board.readings)
         self._actions = ActionReader(schema, board.chosen)
         self.chosen = self._actions.first
+        self.turn, self.seat = board.turn, board.turn.base["seat"].data
         self.payoffs, self.wins = board.turn["payoff"].data, board.turn["won"].data
-        self._cells, self._draws = memory.data, memory[DRAWS:ANSWERS].data
-        self._words = memory.view("i8").data
-        self._random = EpisodeRandom(0)
+        self._cells, self._words = memory.data, memory.view("i8").data
+        self.new_random = RandomSource(memory[SEED:ANSWERS]).restart
         callbacks = [self.start, self.step, self.possible]
         memory[:VALUE] = list(map(handle_of, callbacks))
         weakref.finalize(board.state, callbacks.clear)
 
-    def new_random(self) -> Random:
-        """Give the generator of the episode that is starting."""
-        self._random.restart(self._draws, self._cells[SEED])
-        return self._random
-
     def asked(self, action: int) -> tuple[str, object]:
         return self._actions.plain(action, self._cells[VALUE], self._words[BITS])
+
+    def when(self, starting: bool) -> str:
+        """Say where in its episode a world has failed."""
+        moment = "at the start" if starting else f"on move {self.turn.moves + 1}"
+        return f"{moment} of case {self.turn.case}"
 
     @abstractmethod
     def start(self, case: int) -> None:

@@ -61,28 +61,26 @@ class PythonWorld(bridge.BridgedWorld):
 class _Bridge(bridge.Bridge):
     def __init__(self, world: PythonWorld, board: Board) -> None:
         super().__init__(world.schema, board)
-        self.world, self._turn, self._seat = world, board.turn, 0
+        self.world = world
 
     def start(self, case: int) -> None:
-        self._turn["seat"] = self._seat = 0
         self._call(self.world.reset, case, self.new_random())
         self._sense()
 
     def step(self, count: int) -> bool:
-        outcome = self._call(self.world.step, self._seat, self.chosen(count))
+        outcome = self._call(self.world.step, self.seat[0], self.chosen(count))
         self._check(outcome)
         for seat, reward in enumerate(outcome.rewards):
             self.payoffs[seat] += reward
         if outcome.winner is not None:
             self.wins[outcome.winner] = True
-        if outcome.next_seat != self._seat:
-            self._turn["seat"] = self._seat = outcome.next_seat
+        self.seat[0] = outcome.next_seat
         if not outcome.over:
             self._sense()
         return bool(outcome.over)
 
     def possible(self, action: int) -> bool:
-        return bool(self._call(self.world.possible, self._seat, *self.asked(action)))
+        return bool(self._call(self.world.possible, self.seat[0], *self.asked(action)))
 
     def _call(self, method: Callable[..., _Result], *arguments: object) -> _Result:
         try:
@@ -90,7 +88,7 @@ class _Bridge(bridge.Bridge):
         except (Exception, SystemExit) as error:
             if not self.world.source_version:  # a script's own object: it wants the traceback
                 raise
-            raise blamed(error, place_of(method), f"in case {self._turn.case}") from error
+            raise blamed(error, place_of(method), f"in case {self.turn.case}") from error
 
     def _check(self, outcome: Outcome) -> None:
         """Kernels index by seat unchecked, and one reward of NaN would spread to every strength."""
@@ -109,8 +107,8 @@ class _Bridge(bridge.Bridge):
             )
 
     def _sense(self) -> None:
-        values = self._call(self.world.sense, self._seat)
+        values = self._call(self.world.sense, self.seat[0])
         try:
-            self.write_readings({name: values.get(name) for name in self.world.schema.sensor})
+            self.writer.write({name: values.get(name) for name in self.world.schema.sensor})
         except WrongValue as error:
             raise WorldError(f"{self.world.title} gave {error}") from None

@@ -88,7 +88,7 @@ class SimulatedWorld(bridge.BridgedWorld):
         return picture
 
     def connect(self, board: Board) -> None:
-        (_Bridge if self.seats == 1 else _BridgeForTwo)(self, board)
+        _Bridge(self, board)
 
 
 def _is_finite(value: object) -> bool:
@@ -98,38 +98,62 @@ def _is_finite(value: object) -> bool:
 class _Bridge(bridge.Bridge):
     def __init__(self, world: SimulatedWorld, board: Board) -> None:
         super().__init__(world.schema, board)
-        self._world, self._simulation, self._turn = world, world.simulation, board.turn
-        self._one_move = world.one_move
+        self._world, self._simulation = world, world.simulation
+        self._one_move, self._two_play = world.one_move, world.seats == MOST_SEATS
 
     def start(self, case: int) -> None:
+        simulation = self._simulation
         try:
-            self._simulation.reset(self.new_random())
-            self.write_readings(self._simulation.sense())
+            if self._two_play:
+                simulation.player = 0
+            simulation.reset(self.new_random())
+            if self._two_play:
+                self._pass_turn("reset")
+            self.writer.write(simulation.sense())
         except (Exception, SystemExit) as error:
-            raise self._failure(error, "reset", "at the start of") from error
+            raise self._failure(error, "reset") from error
 
     def step(self, count: int) -> bool:
         simulation = self._simulation
         try:
             over = simulation.step(self.chosen(count))
             if over is not False and (over is True or self._truth("step", over)):
-                self._finish()
+                if self._two_play:
+                    self._pay_both()
+                else:
+                    self._pay(0)
                 return True
             if self._one_move:
                 raise self._wrong("step", "False, but one_move says that it ends every episode.")
-            self.write_readings(simulation.sense())
+            if self._two_play:
+                self._pass_turn("step")
+            self.writer.write(simulation.sense())
         except (Exception, SystemExit) as error:
-            raise self._failure(error, "step", f"on move {self._turn.moves + 1} of") from error
+            raise self._failure(error, "step") from error
         return False
 
     def possible(self, action: int) -> bool:
         try:
-            answer = self._simulation.possible(*self.asked(action))
+            name, value = self.asked(action)
+            answer = self._simulation.possible(name, value)
             return answer is True or (answer is not False and self._truth("possible", answer))
         except (Exception, SystemExit) as error:
-            raise self._failure(error, "possible", f"on move {self._turn.moves + 1} of") from error
+            raise self._failure(error, "possible") from error
 
-    def _finish(self, seat: int = 0) -> None:
+    def _pass_turn(self, method: str) -> None:
+        if (player := self._simulation.player) not in (0, 1):
+            message = f"{method} left player as {reprlib.repr(player)}, not 0 or 1."
+            raise self._world.mistake(getattr(self._world.kind, method), message)
+        self.seat[0] = 1 if player else 0
+
+    def _pay_both(self) -> None:
+        last = self._simulation.player
+        for player in (0, 1):
+            self._simulation.player = player
+            self._pay(player)
+        self._simulation.player = last
+
+    def _pay(self, seat: int) -> None:
         payoff, won = self._simulation.payoff(), self._simulation.won()
         if not (math.isfinite(payoff) if type(payoff) in (float, int) else _is_finite(payoff)):
             raise self._wrong("payoff", f"{reprlib.repr(payoff)}, not a finite number.")
@@ -145,36 +169,10 @@ class _Bridge(bridge.Bridge):
     def _wrong(self, method: str, what: str) -> WorldError:
         return self._world.mistake(getattr(self._world.kind, method), f"{method} gave {what}")
 
-    def _failure(self, error: BaseException, method: str, moment: str) -> WorldError:
-        when = f"{moment} case {self._turn.case}"
+    def _failure(self, error: BaseException, method: str) -> WorldError:
+        when = self.when(starting=method == "reset")
         if isinstance(error, WrongValue):
             error = self._wrong("sense", str(error))
         if isinstance(error, WorldError):
             return WorldError(f"{error} ({when})")
         return blamed(error, place_of(getattr(self._world.kind, method)), when)
-
-
-class _BridgeForTwo(_Bridge):
-    def start(self, case: int) -> None:
-        self._simulation.player = 0
-        super().start(case)
-        self._pass_turn("reset")
-
-    def step(self, count: int) -> bool:
-        is_over = super().step(count)
-        if not is_over:
-            self._pass_turn("step")
-        return is_over
-
-    def _pass_turn(self, method: str) -> None:
-        if (player := self._simulation.player) not in (0, 1):
-            message = f"{method} left player as {reprlib.repr(player)}, not 0 or 1."
-            raise self._world.mistake(getattr(self._world.kind, method), message)
-        self._turn["seat"] = player
-
-    def _finish(self, seat: int = 0) -> None:
-        last = self._simulation.player
-        for player in range(MOST_SEATS):
-            self._simulation.player = player
-            super()._finish(player)
-        self._simulation.player = last

@@ -1,7 +1,8 @@
 """What the engine adds to each move of a plain Python world.
 
 Each example is played by a bare loop, with the actions that its plan chose, and then by the engine.
-Times are CPU time, and the best of several tries. A learner's is its `learn_seconds`.
+Times are CPU time, and the best of several tries. A learner's is its `learn_seconds`. Its episodes
+are not as long as the plan's, so the bare loop's cost is split into that of an episode and a move.
 
     python tests/benchmarks/python_world.py [LEARNER ...]
 """
@@ -10,8 +11,10 @@ import random
 import sys
 import tempfile
 import time
+import timeit
 from functools import partial
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
 from saga.engine import export_plan, learn, load_plan
@@ -21,14 +24,8 @@ from saga.resources import EXAMPLE_WORLDS
 MOVES, TRIES = 200_000, 3
 
 
-def microseconds_a_move(play):
-    return min(seconds / moves * 1e6 for seconds, moves in (play() for _ in range(TRIES)))
-
-
-def timed(play):
-    began = time.process_time()
-    moves = play()
-    return time.process_time() - began, moves
+def seconds_of(play):
+    return min(timeit.repeat(play, timer=time.process_time, number=1, repeat=TRIES))
 
 
 def script(simulation, plan, schema):
@@ -51,30 +48,35 @@ def measure(name, folder, learners):
     simulation = world.simulation
     episodes, moves = script(simulation, plan, world.schema)
 
-    def bare():
+    def bare(played):
         rng = random.Random(1)
-        for episode in episodes:
+        for episode in played:
             simulation.reset(rng)
             for actions in episode:
                 simulation.sense()
                 simulation.step(actions)
             simulation.payoff(), simulation.won()
-        return moves
+
+    whole, unplayed = (seconds_of(partial(bare, each)) for each in (episodes, [[]] * len(episodes)))
+
+    def added(seconds, their_episodes, their_moves):
+        own = unplayed * their_episodes / len(episodes) + (whole - unplayed) * their_moves / moves
+        return f"+{(seconds - own) / their_moves * 1e6:.2f} ({their_moves / their_episodes:.1f})"
 
     def learning(learner):
         how = {"seeds": [plan], "episodes": len(episodes), "out": folder / "run.saga"}
         status = learn(world, learner=learner, force=True, traced=False, **how).status
-        return status.learn_seconds, status.moves
+        return status.learn_seconds, status.episodes, status.moves
 
-    alone = microseconds_a_move(partial(timed, bare))
-    plays = {"frozen": partial(timed, lambda: score(plan, world, len(episodes)).moves)}
-    plays |= {learner: partial(learning, learner) for learner in learners}
-    added = [f"{how} +{microseconds_a_move(play) - alone:.2f}" for how, play in plays.items()]
-    print(f"{name:11} {moves / len(episodes):4.1f} moves an episode: bare {alone:.2f} µs,", *added)
+    frozen = partial(score, plan, world, len(episodes))
+    costs = {"frozen": added(seconds_of(frozen), len(episodes), frozen().moves)}
+    costs |= {each: added(*min(learning(each) for _ in range(TRIES))) for each in learners}
+    print(f"{name:11} bare {whole / moves * 1e6:.2f}", *chain(*costs.items()))
 
 
 if __name__ == "__main__":
     time.perf_counter = time.process_time  # so that it saves as often as on an idle machine
+    print("Microseconds a move, and in brackets the moves of an episode.")
     with tempfile.TemporaryDirectory() as scratch:
         for example in EXAMPLE_WORLDS:
             measure(example, Path(scratch), sys.argv[1:] or ["saga-plus", "saga"])

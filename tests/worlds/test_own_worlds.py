@@ -2,12 +2,12 @@
 
 import copy
 import os
-import random
 import re
 import shutil
 import statistics
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from saga.engine import (
@@ -37,7 +37,7 @@ from saga.engine.simulation import (
     option,
 )
 from saga.engine.worlds import checker, probing
-from saga.engine.worlds.episode_random import EpisodeRandom
+from saga.engine.worlds.episode_random import RandomSource
 from saga.resources import EXAMPLE_WORLDS, example_world
 
 TRAM, SEED = example_world("tram")
@@ -340,12 +340,12 @@ def test_the_manuals_two_trams_play_alike_and_an_edit_is_compiled():
 
 
 def test_an_episodes_generator_is_uniform_and_can_be_saved():
-    source, rng, firsts = random.Random(1), EpisodeRandom(), []
+    cells, kernel, firsts = np.zeros(3), np.random.default_rng(1), []
+    source = RandomSource(cells)
     for _ in range(3000):
-        rng.restart([source.random(), source.random()], source.random())
+        cells[:], rng = kernel.random(3), source.restart()
         firsts.append((rng.randrange(10), rng.getrandbits(70) / 2**70, rng.random()))
     means = map(statistics.fmean, zip(*firsts, strict=True))
     assert list(means) == pytest.approx([4.5, 0.5, 0.5], rel=0.04)
-    rng.restart([0.1, 0.2], 0.3)
-    twin = copy.deepcopy(rng)
+    twin = copy.deepcopy(source.restart())
     assert [rng.random() for _ in range(5)] == [twin.random() for _ in range(5)]

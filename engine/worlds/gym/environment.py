@@ -21,7 +21,7 @@ from saga.engine.worlds.gym import registry
 from saga.engine.worlds.gym.rendering import rendering_of
 from saga.engine.worlds.gym.spaces import controls_of, flattener, sensors_of
 from saga.engine.worlds.pictures import Picture
-from saga.engine.worlds.plain_values import ReadingWriter, WrongValue
+from saga.engine.worlds.plain_values import WrongValue
 from saga.engine.worlds.user_code import WorldError, blamed
 from saga.engine.worlds.world import Board, critic
 
@@ -123,9 +123,8 @@ def _mask_of(observation: Any, info: Mapping[str, Any]) -> Any:
 class _Bridge(bridge.Bridge):
     def __init__(self, world: GymWorld, board: Board) -> None:
         super().__init__(world.schema, board)
-        self._world, self._env, self._turn = world, world.env, board.turn
+        self._world, self._env = world, world.env
         self._flatten = flattener(world.env.observation_space)
-        self._write_numbers = ReadingWriter(world.schema, board.readings).write_numbers
         self._convert, self._masked = world.controls.convert, world.masked
         self._codes, self._choices = board.chosen["value"].data, 0
         if isinstance(space := world.env.action_space, Discrete):
@@ -139,7 +138,7 @@ class _Bridge(bridge.Bridge):
         try:
             self._observe(*self._env.reset(seed=self.new_random().getrandbits(32)))
         except (Exception, SystemExit) as error:
-            raise self._failure(error, "at the start of") from error
+            raise self._failure(error, starting=True) from error
 
     def step(self, count: int) -> bool:
         self._moves += 1
@@ -159,7 +158,7 @@ class _Bridge(bridge.Bridge):
                 return True
             self._observe(observation, info)
         except (Exception, SystemExit) as error:
-            raise self._failure(error, f"on move {self._moves} of") from error
+            raise self._failure(error, starting=False) from error
         return False
 
     def possible(self, action: int) -> bool:
@@ -167,7 +166,7 @@ class _Bridge(bridge.Bridge):
 
     def _observe(self, observation: Any, info: Mapping[str, Any]) -> None:
         try:
-            self._write_numbers(self._flatten(observation))
+            self.writer.write_numbers(self._flatten(observation))
         except (WrongValue, LookupError, TypeError, ValueError):
             space = " ".join(str(self._env.observation_space).split())
             shown = reprlib.repr(getattr(observation, "tolist", lambda: observation)())
@@ -178,8 +177,8 @@ class _Bridge(bridge.Bridge):
             if mask is not None and np.shape(mask) != (self._choices,):
                 raise WrongValue(f"the {MASK} {mask}, not one number for each action.")
 
-    def _failure(self, error: BaseException, moment: str) -> WorldError:
-        when = f"{moment} case {self._turn.case}"
+    def _failure(self, error: BaseException, starting: bool) -> WorldError:
+        when = self.when(starting)
         if isinstance(error, WrongValue):
             return WorldError(f"{self._world.name} gave {error} ({when})")
         return blamed(error, self._world.name, when)
