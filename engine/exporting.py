@@ -19,9 +19,8 @@ from saga.engine.sources import Options, Source, Where, read_plans, run_in, side
 from saga.engine.worlds import WORLDS, Trust, named_world, parts
 from saga.engine.worlds.world import World
 
-# Plain Python tries this many rules in the time that numba takes to load. That gives a fair count
-# only of few rules, in short episodes.
-PLAIN_TRIES, MOST_PLAIN_RULES, FEWEST_PLAIN_EPISODES = 4000, 25, 20
+# Plain Python tries this many rules in about 0.15 s, far less than numba takes to load.
+PLAIN_TRIES, MOST_PLAIN_RULES, FEWEST_PLAIN_EPISODES = 5000, 150, 10
 
 
 def export_from(
@@ -50,8 +49,8 @@ def export_from(
     def count() -> Firing | None:
         with announcing(on_compile):
             if built:
-                return firing_in_play(plan, built)
-            return firing_in_run(run, trust) if run else None
+                return _quick_firing(plan, built)
+            return _firing_in_run(run, trust) if run else None
 
     if out is not None:
         check_target(Path(out), source, plan)
@@ -72,36 +71,45 @@ def check_target(out: Path, source: Source, plan: Plan) -> None:
             raise UsageError(f"{out} is {what}. Export to another name.")
 
 
-def _plain_survey(plan: Plan, world: World) -> Survey | None:
-    """Play a small plan in a built-in world, uncompiled, if enough episodes fit in a moment."""
-    if world.name not in WORLDS or len(plan.rules) > MOST_PLAIN_RULES:
-        return None
-    with interpreted():
-        surveyor = Surveyor(plan, world, plain=True)
-        tries = surveyor.survey(1).score.moves * len(plan.rules)
-        episodes = min(PLAIN_TRIES // max(tries, 1), DEFAULT_EPISODES)
-        is_enough = episodes >= min(FEWEST_PLAIN_EPISODES, world.cases or DEFAULT_EPISODES)
-        return surveyor.survey(episodes) if is_enough else None
+def _firing(played: Survey, world: World) -> Firing:
+    score = played.score
+    moves = score.moves if world.seats == 1 else 0
+    return Firing(played.fires.tolist(), score.episodes, moves, score.uncovered_moves)
 
 
 def firing_in_play(plan: Plan, world: World) -> Firing:
     """Count each rule's moves in frozen play."""
     episodes = (world.cases or DEFAULT_EPISODES) if world.compiled else SURVEY_EPISODES
     episodes = episodes if world.one_move else min(episodes, DEFAULT_EPISODES)
-    played = _plain_survey(plan, world) or survey(plan, world, episodes)
-    score = played.score
-    moves = score.moves if world.seats == 1 else 0
-    return Firing(played.fires.tolist(), score.episodes, moves, score.uncovered_moves)
+    return _firing(survey(plan, world, episodes), world)
 
 
-def firing_in_run(run: Run, trust: Trust = False) -> Firing | None:
-    """Count the best plan's moves in play if its world is at hand, else as the run noted them."""
+def _quick_firing(plan: Plan, world: World) -> Firing | None:
+    """In a built-in world, count without numba, if enough episodes fit in a moment."""
+    if world.name not in WORLDS:
+        return firing_in_play(plan, world)
+    rules = len(plan.rules) + len((world.opponent or Plan()).rules)
+    if rules > MOST_PLAIN_RULES:
+        return None
+    with interpreted():
+        surveyor = Surveyor(plan, world, plain=True)
+        first = surveyor.survey(1)
+        if world.cases == 1:
+            return _firing(first, world)
+        tries = first.score.moves * (rules + len(world.schema.sensors))
+        episodes = min(PLAIN_TRIES // max(tries, 1), DEFAULT_EPISODES)
+        is_enough = episodes >= min(FEWEST_PLAIN_EPISODES, world.cases or DEFAULT_EPISODES)
+        return _firing(surveyor.survey(episodes), world) if is_enough else None
+
+
+def _firing_in_run(run: Run, trust: Trust) -> Firing | None:
+    """Count the best plan's moves in play if that can be done, else as the run noted them."""
     with suppress(SagaError):
         world = named_world(run.setup.world, run.setup.options, Path(), trust)
         if world.version == run.setup.world_version:
             plan = run.best_plan()
-            return firing_in_play(
-                plan, world.suited_to(mentions_in_plan(plan)).against(run.opponent())
-            )
+            world = world.suited_to(mentions_in_plan(plan)).against(run.opponent())
+            if played := _quick_firing(plan, world):
+                return played
     fires = [state.fires for state in best.rules] if (best := run.best()) else []
     return Firing(fires) if any(fires) else None

@@ -1,9 +1,14 @@
-"""Making any plan simpler without making it worse, by saga-plus's last step alone."""
+"""Making any plan simpler without making it worse.
 
-from collections.abc import Callable, Mapping
+That is saga-plus's last step, which tries each edit in play. Play against one opponent says nothing
+of the others, so unless the caller has chosen one, a plan for two players is only pruned.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from saga.engine.analysis.diff import PlanDiff, plan_diff
+from saga.engine.analysis.pruning import pruned
 from saga.engine.dice import check_seed
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
@@ -13,18 +18,21 @@ from saga.engine.learners.plus.search.cycle import search_until
 from saga.engine.learners.plus.search.state import new_search
 from saga.engine.pacing import Pace
 from saga.engine.play.frozen import DEFAULT_EPISODES, score
-from saga.engine.play.game import Game
 from saga.engine.play.tally import Score
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.plan import DEFAULT_STRENGTH, Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.log import drain
-from saga.engine.settings import Value, settle
-from saga.engine.sources import Source, Where, read_plans
+from saga.engine.settings import settle
+from saga.engine.sources import Options, Source, Where, facing, read_plans, run_in
 from saga.engine.worlds import Trust
+from saga.engine.worlds.world import World
 
 _ONE_OPPONENT = "It was tested against one opponent. What went may have been its answer to others."
+_ANY_OPPONENT = (
+    "Only what changes no move against any opponent can go. Against a chosen opponent, more may."
+)
 
 
 @dataclass(frozen=True)
@@ -40,35 +48,12 @@ class Simplified:
     note: str = ""  # what a user should know before taking the simpler plan
 
 
-def _kept_places(game: Game) -> list[int]:
-    """Give the place in the original of each rule that is left, which is its identity."""
-    held = game.plans[CHAMPION]
-    return list(game.rules.heads["origin"]["identity"][held.first :][: held.count].tolist())
-
-
-def _read_champion(game: Game, original: Plan, schema: Schema) -> Plan:
-    """Give what is left of a plan. Its rules keep their labels, annotations and comments."""
-    held, decoder, rules = game.plans[CHAMPION], Decoder(schema, original.bits), []
-    for slot, place in enumerate(_kept_places(game), held.first):
-        rule = original.rules[place]
-        if (left := decoder.rule_at(game.rules, slot)).says != rule.says:
-            rule = replace(
-                rule, conditions=left.conditions, actions=left.actions, message=left.message
-            )
-        rules.append(rule)
-    if held.ordered and original.select == "bid":  # strengths and ranges now have no part in play
-        rules = [
-            rule if rule.locked else replace(rule, strength=DEFAULT_STRENGTH) for rule in rules
-        ]
-        original = replace(original, select="first", resolve="highest", seen={})
-    return replace(original, rules=tuple(rules))
-
-
 def simplify(
     plan: Source,
     world: Where | None = None,
     *,
-    options: Mapping[str, Value] | None = None,
+    options: Options = None,
+    opponent: Source | None = None,
     episodes: int = DEFAULT_EPISODES,
     seed: int = 1,
     trust: Trust = False,
@@ -80,22 +65,55 @@ def simplify(
     Both plans are then scored on `episodes` episodes. `on_progress` hears the episodes played.
     """
     check_seed(seed)
-    (original,), world = read_plans([plan], world, options, trust)
+    run = run_in(plan)
+    (original,), world = read_plans([run or plan], world, options, trust)
+    world, schema = facing(world, opponent), world.schema
     before = score(original, world, episodes, seed, on_compile=on_compile)
+    (guarded,) = with_others_locked([original], schema)
+    is_named = opponent is not None or world.opponent_option in world.changed_options
+    if world.seats == 1 or is_named or (run and run.setup.opponent):
+        with announcing(on_compile):
+            left = _tidied(guarded, world, seed, on_progress)
+        note = _ONE_OPPONENT * (world.seats > 1 and left != guarded)
+    else:
+        left, note = pruned(guarded, schema), _ANY_OPPONENT
+    places = {rule.line: place for place, rule in enumerate(original.rules)}
+    pairs = {place: places[rule.line] for place, rule in enumerate(left.rules)}
+    simpler = _as_written(left, original, pairs.values())
+    changes = plan_diff(original, simpler, schema, pairs)
+    after = score(simpler, world, episodes, seed) if changes else before
+    return Simplified(original, simpler, schema, changes, before, after, note)
+
+
+def _tidied(plan: Plan, world: World, seed: int, on_progress: Callable[[int], None]) -> Plan:
+    """Give what saga-plus leaves of a plan: bare rules, each with the `line` that it had."""
     values = settle(PARAMETERS, {"max_rules": 1, "rule_price": 0}, "simplify", "parameter")
-    search = new_search(world, with_others_locked([original], world.schema), values, seed)
+    search = new_search(world, [plan], values, seed)
     search.clock.only_simplify = True
-    learning, log, pace = Learning(search_until, search), search.nursery.log, Pace()
-    with announcing(on_compile):
-        learning.compile()
+    learning, pace = Learning(search_until, search), Pace()
+    learning.compile()
     while not search.court.ending:
         with pace as batch:
             learning.advance(learning.episodes + batch)
-        drain(log)
+        drain(search.nursery.log)
         on_progress(learning.episodes)
-    simpler = _read_champion(search.nursery.game, original, world.schema)
-    pairs = dict(enumerate(_kept_places(search.nursery.game)))
-    changes = plan_diff(original, simpler, world.schema, pairs)
-    after = score(simpler, world, episodes, seed) if changes else before
-    note = _ONE_OPPONENT * (world.seats > 1 and bool(changes))
-    return Simplified(original, simpler, world.schema, changes, before, after, note)
+    game, decoder, rules = search.nursery.game, Decoder(world.schema, plan.bits), []
+    held = game.plans[CHAMPION]
+    for slot in range(held.first, held.first + held.count):
+        written = plan.rules[game.rules.heads[slot].origin.identity]
+        left = decoder.rule_at(game.rules, slot)
+        rules.append(written if left.says == written.says else replace(left, line=written.line))
+    return replace(plan, rules=tuple(rules), select="first" if held.ordered else "bid")
+
+
+def _as_written(left: Plan, original: Plan, places: Iterable[int]) -> Plan:
+    """Give the rules that are left their labels, annotations and comments as they were."""
+    written = (original.rules[place] for place in places)
+    rules = [
+        replace(old, conditions=new.conditions, actions=new.actions, message=new.message)
+        for old, new in zip(written, left.rules, strict=True)
+    ]
+    if left.select != original.select:  # strengths and ranges now have no part in play
+        rules = [r if r.locked else replace(r, strength=DEFAULT_STRENGTH) for r in rules]
+        left = replace(left, resolve="highest", seen={})
+    return replace(left, rules=tuple(rules))

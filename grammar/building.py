@@ -118,8 +118,7 @@ def build(tokens: Sequence[Token]) -> Node:
             place += 1
         node: Node = parser.feed_token(Token("$END", "", tokens[-1].span), is_end=True)
     except UnexpectedToken:
-        span, message = syntax_errors.explain(tokens, place)
-        return Broken(keyword, span, message, syntax_errors.meant_keyword(message))
+        return Broken(keyword, *syntax_errors.explain(tokens, place))
     except _Refused as refusal:
         return Broken(keyword, refusal.span, refusal.message)
     return node

@@ -8,15 +8,19 @@
 | `survey` | how does this plan do? which rules never fire? where does none match? |
 | `policy` | what does it do over two sensors? |
 | `worth` | what is this rule, or this group, worth? |
+| `pruning` | what can go without changing any move? |
+| `activations` | which group of rules activates which? |
+| `tournament` | how do the champions of a co-evolution fare against each other? |
 | `ledger` | why did a strength move? |
 | `family` | where did this rule come from? what became of the seeds? |
 | `diff` | how do two plans differ? |
 | `operators` | which operators helped? is the plan exploiting its critic? |
 | `review` | is this text right? |
 | `writing` | which rule says "here, do this"? |
+| `steering` | which edits name, lock or confine a group? |
 | `assist` | what may be typed here? what does this word mean? |
 
 `play.tracing.replay` traces a plan on a case, `runs.stored_traces` keeps traces in a run file,
 `runs.breakpoints` halts a run, and `runs.editing` changes one. Places and moves count from 0.
-`survey`, `policy`, `worth` and `reliving` compile kernels on first use; the rest need no numba.
+Those that play many episodes compile kernels on first use; the rest need no numba.
 """

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.analysis.survey import MOST_EPISODES, SURVEY_EPISODES, Progress
+from saga.engine.analysis.survey import SURVEY_EPISODES, Progress, check_episodes
 from saga.engine.dice import EVALUATION
 from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, compiled, kernel, prepared
@@ -99,8 +99,7 @@ def count_activations(
         raise UsageError(
             f"Activations are counted for up to {MOST_GROUPS:,} groups. Group otherwise."
         )
-    if not 1 <= episodes <= MOST_EPISODES:
-        raise UsageError(f"Give from 1 to {MOST_EPISODES:,} episodes, not {episodes:,}.")
+    check_episodes(episodes)
     game = with_compiled_world(set_up_game(plan, world, seed, None, compiled(measure_plan)))
     times, heard = np.zeros((len(names) + 1, len(names), 2), np.int64), game.messages[0].copy()
     counts = _Counts(game, group_of, np.zeros(len(heard), np.int64), heard, times)

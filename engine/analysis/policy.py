@@ -20,7 +20,7 @@ from saga.engine.rules.arrays import NOTHING, READING
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Argument
-from saga.engine.rules.schema import Cyclic, List, Numeric, Pattern, Schema, Tree
+from saga.engine.rules.schema import Cyclic, Identifier, Numeric, Pattern, Schema, named_codes
 
 MOST_CELLS = 120  # along one axis
 
@@ -74,26 +74,29 @@ def _steps(sensor: Numeric, seen: Array, cells: int) -> Array:
     return np.asarray(low + (np.arange(cells) + 0.5) * (high - low) / cells)
 
 
+def _codes(sensor: Identifier, seen: Array, cells: int) -> Array:
+    """Give all of a sensor's names or patterns if they fit, and else those that were seen."""
+    count = 1 << sensor.bits if isinstance(sensor, Pattern) else len(named_codes(sensor) or ())
+    return np.unique(seen)[:cells] if count > cells and len(seen) else np.arange(min(count, cells))
+
+
 def _axis(schema: Schema, name: str, survey: Survey, cells: int) -> tuple[Axis, int, Array, Array]:
     """Give an axis, its sensor's number, each cell's READING, and each visit's cell or -1."""
     if name not in schema.sensor:
         raise UsageError(f'There is no sensor "{name}". {suggestion(name, schema.sensor)}')
     sensor, index = schema.sensor[name], list(schema.sensor).index(name)
-    field = "bits" if isinstance(sensor, Pattern) else "value"
-    seen = survey.readings[field][:, index]
-    if isinstance(sensor, Pattern):
-        steps = (
-            np.arange(1 << sensor.bits) if 1 << sensor.bits <= cells else np.unique(seen)[:cells]
-        )
-    elif isinstance(sensor, Numeric):
+    field, visited = "bits" if isinstance(sensor, Pattern) else "value", survey.readings[:, index]
+    seen, is_known = visited[field], ~np.isnan(visited["value"])
+    if isinstance(sensor, Numeric):
         steps = _steps(sensor, seen, cells)
     else:
-        steps = np.arange(len(sensor.values) if isinstance(sensor, Tree | List) else 2)
+        steps = _codes(sensor, seen[is_known], max(cells, MOST_CELLS))
+        is_known &= np.isin(seen, steps)
     readings = np.zeros(len(steps), READING)
     readings[field] = steps
     nearest = np.searchsorted(steps[:-1] / 2 + steps[1:] / 2, seen)
     values = tuple(plain_value(sensor, *reading) for reading in readings.tolist())
-    return Axis(name, values), index, readings, np.where(np.isnan(seen), NOTHING, nearest)
+    return Axis(name, values), index, readings, np.where(is_known, nearest, NOTHING)
 
 
 def _commonest(survey: Survey, mapped: list[int]) -> Situation:

@@ -9,7 +9,7 @@ import numpy as np
 from saga.engine.analysis.hiding import Cover, GaveUp
 from saga.engine.analysis.regions import Box, Space
 from saga.engine.rules.encoding import pattern_words
-from saga.engine.rules.plan import Condition, Plan, Rule, Variable, start_message
+from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable, start_message
 from saga.engine.rules.schema import INTERNAL, Schema
 from saga.engine.rules.wiring import width
 
@@ -28,7 +28,7 @@ def smells(plan: Plan, schema: Schema) -> Iterator[Smell]:
     space = Space(plan, schema)
     boxes = {place: space.box(rule) for place, rule in enumerate(plan.rules) if not rule.off}
     cover = Cover(boxes, space.whole) if plan.select == "first" else None
-    unheard, blockers = _unheard(plan, schema), _Blockers(schema)
+    unheard, blockers = _unheard(plan, schema), Blockers(schema)
     firsts: dict[Hashable, int] = {}
     for place, box in boxes.items():
         rule = plan.rules[place]
@@ -70,37 +70,40 @@ def _unheard(plan: Plan, schema: Schema) -> set[Condition]:
     return unheard
 
 
-class _Blockers:
+class Blockers:
     """The rules so far that, whenever they match, surely keep a later one from having an effect."""
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        self._by_actions: dict[frozenset[str], int] = {}
+        self._by_actions: dict[frozenset[Action], int] = {}
+        self._sure_by_names: dict[frozenset[str], int] = {}  # those whose actions never fail
         self._rivals = cache(self._find_rivals)
 
     def add(self, place: int, rule: Rule) -> None:
-        for action in rule.actions:
-            value = action.value
-            unknown = (
-                isinstance(value, Variable) and self._schema.sensor[value.sensor].may_be_missing
-            )
-            if unknown or self._schema.action[action.name].may_be_impossible:
-                return
-        names = frozenset(action.name for action in rule.actions)
-        self._by_actions[names] = self._by_actions.get(names, 0) | 1 << place
+        actions = frozenset(rule.actions)
+        self._by_actions[actions] = self._by_actions.get(actions, 0) | 1 << place
+        if not any(map(self._may_fail, actions)):
+            names = frozenset(action.name for action in actions)
+            self._sure_by_names[names] = self._sure_by_names.get(names, 0) | 1 << place
 
     def of(self, rule: Rule) -> int:
-        if len(rule.actions) > 1:  # it may share one action with an earlier rule, and add another
-            return 0
         if not rule.actions:  # all that it does is post, and only the first rule to match does
-            return sum(self._by_actions.values())
+            return sum(self._sure_by_names.values())
+        same = self._by_actions.get(frozenset(rule.actions), 0)  # possible whenever its own are
+        if len(rule.actions) > 1:  # it may share one action with an earlier rule, and add another
+            return same
         # An earlier rule may be blocked itself, so whatever blocks it must block this one too.
         rivals = self._rivals(frozenset([rule.actions[0].name]))
-        return sum(
+        return same | sum(
             rules
-            for names, rules in self._by_actions.items()
+            for names, rules in self._sure_by_names.items()
             if names & rivals and self._rivals(names) <= rivals
         )
+
+    def _may_fail(self, action: Action) -> bool:
+        value, schema = action.value, self._schema
+        is_unknown = isinstance(value, Variable) and schema.sensor[value.sensor].may_be_missing
+        return is_unknown or schema.action[action.name].may_be_impossible
 
     def _find_rivals(self, names: frozenset[str]) -> set[str]:
         schema = self._schema

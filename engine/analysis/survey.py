@@ -29,7 +29,13 @@ MOST_VISITS, CASES_SEARCHED = 5000, 10_000
 
 # A move of the first seat, with the first message that it heard. `rule` is NOTHING if none matched.
 VISIT = layout(case="i8", move="i8", rule="i8", heard=READING)
-RESULT = layout(payoff="f8", won="?", gap="?", fired="?")  # a move was uncovered; `watched` acted
+RESULT = layout(
+    payoff="f8",
+    won="?",
+    lost="?",  # with two players, only if the other won
+    gap="?",  # a move was uncovered
+    fired="?",  # the `watched` rule acted
+)
 _COUNTS = layout(visits="i8", gaps="i8", first_case="i8", watched="i8", move="i8", heard=READING)
 
 Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
@@ -81,13 +87,24 @@ class Survey:
 
     @property
     def lost(self) -> list[int]:
-        """The cases not won or, in a world that cannot be won, paid less than the mean."""
+        """The cases lost or, in a world that cannot be won, paid less than the mean."""
         payoffs, unwinnable = self.results["payoff"], self.score.win_rate is None
         poor = (payoffs < self.score.mean_payoff) & (payoffs < payoffs.max())
-        return np.flatnonzero(poor if unwinnable else ~self.results["won"]).tolist()
+        return np.flatnonzero(poor if unwinnable else self.results["lost"]).tolist()
+
+    @property
+    def undecided(self) -> list[int]:
+        """The cases that neither of two players won."""
+        results, can_be_won = self.results, self.score.win_rate is not None
+        return np.flatnonzero(can_be_won & ~results["won"] & ~results["lost"]).tolist()
 
     def situation(self, visit: int) -> Situation:
         return _situation(self.decoder, self.visits[visit], self.readings[visit])
+
+
+def check_episodes(episodes: int) -> None:
+    if not 1 <= episodes <= MOST_EPISODES:
+        raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes:,}.")
 
 
 def _situation(decoder: Decoder, visit: Record, readings: Array) -> Situation:
@@ -140,6 +157,7 @@ def _play_until(notes: _Notes, episodes: int) -> None:
         play_episode(game, EVALUATION, case, _decide_and_note, notes)
         result = notes.results[tally.episodes]
         result.payoff, result.won = game.board.turn.payoff[0], game.board.turn.won[0]
+        result.lost = game.board.turn.won[1]
         result.gap = game.seats[0].uncovered > 0
         add_episode(tally, game)
 
@@ -172,8 +190,7 @@ class Surveyor:
         off: tuple[int, ...] = (),
         watched: int = NOTHING,
     ) -> Survey:
-        if not 1 <= episodes <= MOST_EPISODES:
-            raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes}.")
+        check_episodes(episodes)
         plan, world, game, pace = self._plan, self._world, self._game, Pace()
         episodes = min(episodes, world.cases or episodes)
         flags = [rule.off or place in off for place, rule in enumerate(plan.rules)]
@@ -194,6 +211,8 @@ class Surveyor:
             with pace as batch:
                 self._play_until(notes, min(int(notes.tally.episodes) + batch, episodes))
             on_progress(int(notes.tally.episodes) / episodes)
+        if world.seats == 1:
+            notes.results["lost"] = ~notes.results["won"]
         decoder, seen = Decoder(world.schema, plan.bits), slice(notes.counts.visits)
         return Survey(
             plan,
@@ -251,12 +270,10 @@ def next_case(
     surveyor, first, batch = Surveyor(plan, world, seed, opponent), after + 1, 16
     end = min(first + CASES_SEARCHED, world.cases or first + CASES_SEARCHED)
     watched = wanted.subject if wanted.kind == "fires" else NOTHING
+    field = {"fires": "fired", "no-match": "gap", "loss": "lost"}.get(wanted.kind, "won")
     while first < end:
-        results = surveyor.survey(
-            min(batch, end - first), first_case=first, watched=watched
-        ).results
-        met = {"fires": results["fired"], "no-match": results["gap"], "loss": ~results["won"]}
-        if len(cases := np.flatnonzero(met.get(wanted.kind, results["won"]))):
+        played = surveyor.survey(min(batch, end - first), first_case=first, watched=watched)
+        if len(cases := np.flatnonzero(played.results[field])):
             return first + int(cases[0])
         first, batch = first + batch, 2 * batch
         on_progress(min((first - after) / CASES_SEARCHED, 1.0))

@@ -62,11 +62,10 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
             how += f", but only the first {plan.messages} post their messages"
         return Verdict("fired", f"{name} fired{how}.")
     if rule in move.outdrawn:
-        auction = f"its bid of {bids[rule]:.4g} was not drawn for one of {plan.messages} places"
-        where = "in the learner's auction"
-        if plan.votes:
-            auction, where = auction.replace("was not drawn for", "did not win"), "on the list"
-        return Verdict("outdrawn", f"{name} matched, but {auction} {where}.")
+        lost = "did not win" if plan.votes else "was not drawn for"
+        where = "on the list" if plan.votes else "in the learner's auction"
+        text = f"{name} matched, but its bid of {bids[rule]:.4g} {lost} one of {plan.messages}"
+        return Verdict("outdrawn", f"{text} places {where}.")
 
     def blocks(other: int) -> bool:
         theirs = plan.rules[other].actions

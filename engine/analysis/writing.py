@@ -2,21 +2,33 @@
 
 import math
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from saga.engine.analysis.situation import Situation, posed
 from saga.engine.errors import UsageError
 from saga.engine.export import rule_text
 from saga.engine.jit import interpreted
+from saga.engine.names import spellings
 from saga.engine.play.traces import Move
 from saga.engine.rules.loading import check_text
-from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule
-from saga.engine.rules.schema import INTERNAL, Cyclic, Identifier, Numeric, Schema
+from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable
+from saga.engine.rules.schema import (
+    INTERNAL,
+    Cyclic,
+    Identifier,
+    List,
+    Numeric,
+    Pattern,
+    Schema,
+    Tree,
+)
+from saga.engine.rules.tuples import PATTERN
 from saga.engine.worlds.world import DescribedWorld
 from saga.grammar.edits import insert_line
 from saga.grammar.lexer import LINE_END
 from saga.grammar.problems import TextEdit
-from saga.grammar.spelling import spell_name
+from saga.grammar.spelling import shown, spell_name
 
 MARGIN = 0.05  # of a real-valued sensor's domain, or else of its value, on each side
 
@@ -31,8 +43,7 @@ def _round(sensor: Identifier, value: Argument) -> tuple[Argument, ...]:
     low, high = round(value - margin, digits), round(value + margin, digits)
     if not isinstance(sensor, Cyclic):
         return low, high
-    period = sensor.high - sensor.low
-    return tuple(round(sensor.low + (end - sensor.low) % period, digits) for end in (low, high))
+    return round(sensor.reduced(low), digits), round(sensor.reduced(high), digits)
 
 
 def rule_for(
@@ -83,16 +94,23 @@ def typed_actions(typed: Mapping[str, str], schema: Schema) -> dict[str, Argumen
     if checked.plan is None:
         raise UsageError(checked.problems[0].message)
     actions = {action.name: action.value for action in checked.plan.rules[0].actions}
-    if not all(isinstance(value, float | str | bool) for value in actions.values()):
+    if any(isinstance(value, Variable) for value in actions.values()):
         raise UsageError("Give each action a value of its own, not a sensor's.")
     return actions
 
 
 def typed_reading(sensor: Identifier, typed: str) -> Argument | None:
-    """Read a sensor's value as a rule file would, or raise UsageError. Nothing typed is missing."""
-    if sensor.may_be_missing and typed.strip() in ("", "missing"):
+    """Read a sensor's value as `value_text` writes it, or raise UsageError."""
+    text = typed.strip()
+    if sensor.may_be_missing and text.casefold() in ("", "missing"):
         return None
-    try:
-        return typed_actions({sensor.name: typed}, Schema((), (sensor,)))[sensor.name]
-    except (UsageError, KeyError):
-        raise UsageError(f"{sensor.name} cannot be {typed}. It is {sensor.domain}.") from None
+    if isinstance(sensor, Tree | List):
+        if names := spellings(text, sensor.values):
+            return names[0]
+    elif isinstance(sensor, Pattern):
+        if PATTERN.fullmatch(text) and len(text) == sensor.bits:
+            return text
+    else:
+        with suppress(UsageError, KeyError):  # an order's FALSE is no action
+            return typed_actions({sensor.name: text}, Schema((), (sensor,)))[sensor.name]
+    raise UsageError(f"{sensor.name} cannot be {shown(text)}. It is {sensor.domain}.")

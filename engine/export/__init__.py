@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from saga.engine.errors import UsageError
 from saga.engine.export.as_csv import csv_text, read_csv
@@ -20,14 +21,21 @@ __all__ = ["FORMATS", "actions_text", "conditions_text", "export", "rule_text", 
 
 Count = Callable[[], Firing | None]  # it may play episodes, so a format calls it only at need
 
-FORMATS: dict[str, Callable[[Plan, Schema, Count], str]] = {
-    "rules": lambda plan, schema, _: plan_text(plan, schema),
-    "english": lambda plan, schema, count: english_text(plan, schema, count()),
-    "python": lambda plan, schema, _: python_text(plan, schema),
-    "json": lambda plan, schema, _: json_text(plan, schema),
-    "csv": lambda plan, schema, _: csv_text(plan, schema),
+
+class Format(NamedTuple):
+    suffix: str
+    write: Callable[[Plan, Schema, Count], str]
+    translate: Callable[[str, str], Translation] | None = None  # words a file as a rule file
+
+
+FORMATS = {
+    "rules": Format(".rules", lambda plan, schema, _: plan_text(plan, schema)),
+    "english": Format(".txt", lambda plan, schema, count: english_text(plan, schema, count())),
+    "python": Format(".py", lambda plan, schema, _: python_text(plan, schema)),
+    "json": Format(".json", lambda plan, schema, _: json_text(plan, schema), read_json),
+    "csv": Format(".csv", lambda plan, schema, _: csv_text(plan, schema), read_csv),
 }
-_READERS = {".json": read_json, ".csv": read_csv, ".tsv": read_csv}
+_BY_SUFFIX = {each.suffix: each.translate for each in FORMATS.values()} | {".tsv": read_csv}
 
 
 def export(
@@ -44,12 +52,12 @@ def export(
         raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
     if plan.world:
         plan = replace(plan, world=parts(plan.world).written_in(folder))
-    return FORMATS[found[0]](plan, schema, count)
+    return FORMATS[found[0]].write(plan, schema, count)
 
 
 def translated(text: str, name: str) -> Translation | None:
     """Word a JSON or CSV file as a rule file. A pipe has no suffix, so its start tells."""
     by_start = read_csv if text.startswith("label,if,then,") else None
     by_start = read_json if text.lstrip().startswith("{") else by_start
-    read = by_start or _READERS.get(Path(name).suffix.lower())
+    read = by_start or _BY_SUFFIX.get(Path(name).suffix.lower())
     return read(text, name) if read else None

@@ -68,8 +68,8 @@ def _rule(cells: Mapping[str, str]) -> str:
     if cells["group"]:
         notes.append(f"group={quote(cells['group'])}")
     label = f"{quote(cells['label'])}: " if cells["label"] else ""
-    rule = f"{label}IF {cells['if']} THEN {cells['then']}".replace("\n", " ")
-    return f"{rule} [{', '.join(notes)}]" if notes else rule
+    # Each part has a line of its own, so that a comment in one cell cannot swallow the next.
+    return f"{label}IF {cells['if']}\nTHEN {cells['then']}\n[{', '.join(notes)}]"
 
 
 def _rows(text: str, name: str) -> Iterator[tuple[int, dict[str, str]]]:

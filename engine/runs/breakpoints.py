@@ -33,13 +33,13 @@ def check_meaning(breakpoints: Sequence[Breakpoint], has_wins: bool, world: str)
 
 
 def advance_to_break(
-    learning: Learning, episodes: int, breakpoints: Sequence[Breakpoint]
+    learning: Learning, episodes: int, breakpoints: Sequence[Breakpoint], seats: int
 ) -> Breakpoint | None:
     """Learn as `advance` does, but no further than an episode that meets a breakpoint."""
     if not breakpoints:
         learning.advance(episodes)
         return None
-    spies = [_Spy(learning, nursery, breakpoints) for nursery in learning.nurseries]
+    spies = [_Spy(learning, nursery, breakpoints, seats) for nursery in learning.nurseries]
     try:
         for episode in range(learning.episodes + 1, episodes + 1):
             for spy in spies:
@@ -59,8 +59,9 @@ class _Spy:
     """Watches one side of a learner, an episode at a time."""
 
     def __init__(
-        self, learning: Learning, nursery: Nursery, breakpoints: Sequence[Breakpoint]
+        self, learning: Learning, nursery: Nursery, breakpoints: Sequence[Breakpoint], seats: int
     ) -> None:
+        self._seats = seats
         self._learning, self._game, self._book = learning, nursery.game, nursery.log.book
         self._referee, self._side = nursery.game.referee, int(nursery.game.referee.side)
         is_alone = len(learning.nurseries) == 1
@@ -85,8 +86,9 @@ class _Spy:
             return bool(self._game.seats["uncovered"][0]) or covered_by_learning
         if point.kind == "first-win":
             return bool(book["wins"] and not self._wins)
-        won = played.board.turn["won"][self._side ^ played.referee["side"]]
-        return bool(won) == (point.kind == "win")
+        won, own = played.board.turn["won"], self._side ^ played.referee["side"]
+        lost = won[1 - own] if self._seats > 1 else not won[own]
+        return bool(won[own] if point.kind == "win" else lost)
 
     def leave(self) -> None:
         """A checkpoint must not depend on who was watching."""

@@ -85,13 +85,18 @@ def _kept_if_failing(
 
 
 def _play_batch(
-    learning: Learning, pace: Pace, last_episode: int, until: float, breaks: Sequence[Breakpoint]
+    learning: Learning,
+    pace: Pace,
+    last_episode: int,
+    until: float,
+    breaks: Sequence[Breakpoint],
+    seats: int,
 ) -> tuple[Breakpoint | None, bool]:
     """Learn until the clock shows `until`. Give any breakpoint met, and whether it could go on."""
     while True:
         with pace as episodes:
             end = min(learning.episodes + episodes, last_episode)
-            met = advance_to_break(learning, end, breaks)
+            met = advance_to_break(learning, end, breaks, seats)
         is_over = met or learning.nursery.log.book.ending or learning.episodes == last_episode
         goes_on = not is_over and all(has_room(nursery.log) for nursery in learning.nurseries)
         if not goes_on or time.perf_counter() >= until:
@@ -106,7 +111,7 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
     with announcing(watcher.compiling):
         learning.compile()
     pace, interval = Pace(GLANCE_SECONDS), COMMIT_SECONDS
-    last_episode = status.goal_episodes or 1 << 62
+    last_episode, seats = status.goal_episodes or 1 << 62, file.setup().seats
     # The first batches are short, so that an early stop is heard and an early fault loses little.
     batches = chain((0.0, BATCH_SECONDS / 16, BATCH_SECONDS / 4), repeat(BATCH_SECONDS))
     stopping = False
@@ -118,7 +123,7 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
             until = min(time.perf_counter() + next(batches), began + allowed)
             with _kept_if_failing(learning, file, status, began):
                 met, goes_on = _play_batch(
-                    learning, pace, last_episode, until, watcher.breakpoints()
+                    learning, pace, last_episode, until, watcher.breakpoints(), seats
                 )
             if met:
                 watcher.reached(met, learning.episodes)

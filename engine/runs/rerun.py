@@ -62,7 +62,7 @@ class Rerun:
             now = self.learning.episodes
             with pace as batch:
                 end = min(now + batch, episode, *(edit for edit in self._edited_at if edit > now))
-                if met := advance_to_break(self.learning, end, breakpoints):
+                if met := advance_to_break(self.learning, end, breakpoints, self.world.seats):
                     return met
             if self.learning.episodes == now and self.learning.nursery.log.book.ending:
                 raise self._run.file.damaged("its learner ends sooner than it says")

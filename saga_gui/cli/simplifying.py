@@ -12,7 +12,14 @@ from saga.engine.counting import counted
 from saga.engine.exporting import check_target
 from saga.engine.files import write_text
 from saga.engine.play.frozen import DEFAULT_EPISODES
-from saga_gui.cli.command import Command, add_json, add_seed, add_world_override, whole_number
+from saga_gui.cli.command import (
+    Command,
+    add_json,
+    add_opponent,
+    add_seed,
+    add_world_override,
+    whole_number,
+)
 from saga_gui.cli.comparing import diff_lines
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.progress import Bar
@@ -27,6 +34,7 @@ def _arguments(parser: ArgumentParser) -> None:
         "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
     )
     add_world_override(parser)
+    add_opponent(parser, "any, so that only what can change no move goes")
     parser.add_argument(
         "--episodes",
         type=whole_number,
@@ -44,6 +52,7 @@ def _simplify(given: Namespace) -> int:
             given.plan,
             given.world,
             options=dict(given.options),
+            opponent=given.opponent,
             episodes=given.episodes,
             seed=given.seed,
             trust=given.trust,

@@ -135,11 +135,13 @@ def eras(path: Path, saved_at: int, line: Line) -> Tournament:
         return tournament(run, world, games=_episodes(world, GAMES), on_progress=line.progressed)
 
 
-def simplified(plan: Plan, opponent: Plan | None, line: Line) -> Simplified:
+def simplified(plan: Plan, opponent: Plan | None, is_fixed: bool, line: Line) -> Simplified:
+    """Only a fixed opponent is fitted to. A learning one might have played otherwise."""
     world = facing(make_world(plan.world or "", plan.options), opponent)
     return simplify(
         plan,
         world,
+        opponent=opponent if is_fixed else None,
         episodes=_episodes(world, DEFAULT_EPISODES),
         on_compile=line.compiling,
         on_progress=lambda _: line.progressed(0.0),  # it cannot tell how far it has to go

@@ -24,8 +24,7 @@ _Button = QMessageBox.StandardButton
 _Keys = QKeySequence.StandardKey
 _RULES, _RUNS = "Rule files (*.rules)", "Runs (*.saga)"
 _SETTINGS, _TABLES, _ANY = "Settings (*.toml)", "Tables (*.csv)", "All files (*)"
-_SUFFIXES = {"english": "txt", "python": "py"}  # of the formats whose name is not their suffix
-_FORMATS = {_SUFFIXES.get(name, name): name for name in FORMATS}
+_FORMATS = {each.suffix: name for name, each in FORMATS.items()}
 
 
 class FileMenu:
@@ -179,10 +178,10 @@ class FileMenu:
 
     def export_as(self, title: str, stem: str, write: Callable[[Path, str], None]) -> None:
         """Ask for a file and a format, and have `write` write it."""
-        kinds = {f"{name.capitalize()} (*.{suffix})": name for suffix, name in _FORMATS.items()}
+        kinds = {f"{name.capitalize()} (*{suffix})": name for suffix, name in _FORMATS.items()}
         if chosen := self._choose_new(title, stem, list(kinds)):
             path, kind = chosen
-            write(path, _FORMATS.get(path.suffix[1:].lower(), kinds[kind]))
+            write(path, _FORMATS.get(path.suffix.lower(), kinds[kind]))
             if path.suffix == ".rules":
                 self.remember(path)
 

@@ -108,6 +108,11 @@ def test_a_rule_that_can_have_an_effect_is_not_warned_of(rules):
     assert not warnings(rules, Patrol())
 
 
+def test_an_action_that_can_be_impossible_hides_only_the_same_action():
+    rules = "select first\nIF THEN (fire, TRUE)\nIF (alarm, TRUE) THEN (fire, TRUE) (0001)"
+    assert "can never fire" in warnings(rules, Patrol())[3]
+
+
 def test_a_search_that_runs_out_of_steps_says_so_once(monkeypatch):
     tuples = product(*([f"(d{n}, TRUE)", f"(d{n}, FALSE)"] for n in range(4)))
     text = "world mux-6\nselect first\n"

@@ -9,9 +9,10 @@ from saga.engine.analysis.review import trial_warnings
 from saga.engine.analysis.survey import next_case, next_lost, survey
 from saga.engine.analysis.why import what_if
 from saga.engine.analysis.worth import rule_groups, worth
+from saga.engine.rules.schema import List, Order, Schema
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.resources import examples
-from support.worlds import Patrol
+from support.worlds import Patrol, Scripted
 
 WINNER, CLP1 = read_plan(examples()["clp1-winner"])
 HALF_RIGHT, _ = read_plan(examples()["clp1-half-right"])
@@ -77,3 +78,12 @@ def test_each_cell_of_a_map_holds_the_rule_that_would_fire_there(axes):
         for x, rule in zip(found.x.values, row, strict=True):
             acting = what_if(move, world.schema, dict(zip(axes, (x, y), strict=True))).acting
             assert rule == (acting[0] if acting else -1)
+
+
+def test_a_map_of_thousands_of_names_has_those_that_were_seen():
+    sensors = [List(name, [f"v{n}" for n in range(100_000)]) for name in "xy"]
+    states = [{"x": "v7", "y": "v99999"}, {"x": "v500", "y": "v3"}]
+    world = Scripted(Schema(sensors, [Order("go")]), states)
+    found = policy_map(survey(read_plan("IF (x, v7) THEN", world)[0], world, 1), "x", "y")
+    assert (found.x.values, found.y.values) == (("v7", "v500"), ("v3", "v99999"))
+    assert (found.rules.tolist(), found.visits.tolist()) == ([[0, -1]] * 2, [[0, 1], [1, 0]])

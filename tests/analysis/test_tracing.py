@@ -6,8 +6,9 @@ import pytest
 from saga.engine import UsageError, evaluate, make_world, read_plan, replay
 from saga.engine.analysis.moves import moves_at, moves_by, moves_with, uncovered_moves
 from saga.engine.analysis.why import what_if, why
-from saga.engine.analysis.writing import add_rule, rule_for
+from saga.engine.analysis.writing import add_rule, rule_for, typed_reading
 from saga.engine.rules.plan import Action, Condition, Plan
+from saga.engine.rules.schema import List
 from saga.engine.worlds.pictures import Shape
 from saga.grammar.edits import apply_edits
 from saga.resources import examples
@@ -158,3 +159,19 @@ def test_both_seats_are_traced_and_a_long_episode_is_cut():
     ]
     assert not played.cut
     assert replay(plan, world, most_moves=2).cut
+
+
+@pytest.mark.parametrize(
+    ("sensor", "typed", "value"),
+    [
+        (List("size", ["5 (cm)", "b"]), "5 (CM)", "5 (cm)"),
+        (Patrol.schema.sensor["radio"], "1#0", "1#0"),
+        (Patrol.schema.sensor["bearing"], " -10", 350),
+        (Patrol.schema.sensor["alarm"], "false", False),
+        (Patrol.schema.sensor["shells"], "Missing", None),
+    ],
+)
+def test_a_sensors_value_is_typed_as_it_is_shown(sensor, typed, value):
+    assert typed_reading(sensor, typed) == value
+    with pytest.raises(UsageError, match='cannot be "far"'):
+        typed_reading(sensor, "far")

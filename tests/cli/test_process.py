@@ -29,7 +29,10 @@ sys.exit(" ".join({"numba", "llvmlite", "PySide6", "pyqtgraph"} & set(sys.module
 def test_commands_that_play_nothing_load_neither_numba_nor_qt():
     lines = ["--help", "worlds", "worlds clp1", "learners saga", "export kept.saga"]
     lines += [f"{command} winner.rules" for command in ("check", "fmt", "export")]
-    lines += [f"export {name} --format english" for name in ("winner.rules", "kept.saga")]
+    for rules in 100, 200:
+        Path(f"{rules}.rules").write_text("world clp1\n" + "IF THEN (wait, TRUE)\n" * rules)
+    plans = "winner.rules", "kept.saga", "100.rules", "200.rules"
+    lines += [f"export {name} --format english" for name in plans]
     lines += [f"inspect kept.saga {view}" for view in ("progress", "strengths", "events", "groups")]
     done = subprocess.run([sys.executable, "-c", _QUICK_COMMANDS, *lines], capture_output=True)
     assert done.returncode == 0, done.stderr

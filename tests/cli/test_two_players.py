@@ -86,9 +86,24 @@ def test_the_checker_finds_the_mistakes_of_two_players(saga, old, new, message):
     assert message in "".join(saga("check nim.py")[1:])
 
 
-def test_simplifying_warns_that_it_knew_only_one_opponent(saga, duel):
-    done = saga("simplify ambush.rules --episodes 5")
+@pytest.mark.parametrize("plan", ["ambush.rules", "d.saga --side b"])
+def test_simplifying_keeps_a_defence_unless_one_opponent_is_chosen(saga, duel, plan):
+    done = saga(f"simplify {plan} --episodes 5")
+    assert ("shoot" in done.out, "against any opponent" in done.err) == (True, True)
+    done = saga(f"simplify {plan} --episodes 5 --opponent wait")
     assert ("shoot" in done.out, "against one opponent" in done.err) == (False, True)
+
+
+def test_a_draw_is_not_a_loss(saga, duel):
+    drawn = saga("explain ambush.rules --opponent ambush.rules --episodes 2").out
+    assert ("Cases won by neither: 0, 1" in drawn, "Lost" in drawn) == (True, False)
+    assert saga("explain ambush.rules find lost --opponent ambush.rules").out.startswith("None")
+    assert saga("explain rush.rules find lost --opponent ambush.rules").out == "Case 0.\n"
+    assert saga("explain d.saga find lost").out == "Episode 1.\n"
+    line = "run tanks-duel --learner saga --from ambush.rules --opponent wait --episodes 3"
+    saga(f"{line} --out e.saga")
+    assert "by neither" in saga("explain e.saga episode --episode 1").out
+    assert saga("explain e.saga find lost").out.startswith("None")
 
 
 def test_an_opponent_in_the_other_coding_is_one_message(saga):

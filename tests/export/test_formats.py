@@ -187,3 +187,9 @@ def test_a_sheet_loads_as_a_european_spreadsheet_saves_it(tmp_path):
     text += "(fire, TRUE);;12,5;world clp1;x\r\n;;;;\r\n"
     (path := tmp_path / "plan.csv").write_bytes(text.encode())
     assert load_plan(path)[0].rules == (Rule(actions=(Action("fire", True),), strength=12.5),)
+
+
+def test_a_comment_in_a_cell_ends_with_the_cell(tmp_path):
+    (path := tmp_path / "plan.csv").write_text(HEAD + 'a,# always,"(fire, TRUE) # now",3\n')
+    (rule,) = load_plan(path)[0].rules
+    assert (rule.actions, rule.strength) == ((Action("fire", True),), 3)

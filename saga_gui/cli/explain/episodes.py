@@ -8,11 +8,11 @@ from saga.engine.analysis.reliving import find_episode
 from saga.engine.analysis.survey import CASES_SEARCHED, next_case
 from saga.engine.analysis.why import what_if, why
 from saga.engine.analysis.wording import chosen_text, rule_name, state_text, value_text
+from saga.engine.analysis.writing import typed_reading
 from saga.engine.counting import counted
 from saga.engine.names import spellings
 from saga.engine.play.traces import Episode, Move
 from saga.engine.rules.plan import Argument
-from saga.engine.rules.schema import Boolean, Identifier, List, Numeric, Tree
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.events import Operator
 from saga.engine.runs.tables import identities_named
@@ -75,23 +75,12 @@ def _wanted(subject: Subject, played: Episode) -> list[int]:
     return sorted(wanted)
 
 
-def _reading(sensor: Identifier, typed: str) -> Argument | None:
-    if sensor.may_be_missing and typed.casefold() == "missing":
-        return None
-    if isinstance(sensor, Tree | List):
-        return named(f"value of {sensor.name} called", typed, sensor.values)
-    if isinstance(sensor, Boolean):
-        return {"true": True, "false": False}.get(typed.casefold(), typed)
-    number = as_number(typed) if isinstance(sensor, Numeric) else None
-    return typed if number is None else number
-
-
 def why_not(subject: Subject) -> None:
     schema, move = subject.schema, subject.move()
     move = replace(move, identities=subject.identities_in(move))
     names = {named("sensor", name, schema.sensor): text for name, text in subject.given.sensors}
     if names:
-        changes = {name: _reading(schema.sensor[name], text) for name, text in names.items()}
+        changes = {name: typed_reading(schema.sensor[name], text) for name, text in names.items()}
         move = what_if(move, schema, changes)
     places = [place_of(word, move.plan, move.identities) for word in subject.words]
     rows = [(name, value_text(value)) for name, value in move.sensors.items()]

@@ -20,10 +20,11 @@ MOST_LISTED, GRID_CELLS, LINE_CELLS = 8, 36, 1000
 def summary(subject: Subject) -> None:
     found, plan = subject.survey, subject.plan
     print_score(found.score)
-    if lost := found.lost:
-        which = "Lost cases" if subject.world.has_wins else "Cases below the mean"
-        more = ", ..." * (len(lost) > MOST_LISTED)
-        print(f"{which}: {', '.join(map(str, lost[:MOST_LISTED]))}{more}")
+    lost = "Lost cases" if subject.world.has_wins else "Cases below the mean"
+    for which, cases in (lost, found.lost), ("Cases won by neither", found.undecided):
+        if cases:
+            more = ", ..." * (len(cases) > MOST_LISTED)
+            print(f"{which}: {', '.join(map(str, cases[:MOST_LISTED]))}{more}")
     print()
     rows = [
         (

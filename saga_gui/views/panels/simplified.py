@@ -58,12 +58,13 @@ class SimplifiedPanel(Panel):
             self._lack = str(error)
             return
         self._plan = shown.plan if subject.identities and shown else subject.plan  # with no names
-        self._opponent = subject.opponent
+        self._opponent, run = subject.opponent, self.browser.run
+        self._is_fixed = not (subject.identities and run and run.rival)
         self.about.setText(f"Of {subject.title}, for {subject.world_name}, as it was when asked.")
 
     def _ask(self) -> Answer[Simplified]:
         return self.bench.analyst.ask(
-            "Simplifying", questions.simplified, self._plan, self._opponent
+            "Simplifying", questions.simplified, self._plan, self._opponent, self._is_fixed
         )
 
     def _take(self) -> None:
@@ -78,7 +79,9 @@ def _report(result: Simplified) -> str:
         return f"<b>{when}</b> {counted(len(plan.rules), 'rule')}; {escape(score)}.<br>"
 
     if not result.changes:
-        return line("Nothing could go.", result.plan, score_text(result.before))
+        return line("Nothing could go.", result.plan, score_text(result.before)) + escape(
+            result.note
+        )
     return (
         line("Before:", result.original, score_text(result.before))
         + f"{escape(result.note)}<br>" * bool(result.note)
