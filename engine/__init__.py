@@ -32,7 +32,7 @@ _PLACES = {
     "predict": "predicting:predict",
     "read_plan": "rules.loading:read_plan",
     "replay": "play.tracing:replay",
-    "resume": "runs.sessions:resume",
+    "resume": "runs.resuming:resume",
     "simplify": "simplifying:simplify",
     "tournament": "analysis.tournament:tournament",
 }
@@ -58,8 +58,8 @@ if TYPE_CHECKING:
     from saga.engine.rules.plan import Rule as Rule
     from saga.engine.runs.reader import Run as Run
     from saga.engine.runs.recorder import Watcher as Watcher
+    from saga.engine.runs.resuming import resume as resume
     from saga.engine.runs.sessions import learn as learn
-    from saga.engine.runs.sessions import resume as resume
     from saga.engine.simplifying import simplify as simplify
     from saga.engine.worlds import make_world as make_world
     from saga.engine.worlds.checker import check_world as check_world

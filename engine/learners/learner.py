@@ -65,12 +65,20 @@ class Learning:
         """Learn until there are this many episodes, or the log is full."""
         self._kernel(self._state, episodes)
 
+    @property
+    def _saved(self) -> Any:
+        return self._state
+
+    def memory(self) -> list[Array]:
+        """Give views of all the bytes that a checkpoint holds."""
+        return list(_memory(self._saved))
+
     def save(self) -> bytes:
-        return bytes_of(self._state)
+        return bytes_of(self._saved)
 
     def restore(self, saved: bytes) -> None:
         """Take up a state that this same engine saved, of the same setup."""
-        fill(self._state, saved)
+        fill(self._saved, saved)
 
 
 class Entrant(NamedTuple):

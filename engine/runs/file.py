@@ -20,6 +20,7 @@ import numpy as np
 
 from saga.engine.errors import FileError
 from saga.engine.records import Array
+from saga.engine.runs.checkpoints import SEAL_BYTES, packed, seal, unpacked
 from saga.engine.runs.description import Edit, Origin, Setup, Status
 from saga.engine.runs.rows import as_npy, from_npy
 from saga.engine.runs.soundness import well_typed
@@ -187,11 +188,27 @@ def _append(database: sqlite3.Connection, streams: Mapping[str, Array]) -> None:
         _insert(database, "chunks", number, stream, as_npy(rows))
 
 
+def _seal(database: sqlite3.Connection, episodes: int, state: bytes) -> bytes:
+    """Seal a state together with all else that the learner is made from."""
+    edits = [edit for edit in _edits(database) if edit.episode < episodes]
+    return seal(state, (episodes, list(_select(database, "setup")), edits))
+
+
+def _edits(database: sqlite3.Connection) -> list[Edit]:
+    in_order = "ORDER BY abs(episode), episode DESC"
+    rows = [json.loads(text) for _, text in _select(database, "edits", in_order)]
+    return [
+        well_typed(Edit(**row | {"origins": [Origin(*each) for each in row["origins"]]}))
+        for row in rows
+    ]
+
+
 def _save_checkpoint(database: sqlite3.Connection, status: Status, state: bytes) -> None:
     database.execute("DELETE FROM checkpoints WHERE NOT kept")
     (last,) = database.execute("SELECT max(episodes) FROM checkpoints").fetchone()
     kept = status.episodes > CHECKPOINT_GROWTH * max(last or 0, 10 * status.whole_until)
-    _insert(database, "checkpoints", status.episodes, int(kept), zlib.compress(state, 1))
+    sealed = _seal(database, status.episodes, state) + state
+    _insert(database, "checkpoints", status.episodes, int(kept), sealed)
 
 
 class RunFile:
@@ -201,7 +218,10 @@ class RunFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._check_header()
+        self._opened = self._check_header()
+        with self._transaction() as database:  # SQLite would run a view or a trigger
+            if database.execute("SELECT 1 FROM sqlite_master WHERE type != 'table'").fetchone():
+                raise ValueError("it holds more than tables")
 
     @classmethod
     def create(cls, path: Path, setup: Setup, status: Status) -> "RunFile":
@@ -211,18 +231,29 @@ class RunFile:
             _save_status(database, status)
         return cls(path)
 
+    @property
+    def is_replaced(self) -> bool:
+        """Whether another run has taken this one's name, as by `--force`."""
+        with suppress(OSError):
+            return not os.path.samestat(self._opened, self.path.stat())
+        return False
+
     def copy_to(self, path: Path) -> None:
         """Copy the run as of its last save, even while it grows."""
         if _real(path) != _real(self.path):
             with sole_writer(path), _replacing(path) as copy, self._transaction() as database:
                 database.backup(copy)
 
-    def commit(self, status: Status, streams: Mapping[str, Array], state: bytes | None) -> None:
-        """Append to the streams, replace the `pending` one, and save the learner's state."""
+    def commit(self, status: Status, streams: Mapping[str, Array], memory: Sequence[Array]) -> None:
+        """Append to the streams, replace the `pending` one, and save the learner's memory."""
+        state = packed(memory)
         with self._transaction(writing=True) as database:
-            if state is not None:
-                _append(database, streams)
-                _save_checkpoint(database, status, state)
+            _append(database, streams)
+            _save_checkpoint(database, status, state)
+            _save_status(database, status)
+
+    def save_status(self, status: Status) -> None:
+        with self._transaction(writing=True) as database:
             _save_status(database, status)
 
     def save_edit(self, edit: Edit, status: Status) -> None:
@@ -233,12 +264,7 @@ class RunFile:
 
     def edits(self) -> list[Edit]:
         with self._transaction() as database:
-            in_order = "ORDER BY abs(episode), episode DESC"
-            rows = [json.loads(text) for _, text in _select(database, "edits", in_order)]
-            return [
-                well_typed(Edit(**row | {"origins": [Origin(*o) for o in row["origins"]]}))
-                for row in rows
-            ]
+            return _edits(database)
 
     def save_traces(self, texts: Sequence[str]) -> None:
         """Replace all the stored traces."""
@@ -254,7 +280,9 @@ class RunFile:
     def setup(self) -> Setup:
         with self._transaction() as database:
             ((text,),) = _select(database, "setup")
-            return _found(well_typed(Setup(**json.loads(text))), _real(self.path).parent)
+            setup = well_typed(Setup(**json.loads(text)))
+            well_typed(setup.of_side(B))
+            return _found(setup, _real(self.path).parent)
 
     def read(self, after: int | None = None) -> tuple[Status, list[Chunk]]:
         """Give the status and, as of the same commit, the chunks with a number above `after`."""
@@ -269,14 +297,21 @@ class RunFile:
             unfinished = chunks and not chunks[-1].stream.endswith(PENDING)
             if unfinished or (after == 0 and len({chunk.number for chunk in chunks}) != count):
                 raise ValueError("part of its history is missing")
-            return well_typed(Status(**json.loads(text))), chunks
+            status = well_typed(Status(**json.loads(text)))
+            well_typed(status.of_side(B))
+            return status, chunks
 
-    def checkpoint(self, episodes: int) -> tuple[int, bytes] | None:
-        """Give the last state saved at or before so many episodes, and when that was."""
-        last = "WHERE episodes <= ? ORDER BY episodes DESC LIMIT 1"
+    def checkpoint(self, episodes: int, trusted: bool = False) -> tuple[int, bytes] | None:
+        """Give the last state saved at or before so many episodes, and when that was.
+
+        Unless the file is `trusted`, only a state that this user sealed will do.
+        """
+        latest_first = "WHERE episodes <= ? ORDER BY episodes DESC"
         with self._transaction() as database:
-            for saved_at, _, state in _select(database, "checkpoints", last, episodes):
-                return saved_at, zlib.decompress(state)
+            for saved_at, _, sealed in _select(database, "checkpoints", latest_first, episodes):
+                mark, state = sealed[:SEAL_BYTES], sealed[SEAL_BYTES:]
+                if trusted or mark == _seal(database, saved_at, state):
+                    return saved_at, unpacked(state)
         return None
 
     def verify(self) -> None:
@@ -314,16 +349,16 @@ class RunFile:
         except (sqlite3.Error, zlib.error, LookupError, ValueError, TypeError) as error:
             raise self.damaged(error) from None
 
-    def _check_header(self) -> None:
+    def _check_header(self) -> os.stat_result:
         """Refuse a wrong file before SQLite sees it: merely opening a database can change it."""
         try:
             with self.path.open("rb") as file:
                 header = file.read(_HEADER.size).ljust(_HEADER.size, b"\0")
-            length = self.path.stat().st_size
+            found = self.path.stat()
         except OSError as error:
             raise FileError(f"{self.path}: cannot read the run file: {error.strerror}.") from None
         magic, page_size, journal, version, application = _HEADER.unpack(header)
-        if magic == _MAGIC and length < _HEADER.size:
+        if magic == _MAGIC and found.st_size < _HEADER.size:
             raise self.damaged("it ends within its header")
         if magic != _MAGIC or application != APPLICATION_ID:
             raise FileError(f"{self.path}: this is not a SAGA run file. `saga run` makes those.")
@@ -335,5 +370,6 @@ class RunFile:
         if version < 1 or journal != _ROLLBACK_JOURNAL:
             raise self.damaged("something else has changed its header")
         # SQLite notices missing pages, but would read the rest of a cut one as zeros.
-        if length % max(page_size, 1) and not _journal(self.path).exists():
+        if found.st_size % max(page_size, 1) and not _journal(self.path).exists():
             raise self.damaged("it ends in the middle of a page")
+        return found

@@ -15,5 +15,5 @@ def store_held_out(run: Run, table: Table) -> None:
     if tested and table.held_out:
         cases = range(len(table.order))[-table.held_out :]
         confusion = asdict(confusion_in(tested.plan, table, cases))
-        run.file.commit(replace(run.status, held_out=confusion), {}, None)
+        run.file.save_status(replace(run.status, held_out=confusion))
         run.refresh()

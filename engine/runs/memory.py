@@ -1,6 +1,6 @@
 """A run that is read once and dropped, as in a sweep, needs no disk."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from saga.engine.records import Array
@@ -12,18 +12,21 @@ from saga.engine.runs.rows import joined
 class MemoryFile(RunFile):
     """Holds a run's history for `Run`. It keeps no checkpoints, edits or traces."""
 
-    on_disk = False
+    on_disk = is_replaced = False
 
     def __init__(self, setup: Setup, status: Status) -> None:
         self.path = Path(f"seed {setup.seed}")
         self._setup, self._status = setup, status
         self._chunks: list[Chunk] = []
 
-    def commit(self, status: Status, streams: Mapping[str, Array], state: bytes | None) -> None:
-        self._status = status
+    def commit(self, status: Status, streams: Mapping[str, Array], memory: Sequence[Array]) -> None:
+        self.save_status(status)
         for name, rows in streams.items():
             if len(rows) or name.endswith(PENDING):
                 self._chunks.append(Chunk(len(self._chunks) + 1, name, joined([rows])))
+
+    def save_status(self, status: Status) -> None:
+        self._status = status
 
     def setup(self) -> Setup:
         return self._setup

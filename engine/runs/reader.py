@@ -25,7 +25,7 @@ from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
 from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
 from saga.engine.runs.rows import columns, joined
-from saga.engine.runs.soundness import check_history
+from saga.engine.runs.soundness import check_edit, check_history
 from saga.engine.sides import SIDE, B, other_side
 from saga.engine.worlds.world import DescribedWorld
 
@@ -118,6 +118,8 @@ class Run:
 
     def refresh(self) -> bool:
         """Read what is new in the file, and say whether the history grew."""
+        if self.file.is_replaced:
+            raise FileError(f"{self.path}: another run has replaced this one. Open it again.")
         status, chunks = self.file.read(self._last_chunk)
         self.status = status.of_side(self.side)
         edits = [edit for edit in self.file.edits() if edit.side == self.side]
@@ -142,6 +144,7 @@ class Run:
     def _take_in(self, edits: list[Edit]) -> None:
         self.edits, self._edited = edits, {}
         for edit in edits:
+            check_edit(edit)
             plan = read_plan(edit.text, self.described_world, f"{self.path} (an edit)")[0]
             self.tags |= plan.tags
             for origin, rule in zip(edit.origins, plan.rules, strict=True):

@@ -32,6 +32,9 @@ class Watcher:
     def compiling(self) -> None:
         """The engine is not in the cache, so it is being compiled."""
 
+    def replaying(self, share: float) -> None:
+        """A run that someone else saved is being played again, before it goes on."""
+
     def saved(self, status: Status) -> None:
         """The file holds this much. Not returning pauses the run."""
 
@@ -80,7 +83,7 @@ def _kept_if_failing(
         if before is not None:
             learning.restore(before)
             status = _status(learning, status, status.learn_seconds + time.perf_counter() - began)
-            file.commit(status, drained(learning), learning.save())
+            file.commit(status, drained(learning), learning.memory())
         raise
 
 
@@ -131,11 +134,10 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
             if stopping or took >= allowed or not goes_on:
                 break
         status = _status(learning, status, status.learn_seconds + took)
-        streams = drained(learning)
-        file.commit(status, streams, learning.save())
+        file.commit(status, drained(learning), learning.memory())
         saving = time.perf_counter() - began - took
         status = replace(status, learn_seconds=status.learn_seconds + saving)
         interval = max(COMMIT_SECONDS, saving / MOST_COMMIT_SHARE)
         watcher.saved(status)
         stopping = stopping or watcher.wants_stop()  # a pause may have ended that way
-    file.commit(status, {}, None)  # only now is it known how long the last save took
+    file.save_status(status)  # only now is it known how long the last save took

@@ -13,11 +13,15 @@ from saga.engine.records import Record
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.engine.runs.recorder import drained
-from saga.engine.runs.sessions import after_edits, revived
+from saga.engine.runs.reviving import after_edits, departing, revived
+from saga.engine.runs.rows import columns
 from saga.engine.sources import Where
 from saga.engine.worlds import Trust
 
 Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
+
+_COMPARED = "episode", "plan", "wins", "moves"
+_DIFFERS = "this run plays differently now, perhaps on another kind of processor"
 
 
 class Rerun:
@@ -47,7 +51,24 @@ class Rerun:
             self._edited_at.remove(self.learning.episodes)
             setup = self._run.file.setup()
             self._take_up(after_edits(self.learning, setup, self._world, self._edits))
-        drained(self.learning)
+        self._drain()
+
+    def _drain(self) -> None:
+        """Clear the log. Play that departs from the file's own must not pass for it."""
+        stored = self._run.of_side(self._run.sides[0]).streams.progress
+        for row in columns(drained(self.learning)["progress"][-1:], *_COMPARED):
+            if row not in columns(stored[stored["episode"] == row[0]], *_COMPARED):
+                raise departing(self._run.file, _DIFFERS)
+
+    def finished(self) -> Learning:
+        """Play on to the run's end, and give the learner as the run left it, not yet compiled."""
+        self.advance(self._run.status.episodes)
+        self._drain()
+        for side, nursery in zip(self._run.sides, self.learning.nurseries, strict=True):
+            own, book = self._run.of_side(side), nursery.log.book
+            if (book.moves, book.versions) != (own.status.moves, len(own.events)):
+                raise departing(own.file, _DIFFERS)
+        return self.plain
 
     @property
     def game(self) -> Game:
@@ -65,7 +86,7 @@ class Rerun:
                 if met := advance_to_break(self.learning, end, breakpoints, self.world.seats):
                     return met
             if self.learning.episodes == now and self.learning.nursery.log.book.ending:
-                raise self._run.file.damaged("its learner ends sooner than it says")
+                raise departing(self._run.file, _DIFFERS)
             self._on_progress((self.learning.episodes - start) / (episode - start))
         return None
 

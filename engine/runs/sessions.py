@@ -1,4 +1,4 @@
-"""Starting a run, and continuing one."""
+"""Starting a run, and closing it."""
 
 import itertools
 import math
@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from saga.engine.dice import check_seed
-from saga.engine.errors import FileError, UsageError
+from saga.engine.errors import UsageError
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.learner import Entrant, Learning
 from saga.engine.play.seating import check_seating
@@ -17,7 +17,7 @@ from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.description import Edit, Setup, Status
+from saga.engine.runs.description import Setup, Status
 from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
 from saga.engine.runs.holding_out import store_held_out
 from saga.engine.runs.lineup import line_up
@@ -25,10 +25,9 @@ from saga.engine.runs.memory import MemoryFile
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.stored_traces import store_traces
-from saga.engine.settings import SettingError, Value
+from saga.engine.settings import Value
 from saga.engine.sources import Source, Where, with_preferred
 from saga.engine.versions import engine_version
-from saga.engine.worlds import Trust, Untrusted, make_world, named_world
 from saga.engine.worlds.tables.world import Table
 from saga.engine.worlds.world import World
 
@@ -93,7 +92,7 @@ def describe_run(
     check_seed(seed)
     chosen = find_learner(learner)
     options = with_preferred(chosen.world_options, seeds, world, options)
-    status = _with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
+    status = with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
     sides, world = line_up(world, options, chosen, parameters or {}, seeds, seeds_b, opponent)
     setup = Setup(
         world=world.name,
@@ -129,51 +128,18 @@ def learn_into_file(
             raise UsageError(f"{path} exists. Choose another name, or replace it with --force.")
         file = RunFile.create(path, setup, status)
         record(learning, file, status, watcher or Watcher())
-        return _closed(file, world, traced)
+        return closed(file, world, traced)
 
 
 def learn_in_memory(setup: Setup, status: Status, world: World) -> Run:
     """Make the same run as `learn_into_file`, without a file or stored traces."""
     file = MemoryFile(setup, status)
     record(set_up(setup, world), file, status, Watcher())
-    return _closed(file, world, traced=False)
+    return closed(file, world, traced=False)
 
 
-def resume(
-    path: str | Path,
-    *,
-    episodes: int | None = None,
-    seconds: float | None = None,
-    world: Where | None = None,
-    trust: Trust = False,
-    watcher: Watcher | None = None,
-    traced: bool = True,
-) -> Run:
-    """Continue a run to the end that it was given, or to a new total of episodes or seconds.
-
-    A world that is a user's code needs `trust`, or else to be given as `world`.
-    """
-    file = RunFile(Path(path))
-    with sole_writer(file.path):
-        file.verify()
-        earlier, _ = file.read()
-        status = _with_goals(earlier, episodes, seconds)
-        if episodes is not None and episodes < earlier.episodes:
-            raise UsageError(
-                f"{path} already has {earlier.episodes:,} episodes. Give the new total, not the "
-                "number to add."
-            )
-        is_untested = file.setup().held_out and not status.held_out  # killed at the very end
-        if status.finished and not is_untested:
-            return Run(path)
-        learning, world = revived(file, earlier.episodes, world, trust)
-        learning = after_edits(learning, file.setup(), world, file.edits())
-        file.commit(status, {}, None)
-        record(learning, file, status, watcher or Watcher())
-        return _closed(file, world, traced)
-
-
-def _closed(file: RunFile, world: World, traced: bool) -> Run:
+def closed(file: RunFile, world: World, traced: bool) -> Run:
+    """Add what a run holds once learning has stopped, and read it."""
     run = Run(file)
     if isinstance(world, Table):
         store_held_out(run, world)
@@ -225,16 +191,7 @@ def set_up(setup: Setup, world: World) -> Learning:
     return learning
 
 
-def after_edits(learning: Learning, setup: Setup, world: World, edits: Sequence[Edit]) -> Learning:
-    """Make the learner that goes on from those of a run's edits that were made just now."""
-    for count, edit in enumerate(edits, 1):
-        if edit.episode == learning.episodes:
-            earlier, learning = learning, set_up(setup.edited(edits[:count]), world)
-            learning.take_over(earlier, edit)
-    return learning
-
-
-def _with_goals(status: Status, episodes: int | None, seconds: float | None) -> Status:
+def with_goals(status: Status, episodes: int | None, seconds: float | None) -> Status:
     if episodes is not None and not 1 <= episodes <= MOST_EPISODES:
         raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes}.")
     if seconds is not None and not 0 < seconds < math.inf:
@@ -244,49 +201,8 @@ def _with_goals(status: Status, episodes: int | None, seconds: float | None) -> 
     return replace(status, goal_episodes=episodes, goal_seconds=seconds)
 
 
-def _world_of(file: RunFile, setup: Setup, given: Where | None, trust: Trust) -> World:
-    if given is not None:
-        if isinstance(given, World):
-            return given.for_side(setup.sides[0])
-        return make_world(given, setup.options)
-    try:
-        return named_world(setup.world, setup.options, Path(), trust)
-    except Untrusted as error:
-        raise Untrusted(f"{file.path}: error: {error}") from None
-
-
 def suited_world(setup: Setup, world: World) -> World:
     """Give a world, built again from its name and options, as the run's seeds mean it."""
     for text in setup.seeds:
         world = read_plan(text, world)[1]
     return world
-
-
-def revived(
-    file: RunFile, episodes: int, given: Where | None, trust: Trust
-) -> tuple[Learning, World]:
-    """Bring a run's learner back, as it was at the last checkpoint at or before an episode."""
-    setup, changed, world = file.setup(), None, None
-    if setup.engine_version != engine_version():
-        changed = "another version of SAGA Workbench made this run"
-    else:
-        with suppress(SettingError):  # it has lost an option
-            world = _world_of(file, setup, given, trust)
-        then = setup.world_version, setup.options
-        if not world or (world.version, world.changed_options) != then:
-            changed = f"the world {setup.world} has changed since this run"
-    if changed or world is None:
-        raise FileError(
-            f"{file.path}: {changed}, so it would not go on as it began. Its best plan can seed "
-            "a new run: `saga export` it, and give that to `saga run --from`."
-        )
-    world = suited_world(setup, world)
-    saved_at, saved = file.checkpoint(episodes) or (0, None)
-    edits = [edit for edit in file.edits() if edit.episode < saved_at]
-    learning = set_up(setup.edited(edits), world)
-    if saved:
-        try:
-            learning.restore(saved)
-        except ValueError as error:
-            raise file.damaged(error) from None
-    return learning, world

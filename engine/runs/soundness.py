@@ -15,6 +15,7 @@ import numpy as np
 from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Schema
+from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.log import Streams
 
@@ -52,6 +53,18 @@ def _within(values: Array, low: float, end: float | Array) -> bool:
 
 def _owns(counts: Array, rows: Array) -> bool:
     return bool(counts.min(initial=0) >= 0 and counts.sum(dtype=np.int64) == len(rows))
+
+
+def check_edit(edit: Edit) -> None:
+    """Raise ValueError unless an edit's numbers fit the fields to which a learner copies them."""
+    for version, identity, founder, born, birth in edit.origins:
+        if not (
+            all(NOTHING <= number < 1 << 31 for number in (version, founder))
+            and 0 <= identity < edit.identities < 1 << 62
+            and 0 <= born <= edit.episode < 1 << 62
+            and 0 <= birth < len(OPERATORS)
+        ):
+            raise ValueError("one of its edits does not fit its history")
 
 
 def check_history(streams: Streams, schema: Schema) -> None:

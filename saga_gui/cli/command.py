@@ -75,7 +75,9 @@ def add_run_side(parser: ArgumentParser) -> None:
 
 def add_trust(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--trust", action="store_true", help="run the world's code, if the file names any"
+        "--trust",
+        action="store_true",
+        help="run any code that the file names, and take a run's saved state as it is",
     )
 
 

@@ -136,9 +136,10 @@ def _resume(given: Namespace) -> int:
             trust=given.trust,
             watcher=watcher,
         )
-    if not watcher.path and run.status.ending:
+    was_at_end = not (watcher.path or watcher.stopped)
+    if was_at_end and run.status.ending:
         say(f"{run.path} stopped by itself. To go on, seed a new run with it, by --from.")
-    elif not watcher.path:
+    elif was_at_end:
         say(f"{run.path} is at its end. To go further, give a larger --episodes or --seconds.")
     report_run(run, given.json)
     return INTERRUPTED if watcher.stopped else 0

@@ -21,6 +21,10 @@ PATIENCE_SECONDS = 3.0  # for an episode to end, once the run has been asked to 
 
 _WITH_END = "{percentage:3.0f}%|{bar}| {desc} [{elapsed}<{remaining}]"
 _OPEN_ENDED = "{desc} [{elapsed}]"
+_REPLAYING = (
+    "This run was saved by another user or computer, so it is first played again from its seed. "
+    "If you trust the file, --trust takes up its saved state at once."
+)
 
 
 class Bar:
@@ -50,6 +54,7 @@ class Bar:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
+            self._bar = None
 
 
 class TerminalWatcher(Watcher):
@@ -57,7 +62,7 @@ class TerminalWatcher(Watcher):
         self.stopped = False
         self._bar = bar
         self.path: Path | None = None
-        self._has_wins = self._learning = False
+        self._has_wins = self._learning = self._replaying = False
         self.patience = threading.Timer(PATIENCE_SECONDS, self._give_up)
 
     @property
@@ -67,9 +72,16 @@ class TerminalWatcher(Watcher):
 
     def started(self, file: RunFile) -> None:
         self.path, self._has_wins = file.path, file.setup().has_wins
+        self._bar.close()
 
     def compiling(self) -> None:
         say_compiling()
+
+    def replaying(self, share: float) -> None:
+        if not self._replaying:
+            say(_REPLAYING)
+        self._replaying = True
+        self._bar.show(share, "playing it again")
 
     def saved(self, status: Status) -> None:
         figures = [counted(status.episodes, "episode")]

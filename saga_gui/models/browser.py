@@ -92,7 +92,9 @@ class Browser:
         if self.run is None:
             return
         earlier, self._stamp = self._stamp, stamp(self.run.path)
-        if any(self._stamp) and (force or self._stamp != earlier):
+        if self.run.file.is_replaced:
+            self.open(self.run.path)
+        elif any(self._stamp) and (force or self._stamp != earlier):
             status = self.run.status
             if self.run.refresh() or self.run.status != status:
                 self._announce(Change.HISTORY)

@@ -25,7 +25,8 @@ def start_run(
 
 def continue_run(path: Path, goal: Goal, breaks: list[Breakpoint], line: Line) -> None:
     line.watched = breaks
-    resume(path, episodes=goal.episodes, seconds=goal.seconds, trust=True, watcher=line)
+    # The user has agreed to the world's code. True would vouch for the saved state as well.
+    resume(path, episodes=goal.episodes, seconds=goal.seconds, trust=lambda _: True, watcher=line)
 
 
 def continue_edited(

@@ -68,6 +68,9 @@ class Line(Watcher):
     def compiling(self) -> None:
         self.report(Report.COMPILING)
 
+    def replaying(self, share: float) -> None:
+        self.report(Report.SHARE, share)
+
     def saved(self, status: Status) -> None:
         self.report(Report.SAVED, status)
         if self._order is Order.PAUSE and not status.finished:

@@ -14,11 +14,19 @@ import pytest
 from processes import story
 
 from saga.engine import FileError, Run, UsageError, learn, resume
-from saga.engine.runs.file import FORMAT_VERSION, RunFile, _insert, is_run_file, sole_writer
+from saga.engine.runs.description import Status
+from saga.engine.runs.file import FORMAT_VERSION, RunFile, is_run_file, sole_writer
+from support.runs import rewrite
 
 KEPT = Path(__file__).parent / "format_1" / "run.saga"
 SOUND = KEPT.read_bytes()
 PAGE = int.from_bytes(SOUND[16:18])
+IMPOSSIBLE_EDIT = {
+    "episode": 9,
+    "text": "IF THEN",
+    "origins": [[-1, 0, 0, 0, 999]],
+    "identities": 1,
+}
 
 
 @pytest.fixture
@@ -78,6 +86,7 @@ def test_another_programs_write_ahead_log_is_not_played_back(path):
         ("DELETE FROM chunks WHERE id = 2", "part of its history is missing"),
         ("DELETE FROM status", "damaged"),
         ("DROP TABLE chunks", "no such table"),
+        ("ALTER TABLE edits RENAME TO t; CREATE VIEW edits AS SELECT * FROM t", "more than tables"),
         ("UPDATE chunks SET stream = 'spans' WHERE stream = 'events'", "checksum"),
         ("UPDATE status SET json = replace(json, '300', '301')", "checksum"),
         ("UPDATE setup SET json = replace(json, '12.5', '13.5')", "checksum"),
@@ -87,15 +96,6 @@ def test_a_changed_run_is_refused(path, script, why):
     path.write_bytes(SOUND)
     execute(path, script)
     assert_refused(path, why)
-
-
-def rewrite(path, table, change):
-    """Change a table's rows, and give them good checksums."""
-    with closing(sqlite3.connect(path)) as database, database:
-        rows = [list(row[:-1]) for row in database.execute(f"SELECT * FROM {table}")]
-        database.execute(f"DELETE FROM {table}")
-        for row in change(rows):
-            _insert(database, table, *row)
 
 
 def without_last_row(stream):
@@ -113,6 +113,8 @@ def without_last_row(stream):
         *(("chunks", without_last_row(s)) for s in ("events", "conditions", "strengths")),
         ("setup", lambda rows: [[json.dumps(json.loads(rows[0][0]) | {"world": {}})]]),
         ("status", lambda rows: [[json.dumps({"episodes": "many"}), rows[0][1]]]),
+        ("status", lambda rows: [[json.dumps({"b": {"episodes": "many"}}), rows[0][1]]]),
+        ("edits", lambda rows: [[9, json.dumps(IMPOSSIBLE_EDIT)]]),
         ("status", lambda rows: [[json.dumps({"audit": {"episodes": 5}}), rows[0][1]]]),
     ],
 )
@@ -135,7 +137,7 @@ def test_a_flipped_bit_is_refused_or_changes_nothing(path):
     def everything(path):
         run = Run(path)
         run.file.verify()
-        return story(run), run.status, run.setup, run.file.checkpoint(300)
+        return story(run), run.status, run.setup
 
     dice, sound, refusals = random.Random(1), everything(KEPT), []
     page_heads = [page + place for page in range(0, len(SOUND), PAGE) for place in (0, 3, 4, 9)]
@@ -161,6 +163,14 @@ def test_an_existing_file_is_replaced_only_by_force(path):
     assert contents(path.parent) == {path.name: b"precious"}
     assert learn("clp1", episodes=5, out=path, force=True).status.episodes == 5
     assert list(contents(path.parent)) == [path.name]
+
+
+def test_a_reader_does_not_take_in_the_run_that_replaced_its_own(path):
+    path.write_bytes(SOUND)
+    follower = Run(path)
+    RunFile.create(path, follower.setup, Status())
+    with pytest.raises(FileError, match="another run has replaced this one"):
+        follower.refresh()
 
 
 def test_a_new_name_is_neither_taken_nor_being_taken(tmp_path, monkeypatch):

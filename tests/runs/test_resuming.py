@@ -10,7 +10,7 @@ import pytest
 from processes import PATIENCE, differences, live_run, saga_process
 
 from saga.engine import FileError, Run, UsageError, Watcher, export_plan, learn, resume
-from saga.engine.runs import sessions
+from saga.engine.runs import reviving
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.log import WHOLE_EPISODES
@@ -180,7 +180,7 @@ def test_a_total_below_the_episodes_already_played_is_refused(unbroken):
 
 def test_another_engine_offers_the_plan_as_a_seed(unbroken, tmp_path, monkeypatch):
     before = unbroken.path.read_bytes()
-    monkeypatch.setattr(sessions, "engine_version", lambda: "later")
+    monkeypatch.setattr(reviving, "engine_version", lambda: "later")
     with pytest.raises(FileError, match=r"another version.*saga run --from"):
         resume(unbroken.path, episodes=TOTAL + 1)
     with pytest.raises(FileError, match="another version"):

@@ -1,5 +1,8 @@
 """Checks on finished runs."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 
 from saga.engine import export_plan, read_plan
@@ -8,6 +11,7 @@ from saga.engine.jit import interpreted
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.frozen import set_up_game
 from saga.engine.rules.measures import measure_plan
+from saga.engine.runs.file import _insert
 
 
 def trial_score(plan, world, cases, seed):
@@ -31,3 +35,12 @@ def assert_champions_play_as_recorded(run, world):
         recorded = champion.wins, champion.payoff
         assert trial_score(plan, world, champion.cases, run.setup.seed) == recorded
     assert plan == run.best_plan()
+
+
+def rewrite(path, table, change):
+    """Change a table's rows, and give them good checksums."""
+    with closing(sqlite3.connect(path)) as database, database:
+        rows = [list(row[:-1]) for row in database.execute(f"SELECT * FROM {table}")]
+        database.execute(f"DELETE FROM {table}")
+        for row in change(rows):
+            _insert(database, table, *row)

@@ -41,11 +41,9 @@ class Populations(Learning):
         self._state = tuple(map(fit_to_compile, self._state))
         self._kernel = prepared(self._kernel, self._state, 0)
 
-    def save(self) -> bytes:
-        return bytes_of(self._sides)
-
-    def restore(self, saved: bytes) -> None:
-        fill(self._sides, saved)
+    @property
+    def _saved(self) -> tuple[Saga, ...]:
+        return self._sides
 
 
 def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
