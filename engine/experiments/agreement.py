@@ -26,19 +26,35 @@ class Agreement(NamedTuple):
     judge: Callable[[Cells], Verdict]
 
 
-def typical(cell: str, figure: str, published: float) -> Agreement:
-    """For a figure from one published run."""
+def typical(cell: str, figure: str, published: float, up_to: float | None = None) -> Agreement:
+    """For a figure from one published run, which the source may only place in a range."""
+    up_to = published if up_to is None else up_to
 
     def judge(cells: Cells) -> Verdict:
         values = np.sort(cells[cell].values(figure))
         rank = max(int((len(values) + 1) * RISK / 2), 1)
         low, high, median = values[rank - 1], values[-rank], median_of(values).value
         ours = f"median {number_text(median)}, runs from {number_text(low)} to {number_text(high)}"
-        return Verdict(ours, bool(low <= published <= high), Estimate(median, low, high), published)
+        agrees = bool(low <= up_to and published <= high)
+        return Verdict(ours, agrees, Estimate(median, low, high), (published + up_to) / 2)
 
     stated = (
-        "The published run lies among the middle 95% of ours: with under 79, their whole range."
+        "The published run lies within the range of ours or, from 79 runs on, their middle 95%. "
+        "By chance alone, one run in ten lies outside the range of 20."
     )
+    return Agreement(stated, judge)
+
+
+def like_a_mean(cell: str, figure: str, published: float, of: int, rounding: float) -> Agreement:
+    """For a published mean of a few runs, which is itself uncertain."""
+
+    def judge(cells: Cells) -> Verdict:
+        values = cells[cell].values(figure)
+        mean = mean_of(values)
+        reach = (mean.high - mean.value) * math.sqrt(1 + len(values) / of) + rounding
+        return Verdict(estimate_text(mean), abs(mean.value - published) <= reach, mean, published)
+
+    stated = f"The published mean lies where a mean of {of} more of our runs would, 19 times in 20."
     return Agreement(stated, judge)
 
 
@@ -54,19 +70,13 @@ def between(cell: str, figure: str, low: float = -math.inf, high: float = math.i
     return _mean(cell, figure, stated, lambda mean: low <= mean.value <= high)
 
 
-def covers(cell: str, figure: str, published: float) -> Agreement:
-    """For a published mean of many runs, or an exact value."""
-    stated = "The published value lies in the 95% interval of our mean."
-    return _mean(cell, figure, stated, lambda mean: mean.low <= published <= mean.high, published)
-
-
 def shown(cell: str, figure: str) -> Agreement:
     """For a figure of ours that has none to match, such as a baseline."""
     return _mean(cell, figure, "", None)
 
 
 def unjudged(agreement: Agreement) -> Agreement:
-    """For a comparison of our own, which no source has made."""
+    """For a comparison that no source has made, or that is judged elsewhere."""
     return Agreement("", lambda cells: agreement.judge(cells)._replace(agrees=None))
 
 
@@ -94,6 +104,17 @@ def exceeds(cell: str, other: str, figure: str) -> Agreement:
         return Verdict(ours, found.is_real and found.direction > 0, found.difference, 0.0)
 
     return Agreement("Seed for seed it is higher, by Wilcoxon's test at 5%.", judge)
+
+
+def no_higher(cell: str, other: str, figure: str) -> Agreement:
+    """For a claim that a change gains nothing."""
+
+    def judge(cells: Cells) -> Verdict:
+        verdict = exceeds(cell, other, figure).judge(cells)
+        return verdict._replace(agrees=not verdict.agrees)
+
+    stated = "Wilcoxon's test at 5% does not find it higher. A small gain could go unseen."
+    return Agreement(stated, judge)
 
 
 def _middle(cell: Cell, figure: str) -> float:

@@ -2,7 +2,7 @@ import pytest
 
 from saga.engine.errors import FileError
 from saga.engine.experiments import plan_sweep, reopen_sweep, sweep
-from saga.engine.experiments.published.scs_ea import late_wins
+from saga.engine.experiments.published.saga_runs import late
 from support.experiments import Counter, table_in, write_coin
 
 SMALL = {"learner": "saga", "episodes": 100, "eval_episodes": 20}
@@ -26,6 +26,6 @@ def test_it_runs_no_code_that_the_folder_names_without_consent(here):
     sweep(write_coin(), out="coin", repeats=1, **SMALL, **here)
     with pytest.raises(FileError, match="trust"):
         reopen_sweep("coin")
-    sweep("clp1", out="own", repeats=1, measures=[late_wins], **SMALL, **here)
+    sweep("clp1", out="own", repeats=1, measures=[late], **SMALL, **here)
     with pytest.raises(FileError, match="measures of its own"):
         reopen_sweep("own")

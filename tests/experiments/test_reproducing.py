@@ -7,9 +7,10 @@ from saga.engine.experiments import reproduce
 from saga.engine.experiments.agreement import (
     between,
     count,
-    covers,
     exceeds,
+    like_a_mean,
     near,
+    no_higher,
     ratio,
     shown,
     typical,
@@ -29,8 +30,13 @@ JUDGED = [
     (near("once", "value", 10, 0.4), False),
     (between("once", "value", 10), True),
     (between("once", "value", high=10), False),
-    (covers("once", "value", 13.2), True),
-    (covers("once", "value", 13.3), False),
+    # 10.5 + 2.093 * 5.916 * sqrt(1/20 + 1/5) is 16.69.
+    (like_a_mean("once", "value", 16.7, of=5, rounding=0.05), True),
+    (like_a_mean("once", "value", 16.8, of=5, rounding=0.05), False),
+    (typical("once", "value", 0, up_to=1), True),
+    (typical("once", "value", 0, up_to=0.9), False),
+    (no_higher("once", "thrice", "value"), True),
+    (no_higher("thrice", "once", "value"), False),
     (exceeds("thrice", "once", "value"), True),
     (exceeds("once", "thrice", "value"), False),
     (ratio("thrice", "once", "value", 2, 4), True),
@@ -55,7 +61,7 @@ def test_claims_are_judged_by_their_rules_and_shared_cells_run_once(here):
     assert (counter.last, fewer.verdicts[0].ours) == ((40, 40, 0), "median 3, runs from 1 to 5")
     page, summary = (Path("r", name).read_text("utf-8") for name in ("report.html", "summary.md"))
     assert (page.count("<figure>"), "<i>" in page, "Because." in page) == (2, False, True)
-    assert "| Here | First | 7 of 14 |" in summary
+    assert "| Here | First | 9 of 18 |" in summary
     assert r"| a \| b | <i> | 10.5 (7.73 to 13.3) | differs |" in summary
 
 
@@ -84,3 +90,10 @@ def test_experiments_are_found_by_name_or_topic_and_no_two_share_a_name():
     assert find_experiments([every[-1].name])[-1] is every[-1]
     with pytest.raises(UsageError, match='Did you mean "clp1"'):
         find_experiments(["clp2"])
+
+
+def test_a_knapsack_row_that_several_tables_print_is_judged_once():
+    claims = [claim for each in experiments_of("knapsack") for claim in each.claims]
+    rows = [claim for claim in claims if claim.published.endswith("%")]
+    judged = [claim.published for claim in rows if claim.agreement.stated]
+    assert (len(rows), sorted(judged)) == (50, sorted({claim.published for claim in rows}))

@@ -64,7 +64,7 @@ EXPERIMENTS = (
             _fewer("Paying 1", "pays 1"),
             Claim(
                 "Mean payoff in the last 500 episodes, when it pays 1",
-                "15, for much of the time",
+                "3 points, which pay 15, for much of the time",
                 typical("pays 1", "late_payoff", 15),
             ),
             *(

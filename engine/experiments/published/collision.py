@@ -22,9 +22,9 @@ def _experiment(name: str, settings: str, parameters: Settings, note: str) -> Ex
         "whether the changes of Table 6.3 were still in force, so both are run.",
         {cell: saga_runs(f"collision-{cell[-1]}", EPISODES, **parameters) for cell in _MAPS},
         [
-            Claim("CA1: first win", "before 1,000", typical("CA1", "first_win", 1000)),
+            Claim("CA1: first win", "before 1,000", typical("CA1", "first_win", 0, 1000)),
             Claim("CA1: wins at the end", "up to 0.8", typical("CA1", "late_win_rate", 0.8)),
-            Claim("CA2: first win", "after 3,000", typical("CA2", "first_win", 3000)),
+            Claim("CA2: first win", "3,000 to 4,500", typical("CA2", "first_win", 3000, 4500)),
             Claim("CA2: wins at the end", "about 0.6", typical("CA2", "late_win_rate", 0.6)),
             Claim("CA3: wins", "0", typical("CA3", "wins", 0)),
             Claim("CA3: payoff at the end", "1.6", typical("CA3", "late_payoff", 1.6)),

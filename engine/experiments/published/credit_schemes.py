@@ -41,6 +41,7 @@ EXPERIMENTS = (
         {scheme: _runs(scheme) for scheme in (*BRIGADES, *EPOCHAL, *HYBRIDS)} | _PAID_DRAWS,
         [
             *(_times(scheme, "BBA", "about 3 times", 2, 4) for scheme in ("ABBA1", "ABBA2")),
+            _times("ABBA2", "ABBA1", "as many", 2 / 3, 3 / 2),
             *(_beats(scheme, "BBA") for scheme in EPOCHAL),
             *(_beats("ABBA1", scheme) for scheme in EPOCHAL),
             _beats("PSPV", "SEA"),
@@ -59,7 +60,7 @@ EXPERIMENTS = (
         ],
         "Table 3.1 pays 5 for a draw. Here that keeps alive the rules that lower the gun, which "
         "Tables 3.13 to 3.16 all show at 0.00, and ABBA1 then does no better than BBA. So we take "
-        "it that a draw paid nothing.\n\n"
+        "it that a draw paid nothing, and the verdicts rest on that.\n\n"
         "ABBA2 differs. It gives most of each payment to the most general rule that earned it, and "
         "so favours the two rules that always fire over after_raise, which acts together with "
         "them. Table 3.15 has 79% of all strength in that specific rule, which the formula of "

@@ -2,15 +2,7 @@
 
 import numpy as np
 
-from saga.engine.experiments.agreement import (
-    Agreement,
-    Cells,
-    Verdict,
-    exceeds,
-    shown,
-    tally,
-    typical,
-)
+from saga.engine.experiments.agreement import exceeds, no_higher, shown, tally, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import Curve, Figures
 from saga.engine.experiments.measures import checkpoints
@@ -63,14 +55,6 @@ def _duel(options: Settings | None = None, episodes: int = 10_000, **parameters:
         parameters=NO_TRIALS | parameters,
         episodes=episodes,
     )
-
-
-def _not(agreement: Agreement) -> Agreement:
-    def judge(cells: Cells) -> Verdict:
-        verdict = agreement.judge(cells)
-        return verdict._replace(agrees=not verdict.agrees)
-
-    return Agreement(f"This does not hold: {agreement.stated}", judge)
 
 
 def _plot(cell: str) -> Plot:
@@ -134,17 +118,18 @@ EXPERIMENTS = (
             Claim(
                 "The same, when B's draw is doubled too",
                 "no more",
-                _not(exceeds("equal", "B's win and draw doubled", "wins")),
+                no_higher("equal", "B's win and draw doubled", "wins"),
             ),
             Claim(
                 "A's wins when its own win is doubled, over those under equal pay",
                 "no more",
-                _not(exceeds("A's win doubled", "equal", "wins")),
+                no_higher("A's win doubled", "equal", "wins"),
             ),
             *(Claim(f"Wins of B: {name}", "", shown(name, "b_wins")) for name in _REWARDS),
         ],
         [_plot(name) for name in _REWARDS],
-        "We find no effect of the reward, whichever side has it. Plans are drawn in proportion to "
+        "We find no effect of the reward, whichever side has it, so the two claims that agree say "
+        "little. Plans are drawn in proportion to "
         "form and rules in proportion to bids, so paying a side more leaves its choices much as "
         "they were. The thesis made one run of each setting, and runs differ far more by seed than "
         "by pay: under equal pay, A hardly wins in over half of ours. That would also explain why "

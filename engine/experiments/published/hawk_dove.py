@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from saga.engine.experiments.agreement import near, tally
+from saga.engine.experiments.agreement import near, tally, unjudged
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import CURVE_POINTS, Call, Curve, Figures
 from saga.engine.experiments.rule_runs import Runs
@@ -67,8 +67,9 @@ _HDCS = {
 }
 
 
-def _settles(cell: str) -> Claim:
-    return Claim(f"Share of hawks: {cell}", "about 7/12", near(cell, "hawks", STABLE_SHARE, 0.03))
+def _settles(cell: str, published: str = "about 7/12") -> Claim:
+    rule = near(cell, "hawks", STABLE_SHARE, 0.03)
+    return Claim(f"Share of hawks: {cell}", published, rule if published else unjudged(rule))
 
 
 EXPERIMENTS = (
@@ -84,7 +85,7 @@ EXPERIMENTS = (
         [
             _settles("population"),
             _settles("HDCS"),
-            _settles("both rules pay 0.5%"),
+            _settles("both rules pay 0.5%", published=""),
             Claim(
                 "Runs in which one strategy dies out: both rules pay 10%",
                 "",

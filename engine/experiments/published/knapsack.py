@@ -4,7 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from saga.engine.experiments.agreement import Agreement, Cells, Verdict, exceeds, near, typical
+from saga.engine.experiments.agreement import (
+    Agreement,
+    Cells,
+    Verdict,
+    exceeds,
+    near,
+    no_higher,
+    typical,
+    unjudged,
+)
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import Call, Figures
 from saga.engine.experiments.knapsack import petersen, solve
@@ -14,12 +23,18 @@ from saga.engine.settings import Value
 
 TRIALS = 10
 BEST, MEAN, ONLINE, OFFLINE = "best-so-far", "mean best-so-far", "on-line", "off-line"
-Rows = Mapping[str, Sequence[int]]  # a published row for each cell, with a figure a problem
+Rows = Mapping[str, tuple[int, ...]]  # a published row for each cell, with a figure a problem
+
+# The default settings are a row of nearly every table. Each such row is judged only once.
+_BEST = 4015, 6110, 12270, 10336, 15946
+_ONLINE = 3724, 5187, 10637, 9193, 13817
+_OFFLINE = 4003, 6012, 12080, 10215, 15676
+_FIRST_PRINTED: dict[tuple[int, ...], int] = {_BEST: 2, _OFFLINE: 4, _ONLINE: 6}
 
 _METHOD = (
     "As in the thesis, a study is 10 trials of 10,000 evaluations on each of five problems, and a "
     "figure is its best trial's, or their mean. We repeat the whole study on each seed. A row is "
-    "judged by its mean percentage of the five optima."
+    "judged by its mean percentage of the five optima, in the first table that prints it."
 )
 
 
@@ -54,7 +69,13 @@ def _row(cell: str, measure: str, published: Sequence[int]) -> Agreement:
 def _table(number: int, measure: str, rows: Rows) -> Iterator[Claim]:
     for cell, row in rows.items():
         published = f"{', '.join(map(str, row))}; {_percent(row):.1f}%"
-        yield Claim(f"Table 2.{number}, {measure}: {cell}", published, _row(cell, measure, row))
+        rule = _row(cell, measure, row)
+        is_repeated = _FIRST_PRINTED.get(row, number) != number
+        yield Claim(
+            f"Table 2.{number}, {measure}: {cell}",
+            published,
+            unjudged(rule) if is_repeated else rule,
+        )
 
 
 def _beats(cell: str, other: str, measure: str, published: str = "higher") -> Claim:
@@ -64,11 +85,6 @@ def _beats(cell: str, other: str, measure: str, published: str = "higher") -> Cl
 def _cells(default: str, key: str, others: Mapping[str, Value]) -> dict[str, Call]:
     return {default: Call(study)} | {name: Call(study, **{key: v}) for name, v in others.items()}
 
-
-# The default settings are a row of nearly every table.
-_BEST = 4015, 6110, 12270, 10336, 15946
-_ONLINE = 3724, 5187, 10637, 9193, 13817
-_OFFLINE = 4003, 6012, 12080, 10215, 15676
 
 CAPACITY = Experiment(
     "knapsack-capacity",
@@ -187,8 +203,7 @@ CROSSOVERS = Experiment(
     "worse. Its mean of 91.1% is below the 93% that we get with no crossover at all, so its "
     "operator cannot have been just an exchange of two parents' middles. Lamarckian "
     "crossover beats one-point, but not uniform, from whose random masks its templates "
-    "start. The on-line rows differ as those of knapsack-mates do. By chance alone, one "
-    "published row in ten should fall outside the range of 20 studies.",
+    "start. The on-line rows differ as those of knapsack-mates do.",
 )  # fmt: skip
 
 SHUFFLE = Experiment(
@@ -233,14 +248,6 @@ def against_a_fixed_rate(name: str, is_fixed: bool, *, seed: int) -> Figures:
     return {MEAN: float(np.mean(bests))}
 
 
-def _not(rule: Agreement) -> Agreement:
-    def judge(cells: Cells) -> Verdict:
-        verdict = rule.judge(cells)
-        return verdict._replace(agrees=not verdict.agrees)
-
-    return Agreement("Seed for seed it is not higher, by Wilcoxon's test at 5%.", judge)
-
-
 def _rate(what: str, cell: str, published: float) -> Claim:
     """The thesis gives only one or two digits."""
     return Claim(what, f"{published:g}", near(cell, "late_mutation_rate", published, published / 4))
@@ -282,7 +289,7 @@ MUTATION = Experiment(
         Claim(
             f"{MEAN}: dm1 against fixed like dm1",
             "no better",
-            _not(exceeds("dm1", "fixed like dm1", MEAN)),
+            no_higher("dm1", "fixed like dm1", MEAN),
         ),
         _beats("dm2", "fixed like dm2", MEAN, "slightly higher"),
         _beats("fixed like dm3", "dm3", MEAN, "slightly higher"),

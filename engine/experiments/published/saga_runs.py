@@ -20,9 +20,9 @@ SHARED_CLOCK: dict[str, Value] = {"threshold": 10, "plan_period": 1}
 LATE_EPISODES = 500  # the span of the thesis's moving averages
 
 
-def late(run: Run, world: World) -> Figures:
+def late(run: Run, world: World, episodes: int = LATE_EPISODES) -> Figures:
     """Give the mean payoff and the share of wins at the end of a run."""
-    rows = run.progress[run.progress["episode"] > run.status.episodes - LATE_EPISODES]
+    rows = run.progress[run.progress["episode"] > run.status.episodes - episodes]
     played = rows["episodes"].sum()
     return {
         "late_payoff": rows["payoff"].sum() / played,

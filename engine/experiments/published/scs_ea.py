@@ -1,21 +1,19 @@
 """SCS-EA on its three problems, each in the configuration that won there (Fairley 4.5)."""
 
+from functools import partial
 from itertools import product
 
-from saga.engine.experiments.agreement import between, shown, typical
+from saga.engine.experiments.agreement import shown, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
-from saga.engine.experiments.jobs import Figures
 from saga.engine.experiments.published import example
+from saga.engine.experiments.published.saga_runs import late
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import INTERNAL
-from saga.engine.runs.reader import Run
 from saga.engine.settings import Value
-from saga.engine.worlds.world import World
 
 GENERAL, SEQUENTIAL = "1101110101", "1110000111"
 NO_OPERATORS = "0000000001"
-LAST_SHARE = 0.2
 _CODES = ("000", "001", "010", "011", "101", "110")
 EVERY_STEP = Plan(  # for sp1: any action after any other, so that no rule needs to be found
     tuple(
@@ -28,16 +26,10 @@ EVERY_STEP = Plan(  # for sp1: any action after any other, so that no rule needs
 )
 
 
-def late_wins(run: Run, world: World) -> Figures:
-    """Give the share of wins in the last fifth of a run."""
-    late = run.progress[run.progress["episode"] > (1 - LAST_SHARE) * run.status.episodes]
-    return {"late_wins": late["wins"].sum() / late["episodes"].sum()}
-
-
 def _runs(world: str, config: str, *seeds: Plan | str, **parameters: Value) -> Runs:
     return Runs(
         world,
-        measures=[late_wins],
+        measures=[partial(late, episodes=2000)],
         learner="scs-ea",
         seeds=seeds,
         options={"win_bonus": 0} if world == "clp1" else {},  # the critic of 4.4.4
@@ -63,10 +55,14 @@ EXPERIMENTS = (
         "other cells look for the reason why ours win less.",
         {world: _runs(world, config) for world, config in _WINNERS.items()} | _WHY,
         [
-            Claim("cp1", "a high level", between("cp1", "late_wins", low=0.9)),
-            Claim("sp1", "100%", typical("sp1", "late_wins", 1.0)),
-            Claim("clp1", "about 25%", typical("clp1", "late_wins", 0.25)),
-            *(Claim(cell, "", shown(cell, "late_wins")) for cell in _WHY),
+            Claim(
+                "cp1",
+                "a high level, which we take as 90% or more",
+                typical("cp1", "late_win_rate", 0.9, 1.0),
+            ),
+            Claim("sp1", "100%", typical("sp1", "late_win_rate", 1.0)),
+            Claim("clp1", "about 25%", typical("clp1", "late_win_rate", 0.25)),
+            *(Claim(cell, "", shown(cell, "late_win_rate")) for cell in _WHY),
         ],
         [Plot("Share of episodes won", {world: (world, "win_curve") for world in _WINNERS})],
         "The thesis gives no size for the rule base, no strength for a new rule, and only examples "

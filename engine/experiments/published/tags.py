@@ -5,7 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from saga.engine.experiments.agreement import Agreement, Cells, Verdict, between, near, shown
+from saga.engine.experiments.agreement import (
+    Agreement,
+    Cells,
+    Verdict,
+    between,
+    like_a_mean,
+    near,
+    shown,
+)
 from saga.engine.experiments.comparing import estimate_text
 from saga.engine.experiments.experiment import Claim, Experiment, Trend
 from saga.engine.experiments.jobs import Call, Figures
@@ -102,7 +110,8 @@ def _claims(opening: str) -> Iterator[Claim]:
     yield Claim("TCS less CS, over all levels", f"{lead:+.2f}", _gap(tcs, cs, lead > 0))
     for cell, shares in zip(_cells(opening), TABLES[opening].values(), strict=True):
         for name, share in zip(("cs", "tcs"), shares, strict=True):
-            yield Claim(f"{name.upper()} at {cell}", f"{share:g}", near(cell, name, share, 0.05))
+            rule = like_a_mean(cell, name, share, of=5, rounding=0.005)
+            yield Claim(f"{name.upper()} at {cell}", f"{share:g}", rule)
         yield Claim(f"Random play at {cell}", "", shown(cell, "random"))
 
 
@@ -119,7 +128,8 @@ def _experiment(opening: str, table: int, title: str, note: str) -> Experiment:
         f"CS and TCS {title}",
         f"Sanchis, Table {table}",
         f"Each starts from 200 random rules and plays {GAMES:,} games. Its figure is the share "
-        "that it won of the last 500, while it was still learning.",
+        "that it won of the last 500, while it was still learning. The paper's figures are means "
+        "of five groups of games, which we take as five runs.",
         _cells(opening),
         list(_claims(opening)),
         [_trend("Share of games won", opening, lines)],

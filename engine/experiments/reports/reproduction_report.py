@@ -22,7 +22,7 @@ _INTRODUCTION = (
     "Liverpool, 1994), and A. Sanchis, J. M. Molina, P. Isasi and J. Segovia, Evolution of Tags in "
     "Classifier Systems. Brackets hold 95% intervals. In a row's picture ours is blue and the "
     "published value orange. In a plot a line is the median over seeds, and its band holds the "
-    "middle half of the runs. Each claim is judged alone, so about one test in twenty will err."
+    "middle half of the runs. Each claim is judged alone, so chance alone will make some differ."
 )
 
 
