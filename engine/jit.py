@@ -130,7 +130,15 @@ def compiled(function: Function, signature: object = None) -> Function:
     if signature:
         entry.compile(signature)
         entry.disable_compile()
+        _remember_addresses(entry)
     return cast(Function, entry)
+
+
+def _remember_addresses(entry: Any) -> None:
+    """numba asks LLVM where a function is whenever it is passed, which outlasts a short batch."""
+    (result,) = entry.overloads.values()
+    result.library.get_pointer_to_function = cache(result.library.get_pointer_to_function)
+    entry.get_compile_result = lambda signature: result
 
 
 def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
@@ -142,6 +150,8 @@ def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any
 
     entry: Any = compiled(function)
     signature = tuple(map(numba.typeof, arguments))
+    if signature in entry.overloads:
+        return cast(Callable[..., Any], entry.overloads[signature].entry_point)
     # Kernels' loops are short: vectorising them only adds a third to the time of compiling.
     with entry._cache.in_turn(signature), _configured("LOOP_VECTORIZE", 0), _collecting_seldom():
         call: Callable[..., Any] = entry.compile(signature)

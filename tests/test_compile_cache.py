@@ -39,6 +39,12 @@ def test_a_damaged_entry_is_compiled_again_and_then_loaded(doubled, tmp_path):
     assert doubled() == ["42"]
 
 
+def test_loading_an_entry_does_not_import_what_only_compiling_needs(doubled, tmp_path):
+    with (tmp_path / "program.py").open("a") as file:
+        file.write("import sys; print('numba.np.arraymath' in sys.modules)")
+    assert (doubled()[-1], doubled()) == ("True", ["42", "False"])
+
+
 def test_a_cache_that_cannot_be_written_only_costs_the_compile(doubled, tmp_path):
     (tmp_path / "cache").write_text("a file, not a folder")
     assert doubled() == ["compiling", "42"]

@@ -21,7 +21,9 @@ from numba import types
 from numba.core import sigutils
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
+from numba.cpython import hashing  # noqa: F401 - it defines symbols that an entry may need
 
 from saga.engine.compiler.references import Reference
 from saga.engine.errors import FileError
@@ -39,7 +41,8 @@ class EntryCache(NullCache):  # type: ignore[misc]
         )
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # numba's own cache would refresh the context, which imports all that it can compile.
+        rtsys.initialize(context)
         try:
             saved = gzip.decompress(self._path(signature).read_bytes())  # gzip checks its sum
             return CompileResult._rebuild(context, *pickle.loads(saved))
