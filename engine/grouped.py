@@ -18,9 +18,8 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.groups import NO_ANCESTOR, ancestor_names
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
-from saga.engine.runs.tables import plan_number
+from saga.engine.runs.tables import plan_state
 from saga.engine.sources import Options, Source, Where, read_plans, side_in
 from saga.engine.worlds import Trust
 from saga.engine.worlds.world import World
@@ -137,7 +136,7 @@ def groups_of(
     if isinstance(source, Run):
         if world or len(options or ()) > bool(side_in(options)):
             raise UsageError("A run's plan is grouped in its own world. Export it to try another.")
-        grouped = grouped_state(source, _state_of(source, plan, episode), ways[0])
+        grouped = grouped_state(source, plan_state(source, plan, episode), ways[0])
         return replace(grouped, opponent=source.opponent(episode))
     if plan is not None or episode is not None:
         raise UsageError("Only a run has several plans and episodes to choose from.")
@@ -147,17 +146,3 @@ def groups_of(
     )
     text = PlanFile.open(str(source)).text if is_as_written else None
     return Grouped(read, built.schema, ways[0], written=text, world=built)
-
-
-def _state_of(run: Run, plan: int | str | None, episode: int | None) -> PlanState:
-    number, last = (
-        CHAMPION_PLAN if plan is None else plan_number(run, str(plan)),
-        run.status.episodes,
-    )
-    if episode is not None and not 0 <= episode <= last:
-        raise UsageError(f"{run.path} has episodes 0 to {last:,}, not {episode:,}.")
-    is_best = number == CHAMPION_PLAN and episode is None
-    state = run.best() if is_best else run.plan_at(number, last if episode is None else episode)
-    if state is None:
-        raise UsageError(f"{run.path} has no such plan by then. Give a later episode.")
-    return state

@@ -16,7 +16,7 @@ from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, compiled, kernel, prepared
 from saga.engine.pacing import Pace
 from saga.engine.play.episode import frozen_cycle, play_episode, think
-from saga.engine.play.frozen import set_up_game
+from saga.engine.play.frozen import distinct, set_up_game
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.play.traces import Episode, Move
 from saga.engine.records import Array, assign
@@ -104,10 +104,12 @@ def count_activations(
     times, heard = np.zeros((len(names) + 1, len(names), 2), np.int64), game.messages[0].copy()
     counts = _Counts(game, group_of, np.zeros(len(heard), np.int64), heard, times)
     play, pace, done = prepared(_play, counts, 0, 0), Pace(), 0
-    while done < episodes:
+    played, repeats = distinct(world, episodes)
+    while done < played:
         with pace as batch:
-            play(counts, done, done := min(done + batch, episodes))
-        on_progress(done / episodes)
+            play(counts, done, done := min(done + batch, played))
+        on_progress(done / played)
+    times *= repeats
     sources = [*names, None]
     pairs = (divmod(pair, len(names)) for pair in np.unique(np.flatnonzero(times) // 2).tolist())
     return _commonest_first(

@@ -74,7 +74,8 @@ def payoff_text(score: Score) -> str:
 
 def score_text(score: Score) -> str:
     wins = "" if score.win_rate is None else f"wins {wins_text(score)}, "
-    episodes = counted(score.episodes, "fresh episode")
+    is_exact = score.win_interval is not None and score.win_interval[0] == score.win_interval[1]
+    episodes = "every case that there is" if is_exact else counted(score.episodes, "fresh episode")
     return f"{wins}mean payoff {payoff_text(score)}, over {episodes}"
 
 

@@ -24,6 +24,11 @@ def default_episodes(world: World) -> int:
     return world.cases if world.cases and world.held_out is not None else DEFAULT_EPISODES
 
 
+def distinct(world: World, episodes: int) -> tuple[int, int]:
+    """Say how many of some episodes must be played, and how many each of those stands for."""
+    return (1, episodes) if world.cases == 1 else (episodes, 1)
+
+
 def _play_until(game: Game, tally: Record, episodes: int) -> None:
     while tally.episodes < episodes:
         play_frozen(game, EVALUATION, tally.episodes)
@@ -66,8 +71,10 @@ def score(
     with announcing(on_compile):
         game = with_compiled_world(set_up_game(plan, world, seed, opponent, compiled(measure_plan)))
         play_until = prepared(_play_until, game, tally, 0)
-    while tally.episodes < episodes:
+    played, repeats = distinct(world, episodes)
+    while tally.episodes < played:
         with pace as batch:
-            play_until(game, tally, min(int(tally.episodes) + batch, episodes))
-        on_progress(int(tally.episodes))
-    return summarise(sums_of(tally), world.has_wins, world.cases)
+            play_until(game, tally, min(int(tally.episodes) + batch, played))
+        on_progress(int(tally.episodes) * repeats)
+    sums = {name: total * repeats for name, total in sums_of(tally).items()}
+    return summarise(sums, world.has_wins, world.cases)

@@ -16,7 +16,7 @@ from saga.engine.rules.grouping import GROUPINGS
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.groups import Groups, group_history, groups
 from saga.engine.runs.log import CHAMPION_PLAN
-from saga.engine.runs.reader import Run
+from saga.engine.runs.reader import PlanState, Run
 from saga.engine.runs.texts import version_texts
 
 Row = Sequence[str | int | float | None]
@@ -192,6 +192,18 @@ def plan_number(run: Run, typed: str) -> int:
         choice = f"a number from 1 to {run.plans}, or {BEST}" if run.plans else BEST
         raise UsageError(f'{run.path} has no plan "{typed}". Give {choice}.')
     return numbers[fold(typed)]
+
+
+def plan_state(run: Run, plan: int | str | None, episode: int | None) -> PlanState:
+    """Find a plan as a person names it. By default that is the best, at the run's end."""
+    number, last = plan_number(run, BEST if plan is None else str(plan)), run.status.episodes
+    if episode is not None and not 0 <= episode <= last:
+        raise UsageError(f"{run.path} has episodes 0 to {last:,}, not {episode:,}.")
+    is_best = number == CHAMPION_PLAN and episode is None
+    state = run.best() if is_best else run.plan_at(number, last if episode is None else episode)
+    if state is None:
+        raise UsageError(f"{run.path} has no such plan by then. Give a later episode.")
+    return state
 
 
 def identities_named(run: Run, typed: str) -> list[int]:

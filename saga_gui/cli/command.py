@@ -103,5 +103,17 @@ def add_run_file(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace that file if it exists")
 
 
+def add_plan(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "plan", type=Path, metavar="PLAN.rules", help="a rule file, or a run for its best plan"
+    )
+
+
+def add_out(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
+    )
+
+
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")

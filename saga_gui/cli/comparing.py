@@ -12,8 +12,7 @@ from saga.engine.analysis.wording import bare_text, rule_name
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.file import is_run_file
-from saga.engine.runs.log import CHAMPION_PLAN
-from saga.engine.runs.tables import plan_number
+from saga.engine.runs.tables import BEST, plan_state
 from saga.engine.sources import plan_for, stated_side
 from saga_gui.cli.command import Command, add_run_side, add_trust
 from saga_gui.cli.terminal import say, typed
@@ -33,14 +32,9 @@ def _read(name: str, trust: bool, side: str | None) -> tuple[Plan, Schema, Seque
         if not run.seeds:
             raise UsageError(f"{path} had no seed. Name two plans, as in {path}:1@0 {path}.")
         return run.seeds[0], run.schema, ()
-    number = plan_number(run, which or "best")
-    when = run.status.episodes if episode is None else int(episode)
-    is_best = number == CHAMPION_PLAN and episode is None
-    if (
-        state := run.best() if is_best else run.plan_at(number, when)
-    ) is None or when > run.status.episodes:
-        raise UsageError(f"{path} has no such plan at episode {when:,}.")
-    if number != CHAMPION_PLAN and when > max(state.episode, run.status.whole_until):
+    state = plan_state(run, which, int(episode) if episode else None)
+    when = int(episode or run.status.episodes)
+    if which not in (None, BEST) and when > max(state.episode, run.status.whole_until):
         say(f"{path} is thinned there, so this is plan {which} as of episode {state.episode:,}.")
     return state.plan, run.schema, [rule.identity for rule in state.rules]
 

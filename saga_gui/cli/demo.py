@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from saga.engine import export_plan, learn
+from saga.engine import evaluate, export_plan, learn
 from saga.engine.worlds import WORLDS
 from saga_gui.cli import window
 from saga_gui.cli.command import Command, add_run_file
-from saga_gui.cli.progress import following
-from saga_gui.cli.scoring import play, print_score
+from saga_gui.cli.progress import following, playing
+from saga_gui.cli.scoring import print_score
 from saga_gui.cli.terminal import INTERRUPTED, say, typed
 
 WORLD = "collision-3"
@@ -26,7 +26,9 @@ def _demo(given: Namespace) -> int:
         return INTERRUPTED
     plan = run.best_plan()
     print(export_plan(plan, run.schema), flush=True)
-    print_score(play(plan))
+    with playing():
+        score = evaluate(plan, episodes=run.setup.cases)
+    print_score(score, run.setup.cases)
     path = run.path.resolve()
     print(f"\nThe run file is {path}", flush=True)
     if given.no_window:

@@ -2,17 +2,13 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from pathlib import Path
 
 from saga.engine import Run, tournament
 from saga.engine.analysis.tournament import GAMES, MOST_ERAS
-from saga.engine.jit import announcing
 from saga.engine.spreadsheets import write_csv
 from saga_gui.cli.command import Command, add_seed, add_trust, whole_number
-from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import prints_aside, say_compiling
+from saga_gui.cli.progress import playing
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -33,7 +29,7 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _eras(given: Namespace) -> int:
-    with on_interrupt(leave), prints_aside(), announcing(say_compiling), closing(Bar()) as bar:
+    with playing() as bar:
         played = tournament(
             Run(given.run),
             given.world,
@@ -41,7 +37,7 @@ def _eras(given: Namespace) -> int:
             most_eras=given.most,
             seed=given.seed,
             trust=given.trust,
-            on_progress=lambda share: bar.show(share, ""),
+            on_progress=bar.show,
         )
     if given.csv:
         write_csv(played.rows(), sys.stdout)

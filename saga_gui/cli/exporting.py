@@ -6,9 +6,8 @@ from pathlib import Path
 
 from saga.engine import export_from
 from saga.engine.export import FORMATS
-from saga_gui.cli.command import Command, add_world_override
-from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import prints_aside, say_compiling
+from saga_gui.cli.command import Command, add_out, add_world_override
+from saga_gui.cli.progress import playing
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -19,14 +18,12 @@ def _arguments(parser: ArgumentParser) -> None:
         metavar="|".join(FORMATS),
         help="what to write (default: %(default)s)",
     )
-    parser.add_argument(
-        "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
-    )
+    add_out(parser)
     add_world_override(parser)
 
 
 def _export(given: Namespace) -> int:
-    with on_interrupt(leave), prints_aside():
+    with playing():
         text = export_from(
             given.source,
             given.format,
@@ -34,7 +31,6 @@ def _export(given: Namespace) -> int:
             world=given.world,
             options=dict(given.options),
             trust=given.trust,
-            on_compile=say_compiling,
         )
     if given.out is None:
         sys.stdout.write(text)

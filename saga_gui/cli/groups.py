@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from saga.engine.export import FORMATS
 from saga.engine.export.rules import rule_text
 from saga.engine.exporting import check_target
 from saga.engine.files import read_styled, write_text
-from saga.engine.jit import announcing
 from saga.engine.rules.grouping import GROUPINGS, Group
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.sources import side_in
@@ -23,13 +21,13 @@ from saga.engine.worlds.world import DescribedWorld
 from saga_gui.cli.command import (
     Command,
     add_json,
+    add_out,
     add_seed,
     add_world_override,
     whole_number,
 )
-from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import print_columns, print_json, prints_aside, say_compiling
+from saga_gui.cli.progress import playing
+from saga_gui.cli.terminal import print_columns, print_json
 
 MOST_LISTED = 30  # activations
 
@@ -68,9 +66,7 @@ def _arguments(parser: ArgumentParser) -> None:
     steering.add_argument(
         "--export", metavar="FORMAT", help=f"write just the group, as {', '.join(FORMATS)}"
     )
-    parser.add_argument(
-        "-o", "--out", type=Path, metavar="FILE", help="write the plan here, not to standard output"
-    )
+    add_out(parser)
     add_world_override(parser)
     add_json(parser)
 
@@ -81,7 +77,7 @@ def _groups(given: Namespace) -> int:
         raise UsageError("Give the group to steer after the file, and leave out --json.")
     if given.out and not steers:
         raise UsageError("-o writes a plan. Say what to do with the group, as in --lock.")
-    with on_interrupt(leave), prints_aside():
+    with playing():
         where = {"world": given.world, "options": dict(given.options), "trust": given.trust}
         grouped = groups_of(given.file, given.by, plan=given.plan, episode=given.episode, **where)
     group = None if given.group is None else grouped.find(given.group)
@@ -119,11 +115,9 @@ def _write(grouped: Grouped, group: Group, given: Namespace) -> None:
 
 def _activations(grouped: Grouped, given: Namespace) -> tuple[list[Activation], str]:
     """Count them in play or, in a run whose world may not be run, in its stored traces."""
-    with on_interrupt(leave), prints_aside(), announcing(say_compiling), closing(Bar()) as bar:
+    with playing() as bar:
         try:
-            found = grouped.activations(
-                given.episodes, given.seed, given.trust, lambda share: bar.show(share, "")
-            )
+            found = grouped.activations(given.episodes, given.seed, given.trust, bar.show)
         except Untrusted:
             run = Run(given.file, side_in(dict(given.options)))
             traces = [trace.episode for trace in stored_traces(run)]

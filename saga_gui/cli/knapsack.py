@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -15,15 +14,19 @@ from saga.engine.experiments.knapsack.solving import Trial, run_trial
 from saga.engine.experiments.knapsack.state import GENERATION
 from saga.engine.experiments.knapsack.sweeping import plan_comparison
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS
-from saga.engine.jit import announcing
 from saga.engine.spreadsheets import write_csv
 from saga_gui.cli.catalogue import print_settings
-from saga_gui.cli.command import Command, add_json, add_seed, add_settings, whole_number
+from saga_gui.cli.command import (
+    Command,
+    add_json,
+    add_seed,
+    add_settings,
+    whole_number,
+)
 from saga_gui.cli.experimenting import add_folder, add_workers, varied
-from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.progress import Bar
+from saga_gui.cli.progress import playing
 from saga_gui.cli.sweeping import run_sweep
-from saga_gui.cli.terminal import print_columns, print_json, say, say_compiling
+from saga_gui.cli.terminal import print_columns, print_json, say
 
 Solved = Sequence[tuple[Problem, Trial]]
 
@@ -92,7 +95,7 @@ def _knapsack(given: Namespace) -> int:
 def _solved(problems: Sequence[Problem], given: Namespace) -> Iterator[tuple[Problem, Trial]]:
     check_seed(given.seed)
     (parameters,) = settled(dict(given.parameters))
-    with on_interrupt(leave), announcing(say_compiling), closing(Bar()) as bar:
+    with playing() as bar:
         for done, problem in enumerate(problems, 1):
             yield problem, run_trial(problem, parameters, given.seed)
             bar.show(done / len(problems), f"problem {problem.name}")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from saga.engine import Confusion, predict
 from saga.grammar.spelling import spell_value
-from saga_gui.cli.command import Command, add_world_options
-from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import print_columns, say, say_compiling
+from saga_gui.cli.command import Command, add_out, add_plan, add_world_options
+from saga_gui.cli.progress import playing
+from saga_gui.cli.terminal import print_columns, say
 
 _WIDEST_MATRIX = 12
 
@@ -34,24 +34,19 @@ def print_confusion(confusion: Confusion) -> None:
 
 
 def _arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "plan", type=Path, metavar="PLAN.rules", help="a rule file, or a run for its best plan"
-    )
+    add_plan(parser)
     parser.add_argument("table", type=Path, metavar="FILE.csv", help="the rows to label")
-    parser.add_argument(
-        "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
-    )
+    add_out(parser)
     add_world_options(parser)
 
 
 def _predict(given: Namespace) -> int:
-    with on_interrupt(leave):
+    with playing():
         prediction = predict(
             given.plan,
             given.table,
             options=dict(given.options),
             out=given.out,
-            on_compile=say_compiling,
         )
     if given.out is None:
         sys.stdout.write(prediction.as_csv())

@@ -1,5 +1,6 @@
-"""Following a run from a terminal: a bar, and stopping on request."""
+"""Following the engine from a terminal: a bar, and stopping on request."""
 
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from saga.engine import Watcher
 from saga.engine.counting import counted
+from saga.engine.jit import announcing
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.worlds.user_code import WorldError, where_is
@@ -33,8 +35,10 @@ class Bar:
     def __init__(self) -> None:
         self._bar: tqdm[NoReturn] | None = None
 
-    def show(self, share: float | None, text: str) -> None:
+    def show(self, share: float | None, text: str = "") -> None:
         """`share` runs from 0 to 1, or is None if nobody knows when the work will end."""
+        if not sys.stderr.isatty():
+            return
         if self._bar is None:
             from tqdm import tqdm
 
@@ -43,7 +47,6 @@ class Bar:
                 total=1.0,
                 initial=share or 0.0,
                 bar_format=_OPEN_ENDED if share is None else _WITH_END,
-                disable=None,
                 leave=False,
                 dynamic_ncols=True,
                 miniters=0,
@@ -55,6 +58,13 @@ class Bar:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
+
+
+@contextmanager
+def playing() -> Iterator[Bar]:
+    """Surround work that may run a world, and that has nothing to save if it is interrupted."""
+    with on_interrupt(leave), prints_aside(), announcing(say_compiling), closing(Bar()) as bar:
+        yield bar
 
 
 class TerminalWatcher(Watcher):

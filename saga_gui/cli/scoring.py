@@ -1,10 +1,7 @@
 """`saga eval`."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
-from typing import Any
 
 from saga.engine import Score, evaluate
 from saga.engine.analysis.wording import payoff_text, wins_text
@@ -12,36 +9,25 @@ from saga.engine.counting import counted
 from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes
 from saga.engine.predicting import confusion_in
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
-from saga.engine.sources import Source, read_plans
+from saga.engine.sources import read_plans
 from saga.engine.worlds.tables.world import Table
 from saga_gui.cli.command import (
     Command,
     add_json,
     add_opponent,
+    add_plan,
     add_seed,
     add_world_override,
     whole_number,
 )
-from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.predicting import print_confusion
-from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import print_columns, print_json, prints_aside, say, say_compiling
+from saga_gui.cli.progress import playing
+from saga_gui.cli.terminal import print_columns, print_json, say
 
 
-def play(plan: Source, episodes: int = DEFAULT_EPISODES, **how: Any) -> Score:
-    """Call `evaluate` behind a progress bar."""
-    with on_interrupt(leave), prints_aside(), closing(Bar()) as bar:
-        return evaluate(
-            plan,
-            episodes=episodes,
-            on_compile=say_compiling,
-            on_progress=lambda done: bar.show(done / episodes, counted(done, "episode")),
-            **how,
-        )
-
-
-def print_score(score: Score) -> None:
-    rows = [("Episodes", f"{score.episodes:,} of frozen play")]
+def print_score(score: Score, cases: int | None = None) -> None:
+    alike = ", all alike: the world has one case" * (cases == 1 and score.episodes > 1)
+    rows = [("Episodes", f"{score.episodes:,} of frozen play{alike}")]
     if score.win_rate is not None:
         wins = round(score.win_rate * score.episodes)
         rows.append(("Wins", f"{wins:,}: {wins_text(score)}"))
@@ -51,9 +37,7 @@ def print_score(score: Score) -> None:
 
 
 def _arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "plan", type=Path, metavar="PLAN.rules", help="a rule file, or a run for its best plan"
-    )
+    add_plan(parser)
     add_world_override(parser)
     parser.add_argument(
         "--episodes",
@@ -67,17 +51,24 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _eval(given: Namespace) -> int:
-    with on_interrupt(leave), prints_aside():
+    with playing() as bar:
         (plan,), world = read_plans([given.plan], given.world, dict(given.options), given.trust)
-    episodes = default_episodes(world) if given.episodes is None else given.episodes
-    score = play(plan, episodes, world=world, seed=given.seed, opponent=given.opponent)
-    confusion = confusion_in(plan, world, range(episodes)) if isinstance(world, Table) else None
+        episodes = default_episodes(world) if given.episodes is None else given.episodes
+        score = evaluate(
+            plan,
+            world,
+            episodes=episodes,
+            seed=given.seed,
+            opponent=given.opponent,
+            on_progress=lambda done: bar.show(done / episodes, counted(done, "episode")),
+        )
+        confusion = confusion_in(plan, world, range(episodes)) if isinstance(world, Table) else None
     for note in (*world.notes, *[MIX_NOTE] * is_mix(plan)):
         say(note)
     if given.json:
         print_json(asdict(score) | ({"confusion": asdict(confusion)} if confusion else {}))
     else:
-        print_score(score)
+        print_score(score, world.cases)
         if confusion:
             print_confusion(confusion)
     return 0

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -16,23 +15,20 @@ from saga_gui.cli.command import (
     Command,
     add_json,
     add_opponent,
+    add_out,
+    add_plan,
     add_seed,
     add_world_override,
     whole_number,
 )
 from saga_gui.cli.comparing import diff_lines
-from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import print_json, say, say_compiling
+from saga_gui.cli.progress import playing
+from saga_gui.cli.terminal import print_json, say
 
 
 def _arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "plan", type=Path, metavar="PLAN.rules", help="a rule file, or a run for its best plan"
-    )
-    parser.add_argument(
-        "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
-    )
+    add_plan(parser)
+    add_out(parser)
     add_world_override(parser)
     add_opponent(parser, "any, so that only what can change no move goes")
     parser.add_argument(
@@ -47,7 +43,7 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _simplify(given: Namespace) -> int:
-    with on_interrupt(leave), closing(Bar()) as bar:
+    with playing() as bar:
         result = simplify(
             given.plan,
             given.world,
@@ -56,7 +52,6 @@ def _simplify(given: Namespace) -> int:
             episodes=given.episodes,
             seed=given.seed,
             trust=given.trust,
-            on_compile=say_compiling,
             on_progress=lambda done: bar.show(None, counted(done, "episode")),
         )
     text = export_plan(result.plan, result.schema, folder=Path(given.out or ".").parent)

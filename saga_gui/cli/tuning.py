@@ -97,6 +97,7 @@ def _task(given: Namespace) -> str:
     """Spell what the settings were tuned for, which their file does not hold."""
     flags = [("-w", f"{key}={value}") for key, value in given.options]
     flags += [("--from", seed) for seed in given.seeds]
+    flags += [("--from-b", seed) for seed in given.seeds_b]
     flags += [(f"--{name}", getattr(given, name)) for name in ("opponent", "episodes", "seconds")]
     return " ".join([typed(given.world), *(f"{f} {typed(str(v))}" for f, v in flags if v)])
 

@@ -62,6 +62,16 @@ def test_eval_scores_the_route_of_collision_1_and_its_failure_in_mud(saga):
     assert "1,000: 100.00% (95% interval 99.62% to 100.00%)" in saga("eval winner.rules").out
 
 
+def test_a_world_of_one_case_is_played_once_and_said_to_be(saga):
+    Path("route.rules").write_text(examples()["collision-1"], "utf-8")
+    endless = json.loads(saga("eval route.rules --episodes 1e15 --json").out)
+    assert (endless["episodes"], endless["moves"]) == (10**15, 19 * 10**15)
+    assert "1,000 of frozen play, all alike" in saga("eval route.rules").out
+    counted = json.loads(saga("groups route.rules --episodes 7 --json").out)["activations"]
+    assert sum(each["times"] for each in counted) == 7 * 19
+    assert "fresh" not in saga("run collision-1").out
+
+
 def test_eval_of_a_run_is_eval_of_its_export(saga):
     saga("export kept.saga -o best.rules")
     assert saga("eval kept.saga --seed 3").out == saga("eval best.rules --seed 3").out != ""
@@ -82,7 +92,7 @@ def test_without_a_display_the_demo_wins_and_says_where_its_run_is(saga, folder,
     code, out, err = saga("demo --out demo.saga")
     assert code == 0
     assert out.startswith(saga("export demo.saga").out)
-    assert "1,000: 100.00%\n" in out
+    assert " 1: 100.00%\n" in out
     assert str(folder.resolve() / "demo.saga") in out
     assert "There is no display." in err
     assert saga("winner.rules") == (1, "", "There is no display.\n")
