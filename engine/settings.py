@@ -1,7 +1,7 @@
 """Tables of named settings: world options, learner parameters and the `select` line."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from saga.engine.errors import UsageError
@@ -31,6 +31,7 @@ class Setting:
     low: float = -math.inf
     high: float = math.inf
     choices: tuple[str, ...] = ()
+    stands_for: Callable[[str], Mapping[str, Value]] | None = None  # if it is a shorthand
 
     @property
     def allowed(self) -> str:
@@ -48,6 +49,7 @@ class Setting:
         if value is None:
             message = f'{self.name} must be {self.allowed}, not "{as_text(given)}".'
             raise SettingError(self.name, message)
+        implied([self], {self.name: value})  # a shorthand has checks of its own
         return value
 
     def _convert(self, text: str) -> Value | None:
@@ -87,15 +89,30 @@ def settle(
     `owner` and `noun` word the errors: 'clp1 has no option "mud"'.
     """
     by_name = {setting.name: setting for setting in table}
-    values = {setting.name: setting.default for setting in table}
+    values: dict[str, Value] = {}
     for key, value in given.items():
         found = spellings(key, by_name)
         if not found:
             raise SettingError(key, f'{owner} has no {noun} "{key}". {suggestion(key, by_name)}')
         values[found[0]] = by_name[found[0]].read(value)
-    return values
+    meant = implied(table, values)
+    if any(values.get(name, value) != value for name, value in meant.items()):
+        # What was given by name wins, so the shorthand no longer describes the rest.
+        values = {name: value for name, value in values.items() if not by_name[name].stands_for}
+    return {setting.name: setting.default for setting in table} | meant | values
+
+
+def implied(table: Sequence[Setting], values: Mapping[str, Value]) -> dict[str, Value]:
+    """Give the values that the shorthands among these stand for."""
+    meant: dict[str, Value] = {}
+    for setting in table:
+        if setting.stands_for and values.get(setting.name):
+            meant |= setting.stands_for(str(values[setting.name]))
+    return meant
 
 
 def changed(table: Sequence[Setting], values: Mapping[str, Value]) -> dict[str, Value]:
-    """Keep the values that are not their defaults."""
-    return {s.name: values[s.name] for s in table if values[s.name] != s.default}
+    """Keep the values that are not their defaults, and for which no shorthand stands."""
+    meant = implied(table, values)
+    own = (setting for setting in table if setting.name not in meant)
+    return {s.name: values[s.name] for s in own if values[s.name] != s.default}

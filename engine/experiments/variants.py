@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from saga.engine.errors import UsageError
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
-from saga.engine.learners.classifier.parameters import CONFIG, configuration
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.runs.sessions import MOST_EPISODES, describe_run
 from saga.engine.settings import Setting, Value, as_text
@@ -118,11 +117,7 @@ def with_and_without_seed(base: Settings) -> list[Variant]:
 
 def each_switch_turned(base: Settings) -> list[Variant]:
     setup = describe_run(**base)[0]
-    values = dict(setup.parameters)
-    if bits := values.get(CONFIG.name):  # they would overrule a switch
-        values |= configuration(str(bits))
-        base = {**base, "parameters": values | {CONFIG.name: ""}}
-    switches = {name: on for name, on in values.items() if isinstance(on, bool)}
+    switches = {name: on for name, on in setup.parameters.items() if isinstance(on, bool)}
     if not switches:
         raise UsageError(
             f"{setup.learner} has no operators to switch off. Choose a learner that has, such as "

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from saga.engine.learners.learner import Learner
 from saga.engine.learners.settings_file import load_settings, settings_text
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sessions import MOST_EPISODES
-from saga.engine.settings import Setting, Value, as_text, settle
+from saga.engine.settings import Setting, SettingError, Value, as_text, changed, implied, settle
 from saga.engine.sides import SIDES, B
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.examples import Needs
@@ -72,6 +73,8 @@ class Launch:
 
     def parameter(self, setting: Setting) -> Value:
         given = self._parameters[self.learner.name]
+        with suppress(SettingError):  # a mistyped shorthand is reported when a run starts
+            given = implied(self.learner.parameters, given) | given
         return given.get(self._key(setting), given.get(setting.name, setting.default))
 
     def _key(self, setting: Setting) -> str:
@@ -104,7 +107,8 @@ class Launch:
         episodes = f"{status.goal_episodes:,}" if status.goal_episodes else ""
         first, *second = (run.of_side(side).setup.parameters for side in run.sides)
         own = {f"{B}.{k}": v for values in second for k, v in values.items() if v != first[k]}
-        self._parameters[setup.learner] = {**first, **own}
+        table = [each for each in LEARNERS[setup.learner].parameters if each.name in first]
+        self._parameters[setup.learner] = changed(table, first) | own
         self.choose(
             learner=setup.learner,
             from_editor=True,  # which has the run's seed or, for random rules, no rule
@@ -116,7 +120,7 @@ class Launch:
     def parameters(self, both_learn: bool = False) -> dict[str, Value]:
         """Give every parameter's value and, if both sides learn, those of one side alone."""
         learner, given = self.learner, self._parameters[self.learner.name]
-        shared = {each.name: given.get(each.name, each.default) for each in learner.parameters}
+        shared = {each.name: given[each.name] for each in learner.parameters if each.name in given}
         keys = {f"{side}.{each.name}": each for side in SIDES for each in learner.parameters}
         own = {key: keys[key].read(given[key]) for key in keys if key in given and both_learn}
         return settle(learner.parameters, shared, learner.name, "parameter") | own

@@ -14,7 +14,7 @@ from saga.engine.experiments.tuning.tuner import MOST_EVALUATIONS
 from saga.engine.experiments.variants import GIVEN_PLAN, NO_PLAN, Settings
 from saga.engine.learners import LEARNERS
 from saga.engine.learners.learner import Learner
-from saga.engine.settings import Setting, Value, as_text
+from saga.engine.settings import Setting, Value, as_text, changed
 from saga.engine.worlds.world import World
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.library import stamp
@@ -124,7 +124,8 @@ class Study:
         learner = LEARNERS[next_run["learner"]]
         # Defaults are left out, so that another learner can take over, and a tuning search them.
         usual = {setting.name: setting.default for setting in learner.parameters}
-        own = {key: v for key, v in next_run["parameters"].items() if v != usual.get(key)}
+        given = next_run["parameters"]
+        own = changed(learner.parameters, given) | {k: given[k] for k in given if k not in usual}
         arguments = {**next_run, "parameters": own, "repeats": self._read(REPEATS)}
         vary = self._values() if kind in ("sweep", "tuning") else {}
         if kind == "operators" and not any(isinstance(v, bool) for v in usual.values()):

@@ -43,6 +43,19 @@ def test_an_example_shows_its_strengths_under_scs1_and_evolves_under_scs_ea(user
     assert user.run.why(len(user.run.events) - 1) in events.detail.toPlainText()
 
 
+def test_ten_bits_show_in_the_switches_and_give_way_to_one_that_is_clicked(user):
+    user.start().choose(user.bar.learner, "scs-ea")
+    fields = user.look_at(ParametersPanel).form.fields
+    user.fill(fields["config"].input, "11100")
+    assert "ten bits" in user.look_at(ParametersPanel).form.fields["config"].problem.text()
+    user.fill(fields["config"].input, "1110000111")
+    switch = user.look_at(ParametersPanel).form.fields["clonal_mutation"].input
+    assert not switch.isChecked()
+    user.tick(switch)
+    values = user.bench.launch.parameters()
+    assert (values["clonal_mutation"], values["new_rule"]) == (True, True)
+
+
 def test_what_an_example_needs_gives_way_to_the_users_own_settings_afterwards(user):
     assert NEEDS.keys() <= examples().keys()
     user.start().choose(user.bar.learner, "scs1")

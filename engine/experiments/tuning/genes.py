@@ -60,8 +60,6 @@ def genes_for(
         setting = _setting(learner, key)
         if key in vary:
             values = tuple(dict.fromkeys(as_text(setting.read(value)) for value in vary[key]))
-            for bits in values if setting.name == CONFIG.name else ():
-                configuration(bits)
         elif setting.name == CONFIG.name:
             genes[CONFIG.name] = list(BIT_GENES)
             continue

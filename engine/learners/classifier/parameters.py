@@ -1,6 +1,6 @@
 """Every parameter of the classifier system. A preset offers some of them, and fixes the rest."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from saga.engine.credit.schemes import CREDIT_PARAMETERS
@@ -80,10 +80,21 @@ CONFIGURED = (
 )
 CONFIGURED_CREDIT = {"00": "abba1", "01": "adaptive", "10": "pspv", "11": "ba-pspv-abba1"}
 CONFIG_BITS = len(CONFIGURED) + 2
+
+
+def configuration(bits: str) -> dict[str, Value]:
+    """Give the parameters for which the ten bits of thesis 4.3 stand."""
+    if len(bits) != CONFIG_BITS or set(bits) - {"0", "1"}:
+        raise SettingError("config", f'config must be ten bits, such as 1101110101, not "{bits}".')
+    switches = {each.name.lower(): bit == "1" for each, bit in zip(CONFIGURED, bits, strict=False)}
+    return {**switches, "credit": CONFIGURED_CREDIT[bits[-2:]]}
+
+
 CONFIG = Setting(
     "config",
     "",
     "Ten bits, as in 1101110101, that stand for the eight switches below and then for credit.",
+    stands_for=configuration,
 )
 
 SWITCHES = (
@@ -101,21 +112,3 @@ EVERY_PARAMETER = (*CYCLE, *EVOLUTION, *TAGGED, *SWITCH_PARAMETERS)
 
 def with_defaults(table: Iterable[Setting], **defaults: Value) -> tuple[Setting, ...]:
     return tuple(replace(each, default=defaults.get(each.name, each.default)) for each in table)
-
-
-def configuration(bits: str) -> dict[str, Value]:
-    """Give the parameters for which the ten bits of thesis 4.3 stand."""
-    if len(bits) != CONFIG_BITS or set(bits) - {"0", "1"}:
-        raise SettingError("config", f'config must be ten bits, such as 1101110101, not "{bits}".')
-    switches = {each.name.lower(): bit == "1" for each, bit in zip(CONFIGURED, bits, strict=False)}
-    return {**switches, "credit": CONFIGURED_CREDIT[bits[-2:]]}
-
-
-def configured(table: Iterable[Setting], values: Mapping[str, Value]) -> dict[str, Value]:
-    """Let `config`, if given, set its parameters. One that was set otherwise is a mistake."""
-    meant = configuration(str(values["config"])) if values["config"] else {}
-    for setting in table:
-        name = setting.name
-        if name in meant and values[name] not in (meant[name], setting.default):
-            raise SettingError(name, f"config={values['config']} contradicts {name}. Give one.")
-    return {**values, **meant}

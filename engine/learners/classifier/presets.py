@@ -11,7 +11,6 @@ from saga.engine.learners.classifier.parameters import (
     EVOLUTION,
     SWITCH_PARAMETERS,
     configuration,
-    configured,
     with_defaults,
 )
 from saga.engine.learners.learner import Learner, Learning
@@ -85,7 +84,7 @@ def _start_scs_ea(
     world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
 ) -> Learning:
     check_bits("scs-ea", world)
-    return start(world, only_seed("scs-ea", seeds), configured(SCS_EA_PARAMETERS, values), seed)
+    return start(world, only_seed("scs-ea", seeds), values, seed)
 
 
 SCS1 = Learner(

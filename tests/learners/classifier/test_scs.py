@@ -10,8 +10,9 @@ from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.reliving import relive
 from saga.engine.jit import interpreted
 from saga.engine.learners.classifier.parameters import CONFIGURED, configuration
+from saga.engine.learners.settings_file import load_settings, settings_text
 from saga.engine.rules.schema import Boolean, Linear, Order, Pattern, Schema
-from saga.engine.runs.events import OPERATORS
+from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.log import drain
 from saga.engine.runs.sessions import describe_run, set_up
 from saga.engine.runs.tables import table
@@ -152,6 +153,17 @@ def test_the_ten_bits_are_those_of_tables_4_1_and_4_2():
     assert credits == ["abba1", "adaptive", "pspv", "ba-pspv-abba1"]
 
 
+@pytest.mark.parametrize("named", [{}, {"end_of_episode_crossover": True}, {"credit": "bba"}])
+def test_what_is_given_by_name_wins_over_the_ten_bits_even_at_its_default(run, tmp_path, named):
+    finished = run("sp1", episodes=300, config="1110000111", **named)
+    values = finished.setup.parameters
+    assert values.items() >= (configuration("1110000111") | named).items()
+    crossed = Operator.END_OF_EPISODE_CROSSOVER in finished.events["operator"]
+    assert crossed == ("end_of_episode_crossover" in named)
+    (tmp_path / "saved.toml").write_text(settings_text("scs-ea", values))
+    assert describe_run("sp1", **load_settings(tmp_path / "saved.toml"))[0].parameters == values
+
+
 @pytest.mark.parametrize(
     ("world", "seeds", "how", "message"),
     [
@@ -161,7 +173,6 @@ def test_the_ten_bits_are_those_of_tables_4_1_and_4_2():
         ("sp1", [], {"learner": "scs1"}, "Give it a seed"),
         ("clp1", ["clp1-bits", "clp1-bits"], {}, "takes one seed"),
         ("sp1", [], {"config": "111"}, "config must be ten bits"),
-        ("sp1", [], {"config": "1110000111", "credit": "bba"}, "contradicts credit"),
         ("sp1", ["sp1"], {"learner": "scs1", "period": 3}, 'no parameter "period"'),
     ],
 )
