@@ -28,5 +28,5 @@ def evaluate(
     """
     (own,), world = read_plans([plan], world, options, trust)
     world = facing(world, opponent)
-    episodes = default_episodes(world) if episodes is None else episodes
+    episodes = default_episodes(world) if episodes is None else int(episodes)
     return score(own, world, episodes, seed, None, on_compile, on_progress)

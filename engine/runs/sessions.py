@@ -90,6 +90,8 @@ def describe_run(
 ) -> tuple[Setup, Status, World]:
     """Check the settings of `learn`, and give all that decides its run."""
     check_seed(seed)
+    if any(isinstance(each, Source) for each in (seeds, seeds_b)):
+        raise UsageError('Give seeds as a list, such as ["plan.rules"].')
     chosen = find_learner(learner)
     options = with_preferred(chosen.world_options, seeds, world, options)
     status = with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
@@ -97,7 +99,7 @@ def describe_run(
     setup = Setup(
         world=world.name,
         learner=chosen.name,
-        seed=seed,
+        seed=int(seed),
         schema=world.schema.to_json(),
         has_wins=world.has_wins,
         cases=world.cases,
@@ -192,13 +194,16 @@ def set_up(setup: Setup, world: World) -> Learning:
 
 
 def with_goals(status: Status, episodes: int | None, seconds: float | None) -> Status:
-    if episodes is not None and not 1 <= episodes <= MOST_EPISODES:
-        raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes}.")
+    if episodes is not None and not (1 <= episodes <= MOST_EPISODES and episodes % 1 == 0):
+        raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,} and whole, not {episodes}.")
     if seconds is not None and not 0 < seconds < math.inf:
         raise UsageError(f"seconds must be a number above 0, not {seconds}.")
     if episodes is None and seconds is None:
         return status
-    return replace(status, goal_episodes=episodes, goal_seconds=seconds)
+    # The file takes only Python's own numbers, and a caller may write 1e6 or use NumPy's.
+    return replace(
+        status, goal_episodes=episodes and int(episodes), goal_seconds=seconds and float(seconds)
+    )
 
 
 def suited_world(setup: Setup, world: World) -> World:

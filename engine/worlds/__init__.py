@@ -91,7 +91,9 @@ def make_world(
         return from_file(parts(whole), options or {})
     found = spellings(name, WORLDS)
     if not found:
-        raise UsageError(f'There is no world "{name}". {suggestion(name, WORLDS)}')
+        is_table = name.lower().endswith(".csv")
+        hint = f'Did you mean "table:{name}"?' if is_table else suggestion(name, WORLDS)
+        raise UsageError(f'There is no world "{name}". {hint}')
     return WORLDS[found[0]](options)
 
 

@@ -111,7 +111,11 @@ def add_plan(parser: ArgumentParser) -> None:
 
 def add_out(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "-o", "--out", type=Path, metavar="FILE", help="write here, not to standard output"
+        "-o",
+        "--out",
+        type=lambda name: None if name == "-" else Path(name),
+        metavar="FILE",
+        help="write here, not to standard output",
     )
 
 

@@ -93,6 +93,8 @@ class _Parser(ArgumentParser):
 
 def carry_out(arguments: Sequence[str]) -> int:
     """Run the command that the first argument names, or else open the window."""
+    if arguments and arguments[0] == "help":
+        arguments = [*arguments[1:2], "--help"]
     try:
         if arguments and arguments[0] in COMMANDS:
             given = command_parser(arguments[0]).parse_intermixed_args(arguments[1:])
@@ -116,9 +118,8 @@ def command_parser(name: str) -> ArgumentParser:
 
 def _without_command(arguments: Sequence[str]) -> int:
     if arguments and _LIKE_A_COMMAND.fullmatch(arguments[0]) and not Path(arguments[0]).is_file():
-        typed = arguments[0]
-        hint = "See `saga --help`." if typed == "help" else suggestion(typed, COMMANDS)
-        raise UsageError(f'There is no command "{typed}". {hint}')
+        hint = suggestion(arguments[0], COMMANDS)
+        raise UsageError(f'There is no command "{arguments[0]}". {hint}')
     given = _main_parser().parse_args(arguments)
     if given.version:
         from importlib.metadata import version

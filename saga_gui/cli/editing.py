@@ -7,12 +7,13 @@ from saga.engine import FileError
 from saga.engine.counting import counted
 from saga.engine.files import read_styled, write_text
 from saga.engine.rules.loading import RuleErrors
+from saga.engine.runs.file import is_run_file
 from saga.engine.sources import check_file
 from saga.engine.worlds import runs_code
 from saga.engine.worlds.checker import check_world, worlds_named
 from saga.grammar import FormatError, format_text
 from saga_gui.cli.command import Command, add_world_override, whole_number
-from saga_gui.cli.terminal import say
+from saga_gui.cli.terminal import say, typed
 
 
 def _check_arguments(parser: ArgumentParser) -> None:
@@ -38,7 +39,14 @@ def _check(given: Namespace) -> int:
     return int(failed)
 
 
+def _refuse_run(path: Path) -> None:
+    if is_run_file(path):
+        export = f"saga export {typed(path)} -o plan.rules"
+        raise FileError(f"{path}: error: This is a run. To get its best plan as text: {export}")
+
+
 def _check_plan(name: str, given: Namespace) -> bool:
+    _refuse_run(Path(name))
     checked = check_file(Path(name), given.world, dict(given.options), given.trust, given.trial)
     for problem in checked.problems:
         print(problem.describe(name), flush=True)
@@ -79,6 +87,7 @@ def _fmt(given: Namespace) -> int:
 
 
 def _lay_out(path: Path, only_check: bool) -> None:
+    _refuse_run(path)
     text, style = read_styled(path)
     try:
         tidy = format_text(text)

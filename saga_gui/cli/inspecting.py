@@ -15,7 +15,7 @@ from saga_gui.cli.terminal import say
 
 def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN.saga", help="a run, finished or live")
-    parser.add_argument("view", metavar="VIEW", help=", ".join(VIEWS))
+    parser.add_argument("view", metavar="|".join(VIEWS), help="which part of its history")
     parser.add_argument(
         "--plan", metavar="N|best", help="only this plan, counted from 1, or each new best plan"
     )

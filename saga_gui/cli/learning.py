@@ -82,6 +82,8 @@ def add_run_settings(parser: ArgumentParser, seed_meaning: str) -> None:
 
 def run_settings(given: Namespace) -> dict[str, Any]:
     """Turn those flags, but for the random seed, into arguments of `learn`."""
+    if given.world.lower().endswith((".rules", ".saga")):
+        raise UsageError(f"Name a world first. To start from this plan, add --from {given.world}.")
     stored = load_settings(given.settings) if given.settings else {}
     learner = find_learner(given.learner or stored.get("learner", DEFAULT_LEARNER)).name
     if stored and learner != stored["learner"]:

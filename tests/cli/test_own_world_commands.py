@@ -55,6 +55,7 @@ def test_what_a_world_prints_stays_out_of_the_result(saga, tram):
     tram(f"{COUNT}; print('ding')")
     done = saga("eval mine.rules --trust --json --episodes 2")
     assert (json.loads(done.out)["win_rate"], "ding" in done.err) == (1, True)
+    assert "plan" in json.loads(saga("simplify mine.rules --trust --json --episodes 2").out)
 
 
 def test_checking_and_exporting_a_python_world_load_no_numba(tram):

@@ -29,6 +29,10 @@ def test_a_command_is_listed_documented_and_has_examples_that_parse(saga, name):
         command_parser(name).parse_intermixed_args(shlex.split(example)[2:])
 
 
+def test_help_may_be_asked_for_as_a_command(saga):
+    assert (saga("help"), saga("help run")) == (saga("--help"), saga("run --help"))
+
+
 def test_the_version_is_shown(saga):
     assert re.fullmatch(r"SAGA Workbench \d+\.\d+\S*\n", saga("--version").out)
 
@@ -85,6 +89,7 @@ def test_an_export_loads_back_and_exports_the_same(saga):
     assert saga("export kept.saga -o best.rules") == (0, "", "")
     text = Path("best.rules").read_text("utf-8")
     assert saga("export kept.saga") == saga("export best.rules --format rules") == (0, text, "")
+    assert (saga("export kept.saga -o -").out, Path("-").exists()) == (text, False)
     assert len(load_plan("best.rules")[0].rules) == len(Run("kept.saga").best_plan().rules)
 
 

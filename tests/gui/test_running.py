@@ -16,6 +16,7 @@ from saga_gui.models.launch import Launch
 from saga_gui.models.runner import Activity
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.progress import ProgressPanel
+from support.runs import rewrite
 
 ENDLESS = "1000000000"
 
@@ -54,6 +55,23 @@ def test_a_run_grows_live_pauses_stops_and_continues_as_if_unbroken(user, tmp_pa
     unbroken = learn("clp1", learner="saga", episodes=total, out=tmp_path / "unbroken.saga")
     assert unbroken.status.events == user.run.status.events
     assert np.array_equal(unbroken.strengths, user.run.strengths)
+
+
+def test_another_users_run_is_continued_without_its_saved_state(user, tmp_path):
+    path = learn("clp1", learner="saga", episodes=300, out=tmp_path / "theirs.saga").path
+    rewrite(path, "checkpoints", lambda rows: [[*row[:2], b"made up" * 9] for row in rows])
+    user.start(path).fill(user.bar.length, "500")
+    user.press("Continue")
+    user.wait_until_idle()
+    assert user.run.status.episodes == 300 + 500
+
+
+def test_a_run_that_is_replaced_from_outside_is_opened_afresh(user, tmp_path):
+    how = {"learner": "saga", "out": tmp_path / "run.saga", "force": True}
+    user.start(learn("clp1", episodes=300, **how).path)
+    other = learn("collision-1", episodes=100, **how)
+    user.wait(lambda: user.run.status.episodes == 100)
+    assert np.array_equal(user.run.strengths, other.strengths)
 
 
 def test_a_finished_run_is_saved_elsewhere_reopened_and_given_more(user, tmp_path):

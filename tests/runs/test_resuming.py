@@ -6,10 +6,11 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from processes import PATIENCE, differences, live_run, saga_process
 
-from saga.engine import FileError, Run, UsageError, Watcher, export_plan, learn, resume
+from saga.engine import FileError, Run, UsageError, Watcher, evaluate, export_plan, learn, resume
 from saga.engine.runs import reviving
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
@@ -171,6 +172,16 @@ def test_replacing_a_killed_run_does_not_play_back_its_journal(tmp_path):
     resume_without_room(path, "SIG_DFL")
     replaced = clp1(path, episodes=50, seed=2, force=True)
     assert differences(replaced, clp1(tmp_path / "new.saga", episodes=50, seed=2)) == []
+
+
+def test_numbers_may_be_written_as_python_users_write_them(unbroken, tmp_path):
+    run = clp1(tmp_path / "run.saga", episodes=1e3, seconds=np.float32(600), seed=np.int64(1))
+    assert differences(resume(run.path, episodes=np.int64(TOTAL)), unbroken) == []
+    assert evaluate(run, episodes=1e2).episodes == 100
+    with pytest.raises(UsageError, match="whole"):
+        resume(run.path, episodes=TOTAL + 0.5)
+    with pytest.raises(UsageError, match="as a list"):
+        clp1(tmp_path / "other.saga", seeds="plan.rules")
 
 
 def test_a_total_below_the_episodes_already_played_is_refused(unbroken):
