@@ -7,6 +7,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+import numpy as np
+
+from saga.engine.errors import SagaError
 from saga.engine.records import Array
 from saga.engine.versions import engine_version
 
@@ -76,6 +79,20 @@ class Call(Job):
 
     def checked(self) -> Job:
         return self
+
+
+def checked_figures(figures: Figures) -> Figures:
+    """Refuse what a store could not keep, since a measure may be anybody's."""
+    for name, value in figures.items():
+        if isinstance(value, Curve):
+            is_legal = np.ndim(value.x) == np.ndim(value.y) == 1 and 0 < len(value.x) == len(
+                value.y
+            )
+        else:
+            is_legal = isinstance(value, int | float | str | bytes | np.generic | None)
+        if not is_legal:
+            raise SagaError(f'The figure "{name}" must be a number, text, or a Curve with points.')
+    return figures
 
 
 def spelled(thing: Any) -> object:

@@ -16,6 +16,7 @@ from saga.engine.experiments.store import STORE, curve_from, damaged, database_a
 from saga.engine.names import suggestion
 from saga.engine.records import Array
 
+MOST_RUNS = 1_000_000
 MOST_IN_A_BAND = 1000  # runs; more would not move a quartile visibly
 _ROWS_AT_ONCE = 500
 
@@ -55,10 +56,11 @@ class Cell:
                 raise damaged(self.path, fault) from None
 
     def column(self, figure: str) -> Array:
-        """Give a number for each of `seeds`, with NaN where a run lacks it."""
+        """Give a number for each of `seeds`, with NaN where a run has none."""
         numbers = np.full(len(self.seeds), math.nan)
         for row in self.rows():
-            numbers[row.seed - self.seeds.start] = row.figures.get(figure, math.nan)
+            if isinstance(value := row.figures.get(figure), int | float):
+                numbers[row.seed - self.seeds.start] = value
         return numbers
 
     def values(self, figure: str) -> Array:
@@ -114,12 +116,16 @@ class Results:
         if design.get("command") != "sweep":
             raise FileError(f"{folder}: error: This holds no sweep. `saga sweep` makes those.")
         try:
-            self.title: str = design["title"]
-            self.compared: list[str] = design["compared"]
+            self.title, self.compared = str(design["title"]), list(map(str, design["compared"]))
             self.seeds = range(*design["seeds"])
-            self.cells = [Cell(self.path, seeds=self.seeds, **cell) for cell in design["cells"]]
-        except (LookupError, ValueError, TypeError) as fault:
+            self.cells = [self._cell(**cell) for cell in design["cells"]]
+            if not 1 <= len(self.cells) * len(self.seeds) <= MOST_RUNS:
+                raise ValueError("they are of no runs, or of too many")
+        except (LookupError, ValueError, TypeError, OverflowError) as fault:
             raise damaged(self.path, fault) from None
+
+    def _cell(self, job: Any, name: Any, labels: Any = (), description: Any = ()) -> Cell:
+        return Cell(self.path, str(job), self.seeds, str(name), dict(labels), dict(description))
 
     @property
     def keys(self) -> list[str]:

@@ -113,4 +113,6 @@ class Ledger:
 
 
 def curve_from(points: bytes) -> Curve:
+    if not points:
+        raise ValueError("a curve has no points")
     return Curve(*np.frombuffer(points, _POINT).reshape(2, -1).astype(float))

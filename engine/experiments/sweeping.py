@@ -22,7 +22,7 @@ from saga.engine.experiments.jobs import Job, spelled
 from saga.engine.experiments.measures import Measure, events, frozen, seed_strengths, side_b
 from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.sweep_report import TABLE, write_sweep_files
-from saga.engine.experiments.results import Cell, Results
+from saga.engine.experiments.results import MOST_RUNS, Cell, Results
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.experiments.store import damaged, design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
@@ -39,7 +39,6 @@ from saga.engine.worlds import Trust, named_world
 from saga.engine.worlds.world import World
 
 DEFAULT_REPEATS = 20
-MOST_RUNS = 1_000_000
 
 
 @dataclass(frozen=True)

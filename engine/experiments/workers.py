@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from saga.engine.errors import SagaError, UsageError
-from saga.engine.experiments.jobs import Figures, FilesWanted, Job
+from saga.engine.experiments.jobs import Figures, FilesWanted, Job, checked_figures
 from saga.engine.experiments.pools import Cluster, Pool
 from saga.engine.experiments.processes import Overdue, Processes
 from saga.engine.versions import engine_version
@@ -41,7 +41,7 @@ def attempt(job: Job, seed: int, version: str, folders: Sequence[str]) -> Reply:
     # A spawned process inherits sys.path, where one world's modules could hide another's.
     world_folders.extend({*folders} - {*world_folders})
     try:
-        return job(seed), None
+        return checked_figures(job(seed)), None
     except FilesWanted:
         return None
     except SagaError as error:

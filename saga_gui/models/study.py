@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 from saga.engine.errors import UsageError
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.knapsack.parameters import PARAMETERS
-from saga.engine.experiments.sweeping import DEFAULT_REPEATS, MOST_RUNS
+from saga.engine.experiments.results import MOST_RUNS
+from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga.engine.experiments.tuning.meta_ea import EVALUATIONS, POPULATION
 from saga.engine.experiments.tuning.tuner import MOST_EVALUATIONS
 from saga.engine.experiments.variants import GIVEN_PLAN, NO_PLAN, Settings

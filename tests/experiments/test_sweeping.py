@@ -1,3 +1,6 @@
+import json
+import sqlite3
+from contextlib import closing
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -8,6 +11,7 @@ from processes import differences
 from saga.engine import FileError, Run, UsageError, evaluate, learn
 from saga.engine.experiments import Results, comparisons, findings, open_run, plan_sweep, sweep
 from saga.engine.experiments.measures import STRENGTH
+from saga.engine.experiments.store import design_in
 from saga.engine.experiments.variants import grid
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.worlds import Untrusted
@@ -208,3 +212,25 @@ def test_a_damaged_store_is_named():
     Path("s/results.db").write_text("not a database" * 20)
     with pytest.raises(FileError, match=r"results\.db: error: These results cannot be read"):
         Results("s")
+
+
+@pytest.mark.parametrize("change", [{"cells": []}, {"seeds": [1, 2**40]}, {"cells": [{"job": 1}]}])
+def test_a_store_with_a_wrong_design_is_refused_at_once(here, change):
+    sweep("clp1", out="s", learner="saga", episodes=10, repeats=1, **here)
+    design = json.dumps(design_in(Path("s")) | change)
+    with closing(sqlite3.connect("s/results.db")) as database, database:
+        database.execute("UPDATE design SET json = ?", [design])
+    with pytest.raises(FileError, match="These results cannot be read"):
+        Results("s")
+
+
+def odd_figures(run, world):
+    return {"mood": "calm", "payoffs": run.progress["payoff"] if run.setup.seed == 2 else None}
+
+
+def test_a_measure_that_gives_an_array_fails_only_its_run_and_text_is_no_number(here):
+    own = {"measures": [odd_figures], "compare": ["mood"], "episodes": 10, "repeats": 2}
+    (cell,) = sweep("clp1", out="s", learner="saga", **own, **here).cells
+    first, second = cell.rows()
+    assert (first.figures["mood"], len(cell.values("mood"))) == ("calm", 0)
+    assert second.error.startswith('The figure "payoffs" must be a number')

@@ -223,3 +223,19 @@ def test_a_knapsack_file_is_checked_again_once_mended_and_stopped_trials_resume(
     user.wait_until_idle()
     assert results.state.text() == "20 runs, on seeds 1 to 20."
     assert (results.resume.isVisible(), cells.packed.toPlainText()[-3:]) == (False, "2 3")
+
+
+def test_stop_ends_a_world_that_hangs_and_keeps_the_other_runs(user):
+    faults = {"vary": {"fault": ["none", "lock"]}, "watcher": Counter(stop_at=0)}
+    stored = swept_here(write_coin(user.folder), user.folder / "coins", episodes=20, **faults)
+    _, results, cells = on_the_page(user)
+    open_folder(user, results, stored.folder)
+    user.click(results.resume)
+    user.decide("consent", "Trust it")
+    user.click(results.resume)
+    user.wait(lambda: sum(results.found.succeeded))
+    user.click(results.stop)
+    user.wait_until_idle()
+    assert results.state.text().startswith("Stopped after")
+    assert (user.cells(cells.table, "Runs")[1], results.report.isVisible()) == ("0", True)
+    assert "Stopped after 0" not in (stored.folder / "report.html").read_text("utf-8")

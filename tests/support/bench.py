@@ -15,9 +15,9 @@ from saga.engine.rules.arrays import READING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import pattern_words
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
-from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.log import drain
 from saga.engine.settings import settle
+from support.runs import events_in
 from support.worlds import TANKS, WEATHER, Scripted
 
 # The identifiers of the thesis's examples. The first two groups are its Table 5.2.
@@ -116,9 +116,7 @@ class Bench:
         return self.heads["strength"][self.slots(plan)].tolist()
 
     def events(self):
-        """How often each operator has acted, if at all."""
-        counts = zip(OPERATORS, self.nursery.log.book.counts.tolist(), strict=True)
-        return {each.name: count for each, count in counts if count and each.effect != "start"}
+        return events_in(self.nursery)
 
     def run(self, episodes):
         """Learn up to a total, and give all that was logged, as bytes."""

@@ -9,8 +9,8 @@ from saga.engine.learners.classifier.state import new_classifier
 from saga.engine.learners.learner import Learning
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.schema import Pattern, Schema
-from saga.engine.runs.events import OPERATORS
 from saga.engine.settings import settle
+from support.runs import events_in
 from support.worlds import Scripted
 
 LEGAL = ("000", "001", "010", "011", "101", "110")
@@ -64,8 +64,7 @@ class Open:
         return self.heads["strength"][: self.game.plans[0].count].tolist()
 
     def events(self):
-        counts = zip(OPERATORS, self.system.nursery.log.book.counts.tolist(), strict=True)
-        return {each.name: count for each, count in counts if count and each.effect != "start"}
+        return events_in(self.system.nursery)
 
     def outcomes(self, operate, count=60):
         """Yield the rules gained and lost by `operate(system)`, with other dice each time."""

@@ -1,4 +1,4 @@
-"""Checks on finished runs."""
+"""Checks on runs."""
 
 import sqlite3
 from contextlib import closing
@@ -11,7 +11,14 @@ from saga.engine.jit import interpreted
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.frozen import set_up_game
 from saga.engine.rules.measures import measure_plan
+from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.file import _insert
+
+
+def events_in(nursery):
+    """Say how often each operator has acted, if at all."""
+    counts = zip(OPERATORS, nursery.log.book.counts.tolist(), strict=True)
+    return {each.name: count for each, count in counts if count and each.effect != "start"}
 
 
 def trial_score(plan, world, cases, seed):
