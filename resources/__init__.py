@@ -1,5 +1,6 @@
 """Files that ship with the program."""
 
+import re
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -17,6 +18,12 @@ def examples() -> dict[str, str]:
     """Give the text of each example rule file."""
     shipped = example_files().items()
     return {name: path.read_text("utf-8") for name, path in shipped if path.name.endswith(".rules")}
+
+
+def first_sentence(plan: str) -> str:
+    """Give the sentence with which an example's comments introduce it."""
+    comment = " ".join(re.findall(r"^# (.*)", plan, re.MULTILINE))
+    return re.split(r"(?<=\.) ", comment)[0]
 
 
 def example_world(name: str) -> tuple[str, str]:

@@ -1,18 +1,12 @@
 """Opening the window."""
 
-import gc
 import signal
 from contextlib import ExitStack
 from pathlib import Path
 
 from saga_gui.models.library import default_folder
 from saga_gui.models.workbench import Workbench
-
-
-def calm_collector() -> None:
-    """A search for cycles stalls the window, so spare it what is imported, and make it rarer."""
-    gc.freeze()
-    gc.set_threshold(10_000, 10, 1000)
+from saga_gui.models.worker import calm_collector
 
 
 def open_window(path: Path | None = None) -> int:

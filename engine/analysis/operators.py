@@ -20,7 +20,7 @@ class OperatorRecord:
 
     An event *helped* if the rule that it made, or a descendant, was in a plan when that became
     the run's best. That shows what survived, not what caused a gain. It is None for an operator
-    that makes no rule.
+    that makes no rule, and in a run that has played no trial, so has no best plan.
     """
 
     operator: Operator
@@ -60,12 +60,13 @@ def operator_records(run: Run) -> list[OperatorRecord]:
     operators = run.events["operator"]
     on_file = np.bincount(operators, minlength=len(OPERATORS))
     helped = np.bincount(operators[_led_to_a_best_plan(run)], minlength=len(OPERATORS))
+    can_help = ("birth", "change", "repair") if len(run.champions) else ()
     return [
         OperatorRecord(
             operator,
             ran,
             int(on_file[operator]),
-            int(helped[operator]) if operator.effect in ("birth", "change", "repair") else None,
+            int(helped[operator]) if operator.effect in can_help else None,
         )
         for operator in OPERATORS
         if (ran := run.status.events.get(operator.name, 0)) or operator is Operator.REPAIR

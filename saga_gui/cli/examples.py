@@ -1,13 +1,12 @@
 """`saga examples`."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import UsageError
 from saga.engine.files import write_bytes
 from saga.engine.names import spellings, suggestion
-from saga.resources import example_files, examples
+from saga.resources import example_files, examples, first_sentence
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import print_columns
 
@@ -16,15 +15,10 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME", help="the example to copy here")
 
 
-def _first_sentence(plan: str) -> str:
-    comment = " ".join(re.findall(r"^# (.*)", plan, re.MULTILINE))
-    return re.split(r"(?<=\.) ", comment)[0]
-
-
 def _examples(given: Namespace) -> int:
     shipped = example_files()
     if given.name is None:
-        plans = {name: _first_sentence(text) for name, text in examples().items()}
+        plans = {name: first_sentence(text) for name, text in examples().items()}
         print_columns([(name, plans.get(name, "A table to learn from.")) for name in shipped])
         return 0
     found = spellings(Path(given.name).stem, shipped)

@@ -1,7 +1,7 @@
 """The open run, and the one selection in it that every panel follows."""
 
 from collections.abc import Hashable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
@@ -13,9 +13,9 @@ from saga.engine.records import Record
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
+from saga_gui.models.aside import has_long_plans, read_aside, refresh_aside, take_over
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
-from saga_gui.models.library import stamp
-from saga_gui.models.long_plans import has_long_plans, read_aside
+from saga_gui.models.library import Stamp, stamp
 from saga_gui.models.subject import named
 
 # What is examined: the editor's plan, the run's shown plan, the run's own episode, or its traces.
@@ -48,27 +48,49 @@ class Browser:
         self._changed = changed
         self.run: Run | None = None
         self.selection = Selection()
-        self._stamp = (0, 0)
+        self._stamp = Stamp()  # of the run's file, when it was last read
+        self._refreshing: Future[list[Run]] | None = None
         self._shown: PlanState | None = None
         self._must_read = False
         self._reading: Future[PlanState | None] | None = None
 
     @property
-    def busy(self) -> bool:
-        """Whether a long plan is being read."""
+    def is_reading_plan(self) -> bool:
         return self._reading is not None
 
+    @property
+    def busy(self) -> bool:
+        return self.is_reading_plan or self._refreshing is not None
+
     def poll(self) -> None:
+        """Take in what has been read aside, and start to read what any process has added since."""
         if (reading := self._reading) and reading.done():
             self._reading = None
             self._show(reading.result())
+        if self.run and (refreshing := self._refreshing) and refreshing.done():
+            self._refreshing, status = None, self.run.status
+            take_over(self.run, refreshing.result())
+            self._announce(Change.HISTORY if self.run.status != status else NOTHING)
+        if self.run and not self._refreshing and (now := stamp(self.run.path)) != self._stamp:
+            self._stamp = now
+            if self.run.file.is_replaced:
+                self.open(self.run.path)
+            elif any(now):
+                self._refreshing = refresh_aside(self.run)
+
+    def catch_up(self, patience: float | None = None) -> None:
+        """Read the run whatever its stamp says, which two quick saves may share, and wait."""
+        if self.run and self.run.path.exists():
+            self._refreshing = refresh_aside(self.run)
+            wait([self._refreshing], patience)
+            self.poll()
 
     def open(self, path: Path | None) -> None:
         self.take(Run(path.absolute()) if path else None)
 
     def take(self, run: Run | None) -> None:
-        self.run = run
-        self.selection, self._stamp = Selection(source="plan" if run else "editor"), (0, 0)
+        self.run, self.selection = run, Selection(source="plan" if run else "editor")
+        self._stamp, self._refreshing = Stamp(), None
         picked = Change.RULES | Change.EVENT | Change.LINE | Change.SOURCE | Change.CASE
         self._announce(Change.RUN | SHOWN_PLAN | picked)
 
@@ -77,7 +99,6 @@ class Browser:
         if self.run is None or side == self.run.side or side not in self.run.sides:
             return
         self.run, now = self.run.of_side(side), self.selection
-        self.run.refresh()
         plan = now.plan if now.plan < self.run.plans else CHAMPION_PLAN
         self.selection = replace(now, plan=plan, rules=(), event=None, line=None)
         if now.against is not None:
@@ -86,18 +107,6 @@ class Browser:
 
     def is_open(self, path: Path) -> bool:
         return self.run is not None and self.run.path == path.absolute()
-
-    def refresh(self, force: bool = False) -> None:
-        """Take in what any process has added to the run."""
-        if self.run is None:
-            return
-        earlier, self._stamp = self._stamp, stamp(self.run.path)
-        if self.run.file.is_replaced:
-            self.open(self.run.path)
-        elif any(self._stamp) and (force or self._stamp != earlier):
-            status = self.run.status
-            if self.run.refresh() or self.run.status != status:
-                self._announce(Change.HISTORY)
 
     def select(self, **wanted: Any) -> None:
         """Move the selection. Picking rules lets go of the event and line that led to the last."""
@@ -177,7 +186,7 @@ class Browser:
 
         A long one comes later, with Change.EPISODE. As its run grows, the last one stands in.
         """
-        if self._must_read and self.run and not self.busy:
+        if self._must_read and self.run and not self.is_reading_plan:
             self._must_read, plan = False, self.selection.plan
             is_best = plan == CHAMPION_PLAN and self.selection.episode is None
             read = Run.best if is_best else partial(Run.plan_at, plan=plan, episode=self.episode)

@@ -8,7 +8,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.file import is_run_file
 from saga.engine.worlds.world import World
-from saga_gui.models.library import stamp, stored_runs
+from saga_gui.models.library import Stamp, stamp, stored_runs
 from saga_gui.models.wording import plan_name
 from saga_gui.models.workbench import Workbench
 
@@ -30,11 +30,11 @@ class Shelf:
 
     def usual_pair(self) -> tuple[str, str]:
         names = self.names()
-        return SEED if SEED in names else EDITOR, SHOWN if SHOWN in names else names[-1]
+        return SEED if SEED in names else EDITOR, SHOWN if SHOWN in names else names[:2][-1]
 
     def add_file(self, path: Path) -> str:
         self._chosen_files.append(path)
-        return _title(path)
+        return next(title for title, each in self._files().items() if each == path)
 
     def keep_shown(self) -> str:
         browser = self._bench.browser
@@ -50,8 +50,12 @@ class Shelf:
         return before, after, schema
 
     def _files(self) -> dict[str, Path]:
-        paths = [*stored_runs(self._bench.runs_folder)[:MOST_RUNS], *self._chosen_files]
-        return {_title(path): path for path in paths}
+        """A file goes by its whole path if an earlier one has its name."""
+        files: dict[str, Path] = {}
+        for path in (*self._chosen_files, *stored_runs(self._bench.runs_folder)[:MOST_RUNS]):
+            if files.setdefault(_title(path), path) != path:
+                files[str(path)] = path
+        return files
 
     def _held(self, name: str) -> Held:
         run, shown = self._bench.browser.run, self._bench.browser.shown
@@ -59,9 +63,8 @@ class Shelf:
             written = self._bench.examiner.written()
             return written.plan, written.schema
         if name == SEED and run:
-            return run.as_plan(
-                run.seed_rules, run.seeds[0].select == "first", run.seeds[0].messages
-            ), run.schema
+            first = run.seeds[0]
+            return run.as_plan(run.seed_rules, first.select == "first", first.messages), run.schema
         if name == SHOWN:
             if not (run and shown):
                 raise UsageError("There is no plan at this episode.")
@@ -86,6 +89,6 @@ def _names(schema: Schema) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=2)
-def _best_of(path: Path, stamp: tuple[int, int]) -> Held:
+def _best_of(path: Path, stamp: Stamp) -> Held:
     run = Run(path)
     return run.best_plan(), run.schema

@@ -17,7 +17,7 @@ from saga.grammar.edits import apply_edits
 from saga.grammar.problems import Fix
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.desk import Desk
-from saga_gui.models.library import stamp
+from saga_gui.models.library import Stamp, stamp
 from saga_gui.models.proofreading import Proof, proofread
 from saga_gui.models.worker import Line
 from saga_gui.models.world_line import stated, with_world
@@ -33,7 +33,7 @@ class Document:
         self.checked = Proof()  # of an earlier text, until `is_checked`
         self.style = TextStyle()
         self.saved: str | None = ""  # the text in its file, as far as we know
-        self.stamp = self.world_stamp = (0, 0)  # of its file, and of its world's
+        self.stamp = self.world_stamp = Stamp()  # of its file, and of its world's
         self._asked_text: str | None = None
         self._waiting: Callable[[], object] | None = None
 
@@ -164,10 +164,10 @@ class Document:
         self.edit(with_world(self.text, name, options))
         self._check_soon()
 
-    def _world_file_stamp(self) -> tuple[int, int]:
+    def _world_file_stamp(self) -> Stamp:
         named = self.checked.world.name if self.checked.world else stated(self.text[:SHORT]).name
         path = parts(named or "").path
-        return stamp(self.folder / path) if path else (0, 0)
+        return stamp(self.folder / path) if path else Stamp()
 
     def _check_soon(self) -> None:
         """Find the errors of a short text at once, unless its world could keep us waiting."""

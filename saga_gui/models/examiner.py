@@ -58,7 +58,7 @@ class Examiner:
     def learned(self) -> Subject:
         """Give the run's shown plan, or raise the reason that it cannot be played."""
         run, state = self._browser.run, self._browser.shown
-        if state is None and self._browser.busy:
+        if state is None and self._browser.is_reading_plan:
             raise UsageError("Reading the plan…")
         if run is None or state is None:
             raise UsageError("There is no plan at this episode. Move the slider to a later one.")

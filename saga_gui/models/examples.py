@@ -26,6 +26,13 @@ NEEDS = {
 }
 
 
+def needs_of(text: str) -> Needs | None:
+    """Know an example, or a copy that has been edited, by its first line."""
+    first = text.partition("\n")[0]
+    shipped = examples()
+    return next((NEEDS[name] for name in NEEDS if shipped[name].startswith(f"{first}\n")), None)
+
+
 def example_for(world: str) -> str | None:
     """Name a world's example, if possible one that any learner can start from."""
     suited = [name for name, text in examples().items() if stated(text).name == world]

@@ -89,17 +89,16 @@ def confusion_table(confusion: Confusion) -> Table:
 
 def operators_table(records: Sequence[OperatorRecord]) -> Table:
     helped = np.array([-1 if each.helped is None else each.helped for each in records])
+
+    def help_text(key: int) -> str:
+        return f"{helped[key]:,}" if helped[key] >= 0 else ""
+
     columns = [
         Column("Operator", lambda key: records[key].operator.name, 28),
         Column("Effect", lambda key: records[key].operator.effect, 9),
         numbers("Ran", np.array([each.ran for each in records]), 12),
         numbers("On file", np.array([each.on_file for each in records]), 12),
-        Column(
-            "Helped",
-            lambda key: f"{helped[key]:,}" if helped[key] >= 0 else "",
-            12,
-            helped.__getitem__,
-            numeric=True,
-        ),
     ]
+    if (helped >= 0).any():
+        columns.append(Column("Helped", help_text, 12, helped.__getitem__, numeric=True))
     return Table(columns, np.arange(len(records)))

@@ -9,7 +9,7 @@ from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.reader import Run
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
-from saga_gui.models.tables import Column, Table, numbers, said
+from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, numbers, said
 
 MEASURES = "Rules in the group", "Mean strength", "Total strength"
 
@@ -79,7 +79,7 @@ def groups_table(grouped: Grouped, listed: list[Group], drawn: list[int]) -> Tab
         Column("Group", title, 14, colour=colours.get, grows=True),
         numbers("Rules", sizes, 5, ",.0f"),
         *[figures("Holds", held, 5, ",.0f")] * (grouped.by == "tag"),
-        figures("Strength", means, 8, ".4g"),
+        figures("Strength", means, FIGURE_WIDTH, ".4g"),
     ]
     return Table(columns, np.arange(len(listed)))
 

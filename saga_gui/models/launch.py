@@ -61,10 +61,8 @@ class Launch:
         if self._set_aside:
             lent, own, parameters = self._set_aside
             if lent == self.choices.learner:  # or else the user has chosen since
-                self.choices, self._parameters[lent] = (
-                    replace(own, seed=self.choices.seed),
-                    parameters,
-                )
+                self.choices = replace(own, seed=self.choices.seed)
+                self._parameters[lent] = parameters
         self._set_aside = needs and (needs.learner, self.choices, self._parameters[needs.learner])
         if needs:
             self._parameters[needs.learner] = dict(needs.parameters)

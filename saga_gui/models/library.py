@@ -3,6 +3,7 @@
 import itertools
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
@@ -15,13 +16,19 @@ def default_folder() -> Path:
     return platformdirs.user_data_path("saga-workbench", appauthor=False) / "runs"
 
 
-def stamp(path: Path) -> tuple[int, int]:
-    """Give what changes whenever a file does, its time first. A lost file has zeros."""
+class Stamp(NamedTuple):
+    """What changes whenever a file does. A lost file has zeros."""
+
+    time: int = 0
+    size: int = 0
+
+
+def stamp(path: Path) -> Stamp:
     try:
         facts = path.stat()
     except (OSError, ValueError):
-        return 0, 0
-    return facts.st_mtime_ns, facts.st_size
+        return Stamp()
+    return Stamp(facts.st_mtime_ns, facts.st_size)
 
 
 def stored_runs(folder: Path) -> list[Path]:

@@ -14,7 +14,7 @@ from saga.engine.rules.schema import Identifier, List, Pattern, Schema, Tree
 from saga.engine.sides import SIDES, other_side
 from saga_gui.models.charts import Chart, Curve
 from saga_gui.models.questions import Film
-from saga_gui.models.tables import Column, Table, numbers
+from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, numbers
 
 MOST_NAMED = 5
 
@@ -69,11 +69,12 @@ def moves_table(film: Film, listed: Sequence[int]) -> Table:
 def sensors_table(move: Move, supposed: Sequence[str], edit: Callable[[str, str], object]) -> Table:
     names = list(move.sensors)
     columns = [
-        Column("Sensor", names.__getitem__, 10, grows=True),
+        Column("Sensor", names.__getitem__, min(max(map(len, ["Sensor", *names])), 15)),
         Column(
             "Value",
             lambda key: value_text(move.sensors[names[key]]),
             8,
+            grows=True,
             edit=lambda key, typed: edit(names[key], typed),
         ),
     ]
@@ -97,7 +98,7 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
         Column("Rule", lambda place: rule_name(plan, place), 11),
         numbers("No.", np.arange(len(plan.rules)), 4, base=1)
         if by_order
-        else Column("Bid", bid, 9, numeric=True),
+        else Column("Bid", bid, FIGURE_WIDTH, numeric=True),
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]
     places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]

@@ -90,10 +90,9 @@ def _survey(subject: Subject, line: Line) -> Survey:
 def trial(subject: Subject, text: str, line: Line) -> Trial:
     with _compiling(line):
         found = _survey(subject, line)
-    warnings, gaps = trial_warnings(text, found), found.gaps[:MOST_GAPS]
-    last = len(warnings) - (len(found.gaps) > MOST_GAPS)  # the gaps come last, before their count
-    named_gaps = zip(warnings[last - len(gaps) : last], gaps, strict=True)
-    return Trial(found.score, warnings, dict(named_gaps))
+    # The gaps come last. The warning that counts the rarer ones stands for the first of those.
+    warnings, gaps = trial_warnings(text, found), found.gaps[: MOST_GAPS + 1]
+    return Trial(found.score, warnings, dict(zip(warnings[::-1], gaps[::-1], strict=False)))
 
 
 def mapped(

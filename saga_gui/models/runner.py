@@ -6,6 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from saga.engine.errors import UsageError
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.description import Status
 from saga_gui.models.changes import Change, Signal
@@ -56,6 +57,8 @@ class Runner:
 
     def submit(self, job: Job, on_done: Callable[[Any], object] | None = None) -> None:
         """Start a job. `on_done` gets its result, unless it fails or is stopped."""
+        if self.busy:
+            raise UsageError("A run is under way. Stop it first (F8).")
         self._on_done, self.status, self.share = on_done, None, 0.0
         self.halted_by = None
         self.warm_up().send(job)

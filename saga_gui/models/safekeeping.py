@@ -26,7 +26,7 @@ class Drafts:
         self._own = folder / f"{secrets.token_hex(8)}.draft"
         self._lock = _lock_of(self._own)
         self._kept: str | None = None
-        self._due = 0.0
+        self._due, self._has_failed = 0.0, False
 
     def keep(self) -> None:
         """Write down unsaved text, or drop the draft of text that has since been saved."""
@@ -39,11 +39,21 @@ class Drafts:
             self.close()
             return
         try:
+            self._write()
+        except FileError as error:
+            if not self._has_failed:  # or a full disk would be announced as often as one types
+                self._has_failed = True
+                raise FileError(f"{error}\nUntil you save, a crash would lose your text.") from None
+
+    def _write(self) -> None:
+        document = self._document
+        try:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
         except OSError as error:
             raise FileError(f"{self._folder}: cannot keep drafts: {error.strerror}.") from None
-        write_text(self._own, f"{document.path or document.name}\n{wanted}")
+        write_text(self._own, f"{document.path or document.name}\n{document.text}")
+        self._has_failed = False
 
     def close(self) -> None:
         if self._lock.is_locked:
@@ -75,8 +85,8 @@ class Drafts:
             document.edit(text)
         else:
             document.start(path.name, text, unsaved=True)
-        self._due = 0.0
-        self.keep()
+        self._write()
+        self._kept = text
         self._discard(draft)
 
     def _discard(self, draft: Path) -> None:

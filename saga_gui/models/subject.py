@@ -10,6 +10,7 @@ from saga.engine.settings import Value
 from saga.engine.sources import facing
 from saga.engine.worlds import make_world
 from saga.engine.worlds.world import World
+from saga_gui.models.library import Stamp
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Subject:
     world_name: str
     options: Mapping[str, Value]
     identities: tuple[int, ...] = ()  # of its rules, if it is a run's
-    world_stamp: tuple[int, int] = (0, 0)  # so that an edit to the world asks questions anew
+    world_stamp: Stamp | None = None  # so that an edit to the world asks questions anew
     opponent: Plan | None = None
 
     def world(self) -> World:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,9 @@ from saga.engine.runs.file import RunFile
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import strength_curve
+from saga_gui.models.library import Stamp, stamp
 
+FIGURE_WIDTH = len("1.234e-05")  # cut short, it would read as quite another number
 _OPERATOR_NAMES = np.array([operator.name for operator in OPERATORS])
 
 
@@ -76,8 +78,7 @@ def origin(run: Run, state: RuleState) -> str:
     row = run.events[state.version]
     if row.identity != state.identity:
         return "(thinned)"
-    birth = OPERATORS[int(row.birth)]
-    return birth.name
+    return OPERATORS[int(row.birth)].name
 
 
 def plan_table(run: Run, state: PlanState, followed: int) -> Table:
@@ -97,7 +98,7 @@ def plan_table(run: Run, state: PlanState, followed: int) -> Table:
         numbers("No.", places, 3, base=1),
         Column("Rule", name, 11),
         Column("Says", lambda place: rule_body(run, rules[place].rule), 20, grows=True),
-        numbers("Strength", strengths, 7, ".4g"),
+        numbers("Strength", strengths, FIGURE_WIDTH, ".4g"),
         Column("History", lambda _: "", 6, strengths.__getitem__, sparkline=history),
         numbers("Fires", np.array([each.fires for each in rules]), 7),
         Column("Origin", lambda place: origin(run, rules[place]), 10),
@@ -146,13 +147,19 @@ def matching_events(
     return np.flatnonzero(passes)
 
 
-def runs_table(paths: Sequence[Path]) -> Table:
-    @cache
+@lru_cache(maxsize=1000)
+def _episodes_in(path: Path, stamp: Stamp) -> int:
+    try:
+        return RunFile(path).read()[0].episodes
+    except FileError:
+        return -1
+
+
+def runs_table(paths: Sequence[Path], open_run: Run | None) -> Table:
     def episodes(key: int) -> int:
-        try:
-            return RunFile(paths[key]).read()[0].episodes
-        except FileError:
-            return -1
+        if open_run and open_run.path == paths[key]:  # its file may be busy with a save
+            return open_run.status.episodes
+        return _episodes_in(paths[key], stamp(paths[key]))
 
     columns = [
         Column("Run", lambda key: paths[key].stem, 10, grows=True),

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saga.engine.errors import SagaError, UsageError
+from saga.engine.errors import FileError, SagaError, UsageError
 from saga.engine.experiments.results import Cell
 from saga.engine.export import export
 from saga.engine.rules.plan import Plan
@@ -25,7 +25,7 @@ from saga_gui.models.consent import Consent
 from saga_gui.models.desk import Desk
 from saga_gui.models.document import SHORT, Document
 from saga_gui.models.examiner import Examiner
-from saga_gui.models.examples import FIRST_EXAMPLE, NEEDS, example_for
+from saga_gui.models.examples import FIRST_EXAMPLE, example_for, needs_of
 from saga_gui.models.grouping import Grouping
 from saga_gui.models.lab import Lab
 from saga_gui.models.launch import Goal, Launch
@@ -40,6 +40,7 @@ from saga_gui.models.study import Kind, Request
 from saga_gui.models.world_line import blank_text, stated
 
 UNTITLED = "untitled.rules"
+CATCH_UP_SECONDS = 0.02  # spent waiting for a run's last save, so that its end shows at once
 
 
 class Workbench:
@@ -86,20 +87,18 @@ class Workbench:
 
     def poll(self) -> None:
         """Catch up with the workers and the files. Call it several times a second."""
-        with self.reporting():
-            was_busy, saved = self.runner.busy, self.runner.status
-            self.runner.poll()
-            ended = was_busy and not self.runner.busy
-            # Our own run is read just after each save. During one, we would wait for the disk.
-            ours = self.runner.path is not None and self.browser.is_open(self.runner.path)
-            if not ours or self.runner.status is not saved:
-                self.browser.refresh(force=ended or ours)
-            if ended:
-                self.changed.emit(Change.LIBRARY)
-        chores = self.checker.poll, self.analyst.poll, self.drafts.keep, self.file_watch.look
-        for chore in (*chores, self.browser.poll, self.document.watch_world, self.lab.poll):
+        workers = self._poll_runner, self.checker.poll, self.analyst.poll, self.lab.poll
+        files = self.drafts.keep, self.file_watch.look, self.document.watch_world
+        for chore in (*workers, self.browser.poll, *files):
             with self.reporting():
                 chore()
+
+    def _poll_runner(self) -> None:
+        earlier = self.runner.activity
+        self.runner.poll()
+        if self.runner.activity in {Activity.IDLE, Activity.PAUSED} - {earlier}:
+            self.browser.catch_up(CATCH_UP_SECONDS)
+            self.changed.emit(Change.LIBRARY)
 
     def stop(self) -> None:
         """Stop learning, or else an experiment, or else whatever is taking long."""
@@ -110,6 +109,10 @@ class Workbench:
         elif desk := self.slow_desk:
             desk.stop()
 
+    def try_again(self) -> None:
+        self.document.check(again=not self.document.is_checked)
+        self.analyst.retry()
+
     def close(self) -> None:
         for part in (self.checker, self.analyst, self.runner, self.lab, self.drafts):
             part.close()
@@ -117,17 +120,29 @@ class Workbench:
     def open(self, path: Path) -> None:
         """Open a rule file or a run. A run brings its seed, if that costs the user no text."""
         if not is_run_file(path):
-            self.document.open(path)
-            self.launch.suit(None)
+            self._open_plan(path)
             return
         self.browser.open(path)
         if self.document.disposable:
             self.adopt_setup()
             self.changed.emit(Change.RUN)  # it is the run that should be in front, not its seed
 
+    def _open_plan(self, path: Path) -> None:
+        try:
+            self.document.open(path)
+        except FileError as error:
+            if path.suffix.lower() != ".csv":
+                raise
+            advice = "To learn from a table of data, choose “A table…” in the World list."
+            raise FileError(f"{error}\n{advice}") from None
+        self._suit_document()
+
     def open_example(self, name: str) -> None:
         self.document.start(f"{name}.rules", examples()[name])
-        self.launch.suit(needs := NEEDS.get(name))
+        self._suit_document()
+
+    def _suit_document(self) -> None:
+        self.launch.suit(needs := needs_of(self.document.text))
         if needs:
             self.players.choose(None)
             self.said.emit(f"This example is for the learner {needs.learner}. Press Run (F5).")
@@ -320,6 +335,8 @@ class Workbench:
 
     def _hear(self, change: Change) -> None:
         run = self.browser.run
+        if change & Change.DOCUMENT:
+            self.browser.select(rules=())
         if change & Change.RUN and run:
             self.analyst.forget(run.path)
         if change & Change.BREAKS and run and run.path == self.runner.path:
@@ -327,7 +344,7 @@ class Workbench:
 
     def _show_halt(self, breakpoint: Breakpoint) -> None:
         if self.runner.path and self.browser.is_open(self.runner.path):
-            self.browser.refresh(force=True)
+            self.browser.catch_up()
             self.browser.show_side(breakpoint.side)
             self.replayer.show_break(self._run().status.episodes, [breakpoint])
 

@@ -4,6 +4,7 @@ The window sends a job, then perhaps orders and lists of breakpoints. The worker
 last DONE or FAILED.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -110,6 +111,12 @@ class Line(Watcher):
 Job = Callable[[Line], object]  # it is pickled: a module's function, or a partial of one
 
 
+def calm_collector() -> None:
+    """A search for cycles is slow among many rules, so spare it the imports, and make it rare."""
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 1000)
+
+
 def _die_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
@@ -123,6 +130,7 @@ def _serve(pipe: Connection, learns: bool) -> None:
     if learns:
         import numba  # noqa: F401  (now, while the user is still reading)
 
+    calm_collector()
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()

@@ -7,13 +7,14 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QPushButton
 
 from saga_gui.models.workbench import Workbench
+from saga_gui.views.dialogs import Dialogs
 
 MENUS = ("&File", "&Edit", "&Run", "E&xamine", "&Group", "&View", "&Help")
 
 
 class Commands:
-    def __init__(self, window: QMainWindow, bench: Workbench) -> None:
-        self._window, self._bench = window, bench
+    def __init__(self, window: QMainWindow, bench: Workbench, dialogs: Dialogs) -> None:
+        self._window, self._bench, self.dialogs = window, bench, dialogs
         self.menus = {name.replace("&", ""): window.menuBar().addMenu(name) for name in MENUS}
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}

@@ -28,10 +28,8 @@ class DecisionView:
         self._bench, self._commands, replayer = bench, commands, bench.replayer
         self._film: Film | None = None
         self._move: Move | None = None
-        self.sensors, self.rules = (
-            TableView("Sensors", several=True, editable=True),
-            TableView("Rules on this move"),
-        )
+        self.sensors = TableView("Sensors", several=True, editable=True)
+        self.rules = TableView("Rules on this move")
         self.sensors.setStatusTip("Double-click a value and change it, to see what would fire.")
         self.rules.picked.connect(self._pick_rules)
         self.messages = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)

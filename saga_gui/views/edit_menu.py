@@ -37,6 +37,8 @@ class EditMenu:
             ("&Paste", editor.paste, _Keys.Paste),
             ("Select &all", editor.selectAll, _Keys.SelectAll),
         )
+        for name in "Cut", "Copy", "Paste", "Select all":  # their keys act where the focus is
+            commands.actions[name].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self._add(
             ("F&ind…", partial(finder.begin, False), _Keys.Find),
             ("Find &next", finder.find_next, "F3"),

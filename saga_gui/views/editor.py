@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from heapq import nsmallest
 from os.path import commonprefix
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QMimeData, QRectF, Qt
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
+    QKeySequence,
     QPainter,
     QPaintEvent,
     QPalette,
@@ -25,7 +26,7 @@ from saga.grammar.problems import TextEdit
 from saga_gui.views import theme
 from saga_gui.views.completer import KEYS, Completer
 from saga_gui.views.highlighter import Highlighter, qt_length
-from saga_gui.views.widgets import tooltip
+from saga_gui.views.widgets import carried_file, tooltip
 
 MOST_UNDERLINED = 100  # the nearest, since each slows every repaint. The Problems panel has all
 
@@ -90,7 +91,10 @@ class Editor(QPlainTextEdit):
         if listing and event.key() in KEYS:
             event.ignore()
             return
-        super().keyPressEvent(event)
+        if event.matches(QKeySequence.StandardKey.InsertLineSeparator):
+            self.insertPlainText("\n")  # Qt's own looks like a new line, but would not end one
+        else:
+            super().keyPressEvent(event)
         # Unasked, the list opens only in a tuple, where Enter does not yet mean a new line.
         before = self.textCursor().block().text()[: self.place()[1] - 1]
         in_tuple, typed = before.rfind("(") > before.rfind(")"), event.text()
@@ -99,6 +103,10 @@ class Editor(QPlainTextEdit):
             self.complete()
         elif event.key() != Qt.Key.Key_Shift:
             self.completer.offer([])
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A file that is dropped here is the window's to open."""
+        return carried_file(source) is None and super().canInsertFromMimeData(source)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.highlighter.colour([block for block, _ in self._in_sight()])

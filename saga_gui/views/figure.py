@@ -4,16 +4,17 @@ import io
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPoint, Qt
-from PySide6.QtGui import QPainter, QPalette, QPixmap
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from saga.engine.errors import UsageError
 from saga.engine.files import write_bytes
 from saga.engine.runs.tables import Row
 from saga.engine.spreadsheets import write_csv
 from saga_gui.views import theme
+from saga_gui.views.widgets import tooltip
 
 KINDS = ["Picture (*.png)", "Drawing (*.svg)", "Table (*.csv)"]
 SHARPNESS = 2  # pixels of a saved picture to each of the screen's
@@ -29,6 +30,17 @@ class Figure(QWidget):
     def rows(self) -> Iterable[Row]:
         """Give what is drawn as a table, its heading first."""
         raise NotImplementedError
+
+    def describe(self, at: QPointF) -> list[str]:
+        """Give the lines of the tooltip for a point."""
+        return []
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        lines = self.describe(QPointF(event.pos()))
+        QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
+        return True
 
     def save(self, path: Path) -> None:
         makers = {".png": self._png, ".svg": self._svg, ".csv": self._csv}

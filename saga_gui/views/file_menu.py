@@ -5,25 +5,25 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from saga.engine.export import FORMATS
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.worlds import parts
-from saga.resources import examples
+from saga.resources import examples, first_sentence
 from saga_gui.models.wording import plan_name
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
+from saga_gui.views.dialogs import ANY_FILE, PLANS_AND_RUNS, Button
 from saga_gui.views.figure import KINDS, Figure
 
 MOST_RECENT = 10
-_Button = QMessageBox.StandardButton
 _Keys = QKeySequence.StandardKey
 _RULES, _RUNS = "Rule files (*.rules)", "Runs (*.saga)"
-_SETTINGS, _TABLES, _ANY = "Settings (*.toml)", "Tables (*.csv)", "All files (*)"
+_SETTINGS, _TABLES = "Settings (*.toml)", "Tables (*.csv)"
 _FORMATS = {each.suffix: name for name, each in FORMATS.items()}
 
 
@@ -32,17 +32,18 @@ class FileMenu:
         self, window: QWidget, bench: Workbench, commands: Commands, settings: QSettings
     ) -> None:
         self._window, self._bench, self._settings = window, bench, settings
-        self._commands, menu, browser = commands, commands.menus["File"], bench.browser
-        add = partial(commands.add, "File")
+        self._commands, self._dialogs = commands, commands.dialogs
+        add, menu, browser = partial(commands.add, "File"), commands.menus["File"], bench.browser
 
         add("&New", self._replacing(bench.new_document), _Keys.New)
         add("&Open…", self._choose_and_open, _Keys.Open)
         self.recent_menu = menu.addMenu("Open &recent")
         self.recent_menu.aboutToShow.connect(self._list_recent)
         self.examples_menu = menu.addMenu("&Examples")
-        for name in examples():
-            show = self._replacing(partial(bench.open_example, name))
-            self.examples_menu.addAction(commands.action(name, show))
+        for name, text in examples().items():
+            entry = commands.action(name, self._replacing(partial(bench.open_example, name)))
+            entry.setStatusTip(first_sentence(text))
+            self.examples_menu.addAction(entry)
         menu.addSeparator()
         add("&Save", self.save, _Keys.Save)
         add("Save &as…", self.save_as, "Ctrl+Shift+S")
@@ -84,16 +85,18 @@ class FileMenu:
         if not document.modified:
             return True
         question = f"{document.name} has changes that are not saved. Save them?"
-        answer = self._ask(question, _Button.Save | _Button.Discard | _Button.Cancel, _Button.Save)
-        if answer == _Button.Save:
+        answer = self._dialogs.ask(
+            question, Button.Save | Button.Discard | Button.Cancel, Button.Save
+        )
+        if answer == Button.Save:
             with self._bench.reporting():
                 self.save()
-        return answer == _Button.Discard or not document.modified
+        return answer == Button.Discard or not document.modified
 
     def may_close(self) -> bool:
         """Ask before an export is dropped, and then about the text."""
         topics = self._bench.analyst.unfinished
-        if topics and not self._agrees(f"{topics[0]} has not finished. Close without it?"):
+        if topics and not self._dialogs.agrees(f"{topics[0]} has not finished. Close without it?"):
             return False
         return self.may_lose_text()
 
@@ -102,29 +105,29 @@ class FileMenu:
         question = f"Another program has changed {document.name}. Replace its text with yours?"
         if document.path is None:
             self.save_as()
-        elif not self._bench.file_watch.in_conflict or self._agrees(question):
+        elif not self._bench.file_watch.in_conflict or self._dialogs.agrees(question):
             document.save(document.path)
 
     def save_as(self) -> None:
         document = self._bench.document
-        if chosen := self._choose_new("Save the rules", document.path or document.name, [_RULES]):
-            document.save(chosen[0])
-            self.remember(chosen[0])
+        if path := self._dialogs.new_file("Save the rules", document.path or document.name, _RULES):
+            document.save(path)
+            self.remember(path)
 
     def save_figure(self, figure: Figure) -> None:
         name = re.sub(r"\W+", "-", figure.accessibleName().lower()).strip("-")
-        if chosen := self._choose_new("Save the plot", name, KINDS):
-            figure.save(chosen[0])
-            self._bench.said.emit(f"Saved the plot as {chosen[0]}.")
+        if path := self._dialogs.new_file("Save the plot", name, *KINDS):
+            figure.save(path)
+            self._bench.said.emit(f"Saved the plot as {path}.")
 
     def _load_settings(self) -> None:
-        if path := self._choose_existing("Load settings", [_SETTINGS]):
+        if path := self._dialogs.existing_file("Load settings", _SETTINGS):
             self._bench.launch.load(path)
             self._bench.said.emit(f"The next run takes the settings of {path.name}.")
 
     def _save_settings(self) -> None:
-        if chosen := self._choose_new("Save the settings", "settings", [_SETTINGS]):
-            self._bench.launch.save(chosen[0])
+        if path := self._dialogs.new_file("Save the settings", "settings", _SETTINGS):
+            self._bench.launch.save(path)
 
     def _list_plots(self) -> None:
         self.plots_menu.clear()
@@ -154,14 +157,8 @@ class FileMenu:
         return lambda: replace_text() if self.may_lose_text() else None
 
     def _choose_and_open(self) -> None:
-        kinds = ["Plans and runs (*.rules *.saga *.json *.csv)", _RULES, _RUNS, _ANY]
-        if path := self._choose_existing("Open", kinds):
+        if path := self._dialogs.existing_file("Open", PLANS_AND_RUNS, _RULES, _RUNS, ANY_FILE):
             self.open(path)
-
-    def _choose_existing(self, title: str, kinds: list[str]) -> Path | None:
-        dialog = self._dialog(title, kinds)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        return chosen[0] if (chosen := self._choice(dialog)) else None
 
     def _plan_in_front(self) -> Plan | None:
         browser = self._bench.browser
@@ -179,8 +176,8 @@ class FileMenu:
     def export_as(self, title: str, stem: str, write: Callable[[Path, str], None]) -> None:
         """Ask for a file and a format, and have `write` write it."""
         kinds = {f"{name.capitalize()} (*{suffix})": name for suffix, name in _FORMATS.items()}
-        if chosen := self._choose_new(title, stem, list(kinds)):
-            path, kind = chosen
+        path, kind = self._dialogs.new_file_and_kind(title, stem, *kinds)
+        if path:
             write(path, _FORMATS.get(path.suffix.lower(), kinds[kind]))
             if path.suffix == ".rules":
                 self.remember(path)
@@ -190,61 +187,19 @@ class FileMenu:
         return bool(plan and parts(plan.world or "").start == "table:")
 
     def _label_table(self) -> None:
-        if table := self._choose_existing("Choose the rows to label", [_TABLES, _ANY]):
+        if table := self._dialogs.existing_file("Choose the rows to label", _TABLES, ANY_FILE):
             name = f"{table.stem}-labelled.csv"
-            if chosen := self._choose_new("Save the labelled table", name, [_TABLES]):
-                self._bench.label_table(table, chosen[0])
+            if path := self._dialogs.new_file("Save the labelled table", name, _TABLES):
+                self._bench.label_table(table, path)
 
     def _save_run(self) -> None:
-        if (run := self._bench.browser.run) and (
-            chosen := self._choose_new("Save a copy of the run", run.path.name, [_RUNS])
-        ):
-            self._bench.save_run(chosen[0])
-            self._bench.said.emit(f"Saved the run as {chosen[0]}.")
-            self.remember(chosen[0])
+        run = self._bench.browser.run
+        if run and (path := self._dialogs.new_file("Save a copy of the run", run.path.name, _RUNS)):
+            self._bench.save_run(path)
+            self._bench.said.emit(f"Saved the run as {path}.")
+            self.remember(path)
 
     def _delete_run(self) -> None:
         run = self._bench.browser.run
-        if run and self._agrees(f"Delete {run.path}? This cannot be undone."):
+        if run and self._dialogs.agrees(f"Delete {run.path}? This cannot be undone."):
             self._bench.delete_run()
-
-    def _agrees(self, question: str) -> bool:
-        return self._ask(question, _Button.Yes | _Button.Cancel, _Button.Cancel) == _Button.Yes
-
-    def _ask(self, question: str, buttons: _Button, default: _Button) -> int:
-        title = "SAGA Workbench"
-        box = QMessageBox(QMessageBox.Icon.Question, title, question, buttons, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(default)
-        answer = box.exec()
-        box.deleteLater()
-        return answer
-
-    def _dialog(self, title: str, kinds: list[str]) -> QFileDialog:
-        dialog = QFileDialog(self._window, title, str(self._settings.value("folder", "")))
-        dialog.setNameFilters(kinds)
-        return dialog
-
-    def _choose_new(
-        self, title: str, name: str | Path, kinds: list[str]
-    ) -> tuple[Path, str] | None:
-        dialog = self._dialog(title, kinds)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-
-        def use_suffix(kind: str) -> None:
-            dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
-
-        use_suffix(kinds[0])
-        dialog.filterSelected.connect(use_suffix)
-        dialog.selectFile(str(name))
-        return self._choice(dialog)
-
-    def _choice(self, dialog: QFileDialog) -> tuple[Path, str] | None:
-        """Show a dialog, and give the file and the kind that were chosen."""
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        if not accepted:
-            return None
-        path = Path(dialog.selectedFiles()[0])
-        self._settings.setValue("folder", str(path.parent))
-        return path, dialog.selectedNameFilter()

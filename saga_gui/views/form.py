@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from saga.engine.settings import Setting, SettingError, Value, as_text
 from saga_gui.views.widgets import (
@@ -45,7 +45,9 @@ class Field(QWidget):
         limits = f" {setting.allowed.capitalize()}." * is_number
         self.setToolTip(tooltip(f"Default: {as_text(setting.default) or 'empty'}"))
         self.problem = label(wrap=True)
-        heading = row(self.name, self.input, grow=int(is_text))
+        heading = QFormLayout()  # so that a long name goes above its field
+        heading.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        heading.addRow(self.name, self.input if is_text else row(QWidget(), self.input, grow=0))
         self.setLayout(column(heading, self.problem, note(setting.meaning + limits)))
 
     def show_value(self, given: Value) -> None:

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -17,13 +16,11 @@ from PySide6.QtGui import (
     QPolygonF,
     QTransform,
 )
-from PySide6.QtWidgets import QToolTip
 
 from saga.engine.runs.tables import Row
 from saga_gui.models.group_graph import Arrow, Diagram
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
-from saga_gui.views.widgets import tooltip
 
 THICKEST, BEND, LOOP = 6.0, 0.14, 34  # pixels, a share of an arrow's length, and pixels
 NARROWEST = 64.0  # box, in pixels
@@ -71,13 +68,9 @@ class GraphView(Figure):
         ring = QTransform.fromScale(100, 100).map(ring)
         rects = []
         for number, width in enumerate(widths):
-            at, rect = (
-                ring.pointAtPercent(number / len(boxes)),
-                QRectF(0, 0, max(width, NARROWEST), high),
-            )
-            rect.moveCenter(
-                QRectF(self.rect()).center() + QPointF(at.x() * wide, at.y() * high) / 100
-            )
+            at = ring.pointAtPercent(number / len(boxes)) / 100
+            rect = QRectF(0, 0, max(width, NARROWEST), high)
+            rect.moveCenter(QRectF(self.rect()).center() + QPointF(at.x() * wide, at.y() * high))
             rects.append(rect)
         return rects
 
@@ -183,17 +176,13 @@ class GraphView(Figure):
         else:
             super().keyPressEvent(event)
 
-    def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent):
-            return super().event(event)
-        number, boxes = self._box_at(QPointF(event.pos())), self.diagram.boxes
-        lines = [
+    def describe(self, at: QPointF) -> list[str]:
+        number, boxes = self._box_at(at), self.diagram.boxes
+        return [
             f"{boxes[arrow.source].title} → {boxes[arrow.target].title}: {arrow.times:,}"
             for arrow in self.diagram.arrows
             if number in (arrow.source, arrow.target)
         ]
-        QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
-        return True
 
 
 def _leaving(rect: QRectF, towards: QPointF) -> QPointF:

@@ -45,6 +45,7 @@ class Panel(QStackedWidget):
     examines: ClassVar[Source | None] = None  # the plan that questions are about while it shows
 
     wanted = Signal()  # asks to be brought to the front
+    unwanted = Signal()  # asks for its tab to go, if it is on demand
 
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()

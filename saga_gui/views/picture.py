@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QByteArray, QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QHelpEvent,
     QImage,
     QMouseEvent,
     QPainter,
@@ -15,14 +14,12 @@ from PySide6.QtGui import (
     QPolygonF,
     QTransform,
 )
-from PySide6.QtWidgets import QToolTip
 
 from saga.engine.play.traces import Episode
 from saga.engine.runs.tables import Row
 from saga.engine.worlds.pictures import Picture, Shape
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
-from saga_gui.views.widgets import tooltip
 
 # Each role's place in the palette, and how strongly it is drawn.
 _ROLES = {
@@ -82,13 +79,10 @@ class PictureView(Figure):
             spot = self.to_screen().inverted()[0].map(event.position())
             self.spot_picked.emit(spot.x(), spot.y())
 
-    def event(self, event: QEvent) -> bool:
-        if not (isinstance(event, QHelpEvent) and self.picture):
-            return super().event(event)
-        here = [s.label for s in self.picture.shapes if self._box(s).contains(QPointF(event.pos()))]
-        words = "\n".join([*filter(None, here[-1:]), "Click to list the moves made here."])
-        QToolTip.showText(event.globalPos(), tooltip(words), self)
-        return True
+    def describe(self, at: QPointF) -> list[str]:
+        shapes = self.picture.shapes if self.picture else ()
+        here = [shape.label for shape in shapes if self._box(shape).contains(at)]
+        return [*filter(None, here[-1:]), "Click to list the moves made here."]
 
     def _box(self, shape: Shape) -> QRectF:
         box = QRectF(0, 0, shape.width, shape.height)

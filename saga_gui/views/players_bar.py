@@ -1,9 +1,8 @@
 """The toolbar that says who plays the other side, in a world of two."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar, QWidget
+from PySide6.QtWidgets import QComboBox, QToolBar, QWidget
 
 from saga.engine.sides import other_side
 from saga.engine.sources import BUILT_IN, LEARNER
@@ -11,6 +10,7 @@ from saga_gui.models.changes import EVERYTHING, Change
 from saga_gui.models.players import ITSELF, Chosen
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
+from saga_gui.views.dialogs import PLANS_AND_RUNS
 from saga_gui.views.widgets import label, offer, picker
 
 _FILE, _RUN, _CHOSEN, _NOTHING = "a file…", "the open run's best plan", "chosen", "nothing"
@@ -37,9 +37,8 @@ class PlayersBar(QToolBar):
     def _pick(self, combo: QComboBox, choose: Callable[[Chosen | str], None]) -> None:
         key, run, read = combo.currentData(), self._bench.browser.run, self._players.read
         if key == _FILE:
-            kinds = "Rule files and runs (*.rules *.saga)"
-            if name := QFileDialog.getOpenFileName(self, "The other side's plan", "", kinds)[0]:
-                self._commands.carry_out(lambda: choose(read(Path(name))))
+            if path := self._commands.dialogs.existing_file("Choose the opponent", PLANS_AND_RUNS):
+                self._commands.carry_out(lambda: choose(read(path)))
         elif key == _RUN and run:
             self._commands.carry_out(lambda: choose(read(run)))
         elif key != _CHOSEN:

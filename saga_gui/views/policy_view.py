@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
 
 from saga.engine.analysis.policy import Axis, PolicyMap
 from saga.engine.analysis.wording import rule_name, value_text
@@ -13,7 +12,6 @@ from saga.engine.rules.plan import Plan
 from saga.engine.runs.tables import Row
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
-from saga_gui.views.widgets import tooltip
 
 LEFT, BOTTOM, KEY = 78, 40, 230  # margins in pixels. The key stands on the right
 COLOURS = 6  # before they come round again, paler
@@ -62,15 +60,11 @@ class PolicyView(Figure):
         if self.map and at and event.button() == Qt.MouseButton.LeftButton:
             self.rule_picked.emit(int(self.map.rules[at]))
 
-    def event(self, event: QEvent) -> bool:
-        if not (isinstance(event, QHelpEvent) and self.map):
-            return super().event(event)
-        at, words = self._cell_at(QPointF(event.pos())), ""
-        if at:
-            pairs = zip(next(self.rows()), self._facts(self.map, *at), strict=True)
-            words = "\n".join(f"{name}: {value}" for name, value in pairs)
-        QToolTip.showText(event.globalPos(), tooltip(words), self)
-        return True
+    def describe(self, at: QPointF) -> list[str]:
+        if not (self.map and (cell := self._cell_at(at))):
+            return []
+        pairs = zip(next(self.rows()), self._facts(self.map, *cell), strict=True)
+        return [f"{name}: {value}" for name, value in pairs]
 
     def _facts(self, shown: PolicyMap, row: int, column: int) -> Row:
         rule = int(shown.rules[row, column])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLineEdit, QToolBar, QWidget
+from PySide6.QtWidgets import QComboBox, QInputDialog, QLineEdit, QToolBar, QWidget
 
 from saga.engine.learners import LEARNERS
 from saga.engine.worlds import WORLDS
@@ -14,10 +14,13 @@ from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.break_menu import BreakMenu
 from saga_gui.views.commands import Commands
+from saga_gui.views.dialogs import ANY_FILE
 from saga_gui.views.widgets import label, offer, picker, show_text, tooltip
-from saga_gui.views.world_choice import OTHER_WORLDS, ask_for_world
 
 _STARTS: dict[str, object] = {"the editor": True, "random rules": False}
+# The last entries of the World list, and how the name of each such world starts.
+_OTHER_WORLDS = {"A Python file…": "", "A table…": "table:", "Gymnasium…": "gym:"}
+_FILES = {"": "Python files (*.py)", "table:": "Tables (*.csv *.tsv *.txt)"}
 
 
 class RunBar(QToolBar):
@@ -48,6 +51,9 @@ class RunBar(QToolBar):
     def _add_commands(self, commands: Commands) -> None:
         bench, runner = self._bench, self._bench.runner
 
+        def can_pause() -> object:
+            return runner.activity is Activity.LEARNING
+
         def can_continue() -> object:
             run = bench.browser.run
             stopped = run and not (runner.busy or run.status.ending)
@@ -59,21 +65,9 @@ class RunBar(QToolBar):
 
         for text, do, keys, when, tip in (
             ("&Run", bench.start_run, "F5", lambda: not runner.busy, "Start a new run"),
-            (
-                "&Pause",
-                runner.pause,
-                "F6",
-                lambda: runner.activity is Activity.LEARNING,
-                "Hold the run",
-            ),
+            ("&Pause", runner.pause, "F6", can_pause, "Hold the run"),
             ("&Continue", bench.continue_run, "F7", can_continue, "Learn on in the open run"),
-            (
-                "&Stop",
-                bench.stop,
-                "F8",
-                can_stop,
-                "Save the run and stop, or stop whatever else is taking long",
-            ),
+            ("&Stop", bench.stop, "F8", can_stop, "Save and stop the run, or whatever takes long"),
         ):
             action = commands.add("Run", text, do, keys, when)
             action.setIcon(theme.icon(action.iconText().lower()))
@@ -90,15 +84,23 @@ class RunBar(QToolBar):
         self.breaks = BreakMenu(bench, commands)
         commands.menus["Run"].addSeparator()
         commands.add("Run", "&Trust world…", bench.consent.ask, when=lambda: bench.consent.wanted)
-        commands.add("Run", "Try &again", bench.analyst.retry).setStatusTip(
+        commands.add("Run", "Try &again", bench.try_again).setStatusTip(
             "Ask again the questions that failed or were stopped."
         )
 
     def _choose_world(self, text: str) -> None:
-        name = ask_for_world(self, text) if text in OTHER_WORLDS else text
-        if name:
-            self._commands.carry_out(lambda: self._bench.choose_world(self._worlds.get(name, name)))
+        if name := self._worlds.get(text) or self._ask_for_world(_OTHER_WORLDS[text]):
+            self._commands.carry_out(lambda: self._bench.choose_world(name))
         self._draw(Change.CHECK)
+
+    def _ask_for_world(self, prefix: str) -> str | None:
+        if prefix in _FILES:
+            path = self._commands.dialogs.existing_file("Choose a world", _FILES[prefix], ANY_FILE)
+            return f"{prefix}{path}" if path else None
+        question = "The environment's id, or module:id for one of your own:"
+        typed, accepted = QInputDialog.getText(self, "Gymnasium", question, text="CartPole-v1")
+        name = typed.strip().removeprefix(prefix)
+        return prefix + name if accepted and name else None
 
     def _place(self, title: str, widget: QWidget) -> None:
         self.addWidget(label(f"   {title} " if title else " "))
@@ -123,10 +125,9 @@ class RunBar(QToolBar):
             return
         world, launch = self._bench.document.checked.world, self._bench.launch
         choices, usual = launch.choices, launch.learner.default_episodes
-        self._worlds = {name: name for name in WORLDS} | (
-            {world.title: world.name} if world else {}
-        )
-        offer(self.world, {**self._worlds, **OTHER_WORLDS}, world.name if world else None)
+        self._worlds = {name: name for name in WORLDS}
+        self._worlds |= {world.title: world.name} if world else {}
+        offer(self.world, {**self._worlds, **_OTHER_WORLDS}, world.name if world else None)
         self.world.setToolTip(tooltip(world.summary if world else "Pick a world."))
         offer(self.start, _STARTS, choices.from_editor)
         offer(self.learner, {name: name for name in LEARNERS}, choices.learner)

@@ -105,6 +105,10 @@ class _EditableModel(TableModel):
         return True
 
 
+def _headings(table: Table) -> list[tuple[str, int]]:
+    return [(column.title, column.width) for column in table.columns]
+
+
 class _Sparklines(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -164,22 +168,18 @@ class TableView(QTableView):
         self.rows.modelReset.connect(lambda: self.mark(self.marked, reveal=False))
 
     def show_table(self, table: Table) -> None:
-        first, place = table.titles != self.rows.table.titles, self.verticalScrollBar().value()
+        first = _headings(table) != _headings(self.rows.table)
+        place = self.verticalScrollBar().value()
         self.rows.show_table(table)
         self.verticalScrollBar().setValue(place)
         self.viewport().update()
-        for section, column in enumerate(table.columns if first else ()):
-            if column.sparkline:
-                self.setItemDelegateForColumn(section, _Sparklines(self))
         if first:
-            self.fit_columns()
+            for section, column in enumerate(table.columns):
+                self.setColumnWidth(section, self._pixels(column))
+                if column.sparkline:
+                    self.setItemDelegateForColumn(section, _Sparklines(self))
+            self._share_room()
         self._fit_rows()
-
-    def fit_columns(self) -> None:
-        """Size the columns again, for a table whose widths follow its text."""
-        for section, column in enumerate(self.rows.table.columns):
-            self.setColumnWidth(section, self._pixels(column))
-        self._share_room()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

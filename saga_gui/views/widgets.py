@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
+from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QLineEdit,
     QPushButton,
     QScrollArea,
@@ -67,16 +69,16 @@ def tooltip(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{escape(text)}</p>" if text else ""
 
 
-def row(*parts: QWidget | QBoxLayout, grow: int | None = None) -> QHBoxLayout:
+def row(*parts: QWidget | QLayout, grow: int | None = None) -> QHBoxLayout:
     """Lay parts side by side. The part at `grow` takes the spare room."""
     return _filled(QHBoxLayout(), parts, grow)
 
 
-def column(*parts: QWidget | QBoxLayout, grow: int | None = None) -> QVBoxLayout:
+def column(*parts: QWidget | QLayout, grow: int | None = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, grow)
 
 
-def _filled(box: Box, parts: Iterable[QWidget | QBoxLayout], grow: int | None) -> Box:
+def _filled(box: Box, parts: Iterable[QWidget | QLayout], grow: int | None) -> Box:
     box.setContentsMargins(0, 0, 0, 0)
     box.setSpacing(4)
     for place, part in enumerate(parts):
@@ -142,6 +144,11 @@ def show_text(field: QLineEdit, text: str) -> None:
     if field.text() != text:
         field.setText(text)
         field.setCursorPosition(0)  # of a long number, the first digits matter
+
+
+def carried_file(data: QMimeData) -> Path | None:
+    """Give the file that is being dragged, if it is one."""
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
 
 
 def page() -> QTextBrowser:

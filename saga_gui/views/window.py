@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar, get_args
 
 from PySide6.QtCore import QByteArray, QEvent, QLocale, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabBar, QTabWidget, QToolButton
 
 from saga_gui.models.changes import EVERYTHING, Change
@@ -16,6 +16,7 @@ from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.banner import Banner
 from saga_gui.views.commands import Commands
+from saga_gui.views.dialogs import Dialogs
 from saga_gui.views.figure import Figure
 from saga_gui.views.file_menu import FileMenu
 from saga_gui.views.group_menu import GroupMenu
@@ -25,9 +26,10 @@ from saga_gui.views.panels import PANELS
 from saga_gui.views.players_bar import PlayersBar
 from saga_gui.views.run_bar import RunBar
 from saga_gui.views.timeline import Timeline
-from saga_gui.views.widgets import boxed, column, label, split
+from saga_gui.views.widgets import boxed, carried_file, column, label, split
 
 POLL_MS, NEWS_MS = 30, 6000
+WIDEST_TAB = 200  # pixels
 SomePanel = TypeVar("SomePanel", bound=Panel)
 
 
@@ -37,21 +39,20 @@ class Window(QMainWindow):
         self.bench, self._settings = bench, settings
         self.setLocale(QLocale(QLocale.Language.English))  # as are all the numbers in our words
         self.setWindowIcon(theme.icon("saga"))
+        self.setAcceptDrops(True)
         bench.examiner.scores_live = bool(settings.value("live score", True, bool))
-        self.commands = Commands(self, bench)
+        self.commands = Commands(self, bench, Dialogs(self, settings))
         self.banner = Banner("error", self.commands.carry_out)
         self.notices = {m: Banner("warning", partial(self._decide, m)) for m in get_args(Matter)}
         self.commands.before = self._clear_messages
         self.files = FileMenu(self, bench, self.commands, settings)
-        self.group_menu = GroupMenu(self, bench, self.commands, self.files)
+        GroupMenu(self, bench, self.commands, self.files)
         self.run_bar = RunBar(bench, self.commands)
         self.addToolBar(self.run_bar)
         self.addToolBarBreak()
         self.players_bar = PlayersBar(bench, self.commands, self)
         self.addToolBar(self.players_bar)
-        self.areas = {
-            area: QTabWidget(elideMode=Qt.TextElideMode.ElideRight) for area in get_args(Area)
-        }
+        self.areas = {area: QTabWidget(usesScrollButtons=True) for area in get_args(Area)}
         self.panels: list[Panel] = []
         self._place_panels()
         self.timeline = Timeline(bench, self.commands)
@@ -91,6 +92,15 @@ class Window(QMainWindow):
         self.areas["centre"].currentWidget().setFocus()
         self.commands.update()  # some need their panel to be in sight
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(carried_file(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := carried_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, its file would be deleted
+            # Later, since the program that it came from waits, and opening may ask a question.
+            QTimer.singleShot(0, partial(self.commands.carry_out, partial(self.files.open, path)))
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_close():
             event.ignore()
@@ -113,12 +123,13 @@ class Window(QMainWindow):
             panel, tabs = kind(self.bench, commands), self.areas[kind.area]
             self.panels.append(panel)
             panel.wanted.connect(partial(self.bring_forward, panel))
+            panel.unwanted.connect(partial(self._put_away, panel))
             place = tabs.addTab(panel, panel.name)
             if kind.on_demand:
                 close = QToolButton(autoRaise=True)
                 close.setText("✕")
                 close.setAccessibleName(f"Close {panel.name}")
-                close.clicked.connect(partial(self._put_away, panel))
+                close.clicked.connect(panel.unwanted)
                 close.setFixedSize(18, 18)
                 tabs.tabBar().setTabButton(place, QTabBar.ButtonPosition.RightSide, close)
                 tabs.setTabVisible(place, False)
@@ -199,7 +210,9 @@ class Window(QMainWindow):
     def _draw(self, change: Change) -> None:
         document, runner, run = self.bench.document, self.bench.runner, self.bench.browser.run
         for panel in self.panels:
-            tabs, title = self.areas[panel.area], panel.title().replace("&", "&&")
+            tabs, middle = self.areas[panel.area], Qt.TextElideMode.ElideMiddle
+            title = tabs.fontMetrics().elidedText(panel.title(), middle, WIDEST_TAB)
+            title = title.replace("&", "&&")
             if tabs.tabText(tabs.indexOf(panel)) != title:
                 tabs.setTabText(tabs.indexOf(panel), title)
         names = [f"{document.name}[*]", run.path.name if run else "", "SAGA Workbench"]

@@ -31,8 +31,8 @@ class Rig:
         from PySide6.QtCore import QSettings
         from PySide6.QtWidgets import QApplication
 
-        from saga_gui.app import calm_collector
         from saga_gui.models.workbench import Workbench
+        from saga_gui.models.worker import calm_collector
         from saga_gui.views.window import Window
 
         self.app, self.bench, self.folder = QApplication([]), Workbench(folder / "runs"), folder

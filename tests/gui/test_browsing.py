@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +11,10 @@ from PySide6.QtGui import QColor, QImage, QPalette
 
 from saga.engine import learn
 from saga.engine.runs.events import Operator
-from saga_gui.models import long_plans
+from saga_gui.models import aside
 from saga_gui.models.changes import Change
 from saga_gui.models.tables import Column, Table, numbers
-from saga_gui.views import theme
+from saga_gui.views import theme, window
 from saga_gui.views.panels import PANELS
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.groups import GroupsPanel
@@ -57,7 +58,7 @@ def test_the_table_shows_any_plan_at_any_episode_and_sorts_by_number(browsing):
 
 
 def test_a_long_plan_is_read_aside_and_only_the_last_one_asked_for_shows(browsing, monkeypatch):
-    monkeypatch.setattr(long_plans, "LONG", 1)
+    monkeypatch.setattr(aside, "LONG", 1)
     browser, run = browsing.bench.browser, browsing.run
     for plan in (1, 2):
         browser.select(plan=plan, episode=5000)
@@ -210,3 +211,28 @@ def test_the_timeline_groups_digits_in_one_way_in_any_country(user, stored_run, 
     QLocale.setDefault(QLocale("de_DE"))
     timeline = user.start(stored_run).timeline
     assert timeline.total.text().startswith(f"of {timeline.episode.text()}")
+
+
+def test_a_rule_of_the_run_is_let_go_when_another_text_opens(browsing):
+    browsing.click_row(browsing.look_at(PlanPanel).table, 0)
+    browsing.pick_entry(browsing.window.files.examples_menu, "collision-1")
+    assert browsing.window.panel(RulePanel).hint_label.isVisible()
+
+
+def test_no_tab_and_no_figure_is_cut_short_on_a_small_screen(browsing):
+    table = browsing.look_at(PlanPanel).table
+    strength = table.columnWidth(table.rows.table.titles.index("Strength"))
+    assert strength > table.fontMetrics().horizontalAdvance("6.832e-06") + 6
+    for kind in PANELS:
+        browsing.menu(kind.menu, kind.name)
+    tabs = browsing.window.areas["centre"].tabBar()
+    for place in range(tabs.count()):
+        assert tabs.tabRect(place).width() > tabs.fontMetrics().size(0, tabs.tabText(place)).width()
+
+
+def test_the_manuals_panel_works_once_it_is_in_the_table(user, stored_run, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "window.md").read_text("utf-8")
+    exec(manual.partition("```python")[2].partition("```")[0], module := {})
+    monkeypatch.setattr(window, "PANELS", [*PANELS, module["PayoffPanel"]])
+    user.start(stored_run).menu("View", "Payoff")
+    assert pixels_of(user.window.panel(module["PayoffPanel"]).plot.canvas, theme.series(0)) > 200

@@ -184,3 +184,14 @@ def test_a_breakpoint_on_a_rule_is_found_in_a_finished_run(user, stored_run):
     user.wait_until_idle()
     assert user.selection.episode > 40
     assert "strike fired" in user.window.panel(RulePanel).page.toPlainText()
+
+
+def test_two_files_of_one_name_are_compared_with_each_other(user):
+    compare = user.start().look_at(ComparePanel)
+    for side, action in (compare.before, "wait"), (compare.after, "fire"):
+        (folder := user.folder / action).mkdir()
+        (folder / "plan.rules").write_text(f"world clp1\nonly: IF THEN ({action}, TRUE)\n")
+        user.will_name(folder / "plan.rules")
+        side.textActivated.emit("A file…")
+        user.settle()
+    assert "(wait, TRUE) (fire, TRUE)" in compare.page.toPlainText()

@@ -8,6 +8,7 @@ from saga_gui.models.examples import NEEDS
 from saga_gui.views.panels import PANELS
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.groups import GroupsPanel
+from saga_gui.views.panels.operators import OperatorsPanel
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.plan import PlanPanel
 from saga_gui.views.panels.policy import PolicyPanel
@@ -120,3 +121,20 @@ def test_the_groups_of_an_ordered_plan_have_the_strengths_of_its_rules(user):
     rows = zip(user.cells(groups, "Rules"), user.cells(groups, "Strength"), strict=True)
     total = sum(int(size) * float(mean or 0) for size, mean in rows)
     assert total == pytest.approx(sum(map(float, strengths)), rel=0.001)
+
+
+def test_an_edited_copy_of_an_example_chooses_its_learner_too(user):
+    (copy := user.folder / "mine.rules").write_text(examples()["ttp2-rivals"] + "# edited\n")
+    (other := user.folder / "ttp2-rivals.rules").write_text("world ttp2\n")
+    user.start(copy)
+    assert (user.bar.learner.currentText(), user.bar.length.text()) == ("scs1", "300")
+    user.window.files.open(other)
+    assert user.bar.learner.currentText() == "saga-plus"
+
+
+def test_a_run_with_no_trial_does_not_say_that_no_operator_helped(user):
+    run = learn("clp1", learner="scs-ea", episodes=100, out=user.folder / "short.saga")
+    assert (len(run.champions), run.status.events["END_OF_EPISODE_CROSSOVER"] > 0) == (0, True)
+    panel = user.start(run.path).look_at(OperatorsPanel)
+    assert panel.table.rows.table.titles == ["Operator", "Effect", "Ran", "On file"]
+    assert "no trial" in panel.meaning.text()

@@ -4,6 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from saga.engine import FileError
 from saga_gui import display
@@ -90,3 +93,22 @@ def test_a_missing_library_is_named_with_its_package(bare):
     bare.setattr(display, "_load_error", load_error)
     bare.setenv("DISPLAY", "not a display")
     assert display.why_no_window().endswith("sudo apt install libxcb-cursor0")
+
+
+@pytest.mark.filterwarnings("ignore:Function. .QDrag")  # Qt 6.12 would rather have a QPointF
+def test_a_file_dropped_on_the_editor_is_opened_and_a_table_is_told_its_way(user):
+    def drop(name, text):
+        (path := user.folder / name).write_text(text)
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
+        at = user.editor.mapTo(user.window, user.editor.rect().center())
+        for event in QDragEnterEvent(at, *how), QDragMoveEvent(at, *how), QDropEvent(at, *how):
+            QApplication.sendEvent(user.window.windowHandle(), event)
+        user.settle()
+
+    user.start()
+    drop("dropped.rules", "world cp1\n")
+    assert (user.bench.document.name, user.editor.text()) == ("dropped.rules", "world cp1\n")
+    drop("data.csv", "size,kind\n1,small\n")
+    assert "“A table…”" in user.complaint

@@ -113,7 +113,7 @@ def test_a_gymnasium_id_is_asked_for_and_its_rendering_is_replayed(user):
     assert any(max(abs(a - b) for a, b in zip(rgb, POLE, strict=True)) < 25 for rgb in middle)
 
 
-def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, tmp_path):
+def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, stored_run, tmp_path):
     rows = "".join(f"{size},{'big' if size > 5 else 'small'}\n" for size in [*range(10)] * 10)
     (table := tmp_path / "sizes.csv").write_text(f"size,kind\n{rows}")
     user.start().will_name(table)
@@ -133,6 +133,9 @@ def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, tmp_path):
     replay = user.look_at(ReplayPanel)
     user.wait_until_idle()
     assert replay.outcome.text().startswith("Won")
+    user.look_at(HeldOutPanel)
+    user.window.files.open(stored_run)
+    assert replay.isVisible()
 
 
 def test_a_tables_plan_labels_a_new_file(user, tmp_path):

@@ -1,8 +1,10 @@
 """Pausing, stopping and continuing, and what becomes of the worker."""
 
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from functools import partial
 
 import numpy as np
@@ -11,11 +13,12 @@ import pytest
 from saga.engine import Run, UsageError, learn, resume
 from saga.engine.runs.file import sole_writer
 from saga_gui.models import runner
-from saga_gui.models.changes import Signal
+from saga_gui.models.changes import Change, Signal
 from saga_gui.models.launch import Launch
 from saga_gui.models.runner import Activity
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.progress import ProgressPanel
+from saga_gui.views.panels.runs import RunsPanel
 from support.runs import rewrite
 
 ENDLESS = "1000000000"
@@ -36,7 +39,7 @@ def test_a_run_grows_live_pauses_stops_and_continues_as_if_unbroken(user, tmp_pa
     user.wait(lambda: plot.chart.last_episode > drawn)
 
     user.press("Pause")
-    user.wait(lambda: user.bench.runner.activity is Activity.PAUSED)
+    user.wait(lambda: user.bench.runner.activity is Activity.PAUSED and not user.bench.browser.busy)
     paused = user.run.status.episodes
     user.qtbot.wait(500)
     assert Run(user.run.path).status.episodes == paused
@@ -188,3 +191,28 @@ def test_episodes_may_be_grouped_as_in_any_country_but_a_decimal_comma_is_refuse
     launch.choose(length="2,5")
     with pytest.raises(UsageError, match="whole number"):
         launch.goal()
+
+
+def test_another_processs_run_grows_is_replaced_and_never_keeps_the_window_waiting(user):
+    path = learn("clp1", learner="saga", episodes=100, out=user.folder / "theirs.saga").path
+    user.start(path).look_at(RunsPanel)
+    user.wait_until_idle()
+    resume(path, episodes=200)
+    with closing(sqlite3.connect(path)) as saving:
+        saving.execute("BEGIN EXCLUSIVE")
+        user.wait(lambda: user.bench.browser.busy)
+        user.bench.changed.emit(Change.LIBRARY)
+        user.settle()
+        assert (user.timeline.episode.value(), user.complaint) == (100, "")
+    user.wait(lambda: user.timeline.episode.value() == 200)
+
+    learn("collision-1", learner="saga", episodes=50, out=path, force=True)
+    user.wait(lambda: user.run.setup.world == "collision-1")
+    assert (user.timeline.episode.value(), user.complaint) == (50, "")
+
+
+def test_a_second_job_is_refused_while_a_run_goes_on(user):
+    begin(user, ENDLESS)
+    user.window.commands.carry_out(user.bench.start_run)  # as after a slow check
+    assert "under way" in user.complaint
+    assert user.bench.runner.activity is Activity.LEARNING

@@ -4,9 +4,13 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from saga.engine import FileError
+from saga.resources import examples
+from saga_gui.models import safekeeping
 from saga_gui.models.document import SHORT
 from saga_gui.views.panels.problems import ProblemsPanel
 from saga_gui.views.panels.replay import ReplayPanel
+from saga_gui.views.panels.rule import RulePanel
 from saga_gui.views.panels.source import SourcePanel
 
 ONE_RULE = "world clp1\nselect first\nhold: IF THEN (wait, TRUE)\n"
@@ -160,3 +164,51 @@ def test_a_file_changed_by_another_program_is_loaded_or_asked_about(user):
     user.decide("file", "Keep mine")
     user.shortcut("Ctrl+S")
     assert path.read_text() == ONE_RULE.replace("hold", "mine") + "# theirs\n"
+
+
+def test_a_disk_too_full_for_drafts_is_announced_once(user, monkeypatch):
+    def full(path, text):
+        raise FileError(f"{path}: No space left on device.")
+
+    monkeypatch.setattr(safekeeping, "write_text", full)
+    monkeypatch.setattr(safekeeping, "DRAFT_SECONDS", 0)
+    user.start().retype("11, 13", "12, 13")
+    user.wait(lambda: "a crash would lose your text" in user.complaint)
+    user.click(user.window.banner.buttons["Dismiss"])
+    user.retype("12, 13", "13, 13")
+    user.bench.poll()
+    assert not user.complaint
+
+
+def test_shift_and_enter_ends_a_comment_as_enter_does(user):
+    on_text(user, "world clp1\n# a comment")
+    user.editor.go_to(2, 99)
+    user.qtbot.keyClick(user.editor, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    assert user.editor.text() == "world clp1\n# a comment\n"
+
+
+def test_the_clipboards_keys_act_where_the_focus_is(user):
+    on_text(user, ONE_RULE)
+    user.bench.revealed.emit((3, 1))
+    user.shortcut("End")
+    page = user.window.panel(RulePanel).page
+    user.wait(page.isVisible)
+    page.setFocus()
+    for keys in "Ctrl+A", "Ctrl+C", "Ctrl+V":
+        user.shortcut(keys)
+    assert QApplication.clipboard().text().startswith("Line 3")
+    assert user.editor.text() == ONE_RULE
+    user.editor.setFocus()
+    user.shortcut("Ctrl+A")
+    user.shortcut("Ctrl+X")
+    assert (user.editor.text(), QApplication.clipboard().text()) == ("", ONE_RULE)
+
+
+def test_uncovered_states_are_listed_but_no_rule_is_blamed_for_them(user):
+    text = examples()["draughts-symbolic"]
+    on_text(user, text, asking=True)
+    assert user.bench.examiner.fresh_trial().warnings == []
+    user.retype("cornered:", "#")
+    user.wait_until_idle()
+    assert "rarer states" in user.cells(user.look_at(ProblemsPanel).table, "Problem")[-1]
+    assert not user.editor.underlined

@@ -99,7 +99,6 @@ class CellsView(QWidget):
         self.meaning.setText(meaning_of(figure))
         colours = {place: colour for colour, place in enumerate(coloured)}
         self.table.show_table(cells_table(found, figure, colours.get if colours else None))
-        self.table.fit_columns()
 
     def _draw_runs(self, figure: str) -> None:
         cell, revision = self._found.cells[self.cell], self._bench.lab.revision

@@ -1,14 +1,13 @@
 """How any two plans differ."""
 
-from pathlib import Path
-
-from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from saga.engine.errors import SagaError
 from saga_gui.models.changes import Change
 from saga_gui.models.comparing import Shelf
 from saga_gui.models.examiner import SUBJECT
 from saga_gui.views import widgets
+from saga_gui.views.dialogs import PLANS_AND_RUNS
 from saga_gui.views.diff import plan_diff_html
 from saga_gui.views.panel import Panel
 
@@ -50,10 +49,9 @@ class ComparePanel(Panel):
         widgets.offer(side, {name: name for name in [*self._shelf.names(), _A_FILE]}, chosen)
 
     def _choose(self, side: QComboBox, text: str) -> None:
-        if text == _A_FILE:
-            kinds = "Rule files and runs (*.rules *.saga)"
-            if name := QFileDialog.getOpenFileName(self, "Compare with", "", kinds)[0]:
-                self._offer(side, self._shelf.add_file(Path(name)))
+        dialogs = self.commands.dialogs
+        if text == _A_FILE and (path := dialogs.existing_file("Compare with", PLANS_AND_RUNS)):
+            self._offer(side, self._shelf.add_file(path))
         self.hear(Change.LIBRARY)
 
     def _keep(self) -> None:

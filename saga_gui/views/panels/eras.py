@@ -31,9 +31,7 @@ class ErasPanel(Panel):
         self.caption, self.matrix = label(wrap=True), QTableWidget()
         self.matrix.setAccessibleName("Champions of A against champions of B")
         self.matrix.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.matrix.setSelectionMode(
-            QTableWidget.SelectionMode.NoSelection
-        )  # it would hide a shade
+        self.matrix.setSelectionMode(QTableWidget.SelectionMode.NoSelection)  # it hides a shade
         for header in (self.matrix.horizontalHeader(), self.matrix.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             header.setMinimumSectionSize(self.fontMetrics().height())

@@ -87,7 +87,6 @@ def _detail(run: Run, event: int | None) -> str:
         first = f"Its parent, {parent}" if operator.effect == "birth" else "Before"
         return html + widgets.quiet_html(first) + old + widgets.quiet_html("After") + new
     if text := before or after:
-        html += widgets.quiet_html("Before" if before else "After") + widgets.code_html(
-            escape(text)
-        )
+        html += widgets.quiet_html("Before" if before else "After")
+        html += widgets.code_html(escape(text))
     return html

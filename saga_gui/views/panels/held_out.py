@@ -21,13 +21,15 @@ class HeldOutPanel(Panel):
         return boxed(column(self.summary, self.table, grow=1), 4)
 
     def hear(self, change: Change) -> None:
-        """Come forward when a tested run is opened, or the open run is first tested."""
+        """Come forward when a run is opened or first tested, and go away with that run."""
         super().hear(change)
         if change & (Change.RUN | Change.HISTORY):
-            was_tested = self._is_tested and Change.RUN not in change
+            was_tested = self._is_tested
             self._is_tested = bool(self.browser.run and self.browser.run.held_out)
-            if self._is_tested and not was_tested:
+            if self._is_tested and (Change.RUN in change or not was_tested):
                 self.wanted.emit()
+            elif was_tested and not self._is_tested and Change.RUN in change:
+                self.unwanted.emit()
 
     def draw(self, changed: Change) -> bool:
         run = self.browser.run

@@ -13,6 +13,7 @@ _MEANING = (
     "An event helped if the rule that it made, or a descendant, was in a plan that became the "
     "best. Only the events on file can be traced; a long run thins them."
 )
+_NO_TRIALS = "This run has played no trial to find a best plan, so it cannot say what helped."
 
 
 class OperatorsPanel(Panel):
@@ -21,10 +22,11 @@ class OperatorsPanel(Panel):
     hint = "Press Run (F5), to see how often each operator runs and helps."
 
     def build(self) -> QWidget:
-        self.table = TableView("Operators")
-        return boxed(column(note(_MEANING), self.table, grow=1), 4)
+        self.meaning, self.table = note(), TableView("Operators")
+        return boxed(column(self.meaning, self.table, grow=1), 4)
 
     def draw(self, changed: Change) -> bool:
         if run := self.browser.run:
+            self.meaning.setText(_MEANING if len(run.champions) else _NO_TRIALS)
             self.table.show_table(operators_table(operator_records(run)))
         return run is not None

@@ -21,10 +21,8 @@ class PlanPanel(Panel):
     hint = "No plan yet. Press Run (F5) or, in a run, move the slider to a later episode."
 
     def build(self) -> QWidget:
-        self.table, self.summary = (
-            TableView("Rules of the plan", several=True, wraps=True),
-            label(wrap=True),
-        )
+        self.table = TableView("Rules of the plan", several=True, wraps=True)
+        self.summary = label(wrap=True)
         self.table.picked.connect(self._pick)
         self.commands.add(
             "Run",
@@ -33,11 +31,9 @@ class PlanPanel(Panel):
             when=lambda: self.browser.shown_is_stale and not self.bench.runner.busy,
         ).setStatusTip("Simulate the run again up to this episode, where its history is thinned.")
         names = "Show exactly", "Run from this plan", "Send to editor", "Export plan"
-        self.exactly, self.again, self.send, self.export = buttons = list(
-            map(self.commands.button, names)
-        )
+        self.exactly, self.again, self.send, self.export = map(self.commands.button, names)
         self.simplify = button("Simplify", lambda: self.commands.actions["Simplify"].trigger())
-        buttons.insert(2, self.simplify)
+        buttons = self.exactly, self.again, self.simplify, self.send, self.export
         return boxed(column(self.summary, self.table, row(QWidget(), *buttons, grow=0), grow=1), 4)
 
     def title(self) -> str:
@@ -52,7 +48,8 @@ class PlanPanel(Panel):
     def draw(self, changed: Change) -> bool:
         run, state = self.browser.run, self.browser.shown
         if run is None or state is None:
-            self.hint_label.setText("Reading the plan…" if self.browser.busy else self.hint)
+            is_reading = self.browser.is_reading_plan
+            self.hint_label.setText("Reading the plan…" if is_reading else self.hint)
             return False
         if changed & SHOWN_PLAN:
             self._identities = [each.identity for each in state.rules]
@@ -69,9 +66,10 @@ class PlanPanel(Panel):
         by_bid = "the highest total of bids acts" if state.plan.votes else "the highest bid acts"
         order = "the first match acts" if state.plan.select == "first" else by_bid
         rules, champion = counted(len(state.rules), "rule"), self.browser.champion
-        text = f"{rules} for {run.setup.world}; {order}."
+        what = f"{rules} for {run.described_world.title}"
+        text = f"{what}; {order}."
         if run.plays_a_mix:
-            text = f"{rules} for {run.setup.world}. On-line: {mix_text(run, state)}. {MIX_NOTE}"
+            text = f"{what}. On-line: {mix_text(run, state)}. {MIX_NOTE}"
         if self.browser.selection.plan == CHAMPION_PLAN and champion is not None:
             unbeaten = list(state.plan.rules) == run.seed_rules
             found = "Still the seed" if unbeaten else f"Found at episode {champion.episode:,}"

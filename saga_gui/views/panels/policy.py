@@ -42,7 +42,8 @@ class PolicyPanel(Panel):
         )
         mapped = shown.x.sensor, shown.y and shown.y.sensor
         held = state_text({k: v for k, v in shown.held.sensors.items() if k not in mapped})
-        caption = f"{subject.title}, hearing {', '.join(shown.held.messages)}. {held}"
+        given = " and ".join(filter(None, [held, f"message {', '.join(shown.held.messages)}"]))
+        caption = f"Of {subject.title}, with {given}."
         self.caption.setText(reason or f"  {caption}")
         self.caption.setToolTip(tooltip(caption))
         return True

@@ -62,12 +62,8 @@ class RulePanel(Panel):
 
     def _written(self) -> str:
         document, line = self.bench.document, self.browser.selection.line
-        plan, world, rule = (
-            document.checked.plan,
-            document.checked.world,
-            document.rule_at(line or 0),
-        )
-        if not (plan and world and rule):
+        plan, world = document.checked.plan, document.checked.world
+        if not (plan and world and (rule := document.rule_at(line or 0))):
             return ""
         return f"<b>Line {line}</b>{code_html(escape(rule_text(rule, world.schema, plan.tags)))}"
 

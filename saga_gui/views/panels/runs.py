@@ -26,7 +26,7 @@ class RunsPanel(Panel):
         run, self._paths = self.browser.run, stored_runs(self.bench.runs_folder.absolute())
         if run and run.path not in self._paths:
             self._paths.insert(0, run.path)
-        self.table.show_table(runs_table(self._paths))
+        self.table.show_table(runs_table(self._paths, run))
         self.table.mark([self._paths.index(run.path)] if run else [])
         self.setup.setText(setup_text(run) if run else "Click a run to open it.")
         return bool(self._paths)

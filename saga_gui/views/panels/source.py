@@ -11,7 +11,7 @@ from saga_gui.views.edit_menu import EditMenu
 from saga_gui.views.editor import Editor
 from saga_gui.views.find_bar import FindBar
 from saga_gui.views.panel import Panel
-from saga_gui.views.widgets import boxed, button, column, label, row
+from saga_gui.views.widgets import boxed, button, column, label, row, show_problem
 
 PAUSE_MS = 250  # in typing, before the text is checked
 MOST_MARKED = 50
@@ -27,11 +27,8 @@ class SourcePanel(Panel):
             lambda line, column: completions(document.text, line, column, self._schema()),
             lambda line, column: hover(document.text, line, column, self._schema()),
         )
-        self.problem, self.score, self.finder = (
-            label(wrap=True),
-            label(wrap=True),
-            FindBar(self.editor),
-        )
+        self.problem, self.score = label(wrap=True), label(wrap=True)
+        self.finder = FindBar(self.editor)
         for line in (self.problem, self.score):
             line.setMargin(3)
             line.setMinimumWidth(1)
@@ -60,7 +57,6 @@ class SourcePanel(Panel):
             self._typed = text
             self.editor.setPlainText(text)
             self._pause.stop()
-            self.browser.select(line=None)
             self.wanted.emit()
         elif change & Change.TEXT and text != self._typed:
             self.editor.rewrite(text)
@@ -88,7 +84,8 @@ class SourcePanel(Panel):
         if problems:
             first = min(problems, key=lambda problem: problem.severity != "error")
             advice = " Alt+Enter offers a fix." * bool(first.fixes)
-            self.problem.setText(f"Line {first.line}: {first.message}{advice}")
+            text = f"Line {first.line}: {first.message}{advice}"
+            show_problem(self.problem, text * (first.severity == "error"), text)
 
     def _draw_score(self) -> None:
         answer = self.bench.examiner.trial()

@@ -30,10 +30,8 @@ class StrengthsPanel(Panel):
         chosen, which = self.browser.selection.rules, "Selected rules"
         if not chosen:
             ranked = sorted(state.rules, key=lambda each: -each.rule.strength)
-            chosen, which = (
-                tuple(dict.fromkeys(each.identity for each in ranked)),
-                "Strongest rules",
-            )
+            chosen = tuple(dict.fromkeys(each.identity for each in ranked))
+            which = "Strongest rules"
         elif len(chosen) > MOST_CURVES:
             which = f"{MOST_CURVES} of {len(chosen):,} selected rules"
         chart = strengths_chart(run, chosen[:MOST_CURVES], self.browser.followed_plan)

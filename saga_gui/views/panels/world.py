@@ -32,8 +32,7 @@ class WorldPanel(Panel):
             f"{_heading('Sensors')}{_listed(world.schema.sensors) or quiet_html('None.')}"
             f"{_heading('Actions')}{_listed(world.schema.actions)}"
             f"<p>{quiet_html(f'With no action: {world.default_move}.')}</p>"
-            + _heading("Options")
-            * bool(world.option_table)
+            f"{_heading('Options') if world.option_table else ''}"
         )
         self.options.show_settings(world.option_table)
         return True

@@ -1,8 +1,12 @@
-"""Reading a long plan out of a run on a side thread, without stalling the window's."""
+"""Reading a run on a side thread, where a long plan or a busy disk does not stall the window.
+
+The thread works on a shallow copy, so the window's Run never changes under it.
+"""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
 from itertools import count
 
 from saga.engine.rules.plan import Rule
@@ -34,3 +38,20 @@ def has_long_plans(run: Run) -> bool:
 
 def read_aside(read: Callable[[Run], PlanState | None], run: Run) -> Future[PlanState | None]:
     return _reader.submit(read, _Unhurried(run))
+
+
+def refresh_aside(run: Run) -> Future[list[Run]]:
+    """Make an up-to-date copy of each side of a run, for `take_over`."""
+    return _reader.submit(_refreshed, [copy(side) for side in (run, run.rival) if side])
+
+
+def _refreshed(copies: list[Run]) -> list[Run]:
+    for side in copies:
+        side.refresh()
+        _ = side.snapshot_of, side.identity_of  # cached, and as long as the history
+    return copies
+
+
+def take_over(run: Run, copies: list[Run]) -> None:
+    for side, fresh in [(run.of_side(each.side), each) for each in copies]:
+        side.__dict__ = vars(fresh)
