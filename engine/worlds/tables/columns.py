@@ -23,7 +23,7 @@ MOST_NAMES = 1000
 FEW = 20  # so many different values may be categories, however few the rows
 _FEW_CODES = 10  # more different numbers than this, beside some text, are measurements
 _CALLED_ID = re.compile(r"(?i:^|[\W_])(?i:id)$|[a-z]I[dD]$")
-_UNITS = re.compile(r"[\s%$£€¥()]|(?<=\d)\s*[^\W\d]{1,3}$")
+_UNITS = re.compile(r"(?<=\d)\s*[^\W\d]{1,3}$|[\s%$£€¥()]")
 
 
 class Column(NamedTuple):
@@ -171,17 +171,21 @@ def lookalikes(sheet: Sheet, column: Column) -> Iterator[str]:
             return
 
 
-def why_useless(column: Column) -> str | None:
+def why_useless(sheet: Sheet, name: str, kind: Kind, decimal: str) -> str | None:
     """Recognise a column that names its rows: rules that test it would only learn them by heart."""
-    identifier, known = column.identifier, column.values[~np.isnan(column.values)]
-    if not len(known):
-        return "empty"
-    if isinstance(identifier, List):
-        count = len(identifier.values)
-        if count > min(MOST_NAMES, max(FEW, len(known) / 2)):
-            return f"{count:,} different texts"
-    if isinstance(identifier, Linear) and identifier.whole:
+    if kind == "text":
+        texts, places = sheet.columns[name].distinct
+        is_filled = np.array(list(map(bool, texts)))
+        count, rows = is_filled.sum(), is_filled[places].sum()
+        is_many = count > min(MOST_NAMES, max(FEW, rows / 2))
+        return f"{count:,} different texts" if is_many else None
+    if kind == "numbers":
+        values = read_numbers(sheet, name, decimal)
+        known = values[~np.isnan(values)]
+        if not len(known):
+            return "empty"
         counts_rows = len(known) > FEW and np.ptp(known) == len(known) - 1
-        if (counts_rows or _CALLED_ID.search(identifier.name)) and len(set(known)) == len(known):
+        is_like_id = (counts_rows or _CALLED_ID.search(name)) and (known == np.floor(known)).all()
+        if is_like_id and len(set(known)) == len(known):
             return "it numbers the rows"
     return None

@@ -53,6 +53,11 @@ _latest: dict[tuple[Path, str, str], Sheet] = {}  # an editor asks again at ever
 
 def read_sheet(path: Path, encoding: str) -> Sheet:
     try:
+        b" ".decode(encoding, "ignore")
+    except (LookupError, ValueError):
+        message = f"There is no encoding {shown(encoding)}. Try utf-8, cp1252 or utf-16."
+        raise SettingError("encoding", message) from None
+    try:
         _check_size(path, path.stat().st_size)
         with path.open("rb") as file:
             blocks = iter(lambda: file.read(_BLOCK), b"")  # it may be a pipe that never ends
@@ -62,7 +67,10 @@ def read_sheet(path: Path, encoding: str) -> Sheet:
         raise FileError(f"{path}: error: Cannot read this file: {cause}.") from None
     _check_size(path, len(data))
     digest = hashlib.sha256(data).hexdigest()[:16]
-    sheet = _latest.get((path, digest, encoding)) or _parsed(path, digest, data, encoding)
+    try:
+        sheet = _latest.get((path, digest, encoding)) or _parsed(path, digest, data, encoding)
+    except UnicodeError as error:
+        raise FileError(f"{path}: error: This is not {encoding} text: {error}.") from None
     _latest.clear()
     _latest[path, digest, encoding] = sheet
     return sheet
@@ -81,9 +89,6 @@ def _check_text(path: Path, data: bytes, encoding: str) -> None:
     try:
         before, fault, _ = data.decode(encoding).partition(END)
         byte = 0 if fault else None
-    except LookupError:
-        message = f"There is no encoding {shown(encoding)}. Try utf-8, cp1252 or utf-16."
-        raise SettingError("encoding", message) from None
     except UnicodeDecodeError as error:
         before, byte = data[: error.start].decode(encoding, "replace"), data[error.start]
     if byte is not None:
@@ -115,6 +120,12 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str) -> Iterator[_Row]:
         if "field limit" in str(error):
             advice = f"A cell may have {csv.field_size_limit():,} characters. {advice}"
         raise _error(path, line, f"This row cannot be read ({error}). {advice}") from None
+
+
+def _not_too_wide(path: Path, row: _Row) -> _Row:
+    if len(row.cells) > MOST_COLUMNS:
+        raise _error(path, row.line, f"A table may have {MOST_COLUMNS:,} columns. Remove some.")
+    return row
 
 
 def _filled(row: _Row) -> int:
@@ -170,13 +181,11 @@ def _parsed(path: Path, digest: str, data: bytes, encoding: str) -> Sheet:
     text = io.TextIOWrapper(io.BytesIO(data), encoding)
     start = text.readlines(_SNIFFED_CHARACTERS) or [""]
     start[0] = start[0].removeprefix("\ufeff")
-    delimiter = _delimiter("".join(start))
+    delimiter = _delimiter("".join(start)[: 2 * _SNIFFED_CHARACTERS])  # a line can be huge
     rows = _rows(path, chain(start, text), delimiter)
-    first = list(islice(rows, _SURVEYED_ROWS))
+    first = [_not_too_wide(path, row) for row in islice(rows, _SURVEYED_ROWS)]
     place = _header_place(path, first)
     header, width = first[place], len(first[place].cells)
-    if width > MOST_COLUMNS:
-        raise _error(path, header.line, f"A table may have {MOST_COLUMNS:,} columns. Remove some.")
 
     # Files that were joined repeat their header.
     body = (row for row in chain(first[place + 1 :], rows) if row.cells != header.cells)

@@ -67,7 +67,7 @@ class Table(World):
     default_move = "no answer, which is wrong"
     one_move = True
     option_table = (
-        Setting("target", "", "The column to predict; by default the last."),
+        Setting("target", "", "The column to predict; by default the last that is not ignored."),
         Setting("ignore", "", "Columns to leave out, with commas between them."),
         Setting("text", "", "Columns to read as categories, whatever they look like."),
         Setting("numbers", "", "Columns to read as numbers, even if they look like identifiers."),
@@ -84,7 +84,7 @@ class Table(World):
         self.name = f"table:{path}"
         super().__init__(options)
         self.sheet = read_sheet(Path(path), str(self.options["encoding"]))
-        self.source_version = self.sheet.digest
+        self.source_version, self._decimal = self.sheet.digest, str(self.options["decimal"])
         self._read(tuple(mentions))
 
     def suited_to(self, mentions: Iterable[Mention]) -> Self:
@@ -141,23 +141,24 @@ class Table(World):
         return [self._find(key, name) for name in names]
 
     def _column(self, name: str, kind: Kind) -> Column:
-        decimal = str(self.options["decimal"])
         if kind == "numbers":
-            return columns.as_numbers(self.sheet, name, decimal)
+            return columns.as_numbers(self.sheet, name, self._decimal)
         if kind == "truths":
             return columns.as_truths(self.sheet, name)
-        return columns.as_names(self.sheet, name, decimal, self._expected.values.get(name, ()))
+        return columns.as_names(
+            self.sheet, name, self._decimal, self._expected.values.get(name, ())
+        )
 
     def _useful(self, names: Sequence[str]) -> list[Column]:
         kept = []
         for name in names:
-            column = self._column(
-                name, self._kinds.get(name) or columns.guess_kind(self.sheet, name)
-            )
-            if name not in self._kinds and (reason := columns.why_useless(column)):
+            kind = self._kinds.get(name) or columns.guess_kind(self.sheet, name)
+            if name not in self._kinds and (
+                reason := columns.why_useless(self.sheet, name, kind, self._decimal)
+            ):
                 self._left_out.append(f"{shown(name)} ({reason})")
             else:
-                kept.append(column)
+                kept.append(self._column(name, kind))
         return kept
 
     def _target(self) -> Column:
@@ -167,9 +168,11 @@ class Table(World):
                 f"{self.sheet.path}: error: This has one column, and a table needs two. Put "
                 "commas, semicolons or tabs between its cells."
             )
-        if not self.options["target"] and self._expected.target in names[:-1]:
-            self.options = self.options | {"target": str(self._expected.target)}
-        name = self._find("target", str(self.options["target"] or names[-1]))
+        ignored, planned = set(self._listed("ignore")), self._expected.target
+        last = next((name for name in reversed(names) if name not in ignored), names[-1])
+        if not self.options["target"] and planned in names and planned != last:
+            self.options = self.options | {"target": str(planned)}
+        name = self._find("target", str(self.options["target"] or last))
         are_numbers = bool(self.sheet.columns[name].numbers)
         is_truth = not are_numbers and columns.holds_truths(self.sheet, name)
         kind = self._kinds.get(name, "truths" if is_truth else "text")

@@ -77,6 +77,19 @@ def test_another_encoding_is_read_once_it_is_named(table, encoding):
     assert rows_of(table(CLEAN.encode(encoding), encoding=encoding)) == ROWS
 
 
+def test_an_encoding_that_cannot_read_the_file_is_refused(table):
+    with pytest.raises(FileError, match="not utf-16 text"):
+        table(CLEAN.encode("utf-16-le"), encoding="utf-16")
+    with pytest.raises(UsageError, match='no encoding "undefined"'):
+        table(CLEAN, encoding="undefined")
+
+
+def test_rows_too_long_to_look_at_whole_still_give_their_delimiter(table):
+    header = ";".join(f"c{n}" for n in range(3000))
+    world = table(numbered(header, lambda n: "12345,678;" * 2999 + "ab"[n % 2], 4))
+    assert rows_of(world)[1] == (*[12345.678] * 2999, "b")
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -90,6 +103,8 @@ def test_another_encoding_is_read_once_it_is_named(table, encoding):
         (CLEAN + '1,"Oslo,TRUE,a\n2,Oslo,TRUE,a\n', ":6: .*quote"),
         (CLEAN + "1.O,Oslo,TRUE,a\n", ':6: .*"1.O" in column "size" .* -w text=size'),
         (CLEAN + "$5,Oslo,TRUE,a\n", r':6: .*"\$5"'),
+        ("a,y\n0.9 m,p\n1.3 m,q\n", ':2: .*"0.9 m" in column "a" is not a number'),
+        ("a,y\n1,p\n" + "1," * 5000 + "q\n", ":3: .*5,000 columns"),
         (EUROPEAN + "2.5;Oslo;TRUE;a\n", ':6: .*"2.5" .*one decimal mark'),
         ("a;b\n5;x\n1.234;y\n", ':3: .*"1.234" .* 1.234 or 1234. Give -w decimal='),
         (numbered("a,price", lambda n: f"{n % 3},{n * 1.5}", 3000), "3,000 different .*target="),
@@ -111,6 +126,12 @@ def test_options_choose_the_target_and_the_columns(table):
     assert world.notes == ('Rows skipped for an empty "town": 1.',)
     with pytest.raises(UsageError, match='Did you mean "town"'):
         table(CLEAN, target="twon")
+
+
+def test_a_column_that_is_ignored_is_not_the_one_to_predict(table):
+    world = table(CLEAN, ignore="kind")
+    assert list(world.schema.action) == ["open"]
+    assert list(read_plan("IF THEN (kind, a)", world)[1].schema.action) == ["kind"]
 
 
 def test_identifiers_are_left_out_unless_they_are_asked_for(table):
