@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
+from gymnasium.envs.registration import EnvSpec
 from PIL import Image
 
 from saga.engine import evaluate, learn, read_plan
@@ -140,6 +141,13 @@ def test_every_kind_of_ending_ends_an_episode(scripted):
 def test_the_threshold_counts_as_a_solution_only_for_the_environment_as_registered():
     assert make_world("gym:cartpole", {"obs_0": "x"}).good_mean == 475
     assert make_world("gym:CartPole-v1", {"time_limit": 2000}).good_mean is None
+
+
+def test_an_id_without_its_version_means_the_newest(monkeypatch):
+    for id_ in "all-vans-v2", "all-vans-v10":
+        spec = EnvSpec(id_, Scripted, kwargs={"script": {}})
+        monkeypatch.setitem(gymnasium.registry, id_, spec)
+    assert make_world("gym:all-vans").name == "gym:all-vans-v10"
 
 
 def test_a_named_sensor_answers_to_both_names_and_is_exported_by_the_new():

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
-from gymnasium.envs.registration import EnvSpec, load_env_creator
+from gymnasium.envs.registration import EnvSpec, get_env_id, load_env_creator
 
 from saga.engine.errors import UsageError
 from saga.engine.names import fold, suggestion
@@ -39,8 +39,12 @@ def import_module(name: str) -> str:
 
 def find_spec(name: str) -> EnvSpec:
     """Find an environment by its ID. Without a version, that is the newest."""
-    specs = gymnasium.registry
-    found = [s for id_, s in specs.items() if fold(name) in (fold(id_), fold(id_.split("-v")[0]))]
+    specs, wanted = gymnasium.registry, fold(name)
+    found = [
+        spec
+        for spec in specs.values()
+        if wanted in (fold(spec.id), fold(get_env_id(spec.namespace, spec.name, None)))
+    ]
     if not found:
         raise UsageError(f'Gymnasium has no environment "{name}". {suggestion(name, specs)}')
     return specs.get(name) or max(found, key=lambda spec: spec.version or 0)
