@@ -1,10 +1,11 @@
 """What a world's rules may say: the thesis's identifier look-up and action group tables (5.3.2)."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass
 from functools import cached_property
-from typing import Any, Self
+from numbers import Integral, Real
+from typing import Any, Self, cast
 
 from saga.engine.errors import UsageError
 from saga.engine.settings import as_text
@@ -25,6 +26,9 @@ class Identifier:
     may_be_missing: bool = False  # a sensor that sometimes has no value
     may_be_impossible: bool = False  # an action that the world sometimes cannot carry out
 
+    def __post_init__(self) -> None:
+        self._require(isinstance(self.name, str), "a name in quotes")
+
     @property
     def kind(self) -> str:
         """The name of the tuple type."""
@@ -43,6 +47,17 @@ class Identifier:
         if not holds:
             raise UsageError(f'The {self.kind} identifier "{self.name}" needs {need}.')
 
+    def _keep(self, **fields: object) -> None:
+        """Hold plain copies of what was given, since a run file cannot save NumPy's values."""
+        vars(self).update(fields)
+
+    def _names(self, given: object, need: str) -> tuple[str, ...]:
+        """A set will not do: its order, and so a run's, would differ from one day to the next."""
+        is_listed = isinstance(given, Collection) and not isinstance(given, str | set | frozenset)
+        names = tuple(cast(Collection[object], given)) if is_listed else (None,)
+        self._require(all(isinstance(name, str) for name in names), need)
+        return tuple(map(str, names))
+
 
 @dataclass(frozen=True)
 class Numeric(Identifier):
@@ -51,6 +66,15 @@ class Numeric(Identifier):
     low: float = -math.inf
     high: float = math.inf
     whole: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        ends: tuple[Any, ...] = self.low, self.high
+        are_numbers = all(isinstance(end, Real) for end in ends)
+        self._require(are_numbers, "numbers for low and high. Leave out an end that is unbounded")
+        self._require(self.whole in (True, False), 'whole=True or False. Words go in meaning="..."')
+        low, high = (int(end) if isinstance(end, Integral) else float(end) for end in ends)
+        self._keep(low=low, high=high, whole=bool(self.whole))
 
     @property
     def unbounded(self) -> bool:
@@ -66,6 +90,7 @@ class Linear(Numeric):
     """A number on a line. Either end may be infinite."""
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self._require(self.low <= self.high, "low <= high")
 
 
@@ -77,6 +102,7 @@ class Cyclic(Numeric):
     high: float = 360
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self._require(0 < self.high - self.low < math.inf, "finite ends with low < high")
 
     def reduced(self, value: float) -> float:
@@ -97,6 +123,12 @@ class Tree(Identifier):
     children: Mapping[str, Sequence[str]]
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        need = 'a list of names under each inner node, as in {"any": ["wet", "dry"], "wet": [...]}'
+        self._require(isinstance(self.children, Mapping), need)
+        self._require(not any(isinstance(each, Mapping) for each in self.children.values()), need)
+        nodes = self._names(self.children, need)
+        self._keep(children={node: self._names(self.children[node], need) for node in nodes})
         below = [child for children in self.children.values() for child in children]
         named = [*list(self.children)[:1], *below]
         self._require(0 < len(named) == len(set(named)), "a root, and each node once")
@@ -127,6 +159,8 @@ class List(Identifier):
     values: Sequence[str]
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        self._keep(values=self._names(self.values, 'a list of names, such as ["calm", "rough"]'))
         self._require(0 < len(self.values) == len(set(self.values)), "values, each once")
 
     @property
@@ -159,7 +193,9 @@ class Pattern(Identifier):
     bits: int
 
     def __post_init__(self) -> None:
-        self._require(1 <= self.bits <= MOST_BITS, f"1 to {MOST_BITS} bits")
+        super().__post_init__()
+        self._require(self.bits in range(1, MOST_BITS + 1), f"1 to {MOST_BITS} bits")
+        self._keep(bits=int(self.bits))
 
     @property
     def domain(self) -> str:

@@ -1,40 +1,33 @@
 """Worlds by name: the built-in ones, a user's FILE.py[:NAME], and families with a prefix."""
 
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
 
 from saga.engine.errors import FileError, UsageError
 from saga.engine.names import fold, spellings, suggestion
 from saga.engine.rules.mentions import Mention
 from saga.engine.settings import Value
-from saga.engine.worlds.collision import Collision1, Collision2, Collision3
-from saga.engine.worlds.cp1 import Cp1
-from saga.engine.worlds.draughts.encoded import Draughts
-from saga.engine.worlds.draughts.symbolic import DraughtsSymbolic
 from saga.engine.worlds.gym import GYM
-from saga.engine.worlds.hawk_dove import HawkDove
-from saga.engine.worlds.hide_and_seek import HideAndSeek
-from saga.engine.worlds.multiplexer import MULTIPLEXERS
 from saga.engine.worlds.naming import PYTHON_FILE, Family, Name
 from saga.engine.worlds.tables.world import TABLES
-from saga.engine.worlds.tanks.games import TANK_GAMES
 from saga.engine.worlds.user_world import WorldClass, from_class, from_file
 from saga.engine.worlds.world import World
 from saga.grammar.spelling import quote
 
-_BUILT_IN: tuple[type[World], ...] = (
-    *TANK_GAMES,
-    Cp1,
-    Collision1,
-    Collision2,
-    Collision3,
-    HideAndSeek,
-    HawkDove,
-    Draughts,
-    DraughtsSymbolic,
-    *MULTIPLEXERS,
+_BUILT_IN = (  # modules, each of which lists its own WORLDS
+    "tanks.games",
+    "cp1",
+    "collision",
+    "hide_and_seek",
+    "hawk_dove",
+    "draughts.encoded",
+    "draughts.symbolic",
+    "multiplexer",
 )
-WORLDS = {world.name: world for world in _BUILT_IN}
+WORLDS: dict[str, type[World]] = {
+    world.name: world for each in _BUILT_IN for world in import_module(f".{each}", __name__).WORLDS
+}
 FAMILIES: dict[str, Family] = {"table": TABLES, "gym": GYM}
 
 # Consent to run code that a file names: yes, no, or a function to ask with the world's name.

@@ -33,8 +33,7 @@ class BridgedWorld(World):
         return Calls(_start, _sense, _possible, _step)
 
     def new_state(self) -> Array:
-        """Make a state that is a view, so that a bridge can hold the memory without holding it."""
-        return np.zeros(ANSWERS + 2 * len(self.schema.actions))[:]
+        return np.zeros(ANSWERS + 2 * len(self.schema.actions))
 
     def new_board(self) -> Board:
         board = super().new_board()
@@ -46,7 +45,7 @@ class Bridge(ABC):
     """Ties a board to Python code. `start` and `step` also write the next readings."""
 
     def __init__(self, schema: Schema, board: Board) -> None:
-        memory = board.state.base
+        memory = board.state.base  # not the state itself, whose end must let this bridge go
         assert memory is not None
         self.writer = ReadingWriter(schema, board.readings)
         self._actions = ActionReader(schema, board.chosen)

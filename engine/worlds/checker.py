@@ -13,9 +13,10 @@ from pathlib import Path
 from saga.engine.errors import FileError
 from saga.engine.jit import interpreted
 from saga.engine.play.game import compiled_calls
-from saga.engine.rules.schema import Cyclic, Identifier, List, Numeric, Pattern, Tree
+from saga.engine.rules.schema import Cyclic, Identifier, Numeric, named_codes
 from saga.engine.settings import Value, as_text
 from saga.engine.worlds import make_world, parts
+from saga.engine.worlds.misspellings import unknown_actions
 from saga.engine.worlds.probing import Course, Habit, Probe, habits
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.user_code import WorldError, blaming, place_of, where_is
@@ -25,6 +26,7 @@ from saga.engine.worlds.world import World
 EPISODES = 300
 SECONDS = 10.0  # after which no more episodes start
 HANG_SECONDS = 10.0
+LONG_EPISODE = 10_000  # moves. One that is cut off sooner may only be slow
 
 
 @dataclass
@@ -48,6 +50,8 @@ def check_world(
         checker = _Checker(world if isinstance(world, World) else make_world(world, options))
     except FileError as error:
         return Findings(errors=[str(error)])
+    if isinstance(checker.world, SimulatedWorld):
+        checker.findings.warnings += unknown_actions(checker.world)
     done = Future[None]()
     thread = threading.Thread(target=checker.run, args=(done,), daemon=True)
     thread.start()
@@ -97,6 +101,8 @@ class _Checker:
                 with blaming(self._place("reset")):
                     probe = probe or Probe(self.world, self._sensed)
                     course = self._judged(probe.play(habit, case), habit)
+                    if not course.over:
+                        return
                     payoffs.add(course.payoffs[0])
                     if earlier:  # again, after another episode than the first time, and drawn
                         self._compare(earlier[2], probe.play(*earlier[:2], drawn=True), earlier[1])
@@ -107,23 +113,29 @@ class _Checker:
                 break
         if len(payoffs) == 1 and not self.findings.errors:
             message = f"Every episode paid {as_text(*payoffs)}, so there may be nothing to go by."
-            self.findings.warnings.append(f"{self._place('payoff')}: warning: {message}")
+            self._warn("payoff", message)
         if len(self._movers) < self.world.seats and not self.findings.errors:
-            message = "Only one of the two players ever moved. Pass the turn in step."
-            self.findings.warnings.append(f"{self._place('step')}: warning: {message}")
+            self._warn("step", "Only one of the two players ever moved. Pass the turn in step.")
 
     def _judged(self, course: Course, habit: Habit) -> Course:
         self.findings.episodes += 1
         self.findings.moves += len(course.readings)
-        if not course.over:
+        if not course.over and len(course.readings) < LONG_EPISODE:
+            self._warn(
+                "step",
+                f"An episode had made only {len(course.readings):,} moves when its time ran out, "
+                "so the check stopped without seeing it end.",
+            )
+        elif not course.over:
             self._found.add("endless")
             raise self._error(
                 "step",
                 f"With {habit.words}, an episode had not ended after {len(course.readings):,} "
                 "moves. Count the moves, and end the episode at a limit.",
             )
-        for seat in range(self.world.seats):
-            self._check_payoff(course.payoffs[seat], self.world.best_pay(seat))
+        else:
+            for seat in range(self.world.seats):
+                self._check_payoff(course.payoffs[seat], self.world.best_pay(seat))
         return course
 
     def _check_payoff(self, payoff: float, top: float | None) -> None:
@@ -163,6 +175,9 @@ class _Checker:
     def _error(self, method: str, message: str) -> WorldError:
         return WorldError(f"{self._place(method)}: error: {message}")
 
+    def _warn(self, method: str, message: str) -> None:
+        self.findings.warnings.append(f"{self._place(method)}: warning: {message}")
+
     def _note(self, line: str) -> None:
         """Keep one problem for each place and kind, whatever the values were."""
         place, _, text = line.partition(": error: ")
@@ -180,5 +195,5 @@ def _is_legal(sensor: Identifier, value: float) -> bool:
         return sensor.low <= value <= sensor.high and not (
             at_the_seam or (sensor.whole and value % 1)
         )
-    count = len(sensor.values) if isinstance(sensor, Tree | List) else 2
-    return isinstance(sensor, Pattern) or value in range(count)
+    codes = named_codes(sensor)
+    return codes is None or (value.is_integer() and 0 <= value < codes.stop)

@@ -164,3 +164,6 @@ class Collision3(Collision1):
     name = "collision-3"
     summary = "Drive round a forest to a goal in 30 moves, between eight patches of mud."
     option_table = _options(mud="2,6 3,10 4,6 5,10 11,6 12,10 13,6 14,10")
+
+
+WORLDS = (Collision1, Collision2, Collision3)

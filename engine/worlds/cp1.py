@@ -82,3 +82,6 @@ class Cp1(World):
             said = f"answered {answer:03b} ({answer})"
             shapes.append(Shape("text", 2.5, -0.7, role=role, label=said))
         return Picture((-1, -1.3, 6, 1.8), tuple(shapes))
+
+
+WORLDS = (Cp1,)

@@ -15,6 +15,8 @@ _WORDS = 1 << _WORD_BITS
 class EpisodeRandom(Random):
     """Takes all its chance from `random`, for which a RandomSource can stand in."""
 
+    gauss_next: float | None  # the spare of a pair that `gauss` drew
+
     def _randbelow(self, n: int) -> int:
         """Serves `choice`, `randrange`, `shuffle` and the like, in one draw."""
         if n <= _WORDS:

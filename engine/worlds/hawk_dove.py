@@ -103,3 +103,6 @@ class HawkDove(World):
             middle, width = 2 + 9 * (before + count / 2) / contests, 9 * count / contests
             shapes += [Shape("box", middle, 1, width, 0.8, role, label)] * (count > 0)
         return Picture((0, -0.8, 12, 2.8), tuple(shapes))
+
+
+WORLDS = (HawkDove,)

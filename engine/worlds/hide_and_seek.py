@@ -131,27 +131,20 @@ class HideAndSeek(World):
         return Calls(start, sense, always_possible, step)
 
     def picture(self, state: Array) -> Picture:
-        hider, searcher = (state[vessel:][:EAST].tolist() for vessel in (HIDER, SEARCHER))
+        x, y, course = state[HIDER : HIDER + EAST].tolist()
+        their_x, their_y, their_course = state[SEARCHER : SEARCHER + EAST].tolist()
         own, other = 2 * HIDER_SIGHT, 2 * SEARCHER_SIGHT
         shapes = (
             Shape("box", 0.5, 0.5, role="water", label="sea"),
-            Shape("ring", hider[X], hider[Y], own, own, "guide", "what the hider sees"),
-            Shape(
-                "ring", searcher[X], searcher[Y], other, other, "danger", "what the searcher sees"
-            ),
-            Shape(
-                "arrow",
-                searcher[X],
-                searcher[Y],
-                0.05,
-                0.07,
-                "enemy",
-                "searcher",
-                searcher[HEADING],
-            ),
-            Shape("arrow", hider[X], hider[Y], 0.05, 0.07, "self", "hider", hider[HEADING]),
+            Shape("ring", x, y, own, own, "guide", "what the hider sees"),
+            Shape("ring", their_x, their_y, other, other, "danger", "what the searcher sees"),
+            Shape("arrow", their_x, their_y, 0.05, 0.07, "enemy", "searcher", their_course),
+            Shape("arrow", x, y, 0.05, 0.07, "self", "hider", course),
         )
-        return Picture((0, 0, 1, 1), shapes, (hider[X], hider[Y]))
+        return Picture((0, 0, 1, 1), shapes, (x, y))
 
     def new_state(self) -> Array:
         return np.zeros(TICK + 1)
+
+
+WORLDS = (HideAndSeek,)

@@ -69,4 +69,4 @@ def _of_size(bits: int) -> type[Multiplexer]:
     return type(f"Multiplexer{bits}", (Multiplexer,), {"__module__": __name__, **facts})
 
 
-MULTIPLEXERS = tuple(map(_of_size, range(2, 8)))
+WORLDS = tuple(map(_of_size, range(2, 8)))

@@ -1,8 +1,9 @@
 """A world's state as plain shapes, which can be stored and drawn without the world's code."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Literal, Self, get_args
 
 from saga.engine.errors import UsageError
@@ -11,6 +12,11 @@ Kind = Literal["box", "disc", "ring", "arrow", "text", "image"]
 # What a shape is to the player. Whoever draws it chooses a colour that suits the theme.
 Role = Literal["self", "enemy", "goal", "danger", "obstacle", "water", "guide"]
 Point = tuple[float, float]
+
+
+def _are_numbers(given: Any, count: int) -> bool:
+    is_sized = isinstance(given, Collection) and len(given) == count
+    return is_sized and all(isinstance(each, float | int | Real) for each in given)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,9 @@ class Shape:
             if given not in get_args(legal):
                 choice = ", ".join(get_args(legal))
                 raise UsageError(f"A shape's {noun} is one of {choice}, not {given!r}.")
+        if not _are_numbers((self.x, self.y, self.width, self.height, self.heading), 5):
+            raise UsageError("A shape's place, size and heading are numbers. Words go in label=.")
+        object.__setattr__(self, "label", str(self.label))
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,15 @@ class Picture:
     bounds: tuple[float, float, float, float]
     shapes: Sequence[Shape]
     position: Point | None = None
+
+    def __post_init__(self) -> None:
+        if not _are_numbers(self.bounds, 4):
+            raise UsageError("A picture's bounds are four numbers: left, bottom, right and top.")
+        if not (self.position is None or _are_numbers(self.position, 2)):
+            raise UsageError("A picture's position is two numbers, x and y.")
+        shapes = self.shapes
+        if not (isinstance(shapes, Sequence) and all(isinstance(s, Shape) for s in shapes)):
+            raise UsageError("A picture's shapes are a list, each of them a Shape.")
 
     def is_near(self, spot: Point, radius: float | None = None) -> bool:
         """Say whether the player is within `radius` of a spot: by default 4% of the picture."""

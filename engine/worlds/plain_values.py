@@ -11,6 +11,8 @@ from numbers import Real
 from struct import Struct
 from typing import Any
 
+import numpy as np
+
 from saga.engine.names import suggestion
 from saga.engine.records import Array
 from saga.engine.rules.arrays import ACTION, READING
@@ -27,12 +29,18 @@ from saga.engine.rules.schema import (
 )
 
 _CELLS = READING.itemsize // 8  # value, bits, wild
+_NUMBERS = (int, float, Real, np.bool_)
 _ACTION_BYTES = ACTION.itemsize
 _read_action = Struct("=i4xdq").unpack_from  # name, value, bits
 
 
 class WrongValue(Exception):
     """A world gave something that it should not. The message goes on from "gave"."""
+
+
+def is_finite(value: Any) -> bool:
+    """Say whether something is a finite number, and soonest for the usual kinds."""
+    return isinstance(value, _NUMBERS) and math.isfinite(value)
 
 
 def _codes(identifier: Identifier) -> dict[object, float]:

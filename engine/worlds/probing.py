@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from saga.engine.dice import EVALUATION, reseed
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.rules.schema import Cyclic, Identifier, List, Numeric, Order, Pattern, Tree
+from saga.engine.rules.schema import Cyclic, Identifier, Numeric, Pattern, named_codes
 from saga.engine.worlds.world import World
 
 MOST_MOVES = 100_000
@@ -51,8 +51,8 @@ def _any_value(index: int, action: Identifier, rng: Random) -> Choice:
         value = rng.choice([low, high, rng.uniform(low, high), rng.uniform(low, high)])
         value = max(math.floor(value), math.ceil(low)) if action.whole else value
         value = action.reduced(value) if isinstance(action, Cyclic) else value
-    elif not isinstance(action, Order):
-        value = rng.randrange(len(action.values) if isinstance(action, Tree | List) else 2)
+    elif codes := named_codes(action):
+        value = rng.choice(codes)
     return Choice(index, NOTHING, value, 0)
 
 

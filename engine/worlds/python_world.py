@@ -1,6 +1,5 @@
-"""Worlds in plain Python that need more than a Simulation has: two seats, or numbered cases."""
+"""Worlds in plain Python that need more than a Simulation has: numbered cases, or rewards."""
 
-import math
 import random
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
@@ -11,7 +10,7 @@ from saga.engine.records import Array
 from saga.engine.rules.plan import Argument
 from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
-from saga.engine.worlds.plain_values import WrongValue
+from saga.engine.worlds.plain_values import WrongValue, is_finite
 from saga.engine.worlds.user_code import WorldError, blamed, place_of
 from saga.engine.worlds.world import Board
 
@@ -73,8 +72,8 @@ class _Bridge(bridge.Bridge):
         for seat, reward in enumerate(outcome.rewards):
             self.payoffs[seat] += reward
         if outcome.winner is not None:
-            self.wins[outcome.winner] = True
-        self.seat[0] = outcome.next_seat
+            self.wins[int(outcome.winner)] = True
+        self.seat[0] = int(outcome.next_seat)
         if not outcome.over:
             self._sense()
         return bool(outcome.over)
@@ -99,7 +98,7 @@ class _Bridge(bridge.Bridge):
             and (outcome.winner is None or outcome.winner in seats)
             and isinstance(outcome.rewards, tuple | list)
             and len(outcome.rewards) <= len(seats)
-            and all(map(math.isfinite, outcome.rewards))
+            and all(map(is_finite, outcome.rewards))
         ):
             raise WorldError(
                 f"{self.world.title}'s step gave {outcome!r}. It must give an Outcome whose "
@@ -109,6 +108,8 @@ class _Bridge(bridge.Bridge):
     def _sense(self) -> None:
         values = self._call(self.world.sense, self.seat[0])
         try:
-            self.writer.write({name: values.get(name) for name in self.world.schema.sensor})
+            if isinstance(values, Mapping):  # it may leave out some, and hold others
+                values = {name: values.get(name) for name in self.world.schema.sensor}
+            self.writer.write(values)
         except WrongValue as error:
             raise WorldError(f"{self.world.title} gave {error}") from None

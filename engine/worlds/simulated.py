@@ -1,12 +1,10 @@
 """A user's Simulation as a World."""
 
 import inspect
-import math
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,10 +13,12 @@ from saga.engine.rules.schema import Identifier, Schema
 from saga.engine.settings import Value
 from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
-from saga.engine.worlds.plain_values import WrongValue
+from saga.engine.worlds.plain_values import WrongValue, is_finite
 from saga.engine.worlds.simulation import Simulation
 from saga.engine.worlds.user_code import WorldError, blamed, blaming, place_of
 from saga.engine.worlds.world import MOST_SEATS, Board, critic
+
+_METHODS = ("reset", "sense", "step", "payoff", "won", "possible")
 
 
 class SimulatedWorld(bridge.BridgedWorld):
@@ -39,7 +39,7 @@ class SimulatedWorld(bridge.BridgedWorld):
         super().__init__(options)
         if missing := sorted(kind.__abstractmethods__):
             raise self.mistake(kind, f"{kind.__name__} needs a method {' and '.join(missing)}.")
-        with blaming(place_of(kind.__init__ if "__init__" in vars(kind) else kind.reset)):
+        with blaming(place_of(kind.__init__ if "__init__" in vars(kind) else kind)):
             self.simulation = simulation = kind.__new__(kind)
             for key in kind.option_table:
                 setattr(simulation, key, self.options[key])
@@ -47,7 +47,7 @@ class SimulatedWorld(bridge.BridgedWorld):
             self.schema = Schema(self._declared("sensors"), self._actions(), self._groups())
             self.default_move, self.one_move = str(simulation.default_move), simulation.one_move
             top = simulation.top_payoff
-        if top is not None and not _is_finite(top):
+        if top is not None and not is_finite(top):
             raise self.mistake(kind, f"top_payoff must be a finite number, not {top!r}.")
         self.critic_top = None if top is None else float(top)
 
@@ -56,15 +56,11 @@ class SimulatedWorld(bridge.BridgedWorld):
 
     def _declared(self, what: str) -> list[Identifier]:
         found = getattr(self.simulation, what, None)
-        if not isinstance(found, Sequence) or not all(isinstance(i, Identifier) for i in found):
+        listed = [found] if isinstance(found, Identifier) else found  # (one) lacks its comma
+        if not isinstance(listed, Sequence) or not all(isinstance(i, Identifier) for i in listed):
             example = f'{what} = [Linear("speed", 0, 10), Boolean("lights")]'
             raise self.mistake(self.kind, f"{self.kind.__name__} needs a list such as {example}.")
-        for each in found:
-            values = getattr(each, "values", ())
-            if isinstance(values, str) or not all(isinstance(v, str) for v in (each.name, *values)):
-                message = f"{each.name!r} needs a name in quotes, and any values as a list of them."
-                raise self.mistake(self.kind, message)
-        return list(found)
+        return list(listed)
 
     def _actions(self) -> list[Identifier]:
         """`possible` is asked about the actions that say so or, if none does, about all."""
@@ -75,9 +71,12 @@ class SimulatedWorld(bridge.BridgedWorld):
 
     def _groups(self) -> list[list[str]] | None:
         groups = self.simulation.groups
-        if groups is not None and any(isinstance(group, str) for group in groups):
-            raise self.mistake(self.kind, 'groups is a list of lists, such as [["left", "right"]].')
-        return None if groups is None else [list(group) for group in groups]
+        if groups is None:
+            return None
+        if not isinstance(groups, Collection) or not all(map(_are_names, groups)):
+            example = 'groups is a list of lists of names, such as [["left", "right"]].'
+            raise self.mistake(self.kind, example)
+        return [list(group) for group in groups]
 
     def picture(self, state: Array) -> Picture | None:
         with blaming(place_of(self.kind.picture)):
@@ -91,8 +90,9 @@ class SimulatedWorld(bridge.BridgedWorld):
         _Bridge(self, board)
 
 
-def _is_finite(value: object) -> bool:
-    return isinstance(value, Real) and math.isfinite(value)
+def _are_names(group: object) -> bool:
+    is_list = isinstance(group, Collection) and not isinstance(group, str)
+    return is_list and all(isinstance(name, str) for name in cast(Collection[object], group))
 
 
 class _Bridge(bridge.Bridge):
@@ -155,7 +155,7 @@ class _Bridge(bridge.Bridge):
 
     def _pay(self, seat: int) -> None:
         payoff, won = self._simulation.payoff(), self._simulation.won()
-        if not (math.isfinite(payoff) if type(payoff) in (float, int) else _is_finite(payoff)):
+        if not is_finite(payoff):
             raise self._wrong("payoff", f"{reprlib.repr(payoff)}, not a finite number.")
         self.payoffs[seat] = payoff
         self.wins[seat] = won is True or (won is not False and self._truth("won", won))
@@ -173,6 +173,21 @@ class _Bridge(bridge.Bridge):
         when = self.when(starting=method == "reset")
         if isinstance(error, WrongValue):
             error = self._wrong("sense", str(error))
+        if isinstance(error, TypeError) and "not callable" in str(error):
+            error = self._hidden_method() or error
         if isinstance(error, WorldError):
             return WorldError(f"{error} ({when})")
-        return blamed(error, place_of(getattr(self._world.kind, method)), when)
+        failure = blamed(error, place_of(getattr(self._world.kind, method)), when)
+        if isinstance(error, KeyError) and str(error) in map(repr, self._world.schema.action):
+            return WorldError(f"{failure}. A move may lack an action: use actions.get({error}).")
+        return failure
+
+    def _hidden_method(self) -> WorldError | None:
+        """Recognise `self.won = False` and the like."""
+        for name in _METHODS:
+            found = inspect.getattr_static(self._simulation, name)
+            if not (callable(found) or isinstance(found, classmethod)):
+                what = "a property" if isinstance(found, property) else reprlib.repr(found)
+                message = f"{name} must be a method, but it is {what}. Give that another name."
+                return self._world.mistake(self._world.kind, message)
+        return None

@@ -7,6 +7,7 @@ from math import inf
 from random import Random
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
+from saga.engine.errors import UsageError
 from saga.engine.rules.schema import Identifier
 from saga.engine.settings import Setting
 from saga.engine.worlds.pictures import Picture
@@ -24,6 +25,8 @@ def option(
     choices: Sequence[str] = (),
 ) -> _Option:
     """Declare an attribute that `-w NAME=VALUE` sets. Its default decides its type."""
+    if choices and not isinstance(default, str):
+        raise UsageError("Only an option of text has choices. Give a number low and high.")
     return cast(_Option, Setting("", default, meaning, low, high, tuple(choices)))
 
 

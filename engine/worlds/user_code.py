@@ -43,12 +43,16 @@ def place_of(code: object) -> str:
 
 def place_among(frames: Iterable[tuple[FrameType, int]]) -> str | None:
     """Give `file:line` of the user's innermost line in a stack that starts from the outside."""
+    return _innermost((Path(frame.f_code.co_filename), line) for frame, line in frames)
+
+
+def _innermost(stack: Iterable[tuple[Path, int]]) -> str | None:
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    lines: list[tuple[Path, int]] = []
-    for frame, line in frames:
-        file = Path(frame.f_code.co_filename)
-        if not (file.is_relative_to(_ENGINE) or file.name.startswith(("<frozen", "<string"))):
-            lines.append((file, line))
+    lines = [
+        (file, line)
+        for file, line in stack
+        if not (file.is_relative_to(_ENGINE) or file.name.startswith(("<frozen", "<string")))
+    ]
     own = [each for each in lines if not any(map(each[0].is_relative_to, libraries))]
     return next((f"{shown_path(file)}:{line}" for file, line in own[-1:] or lines[:1]), None)
 
@@ -70,11 +74,11 @@ def blamed(error: BaseException, place: str, when: str = "") -> WorldError:
 
 
 def uncompilable(function: object, error: Exception) -> WorldError:
-    """Cut numba's long report down to its cause and the innermost line that it names."""
+    """Cut numba's long report down to its cause and the user's innermost line."""
     report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     causes = [line for line in report.splitlines() if line and not line.startswith("Failed in")]
-    found = re.search(r'File "(.+)", line (\d+)', report)
-    place = f"{shown_path(found[1])}:{found[2]}" if found else place_of(function)
+    named = reversed(re.findall(r'File "(.+)", line (\d+)', report))
+    place = _innermost((Path(file).resolve(), int(n)) for file, n in named) or place_of(function)
     return WorldError(f"{place}: error: numba cannot compile this. {' '.join(causes[:2])}")
 
 

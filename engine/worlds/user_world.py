@@ -14,7 +14,7 @@ from saga.engine.worlds.naming import Name
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.simulation import Simulation
 from saga.engine.worlds.user_code import WorldError, blaming, run_file, shown_path, version_of
-from saga.engine.worlds.world import World
+from saga.engine.worlds.world import Calls, World
 
 WorldClass: TypeAlias = type[Simulation] | type[World]
 
@@ -83,6 +83,17 @@ def _build(kind: WorldClass, name: str, path: Path | None, options: Mapping[str,
             world = kind.__new__(kind)
             world.name = name  # errors about options use it
             kind.__init__(world, options)
-            world.name, _ = name, world.schema
+            world.name = name
+            _try_out(world)
     world.source_version = version_of(path) if path else ""
     return world
+
+
+def _try_out(world: World) -> None:
+    """Bring out the mistakes that would otherwise show only deep in the engine."""
+    if not hasattr(world, "options"):
+        raise UsageError("__init__ must call super().__init__(options).")
+    calls = world.calls()
+    if not (isinstance(calls, Calls) and all(map(inspect.isfunction, calls))):
+        raise UsageError("calls must give a Calls of four plain functions, without numba.njit.")
+    world.new_board()

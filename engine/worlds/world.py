@@ -185,7 +185,8 @@ class World(ABC):
         """Set out a copy of this world to play on."""
         readings = np.zeros(len(self.schema.sensors), READING)
         chosen = np.zeros(len(self.schema.actions) + 1, ACTION)
-        return Board(self.calls(), self.new_state(), new_record(TURN), readings, chosen)
+        state = np.asarray(self.new_state(), float).ravel()
+        return Board(self.calls(), state, new_record(TURN), readings, chosen)
 
 
 class DescribedWorld(World):

@@ -42,7 +42,7 @@ CASES = {
         ["", "yes", "yes", "", "yes"],
     ),
     "NaN under NOT": (
-        [Linear("x", 0, 9, may_be_missing=True), List("y", "ab", may_be_missing=True)],
+        [Linear("x", 0, 9, may_be_missing=True), List("y", ["a", "b"], may_be_missing=True)],
         f"IF NOT (x, 2, 8) NOT (y, a) {YES}",
         [{"x": 1, "y": "b"}, {"x": float("nan"), "y": "b"}, {"x": 1, "y": None}],
         ["yes", "", ""],

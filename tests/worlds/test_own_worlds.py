@@ -32,6 +32,8 @@ from saga.engine.simulation import (
     List,
     Order,
     Pattern,
+    Picture,
+    Shape,
     Simulation,
     Tree,
     option,
@@ -43,8 +45,9 @@ from saga.resources import EXAMPLE_WORLDS, example_world
 TRAM, SEED = example_world("tram")
 MARK = "\nopen('ran', 'a').write('x')\n"
 MANUAL = (Path(__file__).parents[2] / "docs" / "own-worlds.md").read_text("utf-8")
+PLAIN, FAST = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 SENSE = '{"distance": self.distance, "speed": self.speed}'
-COUNT = "self.moves += 1"
+COUNT, ACTIONS, FASTER = "self.moves += 1", "actions = (", 'Order("faster")'
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +60,8 @@ def _folder(tmp_path, monkeypatch):
 
 def edited(old, new):
     assert old in TRAM
-    Path("a/tram.py").write_text(TRAM.replace(old, new))
+    everything = TRAM.replace("Linear, Order, Random, Simulation, Values", "*")
+    Path("a/tram.py").write_text(everything.replace(old, new))
 
 
 def line_of(text):
@@ -274,6 +278,17 @@ MISTAKES = [
     ("0, 30, whole", "30, 0, whole", "sensors =", "low <= high"),
     ("def payoff", "def pay_off", "class Tram", "needs a method payoff"),
     ("actions = (", "orders = (", "class Tram", "needs a list such as actions"),
+    ("0, 30, whole", "0, None, whole", "sensors =", "numbers for low and high"),
+    ("0, 30, whole=True", "0, 30, 'to go'", "sensors =", "Words go in meaning"),
+    (FASTER, "List('gear', {'low', 'high'})", "actions =", "a list of names"),
+    (FASTER, "Tree('gear', {'any': 'low'})", "actions =", "under each inner node"),
+    (FASTER, "Tree('gear', {'any': {'low': ['a'], 'b': []}})", "actions =", "each inner node"),
+    (ACTIONS, f"groups = [['fast']]; {ACTIONS}", "class Tram", "not an action"),
+    (ACTIONS, f"groups = [sensors]; {ACTIONS}", "class Tram", "lists of names"),
+    (ACTIONS, f"x = option(1, choices=[1, 2]); {ACTIONS}", "x = option", "of text has choices"),
+    ('("slower" in actions)', 'actions["slower"]', "change =", "use actions.get"),
+    (COUNT, f"{COUNT}; self.won = False", "class Tram", "won must be a method, but it is False"),
+    ("    def payoff", "    @property\n    def payoff", "class Tram", "it is a property"),
 ]
 
 
@@ -298,9 +313,68 @@ def test_a_mistake_names_the_users_line_in_checking_and_in_learning(old, new, li
 )
 def test_the_check_finds_what_play_alone_would_not(old, new, line, words, monkeypatch):
     monkeypatch.setattr(probing, "MOST_MOVES", 1000)
+    monkeypatch.setattr(checker, "LONG_EPISODE", 100)
     edited(old, new)
     errors = check_world("a/tram.py").errors
     assert any(each.startswith(line_of(line)) and words in each for each in errors), errors
+
+
+@pytest.mark.parametrize("slip", ['("slow" in actions)', 'actions.get("slow", 0)'])
+def test_the_check_warns_of_a_misspelt_action(slip):
+    edited('("slower" in actions)', slip)
+    place = line_of("change =").replace("error", "warning")
+    warning = f'{place} There is no action "slow". Did you mean "slower"?'
+    assert check_world("a/tram.py").warnings[0] == warning
+
+
+def test_a_world_that_is_only_slow_passes_its_check_with_a_warning(monkeypatch):
+    monkeypatch.setattr(probing, "MOST_SECONDS", 0.01)
+    edited(COUNT, f"{COUNT}; __import__('time').sleep(0.02)")
+    findings = check_world("a/tram.py")
+    assert (findings.errors, "time ran out" in findings.warnings[0]) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "words"),
+    [
+        ("Picture((9, 9), [])", "bounds are four numbers"),
+        ("Picture((0, 0, 9, 9), Shape('box', 0, 0))", "shapes are a list"),
+        ("Picture((0, 0, 9, 9), [], 5)", "position is two numbers"),
+        ("Picture((0, 0, 9, 9), [Shape('text', 0, 0, 'hello')])", "Words go in label"),
+    ],
+)
+def test_the_check_finds_a_picture_that_the_window_could_not_draw(drawn, words):
+    edited("    def won", f"    def picture(self): return {drawn}\n    def won")
+    assert re.match(f"{line_of('def picture')} .*{words}", check_world("a/tram.py").errors[0])
+
+
+class Loose(Simulation):
+    """Declared as a NumPy user would, and with the comma of a tuple of one forgotten."""
+
+    sensors = (Linear("n", *np.array([0, 9])), List("sea", np.array(["calm", "rough"])))
+    actions = Order("go")
+
+    def reset(self, rng):
+        pass
+
+    def sense(self):
+        return {"n": np.int64(3), "sea": np.str_("calm")}
+
+    def step(self, actions):
+        self.went = "go" in actions
+        return np.True_
+
+    def payoff(self):
+        return np.bool_(self.went)
+
+    def picture(self):
+        return Picture((0, 0, 1, 1), [Shape("text", np.int64(0), 0, label=7)])
+
+
+def test_numpy_values_serve_wherever_plain_ones_do():
+    plan = learn(Loose, learner="saga", episodes=200).best_plan()
+    episode = replay(plan, make_world(Loose))
+    assert (episode.payoff, episode.picture.shapes[0].label) == (1, "7")
 
 
 def test_the_check_names_the_line_on_which_a_world_hangs(monkeypatch):
@@ -321,22 +395,40 @@ def test_a_run_outlives_a_failure_and_resumes_as_if_unbroken():
 
 
 def test_the_manuals_two_trams_play_alike_and_an_edit_is_compiled():
-    plain, fast = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
-    Path("plain.py").write_text(plain)
-    Path("fast.py").write_text(fast)
+    Path("plain.py").write_text(PLAIN)
+    Path("fast.py").write_text(FAST)
     assert check_world("fast.py").errors == []
     one, other = (evaluate("a/tram.rules", name, episodes=4000) for name in ("plain.py", "fast.py"))
     assert one.mean_payoff == pytest.approx(other.mean_payoff, abs=0.5)
     before = Path("fast.py").stat()
-    Path("fast.py").write_text(fast.replace("state[SPEED] == 0", "state[SPEED] == 9"))
+    Path("fast.py").write_text(FAST.replace("state[SPEED] == 0", "state[SPEED] == 9"))
     os.utime("fast.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert evaluate("a/tram.rules", "fast.py").win_rate == 0
 
-    Path("fast.py").write_text(fast.replace("10 + below", "20 + below"))
+    Path("fast.py").write_text(FAST.replace("10 + below", "20 + below"))
     assert 'for "distance"' in check_world("fast.py").errors[0]
-    Path("fast.py").write_text(fast.replace("@kernel", ""))
+    Path("fast.py").write_text(FAST.replace("@kernel", ""))
     (error,) = check_world("fast.py").errors
     assert re.match(r"fast.py:\d+: error: numba cannot compile this.*has_arrived", error)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("always_possible, step", "step", r":\d+: error: TypeError: Calls"),
+        ("def start", "@__import__('numba').njit\ndef start", ": error: .*without numba.njit"),
+        ("    def calls", "    def __init__(self, _): pass\n    def calls", r": .*super\(\)"),
+        ("    moves, won", "    np.zeros(3)\n    moves, won", r":\d+: error: numba cannot"),
+    ],
+)
+def test_a_mistake_in_a_compiled_world_names_its_file(old, new, words):
+    Path("fast.py").write_text(FAST.replace(old, new))
+    assert re.match(f"fast.py{words}", check_world("fast.py").errors[0])
+
+
+def test_a_compiled_worlds_state_may_be_any_list_of_numbers():
+    Path("fast.py").write_text(FAST.replace("np.zeros(2)", "[0, 0]"))
+    assert evaluate("a/tram.rules", "fast.py", episodes=4000).win_rate == 1
 
 
 def test_an_episodes_generator_is_uniform_and_can_be_saved():

@@ -75,6 +75,11 @@ def test_a_reading_outside_its_domain_is_refused_by_name(sensor, value):
         evaluate(plan_of(""), Scripted(THESIS, [CALM | {sensor: value}]))
 
 
+def test_readings_that_are_no_mapping_are_refused():
+    with pytest.raises(SagaError, match="not a dict"):
+        evaluate(plan_of(""), Scripted(THESIS, [[1, 2]]))
+
+
 @pytest.mark.parametrize(
     "outcome",
     [
@@ -82,6 +87,7 @@ def test_a_reading_outside_its_domain_is_refused_by_name(sensor, value):
         Outcome(1.0),
         Outcome((1, 2)),
         Outcome((math.nan,)),
+        Outcome((None,)),
         Outcome(winner=1),
         Outcome(next_seat=1),
     ],

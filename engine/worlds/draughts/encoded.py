@@ -93,3 +93,6 @@ class Draughts(DraughtsWorld):
         state = self.shared_state(1)
         state[_PLAYS_AT_RANDOM] = self.options["player"] == "random"
         return state
+
+
+WORLDS = (Draughts,)

@@ -105,3 +105,6 @@ class DraughtsSymbolic(DraughtsWorld):
 
     def new_state(self) -> Array:
         return self.shared_state(kinds.ROOM)
+
+
+WORLDS = (DraughtsSymbolic,)

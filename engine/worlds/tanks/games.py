@@ -200,4 +200,4 @@ class TanksDuel(TankGame):
         return _gap_and_range(self.options, 15)
 
 
-TANK_GAMES = (Clp1, Ttp1, Ttp2, Sp1, TanksSimple, TanksDuel)
+WORLDS = (Clp1, Ttp1, Ttp2, Sp1, TanksSimple, TanksDuel)

@@ -3,7 +3,6 @@ from collections import Counter
 import pytest
 
 from saga.engine import evaluate, make_world, read_plan, replay
-from saga.engine.jit import interpreted
 from saga.engine.rules.decoding import plain_value
 from saga.engine.worlds.draughts.game import random_message
 from saga.engine.worlds.draughts.payments import payment
@@ -13,11 +12,7 @@ from support.stepping import Hand
 FIGURE_4 = "W40 B57 w13"
 FIRST = "0000000000000001"  # the first piece, its first direction, one square
 
-
-@pytest.fixture(autouse=True)
-def _as_plain_python():
-    with interpreted():
-        yield
+pytestmark = pytest.mark.usefixtures("plain_python")
 
 
 def draughts(**options):

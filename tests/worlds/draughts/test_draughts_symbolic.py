@@ -4,7 +4,6 @@ import random
 import pytest
 
 from saga.engine import evaluate, make_world, read_plan
-from saga.engine.jit import interpreted
 from saga.engine.worlds.draughts import game, kinds
 from saga.resources import examples
 from support.draughts import (
@@ -22,11 +21,7 @@ from support.stepping import Hand
 
 WORLD = make_world("draughts-symbolic")
 
-
-@pytest.fixture(autouse=True)
-def _as_plain_python():
-    with interpreted():
-        yield
+pytestmark = pytest.mark.usefixtures("plain_python")
 
 
 def at(text, dice=0):
