@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping
 
 from saga.engine.errors import FileError
@@ -17,19 +18,20 @@ from saga.grammar.tree import FLAGS
 
 COLUMNS = ("label", "if", "then", "strength", "flags", "group", "comment", "settings")
 _DELIMITERS, _MOST_TITLE_LINES = ",;\t|", 50
+_IN_QUOTES = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def csv_text(plan: Plan, schema: Schema) -> str:
     """The first row also holds the lines that are not rules, in `settings`."""
     rows: list[list[object]] = [
         [
-            rule.label or "",
+            _name_cell(rule.label),
             conditions := conditions_text(rule, schema, plan.tags),
             # A row with neither could be a spreadsheet's total.
             actions_text(rule, schema, plan.tags) or ("" if conditions else f"({'0' * plan.bits})"),
             int(rule.strength) if rule.strength % 1 == 0 else rule.strength,
             " ".join(flag for flag in FLAGS if getattr(rule, flag)),
-            rule.group or "",
+            _name_cell(rule.group),
             "\n".join(filter(None, [*rule.comments, rule.remark])),
             "",
         ]
@@ -39,6 +41,18 @@ def csv_text(plan: Plan, schema: Schema) -> str:
     write_csv([COLUMNS, *rows], out := io.StringIO())
     text = out.getvalue()
     return text if text.isascii() else f"\ufeff{text}"  # or Excel would not take it for UTF-8
+
+
+def _name_cell(name: str | None) -> str:
+    """A name stands bare, unless reading the cell would change it."""
+    if name is None:
+        return ""
+    is_kept = name and name == name.strip() and name.isprintable() and not name.startswith('"')
+    return name if is_kept else quote(name)
+
+
+def _quoted(cell: str) -> str:
+    return cell if _IN_QUOTES.fullmatch(cell) else quote(cell)
 
 
 def read_csv(text: str, name: str) -> Translation:
@@ -66,8 +80,8 @@ def _rule(cells: Mapping[str, str]) -> str:
         strength = f"{whole}.{decimals}" if is_decimal else cells["strength"]
         notes.append(f"strength={spell_value(strength)}")
     if cells["group"]:
-        notes.append(f"group={quote(cells['group'])}")
-    label = f"{quote(cells['label'])}: " if cells["label"] else ""
+        notes.append(f"group={_quoted(cells['group'])}")
+    label = f"{_quoted(cells['label'])}: " if cells["label"] else ""
     # Each part has a line of its own, so that a comment in one cell cannot swallow the next.
     return f"{label}IF {cells['if']}\nTHEN {cells['then']}\n[{', '.join(notes)}]"
 

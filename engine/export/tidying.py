@@ -40,11 +40,13 @@ def _always_holds(condition: Condition, schema: Schema) -> bool:
 
 
 def _covers_line(sensor: Linear, low: float, high: float, *, negated: bool) -> bool:
-    if math.isinf(sensor.low) or math.isinf(sensor.high):
+    if sensor.unbounded:
         # Any finite bound may count towards the bid, which is measured against the range seen.
         return not negated and (low, high) == (-math.inf, math.inf)
     if negated:
-        return high < sensor.low or low > sensor.high
+        # So does an interval that is within one unit of a whole domain, or outside a single point.
+        gap = max(sensor.low - high, low - sensor.high)
+        return gap >= 1 if sensor.whole else gap > 0 and sensor.low < sensor.high
     return low <= sensor.low and high >= sensor.high
 
 

@@ -5,14 +5,14 @@ import json
 import math
 import random
 import sys
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 
 import pytest
 
 from saga.engine import FileError, export_plan, load_plan, read_plan
 from saga.engine.export.english import Firing, sentence
 from saga.engine.play.frozen import score
-from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
+from saga.engine.rules.plan import SPECIFICITIES, Action, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import Linear, List, Schema
 from saga.resources import examples
 from support.bench import CALM, THESIS, plan_of
@@ -40,6 +40,41 @@ def reloaded(plan, world, format, folder):
     return load_plan(path, world)[0]
 
 
+ODD = ['"""', "a'b\\", "=1+1", "'=2", "-x", "@y", "007", "x\ny", "größe", "a, b) (c", "# no", "IF"]
+ODDER = [*ODD, "inf", "-inf", "nan", "1e5", "3", "TRUE", "True", "x", "X", " x", "x_", "x - 1", "é"]
+ODDER += ["internal", "a;b", "a\tb", "a\rb", "a//b", "\u2028", "\u201cq\u201d", "{x}", "s", "math"]
+
+
+def awkward(rng, plan, schema):
+    """Give a game odd names and long decimals, and its plan every setting and annotation."""
+    names = dict(zip([*schema.sensor, *schema.action], rng.sample(ODDER, 20), strict=False))
+    names |= zip(
+        [f"{kind}{n}" for kind in "vn" for n in range(8)], rng.sample(ODDER, 16), strict=True
+    )
+
+    def renamed(value):
+        if isinstance(value, dict):
+            return {renamed(key): renamed(each) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            return type(value)(map(renamed, value))
+        if isinstance(value, Variable):
+            return Variable(names[value.sensor], value.offset * rng.choice([1, 0.1, 1e-20]))
+        if is_dataclass(value):
+            own = {field.name: renamed(getattr(value, field.name)) for field in fields(value)}
+            return replace(value, **own)
+        return names.get(value, value) if isinstance(value, str) else value
+
+    plan, labels = renamed(plan), rng.sample(ODDER, len(plan.rules))
+    rules = tuple(
+        replace(rule, label=label, group=rng.choice(ODDER), comments=(f"# {ODD[n % 7]}",))
+        for n, (rule, label) in enumerate(zip(plan.rules, labels, strict=True))
+    )
+    tags = {name: r.message for name, r in zip(ODD, rules, strict=False) if r.message}
+    resolve, specificity = rng.choice(["highest", "total"]), rng.choice(SPECIFICITIES)
+    plan = replace(plan, rules=rules, tags=tags, resolve=resolve, specificity=specificity)
+    return plan, renamed(schema)
+
+
 @pytest.mark.parametrize("batch", range(4))
 def test_every_format_that_runs_makes_the_engines_moves(batch, tmp_path):
     actions = 0
@@ -47,6 +82,8 @@ def test_every_format_that_runs_makes_the_engines_moves(batch, tmp_path):
         rng = random.Random(seed)
         schema = random_schema(rng)
         plan = random_plan(rng, schema)
+        if batch % 2:
+            plan, schema = awkward(rng, plan, schema)
         world = Scripted(schema, [random_observation(rng, schema) for _ in range(20)])
         score(plan, world, episodes=1)
         expected, policy = world.played, policy_of(plan, schema)
@@ -54,8 +91,9 @@ def test_every_format_that_runs_makes_the_engines_moves(batch, tmp_path):
         for episode in range(2):
             assert moves_of(policy, world.observations) == expected, (seed, episode)
         for format in "rules", "json", "csv":
-            score(reloaded(plan, world, format, tmp_path), world, episodes=1)
+            score(again := reloaded(plan, world, format, tmp_path), world, episodes=1)
             assert world.played == expected, (seed, format)
+            assert [rule.label for rule in again.rules] == [rule.label for rule in plan.rules]
         assert export_plan(plan, schema, "english").count("\n\n") == len(plan.rules) + 1
     assert actions > 1000
 
@@ -72,9 +110,6 @@ def test_an_example_comes_back_with_its_labels_and_annotations(name, format, tmp
         return replace(plan, rules=rules, header=(), footer=())
 
     assert bare(again) == bare(plan)
-
-
-ODD = ['"""', "a'b\\", "=1+1", "'=2", "-x", "@y", "007", "x\ny", "größe", "a, b) (c", "# no", "IF"]
 
 
 @pytest.mark.parametrize("odd", ODD)

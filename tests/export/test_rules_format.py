@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from saga.engine.errors import UsageError
 from saga.engine.export import actions_text, conditions_text, export, rule_text
+from saga.engine.export.ranking import bids_of
 from saga.engine.names import fold
 from saga.engine.rules.loading import read_plan, stated_world
 from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
@@ -61,6 +62,14 @@ def test_an_export_is_canonical():
 )
 def test_only_a_condition_that_cannot_fail_is_left_out(condition, text):
     assert conditions_text(Rule((condition,)), SCHEMA) == text
+
+
+@pytest.mark.parametrize("sensor", [Linear("x", 0, 5, whole=True), Linear("x", 5, 5)])
+def test_leaving_a_condition_out_changes_no_bid(sensor):
+    world = DescribedWorld("line", {}, Schema([sensor], SCHEMA.actions))
+    plan, _ = read_plan("IF NOT (x, 5.5, 9) THEN\nIF NOT (x, 6, 9) THEN", world)
+    again, _ = read_plan(export(plan, world.schema), world)
+    assert bids_of(again, world.schema) == bids_of(plan, world.schema)
 
 
 def test_false_is_written_for_an_answer_but_not_for_an_order():
