@@ -38,7 +38,8 @@ def export_from(
     A run needs neither its world nor `trust`, except to count how often rules fire in play.
     """
     side = side_in(options)
-    run = run_in(source) if world is None and len(options or ()) == bool(side) else None
+    is_own_world = world is None and len(options or ()) == bool(side)  # a side changes no world
+    run = run_in(source) if is_own_world else None
     if run:
         run = run.of_side(side or run.side)
         plan, schema, built = run.best_plan(), run.schema, None

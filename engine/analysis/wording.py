@@ -33,9 +33,9 @@ def orders_text(rule: Rule, schema: Schema) -> str:
 def value_text(value: Argument | None) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    return (
-        "missing" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
-    )
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return "missing" if value is None else str(value)
 
 
 def state_text(sensors: Sensors) -> str:

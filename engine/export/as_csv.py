@@ -13,7 +13,7 @@ from saga.engine.names import fold, nearest
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.spreadsheets import unguarded, write_csv
-from saga.grammar.spelling import quote, shown, spell_value
+from saga.grammar.spelling import plain, quote, shown, spell_value
 from saga.grammar.tree import FLAGS
 
 COLUMNS = ("label", "if", "then", "strength", "flags", "group", "comment", "settings")
@@ -47,12 +47,12 @@ def _name_cell(name: str | None) -> str:
     """A name stands bare, unless reading the cell would change it."""
     if name is None:
         return ""
-    is_kept = name and name == name.strip() and name.isprintable() and not name.startswith('"')
+    is_kept = name and name == plain(name).strip() and name.isprintable() and name[0] != '"'
     return name if is_kept else quote(name)
 
 
 def _quoted(cell: str) -> str:
-    return cell if _IN_QUOTES.fullmatch(cell) else quote(cell)
+    return cell if _IN_QUOTES.fullmatch(cell) else quote(plain(cell))
 
 
 def read_csv(text: str, name: str) -> Translation:

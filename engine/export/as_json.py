@@ -82,9 +82,9 @@ def _rule(rule: Rule, schema: Schema) -> dict[str, Any]:
 
 def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
     sensor, values = schema.sensor.get(condition.sensor), list(map(_value, condition.arguments))
-    found: dict[str, Any] = {"sensor": condition.sensor} | (
-        {"not": True} if condition.negated else {}
-    )
+    found: dict[str, Any] = {"sensor": condition.sensor}
+    if condition.negated:
+        found["not"] = True
     if isinstance(sensor, Numeric):
         low, high = values
         return found | {
@@ -148,7 +148,7 @@ def _object(given: object, keys: _Keys, what: str, *needed: str) -> dict[str, An
     found = {key: value for key, value in given.items() if value is not None}
     for key, value in found.items():
         if key not in keys:
-            raise _Misshapen(f"{what} has no {shown(key)}. {suggestion(key[:80], keys)}")
+            raise _Misshapen(f"{what} takes no {shown(key)}. {suggestion(key[:80], keys)}")
         if type(value) not in keys[key] and not (keys[key] is _BOUND and value in ("inf", "-inf")):
             raise _Misshapen(f'"{key}" must be {_WORDS[keys[key][0]]}, not {shown(str(value))}.')
     for key in (key for key in needed if key not in found):

@@ -93,7 +93,7 @@ def _preface(plan: Plan, schema: Schema, firing: Firing | None) -> Iterator[str]
         yield "A rule does not apply while a value that it needs is missing."
     yield from _about_messages(plan, schema)
     if firing and firing.episodes:
-        yield f"The counts come from playing {firing.episodes:,} episodes."
+        yield f"The counts come from playing {counted(firing.episodes, 'episode')}."
 
 
 def _about_messages(plan: Plan, schema: Schema) -> Iterator[str]:
@@ -101,10 +101,13 @@ def _about_messages(plan: Plan, schema: Schema) -> Iterator[str]:
         yield f"Go through the rules in this way up to {plan.cycles} times a move, stopping early"
         yield "if none applies. Only the actions of the last time that any did are taken."
     if plan.wired or any(c.sensor == INTERNAL for rule in plan.rules for c in rule.conditions):
-        who = "first rule" if plan.select == "first" else f"first {plan.messages} rules"
+        is_one = plan.select == "first" or plan.messages == 1
+        who = "first rule" if is_one else f"first {plan.messages} rules"
         when = "the time before" if plan.cycles > 1 or plan.wired else "on the move before"
         yield f"Messages come from the {who} followed {when}, and are all 0 unless"
         yield "the rule says otherwise."
+        if any("#" in (rule.message or "") for rule in plan.rules):
+            yield "A # in a posted message keeps that bit of the message that the rule fitted."
         if not plan.wired:
             yield f"An episode starts with {start_message(plan.bits)}."
     if plan.wired:
@@ -112,7 +115,6 @@ def _about_messages(plan: Plan, schema: Schema) -> Iterator[str]:
         parts = [*filter(None, [tag]), *(spell_name(sensor.name) for sensor in schema.sensors)]
         action = schema.actions[0]
         yield f"Each move starts with one message, made of {listed(parts)}."
-        yield "A # in a posted message keeps that bit of the message that the rule fitted."
         yield f"If no rule chooses an action, {spell_name(action.name)} is the last"
         yield f"{counted(width(action), 'bit')} of the top message, where a # counts as 0."
 

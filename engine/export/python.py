@@ -148,9 +148,8 @@ def _entry(action: Action, owner: Identifier) -> str:
     value = _value(action.value)
     if isinstance(action.value, Variable) and isinstance(owner, Numeric):
         value = f"rounded({value})" if owner.whole else value
-        value = (
-            f"{'on_circle' if isinstance(owner, Cyclic) else 'clipped'}({value}, {_ends(owner)})"
-        )
+        into_domain = "on_circle" if isinstance(owner, Cyclic) else "clipped"
+        value = f"{into_domain}({value}, {_ends(owner)})"
     return f"{_string(action.name)}: {value}"
 
 
@@ -160,11 +159,9 @@ def _value(argument: Argument) -> str:
         return _read(argument.sensor) + offset * bool(argument.offset)
     if isinstance(argument, str):
         return _string(argument)
-    return (
-        str(argument)
-        if isinstance(argument, bool)
-        else as_text(argument).replace("inf", "math.inf")
-    )
+    if isinstance(argument, bool):
+        return str(argument)
+    return as_text(argument).replace("inf", "math.inf")
 
 
 def _read(sensor: str) -> str:
@@ -192,4 +189,6 @@ def _tuple(texts: Iterable[str]) -> str:
 def _comment(text: str) -> str:
     """Nothing that ends a line, or hides what follows it, may get into a comment."""
     bare = text.removeprefix("//").removeprefix("#").strip()
-    return f"# {''.join(c if c.isprintable() else ascii(c)[1:-1] for c in bare)}".rstrip()
+    if not bare.isprintable():
+        bare = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in bare)
+    return f"# {bare}".rstrip()

@@ -179,6 +179,13 @@ def test_english_lists_by_bid_and_keeps_each_count_with_its_rule():
     assert "fired" not in export_plan(plan, THESIS, "english")
 
 
+def test_english_explains_a_wildcard_that_is_posted():
+    plan = plan_of("select bid messages=1\nIF (Internal, 1###) THEN (0###)")
+    text = " ".join(export_plan(plan, THESIS, "english", count=lambda: Firing([1], 1)).split())
+    for words in "from the first rule followed", "keeps that bit", "playing 1 episode.":
+        assert words in text
+
+
 def in_json(**rule):
     return json.dumps({"world": "clp1", "rules": [{}, rule]})
 
@@ -195,7 +202,7 @@ HEAD = "label,if,then,strength,settings\n,,,,world clp1\n"
         ("json", "[" * 100_000, "too deep"),
         ("json", '{"rules": [], "rules": []}', '"rules" twice'),
         ("json", '{"format": "saga-plan-2", "rules": []}', "Its format is"),
-        ("json", in_json(strenght=1), 'Rule 2: A rule has no "strenght". Did you mean "strength"'),
+        ("json", in_json(strenght=1), 'Rule 2: A rule takes no "strenght". Did you mean "stre'),
         ("json", in_json(strength=True), '"strength" must be a number'),
         ("json", in_json(strength=math.nan), "Rule 2: A strength must be a finite number"),
         ("json", in_json(then=[{"action": "fier", "value": True}]), "Rule 2: clp1 has no action"),
@@ -218,10 +225,10 @@ def test_a_mistake_is_placed_in_the_file_as_it_was_written(suffix, text, message
 
 
 def test_a_sheet_loads_as_a_european_spreadsheet_saves_it(tmp_path):
-    text = "\ufeffMy plan\r\n\r\nThen;If;Strength;Settings;Why\r\n"
-    text += "(fire, TRUE);;12,5;world clp1;x\r\n;;;;\r\n"
+    text = "\ufeffMy plan\r\n\r\nThen;If;Strength;Settings;Why;Label\r\n"
+    text += "(fire, TRUE);;12,5;world clp1;x;go\u00a0on\r\n;;;;\r\n"
     (path := tmp_path / "plan.csv").write_bytes(text.encode())
-    assert load_plan(path)[0].rules == (Rule(actions=(Action("fire", True),), strength=12.5),)
+    assert load_plan(path)[0].rules == (Rule((), (Action("fire", True),), None, "go on", 12.5),)
 
 
 def test_a_comment_in_a_cell_ends_with_the_cell(tmp_path):

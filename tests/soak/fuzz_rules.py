@@ -16,6 +16,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 with atheris.instrument_imports(include=["saga"]):
     from saga.engine import FileError, export_plan, make_world, read_plan
     from saga.engine.analysis.assist import completions, hover
+    from saga.engine.analysis.pruning import pruned
     from saga.engine.analysis.review import review
     from saga.engine.export import translated
     from saga.engine.rules.loading import PlanFile, check_text
@@ -26,7 +27,7 @@ from findings import noting
 
 from support.worlds import Patrol
 
-WORLD = Patrol()
+PATROL, BITS = Patrol(), make_world("mux-6")  # only a world of bits can be wired
 EVERY_TYPE = """# A plan.
 select first messages=3 bits=4
 tag start = 1111
@@ -36,11 +37,17 @@ look out: IF (depth, -inf, fuel - 1) AND NOT (bearing, 300, 90) (Internal, start
 IF (weather, wet) ("tank type", MkI, MkIII) (radio, 1#0) THEN (signal, 01) [group="a b"] # end
 IF (alarm, FALSE) (shells, 1, 2e0) THEN (dive, depth) (call, MkII) (start) [off]
 """
+VOTING = EVERY_TYPE.replace("first", "bid resolve=total cycles=2 evolve=action:fire")
+WIRED = """select bid bits=10 cycles=3 interface=messages specificity=whole evolve="tag:1111"
+IF (Internal, 111100####) NOT (a0, TRUE) THEN (0001######)
+IF (Internal, 0001##1###) THEN (answer, FALSE) (0000000001)
+"""
 
 
 def played(plan):
     """Give what decides a plan's play."""
-    return [(r.strength, r.off, r.actions, r.label) for r in plan.rules], plan.select, plan.bits
+    rules = [(r.strength, r.off, r.actions, r.message, r.label) for r in plan.rules]
+    return rules, plan.select, plan.settings
 
 
 def read_as_a_file(text):
@@ -50,17 +57,17 @@ def read_as_a_file(text):
 
 
 def try_text(text):
-    lines = text.split("\n")
+    lines, world = text.split("\n"), BITS if "interface" in text else PATROL
     for line in lines:
         highlight(line)
     cursor = len(lines), len(lines[-1]) + 1
-    completions(text, *cursor, WORLD.schema)
-    hover(text, *cursor, WORLD.schema)
+    completions(text, *cursor, world.schema)
+    hover(text, *cursor, world.schema)
     if not any(word in text.lower() for word in ("table", "gym")):  # those would open files
         check_text(text)
-    review(text, WORLD)
+    review(text, world)
     try:
-        plan = read_as_a_file(text).check(WORLD).plan
+        plan = read_as_a_file(text).check(world).plan
     except FileError:
         return
     try:
@@ -69,13 +76,13 @@ def try_text(text):
         pass
     else:
         assert format_text(tidy) == tidy
-        assert not plan or played(read_plan(tidy, WORLD)[0]) == played(plan)
+        assert not plan or played(read_plan(tidy, world)[0]) == played(plan)
     if plan:
         plan = replace(plan, world=None)
-        export_plan(plan, WORLD.schema, "english")
-        compile(export_plan(plan, WORLD.schema, "python"), "policy", "exec")
+        export_plan(pruned(plan, world.schema), world.schema, "english")
+        compile(export_plan(plan, world.schema, "python"), "policy", "exec")
         for format in ("rules", "json", "csv"):
-            back = read_as_a_file(export_plan(plan, WORLD.schema, format)).read(WORLD)[0]
+            back = read_as_a_file(export_plan(plan, world.schema, format)).read(world)[0]
             assert played(back) == played(plan), format
 
 
@@ -85,10 +92,11 @@ def try_bytes(data):
 
 
 def main():
-    corpus, (plan, _) = Path("corpus"), read_plan(EVERY_TYPE, WORLD)
+    corpus, texts = Path("corpus"), ["world collision-1 mud='2,6' critic=win\nIF THEN"]
     corpus.mkdir(exist_ok=True)
-    texts = [export_plan(plan, WORLD.schema, format) for format in ("json", "csv")]
-    texts += [EVERY_TYPE, f"world {make_world('collision-1').name} mud='2,6' critic=win\nIF THEN"]
+    for text, world in (EVERY_TYPE, PATROL), (VOTING, PATROL), (WIRED, BITS):
+        plan, _ = read_plan(text, world)
+        texts += [text, *(export_plan(plan, world.schema, format) for format in ("json", "csv"))]
     for number, text in enumerate(texts):
         (corpus / str(number)).write_text(text)
     atheris.Setup([*sys.argv, str(corpus), "-max_len=3000"], try_bytes)
