@@ -23,7 +23,7 @@ def unsaved(named_tuple: type[Bundle]) -> type[Bundle]:
     return named_tuple
 
 
-class Fields(np.void):
+class Fields(np.void):  # type: ignore[misc]  # np.record derives from it too
     """A record whose fields are properties. Those of `np.record` take seven times as long."""
 
     __slots__ = ()

@@ -8,6 +8,7 @@ from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.plan import PlanPanel
 from saga_gui.views.panels.progress import ProgressPanel
 from saga_gui.views.panels.replay import ReplayPanel
+from saga_gui.views.panels.simplified import SimplifiedPanel
 from support.duels import AMBUSH, RUSH, duel_plan
 
 
@@ -94,3 +95,12 @@ def test_the_editors_plan_plays_and_learns_against_a_chosen_plan(user, duel):
     user.wait(lambda: user.run and user.run.status.finished)
     assert (user.run.sides, "shoot" in user.run.setup.opponent) == (("a",), True)
     assert not user.timeline.side.isVisible()
+
+
+def test_simplifying_a_champion_keeps_what_other_opponents_could_call_on(user, duel):
+    user.start(duel)
+    user.click(user.look_at(PlanPanel).simplify)
+    user.wait_until_idle()
+    panel = user.window.panel(SimplifiedPanel)
+    assert "against any opponent" in panel.page.toPlainText()
+    assert [rule.label for rule in panel.result.plan.rules] == ["raise", "drive", "shoot"]
