@@ -50,7 +50,7 @@ def test_the_editors_rules_play_without_a_run_and_answer_what_ifs(user):
     assert user.cells(decision.rules, "Rule")[0] == "avoid_forest"
     assert user.cells(decision.rules, "On this move")[0] == "fired."
     decision.sensors.rows.setData(decision.sensors.rows.index(1, 1), "near")
-    assert user.complaint.startswith("dist_to_forest cannot be near")
+    assert user.complaint.startswith('dist_to_forest cannot be "near"')
     user.click(decision.undo)
     assert user.cells(decision.rules, "Rule")[0] == "drive"
 
