@@ -70,6 +70,9 @@ def _steps(sensor: Numeric, seen: Array, cells: int) -> Array:
     if sensor.whole:
         last = high - isinstance(sensor, Cyclic)
         stride = max(math.ceil((last - low + 1) / cells), 1)
+        turns = {int(value - low) for value in seen} if isinstance(sensor, Cyclic) else set()
+        if stride > 1 and len(turns) > 1:  # a heading that turns by quarters gets four cells
+            stride = max(stride, math.gcd(int(high - low), *turns))
         return np.arange(math.ceil(low), last + 0.5, stride, dtype=float)
     return np.asarray(low + (np.arange(cells) + 0.5) * (high - low) / cells)
 

@@ -60,12 +60,13 @@ def trial_warnings(text: str, trial: Survey) -> list[Problem]:
     A rule that `review` has a warning for gets no second one.
     """
     schema, score = trial.decoder.schema, trial.score
-    page = _Page(text, trial.plan, schema)
     known = {smell.rule for smell in smells(trial.plan, schema) if smell.kind != "unsure"}
+    idle = list(islice((r for r in trial.never_fired if r not in known), MOST_PROBLEMS))
+    page = _Page(_only(idle, trial.plan, text), trial.plan, schema)
     played = counted(score.episodes, "episode")
     warnings = [
         page.warning(rule, f"{page.name(rule)} never fired in {played}.", *page.ways_out(rule))
-        for rule in islice((r for r in trial.never_fired if r not in known), MOST_PROBLEMS)
+        for rule in idle
     ]
     last = len(LINE_END.split(text.rstrip()))
     for gap in trial.gaps[:MOST_GAPS]:
@@ -81,12 +82,23 @@ def trial_warnings(text: str, trial: Survey) -> list[Problem]:
     return warnings
 
 
+def _only(rules: list[int], plan: Plan, text: str) -> str:
+    """Blank out all but some rules, since parsing is most of the work."""
+    lines = LINE_END.split(text)
+    starts, kept = [(rule.line or 1) - 1 for rule in plan.rules] + [len(lines)], [""] * len(lines)
+    for rule in rules:
+        own = slice(starts[rule], starts[rule + 1])
+        kept[own] = lines[own]
+    return "\n".join(kept)
+
+
 class _Page:
     """A plan together with its text."""
 
     def __init__(self, text: str, plan: Plan, schema: Schema) -> None:
         self._text, self._plan, self._schema = text, plan, schema
-        self._statements = [s for s in parse(text).statements if isinstance(s.node, RuleNode)]
+        at = {statement.line: statement for statement in parse(text).statements}
+        self._statements = {n: at[r.line] for n, r in enumerate(plan.rules) if r.line in at}
 
     def name(self, rule: int) -> str:
         label = self._plan.rules[rule].label

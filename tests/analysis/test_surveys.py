@@ -61,6 +61,13 @@ def test_a_trial_shows_idle_rules_and_uncovered_states():
     assert "dist_to_target=14" in gap.message
 
 
+def test_a_trial_warns_of_each_idle_rule_that_has_no_other_warning():
+    idle = "IF (dist_to_target, 11, {})\n  THEN (fire, TRUE)\n"
+    text = f"world clp1\n{idle.format(11) * 2}{idle.format(12)}IF THEN (wait, TRUE)\n"
+    found = trial_warnings(text, survey(*read_plan(text), 2))
+    assert [(each.line, each.fixes[1].edits[0].end_line) for each in found] == [(2, 4), (6, 8)]
+
+
 @pytest.mark.parametrize("axes", [("depth", "weather"), ("bearing", "radio"), ("fuel", "alarm")])
 def test_each_cell_of_a_map_holds_the_rule_that_would_fire_there(axes):
     plan, world = read_plan(

@@ -82,6 +82,7 @@ def test_the_map_and_the_worth_select_rules_and_every_plot_saves(user, tmp_path)
     user.start().bench.open_example("collision-3-broken")
     view = shown(user, PolicyPanel).view
     assert (view.map.x.sensor, view.map.y.sensor) == ("direction", "dist_to_mine")
+    assert view.map.x.values == (0, 90, 180, 270)
     user.click(view, view.cell(0, view.map.x.values.index(90)).center().toPoint())
     assert "head_north" in user.window.panel(RulePanel).page.toPlainText()
 
