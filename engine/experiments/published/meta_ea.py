@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache, partial
-from statistics import fmean
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -13,6 +12,7 @@ from saga.engine.experiments.comparing import number_text
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import Call, Curve, Figures
 from saga.engine.experiments.rule_runs import RunJob, Runs
+from saga.engine.experiments.statistics import RISK, signed_rank
 from saga.engine.experiments.tuning.genes import BIT_GENES, Genome
 from saga.engine.experiments.tuning.meta_ea import EVALUATIONS, MetaEA
 
@@ -53,12 +53,16 @@ def study(world: str, published: str, seed: int) -> Figures:
     shares = np.mean([member.genome[:OPERATORS] for member in last], axis=0)
     ((scheme, _),) = Counter(_text(each.genome[OPERATORS:]) for each in last).most_common(1)
     winner, x = _text(last[-1].genome), np.arange(1, EVALUATIONS + 1)
+    ours, theirs = (np.array([payoff(bits, n) for n in fresh]) for bits in (winner, published))
+    p, direction = signed_rank(ours - theirs)
     return {
         "winner": winner,
         "majority": "".join(str(int(share >= 0.5)) for share in shares) + scheme,
         "searched_payoff": last[-1].fitness[0],
-        "our_payoff": fmean(payoff(winner, each) for each in fresh),
-        "their_payoff": fmean(payoff(published, each) for each in fresh),
+        "our_payoff": ours.mean(),
+        "their_payoff": theirs.mean(),
+        "p": p,
+        "ours_is_better": p <= RISK and direction > 0,
         "best": Curve(x, np.array([each[-1].fitness[0] for each in populations])),
         "median": Curve(x, np.array([each[len(each) // 2].fitness[0] for each in populations])),
     }
@@ -78,8 +82,9 @@ def _winners(cells: Cells) -> Verdict:
     text = (
         f"{found['winner']}, which scored {number_text(found['searched_payoff'])} in the search. "
         f"On fresh seeds it earns {number_text(ours)}, and the published one {number_text(theirs)}"
+        f"; p = {found['p']:.2g}"
     )
-    return Verdict(text, theirs >= 0.9 * ours)
+    return Verdict(text, not found["ours_is_better"])
 
 
 def _operators(majority: str, cells: Cells) -> Verdict:
@@ -96,7 +101,8 @@ def _scheme(majority: str, cells: Cells) -> Verdict:
 def _experiment(world: str, section: str, published: Published, note: str) -> Experiment:
     table, winner, majority = published
     as_good = (
-        f"On {FRESH_SEEDS} fresh seeds the published winner earns at least 90% of what ours does."
+        f"On {FRESH_SEEDS} fresh seeds, Wilcoxon's test at 5% does not find our winner better than "
+        "the published one. A small gain could go unseen."
     )
     alike = "At least 7 of the 8 are the same, which chance would give less than one time in 20."
     return Experiment(

@@ -11,7 +11,6 @@ from saga.engine.experiments.agreement import (
     Verdict,
     between,
     like_a_mean,
-    near,
     shown,
 )
 from saga.engine.experiments.comparing import estimate_text
@@ -25,11 +24,13 @@ from saga.engine.runs.sessions import describe_run, learn_in_memory
 from saga.engine.settings import Value
 
 GAMES, BASELINE_GAMES, LARGE = 3000, 1000, 5
+PUBLISHED_RUNS = 5  # behind each of the paper's figures
 ALWAYS_0 = Plan((Rule(actions=(Action("move", "0" * 16),)),))
 TABLE_6 = ("1111", "111#", "11#1", "1#11", "#111", "11##", "1##1", "1###", "###1", "####")
 
 # For each percentage of randomness, the share of games that the paper's CS and TCS won.
 Table = Mapping[int, tuple[float, float]]
+Pairs = Sequence[tuple[str, str]]  # each a cell, and one of its figures
 
 
 def _table(levels: Sequence[int], cs: Sequence[int], tcs: Sequence[int]) -> Table:
@@ -90,8 +91,8 @@ def _cells(opening: str) -> dict[str, Call]:
     return {f"{level}%": Call(contest, opening, level) for level in TABLES[opening]}
 
 
-def _gap(added: Sequence[tuple[str, str]], taken: Sequence[tuple[str, str]], up: bool) -> Agreement:
-    """Judge the sign of a difference between two means, each over some (cell, figure) pairs."""
+def _gap(added: Pairs, taken: Pairs, up: bool, least: float = 0.0) -> Agreement:
+    """Judge the sign of a difference between two means, and that it has some size."""
 
     def judge(cells: Cells) -> Verdict:
         first, second = (
@@ -99,18 +100,22 @@ def _gap(added: Sequence[tuple[str, str]], taken: Sequence[tuple[str, str]], up:
             for pairs in (added, taken)
         )
         gap = mean_of(first - second)
-        return Verdict(estimate_text(gap), bool(gap.low > 0 if up else gap.high < 0), gap, 0.0)
+        agrees = (gap.low > 0 if up else gap.high < 0) and abs(gap.value) >= least
+        return Verdict(estimate_text(gap), agrees, gap, 0.0)
 
-    return Agreement(f"Our 95% interval lies {'above' if up else 'below'} 0.", judge)
+    size = f", and its middle is at least {least:.2g} from it" * bool(least)
+    return Agreement(f"Our 95% interval lies {'above' if up else 'below'} 0{size}.", judge)
 
 
 def _claims(opening: str) -> Iterator[Claim]:
     lead = float(np.mean([tcs - cs for cs, tcs in TABLES[opening].values()]))
     tcs, cs = ([(cell, name) for cell in _cells(opening)] for name in ("tcs", "cs"))
-    yield Claim("TCS less CS, over all levels", f"{lead:+.2f}", _gap(tcs, cs, lead > 0))
+    yield Claim(
+        "TCS less CS, over all levels", f"{lead:+.2f}", _gap(tcs, cs, lead > 0, abs(lead) / 2)
+    )
     for cell, shares in zip(_cells(opening), TABLES[opening].values(), strict=True):
         for name, share in zip(("cs", "tcs"), shares, strict=True):
-            rule = like_a_mean(cell, name, share, of=5, rounding=0.005)
+            rule = like_a_mean(cell, name, share, PUBLISHED_RUNS, rounding=0.005)
             yield Claim(f"{name.upper()} at {cell}", f"{share:g}", rule)
         yield Claim(f"Random play at {cell}", "", shown(cell, "random"))
 
@@ -135,6 +140,11 @@ def _experiment(opening: str, table: int, title: str, note: str) -> Experiment:
         [_trend("Share of games won", opening, lines)],
         note,
     )
+
+
+def _count(what: str, figure: str, published: int) -> Claim:
+    rule = like_a_mean("100%", figure, published, PUBLISHED_RUNS, rounding=0.5)
+    return Claim(what, str(published), rule)
 
 
 def _change(tag: str, up: bool) -> Claim:
@@ -173,7 +183,7 @@ EXPERIMENTS = (
         "The rules of TCS at the end of the runs for Table 4 are counted by tag.",
         _cells("random"),
         [
-            Claim("Groups at 100%", "10", near("100%", "groups", 10, 2)),
+            _count("Groups at 100%", "groups", 10),
             Claim(f"Groups of over {LARGE} rules", "", shown("100%", "large_groups")),
             Claim("Those with no 0 in their tag", "", shown("100%", "large_without_0")),
             Claim(
@@ -181,7 +191,7 @@ EXPERIMENTS = (
                 "all",
                 between("100%", "share_without_0", 0.9),
             ),
-            Claim("Rules of ####", "3", near("100%", "size of ####", 3, 2)),
+            _count("Rules of ####", "size of ####", 3),
             *(_change(tag, True) for tag in ("1##1", "###1")),
             *(_change(tag, False) for tag in ("111#", "1#11", "#111", "####")),
         ],
