@@ -76,7 +76,7 @@ class Run:
             self.seeds = [read_plan(text, self.described_world)[0] for text in self.setup.seeds]
             fixed = self.setup.opponent
             self._fixed = read_plan(fixed, self.described_world)[0] if fixed else None
-        except (FileError, UsageError, LookupError, TypeError) as error:
+        except (FileError, UsageError, AttributeError, LookupError, TypeError) as error:
             raise self.file.damaged(error) from None
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
         self.tags = {name: tag for seed in self.seeds for name, tag in seed.tags.items()}

@@ -17,7 +17,7 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.description import Edit
 from saga.engine.runs.events import OPERATORS
-from saga.engine.runs.log import Streams
+from saga.engine.runs.log import CHAMPION_PLAN, Streams
 
 Described = TypeVar("Described")
 
@@ -77,6 +77,9 @@ def check_history(streams: Streams, schema: Schema) -> None:
         and _owns(events["conditions"], streams.members)
         and _owns(events["actions"], actions)
         and _owns(streams.snapshots["count"], streams.strengths)
+        and _within(streams.snapshots["plan"], CHAMPION_PLAN, len(streams.snapshots))
+        and _within(streams.progress["episodes"], 1, np.inf)
+        and _within(events["identity"], NOTHING, np.inf)
         and _within(versions, 0, len(events))
         and events["conditions"][versions].all()
         and all(_within(events[name], 0, len(OPERATORS)) for name in ("operator", "birth"))

@@ -54,8 +54,8 @@ def _grouped(run: Run, by: str) -> Groups:
 def _progress(run: Run, wanted: _Wanted) -> Iterator[Row]:
     if wanted.plan == CHAMPION_PLAN:
         trials = run.champions[["episode", "cases", "wins", "payoff"]]
-        for episode, cases, wins, payoff in trials.tolist():
-            yield episode, BEST, cases, wins, None, payoff / cases, None
+        for episode, cases, wins, payoff in trials.tolist():  # a seed may have had none
+            yield episode, BEST, cases, wins, None, payoff / cases if cases else None, None
     rows = run.progress[wanted.of_plan(run.progress["plan"])]
     fields = ["episode", "plan", "episodes", "wins", "moves", "payoff", "form"]
     for episode, plan, episodes, wins, moves, payoff, form in rows[fields].tolist():

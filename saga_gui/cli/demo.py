@@ -9,6 +9,7 @@ from saga_gui.cli.command import Command, add_run_file
 from saga_gui.cli.progress import following, playing
 from saga_gui.cli.scoring import print_score
 from saga_gui.cli.terminal import INTERRUPTED, say, typed
+from saga_gui.display import why_no_window
 
 WORLD = "collision-3"
 
@@ -33,7 +34,7 @@ def _demo(given: Namespace) -> int:
     print(f"\nThe run file is {path}", flush=True)
     if given.no_window:
         return 0
-    if reason := window.why_no_window():
+    if reason := why_no_window():
         say(f"{reason}\nTo browse the run later: saga {typed(path)}")
         return 0
     return window.show(path)

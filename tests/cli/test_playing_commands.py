@@ -10,7 +10,7 @@ from processes import differences
 
 from saga.engine import Run, learn
 from saga.resources import examples
-from saga_gui.cli import window
+from saga_gui.cli import demo, window
 
 
 def test_run_passes_every_flag_on_and_prints_one_json_object(saga):
@@ -45,6 +45,11 @@ def test_resume_goes_to_a_new_total_and_inspect_says_where_history_is_thinned(sa
     assert "is at its end" in saga("resume first.saga").err
     assert json.loads(saga("resume first.saga --episodes 11000 --json").out)["episodes"] == 11_000
     assert "thinned after episode 10,000 of 11,000" in saga("inspect first.saga groups").err
+
+
+def test_a_seed_that_is_the_best_without_a_trial_has_no_mean_payoff(saga):
+    saga("run clp1 --from winner.rules --episodes 300 --out seeded.saga")
+    assert saga("inspect seeded.saga progress --plan best").out.splitlines()[1] == "0,best,0,0,,,"
 
 
 def test_eval_scores_the_route_of_collision_1_and_its_failure_in_mud(saga):
@@ -83,12 +88,14 @@ def opened(monkeypatch):
     paths = []
     app = SimpleNamespace(open_window=lambda path: paths.append(path) or 0)
     monkeypatch.setitem(sys.modules, "saga_gui.app", app)
-    monkeypatch.setattr(window, "why_no_window", lambda: None)
+    for module in demo, window:
+        monkeypatch.setattr(module, "why_no_window", lambda: None)
     return paths
 
 
 def test_without_a_display_the_demo_wins_and_says_where_its_run_is(saga, folder, monkeypatch):
-    monkeypatch.setattr(window, "why_no_window", lambda: "There is no display.")
+    for module in demo, window:
+        monkeypatch.setattr(module, "why_no_window", lambda: "There is no display.")
     code, out, err = saga("demo --out demo.saga")
     assert code == 0
     assert out.startswith(saga("export demo.saga").out)

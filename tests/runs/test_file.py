@@ -98,12 +98,24 @@ def test_a_changed_run_is_refused(path, script, why):
     assert_refused(path, why)
 
 
-def without_last_row(stream):
-    def cut(npy):
-        np.save(saved := io.BytesIO(), np.load(io.BytesIO(npy))[:-1])
+def in_stream(stream, change):
+    def changed(npy):
+        np.save(saved := io.BytesIO(), change(np.load(io.BytesIO(npy))))
         return saved.getvalue()
 
-    return lambda rows: [[n, name, cut(npy) if name == stream else npy] for n, name, npy in rows]
+    return lambda rows: [[n, s, changed(npy) if s == stream else npy] for n, s, npy in rows]
+
+
+def without_last_row(stream):
+    return in_stream(stream, lambda rows: rows[:-1])
+
+
+def with_last(stream, field, value):
+    def change(rows):
+        rows[field][-1] = value
+        return rows
+
+    return in_stream(stream, change)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +123,10 @@ def without_last_row(stream):
     [
         ("chunks", lambda rows: [*rows[:-1], [rows[-1][0], *rows[0][1:]]]),  # copied in mid-save
         *(("chunks", without_last_row(s)) for s in ("events", "conditions", "strengths")),
+        ("chunks", with_last("snapshots", "plan", 2**31 - 1)),
+        ("chunks", with_last("progress", "episodes", 0)),
+        ("chunks", with_last("events", "identity", -(2**63))),
+        ("setup", lambda rows: [[rows[0][0].replace('"name": "range"', '"name": 1.5')]]),
         ("setup", lambda rows: [[json.dumps(json.loads(rows[0][0]) | {"world": {}})]]),
         ("status", lambda rows: [[json.dumps({"episodes": "many"}), rows[0][1]]]),
         ("status", lambda rows: [[json.dumps({"b": {"episodes": "many"}}), rows[0][1]]]),
