@@ -36,8 +36,9 @@ def _listens(plan: Plan) -> bool:
 
 
 def _in_order(plan: Plan, schema: Schema) -> Plan:
-    """Bids never change in frozen play, so unless more than one counts, they are just an order."""
-    if plan.select == "first" or plan.votes or (plan.messages > 1 and _listens(plan)):
+    """Bids never change in frozen play, so they are just an order, unless the lower ones count."""
+    posts_several = plan.messages > 1 and len({rule.message for rule in plan.rules}) > 1
+    if plan.select == "first" or plan.votes or (posts_several and _listens(plan)):
         return plan
     ranked = [plan.rules[place] for place in ranking(plan, schema)]
     return replace(plan, select="first", rules=(*ranked, *(r for r in plan.rules if r.off)))

@@ -17,7 +17,8 @@ def test_a_pruned_plan_makes_the_same_moves_in_any_state():
         schema = random_schema(rng)
         plan = random_plan(rng, schema)
         if seed % 2:  # so that neighbours often do the same
-            plan = replace(plan, rules=tuple(replace(rule, message=None) for rule in plan.rules))
+            rules = (replace(rule, message=plan.rules[0].message) for rule in plan.rules)
+            plan = replace(plan, rules=tuple(rules))
         world = Scripted(schema, [random_observation(rng, schema) for _ in range(60)])
         score(plan, world, episodes=1)
         expected, simpler = world.played, pruned(plan, schema)
@@ -41,6 +42,10 @@ def test_a_pruned_plan_makes_the_same_moves_in_any_state():
         (  # bids that are only an order, and messages that nobody hears
             "IF THEN (dive, 1) (0001); IF (alarm, TRUE) THEN (dive, 2); IF THEN (0010)",
             "select first; IF (alarm, TRUE) THEN (dive, 2); IF THEN (dive, 1)",
+        ),
+        (  # all post the same, so it does not matter how many do
+            "IF (Internal, 1###) (alarm, TRUE) THEN (dive, 1); IF (Internal, 1###) THEN (dive, 1)",
+            "select first; IF (Internal, 1###) THEN (dive, 1)",
         ),
         (
             "select first; IF THEN (dive, 1); IF (alarm, TRUE) THEN (dive, 2) (0001) [locked]",

@@ -51,6 +51,7 @@ def test_explaining_and_editing_take_a_side(saga, duel):
         saga("explain d.saga episode --episode 1 --side b").out.splitlines()[-1].startswith("Won")
     )
     assert "drive" not in saga("explain d.saga seeds --side b").out
+    assert ["opponent" in saga(f"explain d.saga why --move {n}").out for n in (1, 2)] == [0, 1]
     assert "side B goes on" in saga("edit d.saga rush.rules --side b").err
     assert "B: best plan  3 rules" in saga("resume d.saga --episodes 530").out
 

@@ -83,7 +83,8 @@ def why_not(subject: Subject) -> None:
         changes = {name: typed_reading(schema.sensor[name], text) for name, text in names.items()}
         move = what_if(move, schema, changes)
     places = [place_of(word, move.plan, move.identities) for word in subject.words]
-    rows = [(name, value_text(value)) for name, value in move.sensors.items()]
+    rows = [("player", "the opponent")] * move.seat
+    rows += [(name, value_text(value)) for name, value in move.sensors.items()]
     for number, cycle in enumerate(move.cycles, 1):
         for message, poster in zip(cycle.messages, cycle.posters, strict=True):
             source = "the sensors" if move.plan.wired else "the episode's start"
