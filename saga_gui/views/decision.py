@@ -9,6 +9,7 @@ from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.writing import typed_reading
 from saga.engine.play.traces import Move, Poster
 from saga.engine.rules.plan import TAG_BITS
+from saga.engine.rules.schema import INTERNAL
 from saga_gui.models.moves import sensors_table, verdicts_table
 from saga_gui.models.questions import Film
 from saga_gui.models.workbench import Workbench
@@ -75,6 +76,8 @@ class DecisionView:
             self.rules.mark(
                 [] if move.seat else self._bench.examiner.places(move.plan, move.identities)
             )
+            tested = (each.sensor for rule in move.plan.rules for each in rule.conditions)
+            self._heard.setVisible(INTERNAL in tested)  # or else messages have no part in play
             lines = [
                 f"{f'Cycle {number}' if move.later else 'Messages'}: {_heard(film, cycle, number)}"
                 for number, cycle in enumerate(move.cycles[:MOST_CYCLES], 1)

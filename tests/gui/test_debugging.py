@@ -35,6 +35,7 @@ def test_the_editors_rules_play_without_a_run_and_answer_what_ifs(user):
     panel = shown(user, ReplayPanel)
     decision = panel.decision
     assert panel.outcome.text() == "Lost, payoff 0.8, after 10 moves."  # (10 / 2 + 3) / 10
+    assert not decision.messages.isVisible()  # no rule tests them
 
     user.click(panel.picture, panel.picture.to_screen().map(QPointF(8, 5)).toPoint())
     assert user.cells(panel.moves, "Action") == ["turn_right", "forward"]  # at the forest's edge
