@@ -85,7 +85,13 @@ class User:
         return banner.message.text() if banner.isVisible() else ""
 
     def settle(self):
+        """Let the panels redraw. On a busy machine a wait can end before their turn comes."""
         self.qtbot.wait(5)
+        self.qtbot.waitUntil(lambda: not self.is_redrawing, timeout=PATIENCE_MS)
+
+    @property
+    def is_redrawing(self):
+        return any(panel._soon.isActive() for panel in self.window.panels)
 
     def wait(self, until):
         self.qtbot.waitUntil(lambda: bool(until()), timeout=PATIENCE_MS)
@@ -96,9 +102,8 @@ class User:
         bench = self.bench
 
         def is_idle():
-            redrawing = any(panel._soon.isActive() for panel in self.window.panels)
             parts = bench.runner, bench.checker, bench.analyst, bench.browser, bench.lab.foreman
-            return not (redrawing or any(part.busy for part in parts))
+            return not (self.is_redrawing or any(part.busy for part in parts))
 
         bench.document.check()
         self.wait(is_idle)
