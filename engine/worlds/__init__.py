@@ -1,5 +1,7 @@
 """Worlds by name: the built-in ones, a user's FILE.py[:NAME], and families with a prefix."""
 
+import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
@@ -84,10 +86,18 @@ def make_world(
         return from_file(parts(whole), options or {})
     found = spellings(name, WORLDS)
     if not found:
-        is_table = name.lower().endswith(".csv")
-        hint = f'Did you mean "table:{name}"?' if is_table else suggestion(name, WORLDS)
-        raise UsageError(f'There is no world "{name}". {hint}')
+        raise UsageError(f'There is no world "{name}". {_hint(name)}')
     return WORLDS[found[0]](options)
+
+
+def _hint(name: str) -> str:
+    if name.lower().endswith((".csv", ".tsv")):
+        return f'Did you mean "table:{name}"?'
+    if re.search(r"-v\d+$", name):
+        return f'Did you mean "gym:{name}"?'
+    if os.path.isfile(f"{name}.py"):  # noqa: PTH113 - Path raises for a name that is too long
+        return f'Did you mean "{name}.py"?'
+    return suggestion(name, WORLDS)
 
 
 def named_world(

@@ -60,7 +60,7 @@ class PythonWorld(bridge.BridgedWorld):
 class _Bridge(bridge.Bridge):
     def __init__(self, world: PythonWorld, board: Board) -> None:
         super().__init__(world.schema, board)
-        self.world = world
+        self.world, self._seats, self._sensors = world, range(world.seats), world.schema.sensor
 
     def start(self, case: int) -> None:
         self._call(self.world.reset, case, self.new_random())
@@ -91,12 +91,12 @@ class _Bridge(bridge.Bridge):
 
     def _check(self, outcome: Outcome) -> None:
         """Kernels index by seat unchecked, and one reward of NaN would spread to every strength."""
-        seats = range(self.world.seats)
+        seats = self._seats
         if not (
             isinstance(outcome, Outcome)
             and outcome.next_seat in seats
             and (outcome.winner is None or outcome.winner in seats)
-            and isinstance(outcome.rewards, tuple | list)
+            and isinstance(outcome.rewards, (tuple, list))
             and len(outcome.rewards) <= len(seats)
             and all(map(is_finite, outcome.rewards))
         ):
@@ -108,8 +108,9 @@ class _Bridge(bridge.Bridge):
     def _sense(self) -> None:
         values = self._call(self.world.sense, self.seat[0])
         try:
-            if isinstance(values, Mapping):  # it may leave out some, and hold others
-                values = {name: values.get(name) for name in self.world.schema.sensor}
+            # It may leave out missing sensors, and hold other things.
+            if isinstance(values, (dict, Mapping)) and values.keys() != self._sensors.keys():
+                values = {name: values.get(name) for name in self._sensors}
             self.writer.write(values)
         except WrongValue as error:
             raise WorldError(f"{self.world.title} gave {error}") from None

@@ -182,6 +182,15 @@ def test_a_file_with_several_worlds_needs_a_name():
     assert make_world("a/tram.py:Slow").top_payoff == 7
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("a/tram", "a/tram.py"), ("Taxi-v4", "gym:Taxi-v4"), ("t.tsv", "table:t.tsv")],
+)
+def test_a_name_that_lacks_its_prefix_or_suffix_gets_it_as_a_hint(typed, meant):
+    with pytest.raises(UsageError, match=f'Did you mean "{meant}"'):
+        make_world(typed)
+
+
 class Echo(Simulation):
     """Senses what it was last told."""
 

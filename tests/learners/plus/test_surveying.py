@@ -13,6 +13,7 @@ HASTY = {"patience": 0.1}
     ("name", "episodes", "margin"), [("FrozenLake-v1", 8000, 0.03), ("Taxi", 1500, 0.02)]
 )
 def test_the_plan_is_near_the_optimum(tmp_path, name, episodes, margin):
+    name = make_world(f"gym:{name}").env.spec.id  # Taxi's version depends on Gymnasium's
     run = learn(f"gym:{name}", episodes=episodes, out=tmp_path / "run.saga", traced=False)
     assert exact_mean(name, run.best_plan()) > best_mean(name) - margin
 
