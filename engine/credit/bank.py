@@ -18,6 +18,7 @@ from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, inlined, kernel, observable
 from saga.engine.play.game import Game
 from saga.engine.play.matching import place_bid
+from saga.engine.play.odds import reweigh
 from saga.engine.records import Array, Record, assign, layout, new_record
 from saga.engine.rules.arrays import MESSAGE, READING, TAG_SLOT
 from saga.engine.rules.measures import GROUPS
@@ -34,6 +35,9 @@ TERMS = layout(
     power="f8",
     revaluation="i8",  # its place in REVALUATIONS, from 1; 0 for none
     traced="?",
+    draws_auction="?",  # by roulette, rather than from the highest bid down
+    draws_conflict="?",
+    group_bids="?",
     defers="?",  # a rule pays its life tax only when its strength is needed
     # Within an episode:
     discount="f8",  # what the deferred life tax has left of a strength of 1
@@ -68,7 +72,7 @@ def new_bank(values: Mapping[str, Value], room: int) -> Bank:
     if terms.group_share and not terms.bids:
         raise UsageError(f"credit={scheme.name} makes no payments for group_share to spread.")
     by_place = (np.zeros(room, row) for row in (np.int64, READING, np.int64, TRACE))
-    terms.discount = 1.0
+    terms.discount, terms.draws_auction = 1.0, True
     return Bank._make((terms, *by_place, np.zeros(GROUPS, GROUP), np.ones(room)))
 
 
@@ -99,6 +103,7 @@ def collect_arrears(bank: Bank, heads: Array, plan: Record) -> None:
         bank.terms.discount = 1.0
 
 
+@observable
 @inlined
 def update_bids(bank: Bank, game: Game, plan: Record) -> None:
     """Let the rules that match pay their arrears, before they compete."""
@@ -140,9 +145,8 @@ def _pay_suppliers(bank: Bank, game: Game, rule: int, bid: float) -> None:
     for slot in range(TAG_SLOT + 1, game.rules.heads[rule].conditions):
         listens |= conditions[rule, slot].kind == MESSAGE
     for place in range(bank.terms.posted if listens else 0):
-        if not misfits(conditions[rule, TAG_SLOT], bank.posted[place]):
-            bank.suppliers[count] = bank.earners[place]
-            count += 1
+        bank.suppliers[count] = bank.earners[place]
+        count += not misfits(conditions[rule, TAG_SLOT], bank.posted[place])
     _pay(bank, game.rules.heads, bank.suppliers, count, bid)
 
 
@@ -160,7 +164,7 @@ def _note_earners(bank: Bank, game: Game, plan: Record) -> None:
         rule = bank.earners[place] = game.candidates[place].rule
         head = game.rules.heads[rule]
         if not head.uses and not terms.equally:
-            head.share = head.specificity**terms.power
+            head.share = head.specificity if terms.power == 1 else head.specificity**terms.power
         if terms.traced:
             earlier = _trace_now(bank, rule - plan.first) if head.uses else 0.0
             trace = bank.traces[rule - plan.first]
@@ -195,6 +199,7 @@ def settle(bank: Bank, game: Game, plan: Record) -> None:
             _pay_suppliers(bank, game, candidates[place].rule, candidates[place].bid)
     elif bidders:
         _pay(bank, heads, bank.earners, terms.earners, bids)
+    reweigh(game, plan, bank.earners[: terms.earners])
     if game.referee.candidates:
         _note_earners(bank, game, plan)
 

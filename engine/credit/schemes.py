@@ -1,7 +1,7 @@
 """The credit schemes by name, and the parameters that they share."""
 
 from saga.engine.credit import bucket_brigade, epochal, profit_sharing
-from saga.engine.settings import Setting
+from saga.engine.settings import Setting, probability
 
 SCHEMES = (
     bucket_brigade.BBA,
@@ -20,14 +20,12 @@ NAMES = tuple(scheme.name for scheme in SCHEMES)
 
 # The defaults are those of thesis 6.2.
 RATES = (
-    Setting("bid_coefficient", 0.1, "A bid is this times strength times specificity.", 0, 1),
-    Setting("bid_tax", 0.1, "The share of its bid that an acting rule also loses.", 0, 1),
-    Setting("life_tax", 0.01, "The share of its strength that every rule loses each move.", 0, 1),
-    Setting("psp_rate", 0.1, "How far an episode's payoff moves the rules that it used.", 0, 1),
-    Setting("trace_rate", 0.1, "How fast backward averaging forgets that a rule acted.", 0, 1),
-    Setting(
-        "group_share", 0.0, "The share of each payment that goes to all of a tag's rules.", 0, 1
-    ),
+    probability("bid_coefficient", 0.1, "A bid is this times strength times specificity."),
+    probability("bid_tax", 0.1, "The share of its bid that an acting rule also loses."),
+    probability("life_tax", 0.01, "The share of its strength that every rule loses each cycle."),
+    probability("psp_rate", 0.1, "How far an episode's payoff moves the rules that it used."),
+    probability("trace_rate", 0.1, "How fast backward averaging forgets that a rule acted."),
+    probability("group_share", 0.0, "The share of each payment that goes to all of a tag's rules."),
 )
 CREDIT_PARAMETERS = (
     Setting("credit", "pspv-adaptive", "How payoff is credited to rules.", choices=NAMES),

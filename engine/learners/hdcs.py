@@ -32,7 +32,7 @@ from saga.engine.runs.log import (
     snapshot,
     snapshots_due,
 )
-from saga.engine.settings import Setting, Value
+from saga.engine.settings import Value, probability
 from saga.engine.sides import A
 from saga.engine.worlds.world import World
 
@@ -40,8 +40,8 @@ FORM_RATE = 0.1  # form is only for charts: nothing is chosen by it
 MOST_LISTED_BITS = 8
 
 PARAMETERS = (
-    Setting("bid_coefficient", 0.1, "The share of its strength that the rule drawn pays.", 0, 1),
-    Setting("life_tax", 0.0, "The share of its strength that every rule loses each episode.", 0, 1),
+    probability("bid_coefficient", 0.1, "The share of its strength that the rule drawn pays."),
+    probability("life_tax", 0.0, "The share of its strength that every rule loses each episode."),
 )
 
 MIXER = layout(bid_coefficient="f8", life_tax="f8", started="?", drawn="i8")

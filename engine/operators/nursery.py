@@ -192,6 +192,7 @@ def install(nursery: Nursery, rule: int, operator: Operator, yardstick: float) -
     rules, log = nursery.game.rules, nursery.log
     copy_rule(rules, rule, int(nursery.desk.draft))
     christen(nursery.desk, rules.heads[rule], operator, log.book.now)
+    nursery.game.referee.weighed = False
     note_version(log, rules, rule, operator, rules.heads[rule].strength, yardstick)
 
 
@@ -230,5 +231,5 @@ def revise(nursery: Nursery, rule: int, operator: Operator, yardstick: float) ->
     if not head.strayed:
         copy_rule(rules, rule + desk.memory, rule)
     copy_rule(rules, rule, int(desk.draft))
-    head.strayed = True
+    head.strayed, nursery.game.referee.weighed = True, False
     note_version(nursery.log, rules, rule, operator, head.strength, yardstick)

@@ -8,6 +8,7 @@ import math
 from saga.engine.jit import kernel
 from saga.engine.operators.nursery import shift_rule
 from saga.engine.play.game import Game
+from saga.engine.play.matching import bid_by
 from saga.engine.records import Record, assign
 from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import NOTHING, Rules
@@ -16,21 +17,16 @@ STRENGTH_DIGITS = 4
 
 
 @kernel
-def _bid(head: Record) -> float:
-    return float(head.specificity * head.strength)
-
-
-@kernel
 def mark_leaders(rules: Rules, plan: Record) -> None:
     """Find the leaders of a seed plan, as it was written. Each `lead` holds a rule's place."""
     last_pinned, lowest_bid = NOTHING, math.inf
     for rule in range(plan.first, plan.first + plan.count):
         if rules.heads[rule].pinned:
-            last_pinned, lowest_bid = rule, min(lowest_bid, _bid(rules.heads[rule]))
+            last_pinned, lowest_bid = rule, min(lowest_bid, bid_by(rules.heads[rule]))
     plan.has_pinned = last_pinned != NOTHING
     for rule in range(plan.first, plan.first + plan.count):
         head = rules.heads[rule]
-        leads = rule <= last_pinned if plan.ordered else _bid(head) >= lowest_bid
+        leads = rule <= last_pinned if plan.ordered else bid_by(head) >= lowest_bid
         head.lead = head.lead if leads else NOTHING
 
 
@@ -77,9 +73,9 @@ def underbid_pinned(rules: Rules, plan: Record) -> None:
     for rule in range(plan.first, plan.first + plan.count):
         head = rules.heads[rule]
         if head.pinned:
-            lowest_pinned = min(lowest_pinned, _bid(head))
+            lowest_pinned = min(lowest_pinned, bid_by(head))
         elif head.lead == NOTHING and not head.locked:
-            highest_follower = max(highest_follower, _bid(head))
+            highest_follower = max(highest_follower, bid_by(head))
     ceiling = lowest_pinned / 2 / (plan.messages if plan.totals else 1)  # they may bid together
     if highest_follower > ceiling:
         for rule in range(plan.first, plan.first + plan.count):

@@ -5,10 +5,15 @@ import numpy as np
 from saga.engine.dice import uniform
 from saga.engine.jit import inlined, kernel, observable
 from saga.engine.play.game import Game
-from saga.engine.play.matching import first_fit, propose
+from saga.engine.play.matching import SIEVED_FROM, first_fit, match, match_many, place_bid, propose
 from saga.engine.records import Array, Record, assign
 
 _FRESH_SHARE, _FEW = 1e-3, 12
+
+
+@inlined
+def _outranks(candidate: Record, rule: int, bid: float) -> bool:
+    return bool((candidate.bid > bid) | (candidate.bid == bid) & (candidate.rule < rule))
 
 
 @inlined
@@ -21,7 +26,7 @@ def rank(candidates: Array, count: int) -> None:
             rule, bid = hole.rule, hole.bid
             while place >= gap:
                 above = candidates[np.uint64(place - gap)]
-                if (above.bid > bid) | (above.bid == bid) & (above.rule < rule):
+                if _outranks(above, rule, bid):
                     break
                 hole.rule, hole.bid = above.rule, above.bid
                 place, hole = place - gap, above
@@ -29,36 +34,40 @@ def rank(candidates: Array, count: int) -> None:
         gap = gap // 3 + 1 if gap > 1 else 0
 
 
-@kernel
-def _rank_few(candidates: Array, count: int) -> None:
-    rank(candidates, count)  # compiled once here, rather than inlined at every use
+@inlined
+def _is_ranked(candidates: Array, count: int) -> bool:
+    in_order = True
+    for place in range(1, count):
+        above, below = candidates[np.uint64(place - 1)], candidates[np.uint64(place)]
+        in_order &= _outranks(above, below.rule, below.bid)
+    return in_order
 
 
 @kernel
-def _leaders_decide(game: Game, places: int) -> bool:
-    """Rank just the best few candidates. Say whether the order of the rest can change nothing."""
-    heads, candidates = game.rules.heads, game.candidates[: game.referee.candidates]
-    _rank_few(candidates, places)
-    last, any_acts = candidates[places - 1], False
-    for rival in candidates[places:]:
-        if rival.bid > last.bid:  # in a tie it is the later rule
-            last.rule, last.bid, rival.rule, rival.bid = rival.rule, rival.bid, last.rule, last.bid
-            _rank_few(candidates, places)
-    for candidate in candidates:
-        any_acts |= heads[candidate.rule].actions > 0
-    best = heads[candidates[0].rule]
-    are_one = game.referee.one_action and best.actions > 0
-    for leader in candidates[:places]:
-        are_one &= heads[leader.rule].doing == best.doing
-    return bool(are_one or not any_acts)
+def _rank_plan(game: Game, plan: Record) -> None:
+    seat = game.board.turn.seat
+    for place in range(plan.count):
+        place_bid(game.order[seat, place], place, game.rules.heads[plan.first + place])
+    rank(game.order[seat], plan.count)
+    game.seats[seat].ranked = plan.count
 
 
 @inlined
-def rank_matches(game: Game, plan: Record) -> None:
-    """Rank what `match` has listed, as far as play depends on it."""
-    is_long = game.referee.candidates > _FEW + plan.messages
-    if not (is_long and _leaders_decide(game, int(plan.messages))):
-        rank(game.candidates, game.referee.candidates)
+def match_and_rank(game: Game, plan: Record) -> None:
+    """List a frozen plan's matching rules by their bids.
+
+    Those seldom change, so a large plan is matched in the order in which it was last ranked. That
+    may be out of date, or another plan's, and then costs time but changes nothing.
+    """
+    if plan.count < SIEVED_FROM:
+        match(game, plan, False)
+    else:
+        match_many(game, plan, game.seats[game.board.turn.seat].ranked == plan.count)
+    if game.referee.candidates > _FEW:
+        if _is_ranked(game.candidates, game.referee.candidates):
+            return
+        _rank_plan(game, plan)
+    rank(game.candidates, game.referee.candidates)
 
 
 @inlined
@@ -89,6 +98,11 @@ def _where_it_stops(candidates: Array, ball: float) -> int:
     return at
 
 
+@inlined
+def trade_places(one: Record, other: Record) -> None:
+    one.rule, one.bid, other.rule, other.bid = other.rule, other.bid, one.rule, one.bid
+
+
 @kernel
 def auction(candidates: Array, count: int, sure: int, places: int, dice: Record) -> None:
     """Move `places` candidates to the front by roulette on their bids. The first `sure` stay."""
@@ -97,14 +111,8 @@ def auction(candidates: Array, count: int, sure: int, places: int, dice: Record)
         if total <= summed * _FRESH_SHARE:  # what subtraction has left of it is mostly rounding
             total = summed = _sum_of_bids(candidates[place:count])
         drawn = place + _where_it_stops(candidates[place:count], uniform(dice) * total)
-        front, winner = candidates[place], candidates[drawn]
-        total -= winner.bid
-        front.rule, front.bid, winner.rule, winner.bid = (
-            winner.rule,
-            winner.bid,
-            front.rule,
-            front.bid,
-        )
+        total -= candidates[drawn].bid
+        trade_places(candidates[place], candidates[drawn])
 
 
 @inlined
@@ -130,18 +138,22 @@ def _choose(game: Game, rule: int) -> bool:
 @observable
 @inlined
 def resolve(game: Game, plan: Record) -> None:
-    """Go down the ranked candidates, keep those that can act, and post their messages."""
-    seat, acting = game.board.turn.seat, 0
+    """Go down the ranked candidates, keep those that can act, and post their messages.
+
+    A rule with the same actions as the last one kept can act too, and most have.
+    """
+    seat, acting, agreed = game.board.turn.seat, 0, np.uint64(0)
     if not game.referee.candidates:
         game.seats[seat].uncovered += not game.referee.cycle
         return
     game.board.turn.chosen = 0  # only the last cycle's actions are taken
     for place in range(game.referee.candidates):
         rule, bid = game.candidates[place].rule, game.candidates[place].bid
-        if _choose(game, rule):
-            actor, heard = game.candidates[acting], first_fit(game, game.rules.heads[rule])
-            actor.rule, actor.bid = rule, bid
-            assign(actor.heard, game.messages[seat, heard])
+        actor, head = game.candidates[acting], game.rules.heads[rule]
+        if (acting and head.doing == agreed) or _choose(game, rule):
+            actor.rule, actor.bid, agreed = rule, bid, head.doing
+            if acting < plan.messages or head.actions or plan.ordered:
+                assign(actor.heard, game.messages[seat, first_fit(game, head)])
             acting += 1
     game.referee.candidates = acting
 

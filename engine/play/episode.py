@@ -6,7 +6,7 @@ from typing import TypeVar
 from saga.engine.dice import reseed
 from saga.engine.errors import SagaError
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.play.competition import rank_matches, resolve
+from saga.engine.play.competition import match_and_rank, resolve
 from saga.engine.play.game import Game
 from saga.engine.play.interfaces import post_input, read_output
 from saga.engine.play.matching import match
@@ -118,9 +118,10 @@ def think(game: Game, plan: Record, cycle: Callable[[Player], None], player: Pla
 @inlined
 def frozen_cycle(game: Game) -> None:
     plan = game.plans[game.seats[game.board.turn.seat].plan]
-    match(game, plan, plan.ordered and game.referee.one_action)
-    if not plan.ordered:
-        rank_matches(game, plan)
+    if plan.ordered:
+        match(game, plan, game.referee.one_action)
+    else:
+        match_and_rank(game, plan)
         if plan.totals:
             vote(game, plan)
     resolve(game, plan)

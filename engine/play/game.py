@@ -11,15 +11,19 @@ from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import Rules, Tables
 from saga.engine.rules.encoding import Encoder, pattern_words
+from saga.engine.rules.measures import GROUPS
 from saga.engine.rules.plan import start_message
 from saga.engine.sides import SIDES
 from saga.engine.worlds.user_code import uncompilable
 from saga.engine.worlds.world import MOST_SEATS, TURN, Board, Calls, World
 
-# A rule that matches on this move. Once it acts, `heard` is the message that it matched.
+# A rule that matches on this move. Once it has posted or done anything, `heard` is the message
+# that it matched.
 CANDIDATE = layout(rule="i8", bid="f8", heard=arrays.READING)
 
-SEAT = layout(plan="i8", messages="i8", uncovered="i8")
+SEAT = layout(plan="i8", messages="i8", uncovered="i8", ranked="i8")  # rules in its `Game.order`
+
+DRAWS_A_PLACE = 5  # the most that a lottery makes, for each place on the message list
 
 # A reading that the sieve knows, and the bit that stands for it.
 MARK = layout(reading=arrays.READING, mark="i8")
@@ -37,10 +41,24 @@ REFEREE = layout(
     cycle="i8",  # of this move, from 0
     candidates="i8",  # how many rules match; once conflicts are settled, how many act
     marks="i8",  # how many have been given out
+    weighed="?",  # the drum's odds are those of the plan that is learning
+    leaves="i8",  # of their tree
+    lots_a_bid="f8",
+    rest="i8",  # how many more candidates are to be listed before a lottery is tried again
     watched=("i8", (MOST_WATCHED,)),  # the first `watching` are identities with a breakpoint
     watching="i8",
     fired="i8",  # a bit for each of those that has acted
 )
+
+
+@by_reference
+class Drum(NamedTuple):
+    """What the lottery works with."""
+
+    odds: Array  # node 1 is the root, and a node's children are at twice its number and next
+    aside: Array  # the rules that are out of this draw
+    members: Array  # the plan's rules, group after group
+    starts: Array  # each group's first place in `members`, and then their end
 
 
 @by_reference
@@ -56,6 +74,8 @@ class Game(NamedTuple):
     referee: Record
     marks: Array  # MARK[sensor, place], a hash table for each sensor
     shortlist: Array  # the rules that have passed the sieve
+    order: Array  # CANDIDATE[seat, rank]: the places of a frozen plan's rules, by their bids
+    drum: Drum
 
 
 def new_game(
@@ -82,6 +102,13 @@ def new_game(
         referee,
         np.zeros((len(world.schema.sensors), MARKS_A_SENSOR), MARK),
         np.zeros(max(rooms), np.int64),
+        np.zeros((MOST_SEATS, max(rooms)), CANDIDATE),
+        Drum(
+            np.zeros(4 * max(rooms), np.int64),
+            np.zeros(DRAWS_A_PLACE * messages, np.int64),
+            np.zeros(max(rooms), np.int64),
+            np.zeros(GROUPS + 1, np.int64),
+        ),
     )
 
 
@@ -89,7 +116,9 @@ def with_room_for(game: Game, rules: int) -> Game:
     """Let a game match a plan of so many rules, which is not one of its own."""
     most = max(len(game.shortlist), rules)
     return game._replace(
-        candidates=np.zeros(most + 1, CANDIDATE), shortlist=np.zeros(most, np.int64)
+        candidates=np.zeros(most + 1, CANDIDATE),
+        shortlist=np.zeros(most, np.int64),
+        order=np.zeros((MOST_SEATS, most), CANDIDATE),
     )
 
 

@@ -92,46 +92,52 @@ def _first_failing(game: Game, rule: int) -> int:
 
 
 @inlined
-def place_bid(candidate: Record, rule: int, head: Record) -> None:
-    candidate.rule, candidate.bid = rule, head.specificity * head.strength
+def bid_by(head: Record) -> float:
+    return float(head.specificity * head.strength)
 
 
 @inlined
-def _admit(game: Game, rule: int, place: int) -> bool:
-    """Make a rule whose conditions hold the candidate at a place, if it is on and can act."""
+def place_bid(candidate: Record, rule: int, head: Record) -> None:
+    candidate.rule, candidate.bid = rule, bid_by(head)
+
+
+@inlined
+def _is_ready(game: Game, rule: int) -> bool:
     head = game.rules.heads[rule]
-    if head.off or (head.guarded and not can_act(game, rule)):
-        return False
-    place_bid(game.candidates[place], rule, head)
-    return True
+    return not head.off and (not head.guarded or can_act(game, rule))
 
 
 @inlined
 def enter(game: Game, rule: int) -> bool:
     """Make a rule a candidate if it matches."""
-    if first_fit(game, game.rules.heads[rule]) == NOTHING:
+    head = game.rules.heads[rule]
+    if first_fit(game, head) == NOTHING or _first_failing(game, rule) != NOTHING:
         return False
-    matches = _first_failing(game, rule) == NOTHING and _admit(game, rule, game.referee.candidates)
-    game.referee.candidates += matches
-    return matches
+    if not _is_ready(game, rule):
+        return False
+    place_bid(game.candidates[game.referee.candidates], rule, head)
+    game.referee.candidates += 1
+    return True
 
 
 @inlined
-def _holds_after_all(game: Game, rule: int, marks: int) -> bool:
+def matches(game: Game, rule: int, marks: int) -> bool:
     """Test what the sieve does not know of a rule, and let it remember."""
-    if first_fit(game, game.rules.heads[rule]) == NOTHING:
+    head = game.rules.heads[rule]
+    if head.failed_at & marks or first_fit(game, head) == NOTHING:
         return False
     failing = NOTHING
-    if marks & ~game.rules.heads[rule].held_at:
+    if marks & ~head.held_at:
         failing = _first_failing(game, rule)
         remember(game, rule, failing, marks)
-    return failing == NOTHING
+    return failing == NOTHING and _is_ready(game, rule)
 
 
 @kernel
-def _match_many(game: Game, plan: Record) -> None:
+def match_many(game: Game, plan: Record, by_bid: bool) -> None:
+    """List the matching rules through the sieve, in the plan's order or else in `Game.order`."""
     marks, heads, candidates = marks_now(game, plan), game.rules.heads, game.candidates
-    (listed, zeros, ones), place, count = shortlist(game, plan, marks), 0, 0
+    (listed, zeros, ones), place, count = shortlist(game, plan, marks, by_bid), 0, 0
     while place < listed:
         while place < listed:  # the rules that surely match get a tight loop of their own
             rule = game.shortlist[np.uint64(place)]
@@ -143,7 +149,9 @@ def _match_many(game: Game, plan: Record) -> None:
             place, count = place + 1, count + 1
         if place < listed:
             rule, place = game.shortlist[place], place + 1
-            count += _holds_after_all(game, rule, marks) and _admit(game, rule, count)
+            if matches(game, rule, marks):
+                place_bid(candidates[count], rule, heads[rule])
+                count += 1
     game.referee.candidates = count
 
 
@@ -151,7 +159,7 @@ def _match_many(game: Game, plan: Record) -> None:
 def match(game: Game, plan: Record, until_action: bool) -> None:
     """List the matching rules in the plan's order; `until_action` stops at the first that acts."""
     if plan.count >= SIEVED_FROM and not until_action:
-        _match_many(game, plan)
+        match_many(game, plan, False)
         return
     game.referee.candidates = 0
     for rule in range(plan.first, plan.first + plan.count):

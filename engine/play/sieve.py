@@ -70,7 +70,7 @@ def remember(game: Game, rule: int, failing: int, marks: int) -> None:
 
 
 @inlined
-def shortlist(game: Game, plan: Record, marks: int) -> tuple[int, int, int]:
+def shortlist(game: Game, plan: Record, marks: int, by_bid: bool) -> tuple[int, int, int]:
     """List the rules that hear a message's tag and are not known to fail.
 
     Give their number, and then the places where some message has a 0, and a 1, that the tags do
@@ -87,7 +87,8 @@ def shortlist(game: Game, plan: Record, marks: int) -> tuple[int, int, int]:
 
     # Which rules pass is all but random, so the loop counts them and never branches on it.
     first, count = np.uint64(plan.first), np.uint64(0)
-    for rule in range(first, first + np.uint64(plan.count)):
+    for place in range(np.uint64(plan.count)):
+        rule = first + np.uint64(game.order[seat, place].rule if by_bid else np.int64(place))
         head = game.rules.heads[rule]
         ruled_out = head.failed_at & marks | (head.bits ^ ones) & head.care & agreed
         game.shortlist[count] = rule

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from saga.engine.credit.bank import Bank, pay_arrears, update_bids
 from saga.engine.dice import EVALUATION
 from saga.engine.errors import UsageError
-from saga.engine.jit import interpreted, observing
-from saga.engine.play.competition import rank, resolve
+from saga.engine.jit import Observers, interpreted, observing
+from saga.engine.play.competition import resolve
 from saga.engine.play.episode import play_episode, play_frozen, turn_round
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, is_possible
@@ -49,6 +50,7 @@ class Tracer:
         self._posters: list[tuple[Poster | None, ...]] = [(None,)] * MOST_SEATS
         self._side = SIDES.index(world.side)
         self._deciding: Game  # when both sides learn, each has a game of its own
+        self._bank: Bank | None = None  # of the plan that is deciding, if it learns
         self._playing = self._cut = False
         self._image_bytes, self._picture_note = image_bytes, ""
         self.moves: list[Move] = []
@@ -56,7 +58,12 @@ class Tracer:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        with interpreted(), observing({play_episode: self._play, resolve: self._resolve}):
+        seen: Observers = {
+            play_episode: self._play,
+            update_bids: self._bids,
+            resolve: self._resolve,
+        }
+        with interpreted(), observing(seen):
             yield
 
     def _play(self, play: Callable[..., None], game: Game, *how: Any) -> None:
@@ -80,12 +87,18 @@ class Tracer:
         if self._world.seats > 1:
             self.episode = replace(self.episode, undecided=not turn.won.any())
 
+    def _bids(self, update: Callable[..., None], bank: Bank, game: Game, plan: Record) -> None:
+        update(bank, game, plan)
+        self._bank = bank
+
     def _resolve(self, settle: Callable[[Game, Record], None], game: Game, plan: Record) -> None:
         if not self._playing:  # a learner may also try a plan on states that it remembers
             settle(game, plan)
             return
         self._deciding, mover = game, int(game.board.turn.seat)
         seat = mover ^ int(game.referee.side) ^ self._side
+        if self._bank and self._bank.terms.defers:
+            game, self._bank = _with_arrears_paid(self._bank, game, plan), None
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
         move = replace(move, seat=seat)
         if game.referee.cycle:
@@ -132,6 +145,14 @@ class Tracer:
                 raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
 
 
+def _with_arrears_paid(bank: Bank, game: Game, plan: Record) -> Game:
+    """Give a copy of a game, in which no rule's strength includes life tax that it owes."""
+    heads, books = game.rules.heads.copy(), bank._replace(discounts=bank.discounts.copy())
+    for place in range(plan.count):
+        pay_arrears(books, heads[plan.first + place], place)
+    return game._replace(rules=game.rules._replace(heads=heads))
+
+
 def note_decision(
     settle: Callable[[Game, Record], None],
     game: Game,
@@ -143,8 +164,6 @@ def note_decision(
     """Let `resolve`, given as `settle`, work on the ranked candidates, and describe the cycle."""
     board, seat = game.board, int(game.board.turn.seat)
     heard = game.messages[seat, : game.seats[seat].messages].tolist()
-    if game.referee.candidates > plan.messages and not plan.ordered:  # see `rank_matches`
-        rank(game.candidates[plan.messages :], game.referee.candidates - plan.messages)
     ranked, bids = _candidates(game, plan), _all_bids(game, plan)
     unranked = [rule for rule in bids if rule not in ranked]
     settle(game, plan)

@@ -22,7 +22,7 @@ from saga.engine import learn
 from saga.engine.runs.recorder import Watcher
 
 # Left to itself, `saga` soon deletes all but a few rules, however much room it has.
-KEPT_FULL = {"delete": False, "elite_plan": False}
+KEPT_FULL = {"delete": False, "elite_plan": False, "plan_crossover": False}
 SIZES = [
     *(("saga", rules, {}, 0) for rules in (20, 200, 2000)),
     *(("saga", rules, KEPT_FULL, 0) for rules in (20, 200, 2000)),

@@ -3,6 +3,7 @@ import random
 from saga.engine import make_world
 from saga.engine.jit import interpreted
 from saga.engine.play import matching
+from saga.engine.play.competition import match_and_rank
 from saga.engine.play.frozen import score
 from support import reference
 from support.bench import Bench
@@ -35,3 +36,18 @@ def test_learning_is_the_same_with_the_sieve_and_without(monkeypatch):
 
     (*sieved, was_used), (*plain, was_used_too) = history(1), history(1000)
     assert (sieved, was_used, was_used_too) == (plain, True, False)
+
+
+def test_a_frozen_plan_plays_by_its_present_bids_though_it_was_ranked_by_others():
+    rng = random.Random(1)
+    rules = (f"IF (speed, 0, {top}) THEN (new_speed, {top % 4})" for top in range(1, 41))
+    with interpreted():
+        bench = Bench("\n".join(rules))
+        for _ in range(20):
+            strengths = [rng.randint(1, 9) for _ in range(40)]
+            bench.heads["strength"][:40] = strengths
+            for speed in (rng.randrange(40), rng.randrange(20)):
+                match_and_rank(bench.sense(speed=speed).game, bench.plan)
+                listed = bench.game.candidates["rule"][: bench.game.referee.candidates].tolist()
+                bids = (bench.heads["specificity"][:40] * strengths).tolist()
+                assert listed == sorted(range(max(speed - 1, 0), 40), key=lambda rule: -bids[rule])

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 
-from saga.engine.dice import LEARNER, PRACTICE, reseed
+from saga.engine.dice import LEARNER, PRACTICE, TRIALS, reseed
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.covering import draw_plan
 from saga.engine.learners.classifier.practice import practise, try_code
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier, new_classifier
-from saga.engine.learners.classifier.trials import play_trial_episode
 from saga.engine.learners.learner import Learning
 from saga.engine.learners.seeds import found
+from saga.engine.learners.trials import begin_trial, count_case
 from saga.engine.operators.pins import mark_leaders, put_leaders_first
+from saga.engine.play.episode import play_frozen
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import has_room, open_episode, snapshot, snapshots_due
@@ -47,6 +48,18 @@ def _begin(system: Classifier) -> None:
     snapshot(nursery.log, game.rules, plan, LIVE_PLAN)
 
 
+@kernel
+def _play_trial_episode(system: Classifier) -> None:
+    """A later plan that did as well becomes the best, but a seed stays until it is beaten."""
+    nursery, trial = system.nursery, system.trial
+    if not trial.running:
+        begin_trial(nursery, trial, LIVE_PLAN)
+    play_frozen(nursery.game, TRIALS, trial.tally.episodes)
+    count_case(nursery, trial, not trial.seed_is_best)
+    if not trial.running:
+        trial.wait = trial.cases * system.knobs.trial_gap
+
+
 def learn_until(system: Classifier, episodes: int) -> None:
     """Play until the run has this many episodes, or its log is full."""
     game, log, desk = system.nursery.game, system.nursery.log, system.nursery.desk
@@ -58,7 +71,7 @@ def learn_until(system: Classifier, episodes: int) -> None:
         open_episode(book, LIVE_PLAN, plan.room)
         reseed(desk.dice, game.referee.seed, LEARNER, book.now)
         if system.knobs.trial_gap and not system.trial.wait:
-            play_trial_episode(system)
+            _play_trial_episode(system)
         else:
             practise(system)
             system.trial.wait -= 1

@@ -6,24 +6,21 @@ from saga.engine.credit.bank import (
     open_books,
     reward,
     settle,
-    update_bids,
 )
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
-from saga.engine.credit.groups import level_bids
-from saga.engine.dice import PRACTICE, uniform
+from saga.engine.dice import PRACTICE
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.covering import no_match
 from saga.engine.learners.classifier.evolution import after_cycle, after_episode, before_episode
 from saga.engine.learners.classifier.state import LIVE_PLAN, NOW, Classifier
+from saga.engine.learners.contest import compete
+from saga.engine.learners.lottery import call_bidders
 from saga.engine.operators.nursery import enabled
-from saga.engine.operators.pins import defer_to_pinned
-from saga.engine.play.competition import auction, rank, resolve
 from saga.engine.play.episode import decide_frozen, play_episode, think
 from saga.engine.play.game import Game, is_possible
 from saga.engine.play.interfaces import output_places
-from saga.engine.play.matching import match, place_bid
-from saga.engine.play.totals import put_first, vote
-from saga.engine.records import Record, assign
+from saga.engine.play.odds import reweigh
+from saga.engine.records import assign
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_progress
 
@@ -43,44 +40,6 @@ def try_code(system: Classifier, code: int) -> None:
 
 
 @inlined
-def _draw_action(game: Game, dice: Record) -> None:
-    """A roulette on the rules' bids gives each action the chance of its total."""
-    total, last = 0.0, game.referee.candidates - 1
-    for place in range(last + 1):
-        total += game.candidates[place].bid
-    winner, ball = 0, uniform(dice) * total - game.candidates[0].bid
-    while ball >= 0 and winner < last:
-        winner += 1
-        ball -= game.candidates[winner].bid
-    put_first(game, winner)
-
-
-@inlined
-def _compete(system: Classifier, plan: Record) -> None:
-    """Hold the auction for the message list, then resolve conflicts."""
-    game, knobs, dice = system.nursery.game, system.knobs, system.nursery.desk.dice
-    referee, pinned = game.referee, defer_to_pinned(game, plan) if plan.has_pinned else 0
-    places = max(plan.messages, pinned)
-    if not plan.ordered and knobs.draws_auction and referee.candidates > places:
-        is_level = knobs.group_bids and not pinned
-        if is_level:
-            level_bids(system.bank.groups, game.rules.heads, game.candidates[: referee.candidates])
-        auction(game.candidates, referee.candidates, pinned, places, dice)
-        referee.candidates = places
-        for winner in game.candidates[: places if is_level else 0]:
-            place_bid(winner, winner.rule, game.rules.heads[winner.rule])
-    if plan.has_pinned or not plan.ordered:
-        rank(game.candidates, referee.candidates)
-    if not (plan.ordered or pinned) and referee.candidates > 1:
-        referee.candidates = min(referee.candidates, places)
-        if knobs.draws_conflict:
-            _draw_action(game, dice)
-        elif plan.totals:
-            vote(game, plan)
-    resolve(game, plan)
-
-
-@inlined
 def _cycle(system: Classifier) -> None:
     """Match, compete, pay, and let the operators see it."""
     game, desk = system.nursery.game, system.nursery.desk
@@ -88,12 +47,11 @@ def _cycle(system: Classifier) -> None:
     assign(system.situations[NOW, -1], game.messages[0, 0])
     may_cover = enabled(desk, Operator.NO_MATCH) and not game.referee.cycle
     for last_try in (not may_cover, True):
-        match(game, plan, False)
+        won = call_bidders(system.bank, game, plan, desk.dice)
         if game.referee.candidates or last_try:
             break
         no_match(system)
-    update_bids(system.bank, game, plan)
-    _compete(system, plan)
+    compete(system.bank, game, plan, won, desk.dice)
     settle(system.bank, game, plan)
     if system.clock.operating and game.referee.candidates:
         after_cycle(system)
@@ -106,6 +64,7 @@ def _pay_out(system: Classifier) -> None:
     payoff = game.board.turn.payoff[0]
     if payoff != system.clock.paid:
         reward(system.bank, game.rules.heads, payoff - system.clock.paid)
+        reweigh(game, game.plans[LIVE_PLAN], system.bank.earners[: system.bank.terms.earners])
         system.clock.paid = payoff
 
 
@@ -148,7 +107,7 @@ def practise(system: Classifier) -> None:
     nursery, clock, knobs, bank = system.nursery, system.clock, system.knobs, system.bank
     game, plan, book = nursery.game, nursery.game.plans[LIVE_PLAN], nursery.log.book
     heads, turn, practised = game.rules.heads, game.board.turn, book.episodes - book.trial_episodes
-    game.seats[0].plan, clock.paid = LIVE_PLAN, 0.0
+    game.seats[0].plan, game.referee.weighed, clock.paid = LIVE_PLAN, False, 0.0
     clock.operating = knobs.evolves and practised >= knobs.threshold
     open_books(bank, heads, plan, constant_of_adaptation(clock.success_rate, 0.0, 1.0))
     before_episode(system)

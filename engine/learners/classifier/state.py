@@ -11,9 +11,9 @@ from saga.engine.jit import by_reference
 from saga.engine.learners.classifier.genome import Genome, new_genome
 from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES, TAGGED
 from saga.engine.learners.seeds import lay_out, room_for
+from saga.engine.learners.trials import OPPONENT_PLAN, TRIAL
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.game import CANDIDATE
-from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import READING
 from saga.engine.rules.plan import Plan
@@ -22,7 +22,7 @@ from saga.engine.runs.log import new_log
 from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
-LIVE_PLAN, TRIAL_PLAN, OPPONENT_PLAN = range(3)
+LIVE_PLAN = 0
 NOW, BEFORE, LESSON = range(3)  # the situations that are kept
 DEFERRED_FROM = 64  # rules. Fewer are taxed sooner than their arrears are worked out.
 _NO_GENES = Schema([], [Order("none")])
@@ -30,8 +30,6 @@ _NO_GENES = Schema([], [Order("none")])
 KNOBS = layout(
     **{setting.name: type(setting.default) for setting in (*EVOLUTION, *TAGGED)},
     form_rate="f8",
-    draws_auction="?",
-    draws_conflict="?",
     pays_each_move="?",
     evolves="?",
     has_wins="?",
@@ -48,8 +46,6 @@ CLOCK = layout(
     actors="i8",  # how many acted in the last of those
     lesson_move="i8",  # the move that NEW_RULE would repeat
 )
-
-TRIAL = layout(running="?", of_seed="?", cases="i8", wait="i8", tally=TALLY, best=TALLY)
 
 
 @by_reference
@@ -77,13 +73,15 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     room = room_for(int(knobs.max_rules), [plan]) if knobs.evolves else len(plan.rules)
     rooms = [room, room if knobs.trial_gap else 0, 0]
     game, desk = lay_out(world, [plan], rooms, LIVE_PLAN, len(world.schema.sensors), seed)
-    game.seats[1].plan = OPPONENT_PLAN
+    game.seats[1].plan = len(rooms) + OPPONENT_PLAN
     for operator in SWITCHES:
         desk.enabled[operator] = values[operator.name.lower()]
 
     bank, trial = new_bank(values, room), new_record(TRIAL)
-    bank.terms.defers = room >= DEFERRED_FROM and not plan.wired  # most of such a plan matches
-    trial.cases, trial.of_seed = min(knobs.trial_cases, world.cases or math.inf), bool(plan.rules)
+    bank.terms.defers, bank.terms.group_bids = room >= DEFERRED_FROM, knobs.group_bids
+    bank.terms.draws_auction = values["auction"] == "stochastic"
+    bank.terms.draws_conflict = values["conflict"] == "stochastic"
+    trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or math.inf), bool(plan.rules)
     trial.wait = 0 if plan.rules else trial.cases * knobs.trial_gap
     genome = new_genome(world.schema if knobs.evolves else _NO_GENES, plan)
     return Classifier(
@@ -105,8 +103,6 @@ def _knobs(world: World, values: Mapping[str, Value]) -> Record:
     knobs = new_record(KNOBS)
     for name in (*(setting.name for setting in (*EVOLUTION, *TAGGED)), "form_rate"):
         knobs[name] = values[name]
-    knobs.draws_auction = values["auction"] == "stochastic"
-    knobs.draws_conflict = values["conflict"] == "stochastic"
     knobs.pays_each_move = values["payday"] == "move" and not world.pays_only_wins
     knobs.evolves = knobs.max_rules > 0
     knobs.has_wins, knobs.one_move = world.has_wins, world.one_move

@@ -4,38 +4,20 @@ from saga.engine.credit.bank import close_books, open_books, reward, settle
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
 from saga.engine.dice import below, chance, uniform
 from saga.engine.jit import inlined, kernel
+from saga.engine.learners.contest import compete
+from saga.engine.learners.lottery import call_bidders
 from saga.engine.learners.saga.state import Saga
 from saga.engine.operators import failure, success, upkeep
 from saga.engine.operators.no_match import no_match
 from saga.engine.operators.nursery import enabled, take_census
-from saga.engine.operators.pins import defer_to_pinned
 from saga.engine.operators.repair import repair
 from saga.engine.operators.triggered import trigger
-from saga.engine.play.competition import auction, rank, resolve
 from saga.engine.play.episode import think
-from saga.engine.play.matching import match
-from saga.engine.play.totals import vote
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import sensor_conditions, widen_spans
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_progress
-
-
-@inlined
-def _compete(saga: Saga, plan: Record) -> None:
-    """Hold the rule auction, then resolve conflicts (5.4.2 c)."""
-    game = saga.nursery.game
-    pinned = defer_to_pinned(game, plan) if plan.has_pinned else 0
-    if not plan.ordered and game.referee.candidates > plan.messages:
-        dice = saga.nursery.desk.dice
-        auction(game.candidates, game.referee.candidates, pinned, plan.messages, dice)
-        game.referee.candidates = max(plan.messages, pinned)
-    if plan.has_pinned or not plan.ordered:
-        rank(game.candidates, game.referee.candidates)
-    if plan.totals and not (plan.ordered or pinned):
-        vote(game, plan)
-    resolve(game, plan)
 
 
 @inlined
@@ -61,11 +43,11 @@ def _cycle(saga: Saga) -> None:
     plan = game.plans[game.seats[0].plan]
     may_cover = enabled(nursery.desk, Operator.NO_MATCH) and not game.referee.cycle
     for last_try in (not may_cover, True):
-        match(game, plan, False)
+        won = call_bidders(saga.bank, game, plan, nursery.desk.dice)
         if game.referee.candidates or last_try:
             break
         no_match(nursery, plan, knobs.p_na, knobs.initial_strength, knobs.no_match_replaces)
-    _compete(saga, plan)
+    compete(saga.bank, game, plan, won, nursery.desk.dice)
     settle(saga.bank, game, plan)
     for place in range(game.referee.candidates):
         _note_use(saga, game.candidates[place])
@@ -144,6 +126,7 @@ def take_seat(saga: Saga, number: int) -> None:
     clock, game = saga.clock, saga.nursery.game
     heads, plan = game.rules.heads, game.plans[number]
     game.seats[0].plan, saga.lesson.rule, clock.rules_used = number, NOTHING, 0
+    game.referee.weighed = False
     adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
     open_books(saga.bank, heads, plan, adaptation)
 

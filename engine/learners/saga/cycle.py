@@ -5,17 +5,24 @@ from saga.engine.jit import kernel
 from saga.engine.learners.saga.ccs import learn_from_episode, take_seat
 from saga.engine.learners.saga.meeting import meet
 from saga.engine.learners.saga.state import Saga, Sides
-from saga.engine.learners.saga.trials import count_trial_episode, trial_is_on
 from saga.engine.learners.seeds import found
+from saga.engine.learners.trials import TRIAL_PLAN, begin_trial, count_case
 from saga.engine.operators.nursery import enabled, has_twin
 from saga.engine.operators.pins import mark_leaders, put_leaders_first
 from saga.engine.operators.plan_level import copy_plan, elite_plan, inherit_locked, plan_crossover
 from saga.engine.operators.random_rules import write_random_rule
 from saga.engine.play.episode import turn_round
+from saga.engine.play.tally import clear
 from saga.engine.records import Record
 from saga.engine.rules.measures import measure, measure_plan
 from saga.engine.runs.events import Operator
-from saga.engine.runs.log import has_room, open_episode, snapshot, snapshots_due
+from saga.engine.runs.log import (
+    EPISODES_PER_SNAPSHOT_GAP,
+    has_room,
+    open_episode,
+    snapshot,
+    snapshots_due,
+)
 
 DRAWS_PER_RULE = 10  # a small world has fewer different rules than a plan has room for
 
@@ -94,13 +101,32 @@ def _learn(saga: Saga, number: int) -> bool:
 
 
 @kernel
+def _begin_any_trial(saga: Saga) -> None:
+    """Try each seed, and then now and again the plan in top form."""
+    plans, trial, source = saga.nursery.game.plans, saga.trial, saga.trial.seeds_tried
+    if source == trial.seeds:
+        if trial.wait:
+            return
+        trial.wait, source = trial.cases * saga.knobs.trial_gap, 0
+        for number in range(saga.knobs.plans):
+            source = number if plans[number].form > plans[source].form else source
+    if saga.clock.sides > 1:
+        # The last trial's opponent is gone, so each is recorded. They thin out as the history does.
+        clear(trial.best)
+        trial.wait = max(trial.wait, saga.nursery.log.book.now // EPISODES_PER_SNAPSHOT_GAP)
+    begin_trial(saga.nursery, trial, source)
+
+
+@kernel
 def _open(saga: Saga) -> None:
     """Seat the plan whose turn it is, or the one on trial."""
     game, book, clock = saga.nursery.game, saga.nursery.log.book, saga.clock
     number = clock.practised % saga.knobs.plans
     open_episode(book, number, game.plans[number].room)
     _reseed(saga, book.now)
-    if not trial_is_on(saga):
+    if not saga.trial.running:
+        _begin_any_trial(saga)
+    if not saga.trial.running:
         clock.operating = clock.practised // saga.knobs.plans >= saga.knobs.threshold
         take_seat(saga, number)
 
@@ -110,7 +136,8 @@ def _close(saga: Saga) -> None:
     game, log, desk = saga.nursery.game, saga.nursery.log, saga.nursery.desk
     book, played = log.book, game.seats[0].plan
     if saga.trial.running:
-        count_trial_episode(saga)
+        is_smaller = game.plans[TRIAL_PLAN].count < saga.trial.best_size
+        count_case(saga.nursery, saga.trial, is_smaller and not saga.trial.seeds)
     else:
         bred = _learn(saga, played)
         all_due = snapshots_due(book)

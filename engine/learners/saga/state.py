@@ -11,9 +11,9 @@ from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.learners.seeds import lay_out, room_for
+from saga.engine.learners.trials import OPPONENT_PLAN, TRIAL
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.game import CANDIDATE
-from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import READING
 from saga.engine.rules.plan import Plan
@@ -43,22 +43,10 @@ CLOCK = layout(
 # One use of one rule, drawn from those of the episode, for its closing operator to work on.
 LESSON = layout(rule="i8", digest="u8", move="i8", heard=READING)
 
-TRIAL = layout(
-    cases="i8",
-    seeds="i8",
-    seeds_tried="i8",
-    wait="i8",  # episodes of learning until the next
-    running="?",
-    source="i8",
-    tally=TALLY,
-    best=TALLY,
-    best_size="i8",
-)
-
 
 @by_reference
 class Saga(NamedTuple):
-    """The game's plans are the population, as many again to breed into, and these two more."""
+    """The game's plans: the population, as many to breed into, one on trial and the opponent."""
 
     nursery: Nursery
     knobs: Record
@@ -72,8 +60,6 @@ class Saga(NamedTuple):
 
 
 Sides = tuple[Saga, Saga]  # predators A and B, or else the one population twice
-
-TRIAL_PLAN, OPPONENT_PLAN = -2, -1
 
 
 def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Saga:

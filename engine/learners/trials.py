@@ -1,0 +1,57 @@
+"""Finding the best plan: now and then a copy of a plan plays fixed cases, frozen.
+
+A trial advances one episode at a time, so that a run can stop and resume anywhere in it.
+"""
+
+from saga.engine.jit import kernel
+from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.pins import ready_for_export
+from saga.engine.operators.plan_level import copy_plan
+from saga.engine.play.tally import TALLY, add_episode, clear
+from saga.engine.records import Record, assign, layout
+from saga.engine.runs.log import note_champion
+
+TRIAL_PLAN, OPPONENT_PLAN = -2, -1  # the last two of the game's plans
+
+TRIAL = layout(
+    cases="i8",
+    seeds="i8",  # they are tried first, as they were written
+    seeds_tried="i8",
+    wait="i8",  # episodes of learning until the next
+    running="?",
+    source="i8",  # the plan that was copied
+    tally=TALLY,
+    best=TALLY,
+    best_size="i8",
+    seed_is_best="?",
+)
+
+
+@kernel
+def begin_trial(nursery: Nursery, trial: Record, source: int) -> None:
+    game = nursery.game
+    copy_plan(game.rules, nursery.desk, game.plans[TRIAL_PLAN], game.plans[source])
+    if trial.seeds_tried == trial.seeds:
+        ready_for_export(game.rules, game.plans[TRIAL_PLAN])
+    clear(trial.tally)
+    game.seats[0].plan = len(game.plans) + TRIAL_PLAN
+    trial.running, trial.source = True, source
+
+
+@kernel
+def count_case(nursery: Nursery, trial: Record, wins_a_tie: bool) -> None:
+    """Count the episode just played. After the last, a plan that did better becomes the best."""
+    game, tally, best = nursery.game, trial.tally, trial.best
+    add_episode(tally, game)
+    nursery.log.book.trial_episodes += 1
+    trial.running = tally.episodes < trial.cases
+    if trial.running:
+        return
+    is_seed = trial.seeds_tried < trial.seeds
+    trial.seeds_tried += is_seed
+    merit, to_beat = (tally.payoff, tally.wins), (best.payoff, best.wins)
+    if not best.episodes or merit > to_beat or (merit == to_beat and wins_a_tie):
+        plan = game.plans[TRIAL_PLAN]
+        assign(best, tally)
+        trial.best_size, trial.seed_is_best = plan.count, is_seed
+        note_champion(nursery.log, game.rules, game.tables, plan, trial.source, tally)

@@ -1,0 +1,71 @@
+"""A binary tree of sums over a plan's bids, from which a rule is drawn in a few steps.
+
+Bids are counted in whole lots, which add up exactly and quickly. A rule may hold more lots than its
+bid is worth, but never fewer. So whatever raises a strength during an episode calls `reweigh`, and
+whatever changes a rule clears `weighed`.
+"""
+
+import numpy as np
+
+from saga.engine.dice import below
+from saga.engine.jit import inlined, kernel
+from saga.engine.play.game import Game
+from saga.engine.play.matching import bid_by
+from saga.engine.records import Array, Record
+
+_TOP_LOTS, _MOST_LOTS = 2.0**36, 2.0**44  # of the highest bid; of any, lest the sums overflow
+
+
+@inlined
+def worth(game: Game, rule: int) -> float:
+    """Give a rule's bid in lots."""
+    return float(bid_by(game.rules.heads[np.uint64(rule)]) * game.referee.lots_a_bid)
+
+
+@inlined
+def deal(game: Game, plan: Record, rule: int, lots: int) -> None:
+    """Let a rule hold so many lots."""
+    odds, node = game.drum.odds, game.referee.leaves + rule - plan.first
+    odds[np.uint64(node)] = lots
+    while node > 1:
+        lots += odds[np.uint64(node ^ 1)]
+        node >>= 1
+        odds[np.uint64(node)] = lots
+
+
+@inlined
+def reweigh(game: Game, plan: Record, rules: Array) -> None:
+    """Bring the lots of some rules up to date."""
+    for rule in rules[: len(rules) if game.referee.weighed else 0]:
+        if worth(game, rule) < _MOST_LOTS:
+            deal(game, plan, rule, int(worth(game, rule)) + 1)
+        else:
+            game.referee.weighed = False
+
+
+@kernel
+def weigh_all(game: Game, plan: Record) -> None:
+    odds, referee, leaves, highest = game.drum.odds, game.referee, 1, 0.0
+    while leaves < plan.count:
+        leaves *= 2
+    for head in game.rules.heads[plan.first :][: plan.count]:
+        highest = max(highest, bid_by(head))
+    referee.leaves, referee.lots_a_bid, referee.weighed = leaves, _TOP_LOTS / highest, True
+    for place in range(plan.count):
+        odds[np.uint64(leaves + place)] = int(worth(game, plan.first + place)) + 1
+    for leaf in range(leaves + plan.count, 2 * leaves):
+        odds[np.uint64(leaf)] = 0
+    for node in range(leaves - 1, 0, -1):
+        odds[np.uint64(node)] = odds[np.uint64(2 * node)] + odds[np.uint64(2 * node + 1)]
+
+
+@inlined
+def draw_lot(game: Game, plan: Record, dice: Record) -> tuple[int, int]:
+    """Give the rule that holds a lot drawn from all, and which of its own lots that is."""
+    odds, leaves = game.drum.odds, game.referee.leaves
+    node, lot, width = 1, below(dice, odds[1]), 1
+    while width < leaves:
+        left = odds[np.uint64(2 * node)]
+        goes_right = int(lot >= left)  # a branch on this could never be predicted
+        node, lot, width = 2 * node + goes_right, lot - (left & -goes_right), 2 * width
+    return int(plan.first + min(node - leaves, plan.count - 1)), lot  # even if no lots are left
