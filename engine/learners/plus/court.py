@@ -85,7 +85,13 @@ def new_court(
 
 def set_cases(court: Record, cases: int) -> None:
     court.cases = cases
-    court.audit_size = -(-LEAST_AUDIT // cases) * cases if cases < MOST_AUDIT else MOST_AUDIT
+    court.audit_size = _whole_rounds(LEAST_AUDIT, cases) if cases < MOST_AUDIT else MOST_AUDIT
+
+
+@kernel
+def _whole_rounds(episodes: int, cases: int) -> int:
+    """Round up, so that every case is played equally often."""
+    return -(-episodes // cases) * cases
 
 
 @kernel
@@ -147,11 +153,6 @@ def convene(nursery: Nursery, court: Record) -> None:
 
 
 @kernel
-def _was_moved(head: Record) -> bool:
-    return bool(head.origin.operator == Operator.REORDER.value)
-
-
-@kernel
 def crown(nursery: Nursery, court: Record, heir: Record, tally: Record) -> None:
     """Make a plan the champion, and only now write down how it came to differ from the last."""
     game, log = nursery.game, nursery.log
@@ -162,9 +163,11 @@ def crown(nursery: Nursery, court: Record, heir: Record, tally: Record) -> None:
         new = slot_near(rules, heir, old.origin.identity, max(rule - champion.first - 1, 0))
         if new == NOTHING:
             note_rule(log, old, Operator.DELETE, 0.0)
-        elif rules.heads[new].digest == old.digest and not _was_moved(rules.heads[new]):
-            assign(rules.heads[new].origin, old.origin)  # changes that cancelled out are no news
-            rules.heads[new].version = old.version
+            continue
+        head = rules.heads[new]
+        if head.digest == old.digest and head.origin.operator != Operator.REORDER.value:
+            assign(head.origin, old.origin)  # changes that cancelled out are no news
+            head.version = old.version
     log.book.allowance = 0
     copy_plan(rules, nursery.desk, champion, heir)
     for rule in range(champion.first, champion.first + champion.count):
@@ -246,10 +249,8 @@ def wind_up(book: Record, court: Record, ending: int) -> None:
     court.ending = ending
     if court.cases >= MOST_AUDIT:
         court.audit_size = min(max((book.episodes - court.began) // 4, LEAST_AUDIT), MOST_AUDIT)
-    else:  # every case equally often
-        court.audit_size = (
-            -(-max(book.audit.episodes, court.audit_size) // court.cases) * court.cases
-        )
+    else:
+        court.audit_size = _whole_rounds(max(book.audit.episodes, court.audit_size), court.cases)
 
 
 @kernel
@@ -260,10 +261,15 @@ def is_over(book: Record, court: Record) -> bool:
 
 
 @kernel
+def is_written(head: Record, court: Record) -> bool:
+    """Say whether a rule came from a seed, though it may have been changed since."""
+    return bool(head.origin.identity < court.seed_rules)
+
+
+@kernel
 def is_all_written(rules: Rules, plan: Record, court: Record) -> bool:
-    """Say whether every rule of a plan is a seed's."""
     for rule in range(plan.first, plan.first + plan.count):
-        if rules.heads[rule].origin.identity >= court.seed_rules:
+        if not is_written(rules.heads[rule], court):
             return False
     return True
 
@@ -272,7 +278,7 @@ def is_all_written(rules: Rules, plan: Record, court: Record) -> bool:
 def change(nursery: Nursery, court: Record, rule: int, operator: Operator) -> None:
     """Put the draft in place of a rule, which repair can undo as far as the seed or champion."""
     head = nursery.game.rules.heads[rule]
-    if head.origin.identity >= court.seed_rules and not head.origin.changes:
+    if not (is_written(head, court) or head.origin.changes):
         head.strayed = False
     if not head.strayed:
         nursery.game.rules.heads[nursery.desk.draft].best_strength = head.strength

@@ -14,7 +14,7 @@ from saga.engine.rules.arrays import PLAN, READING, Rules
 from saga.engine.rules.plan import MOST_MESSAGES
 from saga.engine.runs.log import new_log
 
-MOST_MEMBERS, MOST_RULES, MOST_CONDITIONS = 64, 1024, 24
+MOST_MEMBERS, MOST_RULES, MOST_WIDTH = 64, 1024, 24
 
 
 class Member(NamedTuple):
@@ -38,7 +38,7 @@ def with_hall(nursery: Nursery) -> Nursery:
     """Add the slots, and give rules a width that depends on the world alone, so that any fits."""
     game, room = nursery.game, int(nursery.game.plans[CHAMPION].room)
     rules, tables = game.rules, game.tables
-    conditions = min(2 * len(tables.sensors) + 2, MOST_CONDITIONS)
+    conditions = min(2 * len(tables.sensors) + 2, MOST_WIDTH)
     actions = 2 if game.referee.one_action else 2 * len(tables.actions)
     if room > MOST_RULES:
         raise UsageError(f"saga-plus co-evolves plans of up to {MOST_RULES:,} rules, not {room:,}.")

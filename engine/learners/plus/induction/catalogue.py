@@ -82,20 +82,15 @@ def _sorted_values(values: Array, count: int, distinct: bool) -> int:
 @kernel
 def _add_cuts(induction: Induction, sensor: int, values: Array) -> None:
     """Cut between all the values seen if they are few, and else between quantiles."""
-    count, cuts, steps = (
-        _sorted_values(values, induction.clock.surveyed, False),
-        induction.clock.cuts,
-        0,
-    )
+    count = _sorted_values(values, induction.clock.surveyed, False)
+    cuts, steps = induction.clock.cuts, 0
     for row in range(1, count):
         steps += values[row].bid != values[row - 1].bid
     if steps <= cuts:
         count, cuts = _sorted_values(values, count, True), steps
     for cut in range(cuts):
-        over, under = (
-            values[cut * (count - 1) // cuts].bid,
-            values[(cut + 1) * (count - 1) // cuts].bid,
-        )
+        over = values[cut * (count - 1) // cuts].bid
+        under = values[(cut + 1) * (count - 1) // cuts].bid
         if under < over:
             _add_cut(induction, sensor, under, over)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from saga.engine.bits import bit, count_bits, random_bit
 from saga.engine.dice import below, chance, coin, uniform
 from saga.engine.jit import kernel
+from saga.engine.learners.plus.court import MOST_CONDITIONS
 from saga.engine.learners.plus.induction.state import (
     COVER,
-    MOST_LITERALS,
     RULE_LENGTH,
     SAMPLED_WORDS,
     UNWANTED,
@@ -92,11 +92,8 @@ def prune(induction: Induction, clause: Record) -> None:
 @kernel
 def _sample(induction: Induction, side: int) -> Sample:
     """List some of the covered words of one side."""
-    work, places, words = (
-        induction.experience.work,
-        induction.experience.places,
-        words_of(induction),
-    )
+    work, places = induction.experience.work, induction.experience.places
+    words = words_of(induction)
     listed = sampled = total = 0
     start = below(induction.nursery.desk.dice, words)
     for step in range(words):
@@ -163,7 +160,7 @@ def _best_literal(induction: Induction, case: int, wanted: Sample, unwanted: Sam
 def grow(induction: Induction, clause: Record, case: int) -> None:
     """Add literals that hold for a case, until nothing unwanted is covered but noise."""
     most, setbacks = 0.0, 0
-    while clause.count < MOST_LITERALS:
+    while clause.count < MOST_CONDITIONS:
         write_cover(induction, clause, NOTHING, induction.experience.work[COVER])
         wanted, unwanted = _sample(induction, WANTED), _sample(induction, UNWANTED)
         gain = wanted.total - induction.clock.miss_cost * unwanted.total
@@ -196,9 +193,8 @@ def _adapt(induction: Induction, clause: Record, case: int, share_kept: float) -
         column = clause.columns[literal]
         column ^= not holds_for(induction, column, case)
         clause.columns[literal] = column
-        if not (
-            chance(induction.nursery.desk.dice, share_kept) and holds_for(induction, column, case)
-        ):
+        is_kept = chance(induction.nursery.desk.dice, share_kept)
+        if not (is_kept and holds_for(induction, column, case)):
             _drop(clause, literal)
 
 
@@ -208,11 +204,8 @@ def improve(induction: Induction, case: int, attempts: int) -> None:
 
     Each grows from half of the best so far or from a learned rule, whose sensors may matter here.
     """
-    best, built, dice = (
-        induction.clauses[BEST],
-        induction.clauses[BUILT],
-        induction.nursery.desk.dice,
-    )
+    best, built = induction.clauses[BEST], induction.clauses[BUILT]
+    dice = induction.nursery.desk.dice
     for _ in range(attempts):
         if induction.clock.rules and coin(dice):
             assign(built, induction.learned[below(dice, induction.clock.rules)].clause)

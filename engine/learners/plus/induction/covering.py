@@ -116,15 +116,10 @@ def take_stock(induction: Induction) -> None:
 @kernel
 def pose(induction: Induction, rank: int, skipped: int) -> None:
     """Find the cases that one more rule for an answer would mend, and those that it would spoil."""
-    experience, answer = induction.experience, induction.order[rank]
-    free, wanted, unwanted = (
-        experience.work[COVER],
-        experience.work[WANTED],
-        experience.work[UNWANTED],
-    )
-    induction.clock.price = _price(
-        induction.clock, count_cases(induction, experience.right[answer])
-    )
+    clock, experience, answer = induction.clock, induction.experience, induction.order[rank]
+    work = experience.work
+    free, wanted, unwanted = work[COVER], work[WANTED], work[UNWANTED]
+    clock.price = _price(clock, count_cases(induction, experience.right[answer]))
     _open_all(induction, free)
     for earlier in induction.order[: rank + 1]:
         _take(induction, free, earlier, skipped)

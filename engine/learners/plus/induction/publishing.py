@@ -1,6 +1,5 @@
 """Writing the list of learned rules out as the next champion."""
 
-from saga.engine.bits import count_bits
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD, change, crown, slot_of
 from saga.engine.learners.plus.induction.clauses import words_of
@@ -39,10 +38,9 @@ def _write_clause(induction: Induction, clause: Record, draft: int) -> None:
             if last < clause.columns[literal] < column:
                 column = clause.columns[literal]
         if column < len(induction.catalogue):
-            slot = blank_condition(
-                game.rules, game.tables, draft, induction.catalogue[column].sensor
-            )
-            assign(game.rules.conditions[draft, slot], induction.catalogue[column])
+            condition = induction.catalogue[column]
+            slot = blank_condition(game.rules, game.tables, draft, condition.sensor)
+            assign(game.rules.conditions[draft, slot], condition)
             for word in range(induction.members.shape[1]):
                 game.rules.members[draft, slot, word] = induction.members[column, word]
             fold_last_condition(induction.nursery, draft)
@@ -81,12 +79,8 @@ def _append_seed(induction: Induction, leaders: bool) -> None:
     for rule in range(base.first, base.first + base.count):
         if (game.rules.heads[rule].lead != NOTHING) == leaders:
             held = slot_of(game.rules, game.plans[CHAMPION], game.rules.heads[rule].origin.identity)
-            move_rule(
-                game.rules,
-                induction.nursery.desk,
-                child.first + child.count,
-                rule if held == NOTHING else held,
-            )
+            source = rule if held == NOTHING else held
+            move_rule(game.rules, induction.nursery.desk, child.first + child.count, source)
             child.count += 1
 
 
@@ -98,7 +92,7 @@ def default_is_needed(induction: Induction) -> bool:
         cases = experience.right[induction.order[-1], word] & ~experience.seed[SEED_ANSWERS, word]
         for rule in range(induction.clock.rules):
             cases &= ~experience.covers[rule, word]
-        if count_bits(cases):
+        if cases:
             return True
     return False
 
@@ -125,9 +119,8 @@ def publish(induction: Induction) -> None:
     tally.episodes, tally.wins = clock.rows, clock.rows - clock.errors
     tally.payoff = clock.win_payoff * tally.wins
     crown(induction.nursery, induction.court, child, tally)
+    crowned = game.rules.heads[game.plans[CHAMPION].first :]
     for number in range(-1, clock.rules):  # -1 is the default
         rule = induction.learned[number]
         if rule.identity != NOTHING:
-            rule.identity = game.rules.heads[
-                game.plans[CHAMPION].first + rule.identity
-            ].origin.identity
+            rule.identity = crowned[rule.identity].origin.identity

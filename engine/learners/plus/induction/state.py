@@ -6,27 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.jit import by_reference
-from saga.engine.learners.plus.court import OWN_PLANS, new_court
+from saga.engine.learners.plus.court import MOST_CONDITIONS, OWN_PLANS, new_court
 from saga.engine.operators.nursery import Nursery
 from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, CONDITION, NOTHING, WORD_BITS
 from saga.engine.rules.plan import Plan
-from saga.engine.rules.schema import (
-    Boolean,
-    Identifier,
-    List,
-    Numeric,
-    Pattern,
-    Tree,
-    named_codes,
-)
+from saga.engine.rules.schema import Boolean, Identifier, List, Numeric, Pattern, Tree, named_codes
 from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 ASKER = OWN_PLANS  # a plan of one rule, which gives the answer that is being tried
 
-MOST_ANSWERS, MOST_LITERALS = 1000, 12
+MOST_ANSWERS = 1000
 FIRST_ROWS, SURVEY_ROWS, MOST_ROWS = 1024, 4096, 1 << 21
 MOST_BITS = 1 << 31  # of experience
 FEWEST_CUTS, MOST_CUTS, MOST_CUT_COLUMNS, MOST_COMPARED_SENSORS = 16, 128, 8192, 12
@@ -39,7 +31,7 @@ SURVEYING, GATHERING, REVISING, ADDING = range(4)
 SURVEYED = layout(rule="i8", bid="f8")
 
 # A conjunction of the catalogue's elementary conditions, by their columns.
-CLAUSE = layout(count="i8", columns=("i4", (MOST_LITERALS,)), gain="f8")
+CLAUSE = layout(count="i8", columns=("i4", (MOST_CONDITIONS,)), gain="f8")
 
 # A learned rule: its answer, its clause now and before, and its place in the champion.
 LEARNED = layout(answer="i8", clause=CLAUSE, earlier=CLAUSE, identity="i8", operator="i8")

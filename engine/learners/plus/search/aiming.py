@@ -123,9 +123,8 @@ def tell_apart(search: Search, rule: int, row: int, other: int) -> bool:
     made = term(nursery, rule, slot)
     if chance(dice, VARIABLE_SHARE) and _separate_by_variable(search, made.condition, row, other):
         return True
-    if not conditions.separate(
-        made, search.readings[row, sensor], search.readings[other, sensor], dice
-    ):
+    here, there = search.readings[row, sensor], search.readings[other, sensor]
+    if not conditions.separate(made, here, there, dice):
         drop_condition(game.rules, rule, slot)
         return False
     fold_last_condition(nursery, rule)

@@ -80,10 +80,8 @@ def drop_unused(search: Search, plan: Record) -> None:
     """Rid a plan of the new rules that had no part in the episode that it has just played."""
     rules = search.nursery.game.rules
     for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
-        if (
-            not rules.heads[rule].uses
-            and rules.heads[rule].origin.identity >= search.clock.newcomers
-        ):
+        head = rules.heads[rule]
+        if not head.uses and head.origin.identity >= search.clock.newcomers:
             remove_rule(rules, search.nursery.desk, plan, rule)
 
 
@@ -146,6 +144,5 @@ def draw_parent(search: Search) -> None:
     take_after(parent, game.plans[BASE])
     parent.count, search.clock.frontier = entry.count, entry.frontier
     for place in range(entry.count):
-        move_rule(
-            game.rules, desk, parent.first + place, shelf.first + (entry.start + place) % shelf.room
-        )
+        shelved = shelf.first + (entry.start + place) % shelf.room
+        move_rule(game.rules, desk, parent.first + place, shelved)

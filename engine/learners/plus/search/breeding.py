@@ -59,24 +59,22 @@ def choose_parent(search: Search) -> None:
     # An early, small gain can hide the seed's real mistake, so the seed itself has children too.
     from_seed = search.court.seeds and clock.phase != SHRINKING
     from_seed = from_seed and chance(dice, SEED_SHARE * youth(clock))
-    if from_seed and clock.gained_at:
-        copy_plan(game.rules, search.nursery.desk, game.plans[PARENT], game.plans[BASE])
-        clock.exploring, clock.brood, clock.frontier = False, BROOD, 0
-        clock.parent_case, clock.job = _bad_case(search), REPLAY
-        return
     clock.exploring = clock.phase == SHRINKING or (not from_seed and chance(dice, _stuck(search)))
-    clock.brood = BROOD
+    clock.brood, clock.job = BROOD, REPLAY
     if clock.exploring:
         if archive.is_dry(search.archive):
             afresh = search.archive.live and search.archive.restarts % 2 == 0
             archive.restart(search, BASE if afresh else ordered_leader, _bad_case(search))
         archive.draw_parent(search)
-        clock.parent_case, clock.job = search.archive.focus, REPLAY
+        clock.parent_case = search.archive.focus
         return
-    copy_plan(game.rules, search.nursery.desk, game.plans[PARENT], game.plans[ordered_leader])
+    is_leader = not (from_seed and clock.gained_at)
+    parent = game.plans[ordered_leader if is_leader else BASE]
+    copy_plan(game.rules, search.nursery.desk, game.plans[PARENT], parent)
     clock.parent_case, clock.frontier = _bad_case(search), 0
-    assign(clock.parent, search.sample[clock.parent_case])
-    clock.job = NO_JOB if clock.parent.whole else REPLAY
+    if is_leader and search.sample[clock.parent_case].whole:  # its episode is traced already
+        assign(clock.parent, search.sample[clock.parent_case])
+        clock.job = NO_JOB
 
 
 @kernel

@@ -6,7 +6,7 @@ from saga.engine.conditions.interval import set_bounds
 from saga.engine.conditions.pattern import fix
 from saga.engine.dice import below, chance, coin, uniform
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD, change
+from saga.engine.learners.plus.court import CHILD, change, is_written
 from saga.engine.learners.plus.search.aiming import (
     acting_rule,
     conditions_hold,
@@ -32,6 +32,7 @@ from saga.engine.operators.nursery import (
 )
 from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.repair import restore_best
+from saga.engine.records import Record
 from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, drop_condition
 from saga.engine.rules.plan import DEFAULT_STRENGTH
 from saga.engine.runs.events import Operator
@@ -44,11 +45,17 @@ ANALOGY_SHARE, EARLY_SHARE, SHORTENING_SHARE = 0.25, 0.2, 0.6
 LEAST_REFLEX_SHARE, TUNING_SHARE = 0.1, 0.2
 FAR = 0.3  # of the way from the worst payoff to the goal; with less to go, reflexes give way
 
-# Where each operator's share of the draws ends.
-NEW_RULE, REMINDER, ACTION, BOUND, WIDEN, NARROW, DROP_CONDITION, DELETE, REORDER, MESSAGE_ = (
-    0.40, 0.46, 0.58, 0.66, 0.72, 0.78, 0.84, 0.91, 0.95, 0.98,
-)  # fmt: skip
-MOVING_A_BOUND, DELETING = ACTION, DROP_CONDITION  # draws that pick these
+# The ordinary kinds of change, and how many in a hundred are of each.
+NEW_RULE, REMINDER, ACT, NUDGE, WIDEN, NARROW, DROP_TEST, DELETE, REORDER, POST, REPAIR = range(11)
+PERCENTAGES = 40, 6, 12, 8, 6, 6, 6, 7, 4, 3, 2
+
+
+@kernel
+def _draw_kind(dice: Record) -> int:
+    kind, left = 0, below(dice, 100)
+    while left >= PERCENTAGES[kind]:
+        kind, left = kind + 1, left - PERCENTAGES[kind]
+    return kind
 
 
 @kernel
@@ -128,19 +135,14 @@ def reminder(search: Search, row: int) -> None:
         carrier = acting_rule(search, between)
         if carrier != NOTHING and not heads[carrier].message_keep & mark:
             head = heads[start_draft(nursery, carrier)]
-            head.message_keep, head.message_bits = (
-                head.message_keep | mark,
-                head.message_bits & ~mark,
-            )
+            head.message_keep |= mark
+            head.message_bits &= ~mark
             change(nursery, search.court, carrier, Operator.MESSAGE_CHANGE)
 
     draft = _draft_at(search, cue, True)
-    head, heard = heads[draft], search.steps[cue].heard.bits
-    usual = (
-        heard
-        if acting_rule(search, cue) == NOTHING
-        else head.message_bits | heard & head.message_keep
-    )
+    head, usual = heads[draft], search.steps[cue].heard.bits
+    if acting_rule(search, cue) != NOTHING:
+        usual = head.message_bits | usual & head.message_keep
     head.message_bits = head.message_bits & ~mark | ~usual & mark
     head.message_keep &= ~mark
     if chance(dice, 0.8):
@@ -194,9 +196,8 @@ def move_bound(search: Search, rule: int) -> None:
             set_bounds(moved, low, high, 0.0)
         else:
             condition.low, condition.high = low, high
-    change(
-        nursery, search.court, rule, Operator.EXTEND_BOUNDS if widens else Operator.REDUCE_BOUNDS
-    )
+    operator = Operator.EXTEND_BOUNDS if widens else Operator.REDUCE_BOUNDS
+    change(nursery, search.court, rule, operator)
 
 
 @kernel
@@ -211,39 +212,40 @@ def narrow(search: Search, rule: int, row: int) -> None:
 
 
 @kernel
-def _change_any_rule(search: Search, draw: float, rule: int, row: int) -> None:
+def _any_rule(search: Search) -> int:
+    child = search.nursery.game.plans[CHILD]
+    return int(child.first + below(search.nursery.desk.dice, child.count))
+
+
+@kernel
+def _change_rule(search: Search, kind: int, rule: int, row: int) -> None:
     nursery, court, dice = search.nursery, search.court, search.nursery.desk.dice
     rules, child = nursery.game.rules, nursery.game.plans[CHILD]
     head = rules.heads[rule]
-    learned = head.origin.identity >= court.seed_rules
-    if not (learned or search.clock.lone_change):
+    if is_written(head, court) and not search.clock.lone_change:
         return  # what a person wrote changes only where that alone is a gain
-    if draw < ACTION:
+    if kind == ACT:
         change_action(search, rule, row)
-    elif draw < BOUND:
+    elif kind == NUDGE:
         move_bound(search, rule)
-    elif draw < WIDEN:
+    elif kind == WIDEN:
         recall(search, row)
         widen_to_match(nursery, start_draft(nursery, rule))
         change(nursery, court, rule, Operator.EXTEND_BOUNDS)
-    elif draw < NARROW:
+    elif kind == NARROW:
         narrow(search, rule, row)
-    elif draw < DROP_CONDITION:
+    elif kind == DROP_TEST:
         drop_condition(rules, start_draft(nursery, rule), below(dice, int(head.conditions)))
         change(nursery, court, rule, Operator.CONDITION_DROPPING)
-    elif draw < DELETE:
-        if not head.locked:
-            remove_rule(rules, nursery.desk, child, rule)
-    elif draw < REORDER:
-        if learned:
-            note_version(nursery.log, rules, rule, Operator.REORDER, head.strength, 0.0)
-            shift_rule(
-                nursery.game.rules, nursery.desk, rule, child.first + below(dice, child.count)
-            )
-    elif draw < MESSAGE_:
+    elif kind == DELETE and not head.locked:
+        remove_rule(rules, nursery.desk, child, rule)
+    elif kind == REORDER and not is_written(head, court):
+        note_version(nursery.log, rules, rule, Operator.REORDER, head.strength, 0.0)
+        shift_rule(rules, nursery.desk, rule, _any_rule(search))
+    elif kind == POST:
         _give_message(search, start_draft(nursery, rule))
         change(nursery, court, rule, Operator.MESSAGE_CHANGE)
-    elif head.strayed:
+    elif kind == REPAIR and head.strayed:
         restore_best(nursery, rule)
 
 
@@ -283,31 +285,28 @@ def mutate(search: Search) -> None:
     tuning_share = TUNING_SHARE * (search.clock.real_share - reflex_share)
     mends_seed = search.court.seeds and search.clock.lone_change
     hold_back_share = SEEDED_HOLD_BACK_SHARE if mends_seed else HOLD_BACK_SHARE
-    if (
-        search.clock.phase == SHRINKING
-        and child.count
-        and chance(dice, search.clock.real_share * SHORTENING_SHARE)
-    ):
-        _change_any_rule(search, DELETING, child.first + below(dice, child.count), 0)
+    shortens = search.clock.phase == SHRINKING and child.count
+    if shortens and chance(dice, search.clock.real_share * SHORTENING_SHARE):
+        _change_rule(search, DELETE, _any_rule(search), 0)
     for _ in range(changes):
-        row, draw = _draw_row(search), uniform(dice)
+        row, kind = _draw_row(search), _draw_kind(dice)
         nursery.log.book.move = row - search.clock.parent.first + 1
         rule = acting_rule(search, row)
-        if BOUND <= draw < WIDEN or rule == NOTHING or (draw >= NARROW and coin(dice)):
-            rule = child.first + below(dice, child.count)
+        if kind == WIDEN or rule == NOTHING or (kind > NARROW and coin(dice)):
+            rule = _any_rule(search)
         if child.count and chance(dice, tuning_share):
-            _change_any_rule(search, MOVING_A_BOUND, child.first + below(dice, child.count), row)
+            _change_rule(search, NUDGE, _any_rule(search), row)
         elif chance(dice, reflex_share):
             reflex(search)
         elif child.count > 1 and chance(dice, ANALOGY_SHARE):
             analogy(search, row)
         elif child.count and chance(dice, hold_back_share):
             hold_back(search)
-        elif NEW_RULE <= draw < REMINDER and row > search.clock.parent.first:
+        elif kind == REMINDER and row > search.clock.parent.first:
             reminder(search, row)
-        elif draw < REMINDER or not child.count:
+        elif kind <= REMINDER or not child.count:
             new_rule(search, row)
         else:
-            _change_any_rule(search, draw, rule, row)
+            _change_rule(search, kind, rule, row)
     if child.has_pinned:
         put_leaders_first(nursery.game.rules, nursery.desk, child)

@@ -86,9 +86,8 @@ def is_good_enough(search: Search) -> bool:
 
 @kernel
 def faults_are_rare(search: Search) -> bool:
-    return bool(
-        search.sampling.faults <= max(RARE * search.sampling.count, search.sampling.count > 2)
-    )
+    sampling = search.sampling
+    return bool(sampling.faults <= max(RARE * sampling.count, sampling.count > 2))
 
 
 @kernel
@@ -128,9 +127,8 @@ def bar(search: Search) -> float:
 
     A small gain takes many episodes to prove, and its rule may stand in the way of a large one.
     """
-    return float(
-        BAR_SHARE * way_to_go(search) / (1 + search.clock.children / CHILDREN_TO_HALVE_BAR)
-    )
+    sinking = 1 + search.clock.children / CHILDREN_TO_HALVE_BAR
+    return float(BAR_SHARE * way_to_go(search) / sinking)
 
 
 @kernel

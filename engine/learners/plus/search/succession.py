@@ -81,10 +81,9 @@ def challenge(search: Search, plan: int) -> None:
 @kernel
 def leader_is_stuck(search: Search) -> bool:
     clock = search.clock
+    idle = clock.effort - clock.leader_gained_at
     climbed = clock.leader_gained_at - clock.leading_since
-    return bool(
-        clock.effort - clock.leader_gained_at > max(TURN_PATIENCE * clock.patience, climbed)
-    )
+    return bool(idle > max(TURN_PATIENCE * clock.patience, climbed))
 
 
 @kernel

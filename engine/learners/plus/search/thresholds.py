@@ -5,7 +5,7 @@ import math
 from saga.engine.conditions.interval import cut_between, is_constant
 from saga.engine.dice import below, chance, uniform
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD, change
+from saga.engine.learners.plus.court import CHILD, change, is_written
 from saga.engine.learners.plus.search.aiming import (
     acting_rule,
     give_other_action,
@@ -59,12 +59,10 @@ def reflex(search: Search) -> None:
     draft = start_orphan(nursery, DEFAULT_STRENGTH)
     give_other_action(search, draft, row)
     tell_apart(search, draft, row, other_row(search, row))
-    has_test, first = (
-        nursery.game.rules.heads[draft].conditions > 1,
-        nursery.game.plans[CHILD].first,
-    )
+    has_test = nursery.game.rules.heads[draft].conditions > 1
     if has_test and chance(dice, OUTWARD_SHARE):
         _face_outwards(search, draft, row)
+    first = nursery.game.plans[CHILD].first
     above = first if chance(dice, FIRST_SHARE) else acting_rule(search, row)
     insert(search, above, Operator.NEW_RULE)
     if has_test and chance(dice, MIRROR_SHARE) and _mirror(search, draft):
@@ -90,7 +88,7 @@ def hold_back(search: Search) -> None:
     rule = acting_rule(search, row)
     if rule == NOTHING or rules.heads[rule].conditions == 1:
         return
-    if rules.heads[rule].origin.identity < search.court.seed_rules and not search.clock.lone_change:
+    if is_written(rules.heads[rule], search.court) and not search.clock.lone_change:
         return
     draft = start_draft(nursery, rule)
     held = term(nursery, draft, TAG_SLOT + 1 + below(dice, rules.heads[draft].conditions - 1))

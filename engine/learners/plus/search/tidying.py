@@ -7,21 +7,15 @@ edit are numbered, so that a cursor of three numbers can walk through them all.
 from saga.engine import conditions
 from saga.engine.conditions.interval import is_constant, rounder, set_bounds
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import BASE, CHILD, change
+from saga.engine.learners.plus.court import BASE, CHILD, change, is_written
 from saga.engine.learners.plus.search.aiming import set_value
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.operators.nursery import remove_rule, start_draft, term
 from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.operators.repair import restore_best
-from saga.engine.rules.arrays import (
-    CYCLIC,
-    LINEAR,
-    NOTHING,
-    TAG_SLOT,
-    drop_condition,
-    find_condition,
-)
+from saga.engine.records import Record
+from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, drop_condition, find_condition
 from saga.engine.runs.events import Operator
 
 # A quick tidy stops before WIDEN: the later edits seldom lose, so their races are long.
@@ -30,22 +24,25 @@ ROUNDINGS = 6
 
 
 @kernel
+def _is_spared(search: Search, head: Record) -> bool:
+    """A run leaves written rules alone. To simplify a plan is to ask otherwise."""
+    return is_written(head, search.court) and not search.clock.only_simplify
+
+
+@kernel
+def _effect(head: Record) -> tuple[int, int, int, bool]:
+    return head.doing, head.message_bits, head.message_keep, head.off
+
+
+@kernel
 def _merge(search: Search, rule: int, other: int) -> bool:
     """Make the draft cover all that two rules do, and remove the other."""
     nursery, rules = search.nursery, search.nursery.game.rules
     draft = int(nursery.desk.draft)
     own, theirs = rules.heads[rule], rules.heads[other]
-    says = (own.doing, own.message_bits, own.message_keep, own.off)
-    if other == rule or says != (
-        theirs.doing,
-        theirs.message_bits,
-        theirs.message_keep,
-        theirs.off,
-    ):
+    if other == rule or _effect(own) != _effect(theirs):
         return False
-    if theirs.locked or (
-        theirs.origin.identity < search.court.seed_rules and not search.clock.only_simplify
-    ):
+    if theirs.locked or _is_spared(search, theirs):
         return False
     apart = 0
     for slot in range(own.conditions - 1, -1, -1):
@@ -87,10 +84,8 @@ def _round(search: Search, place: int, upper: bool, step: int) -> None:
     rounded = term(search.nursery, draft, place)
     condition, domain = rounded.condition, rounded.domain
     low, high = condition.low, condition.high
-    if condition.kind not in (LINEAR, CYCLIC) or (high if upper else low) in (
-        domain.low,
-        domain.high,
-    ):
+    is_open = (high if upper else low) in (domain.low, domain.high)
+    if condition.kind not in (LINEAR, CYCLIC) or is_open:
         return
     low, high = (low, rounder(domain, high, step)) if upper else (rounder(domain, low, step), high)
     if condition.kind == LINEAR and low > high and condition.low_sensor == condition.high_sensor:
@@ -103,12 +98,11 @@ def _round(search: Search, place: int, upper: bool, step: int) -> None:
 
 @kernel
 def _variants(search: Search, edit: int, rule: int) -> int:
-    """Count the ways to apply an edit to a rule. A run leaves written rules alone."""
+    """Count the ways to apply an edit to a rule."""
     head = search.nursery.game.rules.heads[rule]
-    written = head.origin.identity < search.court.seed_rules and not search.clock.only_simplify
     if edit == RESTORE:
         return int(head.strayed and not search.clock.only_simplify)
-    if head.locked or (written and not (edit == ROUND and head.strayed)):
+    if head.locked or (_is_spared(search, head) and not (edit == ROUND and head.strayed)):
         return 0
     if edit == DROP_CONDITION:
         return int(head.conditions)
@@ -121,11 +115,8 @@ def _variants(search: Search, edit: int, rule: int) -> int:
 
 @kernel
 def _apply(search: Search, edit: int, rule: int, variant: int) -> bool:
-    nursery, rules, child = (
-        search.nursery,
-        search.nursery.game.rules,
-        search.nursery.game.plans[CHILD],
-    )
+    nursery = search.nursery
+    rules, child = nursery.game.rules, nursery.game.plans[CHILD]
     draft, before = start_draft(nursery, rule), rules.heads[rule].digest
     if edit == DROP_RULE:
         remove_rule(rules, nursery.desk, child, rule)
@@ -135,7 +126,7 @@ def _apply(search: Search, edit: int, rule: int, variant: int) -> bool:
     if edit == RESTORE:
         restore_best(nursery, rule)
     elif edit == DROP_CONDITION:
-        drop_condition(rules, draft, variant if variant else TAG_SLOT)
+        drop_condition(rules, draft, variant)
         change(nursery, search.court, rule, Operator.CONDITION_DROPPING)
     elif edit == DROP_MESSAGE:
         rules.heads[draft].message_bits = rules.heads[draft].message_keep = 0
@@ -165,12 +156,8 @@ def next_edit(search: Search) -> bool:
     """
     game, cursor, desk = search.nursery.game, search.cursor, search.nursery.desk
     leader, child = game.plans[search.clock.leader], game.plans[CHILD]
-    if (
-        cursor.edit == ORDER
-        and not cursor.variant
-        and search.clock.only_simplify
-        and not leader.ordered
-    ):
+    may_reorder = search.clock.only_simplify and not leader.ordered
+    if may_reorder and cursor.edit == ORDER and not cursor.variant:
         copy_plan(game.rules, desk, child, game.plans[BASE])
         return True
     copy_plan(game.rules, desk, child, leader)
@@ -186,7 +173,7 @@ def next_edit(search: Search) -> bool:
         elif cursor.variant >= _variants(search, cursor.edit, rule):
             cursor.rule, cursor.variant = cursor.rule + 1, 0
         elif _apply(search, cursor.edit, rule, cursor.variant):
-            cursor.written = game.rules.heads[rule].origin.identity < search.court.seed_rules
+            cursor.written = is_written(game.rules.heads[rule], search.court)
             if child.has_pinned and child.ordered and not search.clock.only_simplify:
                 put_leaders_first(game.rules, desk, child)
             return True
