@@ -33,14 +33,21 @@ FIRST_CASES, ENOUGH_TO_AIM_AT = 4, 256
 TIDY_GAP = 4.0  # the effort so far grows this many times between two quick tidies
 # Shares of the patience for a better plan: for a smaller one, and once the plan is good enough.
 SHRINK_PATIENCE, CONTENT_PATIENCE = 0.1, 0.05
+FEW_RULES, MOST_SPARE_RULES = 2, 3  # shrinking gets its share for each rule beyond those few
+
+
+@kernel
+def _is_content(search: Search) -> bool:
+    return search.clock.leader != RIVAL and racing.is_good_enough(search)
 
 
 @kernel
 def _has_stalled(search: Search) -> bool:
     clock = search.clock
-    content = clock.leader != RIVAL and racing.is_good_enough(search)
-    patience = clock.patience * (CONTENT_PATIENCE if content else 1.0)
-    return bool(clock.effort - clock.gained_at > max(patience, clock.gained_at / 2))
+    idle = clock.effort - clock.gained_at
+    if _is_content(search):
+        return bool(idle > CONTENT_PATIENCE * clock.patience)
+    return bool(idle > max(clock.patience, clock.gained_at / 2))
 
 
 @kernel
@@ -49,7 +56,8 @@ def _has_stopped_shrinking(search: Search) -> bool:
     champion = game.plans[clock.leader]
     if champion.count <= 1 or court.is_all_written(game.rules, champion, search.court):
         return True
-    return bool(clock.effort - clock.shrunk_at > SHRINK_PATIENCE * clock.patience)
+    spare = min(max(champion.count - FEW_RULES, 1), MOST_SPARE_RULES)
+    return bool(clock.effort - clock.shrunk_at > spare * SHRINK_PATIENCE * clock.patience)
 
 
 @kernel
@@ -71,26 +79,29 @@ def _tidy(search: Search) -> None:
 
 @kernel
 def _next_phase(search: Search) -> None:
-    """Search while there are faults, then shrink; tidy in between, and thoroughly at the end."""
-    clock, flawless = search.clock, racing.is_flawless(search)
-    done = _has_stopped_shrinking(search) if flawless else _has_stalled(search)
-    done |= clock.only_simplify
+    """Search while faults can be mended, then shrink; tidy in between, and thoroughly last."""
+    clock, stalled = search.clock, _has_stalled(search)
+    nearly_flawless = _is_content(search) and racing.faults_are_rare(search)
+    shrinks = racing.is_flawless(search) or (stalled and nearly_flawless)
+    if not shrinks or clock.leader == RIVAL:
+        clock.shrunk_at = clock.effort  # only time spent on shrinking tries its patience
+    done = clock.only_simplify or (_has_stopped_shrinking(search) if shrinks else stalled)
     # A quick tidy would drop a charted plan's rules for rare places.
     is_time = clock.effort > TIDY_GAP * clock.tidied_at and not search.atlas.survey.heeded
-    if clock.leader == RIVAL and (flawless or done):
+    if clock.leader == RIVAL and (shrinks or done):
         succession.change_leader(search)
-    elif done or (clock.untidy and (flawless or is_time)):
+    elif done or (clock.untidy and (shrinks or is_time)):
         clock.phase = TIDYING
         tidying.start_tidying(search, done)
-    elif not flawless and surveying.round_is_due(search):
+    elif not shrinks and surveying.round_is_due(search):
         if clock.leader == RIVAL:
             succession.change_leader(search)
         else:
             surveying.start_round(search)
-    elif not flawless and succession.leader_is_stuck(search):
+    elif not shrinks and succession.leader_is_stuck(search):
         succession.change_leader(search)
     else:
-        clock.phase = SHRINKING if flawless else SEARCHING
+        clock.phase = SHRINKING if shrinks else SEARCHING
         breeding.choose_parent(search)
 
 

@@ -182,13 +182,17 @@ def score_case(search: Search, case: int, outcome: Record) -> None:
 
 @kernel
 def _verdict_on_mending(search: Search) -> int:
-    """Judge a child that has lost no case yet, where faults are too rare for proof."""
+    """Judge a child that has lost no case yet, where faults may be too rare for proof."""
     race, faults = search.race, search.sampling.faults
     cases = min(FAULTS_TO_MEET * race.known / max(faults, 1), race.known)
     if race.played < min(max(cases, 2 * LEAST_CASES), race.limit):
         return OPEN
     # Of many faults it must mend more than the one that it was made for.
-    return WON if race.squares or (race.better and faults <= FEW_FAULTS) else LOST
+    if not (race.squares or (race.better and faults <= FEW_FAULTS)):
+        return LOST
+    # A child that seldom acts otherwise mends a few by luck, so ask for proof if it can be had.
+    can_be_proved = faults * race.limit > MANY_FAULTS * race.known
+    return OPEN if can_be_proved and race.played < race.limit else WON
 
 
 @kernel
