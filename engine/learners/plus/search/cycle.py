@@ -8,7 +8,7 @@ All that it has under way is in its state, so it can stop between any two episod
 
 from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
-from saga.engine.learners.plus.court import CHILD
+from saga.engine.learners.plus.court import CHAMPION, CHILD
 from saga.engine.learners.plus.search import breeding, racing, succession, surveying, tidying
 from saga.engine.learners.plus.search.racing import AS_GOOD, BETTER, NO_WORSE, OPEN, WON
 from saga.engine.learners.plus.search.state import (
@@ -33,7 +33,7 @@ FIRST_CASES, ENOUGH_TO_AIM_AT = 4, 256
 TIDY_GAP = 4.0  # the effort so far grows this many times between two quick tidies
 # Shares of the patience for a better plan: for a smaller one, and once the plan is good enough.
 SHRINK_PATIENCE, CONTENT_PATIENCE = 0.1, 0.05
-FEW_RULES, MOST_SPARE_RULES = 2, 3  # shrinking gets its share for each rule beyond those few
+FEW_RULES = 4  # a longer plan is given longer to shrink
 
 
 @kernel
@@ -51,13 +51,20 @@ def _has_stalled(search: Search) -> bool:
 
 
 @kernel
+def _is_worth_regrowing(search: Search) -> bool:
+    """Rules whose real bounds were tuned together cannot go singly, but a rival may need fewer."""
+    return bool(search.clock.real_share and search.nursery.game.plans[CHAMPION].count > FEW_RULES)
+
+
+@kernel
 def _has_stopped_shrinking(search: Search) -> bool:
     game, clock = search.nursery.game, search.clock
-    champion = game.plans[clock.leader]
+    champion = game.plans[CHAMPION]
     if champion.count <= 1 or court.is_all_written(game.rules, champion, search.court):
         return True
-    spare = min(max(champion.count - FEW_RULES, 1), MOST_SPARE_RULES)
-    return bool(clock.effort - clock.shrunk_at > spare * SHRINK_PATIENCE * clock.patience)
+    share = min(SHRINK_PATIENCE * max(champion.count / FEW_RULES, 1.0) ** 2, 1.0)
+    share = 1.0 if _is_worth_regrowing(search) else share
+    return bool(clock.effort - clock.shrunk_at > share * clock.patience)
 
 
 @kernel
@@ -80,28 +87,30 @@ def _tidy(search: Search) -> None:
 @kernel
 def _next_phase(search: Search) -> None:
     """Search while faults can be mended, then shrink; tidy in between, and thoroughly last."""
-    clock, stalled = search.clock, _has_stalled(search)
-    nearly_flawless = _is_content(search) and racing.faults_are_rare(search)
-    shrinks = racing.is_flawless(search) or (stalled and nearly_flawless)
-    if not shrinks or clock.leader == RIVAL:
+    clock, stalled, solved = search.clock, _has_stalled(search), racing.is_flawless(search)
+    if clock.leader == CHAMPION:
+        solved |= stalled and _is_content(search) and racing.faults_are_rare(search)
+        clock.solved = solved
+    if not clock.solved:
         clock.shrunk_at = clock.effort  # only time spent on shrinking tries its patience
-    done = clock.only_simplify or (_has_stopped_shrinking(search) if shrinks else stalled)
+    done = clock.only_simplify or (_has_stopped_shrinking(search) if clock.solved else stalled)
     # A quick tidy would drop a charted plan's rules for rare places.
     is_time = clock.effort > TIDY_GAP * clock.tidied_at and not search.atlas.survey.heeded
-    if clock.leader == RIVAL and (shrinks or done):
+    must_be_short = clock.solved and clock.untidy  # so a rival is tidied before it challenges
+    if clock.leader == RIVAL and (done or (solved and not must_be_short)):
         succession.change_leader(search)
-    elif done or (clock.untidy and (shrinks or is_time)):
+    elif done or (clock.untidy and (solved or is_time)):
         clock.phase = TIDYING
         tidying.start_tidying(search, done)
-    elif not shrinks and surveying.round_is_due(search):
+    elif not clock.solved and surveying.round_is_due(search):
         if clock.leader == RIVAL:
             succession.change_leader(search)
         else:
             surveying.start_round(search)
-    elif not shrinks and succession.leader_is_stuck(search):
+    elif succession.leader_is_stuck(search) and (not solved or _is_worth_regrowing(search)):
         succession.change_leader(search)
     else:
-        clock.phase = SHRINKING if shrinks else SEARCHING
+        clock.phase = SHRINKING if solved else SEARCHING
         breeding.choose_parent(search)
 
 

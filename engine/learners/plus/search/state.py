@@ -64,6 +64,7 @@ CLOCK = layout(
     leading_since="i8",
     leader_gained_at="i8",
     untidy="?",
+    solved="?",  # the champion has no fault left to mend, so a shorter plan is sought
     rival_waits="?",  # to challenge the champion
     seeds_tried="i8",
     children="i8",  # since the last gain

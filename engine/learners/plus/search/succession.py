@@ -4,7 +4,7 @@ from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
 from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD
 from saga.engine.learners.plus.search import archive, racing
-from saga.engine.learners.plus.search.racing import BETTER, GLANCE
+from saga.engine.learners.plus.search.racing import BETTER, GLANCE, NO_WORSE
 from saga.engine.learners.plus.search.state import RIVAL, SEARCHING, TIDYING, Search
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT
@@ -68,9 +68,13 @@ def end_race(search: Search, won: bool) -> None:
 
 @kernel
 def challenge(search: Search, plan: int) -> None:
-    """Race a whole other plan against the leader."""
+    """Race a whole other plan against the leader. If that is solved, only a shorter will do."""
     game = search.nursery.game
     copy_plan(game.rules, search.nursery.desk, game.plans[CHILD], game.plans[plan])
+    if search.clock.solved:
+        if game.plans[CHILD].count < game.plans[CHAMPION].count:
+            racing.start_race(search, NO_WORSE, NOTHING)
+        return
     racing.start_race(search, BETTER, NOTHING)
     # It took long to make, so its race may be long too, and one unlucky case must not end it.
     race = search.race
