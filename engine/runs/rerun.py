@@ -47,11 +47,12 @@ class Rerun:
 
     def prepare(self) -> None:
         """Get ready for the next episode: make the edit that came before it, and clear the log."""
+        self._drain()  # first, since a side that is not edited takes its state over, but no log
         if self.learning.episodes in self._edited_at:
             self._edited_at.remove(self.learning.episodes)
             setup = self._run.file.setup()
             self._take_up(after_edits(self.learning, setup, self._world, self._edits))
-        self._drain()
+            self._drain()
 
     def _drain(self) -> None:
         """Clear the log. Play that departs from the file's own must not pass for it."""
