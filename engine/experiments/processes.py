@@ -5,10 +5,8 @@ on a world that holds Python's lock. So each process here has a thread that serv
 """
 
 import math
-import multiprocessing
 import os
 import pickle
-import signal
 import sys
 import threading
 import time
@@ -24,6 +22,7 @@ from saga.engine.errors import SagaError
 from saga.engine.experiments.hanging import stuck_at
 from saga.engine.experiments.pools import Pool, Result
 from saga.engine.jit import announcing
+from saga.engine.spawning import spawn
 
 HANG_SECONDS = 120.0  # which one call of a world may take, unless there is a timeout
 COMPILE_SECONDS = 600  # which a job that compiles may take beyond its timeout
@@ -132,11 +131,7 @@ class Processes(Pool):
 
 class _Child:
     def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end,))
-        with far_end:
-            self.process.start()
+        self.process, self.pipe = spawn(_serve)
 
     def news(self, if_silent: tuple[_News, str]) -> tuple[_News, Any]:
         """Wait a moment. There is silence while a world holds Python's lock."""
@@ -155,7 +150,6 @@ class _Child:
 
 def _serve(pipe: Connection) -> None:
     sys.stdout = sys.stderr  # what a user's world prints must not spoil a result
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too
     turn = threading.Lock()
 
     def tell(news: _News, detail: object = None) -> None:

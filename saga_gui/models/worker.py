@@ -7,7 +7,6 @@ last DONE or FAILED.
 import gc
 import multiprocessing
 import os
-import signal
 import threading
 import time
 import traceback
@@ -16,6 +15,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -24,6 +24,7 @@ from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.recorder import Watcher
+from saga.engine.spawning import spawn
 from saga_gui.models.packing import packed, unpacked
 
 GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.
@@ -125,7 +126,6 @@ def _die_with_parent() -> None:
 
 
 def _serve(pipe: Connection, learns: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
     threading.Thread(target=_die_with_parent, daemon=True).start()
     if learns:
         import numba  # noqa: F401  (now, while the user is still reading)
@@ -157,11 +157,7 @@ class Worker:
         # A large plan takes a while to pack or unpack, and to be read at the far end.
         self._sender, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._incoming: deque[Future[tuple[Report, Any]]] = deque()
-        context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, learns), daemon=daemon)
-        self.process.start()
-        far_end.close()
+        self.process, self._pipe = spawn(partial(_serve, learns=learns), daemon)
 
     def send(self, message: Job | Order | list[Breakpoint]) -> None:
         self._sender.submit(self._write, message)
