@@ -23,7 +23,8 @@ MOST_NAMES = 1000
 FEW = 20  # so many different values may be categories, however few the rows
 _FEW_CODES = 10  # more different numbers than this, beside some text, are measurements
 _CALLED_ID = re.compile(r"(?i:^|[\W_])(?i:id)$|[a-z]I[dD]$")
-_UNITS = re.compile(r"(?<=\d)\s*[^\W\d]{1,3}$|[\s%$£€¥()]")
+_UNITS = re.compile(r"[\s%$£€¥()]|(?<=\d)[^\W\d]{1,3}$")
+_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\s+[^\W\d]{1,3}")
 
 
 class Column(NamedTuple):
@@ -70,6 +71,8 @@ def _not_a_number(sheet: Sheet, name: str, advice: str) -> FileError:
         for mark in cells.MARKS.values()
     ]
     row = min(faults, key=len)[0]
+    if min(faults, key=len) == [0]:
+        advice += " If this row names the columns, remove the title above it."
     if any(row not in rows for rows in faults):
         advice = "Use one decimal mark in the whole column."
         return sheet.error(name, row, f"is not written like its other numbers. {advice}")
@@ -169,6 +172,16 @@ def lookalikes(sheet: Sheet, column: Column) -> Iterator[str]:
                 f"(see line {sheet.lines[rarer[0]]}), which count as different values."
             )
             return
+
+
+def with_units(sheet: Sheet, name: str) -> Iterator[str]:
+    """Point out text such as 0.5 l. It is not refused, since sizes may well be categories."""
+    texts = [text for text in sheet.columns[name].distinct[0] if not cells.is_missing(text)]
+    if texts and all(map(_WITH_UNIT.fullmatch, texts)):
+        yield (
+            f"{shown(name)} is read as text, such as {shown(texts[0])}. For rules that test "
+            "ranges of it, write plain numbers."
+        )
 
 
 def why_useless(sheet: Sheet, name: str, kind: Kind, decimal: str) -> str | None:

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.counting import counted
 from saga.engine.errors import FileError
 from saga.engine.records import Array
 from saga.engine.rules.schema import INTERNAL
 from saga.engine.settings import SettingError
 from saga.engine.spreadsheets import unguarded
-from saga.engine.worlds.tables.cells import END, Cells
+from saga.engine.worlds.tables.cells import END, MARKS, Cells, number
 from saga.grammar.lexer import LINE_END
 from saga.grammar.spelling import as_number, shown
 
@@ -25,6 +26,7 @@ MOST_BYTES, MOST_COLUMNS = 1 << 30, 5000
 _BLOCK = 1 << 20
 _DELIMITERS = ",;\t|"
 _SNIFFED_CHARACTERS, _SURVEYED_ROWS, _ROWS_AT_ONCE = 20_000, 100, 500
+_MOST_TITLES = 10
 
 
 class _Row(NamedTuple):
@@ -119,6 +121,8 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str) -> Iterator[_Row]:
         advice = 'Close each quoted cell, and write a quote inside one as "".'
         if "field limit" in str(error):
             advice = f"A cell may have {csv.field_size_limit():,} characters. {advice}"
+        elif "expected after" in str(error):
+            advice += " Part the cells with commas, semicolons or tabs, and not spaces."
         raise _error(path, line, f"This row cannot be read ({error}). {advice}") from None
 
 
@@ -132,12 +136,32 @@ def _filled(row: _Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
+def _fits(row: _Row, header: _Row) -> bool:
+    """A row and the header may differ only by empty cells at the end."""
+    short, long = sorted((row.cells, header.cells), key=len)
+    return not any(map(str.strip, long[len(short) :]))
+
+
+def _is_number(cell: str) -> bool:
+    return any(number(cell.strip(), mark) is not None for mark in MARKS.values())
+
+
+def _heads_numbers(row: _Row, below: Sequence[_Row]) -> bool:
+    """Say whether a row has words over every column of numbers, as only the names do."""
+    columns = zip(row.cells, *(each.cells for each in below), strict=False)
+    tops = [top for top, *cells in columns if any(cells) and all(map(_is_number, cells))]
+    return bool(tops) and not any(map(_is_number, tops)) and all(_fits(r, row) for r in below)
+
+
 def _header_place(path: Path, first: Sequence[_Row]) -> int:
-    """Skip titles, which fill no more than half of the columns."""
+    """Skip titles. They fill no more than half of the columns, or else do not fit the names."""
     usual = Counter(map(_filled, reversed(first))).most_common(1)[0][0] if first else 0
     place = next((n for n, row in enumerate(first) if _filled(row) > usual // 2), len(first))
     if place + 1 >= len(first):
         raise FileError(f"{path}: error: A table needs a row of column names, and rows below it.")
+    if not _fits(first[-1], first[place]):
+        later = range(place + 1, min(place + _MOST_TITLES, len(first)))
+        place = next((n for n in later if _heads_numbers(first[n], first[n + 1 :])), place)
     header, below = first[place], [row for row in first[place:] if row.cells != first[place].cells]
     numbers = [n for cell in header.cells if (n := as_number(cell.replace(",", "."))) is not None]
     counts_up = len(numbers) > 1 and all(b - a == 1 for a, b in pairwise(numbers))
@@ -149,13 +173,26 @@ def _header_place(path: Path, first: Sequence[_Row]) -> int:
     )
     if like_data > _filled(header) / 2:
         raise _error(path, header.line, "This row looks like data. Put column names above it.")
+    _check_names_fit(path, header, below)
     return place
 
 
+def _check_names_fit(path: Path, header: _Row, below: Sequence[_Row]) -> None:
+    """Blame the names, and not the first row, where the rows agree with each other."""
+    widths = {len(row.cells) for row in below}
+    if len(below) < 2 or len(widths) > 1 or all(_fits(row, header) for row in below):
+        return
+    (width,), names = widths, len(header.cells)
+    advice = "If it is a title, remove it. Otherwise give each column one name."
+    if width == names + 1:
+        advice += " R writes none for its row names: add one in front, or save with write.csv."
+    problem = f"This line has {counted(names, 'name')}, but the rows below have {width} cells."
+    raise _error(path, header.line, f"{problem} {advice}")
+
+
 def _fitted(path: Path, row: _Row, header: _Row) -> list[str]:
-    """Let a row and the header differ only by empty cells at the end."""
-    width, named = len(header.cells), max(n for n, cell in enumerate(header.cells) if cell.strip())
-    if len(row.cells) <= named or any(map(str.strip, row.cells[width:])):
+    width = len(header.cells)
+    if not _fits(row, header):
         raise _error(
             path,
             row.line,
@@ -167,8 +204,8 @@ def _fitted(path: Path, row: _Row, header: _Row) -> list[str]:
 
 def _named(path: Path, header: _Row, columns: Sequence[Cells]) -> dict[str, Cells]:
     named: dict[str, Cells] = {}
-    for number, (cell, cells) in enumerate(zip(header.cells, columns, strict=True), 1):
-        name = unguarded(" ".join(cell.split())) or f"column {number}"
+    for place, (cell, cells) in enumerate(zip(header.cells, columns, strict=True), 1):
+        name = unguarded(" ".join(cell.split())) or f"column {place}"
         if name in named or name == INTERNAL:
             raise _error(path, header.line, f"The name {shown(name)} is taken. Rename that column.")
         if cell.strip() or not cells.is_empty:

@@ -104,6 +104,7 @@ class Table(World):
         self._kinds |= dict.fromkeys(self._listed("text"), "text")
         self._kinds |= dict.fromkeys(self._listed("numbers"), "numbers")
         self._left_out: list[str] = []
+        self._doubts: list[str] = []
         self._read_rows()
         self.schema = Schema([each.identifier for each in self._sensors], [self.target.identifier])
         self.cases = len(self.order)
@@ -126,7 +127,7 @@ class Table(World):
             notes.append(f"Every row has the same {shown(name)}, so there is nothing to learn.")
         for column in (*self._sensors, self.target):
             notes += columns.lookalikes(self.sheet, column)
-        self.notes = tuple(notes)
+        self.notes = (*notes, *self._doubts)
 
     def _find(self, key: str, typed: str) -> str:
         if found := spellings(typed.strip(), self.sheet.columns):
@@ -153,6 +154,8 @@ class Table(World):
         kept = []
         for name in names:
             kind = self._kinds.get(name) or columns.guess_kind(self.sheet, name)
+            if kind == "text" and name not in self._kinds:
+                self._doubts += columns.with_units(self.sheet, name)
             if name not in self._kinds and (
                 reason := columns.why_useless(self.sheet, name, kind, self._decimal)
             ):

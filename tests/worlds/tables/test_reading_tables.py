@@ -52,6 +52,8 @@ SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "title": "Shops, 2024\n\n" + EUROPEAN,
     "padded title": "Shops,,,\n,,,\n" + CLEAN,
+    "title with commas": "Shops, Kent, May\n" + CLEAN,
+    "comments": "# Shops, Kent, May, 2024, all\n# second draft\n" + CLEAN,
     "separator line": "sep=;\n" + EUROPEAN,
     "blank rows": CLEAN.replace("b\n", "b\n\n,,,\n  \n"),
     "Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -103,7 +105,10 @@ def test_rows_too_long_to_look_at_whole_still_give_their_delimiter(table):
         (CLEAN + '1,"Oslo,TRUE,a\n2,Oslo,TRUE,a\n', ":6: .*quote"),
         (CLEAN + "1.O,Oslo,TRUE,a\n", ':6: .*"1.O" in column "size" .* -w text=size'),
         (CLEAN + "$5,Oslo,TRUE,a\n", r':6: .*"\$5"'),
-        ("a,y\n0.9 m,p\n1.3 m,q\n", ':2: .*"0.9 m" in column "a" is not a number'),
+        ('"a","y"\n"1",0.5,"p"\n"2",0.7,"q"\n', ":1: .*2 names, .* 3 cells.* R writes none"),
+        ('"a" "y"\n"1" 0.5 "p"\n', ":1: .*and not spaces"),
+        ("Pets, Kent, May\nsex,y\nm,cat\nf,dog\n", ":1: .*3 names, .* 2 cells. If it is a title"),
+        ("Shops,Kent,May,2024\n" + CLEAN, ':2: .*"size" .* remove the title above it'),
         ("a,y\n1,p\n" + "1," * 5000 + "q\n", ":3: .*5,000 columns"),
         (EUROPEAN + "2.5;Oslo;TRUE;a\n", ':6: .*"2.5" .*one decimal mark'),
         ("a;b\n5;x\n1.234;y\n", ':3: .*"1.234" .* 1.234 or 1234. Give -w decimal='),
@@ -132,6 +137,14 @@ def test_a_column_that_is_ignored_is_not_the_one_to_predict(table):
     world = table(CLEAN, ignore="kind")
     assert list(world.schema.action) == ["open"]
     assert list(read_plan("IF THEN (kind, a)", world)[1].schema.action) == ["kind"]
+
+
+def test_sizes_with_units_are_categories_with_a_note(table):
+    content = "pack,y\n0.5 l,p\n1.5 l,q\n"
+    (note,) = table(content).notes
+    assert table(content).schema.sensor["pack"].values == ("0.5 l", "1.5 l")
+    assert note.startswith('"pack" is read as text, such as "0.5 l"')
+    assert table(content, text="pack").notes == ()
 
 
 def test_identifiers_are_left_out_unless_they_are_asked_for(table):
