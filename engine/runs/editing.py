@@ -17,6 +17,7 @@ from saga.engine.runs.events import Operator
 from saga.engine.runs.file import sole_writer
 from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
+from saga.engine.runs.reviving import check_engine
 
 
 def edit_run(
@@ -31,6 +32,7 @@ def edit_run(
     with sole_writer(Path(path)):
         run = Run(path, side)
         run.file.verify()
+        check_engine(run.file)
         episode = run.status.episodes
         base = run.best() if source == CHAMPION_PLAN else run.plan_at(source, episode)
         if not episode or base is None:

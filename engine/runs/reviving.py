@@ -25,17 +25,12 @@ def revived(
 
     A checkpoint that another user saved counts only if `trust` is True.
     """
-    setup, changed, world = file.setup(), None, None
-    if setup.engine_version != engine_version():
-        changed = "another version of SAGA Workbench made this run"
-    else:
-        with suppress(SettingError):  # it has lost an option
-            world = _world_of(file, setup, given, trust)
-        then = setup.world_version, setup.options
-        if not world or (world.version, world.changed_options) != then:
-            changed = f"the world {setup.world} has changed since this run"
-    if changed or world is None:
-        raise departing(file, changed)
+    check_engine(file)
+    setup, world = file.setup(), None
+    with suppress(SettingError):  # it has lost an option
+        world = _world_of(file, setup, given, trust)
+    if not world or (world.version, world.changed_options) != (setup.world_version, setup.options):
+        raise departing(file, f"the world {setup.world} has changed since this run")
     world = suited_world(setup, world)
     saved_at, saved = file.checkpoint(episodes, trusted=trust is True) or (0, None)
     edits = [edit for edit in file.edits() if edit.episode < saved_at]
@@ -49,7 +44,12 @@ def revived(
     return learning, world
 
 
-def departing(file: RunFile, cause: str | None) -> FileError:
+def check_engine(file: RunFile) -> None:
+    if file.setup().engine_version != engine_version():
+        raise departing(file, "another version of SAGA Workbench made this run")
+
+
+def departing(file: RunFile, cause: str) -> FileError:
     return FileError(
         f"{file.path}: {cause}, so it would not go on as it began. Its best plan can seed a new "
         "run: `saga export` it, and give that to `saga run --from`."

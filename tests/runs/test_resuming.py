@@ -13,6 +13,7 @@ from processes import PATIENCE, differences, live_run, saga_process
 from saga.engine import FileError, Run, UsageError, Watcher, evaluate, export_plan, learn, resume
 from saga.engine.runs import reviving
 from saga.engine.runs.description import Status
+from saga.engine.runs.editing import edit_run
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.log import WHOLE_EPISODES
 from saga.engine.runs.rerun import resimulate
@@ -196,6 +197,8 @@ def test_another_engine_offers_the_plan_as_a_seed(unbroken, tmp_path, monkeypatc
         resume(unbroken.path, episodes=TOTAL + 1)
     with pytest.raises(FileError, match="another version"):
         resimulate(unbroken, 0, 5)
+    with pytest.raises(FileError, match="another version"):
+        edit_run(unbroken.path, "IF THEN (fire, TRUE)")
     assert unbroken.path.read_bytes() == before
     seeded = clp1(tmp_path / "next.saga", seeds=[unbroken.path], episodes=1)
     assert seeded.setup.seeds == [export_plan(unbroken.best_plan(), unbroken.schema)]
