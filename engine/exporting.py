@@ -107,7 +107,9 @@ def _firing_in_run(run: Run, trust: Trust) -> Firing | None:
     """Count the best plan's moves in play if that can be done, else as the run noted them."""
     with suppress(SagaError):
         world = named_world(run.setup.world, run.setup.options, Path(), trust)
-        if world.version == run.setup.world_version:
+        # A built-in world's source changes with any release, and its play does not.
+        is_same = world.name in WORLDS and world.schema == run.schema
+        if is_same or world.version == run.setup.world_version:
             plan = run.best_plan()
             world = world.suited_to(mentions_in_plan(plan)).against(run.opponent())
             if played := _quick_firing(plan, world):

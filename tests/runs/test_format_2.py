@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from saga.engine import Run, export_plan
+from saga.engine import Run, export_from, export_plan
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.runs.tables import VIEWS, table
 
@@ -24,3 +24,8 @@ def test_each_side_of_the_kept_run_opens_whole(side, plans, edits):
     for view in VIEWS:
         header, *rows = table(run, view)
         assert {len(row) for row in rows} == {len(header)}
+
+
+def test_its_english_is_counted_in_play_though_the_worlds_source_has_changed():
+    english = " ".join(export_from(KEPT / "run.saga", "english").split())
+    assert "The counts come from playing" in english
