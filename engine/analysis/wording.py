@@ -6,7 +6,7 @@ from dataclasses import replace
 from saga.engine.counting import counted
 from saga.engine.export.rules import actions_text, bare_writer
 from saga.engine.play.tally import Score
-from saga.engine.play.traces import Sensors
+from saga.engine.play.traces import Episode, Sensors
 from saga.engine.rules.plan import Argument, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.reader import PlanState, Run
@@ -48,6 +48,10 @@ def chosen_text(actions: Mapping[str, Argument], schema: Schema) -> str:
         for name, value in actions.items()
     )
     return " ".join(words) or "no action"
+
+
+def true_class_text(episode: Episode) -> str:
+    return "" if episode.true_class is None else f"True class: {value_text(episode.true_class)}."
 
 
 ENDING_TEXTS = {

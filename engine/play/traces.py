@@ -88,6 +88,7 @@ class Episode:
     picture_note: str = ""  # why pictures are missing, if there is something to say
     transfers: tuple[Transfer, ...] = field(default=(), repr=False)  # none in frozen play
     undecided: bool = False  # there were two players, and neither won
+    true_class: Argument | None = None  # of a table's row
 
     @property
     def verdict(self) -> str:

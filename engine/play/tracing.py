@@ -84,8 +84,11 @@ class Tracer:
         self.episode = Episode(
             tuple(moves), payoff, bool(turn.won[own]), int(turn.case), picture, self._cut, note
         )
-        if self._world.seats > 1:
-            self.episode = replace(self.episode, undecided=not turn.won.any())
+        self.episode = replace(
+            self.episode,
+            undecided=self._world.seats > 1 and not turn.won.any(),
+            true_class=self._world.true_class(board.state),
+        )
 
     def _bids(self, update: Callable[..., None], bank: Bank, game: Game, plan: Record) -> None:
         update(bank, game, plan)

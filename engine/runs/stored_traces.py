@@ -24,6 +24,7 @@ BEST_CASES, MOST_MOVES, MOST_RULES = 3, 500, 1000
 IMAGE_BYTES = 200_000
 # Tracing is plain Python. Its work is counted in rules tried, and a move costs ten besides.
 BUDGET, MOVE_COST = 1500, 10
+_UNSTORED = "plan", "true_class"  # the one is kept once, and format 2 has no place for the other
 
 
 class StoredTrace(NamedTuple):
@@ -71,7 +72,9 @@ def _texts(run: Run, world: World) -> Iterator[str]:
 def _as_json(value: Any) -> object:
     if not hasattr(value, "__dataclass_fields__"):
         return value.item()  # a world may draw with numpy's numbers
-    return {each.name: getattr(value, each.name) for each in fields(value) if each.name != "plan"}
+    return {
+        each.name: getattr(value, each.name) for each in fields(value) if each.name not in _UNSTORED
+    }
 
 
 def stored_traces(run: Run) -> list[StoredTrace]:

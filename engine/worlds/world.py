@@ -16,7 +16,7 @@ from saga.engine.jit import by_reference, kernel
 from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.mentions import Mention
-from saga.engine.rules.plan import Plan
+from saga.engine.rules.plan import Argument, Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.settings import Setting, Value, changed, settle
 from saga.engine.sides import SIDE, A
@@ -179,6 +179,10 @@ class World(ABC):
 
     def picture(self, state: Array) -> Picture | None:
         """Describe a state as shapes, for replays. Without one, they plot the sensors."""
+        return None
+
+    def true_class(self, state: Array) -> Argument | None:
+        """Give the right answer to the case in a state, if the cases come with labels."""
         return None
 
     def new_board(self) -> Board:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from saga.engine.analysis.why import why
-from saga.engine.analysis.wording import chosen_text, rule_name, value_text
+from saga.engine.analysis.wording import chosen_text, rule_name, true_class_text, value_text
 from saga.engine.counting import counted
 from saga.engine.play.traces import Episode, Move
 from saga.engine.rules.plan import Argument
@@ -43,7 +43,8 @@ def outcome_text(film: Film) -> str:
     text = f"Side {film.side.upper()}: {text[0].lower()}{text[1:]}" if film.side else text
     if film.unforced:
         text += f" Unforced: {ending(film.unforced)}."
-    return " ".join(filter(None, [text, film.remark, film.episode.picture_note]))
+    notes = true_class_text(film.episode), film.remark, film.episode.picture_note
+    return " ".join(filter(None, [text, *notes]))
 
 
 def moves_table(film: Film, listed: Sequence[int]) -> Table:

@@ -63,6 +63,12 @@ def test_a_wrong_call_gets_one_line(saga, line, words):
     assert words in done.err
 
 
+def test_a_tables_row_is_explained_with_its_true_class(saga):
+    Path("t.csv").write_text("size,open\n1,FALSE\n2,FALSE\n")
+    Path("t.rules").write_text("world table:t.csv\nIF THEN (open, TRUE)\n")
+    assert saga("explain t.rules episode").out.endswith("payoff 0.\nTrue class: FALSE.\n")
+
+
 def test_diff_compares_files_and_runs(saga):
     out = saga("diff half.rules winner.rules").out
     assert "(dist_to_target, 11, 13) -> (dist_to_target, 13, 13)" in out

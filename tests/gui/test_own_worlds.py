@@ -1,6 +1,7 @@
 """A user's own world: consent, its mistakes, its hangs, and the plans that leave it."""
 
 import pytest
+from PySide6.QtCore import Qt
 
 from saga.engine import learn, load_plan
 from saga.engine.export import FORMATS
@@ -136,6 +137,23 @@ def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, stored_run,
     user.look_at(HeldOutPanel)
     user.window.files.open(stored_run)
     assert replay.isVisible()
+
+
+def test_a_tables_replay_names_the_true_class(user, tmp_path):
+    (tmp_path / "sizes.csv").write_text("size,kind\n9,big\n1,small\n")
+    plan = tmp_path / "sizes.rules"
+    plan.write_text("world table:sizes.csv\nIF THEN (kind, big)\n")
+    replay, said = user.start(plan).look_at(ReplayPanel), set()
+    for case in "0", "1":
+        user.wait_until_idle()
+        user.fill(replay.case, case)
+        user.qtbot.keyClick(replay.case, Qt.Key.Key_Return)
+        user.wait_until_idle()
+        said.add(replay.outcome.text())
+    assert said == {
+        "Won, payoff 100, after 1 move. True class: big.",
+        "Lost, payoff 0, after 1 move. True class: small.",
+    }
 
 
 def test_a_tables_plan_labels_a_new_file(user, tmp_path):

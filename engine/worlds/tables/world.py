@@ -13,6 +13,7 @@ from saga.engine.jit import kernel
 from saga.engine.names import spellings, suggestion
 from saga.engine.records import Array, Record
 from saga.engine.rules.mentions import Mention
+from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import INTERNAL, Boolean, List, Schema
 from saga.engine.settings import Setting, SettingError, Value
 from saga.engine.worlds.naming import Family
@@ -192,6 +193,12 @@ class Table(World):
                 f"into a few, or choose another with -w target=COLUMN.{otherwise}"
             )
         return target
+
+    def true_class(self, state: Array) -> Argument | None:
+        target, code = self.target.identifier, state[int(state[PRESENT] + state[WIDTH]) - 1]
+        if np.isnan(code):
+            return None
+        return target.values[int(code)] if isinstance(target, List) else bool(code)
 
     def calls(self) -> Calls:
         return Calls(start, sense, always_possible, step)

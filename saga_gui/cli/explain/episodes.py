@@ -7,7 +7,13 @@ from saga.engine.analysis.moves import moves_at, moves_by, moves_with
 from saga.engine.analysis.reliving import find_episode
 from saga.engine.analysis.survey import CASES_SEARCHED, next_case
 from saga.engine.analysis.why import what_if, why
-from saga.engine.analysis.wording import chosen_text, rule_name, state_text, value_text
+from saga.engine.analysis.wording import (
+    chosen_text,
+    rule_name,
+    state_text,
+    true_class_text,
+    value_text,
+)
 from saga.engine.analysis.writing import typed_reading
 from saga.engine.counting import counted
 from saga.engine.names import spellings
@@ -55,6 +61,8 @@ def episode(subject: Subject) -> None:
     has_wins = subject.run.setup.has_wins if subject.run else subject.world.has_wins
     ending = "Cut short" if played.cut else played.verdict.capitalize() if has_wins else "Over"
     print(f"{ending} after {counted(len(played.moves), 'move')}, with payoff {played.payoff:.6g}.")
+    if truth := true_class_text(played):
+        print(truth)
 
 
 def _wanted(subject: Subject, played: Episode) -> list[int]:
