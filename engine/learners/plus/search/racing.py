@@ -5,7 +5,7 @@ import math
 from saga.engine.dice import below, uniform
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.court import CHILD
-from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, SAMPLE, Search
+from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, RIVAL, SAMPLE, Search
 from saga.engine.learners.plus.search.traces import acts_alike, play
 from saga.engine.play.tally import clear
 from saga.engine.records import Record
@@ -95,7 +95,9 @@ def case_limit(search: Search) -> int:
     """Give the most cases that a question is worth by now. It grows as the search goes on."""
     sampling, clock = search.sampling, search.clock
     each = max(sampling.effort / max(sampling.count, 1), EPISODE_EFFORT)
-    limit = max(RACE_SHARE * clock.effort / each, FEWEST_CASES)
+    # A rival to a solved champion has only to retrace its steps, so it is as hasty as that was.
+    effort = clock.effort - clock.leading_since * (clock.solved and clock.leader == RIVAL)
+    limit = max(RACE_SHARE * effort / each, FEWEST_CASES)
     if is_flawless(search) or clock.only_simplify:
         effort = CONFIRMATION_EFFORT if clock.knows_top or clock.only_simplify else LEVEL_EFFORT
         limit = min(max(effort / each, LEAST_CONFIRMATION), clock.confirm)
