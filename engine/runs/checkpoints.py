@@ -13,8 +13,6 @@ from pathlib import Path
 
 import zstandard
 
-from saga.engine.errors import FileError
-from saga.engine.files import write_bytes
 from saga.engine.records import Array
 
 SEAL_BYTES = _KEY_BYTES = 32
@@ -48,12 +46,13 @@ def key_path() -> Path:
 @cache
 def _key() -> bytes:
     """Read the user's key, or make it. If none can be kept, seals last as long as the process."""
-    path, key = key_path(), secrets.token_bytes(_KEY_BYTES)
-    with suppress(OSError):
-        if len(kept := path.read_bytes()) == _KEY_BYTES:
-            return kept
-    with suppress(OSError, FileError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)
-        write_bytes(path, key)
+    key = secrets.token_bytes(_KEY_BYTES)
+    with suppress(OSError, RuntimeError):  # the second, if the user has no home folder
+        path = key_path()
+        if not path.exists() or path.stat().st_size < _KEY_BYTES:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)
+            with path.open("ab") as file:  # processes that start together all get the first key
+                file.write(key)
+        key = path.read_bytes()[:_KEY_BYTES]
     return key

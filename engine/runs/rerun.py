@@ -21,7 +21,10 @@ from saga.engine.worlds import Trust
 Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
 
 _COMPARED = "episode", "plan", "wins", "moves"
-_DIFFERS = "this run plays differently now, perhaps on another kind of processor"
+_DIFFERS = (
+    "this run plays differently now (its world may not repeat itself, or this may be another kind "
+    "of processor)"
+)
 
 
 class Rerun:

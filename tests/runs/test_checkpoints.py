@@ -2,8 +2,10 @@
 
 import json
 import os
+from pathlib import Path
 
 import numpy as np
+import platformdirs
 import pytest
 from processes import differences
 
@@ -138,3 +140,24 @@ def test_the_key_is_made_once_and_kept_private(tmp_path, monkeypatch):
     assert os.name != "posix" or path.stat().st_mode & 0o077 == 0
     monkeypatch.setattr(checkpoints, "key_path", lambda: path / "in a file")
     assert len({read_key(), read_key(), path.read_bytes()}) == 3
+
+
+def test_processes_that_make_the_key_together_agree_on_it(tmp_path, monkeypatch):
+    read_key, touch, rivals = checkpoints._key.__wrapped__, Path.touch, []
+
+    def let_a_rival_in(path, mode):
+        monkeypatch.setattr(Path, "touch", touch)
+        touch(path, mode)
+        rivals.append(read_key())
+
+    monkeypatch.setattr(checkpoints, "key_path", lambda: tmp_path / "seal.key")
+    monkeypatch.setattr(Path, "touch", let_a_rival_in)
+    assert [read_key()] == rivals == [read_key()]
+
+
+def test_a_user_with_no_home_folder_can_still_save(monkeypatch):
+    def homeless(*_):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.setattr(platformdirs, "user_state_path", homeless)
+    assert checkpoints._key.__wrapped__()
