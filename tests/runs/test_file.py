@@ -6,7 +6,7 @@ import os
 import random
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
@@ -194,6 +194,21 @@ def test_a_new_name_is_neither_taken_nor_being_taken(tmp_path, monkeypatch):
     Path("clp1-run1.saga").touch()
     with sole_writer(Path("clp1-run2.saga")):
         assert learn("clp1", episodes=5).path == Path("clp1-run3.saga")
+
+
+def test_a_lock_that_was_deleted_as_it_was_taken_admits_no_second_writer(path, monkeypatch):
+    fcntl = pytest.importorskip("fcntl")
+    leaving = ExitStack()
+    leaving.enter_context(sole_writer(path))
+
+    def flock_as_the_holder_leaves(*arguments):
+        monkeypatch.undo()
+        leaving.close()
+        fcntl.flock(*arguments)
+
+    monkeypatch.setattr(fcntl, "flock", flock_as_the_holder_leaves)
+    with pytest.raises(FileError, match="another process"), sole_writer(path), sole_writer(path):
+        pass
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
