@@ -14,12 +14,14 @@ from saga.engine.play.matching import bid_by
 from saga.engine.records import Array, Record
 
 _TOP_LOTS, _MOST_LOTS = 2.0**36, 2.0**44  # of the highest bid; of any, lest the sums overflow
+_LEAST_TOP_BID = 1e-290  # lest the lots for a bid of 1 overflow
 
 
 @inlined
 def worth(game: Game, rule: int) -> float:
     """Give a rule's bid in lots."""
-    return float(bid_by(game.rules.heads[np.uint64(rule)]) * game.referee.lots_a_bid)
+    lots = bid_by(game.rules.heads[np.uint64(rule)]) * game.referee.lots_a_bid
+    return float(lots if lots < _MOST_LOTS else _MOST_LOTS)  # an infinite bid gives NaN
 
 
 @inlined
@@ -45,7 +47,7 @@ def reweigh(game: Game, plan: Record, rules: Array) -> None:
 
 @kernel
 def weigh_all(game: Game, plan: Record) -> None:
-    odds, referee, leaves, highest = game.drum.odds, game.referee, 1, 0.0
+    odds, referee, leaves, highest = game.drum.odds, game.referee, 1, _LEAST_TOP_BID
     while leaves < plan.count:
         leaves *= 2
     for head in game.rules.heads[plan.first :][: plan.count]:

@@ -115,3 +115,13 @@ def test_the_debugger_shows_every_bid_after_the_life_tax_that_is_owed(tmp_path):
     idle = min(set(range(80)) - acted)
     strengths = [cycle.plan.rules[idle].strength for cycle in (first, *first.later)]
     assert strengths == pytest.approx([1000, 900, 810])
+
+
+@pytest.mark.usefixtures("plain_python")
+@pytest.mark.parametrize("strength", [1e-320, 1.7e308])
+def test_bids_at_the_ends_of_the_floats_still_fill_the_message_list(strength):
+    rule = f"IF (Internal, 1111) (engine, true) THEN (wait, TRUE) [strength={strength}]"
+    bench = Bench("\n".join(["select bid messages=2", *[rule] * 70])).sense()
+    won = lottery.call_bidders(bench.saga.bank, bench.game, bench.plan, bench.dice)
+    compete(bench.saga.bank, bench.game, bench.plan, won, bench.dice)
+    assert bench.game.seats[0].messages == 2
