@@ -36,7 +36,6 @@ _PLACES = {
     "simplify": "simplifying:simplify",
     "tournament": "analysis.tournament:tournament",
 }
-__all__ = list(_PLACES)
 
 if TYPE_CHECKING:
     from saga.engine.analysis.tournament import tournament as tournament
@@ -66,6 +65,7 @@ if TYPE_CHECKING:
 
     export_plan = export
 else:
+    __all__ = list(_PLACES)
 
     def __getattr__(name: str) -> object:
         if name not in _PLACES:
