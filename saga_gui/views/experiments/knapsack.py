@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
-
 from saga_gui.models.study import KNAPSACK_AXES, PROBLEMS, REPEATS, Kind, Request
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
+from saga_gui.views.dialogs import ANY_FILE
 from saga_gui.views.experiments.setup import SetupView, narrow_picker
 from saga_gui.views.widgets import heading, note, offer
 
@@ -18,7 +17,7 @@ _VARYING = "One value sets a parameter, and several are compared."
 class KnapsackSetup(SetupView):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__(bench, commands, bench.lab.knapsack, {"knapsack": "Start the trials"})
-        self.source = narrow_picker("File of problems")
+        self._dialogs, self.source = commands.dialogs, narrow_picker("File of problems")
         self.source.activated.connect(self._choose_file)
         self.lay_out(
             *(note(_PURPOSE), self.source, self.repeats),
@@ -39,5 +38,5 @@ class KnapsackSetup(SetupView):
         study, chosen = self._bench.lab.knapsack, self.source.currentData()
         if chosen == ANOTHER:
             title = "Open problems in an OR-Library format"
-            chosen = QFileDialog.getOpenFileName(self, title)[0] or study.file
+            chosen = self._dialogs.existing_file(title, ANY_FILE) or study.file
         study.open(Path(chosen) if chosen else None)
