@@ -59,7 +59,7 @@ def test_each_question_is_answered(saga, line, words):
 )
 def test_a_wrong_call_gets_one_line(saga, line, words):
     done = saga(line)
-    assert (done.code, done.out) == (2, "")
+    assert (done.code, done.out, done.err.count("\n")) == (2, "", 1)
     assert words in done.err
 
 
