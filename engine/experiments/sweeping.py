@@ -239,7 +239,10 @@ def settings_of(cell: Cell, trust: Trust) -> tuple[Setup, Status, World]:
     except (KeyError, TypeError) as fault:
         raise damaged(cell.path, fault) from None
     if setup.engine_version != engine_version():
-        raise FileError(f"{cell.path}: error: Another version of SAGA Workbench made this sweep.")
+        raise FileError(
+            f"{cell.path}: error: Another version of SAGA Workbench made this sweep, so its runs "
+            "would not come out the same. Sweep again, into a new folder."
+        )
     world = suited_world(setup, named_world(setup.world, setup.options, Path(), trust))
     if world.version != setup.world_version:
         raise FileError(f"{cell.path}: error: {world.title} has changed since this sweep.")

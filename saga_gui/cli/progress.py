@@ -24,8 +24,9 @@ PATIENCE_SECONDS = 3.0  # for an episode to end, once the run has been asked to 
 _WITH_END = "{percentage:3.0f}%|{bar}| {desc} [{elapsed}<{remaining}]"
 _OPEN_ENDED = "{desc} [{elapsed}]"
 _REPLAYING = (
-    "This run was saved by another user or computer, so it is first played again from its seed. "
-    "If you trust the file, --trust takes up its saved state at once."
+    "This run was saved by another user or computer, or with no home folder to keep your key in, "
+    "so it is first played again from its seed. If you trust the file, --trust takes up its saved "
+    "state at once."
 )
 
 

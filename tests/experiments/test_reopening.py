@@ -1,7 +1,7 @@
 import pytest
 
 from saga.engine.errors import FileError
-from saga.engine.experiments import plan_sweep, reopen_sweep, sweep
+from saga.engine.experiments import plan_sweep, reopen_sweep, sweep, sweeping
 from saga.engine.experiments.published.saga_runs import late
 from support.experiments import Counter, table_in, write_coin
 
@@ -15,6 +15,13 @@ def test_a_folder_alone_goes_on_to_what_a_longer_sweep_gives(here):
     reopen_sweep("part", more_seeds=2).run("part", watcher=(counter := Counter()), **here)
     assert counter.first.done >= 1
     assert table_in("part") == table_in("whole")
+
+
+def test_another_version_says_how_to_go_on(here, monkeypatch):
+    sweep("clp1", out="old", repeats=1, **SMALL, **here)
+    monkeypatch.setattr(sweeping, "engine_version", lambda: "later")
+    with pytest.raises(FileError, match=r"Another version.*Sweep again, into a new folder"):
+        reopen_sweep("old")
 
 
 def test_the_value_seed_stands_for_the_given_plans():

@@ -181,6 +181,13 @@ def test_what_cannot_be_played_is_refused_with_the_reason(scripted, script, mess
         played(scripted(**script))
 
 
+@pytest.mark.parametrize("first", [None, 0, np.zeros(2), (0, 1), (0, {}, {})])
+def test_a_reset_in_the_old_style_is_told_the_new(scripted, monkeypatch, first):
+    monkeypatch.setattr(Scripted, "reset", lambda self, **_: first)
+    with pytest.raises(SagaError, match="reset must return an observation and a dict"):
+        scripted()
+
+
 def test_an_unknown_id_and_a_missing_extra_say_what_to_do(monkeypatch):
     with pytest.raises(SagaError, match='Did you mean "Acrobot-v1"'):
         make_world("gym:Acrobat-v1")

@@ -27,6 +27,7 @@ from saga.engine.worlds.world import Board, critic
 
 MASK = "action_mask"
 DEFAULT_STEPS = 1000  # for an environment that has no time limit
+_OLD_RESET = "reset must return an observation and a dict, as in `return observation, {}`."
 
 
 class GymWorld(bridge.BridgedWorld):
@@ -43,8 +44,10 @@ class GymWorld(bridge.BridgedWorld):
             self.summary += f" A payoff of {as_text(self.threshold)} is a win."
         with registry.loading(self.name):
             arguments = self._make(spec, options)
-            self.masked = _mask_of(*self.env.reset(seed=0)) is not None
-        self.masked &= isinstance(self.env.action_space, Discrete)
+            first = self.env.reset(seed=0)
+        if not (isinstance(first, tuple | list) and len(first) == 2 and hasattr(first[1], "get")):
+            raise WorldError(f"{self.name}: error: {_OLD_RESET}")
+        self.masked = _mask_of(*first) is not None and isinstance(self.env.action_space, Discrete)
         sensors = sensors_of(self.env.observation_space, self.name)
         self.controls = controls_of(self.env.action_space, self.name)
         own = self._own_options(spec) + [Setting(s.name, s.name, "Its name.") for s in sensors]
