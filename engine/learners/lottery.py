@@ -9,19 +9,20 @@ from saga.engine.credit.bank import Bank, pay_arrears
 from saga.engine.dice import below, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.competition import trade_places
-from saga.engine.play.game import DRAWS_A_PLACE, Game
+from saga.engine.play.game import Game
 from saga.engine.play.matching import match, matches, place_bid
 from saga.engine.play.odds import deal, draw_lot, reweigh, weigh_all, worth
 from saga.engine.play.sieve import marks_now
 from saga.engine.records import Record
 
 FEWEST_RULES, RULES_A_PLACE = 64, 12  # with fewer, matching them all is quicker
-REST = 400  # after a lottery that failed, so many candidates are listed before the next
+DRAWS_A_PLACE, RULES_A_DRAW = 5, 16  # it gives up after the more draws that these allow
+REST = 4  # and is not tried again until this many times the plan's rules have been listed
 
 
 @kernel
 def _sort_by_group(game: Game, plan: Record) -> None:
-    heads, starts = game.rules.heads, game.drum.starts
+    heads, starts, game.referee.grouped = game.rules.heads, game.drum.starts, True
     for group in range(len(starts)):
         starts[group] = 0
     for head in heads[plan.first :][: plan.count]:
@@ -71,7 +72,7 @@ def _draw(bank: Bank, game: Game, plan: Record, dice: Record) -> int:
     """
     by_group = bank.terms.group_bids
     marks, aside, won, count = marks_now(game, plan), game.drum.aside, 0, 0
-    for _ in range(DRAWS_A_PLACE * plan.messages):
+    for _ in range(max(DRAWS_A_PLACE * plan.messages, plan.count // RULES_A_DRAW)):
         rule, lot = draw_lot(game, plan, dice)
         if _has_lapsed(bank, game, plan, rule, lot, dice):
             deal(game, plan, rule, int(worth(game, rule)) + 1)
@@ -117,7 +118,7 @@ def _hold_lottery(bank: Bank, game: Game, plan: Record, dice: Record) -> int:
         won = referee.candidates = _draw(bank, game, plan, dice)
         if won == plan.messages:
             return won
-        referee.rest, referee.weighed = plan.count + REST, False
+        referee.rest, referee.weighed = (1 + REST) * plan.count, False  # taxes may be the cause
     _list_after(game, plan, won)
     referee.rest -= referee.candidates
     return won

@@ -11,6 +11,7 @@ from saga.engine.dice import DICE
 from saga.engine.jit import by_reference, inlined, kernel, lending
 from saga.engine.operators.fence import keep_in_group
 from saga.engine.play.game import Game
+from saga.engine.play.odds import weigh_again
 from saga.engine.records import Record, layout
 from saga.engine.rules.arrays import (
     MESSAGE,
@@ -192,7 +193,7 @@ def install(nursery: Nursery, rule: int, operator: Operator, yardstick: float) -
     rules, log = nursery.game.rules, nursery.log
     copy_rule(rules, rule, int(nursery.desk.draft))
     christen(nursery.desk, rules.heads[rule], operator, log.book.now)
-    nursery.game.referee.weighed = False
+    weigh_again(nursery.game, rule)
     note_version(log, rules, rule, operator, rules.heads[rule].strength, yardstick)
 
 
@@ -231,5 +232,6 @@ def revise(nursery: Nursery, rule: int, operator: Operator, yardstick: float) ->
     if not head.strayed:
         copy_rule(rules, rule + desk.memory, rule)
     copy_rule(rules, rule, int(desk.draft))
-    head.strayed, nursery.game.referee.weighed = True, False
+    head.strayed = True
+    weigh_again(nursery.game, rule)
     note_version(nursery.log, rules, rule, operator, head.strength, yardstick)

@@ -23,8 +23,6 @@ CANDIDATE = layout(rule="i8", bid="f8", heard=arrays.READING)
 
 SEAT = layout(plan="i8", messages="i8", uncovered="i8", ranked="i8")  # rules in its `Game.order`
 
-DRAWS_A_PLACE = 5  # the most that a lottery makes, for each place on the message list
-
 # A reading that the sieve knows, and the bit that stands for it.
 MARK = layout(reading=arrays.READING, mark="i8")
 
@@ -41,7 +39,9 @@ REFEREE = layout(
     cycle="i8",  # of this move, from 0
     candidates="i8",  # how many rules match; once conflicts are settled, how many act
     marks="i8",  # how many have been given out
+    bands="u8",  # of the readings, when the sieve last looked at them
     weighed="?",  # the drum's odds are those of the plan that is learning
+    grouped="?",  # so are its members
     leaves="i8",  # of their tree
     lots_a_bid="f8",
     rest="i8",  # how many more candidates are to be listed before a lottery is tried again
@@ -105,7 +105,7 @@ def new_game(
         np.zeros((MOST_SEATS, max(rooms)), CANDIDATE),
         Drum(
             np.zeros(4 * max(rooms), np.int64),
-            np.zeros(DRAWS_A_PLACE * messages, np.int64),
+            np.zeros(max(rooms), np.int64),
             np.zeros(max(rooms), np.int64),
             np.zeros(GROUPS + 1, np.int64),
         ),

@@ -12,6 +12,7 @@ from saga.engine.play.game import Game, is_possible
 from saga.engine.play.sieve import marks_now, remember, shortlist
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import CYCLIC, LIST, MESSAGE, NOTHING, TAG_SLOT, TREE
+from saga.engine.rules.bands import may_hold, surely_hold
 
 SIEVED_FROM = 12  # rules; fewer are tested sooner than the readings are looked up
 
@@ -123,11 +124,11 @@ def enter(game: Game, rule: int) -> bool:
 @inlined
 def matches(game: Game, rule: int, marks: int) -> bool:
     """Test what the sieve does not know of a rule, and let it remember."""
-    head = game.rules.heads[rule]
-    if head.failed_at & marks or first_fit(game, head) == NOTHING:
+    head, bands = game.rules.heads[rule], game.referee.bands
+    if head.failed_at & marks or not may_hold(head, bands) or first_fit(game, head) == NOTHING:
         return False
     failing = NOTHING
-    if marks & ~head.held_at:
+    if marks & ~head.held_at or not surely_hold(head, bands):
         failing = _first_failing(game, rule)
         remember(game, rule, failing, marks)
     return failing == NOTHING and _is_ready(game, rule)
@@ -144,6 +145,8 @@ def match_many(game: Game, plan: Record, by_bid: bool) -> None:
             head = heads[np.uint64(rule)]
             may_be_deaf = head.bits & zeros | head.care & ~head.bits & ones
             if may_be_deaf | marks & ~head.held_at or head.off or head.guarded:
+                break
+            if not surely_hold(head, game.referee.bands):
                 break
             place_bid(candidates[np.uint64(count)], rule, head)
             place, count = place + 1, count + 1

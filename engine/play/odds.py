@@ -2,7 +2,7 @@
 
 Bids are counted in whole lots, which add up exactly and quickly. A rule may hold more lots than its
 bid is worth, but never fewer. So whatever raises a strength during an episode calls `reweigh`, and
-whatever changes a rule clears `weighed`.
+whatever changes a rule calls `weigh_again`.
 """
 
 import numpy as np
@@ -43,6 +43,15 @@ def reweigh(game: Game, plan: Record, rules: Array) -> None:
             deal(game, plan, rule, int(worth(game, rule)) + 1)
         else:
             game.referee.weighed = False
+
+
+@kernel
+def weigh_again(game: Game, rule: int) -> None:
+    """Take in a rule that is new or changed."""
+    referee, plan = game.referee, game.plans[game.seats[0].plan]
+    referee.weighed &= rule - plan.first < referee.leaves and not referee.grouped
+    game.drum.aside[0] = rule
+    reweigh(game, plan, game.drum.aside[:1])
 
 
 @kernel

@@ -3,7 +3,7 @@
 Each of the first readings that a game meets gets a bit, its *mark*. A rule remembers the marks at
 which one of its conditions has failed, and those at which all have held, until it is measured
 again. So the sieve knows nothing of what conditions mean, and never changes which rules match.
-Real-valued sensors get no marks, since their readings do not come again.
+Real-valued sensors get no marks, since their readings do not come again. Most have bands instead.
 """
 
 import numpy as np
@@ -14,6 +14,7 @@ from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import MARKS_A_SENSOR, Game
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, WORD_BITS
+from saga.engine.rules.bands import ONES, may_hold, with_reading
 from saga.engine.rules.measures import TAGS, tag_shift
 
 _ANY_STATE, _UNMARKED = 1, 2  # part of every state; part of one with a reading that has no mark
@@ -25,7 +26,7 @@ def _mark_of(game: Game, sensor: int) -> int:
     """Give the mark of a sensor's reading, a new one if need be, or 0 if it can have none."""
     reading, domain = game.board.readings[sensor], game.tables.sensors[sensor]
     is_real = domain.kind in (LINEAR, CYCLIC) and not domain.whole
-    if is_real or not abs(reading.value) < _LARGEST:
+    if is_real or domain.lane != NOTHING or not abs(reading.value) < _LARGEST:
         return 0
     for probe in range(MARKS_A_SENSOR):
         known = game.marks[sensor, ((int(reading.value) ^ reading.bits) + probe) % MARKS_A_SENSOR]
@@ -43,13 +44,17 @@ def _mark_of(game: Game, sensor: int) -> int:
 
 @inlined
 def marks_now(game: Game, plan: Record) -> int:
-    """Give the marks of all the readings."""
-    if plan.wired:  # its rules hear the sensors as a message
-        return _ANY_STATE | _UNMARKED
-    marks = _ANY_STATE
-    for sensor in range(len(game.board.readings)):
-        marks |= _mark_of(game, sensor) or _UNMARKED
-    return marks
+    """Give the marks of all the readings, and let the referee note their bands."""
+    marks, bands = _ANY_STATE | _UNMARKED * plan.wired, ONES
+    sensors = 0 if plan.wired else len(game.board.readings)  # its rules hear them as a message
+    for sensor in range(sensors):
+        domain = game.tables.sensors[sensor]
+        if domain.lane == NOTHING:
+            marks |= _mark_of(game, sensor) or _UNMARKED
+        else:
+            bands = with_reading(bands, domain, game.board.readings[sensor].value)
+    game.referee.bands = bands
+    return int(marks)
 
 
 @kernel
@@ -63,6 +68,8 @@ def remember(game: Game, rule: int, failing: int, marks: int) -> None:
         condition = game.rules.conditions[rule, slot]
         if condition.kind == MESSAGE or not is_constant(condition):  # one reading is not all to it
             return
+        if condition.negated and game.tables.sensors[condition.sensor].lane != NOTHING:
+            return  # neither marks nor bands know of it
     if failing == NOTHING:
         head.held_at |= marks & ~_UNMARKED
     else:
@@ -86,11 +93,12 @@ def shortlist(game: Game, plan: Record, marks: int, by_bid: bool) -> tuple[int, 
     tags, agreed = -1 if wild >> after_tag else tags, ~(zeros & ones | wild)
 
     # Which rules pass is all but random, so the loop counts them and never branches on it.
-    first, count = np.uint64(plan.first), np.uint64(0)
+    first, count, bands = np.uint64(plan.first), np.uint64(0), game.referee.bands
     for place in range(np.uint64(plan.count)):
         rule = first + np.uint64(game.order[seat, place].rule if by_bid else np.int64(place))
         head = game.rules.heads[rule]
         ruled_out = head.failed_at & marks | (head.bits ^ ones) & head.care & agreed
         game.shortlist[count] = rule
-        count += np.uint64((ruled_out == 0) & (head.tags_heard & tags != 0))
+        in_bands = bands == ONES or may_hold(head, bands)  # the first spares worlds that have none
+        count += np.uint64((ruled_out == 0) & (head.tags_heard & tags != 0) & in_bands)
     return int(np.int64(count)), zeros & untold, ones & untold

@@ -25,6 +25,7 @@ DOMAIN = layout(
     order="?",
     may_be_missing="?",
     may_be_impossible="?",
+    lane="i1",  # of a sensor: see bands.py
     measure="i1",  # of the message list alone: the plan's `specificity`, as SUM, TESTED or WHOLE
 )
 
@@ -71,21 +72,23 @@ EVENT = layout(
     birth="u1",  # the operator that made this identity
 )
 
-# What is read of every rule on every move comes first, to share a cache line.
+# What is read of every rule on every move comes first, to share cache lines.
 RULE = layout(
     failed_at="i8",  # the marks of the readings at which a condition has failed: see play/sieve.py
     care="i8",  # with `bits`, a copy of its tag condition
     bits="i8",
     tags_heard="i8",  # a bit for each of the sixteen tags that fit it
+    lowest="u8",  # the bands of its intervals' ends: see bands.py
+    highest="u8",
     held_at="i8",  # the marks at which all its other conditions have held
-    strength="f8",
     specificity="f8",
-    conditions="i4",
-    actions="i4",
+    strength="f8",
     off="?",
     guarded="?",  # an action may be impossible, or takes its value from a sensor
     locked="?",
     pinned="?",
+    conditions="i4",
+    actions="i4",
     idle="?",  # a condition holds for its whole domain
     strayed="?",  # it has changed since it was at its best
     group="i2",  # its tag, as a number below GROUPS

@@ -11,6 +11,7 @@ from saga.engine.conditions.listed import toggle
 from saga.engine.records import Array, Record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, Rules, Tables
+from saga.engine.rules.bands import give_lanes
 from saga.engine.rules.plan import SPECIFICITIES, Action, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import (
     INTERNAL,
@@ -110,6 +111,7 @@ class Encoder:
         nodes: list[tuple[int, int, int]] = []
         domains = _domains(sensors, nodes), _domains(schema.actions, nodes)
         domains[0][-1].kind = arrays.MESSAGE
+        give_lanes(domains[0])
         conflicts = np.array([schema.conflict(*pair) for pair in product(self.actions, repeat=2)])
         square = conflicts.reshape(len(self.actions), -1)
         self.tables = Tables(*domains, np.array(nodes, arrays.NODE), square)

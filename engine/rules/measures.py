@@ -10,6 +10,7 @@ from saga.engine.dice import blend
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import MESSAGE, NOTHING, PATTERN, SUM, TAG_SLOT, WHOLE, Rules, Tables
+from saga.engine.rules.bands import measure_bands
 from saga.engine.rules.plan import TAG_BITS
 
 # A rule with no specificity or strength would bid nothing, and could never be told from another.
@@ -114,7 +115,7 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
     """Bring a rule's head up to date with its conditions and actions."""
     head = rules.heads[rule]
     _copy_tag(head, rules.conditions[rule, TAG_SLOT], tag_shift(tables))
-    head.failed_at, head.held_at = 0, 0 if sensor_conditions(head) else -1
+    head.failed_at, head.held_at = 0, -1 if measure_bands(rules, tables, rule) else 0
     head.doing = 0
     for slot in range(head.actions):
         head.doing ^= action_digest(rules.actions[rule, slot])

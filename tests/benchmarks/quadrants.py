@@ -27,7 +27,9 @@ def step(state, turn, chosen):
 
 
 class Quadrants(World):
-    schema = Schema([Linear(f"x{n}", 0, 1) for n in range(INPUTS)], [Order(f"q{n}") for n in range(4)])
+    schema = Schema(
+        [Linear(f"x{n}", 0, 1) for n in range(INPUTS)], [Order(f"q{n}") for n in range(4)]
+    )
 
     def calls(self):
         return Calls(start, sense, always_possible, step)

@@ -1,10 +1,12 @@
+import math
 import random
 
-from saga.engine import make_world
+from saga.engine import make_world, read_plan
 from saga.engine.jit import interpreted
 from saga.engine.play import matching
 from saga.engine.play.competition import match_and_rank
 from saga.engine.play.frozen import score
+from saga.engine.rules.schema import Linear, Schema
 from support import reference
 from support.bench import Bench
 from support.random_games import random_observation, random_plan, random_schema
@@ -22,6 +24,40 @@ def test_large_plans_play_as_the_reference_does_when_readings_come_again():
         world = Scripted(schema, shown)
         uncovered = score(plan, world, episodes=1).uncovered_moves
         assert (world.played, uncovered) == reference.play(plan, schema, shown), seed
+
+
+def test_bands_match_as_the_reference_does_at_and_beside_the_ends_of_intervals():
+    for seed in range(40):
+        rng = random.Random(seed)
+        sensors = [
+            Linear(f"s{n}", -50, 50 + n, whole=n == 1, may_be_missing=n == 2)
+            for n in range(rng.choice([2, 8, 10]))  # only eight have bands
+        ]
+        schema = Schema(sensors, [Linear("say", 0, 99, whole=True)])
+        ends = [-50, -49.9, -20, -19.9, 0, 0.1, 30, 49.9, 50]
+
+        def condition(sensor, rng=rng, ends=ends):
+            low, high = sorted(round(end) if sensor.whole else end for end in rng.sample(ends, 2))
+            high = rng.choice([high, sensor.high])
+            return f"{'NOT ' * (rng.random() < 0.1)}({sensor.name}, {low}, {high})"
+
+        def reading(sensor, rng=rng, ends=ends):
+            end = rng.choice(ends)
+            near = [end, math.nextafter(end, 1), math.nextafter(end, -1), rng.uniform(-50, 50)]
+            value = round(end) if sensor.whole else rng.choice(near)
+            return None if sensor.may_be_missing and rng.random() < 0.2 else value
+
+        rules = (
+            f"IF {' '.join(map(condition, rng.choices(sensors, k=rng.randint(2, 5))))} "
+            f"THEN (say, {number})"
+            for number in range(30)
+        )
+        shown = [{sensor.name: reading(sensor) for sensor in sensors} for _ in range(60)]
+        world = Scripted(schema, shown)
+        plan = read_plan("\n".join(rules), world)[0]
+        uncovered = score(plan, world, episodes=1).uncovered_moves
+        assert (world.played, uncovered) == reference.play(plan, schema, shown), seed
+        assert len({str(move) for move in world.played}) > 5
 
 
 def test_learning_is_the_same_with_the_sieve_and_without(monkeypatch):

@@ -107,7 +107,7 @@ def practise(system: Classifier) -> None:
     nursery, clock, knobs, bank = system.nursery, system.clock, system.knobs, system.bank
     game, plan, book = nursery.game, nursery.game.plans[LIVE_PLAN], nursery.log.book
     heads, turn, practised = game.rules.heads, game.board.turn, book.episodes - book.trial_episodes
-    game.seats[0].plan, game.referee.weighed, clock.paid = LIVE_PLAN, False, 0.0
+    game.seats[0].plan, clock.paid = LIVE_PLAN, 0.0
     clock.operating = knobs.evolves and practised >= knobs.threshold
     open_books(bank, heads, plan, constant_of_adaptation(clock.success_rate, 0.0, 1.0))
     before_episode(system)
@@ -116,6 +116,7 @@ def practise(system: Classifier) -> None:
 
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if knobs.has_wins else payoff > plan.form
+    game.referee.weighed = False
     _pay_out(system)
     collect_arrears(bank, heads, plan)
     close_books(bank, heads, plan, payoff)

@@ -126,7 +126,6 @@ def take_seat(saga: Saga, number: int) -> None:
     clock, game = saga.clock, saga.nursery.game
     heads, plan = game.rules.heads, game.plans[number]
     game.seats[0].plan, saga.lesson.rule, clock.rules_used = number, NOTHING, 0
-    game.referee.weighed = False
     adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
     open_books(saga.bank, heads, plan, adaptation)
 
@@ -138,6 +137,7 @@ def learn_from_episode(saga: Saga, number: int) -> None:
     heads, turn = game.rules.heads, game.board.turn
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
+    game.referee.weighed = False
     reward(saga.bank, heads, payoff)
     close_books(saga.bank, heads, plan, payoff)
     plan.form = (1 - knobs.plan_rate) * plan.form + knobs.plan_rate * payoff
