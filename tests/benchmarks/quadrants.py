@@ -1,4 +1,4 @@
-"""The task on which xcsf's steps are counted, as a world: name the quadrant of two inputs in eight."""
+"""The task on which xcsf is timed, as a world: name the quadrant of two inputs in eight."""
 
 import random
 
@@ -39,7 +39,7 @@ class Quadrants(World):
 
 
 def boxes(rules, seed):
-    """Write rules like those that xcsf starts from: each tests every input, about a random centre."""
+    """Write rules like those that xcsf starts from: each is a box about a random centre."""
     rng = random.Random(seed)
 
     def interval(sensor):
