@@ -45,6 +45,13 @@ def test_loading_an_entry_does_not_import_what_only_compiling_needs(doubled, tmp
     assert (doubled()[-1], doubled()) == ("True", ["42", "False"])
 
 
+def test_a_user_with_no_home_folder_only_pays_the_compile(doubled, tmp_path, monkeypatch):
+    monkeypatch.delenv("SAGA_CACHE")
+    homeless = "def homeless(*_): raise RuntimeError\nplatformdirs.user_cache_dir = homeless"
+    (tmp_path / "program.py").write_text(f"import platformdirs\n{homeless}{PROGRAM}")
+    assert doubled() == ["compiling", "42"]
+
+
 def test_a_cache_that_cannot_be_written_only_costs_the_compile(doubled, tmp_path):
     (tmp_path / "cache").write_text("a file, not a folder")
     assert doubled() == ["compiling", "42"]

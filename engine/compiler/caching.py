@@ -36,9 +36,10 @@ class EntryCache(NullCache):  # type: ignore[misc]
 
     def __init__(self, entry: Any, on_miss: Callable[[], None]) -> None:
         self._entry, self._on_miss = entry, on_miss
-        self._folder = Path(
-            os.environ.get("SAGA_CACHE") or platformdirs.user_cache_dir("saga-workbench", False)
-        )
+        self._folder = Path(os.devnull)  # nothing can be kept there
+        with suppress(RuntimeError):  # if the user has no home folder
+            own = os.environ.get("SAGA_CACHE")
+            self._folder = Path(own or platformdirs.user_cache_dir("saga-workbench", False))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba's own cache would refresh the context, which imports all that it can compile.

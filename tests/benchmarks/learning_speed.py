@@ -17,22 +17,28 @@ from pathlib import Path
 from statistics import median
 
 from peer import steps_a_second
+from quadrants import Quadrants, boxes
 
-from saga.engine import learn
+from saga.engine import learn, make_world, read_plan
 from saga.engine.runs.recorder import Watcher
 
 # Left to itself, `saga` soon deletes all but a few rules, however much room it has.
 KEPT_FULL = {"delete": False, "elite_plan": False, "plan_crossover": False}
 SIZES = [
-    *(("saga", rules, {}, 0) for rules in (20, 200, 2000)),
-    *(("saga", rules, KEPT_FULL, 0) for rules in (20, 200, 2000)),
+    *(("saga", "collision-3", rules, {}) for rules in (20, 200, 2000)),
     *(
-        (name, rules, parameters, bits)
-        for name, bits in (("cs", 57), ("tcs", 61))
+        ("saga", world, rules, KEPT_FULL)
+        for world in ("collision-3", "quadrants")
+        for rules in (20, 200, 2000)
+    ),
+    *(
+        (name, "draughts", rules, parameters)
+        for name in ("cs", "tcs")
         for parameters in ({}, {"cycles": 1})  # one matching a move, as xcsf has one a step
         for rules in (200, 2000)
     ),
 ]
+BITS = {"cs": 57, "tcs": 61}
 SECONDS = 3
 
 
@@ -70,27 +76,30 @@ class Stopwatch(Watcher):
         self.ended = time.process_time()
 
 
-def beside_xcsf(learner, rules, parameters, bits, seed):
+def beside_xcsf(learner, world, rules, parameters, seed):
     """Give our moves a second, xcsf's steps, their ratio, and the size of our plans at the end."""
-    watch, world = Stopwatch(), "draughts" if bits else "collision-3"
+    watch, seeds = Stopwatch(), []
+    if world == "quadrants":
+        world = make_world(Quadrants)
+        seeds = [read_plan(boxes(rules, seed), world)[0]]
     with tempfile.TemporaryDirectory() as folder:
         how = {"out": Path(folder, "run.saga"), "watcher": watch, "traced": False, "seed": seed}
         values = parameters | {"max_rules": rules}
-        run = learn(world, learner=learner, parameters=values, episodes=10**9, **how)
+        run = learn(world, learner=learner, parameters=values, seeds=seeds, episodes=10**9, **how)
     ours = run.status.moves / (watch.ended - watch.began)
-    theirs = steps_a_second(rules, 1, seed, bits)
+    theirs = steps_a_second(rules, 1, seed, BITS.get(learner, 0))
     return ours, theirs, ours / theirs, run.snapshots["count"][-run.plans :].mean()
 
 
 def sizes(seeds):
-    print("| Learner | Room | Rules held | Moves a second | xcsf's steps | Ratio |")
-    print("|---|---|---|---|---|---|")
-    for learner, rules, parameters, bits in SIZES:
-        rows = [beside_xcsf(learner, rules, parameters, bits, seed) for seed in seeds]
+    print("| Learner | World | Room | Rules held | Moves a second | xcsf's steps | Ratio |")
+    print("|---|---|---|---|---|---|---|")
+    for learner, world, rules, parameters in SIZES:
+        rows = [beside_xcsf(learner, world, rules, parameters, seed) for seed in seeds]
         ours, theirs, ratio, held = map(median, zip(*rows, strict=True))
-        name = f"`{learner}`" + (", one cycle" if bits else ", kept full") * bool(parameters)
-        cells = f"{rules:,} | {held:,.0f} | {ours:,.0f} | {theirs:,.0f} | {ratio:.1f}"
-        print(f"| {name} | {cells} |", flush=True)
+        how = (", one cycle" if learner in BITS else ", kept full") * bool(parameters)
+        cells = f"{rules:,} | {held:,.0f} | {round(ours, -3):,.0f} | {round(theirs, -2):,.0f}"
+        print(f"| `{learner}`{how} | {world} | {cells} | {ratio:.1f} |", flush=True)
 
 
 def commands(seeds):

@@ -218,7 +218,8 @@ def _parsed(path: Path, digest: str, data: bytes, encoding: str) -> Sheet:
     text = io.TextIOWrapper(io.BytesIO(data), encoding)
     start = text.readlines(_SNIFFED_CHARACTERS) or [""]
     start[0] = start[0].removeprefix("\ufeff")
-    delimiter = _delimiter("".join(start)[: 2 * _SNIFFED_CHARACTERS])  # a line can be huge
+    sniffed = start[:-1] if len(start[-1]) > _SNIFFED_CHARACTERS and start[1:] else start
+    delimiter = _delimiter("".join(sniffed)[: 2 * _SNIFFED_CHARACTERS])  # a line can be huge
     rows = _rows(path, chain(start, text), delimiter)
     first = [_not_too_wide(path, row) for row in islice(rows, _SURVEYED_ROWS)]
     place = _header_place(path, first)
