@@ -39,6 +39,7 @@ REFEREE = layout(
     cycle="i8",  # of this move, from 0
     candidates="i8",  # how many rules match; once conflicts are settled, how many act
     marks="i8",  # how many have been given out
+    has_lanes="?",  # some sensor has
     bands="u8",  # of the readings, when the sieve last looked at them
     weighed="?",  # the drum's odds are those of the plan that is learning
     grouped="?",  # so are its members
@@ -88,6 +89,7 @@ def new_game(
     referee.seed, referee.pays_only_wins = seed, world.pays_only_wins
     referee.side = SIDES.index(world.side)
     referee.one_action = encoder.tables.conflicts.all()
+    referee.has_lanes = (encoder.tables.sensors["lane"] != arrays.NOTHING).any()
     bits = encoder.tables.sensors[-1].count
     referee.start_message = pattern_words(start_message(bits))[0]
     return Game(

@@ -139,6 +139,7 @@ def match_many(game: Game, plan: Record, by_bid: bool) -> None:
     """List the matching rules through the sieve, in the plan's order or else in `Game.order`."""
     marks, heads, candidates = marks_now(game, plan), game.rules.heads, game.candidates
     (listed, zeros, ones), place, count = shortlist(game, plan, marks, by_bid), 0, 0
+    has_lanes = game.referee.has_lanes
     while place < listed:
         while place < listed:  # the rules that surely match get a tight loop of their own
             rule = game.shortlist[np.uint64(place)]
@@ -146,7 +147,7 @@ def match_many(game: Game, plan: Record, by_bid: bool) -> None:
             may_be_deaf = head.bits & zeros | head.care & ~head.bits & ones
             if may_be_deaf | marks & ~head.held_at or head.off or head.guarded:
                 break
-            if not surely_hold(head, game.referee.bands):
+            if has_lanes and not surely_hold(head, game.referee.bands):
                 break
             place_bid(candidates[np.uint64(count)], rule, head)
             place, count = place + 1, count + 1

@@ -93,12 +93,16 @@ def shortlist(game: Game, plan: Record, marks: int, by_bid: bool) -> tuple[int, 
     tags, agreed = -1 if wild >> after_tag else tags, ~(zeros & ones | wild)
 
     # Which rules pass is all but random, so the loop counts them and never branches on it.
-    first, count, bands = np.uint64(plan.first), np.uint64(0), game.referee.bands
+    first, count = np.uint64(plan.first), np.uint64(0)
     for place in range(np.uint64(plan.count)):
         rule = first + np.uint64(game.order[seat, place].rule if by_bid else np.int64(place))
         head = game.rules.heads[rule]
         ruled_out = head.failed_at & marks | (head.bits ^ ones) & head.care & agreed
         game.shortlist[count] = rule
-        in_bands = bands == ONES or may_hold(head, bands)  # the first spares worlds that have none
-        count += np.uint64((ruled_out == 0) & (head.tags_heard & tags != 0) & in_bands)
+        count += np.uint64((ruled_out == 0) & (head.tags_heard & tags != 0))
+    if game.referee.has_lanes:
+        listed, count, bands = game.shortlist[:count], np.uint64(0), game.referee.bands
+        for kept in listed:
+            game.shortlist[count] = kept
+            count += np.uint64(may_hold(game.rules.heads[np.uint64(kept)], bands))
     return int(np.int64(count)), zeros & untold, ones & untold

@@ -14,7 +14,7 @@ from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import LINEAR, NOTHING, TAG_SLOT, Rules, Tables
 
-LANES, FEWEST_VALUES = 8, 32  # the sieve's marks serve a sensor with fewer better
+LANES = 8
 BELOW, ABOVE = 0, 127  # the bands outside the domain. A missing value is below it.
 ONES = np.uint64(0x0101010101010101)
 _TOPS = np.uint64(0x8080808080808080)  # a lane's top bit survives a subtraction that fits
@@ -22,7 +22,7 @@ _TOPS = np.uint64(0x8080808080808080)  # a lane's top bit survives a subtraction
 
 def give_lanes(domains: Array) -> None:
     widths = domains["high"] - domains["low"]
-    has_many = widths > FEWEST_VALUES * domains["whole"]
+    has_many = widths > ABOVE * domains["whole"]  # with fewer values, the sieve's marks do better
     chosen = np.flatnonzero((domains["kind"] == LINEAR) & np.isfinite(widths) & has_many)[:LANES]
     domains["lane"] = NOTHING
     domains["lane"][chosen] = range(len(chosen))

@@ -30,7 +30,7 @@ def test_bands_match_as_the_reference_does_at_and_beside_the_ends_of_intervals()
     for seed in range(40):
         rng = random.Random(seed)
         sensors = [
-            Linear(f"s{n}", -50, 50 + n, whole=n == 1, may_be_missing=n == 2)
+            Linear(f"s{n}", -50, 50 + 30 * n, whole=n in (1, 3), may_be_missing=n == 2)
             for n in range(rng.choice([2, 8, 10]))  # only eight have bands
         ]
         schema = Schema(sensors, [Linear("say", 0, 99, whole=True)])
