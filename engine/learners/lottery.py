@@ -16,7 +16,7 @@ from saga.engine.play.sieve import marks_now
 from saga.engine.records import Record
 
 FEWEST_RULES, RULES_A_PLACE = 64, 12  # with fewer, matching them all is quicker
-DRAWS_A_PLACE, RULES_A_DRAW = 8, 10  # it gives up after the more draws that these allow
+DRAWS_A_PLACE, RULES_A_DRAW = 8, 10  # it gives up after whichever allows more draws
 REST = 2  # and is not tried again until this many times the plan's rules have been listed
 
 

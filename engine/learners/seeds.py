@@ -56,8 +56,8 @@ def lay_out(
     if 2 * desk.memory * widest * a_condition > MOST_CONDITION_BYTES:
         raise UsageError(
             f"Plans of {rooms[0]:,} rules of up to {widest:,} conditions need too much memory: "
-            f"over {MOST_CONDITION_BYTES / 1e9:g} GB. Use fewer plans, a lower max_rules, a smaller seed "
-            "or shorter lists of values."
+            f"over {MOST_CONDITION_BYTES / 1e9:g} GB. Use fewer plans, a lower max_rules, a "
+            "smaller seed or shorter lists of values."
         )
     encoder = Encoder(world.schema, like[0].bits)
     rules = encoder.new_rules(2 * desk.memory + len(opponent.rules), [*seeds, opponent], width)

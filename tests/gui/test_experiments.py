@@ -227,7 +227,7 @@ def test_a_knapsack_file_is_checked_again_once_mended_and_stopped_trials_resume(
 
 def test_stop_ends_a_world_that_hangs_and_keeps_the_other_runs(user):
     faults = {"vary": {"fault": ["none", "lock"]}, "watcher": Counter(stop_at=0)}
-    one_each = {"seeds": 1, "episodes": 20}  # more runs that hang could hold every worker
+    one_each = {"repeats": 1, "episodes": 20}  # more runs that hang could hold every worker
     stored = swept_here(write_coin(user.folder), user.folder / "coins", **one_each, **faults)
     _, results, cells = on_the_page(user)
     open_folder(user, results, stored.folder)
