@@ -58,7 +58,7 @@ class Lab:
         self.revision = 0  # of its results, so that a question about them is asked again
         self._unfinished: dict[Path, Job] = {}  # those that their folders alone cannot resume
         self._told: tuple[Activity, Progress | None] = Activity.IDLE, None
-        self._is_stale, self._read_at = False, 0.0
+        self._is_stale, self._read_at, self._told_at = False, 0.0, 0.0
 
     @property
     def is_unfinished(self) -> bool:
@@ -93,12 +93,14 @@ class Lab:
     def poll(self) -> None:
         self.foreman.poll()
         if (news := (self.foreman.activity, self.foreman.progress)) != self._told:
-            self._told, self._is_stale = news, True
+            self._told, self._is_stale, self._told_at = news, True, time.monotonic()
             self._changed.emit(Change.EXPERIMENT)
         # A desk drops an answer that a newer question has overtaken, so wait for the last.
         is_due = time.monotonic() > self._read_at + REREAD_SECONDS and not self._analyst.busy
         if self._is_stale and (is_due or not self.foreman.busy):
-            self._is_stale, self._read_at = False, time.monotonic()
+            self._read_at = time.monotonic()
+            # A run is counted a moment before it is saved, so a reading this soon may miss it.
+            self._is_stale = self.foreman.busy and self._read_at < self._told_at + REREAD_SECONDS
             self.revision += 1
             self._changed.emit(Change.EXPERIMENT)
 
