@@ -9,6 +9,7 @@ from typing import Any
 
 _ENGINE = Path(__file__).parent
 _IMPORT = re.compile(rb"from saga\.engine([\w.]*) import (\([^)]*|.*)")
+_NAMED = re.compile(rb'"saga\.engine([\w.]*):(\w+)"')  # as an Operator names its kernel
 
 
 @cache
@@ -38,7 +39,8 @@ def _module_version(path: Path) -> str:
 
 
 def _imported_by(module: Path) -> Iterator[Path]:
-    for package, names in _IMPORT.findall(module.read_bytes()):
+    source = module.read_bytes()
+    for package, names in _IMPORT.findall(source) + _NAMED.findall(source):
         place = _ENGINE.joinpath(*package.decode().split("."))
         if not place.is_dir():
             yield place.with_suffix(".py")

@@ -77,6 +77,11 @@ def test_an_edit_recompiles_only_what_could_reach_it(tmp_path, monkeypatch, edit
     assert (version(learner) != before) == matters
 
 
+def test_a_kernel_that_an_operator_only_names_counts_as_imported():
+    imported = versions._imported_by(versions._ENGINE / "runs" / "events.py")
+    assert versions._ENGINE / "operators" / "upkeep.py" in imported
+
+
 def test_a_kernel_is_compiled_once_whoever_calls_it(tmp_path, monkeypatch):
     monkeypatch.setenv("SAGA_CACHE", str(tmp_path))
     with install_recorder("numba:compile") as recorder:

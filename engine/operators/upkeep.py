@@ -25,8 +25,8 @@ def _is_spent(head: Record, threshold: float) -> bool:
 
 
 @kernel
-def delete(nursery: Nursery, plan: Record, threshold: float) -> None:
-    rules, end = nursery.game.rules, plan.first + plan.count
+def delete(nursery: Nursery, plan: Record, knobs: Record) -> None:
+    rules, end, threshold = nursery.game.rules, plan.first + plan.count, knobs.deletion_threshold
     gap = end
     for rule in range(end - 1, plan.first - 1, -1):
         if _is_spent(rules.heads[rule], threshold):
@@ -40,7 +40,7 @@ def delete(nursery: Nursery, plan: Record, threshold: float) -> None:
 
 
 @kernel
-def garbage_collector(nursery: Nursery, plan: Record) -> None:
+def garbage_collector(nursery: Nursery, plan: Record, knobs: Record) -> None:
     """Remove the conditions that hold for every value."""
     rules = nursery.game.rules
     for rule in range(plan.first, plan.first + plan.count):

@@ -16,14 +16,17 @@ class Operator(IntEnum):
     """Run files store these numbers, so they never change.
 
     `why` may name the rule's `strength`, the `yardstick` that it was judged by, and the `move`.
+    If there is a `kernel`, `saga` calls it after each episode, and has a switch for it.
     """
 
     effect: Effect
     why: str
+    kernel: str
 
-    def __new__(cls, number: int, effect: Effect, why: str) -> "Operator":
+    def __new__(cls, number: int, effect: Effect, why: str, kernel: str = "") -> "Operator":
         operator = int.__new__(cls, number)
         operator._value_, operator.effect, operator.why = number, effect, why
+        operator.kernel = kernel
         return operator
 
     SEED = (0, "start", "It was written in a seed plan.")
@@ -77,8 +80,18 @@ class Operator(IntEnum):
         "so it gained one on what it sensed then.",
     )
     REDUCE_BOUNDS = (14, "change", f"{_LOST}, so a condition now shuts out what it sensed then.")
-    DELETE = (15, "deletion", "Its strength ({strength}) fell below the threshold ({yardstick}).")
-    GARBAGE_COLLECTOR = (16, "change", "A condition held for every value, so it was removed.")
+    DELETE = (
+        15,
+        "deletion",
+        "Its strength ({strength}) fell below the threshold ({yardstick}).",
+        "saga.engine.operators.upkeep:delete",
+    )
+    GARBAGE_COLLECTOR = (
+        16,
+        "change",
+        "A condition held for every value, so it was removed.",
+        "saga.engine.operators.upkeep:garbage_collector",
+    )
     INDUCTIVE_RESOLUTION = (
         17,
         "change",

@@ -52,7 +52,7 @@ def test_a_rule_that_never_changed_is_left_to_fall():
 
 def test_losing_a_condition_that_said_nothing_is_no_change_to_repair():
     bench = Bench("IF (weather, any) THEN (fire, TRUE)")
-    upkeep.garbage_collector(bench.nursery, bench.plan)
+    upkeep.garbage_collector(bench.nursery, bench.plan, bench.saga.knobs)
     reach(bench, 1)
     assert (bench.strengths(), bench.events()) == ([1], {"GARBAGE_COLLECTOR": 1})
 
@@ -68,6 +68,6 @@ def test_the_best_version_goes_with_a_rule_to_another_plan():
 def test_the_best_version_follows_a_rule_when_an_earlier_one_is_deleted():
     bench = Bench(f"IF THEN [strength=0.0001]\n{RULE}")
     success.condition_dropping(bench.nursery, 1, 0)
-    upkeep.delete(bench.nursery, bench.plan, 0.001)
+    upkeep.delete(bench.nursery, bench.plan, bench.saga.knobs)
     reach(bench, 1)
     assert bench.rules() == rules_of(RULE)

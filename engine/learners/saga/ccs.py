@@ -6,6 +6,7 @@ from saga.engine.dice import below, chance, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.contest import compete
 from saga.engine.learners.lottery import call_bidders
+from saga.engine.learners.saga.routine import apply_routine
 from saga.engine.learners.saga.state import Saga
 from saga.engine.operators import failure, success, upkeep
 from saga.engine.operators.no_match import no_match
@@ -112,10 +113,7 @@ def _end_of_episode_operators(saga: Saga, plan: Record, succeeded: bool) -> None
         else:
             _after_failure(saga, plan)
     nursery.log.book.move = 0
-    if enabled(desk, Operator.DELETE):
-        upkeep.delete(nursery, plan, knobs.deletion_threshold)
-    if enabled(desk, Operator.GARBAGE_COLLECTOR):
-        upkeep.garbage_collector(nursery, plan)
+    apply_routine(nursery, plan, knobs)
     if chance(desk.dice, knobs.p_ir) and enabled(desk, Operator.INDUCTIVE_RESOLUTION):
         upkeep.inductive_resolution(nursery, plan, take_census(game.rules, (plan,)).mean)
 

@@ -5,10 +5,8 @@ from saga.engine.operators.repair import REPAIR_PARAMETERS
 from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.settings import Setting, probability
 
-SWITCHES = tuple(
-    operator for operator in OPERATORS[: Operator.REPLACED] if operator.effect != "start"
-)
-
+_OF_THE_THESIS = OPERATORS[Operator.NO_MATCH : Operator.REPLACED]
+SWITCHES = tuple(each for each in OPERATORS if each in _OF_THE_THESIS or each.kernel)
 
 NUMBERS = (
     Setting("plans", 10, "How many plans learn side by side.", 1, 1000),

@@ -1,0 +1,32 @@
+"""The operators that name their own kernel, which `saga` applies to a plan after each episode."""
+
+from collections.abc import Callable
+from functools import reduce
+from pkgutil import resolve_name
+
+from saga.engine.jit import inlined
+from saga.engine.operators.nursery import Nursery, enabled
+from saga.engine.records import Record
+from saga.engine.runs.events import OPERATORS, Operator
+
+Step = Callable[[Nursery, Record, Record], None]  # takes the plan, and then the learner's knobs
+
+
+@inlined
+def _nothing(nursery: Nursery, plan: Record, knobs: Record) -> None:
+    pass
+
+
+def _and_then(earlier: Step, operator: Operator) -> Step:
+    own = resolve_name(operator.kernel)
+
+    def step(nursery: Nursery, plan: Record, knobs: Record) -> None:
+        earlier(nursery, plan, knobs)
+        if enabled(nursery.desk, operator):
+            own(nursery, plan, knobs)
+
+    step.__qualname__ += operator.name  # numba names the compiled symbol after it
+    return inlined(step)
+
+
+apply_routine: Step = reduce(_and_then, (each for each in OPERATORS if each.kernel), _nothing)
