@@ -110,6 +110,7 @@ def experiment(kind, learner, length):
     def in_window(rig, size):
         learning(learner, "clp1").window(rig, 1000)
         rig.window.bring_forward(rig.panels["Experiments"])
+        rig.bench.lab.study.set_value(study.REPEATS, study.REPEATS.default)  # a tuning has them too
         rig.bench.lab.study.set_value(length, size)
         return lambda: rig.bench.lab.start(rig.bench.experiment(kind))
 
