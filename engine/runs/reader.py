@@ -171,6 +171,7 @@ class Run:
         self.first_condition = _starts(self.events["conditions"])
         self.first_action = _starts(self.events["actions"])
         self.first_strength = _starts(self.snapshots["count"])
+        self._in_plans: dict[int | None, tuple[Array, Array]] = {}
         for stale in "snapshot_of", "identity_of":
             vars(self).pop(stale, None)
 
@@ -283,12 +284,21 @@ class Run:
 
         Where several copies were noted at once, the strongest counts.
         """
-        rows = np.flatnonzero(self.identity_of == identity)
-        noted = self.snapshots[self.snapshot_of[rows]]
-        wanted = noted["plan"] != CHAMPION_PLAN if plan is None else noted["plan"] == plan
-        episodes, firsts = np.unique(noted["episode"][wanted], return_index=True)
-        strengths = self.strengths["strength"][rows[wanted]]
+        rows, identities = self._in_plan(plan)
+        rows = rows[identities == identity]
+        noted = self.snapshots["episode"][self.snapshot_of[rows]]
+        episodes, firsts = np.unique(noted, return_index=True)
+        strengths = self.strengths["strength"][rows]
         return episodes, np.maximum.reduceat(strengths, firsts) if len(firsts) else strengths
+
+    def _in_plan(self, plan: int | None) -> tuple[Array, Array]:
+        """Give a plan's rows of `strengths`, and their identities. A table asks for each rule."""
+        if plan not in self._in_plans:
+            plans = self.snapshots["plan"]
+            wanted = plans != CHAMPION_PLAN if plan is None else plans == plan
+            rows = np.flatnonzero(np.repeat(wanted, self.snapshots["count"]))
+            self._in_plans[plan] = rows, self.identity_of[rows]
+        return self._in_plans[plan]
 
     def plan_at(self, plan: int, episode: int) -> PlanState | None:
         """Give a plan as last noted at or before an episode. CHAMPION_PLAN is the best so far."""
