@@ -178,7 +178,9 @@ class Run:
     @cached_property
     def snapshot_of(self) -> Array:
         """For each row of `strengths`, the snapshot that it belongs to."""
-        return np.repeat(np.arange(len(self.snapshots)), self.snapshots["count"])
+        # `np.repeat` would hold Python's lock throughout, and so stall the window.
+        ends, rows = self.snapshots["count"].cumsum(), len(self.strengths)
+        return np.bincount(ends, minlength=rows + 1)[:rows].cumsum()
 
     @cached_property
     def identity_of(self) -> Array:

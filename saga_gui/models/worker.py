@@ -115,7 +115,7 @@ Job = Callable[[Line], object]  # it is pickled: a module's function, or a parti
 def calm_collector() -> None:
     """A search for cycles is slow among many rules, so spare it the imports, and make it rare."""
     gc.freeze()
-    gc.set_threshold(10_000, 10, 1000)
+    gc.set_threshold(10_000, 1, 4000)
 
 
 def _die_with_parent() -> None:
