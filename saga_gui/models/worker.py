@@ -10,7 +10,6 @@ import os
 import threading
 import time
 import traceback
-from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -156,7 +155,7 @@ class Worker:
     def __init__(self, learns: bool = False, daemon: bool = True) -> None:
         # A large plan takes a while to pack or unpack, and to be read at the far end.
         self._sender, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._incoming: deque[Future[tuple[Report, Any]]] = deque()
+        self._incoming: list[Future[tuple[Report, Any]]] = []  # the report being read, if any
         self.process, self._pipe = spawn(partial(_serve, learns=learns), daemon)
 
     def send(self, message: Job | Order | list[Breakpoint]) -> None:
@@ -166,19 +165,19 @@ class Worker:
         with suppress(OSError):  # `reports` tells of a dead worker
             self._pipe.send_bytes(packed(message))
 
+    def _read(self) -> Any:
+        return unpacked(self._pipe.recv_bytes())
+
     def reports(self) -> list[tuple[Report, Any]]:
         """Take what has come, without waiting."""
-        dead = False
-        try:
-            while self._pipe.poll():
-                self._incoming.append(self._reader.submit(unpacked, self._pipe.recv_bytes()))
-        except (EOFError, OSError):
-            dead = True
-        wait(self._incoming, None if dead else MOMENT_SECONDS)
         reports = []
-        while self._incoming and self._incoming[0].done():
-            reports.append(self._incoming.popleft().result())
-        if dead:
+        try:
+            while self._incoming or self._pipe.poll():
+                self._incoming = self._incoming or [self._reader.submit(self._read)]
+                if not wait(self._incoming, MOMENT_SECONDS).done:
+                    break
+                reports.append(self._incoming.pop().result())
+        except (EOFError, OSError):
             self.end(GRACE_SECONDS)
             ending = f"The engine's process died (exit code {self.process.exitcode})."
             reports.append((Report.FAILED, f"{ending} A run keeps its last save."))
@@ -187,6 +186,7 @@ class Worker:
     def end(self, grace: float = 0.0) -> None:
         """Hang up, which stops any job, and kill the process if it has not gone in time."""
         if grace:
+            wait(self._incoming, grace)  # a pipe must not be closed under its reader
             self._pipe.close()
             self.process.join(grace)
         self.process.kill()
