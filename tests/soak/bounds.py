@@ -30,7 +30,7 @@ from support.worlds import Scripted
 MOST_SIZE = 300  # in place of a bound that only memory or patience would test
 
 
-class Lottery(Scripted):
+class Hodgepodge(Scripted):
     """Random observations of a random schema, and a payoff that depends on what was done."""
 
     def __init__(self, rng):
@@ -85,8 +85,9 @@ def drawn_job(learners, seed):
         name = rng.choice(list(WORLDS))
         options = extremes(WORLDS[name].option_table, rng)
         return name, job | {"options": options, "episodes": 3000}
-    world = Lottery(rng)
-    seeds = [random_plan(rng, world.schema) for _ in range(rng.randrange(3))]
+    world = Hodgepodge(rng)
+    most = rng.choice([12, MOST_SIZE])  # large plans compete by other code
+    seeds = [random_plan(rng, world.schema, most_rules=most) for _ in range(rng.randrange(3))]
     return world, job | {"seeds": seeds, "episodes": 1500}
 
 
