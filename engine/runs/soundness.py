@@ -81,7 +81,7 @@ def check_history(streams: Streams, schema: Schema) -> None:
         and _within(streams.progress["episodes"], 1, np.inf)
         and _within(events["identity"], NOTHING, np.inf)
         and _within(versions, 0, len(events))
-        and events["conditions"][versions].all()
+        and ((events["conditions"] > 0) & (events["identity"] != NOTHING))[versions].all()
         and all(_within(events[name], 0, len(OPERATORS)) for name in ("operator", "birth"))
         and all(_within(events[n], NOTHING, np.arange(len(events))) for n in ("before", "mate"))
         and _within(conditions["sensor"], 0, sensors + 1)

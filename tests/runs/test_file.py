@@ -110,6 +110,11 @@ def without_last_row(stream):
     return in_stream(stream, lambda rows: rows[:-1])
 
 
+def without_identities(events):
+    events["identity"] = -1
+    return events
+
+
 def with_last(stream, field, value):
     def change(rows):
         rows[field][-1] = value
@@ -126,6 +131,7 @@ def with_last(stream, field, value):
         ("chunks", with_last("snapshots", "plan", 2**31 - 1)),
         ("chunks", with_last("progress", "episodes", 0)),
         ("chunks", with_last("events", "identity", -(2**63))),
+        ("chunks", in_stream("events", without_identities)),
         ("setup", lambda rows: [[rows[0][0].replace('"name": "range"', '"name": 1.5')]]),
         ("setup", lambda rows: [[json.dumps(json.loads(rows[0][0]) | {"world": {}})]]),
         ("status", lambda rows: [[json.dumps({"episodes": "many"}), rows[0][1]]]),

@@ -29,4 +29,5 @@ def _and_then(earlier: Step, operator: Operator) -> Step:
     return inlined(step)
 
 
-apply_routine: Step = reduce(_and_then, (each for each in OPERATORS if each.kernel), _nothing)
+_START: Step = _nothing
+apply_routine = reduce(_and_then, (each for each in OPERATORS if each.kernel), _START)
