@@ -16,7 +16,7 @@ from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.play.traces import Move
 from saga.engine.records import Array, assign
-from saga.engine.rules.arrays import NOTHING, READING
+from saga.engine.rules.arrays import NOTHING, READING, copy_readings
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Argument
@@ -51,8 +51,7 @@ class PolicyMap:
 
 def _decide_cells(game: Game, states: Array, heard: Array, rules: Array) -> None:
     for cell in range(len(rules)):
-        for sensor in range(len(game.board.readings)):
-            assign(game.board.readings[sensor], states[cell, sensor])
+        copy_readings(game.board.readings, states[cell])
         for place in range(len(heard)):
             assign(game.messages[0, place], heard[place])
         game.seats[0].messages, game.board.turn.chosen = len(heard), 0

@@ -17,7 +17,7 @@ from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
 from saga.engine.records import Array, Record, assign, layout, new_record
-from saga.engine.rules.arrays import NOTHING, READING
+from saga.engine.rules.arrays import NOTHING, READING, copy_readings
 from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
@@ -118,8 +118,7 @@ def _note_visit(notes: _Notes, row: int) -> None:
     visit.case, visit.move = game.board.turn.case, game.board.turn.moves
     visit.rule = game.candidates[0].rule if game.referee.candidates else NOTHING
     assign(visit.heard, notes.counts.heard)
-    for sensor in range(len(game.board.readings)):
-        assign(notes.readings[row, sensor], game.board.readings[sensor])
+    copy_readings(notes.readings[row], game.board.readings)
 
 
 @kernel

@@ -14,6 +14,7 @@ from saga.engine.records import UNSAVED, Array
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.description import Edit
 from saga.engine.runs.events import Operator
+from saga.engine.runs.rows import as_bytes
 from saga.engine.settings import Setting, Value
 from saga.engine.worlds.world import World
 
@@ -134,4 +135,4 @@ def _memory(state: Any) -> Iterator[Array]:
             yield from _memory(part)
     else:
         array: Any = state.base if isinstance(state, np.void) else state
-        yield array.reshape(-1).view(np.uint8)
+        yield as_bytes(array)

@@ -7,9 +7,10 @@ import math
 
 from saga.engine.jit import kernel
 from saga.engine.operators.nursery import shift_rule
+from saga.engine.play.competition import trade_places
 from saga.engine.play.game import Game
 from saga.engine.play.matching import bid_by
-from saga.engine.records import Record, assign
+from saga.engine.records import Record
 from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import NOTHING, Rules
 
@@ -40,9 +41,7 @@ def defer_to_pinned(game: Game, plan: Record) -> int:
     for place in range(game.referee.candidates):
         if game.rules.heads[candidates[place].rule].pinned:
             ceiling = min(ceiling, candidates[place].bid / 2)
-            assign(candidates[-1], candidates[place])
-            assign(candidates[place], candidates[pinned])
-            assign(candidates[pinned], candidates[-1])
+            trade_places(candidates[place], candidates[pinned])
             pinned += 1
     for place in range(game.referee.candidates):
         lead = game.rules.heads[candidates[place].rule].lead

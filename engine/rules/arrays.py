@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from saga.engine.jit import by_reference, kernel
+from saga.engine.jit import by_reference, inlined, kernel
 from saga.engine.records import Array, assign, layout
 
 # Tuple types. MESSAGE is a pattern that is tested against the message list.
@@ -140,6 +140,12 @@ class Rules(NamedTuple):
     conditions: Array  # CONDITION[rule, slot]
     actions: Array  # ACTION[rule, slot]
     members: Array  # int64[rule, slot, word]: a bit for each value of a list condition
+
+
+@inlined
+def copy_readings(into: Array, source: Array) -> None:
+    for sensor in range(len(source)):
+        assign(into[sensor], source[sensor])
 
 
 @kernel

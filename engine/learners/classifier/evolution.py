@@ -11,14 +11,13 @@ from saga.engine.learners.classifier.mutation import clonal_mutation, standard_m
 from saga.engine.learners.classifier.state import BEFORE, LESSON, LIVE_PLAN, NOW, Classifier
 from saga.engine.operators.nursery import enabled
 from saga.engine.operators.repair import repair
-from saga.engine.records import assign
+from saga.engine.rules.arrays import copy_readings
 from saga.engine.runs.events import Operator
 
 
 @inlined
 def _keep_situation(system: Classifier, row: int) -> None:
-    for sensor in range(system.situations.shape[1]):
-        assign(system.situations[row, sensor], system.situations[NOW, sensor])
+    copy_readings(system.situations[row], system.situations[NOW])
 
 
 @inlined

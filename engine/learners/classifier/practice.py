@@ -21,6 +21,7 @@ from saga.engine.play.game import Game, is_possible
 from saga.engine.play.interfaces import output_places
 from saga.engine.play.odds import reweigh
 from saga.engine.records import assign
+from saga.engine.rules.arrays import copy_readings
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_progress
 
@@ -92,8 +93,7 @@ def _decide_and_learn(system: Classifier) -> None:
     if system.knobs.pays_each_move:
         _pay_out(system)
     if system.knobs.evolves:
-        for sensor in range(len(game.board.readings)):
-            assign(system.situations[NOW, sensor], game.board.readings[sensor])
+        copy_readings(system.situations[NOW], game.board.readings)
         if genome.shape.unproven:
             try_code(system, (book.now + book.move) % len(genome.menu))
     think(game, game.plans[LIVE_PLAN], _cycle, system)

@@ -13,6 +13,7 @@ from saga.engine.operators.plan_level import copy_plan, inherit_locked, take_aft
 from saga.engine.play.competition import rank
 from saga.engine.play.episode import decide_frozen, play_episode
 from saga.engine.play.game import Game
+from saga.engine.play.matching import bid_by
 from saga.engine.play.tally import add_episode, clear
 from saga.engine.records import Record, assign, layout, new_record
 from saga.engine.rules.arrays import NOTHING, Rules
@@ -121,7 +122,7 @@ def rebase(nursery: Nursery, seed: Record) -> None:
     for place in range(seed.count):
         head = game.rules.heads[seed.first + place]
         game.candidates[place].rule = seed.first + place
-        game.candidates[place].bid = 0.0 if seed.ordered else head.specificity * head.strength
+        game.candidates[place].bid = 0.0 if seed.ordered else bid_by(head)
     rank(game.candidates, seed.count)
     take_after(base, seed)
     base.count, base.ordered = seed.count, True

@@ -15,7 +15,7 @@ from saga.engine.operators.repair import repair
 from saga.engine.operators.triggered import trigger
 from saga.engine.play.episode import think
 from saga.engine.records import Record, assign
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.arrays import NOTHING, copy_readings
 from saga.engine.rules.measures import sensor_conditions, widen_spans
 from saga.engine.runs.events import Operator
 from saga.engine.runs.log import note_progress
@@ -34,8 +34,7 @@ def _note_use(saga: Saga, candidate: Record) -> None:
         lesson.rule, lesson.digest = candidate.rule, head.digest
         assign(lesson.heard, candidate.heard)
         lesson.move = saga.nursery.log.book.move
-        for sensor in range(len(game.board.readings)):
-            assign(saga.lesson_readings[sensor], game.board.readings[sensor])
+        copy_readings(saga.lesson_readings, game.board.readings)
 
 
 @inlined
@@ -106,8 +105,7 @@ def _end_of_episode_operators(saga: Saga, plan: Record, succeeded: bool) -> None
     # A triggered operator may have changed or replaced the rule since it acted.
     if lesson.rule != NOTHING and game.rules.heads[lesson.rule].digest == lesson.digest:
         nursery.log.book.move = lesson.move
-        for sensor in range(len(game.board.readings)):
-            assign(game.board.readings[sensor], saga.lesson_readings[sensor])
+        copy_readings(game.board.readings, saga.lesson_readings)
         if succeeded:
             _after_success(saga, plan)
         else:

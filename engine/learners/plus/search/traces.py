@@ -8,8 +8,8 @@ from saga.engine.learners.plus.court import CHAMPION, close_episode, decide_and_
 from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RULES_PER_EFFORT, Search
 from saga.engine.play.episode import clear_messages, play_episode
 from saga.engine.play.game import Game
-from saga.engine.records import Array, Record, assign
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.records import Record, assign
+from saga.engine.rules.arrays import NOTHING, copy_readings
 from saga.engine.rules.measures import action_digest, widen_spans
 from saga.engine.runs.log import note_progress
 
@@ -20,12 +20,6 @@ def _doing(game: Game) -> np.uint64:
     for place in range(game.board.turn.chosen):
         digest ^= action_digest(game.board.chosen[place])
     return digest
-
-
-@inlined
-def _copy_readings(into: Array, source: Array) -> None:
-    for sensor in range(len(into)):
-        assign(into[sensor], source[sensor])
 
 
 @inlined
@@ -40,7 +34,7 @@ def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
     row = outcome.first + outcome.moves
     outcome.moves += 1
     step = search.steps[row]
-    _copy_readings(search.readings[row], game.board.readings)
+    copy_readings(search.readings[row], game.board.readings)
     widen_spans(game.tables, game.board.readings)
     assign(step.heard, game.messages[0, 0])
     decide_and_count(game)
@@ -86,7 +80,7 @@ def account(search: Search, plan: int) -> None:
 def recall(search: Search, row: int) -> None:
     """Put the game back as it was sensed on a traced move."""
     game = search.nursery.game
-    _copy_readings(game.board.readings, search.readings[row])
+    copy_readings(game.board.readings, search.readings[row])
     assign(game.messages[0, 0], search.steps[row].heard)
     game.board.turn.seat, game.seats[0].messages = 0, 1
 
@@ -105,7 +99,7 @@ def acts_alike(search: Search, plan: int, outcome: Record) -> bool:
     game.seats[0].plan, game.board.turn.seat, game.referee.all_possible = plan, 0, True
     alike = True
     for row in range(outcome.first, outcome.first + outcome.moves):
-        _copy_readings(game.board.readings, search.readings[row])
+        copy_readings(game.board.readings, search.readings[row])
         game.board.turn.chosen = 0
         decide_and_count(game)
         search.clock.effort += 1
