@@ -12,45 +12,47 @@ from typing import TYPE_CHECKING
 
 _PLACES = {
     "Confusion": "play.confusion:Confusion",
-    "FileError": "errors:FileError",
-    "Grouped": "grouped:Grouped",
+    "FileError": "common.errors:FileError",
+    "Grouped": "api.grouped:Grouped",
     "Plan": "rules.plan:Plan",
     "Rule": "rules.plan:Rule",
     "Run": "runs.reader:Run",
-    "SagaError": "errors:SagaError",
+    "SagaError": "common.errors:SagaError",
     "Score": "play.tally:Score",
-    "UsageError": "errors:UsageError",
+    "UsageError": "common.errors:UsageError",
     "Watcher": "runs.recorder:Watcher",
-    "check_world": "worlds.checker:check_world",
-    "evaluate": "evaluation:evaluate",
-    "export_from": "exporting:export_from",
+    "check_world": "catalogue.checker:check_world",
+    "evaluate": "api.evaluation:evaluate",
+    "export_from": "api.exporting:export_from",
     "export_plan": "export:export",
-    "groups_of": "grouped:groups_of",
+    "groups_of": "api.grouped:groups_of",
     "learn": "runs.sessions:learn",
     "load_plan": "rules.loading:load_plan",
-    "make_world": "worlds:make_world",
-    "predict": "predicting:predict",
+    "make_world": "catalogue:make_world",
+    "predict": "api.predicting:predict",
     "read_plan": "rules.loading:read_plan",
-    "replay": "play.tracing:replay",
+    "replay": "tracing.replay:replay",
     "resume": "runs.resuming:resume",
-    "simplify": "simplifying:simplify",
+    "simplify": "api.simplifying:simplify",
     "tournament": "analysis.tournament:tournament",
 }
 
 if TYPE_CHECKING:
     from saga.engine.analysis.tournament import tournament as tournament
-    from saga.engine.errors import FileError as FileError
-    from saga.engine.errors import SagaError as SagaError
-    from saga.engine.errors import UsageError as UsageError
-    from saga.engine.evaluation import evaluate as evaluate
+    from saga.engine.api.evaluation import evaluate as evaluate
+    from saga.engine.api.exporting import export_from as export_from
+    from saga.engine.api.grouped import Grouped as Grouped
+    from saga.engine.api.grouped import groups_of as groups_of
+    from saga.engine.api.predicting import predict as predict
+    from saga.engine.api.simplifying import simplify as simplify
+    from saga.engine.catalogue import make_world as make_world
+    from saga.engine.catalogue.checker import check_world as check_world
+    from saga.engine.common.errors import FileError as FileError
+    from saga.engine.common.errors import SagaError as SagaError
+    from saga.engine.common.errors import UsageError as UsageError
     from saga.engine.export import export
-    from saga.engine.exporting import export_from as export_from
-    from saga.engine.grouped import Grouped as Grouped
-    from saga.engine.grouped import groups_of as groups_of
     from saga.engine.play.confusion import Confusion as Confusion
     from saga.engine.play.tally import Score as Score
-    from saga.engine.play.tracing import replay as replay
-    from saga.engine.predicting import predict as predict
     from saga.engine.rules.loading import load_plan as load_plan
     from saga.engine.rules.loading import read_plan as read_plan
     from saga.engine.rules.plan import Plan as Plan
@@ -59,9 +61,7 @@ if TYPE_CHECKING:
     from saga.engine.runs.recorder import Watcher as Watcher
     from saga.engine.runs.resuming import resume as resume
     from saga.engine.runs.sessions import learn as learn
-    from saga.engine.simplifying import simplify as simplify
-    from saga.engine.worlds import make_world as make_world
-    from saga.engine.worlds.checker import check_world as check_world
+    from saga.engine.tracing.replay import replay as replay
 
     export_plan = export
 else:

@@ -5,7 +5,7 @@ The generator is SplitMix64 (Steele, Lea and Flood, 2014).
 
 import numpy as np
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.jit import kernel
 from saga.engine.records import Record, layout
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numba.core.event import install_recorder
 
-from saga.engine import versions
+from saga.engine.common import versions
 from saga.engine.jit import inlined, kernel, prepared
 
 PROGRAM = """
@@ -64,7 +64,7 @@ def test_a_cache_that_cannot_be_written_only_costs_the_compile(doubled, tmp_path
         ("operators/success.py", True),  # imported as a name of its package
         ("compiler/linking.py", True),  # imported inside a function
         ("export/english.py", False),
-        ("worlds/collision.py", False),
+        ("catalogue/collision.py", False),
     ],
 )
 def test_an_edit_recompiles_only_what_could_reach_it(tmp_path, monkeypatch, edited, matters):
@@ -78,7 +78,7 @@ def test_an_edit_recompiles_only_what_could_reach_it(tmp_path, monkeypatch, edit
 
 
 def test_a_kernel_that_an_operator_only_names_counts_as_imported():
-    imported = versions._imported_by(versions._ENGINE / "runs" / "events.py")
+    imported = versions._imported_by(versions._ENGINE / "history" / "events.py")
     assert versions._ENGINE / "operators" / "upkeep.py" in imported
 
 

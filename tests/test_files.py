@@ -3,8 +3,8 @@ import stat
 
 import pytest
 
-from saga.engine.errors import FileError
-from saga.engine.files import read_styled, read_text, write_text
+from saga.engine.common.errors import FileError
+from saga.engine.common.files import read_styled, read_text, write_text
 from saga.grammar.limits import MOST_CHARACTERS
 
 

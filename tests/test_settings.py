@@ -1,6 +1,6 @@
 import pytest
 
-from saga.engine.settings import Setting, SettingError, as_text, changed, settle
+from saga.engine.common.settings import Setting, SettingError, as_text, changed, settle
 
 TABLE = (
     Setting("plan_size", 20, "", 1, 100),

@@ -7,7 +7,7 @@ from processes import PATIENCE
 # The child imports the main script, which is where a terminal's Ctrl-C finds it here.
 SCRIPT = """
 import os, signal
-from saga.engine.spawning import spawn
+from saga.engine.common.spawning import spawn
 
 def serve(pipe):
     os.kill(os.getpid(), signal.SIGINT)

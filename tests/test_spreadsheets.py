@@ -4,7 +4,7 @@ import io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saga.engine.spreadsheets import unguarded, write_csv
+from saga.engine.common.spreadsheets import unguarded, write_csv
 
 TEXTS = st.text("a1=',;\" \t\r\n()", max_size=6)
 

@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.analysis.survey import SURVEY_EPISODES, Progress, check_episodes
+from saga.engine.common.errors import UsageError
+from saga.engine.common.pacing import Pace
 from saga.engine.dice import EVALUATION
-from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, compiled, kernel, prepared
-from saga.engine.pacing import Pace
 from saga.engine.play.episode import frozen_cycle, play_episode, think
 from saga.engine.play.frozen import distinct, set_up_game
 from saga.engine.play.game import Game, with_compiled_world
-from saga.engine.play.traces import Episode, Move
 from saga.engine.records import Array, assign
 from saga.engine.rules.arrays import TAG_SLOT
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan, Rule
+from saga.engine.tracing.traces import Episode, Move
 from saga.engine.worlds.world import World
 
 MOST_GROUPS = 4000

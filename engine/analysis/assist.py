@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from saga.engine.names import fold, spellings
+from saga.engine.catalogue import WORLDS
+from saga.engine.common.names import fold, spellings
+from saga.engine.common.settings import Setting, as_text
 from saga.engine.rules.plan import PLAY_SETTINGS
 from saga.engine.rules.schema import INTERNAL, Identifier, List, Numeric, Pattern, Schema, Tree
-from saga.engine.settings import Setting, as_text
-from saga.engine.worlds import WORLDS
 from saga.grammar import parse
 from saga.grammar.completion import Cursor, cursor_at
 from saga.grammar.problems import TextEdit

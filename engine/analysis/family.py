@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 
 from saga.engine.analysis.diff import Difference, rule_diff
+from saga.engine.history.events import OPERATORS, Operator
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
 from saga.engine.rules.plan import Rule
-from saga.engine.runs.events import OPERATORS, Operator
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, RuleState, Run
 
 

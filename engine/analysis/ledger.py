@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from saga.engine.play.traces import Episode, Transfer
+from saga.engine.tracing.traces import Episode, Transfer
 
 OPERATORS = "operators"  # what no transfer explains: a rule was remade between two moves
 

@@ -1,7 +1,7 @@
 """Finding moves in an episode. Each function gives their numbers, from 0."""
 
-from saga.engine.play.traces import Episode
 from saga.engine.rules.plan import Argument
+from saga.engine.tracing.traces import Episode
 from saga.engine.worlds.pictures import Point
 
 

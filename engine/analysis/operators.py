@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from saga.engine.history.events import OPERATORS, Operator
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
-from saga.engine.runs.events import OPERATORS, Operator
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
 
 STRETCH, LEAST_STRETCH = 0.1, 50  # the share of a run, and the episodes, compared at each end

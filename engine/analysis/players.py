@@ -1,8 +1,8 @@
 """Words for who plays whom in a run."""
 
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
+from saga.engine.common.sides import other_side
 from saga.engine.runs.reader import Run
-from saga.engine.sides import other_side
 
 
 def players_text(run: Run) -> str:

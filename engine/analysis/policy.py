@@ -9,18 +9,18 @@ import numpy as np
 from saga.engine.analysis.situation import Situation, posed
 from saga.engine.analysis.survey import Survey
 from saga.engine.analysis.wording import orders_text
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import suggestion
 from saga.engine.jit import compiled, prepared
-from saga.engine.names import suggestion
 from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game, with_compiled_world
-from saga.engine.play.traces import Move
 from saga.engine.records import Array, assign
 from saga.engine.rules.arrays import NOTHING, READING, copy_readings
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import Cyclic, Identifier, Numeric, Pattern, Schema, named_codes
+from saga.engine.tracing.traces import Move
 
 MOST_CELLS = 120  # along one axis
 

@@ -6,20 +6,20 @@ This needs the engine and the world that made the run. `world` and `trust` are a
 from collections.abc import Sequence
 from dataclasses import replace
 
-from saga.engine.errors import UsageError
-from saga.engine.learners.plus.court import UNRECORDED
+from saga.engine.catalogue import Trust
+from saga.engine.common.errors import UsageError
+from saga.engine.common.sides import SIDES
+from saga.engine.learners.plus.champion import UNRECORDED
 from saga.engine.play.game import Game
-from saga.engine.play.traces import Episode, Forced
-from saga.engine.play.tracing import Tracer
-from saga.engine.play.transfers import Accountant
 from saga.engine.records import Record
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint, check_meaning
 from saga.engine.runs.reader import Run
 from saga.engine.runs.rerun import Progress, Rerun, held_plan
-from saga.engine.sides import SIDES
-from saga.engine.sources import Where
-from saga.engine.worlds import Trust
+from saga.engine.runs.sources import Where
+from saga.engine.tracing.replay import Tracer
+from saga.engine.tracing.traces import Episode, Forced
+from saga.engine.tracing.transfers import Accountant
 
 
 def relive(

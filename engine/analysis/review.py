@@ -9,12 +9,12 @@ from saga.engine.analysis.smells import Smell, smells
 from saga.engine.analysis.survey import Survey
 from saga.engine.analysis.wording import state_text
 from saga.engine.analysis.writing import add_rule, rule_for
-from saga.engine.counting import counted, listed
+from saga.engine.catalogue import Trust
+from saga.engine.common.plurals import counted, listed
 from saga.engine.export.rules import condition_text
 from saga.engine.rules.loading import Checked, check_text
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Schema
-from saga.engine.worlds import Trust
 from saga.engine.worlds.world import World
 from saga.grammar import Problem, parse
 from saga.grammar.edits import add_flag, insert_line, remove_statement

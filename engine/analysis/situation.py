@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.jit import kernel
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game
-from saga.engine.play.traces import Move, Sensors
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import ACTION
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Plan
 from saga.engine.rules.schema import Schema
+from saga.engine.tracing.traces import Move, Sensors
 from saga.engine.worlds.plain_values import ReadingWriter, WrongValue
 from saga.engine.worlds.world import Calls, World
 

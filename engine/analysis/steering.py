@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from saga.engine.errors import UsageError
-from saga.engine.names import fold
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import fold
 from saga.engine.rules.grouping import FENCES, Group, tag_name
+from saga.engine.rules.loading.tuples import PATTERN
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import INTERNAL, Pattern, Schema
-from saga.engine.rules.tuples import PATTERN
 from saga.grammar import parse
 from saga.grammar.edits import apply_edits, insert_line, set_annotation, set_flag, set_setting
 from saga.grammar.problems import TextEdit

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.analysis.situation import Situation
+from saga.engine.common.errors import UsageError
+from saga.engine.common.pacing import Pace
 from saga.engine.dice import EVALUATION
-from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, compiled, kernel, prepared
-from saga.engine.pacing import Pace
 from saga.engine.play.episode import frozen_cycle, play_episode, think
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, with_compiled_world

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.counting import counted
-from saga.engine.errors import UsageError
+from saga.engine.catalogue import Trust, make_world, named_world
+from saga.engine.common.errors import UsageError
+from saga.engine.common.plurals import counted
+from saga.engine.common.sides import SIDES, A, B
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.play.frozen import score
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
-from saga.engine.sides import SIDES, A, B
-from saga.engine.sources import Where
-from saga.engine.worlds import Trust, make_world, named_world
+from saga.engine.runs.sources import Where
 from saga.engine.worlds.world import World
 
 GAMES, MOST_ERAS = 100, 12

@@ -7,20 +7,20 @@ from typing import Literal
 
 from saga.engine.analysis.situation import Situation, posed
 from saga.engine.analysis.wording import orders_text, rule_name, value_text
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import suggestion
 from saga.engine.export.rules import condition_text
 from saga.engine.jit import interpreted, observing
-from saga.engine.names import suggestion
 from saga.engine.play.competition import resolve
 from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game
 from saga.engine.play.matching import enter
-from saga.engine.play.traces import Move, Sensors
-from saga.engine.play.tracing import concluded, note_decision, with_cycle
 from saga.engine.records import Record
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import INTERNAL, Schema
+from saga.engine.tracing.replay import concluded, note_decision, with_cycle
+from saga.engine.tracing.traces import Move, Sensors
 
 Outcome = Literal["fired", "off", "failed", "impossible", "outbid", "preceded", "outdrawn"]
 

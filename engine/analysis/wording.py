@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga.engine.export.rules import actions_text, bare_writer
 from saga.engine.play.tally import Score
-from saga.engine.play.traces import Episode, Sensors
 from saga.engine.rules.plan import Argument, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.reader import PlanState, Run
+from saga.engine.tracing.traces import Episode, Sensors
 
 MOST_SHARES = 5
 

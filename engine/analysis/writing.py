@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from saga.engine.analysis.situation import Situation, posed
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import spellings
 from saga.engine.export import rule_text
 from saga.engine.jit import interpreted
-from saga.engine.names import spellings
-from saga.engine.play.traces import Move
 from saga.engine.rules.loading import check_text
+from saga.engine.rules.loading.tuples import PATTERN
 from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import (
     INTERNAL,
@@ -23,7 +23,7 @@ from saga.engine.rules.schema import (
     Schema,
     Tree,
 )
-from saga.engine.rules.tuples import PATTERN
+from saga.engine.tracing.traces import Move
 from saga.engine.worlds.world import DescribedWorld
 from saga.grammar.edits import insert_line
 from saga.grammar.lexer import LINE_END

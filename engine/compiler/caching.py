@@ -25,10 +25,10 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.cpython import hashing  # noqa: F401 - it defines symbols that an entry may need
 
+from saga.engine.common.errors import FileError
+from saga.engine.common.files import write_bytes
+from saga.engine.common.versions import function_version
 from saga.engine.compiler.references import Reference
-from saga.engine.errors import FileError
-from saga.engine.files import write_bytes
-from saga.engine.versions import function_version
 
 
 class EntryCache(NullCache):  # type: ignore[misc]

@@ -6,7 +6,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from saga.engine.callbacks import call_python
+from saga.engine.compiler.callbacks import call_python
 
 
 @intrinsic

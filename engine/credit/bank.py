@@ -9,20 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.conditions.pattern import misfits
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Value
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
 from saga.engine.credit.groups import GROUP, pay_groups, pool
 from saga.engine.credit.scheme import Revaluation, Sharing
 from saga.engine.credit.schemes import NAMES, RATES, SCHEMES
-from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, inlined, kernel, observable
 from saga.engine.play.game import Game
 from saga.engine.play.matching import place_bid
-from saga.engine.play.odds import reweigh
+from saga.engine.play.sum_tree import reweigh
 from saga.engine.records import Array, Record, assign, layout, new_record
 from saga.engine.rules.arrays import MESSAGE, READING, TAG_SLOT
+from saga.engine.rules.conditions.pattern import misfits
 from saga.engine.rules.measures import GROUPS
-from saga.engine.settings import Value
 
 LEAST_DISCOUNT = 1e-100
 

@@ -1,7 +1,7 @@
 """The credit schemes by name, and the parameters that they share."""
 
+from saga.engine.common.settings import Setting, probability
 from saga.engine.credit import bucket_brigade, epochal, profit_sharing
-from saga.engine.settings import Setting, probability
 
 SCHEMES = (
     bucket_brigade.BBA,

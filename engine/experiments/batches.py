@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine.errors import FileError, UsageError
+from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.files import write_bytes
 from saga.engine.experiments.jobs import Job
 from saga.engine.experiments.store import STORE, Ledger, database_at, delete_store, design_in
 from saga.engine.experiments.workers import Outcome, Workers
-from saga.engine.files import write_bytes
 from saga.engine.runs.file import BeingWritten, sole_writer
 
 

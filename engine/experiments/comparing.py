@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.counting import counted, listed
+from saga.engine.common.plurals import counted, listed
 from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.statistics import RISK, Estimate, holm, median_of, signed_rank
 

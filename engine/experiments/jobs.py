@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from saga.engine.errors import SagaError
+from saga.engine.common.errors import SagaError
+from saga.engine.common.versions import engine_version
 from saga.engine.records import Array
-from saga.engine.versions import engine_version
 
 CURVE_POINTS = 100
 

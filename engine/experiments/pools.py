@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from typing import TypeVar
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 
 CONNECT_SECONDS = 10
 

@@ -18,11 +18,11 @@ from multiprocessing.connection import Connection
 from queue import LifoQueue
 from typing import Any
 
-from saga.engine.errors import SagaError
+from saga.engine.common.errors import SagaError
+from saga.engine.common.spawning import spawn
 from saga.engine.experiments.hanging import stuck_at
 from saga.engine.experiments.pools import Pool, Result
 from saga.engine.jit import announcing
-from saga.engine.spawning import spawn
 
 HANG_SECONDS = 120.0  # which one call of a world may take, unless there is a timeout
 COMPILE_SECONDS = 600  # which a job that compiles may take beyond its timeout

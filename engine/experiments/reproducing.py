@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import spellings, suggestion
 from saga.engine.experiments.agreement import Cells, Verdict
 from saga.engine.experiments.batches import (
     Batch,
@@ -21,7 +22,6 @@ from saga.engine.experiments.results import Cell
 from saga.engine.experiments.store import STORE
 from saga.engine.experiments.sweeping import seed_range
 from saga.engine.experiments.workers import workers_at
-from saga.engine.names import spellings, suggestion
 
 
 def find_experiments(names: Sequence[str] = ()) -> list[Experiment]:

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from saga.engine.errors import FileError, UsageError
+from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.names import suggestion
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve
 from saga.engine.experiments.store import STORE, curve_from, damaged, database_at, design_in
-from saga.engine.names import suggestion
 from saga.engine.records import Array
 
 MOST_RUNS = 1_000_000

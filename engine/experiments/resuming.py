@@ -4,7 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saga.engine.errors import FileError
+from saga.engine.catalogue import Trust
+from saga.engine.common.errors import FileError
 from saga.engine.experiments import measures
 from saga.engine.experiments.jobs import spelled
 from saga.engine.experiments.results import Cell, Results
@@ -12,7 +13,6 @@ from saga.engine.experiments.rule_runs import RunJob
 from saga.engine.experiments.shipping import packed
 from saga.engine.experiments.sweeping import Sweep, seed_range, settings_of
 from saga.engine.experiments.variants import Variant
-from saga.engine.worlds import Trust
 
 # A folder only names its measures, and a name must never choose other code to run.
 _OURS = (

@@ -9,11 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from saga.engine.errors import UsageError
+from saga.engine.catalogue import WORLDS, make_world, parts, runs_code
+from saga.engine.common.errors import UsageError
 from saga.engine.experiments.jobs import Figures, Job
 from saga.engine.experiments.measures import Measure, learning_curves, totals
 from saga.engine.experiments.shipping import Files, name_here, packed
-from saga.engine.runs.description import Setup, Status
+from saga.engine.history.description import Setup, Status
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sessions import (
     describe_run,
@@ -22,7 +23,6 @@ from saga.engine.runs.sessions import (
     set_up,
     suited_world,
 )
-from saga.engine.worlds import WORLDS, make_world, parts, runs_code
 from saga.engine.worlds.world import World
 
 KEPT_WORLDS = 16

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from saga.engine.errors import FileError
+from saga.engine.catalogue import parts, runs_code
+from saga.engine.common.errors import FileError
 from saga.engine.experiments.jobs import FilesWanted
-from saga.engine.worlds import parts, runs_code
 from saga.engine.worlds.user_code import sources_of
 
 Files = Mapping[str, bytes]  # by their paths from the world's folder

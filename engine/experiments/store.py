@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
 from saga.engine.experiments.jobs import Curve, Figures
 from saga.engine.runs.file import BUSY_SECONDS
 

@@ -8,8 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from saga.engine.catalogue import Trust, named_world
+from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.names import suggestion
+from saga.engine.common.settings import Value
+from saga.engine.common.versions import engine_version
 from saga.engine.dice import check_seed
-from saga.engine.errors import FileError, UsageError
 from saga.engine.experiments.batches import (
     Batch,
     SweepWatcher,
@@ -27,15 +31,11 @@ from saga.engine.experiments.rule_runs import Runs
 from saga.engine.experiments.store import damaged, design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
 from saga.engine.experiments.workers import Workers, workers_at
-from saga.engine.names import suggestion
-from saga.engine.runs.description import Setup, Status
+from saga.engine.history.description import Setup, Status
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher
 from saga.engine.runs.sessions import learn_into_file, suited_world
-from saga.engine.settings import Value
-from saga.engine.sources import Where
-from saga.engine.versions import engine_version
-from saga.engine.worlds import Trust, named_world
+from saga.engine.runs.sources import Where
 from saga.engine.worlds.world import World
 
 DEFAULT_REPEATS = 20

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import fold, spellings, suggestion
+from saga.engine.common.settings import Setting, Value, as_text
+from saga.engine.common.sides import SIDES
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
-from saga.engine.names import fold, spellings, suggestion
 from saga.engine.runs.sessions import MOST_EPISODES, describe_run
-from saga.engine.settings import Setting, Value, as_text
-from saga.engine.sides import SIDES
-from saga.engine.sources import read_plans
+from saga.engine.runs.sources import read_plans
 
 MOST_CELLS = 1000
 NO_PLAN, GIVEN_PLAN = "none", "seed"

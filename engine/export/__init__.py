@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine.errors import UsageError
+from saga.engine.catalogue import parts
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import spellings, suggestion
 from saga.engine.export.as_csv import csv_text, read_csv
 from saga.engine.export.as_json import json_text, read_json
 from saga.engine.export.english import Firing, english_text
 from saga.engine.export.python import python_text
 from saga.engine.export.rules import actions_text, conditions_text, plan_text, rule_text
 from saga.engine.export.translation import Translation
-from saga.engine.names import spellings, suggestion
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
-from saga.engine.worlds import parts
 
 __all__ = ["FORMATS", "actions_text", "conditions_text", "export", "rule_text", "translated"]
 

@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
+from saga.engine.common.names import fold, nearest
+from saga.engine.common.spreadsheets import unguarded, write_csv
 from saga.engine.export.rules import actions_text, conditions_text, settings_lines
 from saga.engine.export.tidying import with_unique_labels
 from saga.engine.export.translation import Translation
-from saga.engine.names import fold, nearest
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
-from saga.engine.spreadsheets import unguarded, write_csv
 from saga.grammar.spelling import plain, quote, shown, spell_value
 from saga.grammar.tree import FLAGS
 

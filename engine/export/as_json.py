@@ -5,14 +5,14 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
+from saga.engine.common.names import suggestion
+from saga.engine.common.settings import as_text, changed
 from saga.engine.export.rules import variable_text
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.export.translation import Translation
-from saga.engine.names import suggestion
 from saga.engine.rules.plan import PLAY_SETTINGS, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import List, Numeric, Schema
-from saga.engine.settings import as_text, changed
 from saga.grammar.spelling import quote, shown, spell_value
 from saga.grammar.tree import FLAGS
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import NamedTuple
 
-from saga.engine.counting import counted, listed
+from saga.engine.common.plurals import counted, listed
+from saga.engine.common.settings import as_text
 from saga.engine.export.ranking import bids_of, ranking
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
@@ -22,7 +23,6 @@ from saga.engine.rules.schema import (
     Tree,
 )
 from saga.engine.rules.wiring import width
-from saga.engine.settings import as_text
 from saga.grammar.spelling import quote, spell_name, spell_value
 
 _WIDTH, _MOST_LEAVES = 96, 6

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
+from saga.engine.common.settings import as_text
 from saga.engine.export.ranking import bids_of, ranking
 from saga.engine.export.rules import rule_text, settings_lines
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
@@ -21,7 +22,6 @@ from saga.engine.rules.schema import (
     Tree,
 )
 from saga.engine.rules.wiring import width
-from saga.engine.settings import as_text
 
 _BLOCK = "\n\n\n"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from saga.engine.common.settings import Value, as_text, changed
 from saga.engine.export.tidying import telling_actions, telling_conditions, with_unique_labels
 from saga.engine.rules.plan import (
     DEFAULT_STRENGTH,
@@ -15,7 +16,6 @@ from saga.engine.rules.plan import (
     Variable,
 )
 from saga.engine.rules.schema import Identifier, List, Schema, Tree
-from saga.engine.settings import Value, as_text, changed
 from saga.grammar.formatter import aligned
 from saga.grammar.spelling import as_number, quote, spell_name, spell_value
 from saga.grammar.tree import FLAGS

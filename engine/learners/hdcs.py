@@ -9,22 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Value, probability
+from saga.engine.common.sides import A
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
 from saga.engine.dice import LEARNER, PRACTICE, reseed
-from saga.engine.errors import UsageError
-from saga.engine.jit import by_reference, inlined, kernel
-from saga.engine.learners.learner import Learner, Learning
-from saga.engine.learners.seeds import found, lay_out
-from saga.engine.operators.nursery import Nursery
-from saga.engine.play.competition import auction, resolve
-from saga.engine.play.episode import decide_frozen, play_episode
-from saga.engine.play.matching import match
-from saga.engine.records import Array, Record, layout, new_record
-from saga.engine.rules.decoding import plain_value
-from saga.engine.rules.plan import Action, Plan, Rule
-from saga.engine.rules.schema import Identifier, Order, Pattern, named_codes
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import (
+from saga.engine.history.events import Operator
+from saga.engine.history.log import (
     has_room,
     new_log,
     note_progress,
@@ -32,8 +23,17 @@ from saga.engine.runs.log import (
     snapshot,
     snapshots_due,
 )
-from saga.engine.settings import Value, probability
-from saga.engine.sides import A
+from saga.engine.jit import by_reference, inlined, kernel
+from saga.engine.learners.learner import Learner, Learning
+from saga.engine.learners.seeds import found, lay_out
+from saga.engine.operators.workspace import Workspace
+from saga.engine.play.competition import auction, resolve
+from saga.engine.play.episode import decide_frozen, play_episode
+from saga.engine.play.matching import match
+from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.rules.decoding import plain_value
+from saga.engine.rules.plan import Action, Plan, Rule
+from saga.engine.rules.schema import Identifier, Order, Pattern, named_codes
 from saga.engine.worlds.world import World
 
 FORM_RATE = 0.1  # form is only for charts: nothing is chosen by it
@@ -49,7 +49,7 @@ MIXER = layout(bid_coefficient="f8", life_tax="f8", started="?", drawn="i8")
 
 @by_reference
 class Hdcs(NamedTuple):
-    nursery: Nursery
+    workspace: Workspace
     mixer: Record  # `drawn` is 1 once the first seat has a rule in this episode
     earner: Array  # that rule
 
@@ -95,32 +95,34 @@ def new_hdcs(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     room, mixer = len(seeds[0].rules), new_record(MIXER)
     for setting in PARAMETERS:
         mixer[setting.name] = values[setting.name]
-    game, desk = lay_out(world, seeds, [room, 0], 0, 0, seed)
+    game, operator_state = lay_out(world, seeds, [room, 0], 0, 0, seed)
     game.seats[1].plan = world.opponent is not None  # or else it is the mix again
     game.plans[0].ordered = False
-    return Hdcs(Nursery(game, new_log(game.rules, 1, room), desk), mixer, np.zeros(1, np.int64))
+    return Hdcs(
+        Workspace(game, new_log(game.rules, 1, room), operator_state), mixer, np.zeros(1, np.int64)
+    )
 
 
 @kernel
 def _begin(hdcs: Hdcs) -> None:
-    nursery, game = hdcs.nursery, hdcs.nursery.game
-    found(nursery, game.plans[0], Operator.SEED)
+    workspace, game = hdcs.workspace, hdcs.workspace.game
+    found(workspace, game.plans[0], Operator.SEED)
     for rule in range(game.plans[0].count):
         head = game.rules.heads[rule]
         head.specificity = head.share = 1.0  # so strength alone decides draws and bids
-    snapshot(nursery.log, game.rules, game.plans[0], 0)
+    snapshot(workspace.log, game.rules, game.plans[0], 0)
 
 
 @inlined
 def _draw(hdcs: Hdcs) -> None:
     """Play one of the matching rules, by roulette on their strengths."""
-    game = hdcs.nursery.game
+    game = hdcs.workspace.game
     if game.seats[game.board.turn.seat].plan:
         decide_frozen(game)
         return
     match(game, game.plans[0], False)
     places = min(game.referee.candidates, 1)
-    auction(game.candidates, game.referee.candidates, 0, places, hdcs.nursery.desk.dice)
+    auction(game.candidates, game.referee.candidates, 0, places, hdcs.workspace.operator_state.dice)
     game.referee.candidates = places
     resolve(game, game.plans[0])
     if game.board.turn.seat == 0:
@@ -130,7 +132,7 @@ def _draw(hdcs: Hdcs) -> None:
 @kernel
 def _settle(hdcs: Hdcs, payoff: float) -> None:
     """The bid is taken only now, so that the opponents come from the same mix as the player."""
-    game, mixer = hdcs.nursery.game, hdcs.mixer
+    game, mixer = hdcs.workspace.game, hdcs.mixer
     head = game.rules.heads[hdcs.earner[0]]
     if mixer.drawn:
         head.uses = 1
@@ -141,14 +143,14 @@ def _settle(hdcs: Hdcs, payoff: float) -> None:
 
 
 def learn_until(hdcs: Hdcs, episodes: int) -> None:
-    game, log = hdcs.nursery.game, hdcs.nursery.log
+    game, log = hdcs.workspace.game, hdcs.workspace.log
     plan, turn, book = game.plans[0], game.board.turn, log.book
     if not hdcs.mixer.started:
         hdcs.mixer.started = True
         _begin(hdcs)
     while book.episodes < episodes and has_room(log):
         open_episode(book, 0, plan.room)
-        reseed(hdcs.nursery.desk.dice, game.referee.seed, LEARNER, book.now)
+        reseed(hdcs.workspace.operator_state.dice, game.referee.seed, LEARNER, book.now)
         play_episode(game, PRACTICE, book.episodes, _draw, hdcs)
         _settle(hdcs, turn.payoff[0])
         plan.form += FORM_RATE * (turn.payoff[0] - plan.form)

@@ -6,21 +6,21 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from saga.engine.common.settings import Setting, Value
+from saga.engine.history.description import Edit
+from saga.engine.history.events import Operator
+from saga.engine.history.rows import as_bytes
 from saga.engine.jit import prepared
 from saga.engine.learners.seeds import take_over
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.records import UNSAVED, Array
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.description import Edit
-from saga.engine.runs.events import Operator
-from saga.engine.runs.rows import as_bytes
-from saga.engine.settings import Setting, Value
 from saga.engine.worlds.world import World
 
 
 class Learning:
-    """A learner at work. Its state is a named tuple of arrays and records, with a `nursery`.
+    """A learner at work. Its state is a named tuple of arrays and records, with a `workspace`.
 
     `learn_until(state, episodes)` is its kernel. It may return sooner, to have its log drained,
     but what it does never depends on where it is stopped.
@@ -29,24 +29,27 @@ class Learning:
     may_fail = False  # its world is Python code, which can raise in the middle of an episode
 
     def __init__(
-        self, learn_until: Callable[[Any, int], None], state: Any, nursery: Nursery | None = None
+        self,
+        learn_until: Callable[[Any, int], None],
+        state: Any,
+        workspace: Workspace | None = None,
     ) -> None:
         self._kernel, self._state = learn_until, state
-        self.nursery: Nursery = nursery or state.nursery
+        self.workspace: Workspace = workspace or state.workspace
 
     @property
     def episodes(self) -> int:
-        return int(self.nursery.log.book.episodes)
+        return int(self.workspace.log.book.episodes)
 
     @property
-    def nurseries(self) -> Sequence[Nursery]:
+    def nurseries(self) -> Sequence[Workspace]:
         """One for each side that learns, A's first. All their logs count the run's episodes."""
-        return (self.nursery,)
+        return (self.workspace,)
 
     @property
     def last_game(self) -> Game:
         """The game in which the last episode was played."""
-        return self.nursery.game
+        return self.workspace.game
 
     @property
     def eras(self) -> list[int]:
@@ -55,7 +58,7 @@ class Learning:
 
     def take_over(self, earlier: Self, edit: Edit) -> None:
         """Go on with another's run. This one has not begun, and the edited plan is its seed."""
-        take_over(self.nursery, earlier.nursery, edit)
+        take_over(self.workspace, earlier.workspace, edit)
 
     def compile(self) -> None:
         """Until this is called, the kernel runs as plain Python."""
@@ -109,8 +112,8 @@ class Learner:
 
 
 def fit_to_compile(state: Any) -> Any:
-    game = with_compiled_world(state.nursery.game)
-    return state._replace(nursery=state.nursery._replace(game=game))
+    game = with_compiled_world(state.workspace.game)
+    return state._replace(workspace=state.workspace._replace(game=game))
 
 
 def bytes_of(state: Any) -> bytes:

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.history.description import Edit
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_version
 from saga.engine.jit import interpreted, kernel
-from saga.engine.operators.fence import FENCE_CODES, MODEL_SLOT
-from saga.engine.operators.nursery import DESK, SPARE_SLOTS, Nursery, christen
+from saga.engine.operators.group_constraint import FENCE_CODES, MODEL_SLOT
+from saga.engine.operators.workspace import OPERATOR_STATE, SPARE_SLOTS, Workspace, christen
 from saga.engine.play.game import Game, new_game, with_room_for
 from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import clear
@@ -15,9 +18,6 @@ from saga.engine.rules.encoding import Encoder, member_words, write_settings
 from saga.engine.rules.grouping import evolving
 from saga.engine.rules.measures import measure, measure_plan
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan
-from saga.engine.runs.description import Edit
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_version
 from saga.engine.worlds.world import World
 
 MOST_CONDITION_BYTES = 10**9
@@ -38,7 +38,7 @@ def lay_out(
     width: int,
     seed: int,
 ) -> tuple[Game, Record]:
-    """Set up a game and a desk for plans of `rooms` rules, with `width` conditions or more.
+    """Set up a game and its operators for plans of `rooms` rules, with `width` conditions or more.
 
     The seeds go into the plans from `first_seed` on. The world's opponent, if it has one, takes
     the last slots, and will be seated in the plan that the caller gives to the second seat.
@@ -47,20 +47,22 @@ def lay_out(
         if len({each.settings[name] for each in seeds}) > 1:
             agree = f"The seeds' select lines must agree on {name}"
             raise UsageError(f"{agree}, since their rules will mix.")
-    desk, like = new_record(DESK), seeds or [Plan()]
+    operator_state, like = new_record(OPERATOR_STATE), seeds or [Plan()]
     check_seating(world, like[0], world.opponent)
     opponent = world.opponent or Plan(messages=1)
-    desk.draft, desk.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
+    operator_state.draft, operator_state.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
     widest = max([width, *(len(rule.conditions) for each in seeds for rule in each.rules)])
     a_condition = CONDITION.itemsize + 8 * member_words(world.schema)
-    if 2 * desk.memory * widest * a_condition > MOST_CONDITION_BYTES:
+    if 2 * operator_state.memory * widest * a_condition > MOST_CONDITION_BYTES:
         raise UsageError(
             f"Plans of {rooms[0]:,} rules of up to {widest:,} conditions need too much memory: "
             f"over {MOST_CONDITION_BYTES / 1e9:g} GB. Use fewer plans, a lower max_rules, a "
             "smaller seed or shorter lists of values."
         )
     encoder = Encoder(world.schema, like[0].bits)
-    rules = encoder.new_rules(2 * desk.memory + len(opponent.rules), [*seeds, opponent], width)
+    rules = encoder.new_rules(
+        2 * operator_state.memory + len(opponent.rules), [*seeds, opponent], width
+    )
     messages = max(each.messages for each in (*like, opponent))
     game = new_game(world, encoder, rules, rooms, messages, seed)
     if world.opponent:
@@ -72,8 +74,11 @@ def lay_out(
     if group := evolving(seeds, world.schema):
         starts = zip(game.plans["first"][first_seed:], seeds, strict=False)
         slots = [first + place for first, each in starts for place in range(len(each.rules))]
-        desk.fence, desk.first_member = FENCE_CODES[group.by], slots[group.places[0]]
-    return game, desk
+        operator_state.fence, operator_state.first_member = (
+            FENCE_CODES[group.by],
+            slots[group.places[0]],
+        )
+    return game, operator_state
 
 
 def _with_opponent(game: Game, encoder: Encoder, opponent: Plan) -> Game:
@@ -87,30 +92,30 @@ def _with_opponent(game: Game, encoder: Encoder, opponent: Plan) -> Game:
 
 
 @kernel
-def found(nursery: Nursery, plan: Record, operator: Operator) -> None:
+def found(workspace: Workspace, plan: Record, operator: Operator) -> None:
     """Start the history of every rule of a plan. One that `take_over` gave a past keeps it."""
-    rules = nursery.game.rules
+    rules = workspace.game.rules
     for rule in range(plan.first, plan.first + plan.count):
         head = rules.heads[rule]
-        measure(rules, nursery.game.tables, rule)
+        measure(rules, workspace.game.tables, rule)
         head.expected = head.best_strength = head.strength
         head.origin.mate, head.lead = NOTHING, rule  # its slot gives the same order in every plan
         maker = Operator.EDIT if head.origin.operator == Operator.EDIT.value else operator
         if maker != Operator.EDIT:
-            christen(nursery.desk, head, operator, 0)
+            christen(workspace.operator_state, head, operator, 0)
             head.origin.founder, head.version = head.origin.identity, NOTHING
-        note_version(nursery.log, rules, rule, maker, head.strength, 0.0)
-        if nursery.desk.fence and rule == nursery.desk.first_member:
-            copy_rule(rules, nursery.desk.draft + MODEL_SLOT, rule)
+        note_version(workspace.log, rules, rule, maker, head.strength, 0.0)
+        if workspace.operator_state.fence and rule == workspace.operator_state.first_member:
+            copy_rule(rules, workspace.operator_state.draft + MODEL_SLOT, rule)
 
 
-def take_over(nursery: Nursery, earlier: Nursery, edit: Edit) -> None:
+def take_over(workspace: Workspace, earlier: Workspace, edit: Edit) -> None:
     """Let a learner that has not begun, seeded with an edited plan, go on with another's run."""
-    log, game = nursery.log, nursery.game
+    log, game = workspace.log, workspace.game
     assign(log.book, earlier.log.book)
     log.pending[:], log.book.ending, log.book.move = earlier.log.pending, 0, 0
     clear(log.book.audit)
-    nursery.desk.identities = edit.identities
+    workspace.operator_state.identities = edit.identities
     seed = game.plans[game.plans["count"].argmax()]  # the others are still empty
     for head, past in zip(game.rules.heads[seed.first :], edit.origins, strict=False):
         origin = head.origin

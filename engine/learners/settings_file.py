@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from saga.engine.errors import FileError, UsageError
-from saga.engine.files import read_text
+from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.files import read_text
+from saga.engine.common.names import spellings
+from saga.engine.common.settings import Value, changed, settle
 from saga.engine.learners import find_learner
-from saga.engine.names import spellings
-from saga.engine.settings import Value, changed, settle
 
 MOST_CHARACTERS = 100_000
 

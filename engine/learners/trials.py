@@ -3,13 +3,13 @@
 A trial advances one episode at a time, so that a run can stop and resume anywhere in it.
 """
 
+from saga.engine.history.log import note_champion
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import Nursery
 from saga.engine.operators.pins import ready_for_export
 from saga.engine.operators.plan_level import copy_plan
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.tally import TALLY, add_episode, clear
 from saga.engine.records import Record, assign, layout
-from saga.engine.runs.log import note_champion
 
 TRIAL_PLAN, OPPONENT_PLAN = -2, -1  # the last two of the game's plans
 
@@ -28,9 +28,9 @@ TRIAL = layout(
 
 
 @kernel
-def begin_trial(nursery: Nursery, trial: Record, source: int) -> None:
-    game = nursery.game
-    copy_plan(game.rules, nursery.desk, game.plans[TRIAL_PLAN], game.plans[source])
+def begin_trial(workspace: Workspace, trial: Record, source: int) -> None:
+    game = workspace.game
+    copy_plan(game.rules, workspace.operator_state, game.plans[TRIAL_PLAN], game.plans[source])
     if trial.seeds_tried == trial.seeds:
         ready_for_export(game.rules, game.plans[TRIAL_PLAN])
     clear(trial.tally)
@@ -39,11 +39,11 @@ def begin_trial(nursery: Nursery, trial: Record, source: int) -> None:
 
 
 @kernel
-def count_case(nursery: Nursery, trial: Record, wins_a_tie: bool) -> None:
+def count_case(workspace: Workspace, trial: Record, wins_a_tie: bool) -> None:
     """Count the episode just played. After the last, a plan that did better becomes the best."""
-    game, tally, best = nursery.game, trial.tally, trial.best
+    game, tally, best = workspace.game, trial.tally, trial.best
     add_episode(tally, game)
-    nursery.log.book.trial_episodes += 1
+    workspace.log.book.trial_episodes += 1
     trial.running = tally.episodes < trial.cases
     if trial.running:
         return
@@ -54,4 +54,4 @@ def count_case(nursery: Nursery, trial: Record, wins_a_tie: bool) -> None:
         plan = game.plans[TRIAL_PLAN]
         assign(best, tally)
         trial.best_size, trial.seed_is_best = plan.count, is_seed
-        note_champion(nursery.log, game.rules, game.tables, plan, trial.source, tally)
+        note_champion(workspace.log, game.rules, game.tables, plan, trial.source, tally)

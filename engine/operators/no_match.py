@@ -2,17 +2,17 @@
 
 import math
 
-from saga.engine import conditions
 from saga.engine.dice import below, chance
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
-from saga.engine.operators.fence import keep_in_group
-from saga.engine.operators.nursery import Nursery, adopt, start_draft, start_orphan, term
+from saga.engine.operators.group_constraint import keep_in_group
 from saga.engine.operators.random_rules import give_random_action
+from saga.engine.operators.workspace import Workspace, adopt, start_draft, start_orphan, term
 from saga.engine.play.game import Game
 from saga.engine.play.matching import can_act, holds
 from saga.engine.records import Record
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, drop_condition
-from saga.engine.runs.events import Operator
 
 ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
 
@@ -47,13 +47,13 @@ def _nearest(game: Game, plan: Record, dice: Record) -> int:
 
 
 @kernel
-def widen_to_match(nursery: Nursery, rule: int) -> None:
+def widen_to_match(workspace: Workspace, rule: int) -> None:
     """Make every condition hold now. One that cannot be widened enough is dropped."""
-    game, dice = nursery.game, nursery.desk.dice
+    game, dice = workspace.game, workspace.operator_state.dice
     for slot in range(game.rules.heads[rule].conditions - 1, -1, -1):
         if _holds(game, rule, slot):
             continue
-        failing = term(nursery, rule, slot)
+        failing = term(workspace, rule, slot)
         if failing.condition.kind == MESSAGE:
             seat = game.board.turn.seat
             reading = game.messages[seat, below(dice, game.seats[seat].messages)]
@@ -70,14 +70,16 @@ def widen_to_match(nursery: Nursery, rule: int) -> None:
 
 @kernel
 def no_match(
-    nursery: Nursery, plan: Record, p_new_action: float, strength: float, replaces: bool
+    workspace: Workspace, plan: Record, p_new_action: float, strength: float, replaces: bool
 ) -> int:
     """Give the slot of the new rule, or NOTHING if none can be made."""
-    game, dice = nursery.game, nursery.desk.dice
+    game, dice = workspace.game, workspace.operator_state.dice
     parent = _nearest(game, plan, dice)
-    draft = start_orphan(nursery, strength) if parent == NOTHING else start_draft(nursery, parent)
+    draft = (
+        start_orphan(workspace, strength) if parent == NOTHING else start_draft(workspace, parent)
+    )
     game.rules.heads[draft].strength = strength
-    widen_to_match(nursery, draft)
+    widen_to_match(workspace, draft)
 
     if parent == NOTHING or chance(dice, p_new_action) or not _can_act(game, draft):
         for _ in range(ACTION_DRAWS):
@@ -86,8 +88,8 @@ def no_match(
                 break
         else:
             return NOTHING
-    if nursery.desk.fence:
-        keep_in_group(game.rules, game.tables, nursery.desk)
+    if workspace.operator_state.fence:
+        keep_in_group(game.rules, game.tables, workspace.operator_state)
         if not (_holds(game, draft, TAG_SLOT) and _can_act(game, draft)):
             return NOTHING  # no rule of the group could cover this move
-    return adopt(nursery, plan, Operator.NO_MATCH, 0.0, parent if replaces else NOTHING)
+    return adopt(workspace, plan, Operator.NO_MATCH, 0.0, parent if replaces else NOTHING)

@@ -6,7 +6,7 @@ A rule leads if it is a pinned one, or an unchanged seed rule that came before a
 import math
 
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import shift_rule
+from saga.engine.operators.workspace import shift_rule
 from saga.engine.play.competition import trade_places
 from saga.engine.play.game import Game
 from saga.engine.play.matching import bid_by
@@ -53,7 +53,7 @@ def defer_to_pinned(game: Game, plan: Record) -> int:
 
 
 @kernel
-def put_leaders_first(rules: Rules, desk: Record, plan: Record) -> None:
+def put_leaders_first(rules: Rules, operator_state: Record, plan: Record) -> None:
     """Order a `select first` plan: its leaders as they were written, then the rest."""
     for rule in range(plan.first + 1, plan.first + plan.count):
         lead, place = rules.heads[rule].lead, rule
@@ -62,7 +62,7 @@ def put_leaders_first(rules: Rules, desk: Record, plan: Record) -> None:
         ):
             place -= 1
         if place < rule:
-            shift_rule(rules, desk, rule, place)
+            shift_rule(rules, operator_state, rule, place)
 
 
 @kernel

@@ -3,13 +3,13 @@
 import numpy as np
 
 from saga.engine.dice import below, blend, chance, coin, uniform
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_plan
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import Nursery, move_rule, take_census, weakest
+from saga.engine.operators.workspace import Workspace, move_rule, take_census, weakest
 from saga.engine.play.competition import rank
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING, Rules
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_plan
 
 
 @kernel
@@ -20,11 +20,11 @@ def take_after(child: Record, parent: Record) -> None:
 
 
 @kernel
-def copy_plan(rules: Rules, desk: Record, copy: Record, plan: Record) -> None:
+def copy_plan(rules: Rules, operator_state: Record, copy: Record, plan: Record) -> None:
     take_after(copy, plan)
     copy.count = plan.count
     for place in range(plan.count):
-        move_rule(rules, desk, copy.first + place, plan.first + place)
+        move_rule(rules, operator_state, copy.first + place, plan.first + place)
 
 
 @kernel
@@ -45,83 +45,91 @@ def _has(rules: Rules, plan: Record, head: Record, near: int) -> bool:
 
 
 @kernel
-def _start_breeding(desk: Record) -> None:
-    for word in range(len(desk.handed_down)):
-        desk.handed_down[word] = 0
+def _start_breeding(operator_state: Record) -> None:
+    for word in range(len(operator_state.handed_down)):
+        operator_state.handed_down[word] = 0
 
 
 @kernel
-def _is_news(desk: Record, child: Record, head: Record) -> bool:
+def _is_news(operator_state: Record, child: Record, head: Record) -> bool:
     """Note that a child is offered a rule, and say whether it surely is the first like it."""
     code = blend(head.digest, child.first)
-    word = (code >> np.uint64(6)) % np.uint64(len(desk.handed_down))
-    before = desk.handed_down[word]
-    desk.handed_down[word] |= np.uint64(1) << (code & np.uint64(63))
-    return bool(desk.handed_down[word] != before)
+    word = (code >> np.uint64(6)) % np.uint64(len(operator_state.handed_down))
+    before = operator_state.handed_down[word]
+    operator_state.handed_down[word] |= np.uint64(1) << (code & np.uint64(63))
+    return bool(operator_state.handed_down[word] != before)
 
 
 @kernel
-def _inherit(rules: Rules, desk: Record, child: Record, rule: int, near: int) -> None:
+def _inherit(rules: Rules, operator_state: Record, child: Record, rule: int, near: int) -> None:
     """Give a plan a rule that it lacks. `_is_news` must have been told of all that it has."""
     head = rules.heads[rule]
-    if _is_news(desk, child, head) or not _has(rules, child, head, near):
-        _add(rules, desk, child, rule)
+    if _is_news(operator_state, child, head) or not _has(rules, child, head, near):
+        _add(rules, operator_state, child, rule)
 
 
 @kernel
-def _add(rules: Rules, desk: Record, child: Record, rule: int) -> None:
+def _add(rules: Rules, operator_state: Record, child: Record, rule: int) -> None:
     """Only a locked rule can oust another from a full plan."""
     if child.count < child.room:
-        move_rule(rules, desk, child.first + child.count, rule)
+        move_rule(rules, operator_state, child.first + child.count, rule)
         child.count += 1
     elif rules.heads[rule].locked:
-        move_rule(rules, desk, weakest(rules, child), rule)
+        move_rule(rules, operator_state, weakest(rules, child), rule)
 
 
 @kernel
-def inherit_locked(rules: Rules, desk: Record, child: Record, parent: Record) -> None:
+def inherit_locked(rules: Rules, operator_state: Record, child: Record, parent: Record) -> None:
     for place in range(parent.count):
         head = rules.heads[parent.first + place]
         if head.locked and not _has(rules, child, head, place):
-            _add(rules, desk, child, parent.first + place)
+            _add(rules, operator_state, child, parent.first + place)
 
 
 @kernel
 def cross_plans(
     rules: Rules,
-    desk: Record,
+    operator_state: Record,
     parents: tuple[Record, Record],
     children: tuple[Record, Record],
     cut: int,
 ) -> None:
     """Cross two plans after `cut` rules, or rule by rule if `cut` is NOTHING."""
     shorter, swapped = min(parents[0].count, parents[1].count), False
-    _start_breeding(desk)
+    _start_breeding(operator_state)
     for side in range(2):
         take_after(children[side], parents[side])
     for place in range(max(parents[0].count, parents[1].count)):
         if cut != NOTHING:
             swapped = place >= cut
         elif place <= shorter:  # the longer parent's tail stays together
-            swapped = coin(desk.dice)
+            swapped = coin(operator_state.dice)
         for side in range(2):
             if place < parents[side].count:
-                _inherit(rules, desk, children[side ^ swapped], parents[side].first + place, place)
+                _inherit(
+                    rules,
+                    operator_state,
+                    children[side ^ swapped],
+                    parents[side].first + place,
+                    place,
+                )
     for side in range(2):
-        inherit_locked(rules, desk, children[side], parents[side])
-        if desk.fence:
-            _keep_locked_in_order(rules, desk, children[side], parents[side])
+        inherit_locked(rules, operator_state, children[side], parents[side])
+        if operator_state.fence:
+            _keep_locked_in_order(rules, operator_state, children[side], parents[side])
 
 
 @kernel
-def _keep_locked_in_order(rules: Rules, desk: Record, child: Record, parent: Record) -> None:
+def _keep_locked_in_order(
+    rules: Rules, operator_state: Record, child: Record, parent: Record
+) -> None:
     """Their order decides how they play. Every plan has them all, so they fill the same slots."""
     slot = int(child.first)
     for rule in range(parent.first, parent.first + parent.count):
         if rules.heads[rule].locked:
             while not rules.heads[slot].locked:
                 slot += 1
-            move_rule(rules, desk, slot, rule)
+            move_rule(rules, operator_state, slot, rule)
             slot += 1
 
 
@@ -143,28 +151,39 @@ def _spin(plans: Array, lowest_payoff: float, dice: Record) -> int:
 
 @kernel
 def plan_crossover(
-    nursery: Nursery, plans: Array, spare: Array, pool: Array, lowest_payoff: float, p_cross: float
+    workspace: Workspace,
+    plans: Array,
+    spare: Array,
+    pool: Array,
+    lowest_payoff: float,
+    p_cross: float,
 ) -> None:
     """Replace `plans` by the next generation, which is built in `spare`."""
-    rules, desk, count = nursery.game.rules, nursery.desk, len(plans)
+    rules, operator_state, count = workspace.game.rules, workspace.operator_state, len(plans)
     for place in range(count):
-        pool[place] = _spin(plans, lowest_payoff, desk.dice)
+        pool[place] = _spin(plans, lowest_payoff, operator_state.dice)
         if plans[pool[place]].form > plans[pool[0]].form:  # the fittest goes first, uncrossed
             pool[0], pool[place] = pool[place], pool[0]
 
     place = 0
     while place < count:
         parent = plans[pool[place]]
-        if 0 < place < count - 1 and chance(desk.dice, p_cross):
+        if 0 < place < count - 1 and chance(operator_state.dice, p_cross):
             mate = plans[pool[place + 1]]
             shorter = min(parent.count, mate.count)
-            cut = 1 + below(desk.dice, shorter - 1) if shorter > 1 and coin(desk.dice) else NOTHING
-            cross_plans(rules, desk, (parent, mate), (spare[place], spare[place + 1]), cut)
-            nursery.log.book.plan = place
-            note_plan(nursery.log, Operator.PLAN_CROSSOVER, parent.form, mate.form)
+            cut = (
+                1 + below(operator_state.dice, shorter - 1)
+                if shorter > 1 and coin(operator_state.dice)
+                else NOTHING
+            )
+            cross_plans(
+                rules, operator_state, (parent, mate), (spare[place], spare[place + 1]), cut
+            )
+            workspace.log.book.plan = place
+            note_plan(workspace.log, Operator.PLAN_CROSSOVER, parent.form, mate.form)
             place += 2
         else:
-            copy_plan(rules, desk, spare[place], parent)
+            copy_plan(rules, operator_state, spare[place], parent)
             place += 1
     for place in range(count):
         _replace(plans[place], spare[place])
@@ -178,9 +197,9 @@ def _replace(plan: Record, built: Record) -> None:
 
 
 @kernel
-def elite_plan(nursery: Nursery, plans: Array, elite: Record, ranking: Array) -> None:
+def elite_plan(workspace: Workspace, plans: Array, elite: Record, ranking: Array) -> None:
     """Replace the plan in worst form by the strongest rules of all. `ranking` is scratch space."""
-    rules, desk = nursery.game.rules, nursery.desk
+    rules, operator_state = workspace.game.rules, workspace.operator_state
     census = take_census(rules, plans)
     high, worst, count = census.mean + census.deviation, 0, 0
     for number in range(len(plans)):
@@ -194,13 +213,13 @@ def elite_plan(nursery: Nursery, plans: Array, elite: Record, ranking: Array) ->
         return
     rank(ranking, count)
     take_after(elite, plans[worst])
-    inherit_locked(rules, desk, elite, plans[worst])
-    _start_breeding(desk)
+    inherit_locked(rules, operator_state, elite, plans[worst])
+    _start_breeding(operator_state)
     for head in rules.heads[elite.first :][: elite.count]:
-        _is_news(desk, elite, head)
+        _is_news(operator_state, elite, head)
     for place in range(count):
         if elite.count < elite.room:
-            _inherit(rules, desk, elite, ranking[place].rule, elite.count)
+            _inherit(rules, operator_state, elite, ranking[place].rule, elite.count)
     _replace(plans[worst], elite)
-    nursery.log.book.plan = worst
-    note_plan(nursery.log, Operator.ELITE_PLAN, elite.form, high)
+    workspace.log.book.plan = worst
+    note_plan(workspace.log, Operator.ELITE_PLAN, elite.form, high)

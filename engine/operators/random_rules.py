@@ -1,12 +1,10 @@
 """Rules and actions drawn at random (thesis 5.4.1)."""
 
-from saga.engine import conditions
 from saga.engine.bits import random_bits
-from saga.engine.conditions.interval import random_number
-from saga.engine.conditions.term import term_at
 from saga.engine.dice import below
 from saga.engine.jit import kernel
 from saga.engine.records import Record
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import (
     CYCLIC,
     LINEAR,
@@ -17,6 +15,8 @@ from saga.engine.rules.arrays import (
     Tables,
     find_condition,
 )
+from saga.engine.rules.conditions.interval import random_number
+from saga.engine.rules.conditions.term import term_at
 from saga.engine.rules.measures import blank_condition, blank_rule
 
 

@@ -1,13 +1,13 @@
 """The repair mechanism (thesis 5.4.5): a change that did a rule harm is undone."""
 
+from saga.engine.common.settings import Setting, probability
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_version
 from saga.engine.jit import kernel
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.records import Record
 from saga.engine.rules.arrays import NOTHING, copy_rule
 from saga.engine.rules.measures import measure
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_version
-from saga.engine.settings import Setting, probability
 
 REPAIR_PARAMETERS = (
     Setting(
@@ -18,22 +18,22 @@ REPAIR_PARAMETERS = (
 
 
 @kernel
-def restore_best(nursery: Nursery, rule: int) -> None:
+def restore_best(workspace: Workspace, rule: int) -> None:
     """Bring back a rule's best version, as the next step of its history."""
-    rules = nursery.game.rules
-    head, memory = rules.heads[rule], rule + nursery.desk.memory
+    rules = workspace.game.rules
+    head, memory = rules.heads[rule], rule + workspace.operator_state.memory
     best, fallen_to = rules.heads[memory], head.strength
     best.version, best.origin.changes = head.version, head.origin.changes
     best.fires, best.strength, best.origin.mate = head.fires, head.best_strength, NOTHING
     copy_rule(rules, rule, memory)
-    measure(rules, nursery.game.tables, rule)  # the ranges seen may have grown meanwhile
-    note_version(nursery.log, rules, rule, Operator.REPAIR, fallen_to, head.best_strength)
+    measure(rules, workspace.game.tables, rule)  # the ranges seen may have grown meanwhile
+    note_version(workspace.log, rules, rule, Operator.REPAIR, fallen_to, head.best_strength)
 
 
 @kernel
-def repair(nursery: Nursery, plan: Record, rise: float, fall: float) -> None:
+def repair(workspace: Workspace, plan: Record, rise: float, fall: float) -> None:
     """Remember each rule that is well above its best, and restore each that is well below it."""
-    heads = nursery.game.rules.heads
+    heads = workspace.game.rules.heads
     for rule in range(plan.first, plan.first + plan.count):
         head = heads[rule]
         if head.strength > rise * head.best_strength:
@@ -41,6 +41,6 @@ def repair(nursery: Nursery, plan: Record, rise: float, fall: float) -> None:
         elif (
             head.strayed
             and head.strength < fall * head.best_strength
-            and head.digest != heads[rule + nursery.desk.memory].digest
+            and head.digest != heads[rule + workspace.operator_state.memory].digest
         ):
-            restore_best(nursery, rule)
+            restore_best(workspace, rule)

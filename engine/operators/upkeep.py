@@ -1,8 +1,10 @@
 """The operators that follow every episode, whatever its outcome (thesis 5.4.4.2 c)."""
 
 from saga.engine.bits import bit
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_rule
 from saga.engine.jit import inlined, kernel
-from saga.engine.operators.nursery import Nursery, move_rule, revise, start_draft
+from saga.engine.operators.workspace import Workspace, move_rule, revise, start_draft
 from saga.engine.play.game import Game
 from saga.engine.records import Record
 from saga.engine.rules.arrays import (
@@ -15,8 +17,6 @@ from saga.engine.rules.arrays import (
     find_condition,
 )
 from saga.engine.rules.measures import is_idle
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_rule
 
 
 @inlined
@@ -25,32 +25,32 @@ def _is_spent(head: Record, threshold: float) -> bool:
 
 
 @kernel
-def delete(nursery: Nursery, plan: Record, knobs: Record) -> None:
-    rules, end, threshold = nursery.game.rules, plan.first + plan.count, knobs.deletion_threshold
+def delete(workspace: Workspace, plan: Record, knobs: Record) -> None:
+    rules, end, threshold = workspace.game.rules, plan.first + plan.count, knobs.deletion_threshold
     gap = end
     for rule in range(end - 1, plan.first - 1, -1):
         if _is_spent(rules.heads[rule], threshold):
-            note_rule(nursery.log, rules.heads[rule], Operator.DELETE, threshold)
+            note_rule(workspace.log, rules.heads[rule], Operator.DELETE, threshold)
             gap = rule
     for rule in range(gap, end):
         if not _is_spent(rules.heads[rule], threshold):
-            move_rule(rules, nursery.desk, gap, rule)
+            move_rule(rules, workspace.operator_state, gap, rule)
             gap += 1
     plan.count = gap - plan.first
 
 
 @kernel
-def garbage_collector(nursery: Nursery, plan: Record, knobs: Record) -> None:
+def garbage_collector(workspace: Workspace, plan: Record, knobs: Record) -> None:
     """Remove the conditions that hold for every value."""
-    rules = nursery.game.rules
+    rules = workspace.game.rules
     for rule in range(plan.first, plan.first + plan.count):
         if rules.heads[rule].idle and not rules.heads[rule].locked:
-            draft = start_draft(nursery, rule)
+            draft = start_draft(workspace, rule)
             for slot in range(rules.heads[draft].conditions - 1, TAG_SLOT, -1):
-                if is_idle(rules, nursery.game.tables, draft, slot):
+                if is_idle(rules, workspace.game.tables, draft, slot):
                     drop_condition(rules, draft, slot)
             strayed = rules.heads[rule].strayed
-            revise(nursery, rule, Operator.GARBAGE_COLLECTOR, 0.0)
+            revise(workspace, rule, Operator.GARBAGE_COLLECTOR, 0.0)
             rules.heads[rule].strayed = strayed  # it plays as before, so there is nothing to repair
 
 
@@ -85,13 +85,13 @@ def _truths_wanted(game: Game, rule: int) -> tuple[int, int]:
 
 
 @kernel
-def inductive_resolution(nursery: Nursery, plan: Record, mean: float) -> None:
+def inductive_resolution(workspace: Workspace, plan: Record, mean: float) -> None:
     """Drop a boolean on which two strong rules with the same actions disagree."""
-    rules, all_true, all_false = nursery.game.rules, 0, 0
+    rules, all_true, all_false = workspace.game.rules, 0, 0
     for one in range(plan.first, plan.first + plan.count):
         if rules.heads[one].strength <= mean or rules.heads[one].off:
             continue
-        true, false = _truths_wanted(nursery.game, one)
+        true, false = _truths_wanted(workspace.game, one)
         may_have_a_mate = true & all_false | false & all_true
         all_true, all_false = all_true | true, all_false | false
         if not may_have_a_mate:
@@ -103,8 +103,8 @@ def inductive_resolution(nursery: Nursery, plan: Record, mean: float) -> None:
             sensor = _opposed_sensor(rules, one, other)
             if sensor != NOTHING:
                 for rule, mate in ((one, head.version), (other, rules.heads[one].version)):
-                    draft = start_draft(nursery, rule)
+                    draft = start_draft(workspace, rule)
                     rules.heads[draft].origin.mate = mate
                     drop_condition(rules, draft, find_condition(rules, draft, sensor))
-                    revise(nursery, rule, Operator.INDUCTIVE_RESOLUTION, mean)
+                    revise(workspace, rule, Operator.INDUCTIVE_RESOLUTION, mean)
                 return

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from saga.engine.common.pacing import Pace
 from saga.engine.dice import EVALUATION
 from saga.engine.jit import announcing, compiled, prepared
-from saga.engine.pacing import Pace
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, with_compiled_world

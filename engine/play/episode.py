@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from saga.engine.common.errors import SagaError
 from saga.engine.dice import reseed
-from saga.engine.errors import SagaError
 from saga.engine.jit import inlined, kernel, observable
 from saga.engine.play.competition import match_and_rank, resolve
 from saga.engine.play.game import Game

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from saga.engine.common.errors import UsageError
+from saga.engine.common.pacing import Pace
 from saga.engine.dice import EVALUATION, check_seed
-from saga.engine.errors import UsageError
 from saga.engine.jit import announcing, compiled, prepared
-from saga.engine.pacing import Pace
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.game import Game, new_game, with_compiled_world
 from saga.engine.play.seating import check_seating

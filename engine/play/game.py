@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from saga.engine.common.sides import SIDES
 from saga.engine.jit import by_reference, compiled, inlined
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules import arrays
@@ -13,7 +14,6 @@ from saga.engine.rules.arrays import Rules, Tables
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.measures import GROUPS
 from saga.engine.rules.plan import start_message
-from saga.engine.sides import SIDES
 from saga.engine.worlds.user_code import uncompilable
 from saga.engine.worlds.world import MOST_SEATS, TURN, Board, Calls, World
 
@@ -41,7 +41,7 @@ REFEREE = layout(
     marks="i8",  # how many have been given out
     has_lanes="?",  # some sensor has
     bands="u8",  # of the readings, when the sieve last looked at them
-    weighed="?",  # the drum's odds are those of the plan that is learning
+    weighed="?",  # the auction's sum tree is that of the plan that is learning
     grouped="?",  # so are its members
     leaves="i8",  # of their tree
     lots_a_bid="f8",
@@ -53,10 +53,10 @@ REFEREE = layout(
 
 
 @by_reference
-class Drum(NamedTuple):
+class SampledAuction(NamedTuple):
     """What the lottery works with."""
 
-    odds: Array  # node 1 is the root, and a node's children are at twice its number and next
+    sum_tree: Array  # node 1 is the root, and a node's children are at twice its number and next
     aside: Array  # the rules that are out of this draw
     members: Array  # the plan's rules, group after group
     starts: Array  # each group's first place in `members`, and then their end
@@ -76,7 +76,7 @@ class Game(NamedTuple):
     marks: Array  # MARK[sensor, place], a hash table for each sensor
     shortlist: Array  # the rules that have passed the sieve
     order: Array  # CANDIDATE[seat, rank]: the places of a frozen plan's rules, by their bids
-    drum: Drum
+    auction: SampledAuction
 
 
 def new_game(
@@ -105,7 +105,7 @@ def new_game(
         np.zeros((len(world.schema.sensors), MARKS_A_SENSOR), MARK),
         np.zeros(max(rooms), np.int64),
         np.zeros((MOST_SEATS, max(rooms)), CANDIDATE),
-        Drum(
+        SampledAuction(
             np.zeros(4 * max(rooms), np.int64),
             np.zeros(max(rooms), np.int64),
             np.zeros(max(rooms), np.int64),

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from saga.engine.conditions.interval import arc_holds, bound, reduced
-from saga.engine.conditions.listed import has
-from saga.engine.conditions.pattern import misfits
 from saga.engine.jit import inlined, kernel, lending
 from saga.engine.play.game import Game, is_possible
 from saga.engine.play.sieve import marks_now, remember, shortlist
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import CYCLIC, LIST, MESSAGE, NOTHING, TAG_SLOT, TREE
 from saga.engine.rules.bands import may_hold, surely_hold
+from saga.engine.rules.conditions.interval import arc_holds, bound, reduced
+from saga.engine.rules.conditions.listed import has
+from saga.engine.rules.conditions.pattern import misfits
 
 SIEVED_FROM = 12  # rules; fewer are tested sooner than the readings are looked up
 

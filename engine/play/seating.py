@@ -1,6 +1,6 @@
 """Giving the second seat to a plan that only plays."""
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.wiring import obstacle
 from saga.engine.worlds.world import World

@@ -9,12 +9,12 @@ Real-valued sensors get no marks, since their readings do not come again. Most h
 import numpy as np
 
 from saga.engine.bits import all_bits
-from saga.engine.conditions.interval import is_constant
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import MARKS_A_SENSOR, Game
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, WORD_BITS
 from saga.engine.rules.bands import ONES, may_hold, with_reading
+from saga.engine.rules.conditions.interval import is_constant
 from saga.engine.rules.measures import TAGS, tag_shift
 
 _ANY_STATE, _UNMARKED = 1, 2  # part of every state; part of one with a reading that has no mark

@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from saga.engine.conditions.interval import is_constant
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import LINEAR, NOTHING, TAG_SLOT, Rules, Tables
+from saga.engine.rules.conditions.interval import is_constant
 
 LANES = 8
 BELOW, ABOVE = 0, 127  # the bands outside the domain. A missing value is below it.

@@ -3,9 +3,9 @@
 import math
 from functools import lru_cache
 
-from saga.engine.conditions.listed import has
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.rules.conditions.listed import has
 from saga.engine.rules.plan import Action, Argument, Condition, Rule, Variable
 from saga.engine.rules.schema import INTERNAL, Boolean, Identifier, List, Pattern, Schema, Tree
 

@@ -7,11 +7,11 @@ from itertools import product
 
 import numpy as np
 
-from saga.engine.conditions.listed import toggle
 from saga.engine.records import Array, Record
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, Rules, Tables
 from saga.engine.rules.bands import give_lanes
+from saga.engine.rules.conditions.listed import toggle
 from saga.engine.rules.plan import SPECIFICITIES, Action, Argument, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import (
     INTERNAL,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from saga.engine.errors import UsageError
-from saga.engine.names import spellings, suggestion
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import spellings, suggestion
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Identifier, Numeric, Order, Pattern, Schema
 

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from saga.engine import conditions
-from saga.engine.conditions.term import term_at
 from saga.engine.dice import blend
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Record
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import MESSAGE, NOTHING, PATTERN, SUM, TAG_SLOT, WHOLE, Rules, Tables
 from saga.engine.rules.bands import measure_bands
+from saga.engine.rules.conditions.term import term_at
 from saga.engine.rules.plan import TAG_BITS
 
 # A rule with no specificity or strength would bid nothing, and could never be told from another.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from saga.engine.common.settings import as_text
 from saga.engine.rules.plan import Argument, Plan, Variable
-from saga.engine.settings import as_text
 from saga.grammar.tree import RuleNode, Span, Statement, Term
 
 _NOWHERE = Span(0, 0, 0, 0)

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
+from saga.engine.common.settings import Setting, Value
 from saga.engine.rules.schema import INTERNAL, MOST_BITS
-from saga.engine.settings import Setting, Value
 
 DEFAULT_STRENGTH = 10.0
 TAG_BITS = 4

@@ -7,8 +7,8 @@ from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Self, cast
 
-from saga.engine.errors import UsageError
-from saga.engine.settings import as_text
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import as_text
 
 INTERNAL = "Internal"
 MOST_BITS = 64

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.sides import SIDES, A
+from saga.engine.history.events import Operator
 from saga.engine.learners.learner import Learning
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import MOST_WATCHED
-from saga.engine.runs.events import Operator
-from saga.engine.sides import SIDES, A
 
 Kind = Literal["fires", "no-match", "operator", "first-win", "win", "loss"]
 
@@ -39,7 +39,7 @@ def advance_to_break(
     if not breakpoints:
         learning.advance(episodes)
         return None
-    spies = [_Spy(learning, nursery, breakpoints, seats) for nursery in learning.nurseries]
+    spies = [_Spy(learning, workspace, breakpoints, seats) for workspace in learning.nurseries]
     try:
         for episode in range(learning.episodes + 1, episodes + 1):
             for spy in spies:
@@ -59,11 +59,15 @@ class _Spy:
     """Watches one side of a learner, an episode at a time."""
 
     def __init__(
-        self, learning: Learning, nursery: Nursery, breakpoints: Sequence[Breakpoint], seats: int
+        self,
+        learning: Learning,
+        workspace: Workspace,
+        breakpoints: Sequence[Breakpoint],
+        seats: int,
     ) -> None:
         self._seats = seats
-        self._learning, self._game, self._book = learning, nursery.game, nursery.log.book
-        self._referee, self._side = nursery.game.referee, int(nursery.game.referee.side)
+        self._learning, self._game, self._book = learning, workspace.game, workspace.log.book
+        self._referee, self._side = workspace.game.referee, int(workspace.game.referee.side)
         is_alone = len(learning.nurseries) == 1
         self.own = [each for each in breakpoints if is_alone or each.side == SIDES[self._side]]
         self._watched = [each.subject for each in self.own if each.kind == "fires"]

@@ -6,18 +6,18 @@ The run's history, counts and rule identities go on, and the file records the ed
 from dataclasses import replace
 from pathlib import Path
 
-from saga.engine.analysis.diff import paired
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.export import export
+from saga.engine.history.description import Edit, Origin
+from saga.engine.history.events import Operator
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.loading import read_plan
+from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
-from saga.engine.runs.description import Edit, Origin
-from saga.engine.runs.events import Operator
 from saga.engine.runs.file import sole_writer
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
-from saga.engine.runs.reviving import check_engine
+from saga.engine.runs.restoring import check_engine
 
 
 def edit_run(

@@ -18,14 +18,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from saga.engine.errors import FileError
+from saga.engine.catalogue import parts
+from saga.engine.common.errors import FileError
+from saga.engine.common.sides import B
+from saga.engine.history.description import Edit, Origin, Setup, Status
+from saga.engine.history.rows import as_npy, from_npy
 from saga.engine.records import Array
 from saga.engine.runs.checkpoints import SEAL_BYTES, packed, seal, unpacked
-from saga.engine.runs.description import Edit, Origin, Setup, Status
-from saga.engine.runs.rows import as_npy, from_npy
 from saga.engine.runs.soundness import well_typed
-from saga.engine.sides import B
-from saga.engine.worlds import parts
 
 APPLICATION_ID = int.from_bytes(b"SAGA")
 FORMAT_VERSION = 2

@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
+from saga.engine.history.events import Operator
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
 from saga.engine.rules.grouping import has_named_values, key_of, title_of
 from saga.engine.rules.plan import TAG_BITS
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 
 NO_ANCESTOR = "(no ancestor)"

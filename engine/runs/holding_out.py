@@ -2,10 +2,14 @@
 
 from dataclasses import asdict, replace
 
-from saga.engine.predicting import confusion_in
-from saga.engine.runs.log import CHAMPION_PLAN
+import numpy as np
+
+from saga.engine.catalogue.tables.world import Table
+from saga.engine.history.log import CHAMPION_PLAN
+from saga.engine.play.answers import answers, classes_of
+from saga.engine.play.confusion import Confusion
+from saga.engine.rules.plan import Plan
 from saga.engine.runs.reader import Run
-from saga.engine.worlds.tables.world import Table
 
 
 def store_held_out(run: Run, table: Table) -> None:
@@ -17,3 +21,11 @@ def store_held_out(run: Run, table: Table) -> None:
         confusion = asdict(confusion_in(tested.plan, table, cases))
         run.file.save_status(replace(run.status, held_out=confusion))
         run.refresh()
+
+
+def confusion_in(plan: Plan, table: Table, cases: range) -> Confusion:
+    classes = classes_of(table.schema)
+    true = table.target.values[table.order[np.array(cases) % len(table.order)]].astype(np.int64)
+    counts = np.zeros((len(classes), len(classes) + 1), np.int64)
+    np.add.at(counts, (true, answers(plan, table, cases)), 1)
+    return Confusion(classes, counts.tolist())

@@ -4,15 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import fold
+from saga.engine.common.settings import SettingError, Value, settle
+from saga.engine.common.sides import SIDE, SIDES, A, B, other_side
 from saga.engine.export.rules import plan_text
 from saga.engine.learners import LEARNERS
 from saga.engine.learners.learner import Learner
-from saga.engine.names import fold
 from saga.engine.rules.plan import Plan
-from saga.engine.settings import SettingError, Value, settle
-from saga.engine.sides import SIDE, SIDES, A, B, other_side
-from saga.engine.sources import LEARNER, Options, Source, Where, facing, read_plans, stated_side
+from saga.engine.runs.sources import (
+    LEARNER,
+    Options,
+    Source,
+    Where,
+    facing,
+    read_plans,
+    stated_side,
+)
 from saga.engine.worlds.world import World
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from saga.engine.history.description import Edit, Setup, Status
+from saga.engine.history.rows import joined
 from saga.engine.records import Array
-from saga.engine.runs.description import Edit, Setup, Status
 from saga.engine.runs.file import PENDING, Chunk, RunFile
-from saga.engine.runs.rows import joined
 
 
 class MemoryFile(RunFile):

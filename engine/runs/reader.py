@@ -9,7 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from saga.engine.errors import FileError, UsageError
+from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.sides import SIDE, B, other_side
+from saga.engine.history.description import Edit
+from saga.engine.history.events import OPERATORS, Operator
+from saga.engine.history.log import CHAMPION_PLAN, Streams, empty_streams
+from saga.engine.history.rows import columns, joined
 from saga.engine.learners import LEARNERS
 from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score, summarise
@@ -20,13 +25,8 @@ from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import as_mix
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
-from saga.engine.runs.description import Edit
-from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
-from saga.engine.runs.log import CHAMPION_PLAN, Streams, empty_streams
-from saga.engine.runs.rows import columns, joined
 from saga.engine.runs.soundness import check_edit, check_history
-from saga.engine.sides import SIDE, B, other_side
 from saga.engine.worlds.world import DescribedWorld
 
 _IS_CHECK = np.array([operator.effect == "check" for operator in OPERATORS])

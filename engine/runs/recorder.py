@@ -7,16 +7,16 @@ from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
 
+from saga.engine.common.pacing import BATCH_SECONDS, Pace
+from saga.engine.history.description import Status
+from saga.engine.history.events import OPERATORS
+from saga.engine.history.log import ENDINGS, drain, has_room
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
-from saga.engine.pacing import BATCH_SECONDS, Pace
 from saga.engine.play.tally import sums_of
 from saga.engine.records import Array, Record
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
-from saga.engine.runs.description import Status
-from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.file import B_STREAM, RunFile
-from saga.engine.runs.log import ENDINGS, drain, has_room
 
 COMMIT_SECONDS = 0.25
 GLANCE_SECONDS = 0.005  # between looks at the clock, since a better plan may play far longer
@@ -58,8 +58,8 @@ def _figures(book: Record) -> dict[str, Any]:
 
 
 def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
-    figures, *second = (_figures(nursery.log.book) for nursery in learning.nurseries)
-    figures |= {"ending": ENDINGS[learning.nursery.log.book.ending], "eras": learning.eras}
+    figures, *second = (_figures(workspace.log.book) for workspace in learning.nurseries)
+    figures |= {"ending": ENDINGS[learning.workspace.log.book.ending], "eras": learning.eras}
     figures["b"] = second[0] if second else {}
     figures["held_out"] = earlier.held_out if earlier.refit_at else {}  # the plan may have changed
     return replace(earlier, learn_seconds=seconds, **figures)
@@ -100,8 +100,8 @@ def _play_batch(
         with pace as episodes:
             end = min(learning.episodes + episodes, last_episode)
             met = advance_to_break(learning, end, breaks, seats)
-        is_over = met or learning.nursery.log.book.ending or learning.episodes == last_episode
-        goes_on = not is_over and all(has_room(nursery.log) for nursery in learning.nurseries)
+        is_over = met or learning.workspace.log.book.ending or learning.episodes == last_episode
+        goes_on = not is_over and all(has_room(workspace.log) for workspace in learning.nurseries)
         if not goes_on or time.perf_counter() >= until:
             return met, goes_on
 

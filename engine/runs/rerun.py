@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 
-from saga.engine.errors import UsageError
+from saga.engine.catalogue import Trust
+from saga.engine.common.errors import UsageError
+from saga.engine.common.pacing import Pace
+from saga.engine.history.rows import columns
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
-from saga.engine.pacing import Pace
 from saga.engine.play.game import Game
 from saga.engine.records import Record
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.engine.runs.recorder import drained
-from saga.engine.runs.reviving import after_edits, departing, revived
-from saga.engine.runs.rows import columns
-from saga.engine.sources import Where
-from saga.engine.worlds import Trust
+from saga.engine.runs.restoring import after_edits, departing, revived
+from saga.engine.runs.sources import Where
 
 Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
 
@@ -68,8 +68,8 @@ class Rerun:
         """Play on to the run's end, and give the learner as the run left it, not yet compiled."""
         self.advance(self._run.status.episodes)
         self._drain()
-        for side, nursery in zip(self._run.sides, self.learning.nurseries, strict=True):
-            own, book = self._run.of_side(side), nursery.log.book
+        for side, workspace in zip(self._run.sides, self.learning.nurseries, strict=True):
+            own, book = self._run.of_side(side), workspace.log.book
             if (book.moves, book.versions) != (own.status.moves, len(own.events)):
                 raise departing(own.file, _DIFFERS)
         return self.plain
@@ -89,7 +89,7 @@ class Rerun:
                 end = min(now + batch, episode, *(edit for edit in self._edited_at if edit > now))
                 if met := advance_to_break(self.learning, end, breakpoints, self.world.seats):
                     return met
-            if self.learning.episodes == now and self.learning.nursery.log.book.ending:
+            if self.learning.episodes == now and self.learning.workspace.log.book.ending:
                 raise departing(self._run.file, _DIFFERS)
             self._on_progress((self.learning.episodes - start) / (episode - start))
         return None

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from saga.engine.errors import UsageError
+from saga.engine.catalogue import Trust
+from saga.engine.common.errors import UsageError
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
 from saga.engine.runs.file import RunFile, sole_writer
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.rerun import Rerun
-from saga.engine.runs.reviving import after_edits, revived
+from saga.engine.runs.restoring import after_edits, revived
 from saga.engine.runs.sessions import closed, with_goals
-from saga.engine.sources import Where
-from saga.engine.worlds import Trust
+from saga.engine.runs.sources import Where
 from saga.engine.worlds.world import World
 
 

@@ -8,8 +8,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from saga.engine.catalogue.tables.world import Table
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Value
+from saga.engine.common.versions import engine_version
 from saga.engine.dice import check_seed
-from saga.engine.errors import UsageError
+from saga.engine.history.description import Setup, Status
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.learner import Entrant, Learning
 from saga.engine.play.seating import check_seating
@@ -17,18 +21,14 @@ from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.description import Setup, Status
 from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
 from saga.engine.runs.holding_out import store_held_out
 from saga.engine.runs.lineup import line_up
 from saga.engine.runs.memory import MemoryFile
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
+from saga.engine.runs.sources import Source, Where, with_preferred
 from saga.engine.runs.stored_traces import store_traces
-from saga.engine.settings import Value
-from saga.engine.sources import Source, Where, with_preferred
-from saga.engine.versions import engine_version
-from saga.engine.worlds.tables.world import Table
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15

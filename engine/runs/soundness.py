@@ -12,12 +12,12 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from saga.engine.history.description import Edit
+from saga.engine.history.events import OPERATORS
+from saga.engine.history.log import CHAMPION_PLAN, Streams
 from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Schema
-from saga.engine.runs.description import Edit
-from saga.engine.runs.events import OPERATORS
-from saga.engine.runs.log import CHAMPION_PLAN, Streams
 
 Described = TypeVar("Described")
 

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
+from saga.engine.common.sides import A
 from saga.engine.export import export
-from saga.engine.play.traces import Bid, Episode, Move, Poster
-from saga.engine.play.tracing import replay
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.plan import Action, Plan
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
-from saga.engine.sides import A
+from saga.engine.tracing.replay import replay
+from saga.engine.tracing.traces import Bid, Episode, Move, Poster
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import World
 

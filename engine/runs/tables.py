@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.errors import UsageError
-from saga.engine.names import fold, spellings, suggestion
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import fold, spellings, suggestion
+from saga.engine.history.events import OPERATORS, Operator
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
 from saga.engine.rules.grouping import GROUPINGS
-from saga.engine.runs.events import OPERATORS, Operator
 from saga.engine.runs.groups import Groups, group_history, groups
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga.engine.runs.texts import version_texts
 

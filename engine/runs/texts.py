@@ -3,11 +3,11 @@
 import numpy as np
 
 from saga.engine.export.rules import bare_writer
+from saga.engine.history.events import Operator
+from saga.engine.history.rows import as_bytes
 from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.runs.events import Operator
 from saga.engine.runs.reader import Run
-from saga.engine.runs.rows import as_bytes
 
 
 def version_texts(run: Run, versions: Array) -> Array:

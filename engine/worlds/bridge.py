@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from saga.engine.callbacks import call_python, handle_of
+from saga.engine.compiler.callbacks import call_python, handle_of
 from saga.engine.dice import uniform
 from saga.engine.jit import kernel
 from saga.engine.records import Array, Record

@@ -5,7 +5,7 @@ import inspect
 import textwrap
 from collections.abc import Iterator
 
-from saga.engine.names import suggestion
+from saga.engine.common.names import suggestion
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.user_code import shown_path
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from saga.engine.common.settings import Value
 from saga.engine.rules.mentions import Mention
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 PYTHON_FILE = re.compile(r"(?P<path>.+\.py)(?P<ending>:\w+)?", re.IGNORECASE | re.DOTALL)

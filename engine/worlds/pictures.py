@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal, Self, get_args
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 
 Kind = Literal["box", "disc", "ring", "arrow", "text", "image"]
 # What a shape is to the player. Whoever draws it chooses a colour that suits the theme.

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from saga.engine.names import suggestion
+from saga.engine.common.names import suggestion
 from saga.engine.records import Array
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.encoding import pattern_words

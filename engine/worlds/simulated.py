@@ -8,9 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.records import Array
 from saga.engine.rules.schema import Identifier, Schema
-from saga.engine.settings import Value
 from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.plain_values import WrongValue, is_finite

@@ -7,9 +7,9 @@ from math import inf
 from random import Random
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Setting
 from saga.engine.rules.schema import Identifier
-from saga.engine.settings import Setting
 from saga.engine.worlds.pictures import Picture
 
 Values: TypeAlias = Mapping[str, Any]  # by the name of a sensor or an action

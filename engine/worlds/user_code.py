@@ -14,8 +14,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from types import FrameType, ModuleType
 
-from saga.engine.errors import FileError, SagaError
-from saga.engine.settings import SettingError
+from saga.engine.common.errors import FileError, SagaError
+from saga.engine.common.settings import SettingError
 
 MOST_BYTES = 16_000_000
 _ENGINE = Path(__file__).parents[1]

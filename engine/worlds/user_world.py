@@ -7,9 +7,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeAlias
 
-from saga.engine.errors import UsageError
-from saga.engine.names import spellings, suggestion
-from saga.engine.settings import Value, as_text
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import spellings, suggestion
+from saga.engine.common.settings import Value, as_text
 from saga.engine.worlds.naming import Name
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.simulation import Simulation

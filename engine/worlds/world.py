@@ -10,16 +10,16 @@ from typing import ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Setting, Value, changed, settle
+from saga.engine.common.sides import SIDE, A
 from saga.engine.dice import DICE
-from saga.engine.errors import UsageError
 from saga.engine.jit import by_reference, kernel
 from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.mentions import Mention
 from saga.engine.rules.plan import Argument, Plan
 from saga.engine.rules.schema import Schema
-from saga.engine.settings import Setting, Value, changed, settle
-from saga.engine.sides import SIDE, A
 from saga.engine.worlds.pictures import Picture
 
 WIN_PAYOFF = 100.0

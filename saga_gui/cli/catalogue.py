@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 
 from saga.engine import UsageError, make_world
+from saga.engine.catalogue import FAMILIES, WORLDS
+from saga.engine.common.settings import Setting, Value, as_text
 from saga.engine.learners import DEFAULT_LEARNER, LEARNERS, find_learner
 from saga.engine.rules.schema import Identifier
-from saga.engine.settings import Setting, Value, as_text
-from saga.engine.worlds import FAMILIES, WORLDS
 from saga_gui.cli.command import Command, add_world_options
 from saga_gui.cli.terminal import print_columns, typed
 

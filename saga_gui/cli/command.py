@@ -6,7 +6,7 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine.sides import SIDE
+from saga.engine.common.sides import SIDE
 
 _MOST_DIGITS = 30
 

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from typing import NoReturn, cast
 
 from saga.engine import SagaError, UsageError
-from saga.engine.names import suggestion
+from saga.engine.common.names import suggestion
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import say
 

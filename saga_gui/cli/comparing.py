@@ -12,8 +12,8 @@ from saga.engine.analysis.wording import bare_text, rule_name
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.file import is_run_file
+from saga.engine.runs.sources import plan_for, stated_side
 from saga.engine.runs.tables import BEST, plan_state
-from saga.engine.sources import plan_for, stated_side
 from saga_gui.cli.command import Command, add_run_side, add_trust
 from saga_gui.cli.terminal import say, typed
 

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import FileError
-from saga.engine.counting import counted
-from saga.engine.files import read_styled, write_text
+from saga.engine.api.checking import check_file
+from saga.engine.catalogue import runs_code
+from saga.engine.catalogue.checker import check_world, worlds_named
+from saga.engine.common.files import read_styled, write_text
+from saga.engine.common.plurals import counted
 from saga.engine.rules.loading import RuleErrors
 from saga.engine.runs.file import is_run_file
-from saga.engine.sources import check_file
-from saga.engine.worlds import runs_code
-from saga.engine.worlds.checker import check_world, worlds_named
 from saga.grammar import FormatError, format_text
 from saga_gui.cli.command import Command, add_world_override, whole_number
 from saga_gui.cli.terminal import say, typed

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from saga.engine import Run, tournament
 from saga.engine.analysis.tournament import GAMES, MOST_ERAS
-from saga.engine.spreadsheets import write_csv
+from saga.engine.common.spreadsheets import write_csv
 from saga_gui.cli.command import Command, add_seed, add_trust, whole_number
 from saga_gui.cli.progress import playing
 

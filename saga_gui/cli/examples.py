@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import UsageError
-from saga.engine.files import write_bytes
-from saga.engine.names import spellings, suggestion
+from saga.engine.common.files import write_bytes
+from saga.engine.common.names import spellings, suggestion
 from saga.resources import example_files, examples, first_sentence
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import print_columns

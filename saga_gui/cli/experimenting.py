@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from saga.engine.counting import counted
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.plurals import counted
 from saga.engine.experiments.batches import Progress, SweepWatcher
 from saga.engine.experiments.processes import HANG_SECONDS
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS

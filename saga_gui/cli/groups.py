@@ -8,15 +8,15 @@ from pathlib import Path
 from saga.engine import Grouped, Run, UsageError, export_plan, groups_of, read_plan
 from saga.engine.analysis.activations import Activation
 from saga.engine.analysis.survey import SURVEY_EPISODES
-from saga.engine.counting import counted
+from saga.engine.api.exporting import check_target
+from saga.engine.catalogue import Untrusted, parts
+from saga.engine.common.files import read_styled, write_text
+from saga.engine.common.plurals import counted
 from saga.engine.export import FORMATS
 from saga.engine.export.rules import rule_text
-from saga.engine.exporting import check_target
-from saga.engine.files import read_styled, write_text
 from saga.engine.rules.grouping import GROUPINGS, Group
+from saga.engine.runs.sources import side_in
 from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.sources import side_in
-from saga.engine.worlds import Untrusted, parts
 from saga.engine.worlds.world import DescribedWorld
 from saga_gui.cli.command import (
     Command,

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from saga.engine import UsageError
+from saga.engine.common.spreadsheets import write_csv
 from saga.engine.dice import check_seed
 from saga.engine.experiments.knapsack.parameters import PARAMETERS, settled
 from saga.engine.experiments.knapsack.problems import Problem, chosen, petersen, read_problems
@@ -14,7 +15,6 @@ from saga.engine.experiments.knapsack.solving import Trial, run_trial
 from saga.engine.experiments.knapsack.state import GENERATION
 from saga.engine.experiments.knapsack.sweeping import plan_comparison
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS
-from saga.engine.spreadsheets import write_csv
 from saga_gui.cli.catalogue import print_settings
 from saga_gui.cli.command import (
     Command,

@@ -8,10 +8,10 @@ from typing import Any
 from saga.engine import Run, UsageError, learn, resume
 from saga.engine.analysis.players import against_text, players_text
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
-from saga.engine.counting import counted
+from saga.engine.catalogue import parts
+from saga.engine.common.plurals import counted
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.settings_file import load_settings
-from saga.engine.worlds import parts
 from saga_gui.cli.command import (
     Command,
     add_json,

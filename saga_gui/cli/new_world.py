@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import UsageError
-from saga.engine.files import write_text
+from saga.engine.common.files import write_text
 from saga.grammar.spelling import spell_value
 from saga.resources import EXAMPLE_WORLDS, example_world
 from saga_gui.cli.command import Command

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from saga.engine import Watcher
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
+from saga.engine.history.description import Status
 from saga.engine.jit import announcing
-from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.worlds.user_code import WorldError, where_is
 from saga_gui.cli.interrupts import leave, on_interrupt

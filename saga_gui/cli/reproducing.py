@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.experiments.published import TOPICS, experiments_of
 from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.reproduction_report import AGREES, tally_text

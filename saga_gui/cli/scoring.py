@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from saga.engine import Score, evaluate
 from saga.engine.analysis.wording import payoff_text, wins_text
-from saga.engine.counting import counted
+from saga.engine.catalogue.tables.world import Table
+from saga.engine.common.plurals import counted
 from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes
-from saga.engine.predicting import confusion_in
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
-from saga.engine.sources import read_plans
-from saga.engine.worlds.tables.world import Table
+from saga.engine.runs.holding_out import confusion_in
+from saga.engine.runs.sources import read_plans
 from saga_gui.cli.command import (
     Command,
     add_json,

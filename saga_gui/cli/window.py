@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from saga.engine import Run, SagaError
-from saga.engine.files import read_text
+from saga.engine.common.files import read_text
 from saga.engine.runs.file import is_run_file
 from saga_gui.display import why_no_window
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from saga.engine.history.events import OPERATORS
 from saga.engine.rules.plan import Rule
 from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.browser import rule_key
 from saga_gui.models.changes import Change, Signal

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Record
 from saga.engine.rules.plan import Plan, Rule
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.aside import has_long_plans, read_aside, refresh_aside, take_over
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal

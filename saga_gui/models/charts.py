@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from saga.engine.analysis.family import line_strengths, lineage
+from saga.engine.history.events import OPERATORS
 from saga.engine.records import Array
-from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga.engine.runs.tables import Row
 from saga_gui.models.wording import plan_name, thinned_after

@@ -1,6 +1,6 @@
 """The user's consent to run a world that is a program. It lasts until the window closes."""
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga_gui.models.browser import Browser
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.document import Document

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from saga.engine.analysis.writing import add_rule
-from saga.engine.errors import UsageError
+from saga.engine.catalogue import WORLDS, parts
+from saga.engine.common.errors import UsageError
+from saga.engine.common.files import TextStyle, read_styled, write_text
+from saga.engine.common.names import fold
+from saga.engine.common.settings import Setting, Value, as_text
 from saga.engine.export import translated
-from saga.engine.files import TextStyle, read_styled, write_text
-from saga.engine.names import fold
 from saga.engine.rules.plan import Rule
-from saga.engine.settings import Setting, Value, as_text
-from saga.engine.worlds import WORLDS, parts
 from saga.grammar.edits import apply_edits
 from saga.grammar.problems import Fix
 from saga_gui.models.changes import Change, Signal

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from saga.engine.analysis.wording import rule_name, value_text
 from saga.engine.analysis.writing import rule_for
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.export import rule_text
 from saga.engine.export.rules import condition_text
-from saga.engine.play.traces import Move
 from saga.engine.rules.loading import check_text
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Identifier, List, Numeric, Pattern, Schema, Tree
+from saga.engine.tracing.traces import Move
 from saga.engine.worlds.world import DescribedWorld
 from saga.grammar.spelling import spell_name
 from saga_gui.models.browser import rule_key

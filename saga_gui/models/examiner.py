@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.rules.plan import Plan
 from saga.grammar import Problem
 from saga_gui.models import questions

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from saga.engine.settings import Value
+from saga.engine.common.settings import Value
 from saga.resources import examples
 from saga_gui.models.world_line import stated
 

@@ -7,9 +7,9 @@ import numpy as np
 from saga.engine.analysis.family import Fate
 from saga.engine.analysis.operators import OperatorRecord
 from saga.engine.analysis.worth import Gain, Worth
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
+from saga.engine.history.events import OPERATORS
 from saga.engine.play.confusion import Confusion
-from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.tables import Column, Table, numbers
 

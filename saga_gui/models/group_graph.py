@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from saga.engine.analysis.activations import Activation
-from saga.engine.counting import counted
-from saga.engine.grouped import Grouped
+from saga.engine.api.grouped import Grouped
+from saga.engine.common.plurals import counted
 from saga.engine.rules.grouping import Group
 
 MOST_BOXES, MOST_ARROWS = 12, 24

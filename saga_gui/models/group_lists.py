@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saga.engine.grouped import Grouped
+from saga.engine.api.grouped import Grouped
 from saga.engine.records import Array
 from saga.engine.rules.grouping import Group
 from saga.engine.runs.groups import group_history, groups

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from saga.engine.analysis import steering
-from saga.engine.errors import UsageError
-from saga.engine.grouped import Grouped, grouped_state
+from saga.engine.api.grouped import Grouped, grouped_state
+from saga.engine.common.errors import UsageError
 from saga.engine.rules.grouping import Group
 from saga_gui.models.browser import Browser
 from saga_gui.models.changes import Change, Signal

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga.engine.experiments.batches import Progress, SweepWatcher
 from saga.engine.experiments.knapsack.problems import chosen, petersen, read_problems
 from saga.engine.experiments.knapsack.sweeping import plan_comparison

@@ -7,16 +7,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from saga.engine.common.errors import UsageError
+from saga.engine.common.files import write_text
+from saga.engine.common.settings import (
+    Setting,
+    SettingError,
+    Value,
+    as_text,
+    changed,
+    implied,
+    settle,
+)
+from saga.engine.common.sides import SIDES, B
 from saga.engine.dice import MOST_SEED
-from saga.engine.errors import UsageError
-from saga.engine.files import write_text
 from saga.engine.learners import DEFAULT_LEARNER, LEARNERS
 from saga.engine.learners.learner import Learner
 from saga.engine.learners.settings_file import load_settings, settings_text
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sessions import MOST_EPISODES
-from saga.engine.settings import Setting, SettingError, Value, as_text, changed, implied, settle
-from saga.engine.sides import SIDES, B
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.examples import Needs
 

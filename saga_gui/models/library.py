@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
 from saga.engine.experiments.store import STORE
 from saga.engine.runs.sessions import new_run_path
 

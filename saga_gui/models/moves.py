@@ -7,11 +7,11 @@ import numpy as np
 
 from saga.engine.analysis.why import why
 from saga.engine.analysis.wording import chosen_text, rule_name, true_class_text, value_text
-from saga.engine.counting import counted
-from saga.engine.play.traces import Episode, Move
+from saga.engine.common.plurals import counted
+from saga.engine.common.sides import SIDES, other_side
 from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import Identifier, List, Pattern, Schema, Tree
-from saga.engine.sides import SIDES, other_side
+from saga.engine.tracing.traces import Episode, Move
 from saga_gui.models.charts import Chart, Curve
 from saga_gui.models.questions import Film
 from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, numbers

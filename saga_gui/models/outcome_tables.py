@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga.engine.experiments.comparing import estimate_text, number_text, title_of
 from saga.engine.experiments.statistics import Estimate
 from saga_gui.models.lab import Foreman

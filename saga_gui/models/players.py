@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.sides import SIDE, A, other_side
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.lineup import co_evolves
 from saga.engine.runs.reader import Run
-from saga.engine.sides import SIDE, A, other_side
-from saga.engine.sources import BUILT_IN, LEARNER, opened, plan_for
+from saga.engine.runs.sources import BUILT_IN, LEARNER, opened, plan_for
 from saga.engine.worlds.world import World
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.document import Document

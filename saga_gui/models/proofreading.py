@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from saga.engine.analysis.review import review
-from saga.engine.errors import UsageError
+from saga.engine.catalogue import parts, runs_code
+from saga.engine.common.errors import UsageError
 from saga.engine.rules.loading import check_text
 from saga.engine.rules.plan import Plan
-from saga.engine.worlds import parts, runs_code
 from saga.engine.worlds.world import DescribedWorld, World
 from saga.grammar import FormatError, Problem, format_text, parse
 from saga_gui.models.worker import Line

@@ -15,20 +15,20 @@ from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, next_lost, survey
 from saga.engine.analysis.tournament import GAMES, Tournament, tournament
 from saga.engine.analysis.worth import Worth, worth
-from saga.engine.counting import counted
+from saga.engine.api.exporting import check_target, firing_in_play
+from saga.engine.api.simplifying import Simplified, simplify
+from saga.engine.common.files import write_text
+from saga.engine.common.plurals import counted
 from saga.engine.export import export
 from saga.engine.export.english import Firing
-from saga.engine.exporting import check_target, firing_in_play
-from saga.engine.files import write_text
 from saga.engine.jit import announcing
 from saga.engine.play.frozen import DEFAULT_EPISODES
-from saga.engine.play.traces import Episode, Forced
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.sources import facing
 from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.simplifying import Simplified, simplify
-from saga.engine.sources import facing
+from saga.engine.tracing.traces import Episode, Forced
 from saga.engine.worlds.world import World
 from saga.grammar import Problem
 from saga_gui.models.subject import Subject, named

@@ -8,10 +8,10 @@ import numpy as np
 
 from saga.engine.analysis.moves import moves_by, uncovered_moves
 from saga.engine.analysis.why import what_if
-from saga.engine.errors import UsageError
-from saga.engine.play.traces import Move
+from saga.engine.common.errors import UsageError
 from saga.engine.rules.plan import Action, Argument
 from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.tracing.traces import Move
 from saga_gui.models import questions
 from saga_gui.models.browser import Browser, Source
 from saga_gui.models.changes import Change, Signal

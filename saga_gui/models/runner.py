@@ -6,9 +6,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.history.description import Status
 from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.description import Status
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.worker import GRACE_SECONDS, Job, Order, Report, Worker
 

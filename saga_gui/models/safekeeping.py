@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from saga.engine.errors import FileError
-from saga.engine.files import read_styled, read_text, write_text
+from saga.engine.common.errors import FileError
+from saga.engine.common.files import read_styled, read_text, write_text
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.document import Document
 from saga_gui.models.library import stamp

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Setting, Value, as_text, changed
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.knapsack.parameters import PARAMETERS
 from saga.engine.experiments.results import MOST_RUNS
@@ -15,7 +16,6 @@ from saga.engine.experiments.tuning.tuner import MOST_EVALUATIONS
 from saga.engine.experiments.variants import GIVEN_PLAN, NO_PLAN, Settings
 from saga.engine.learners import LEARNERS
 from saga.engine.learners.learner import Learner
-from saga.engine.settings import Setting, Value, as_text, changed
 from saga.engine.worlds.world import World
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.library import stamp

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from saga.engine.catalogue import make_world
+from saga.engine.common.settings import Value
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.reader import Run
-from saga.engine.settings import Value
-from saga.engine.sources import facing
-from saga.engine.worlds import make_world
+from saga.engine.runs.sources import facing
 from saga.engine.worlds.world import World
 from saga_gui.models.library import Stamp
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
 from saga.engine.export import actions_text, conditions_text
 from saga.engine.export.rules import Tags
+from saga.engine.history.events import OPERATORS
 from saga.engine.records import Array
 from saga.engine.rules.plan import Rule
 from saga.engine.rules.schema import Schema
-from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.grammar.tree import FLAGS

@@ -5,12 +5,12 @@ from difflib import SequenceMatcher
 
 from saga.engine.analysis.players import against_text, players_text
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
+from saga.engine.common.settings import as_text
+from saga.engine.history.description import Status
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Record
-from saga.engine.runs.description import Status
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import Run
-from saga.engine.settings import as_text
 from saga_gui.models.breaks import break_text
 from saga_gui.models.browser import Browser
 from saga_gui.models.desk import Desk

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saga.engine.errors import FileError, SagaError, UsageError
+from saga.engine.catalogue import WORLDS, parts
+from saga.engine.common.errors import FileError, SagaError, UsageError
+from saga.engine.common.sides import SIDE, A
 from saga.engine.experiments.results import Cell
 from saga.engine.export import export
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.file import RunFile, delete_run, is_run_file
 from saga.engine.runs.reader import PlanState, Run
-from saga.engine.sides import SIDE, A
-from saga.engine.sources import LEARNER
-from saga.engine.worlds import WORLDS, parts
+from saga.engine.runs.sources import LEARNER
 from saga.resources import examples
 from saga_gui.models import jobs, lab_jobs, library
 from saga_gui.models.breaks import Breaks

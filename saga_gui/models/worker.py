@@ -18,12 +18,12 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
-from saga.engine.errors import SagaError
+from saga.engine.common.errors import SagaError
+from saga.engine.common.spawning import spawn
+from saga.engine.history.description import Status
 from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.description import Status
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.recorder import Watcher
-from saga.engine.spawning import spawn
 from saga_gui.models.packing import packed, unpacked
 
 GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLabel
 
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.writing import typed_reading
-from saga.engine.play.traces import Move, Poster
 from saga.engine.rules.plan import TAG_BITS
 from saga.engine.rules.schema import INTERNAL
+from saga.engine.tracing.traces import Move, Poster
 from saga_gui.models.moves import sensors_table, verdicts_table
 from saga_gui.models.questions import Film
 from saga_gui.models.workbench import Workbench

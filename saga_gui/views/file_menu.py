@@ -9,10 +9,10 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.catalogue import parts
 from saga.engine.export import FORMATS
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
-from saga.engine.worlds import parts
 from saga.resources import examples, first_sentence
 from saga_gui.models.wording import plan_name
 from saga_gui.models.workbench import Workbench

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from saga.engine.settings import Setting, SettingError, Value, as_text
+from saga.engine.common.settings import Setting, SettingError, Value, as_text
 from saga_gui.views.widgets import (
     boxed,
     column,

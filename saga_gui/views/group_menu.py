@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from saga.engine.grouped import Grouped
+from saga.engine.api.grouped import Grouped
 from saga.engine.rules.grouping import NO_GROUP, tag_name
 from saga_gui.models.changes import Change
 from saga_gui.models.workbench import Workbench

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga_gui.models.browser import Source
 from saga_gui.models.changes import EVERYTHING, NOTHING, Change
 from saga_gui.models.desk import Answer

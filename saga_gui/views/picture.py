@@ -15,8 +15,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from saga.engine.play.traces import Episode
 from saga.engine.runs.tables import Row
+from saga.engine.tracing.traces import Episode
 from saga.engine.worlds.pictures import Picture, Shape
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
 )
 
 from saga.engine.analysis.writing import rule_for, typed_actions
-from saga.engine.errors import UsageError
-from saga.engine.play.traces import Move
+from saga.engine.common.errors import UsageError
 from saga.engine.rules.plan import Action
 from saga.engine.rules.schema import Order, Schema
+from saga.engine.tracing.traces import Move
 from saga_gui.models.drafting import Draft, examples_of, typed_conditions
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QInputDialog, QLineEdit, QToolBar, QWidget
 
+from saga.engine.catalogue import WORLDS
 from saga.engine.learners import LEARNERS
-from saga.engine.worlds import WORLDS
 from saga_gui.models.changes import EVERYTHING, Change
 from saga_gui.models.launch import UNITS
 from saga_gui.models.runner import Activity

@@ -11,9 +11,9 @@ from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.why import why
+from saga.engine.history.events import Operator
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.editing import edit_run
-from saga.engine.runs.events import Operator
 from saga.engine.runs.rerun import resimulate
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.runs.tables import table

@@ -12,8 +12,8 @@ from collections import Counter
 from statistics import median
 
 from saga.engine import make_world
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.play.frozen import score
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.sessions import describe_run, learn_in_memory
 
 

@@ -20,9 +20,9 @@ from typing import NamedTuple
 from window import QUIET_SECONDS, Rig
 
 import saga.engine as saga
+from saga.engine.api.checking import check_file
 from saga.engine.experiments import sweep, tune
 from saga.engine.runs.tables import table
-from saga.engine.sources import check_file
 from saga.grammar import format_text
 from saga_gui.models import study
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from saga.engine import evaluate, learn
-from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.resources.worlds import patrol
 
 SEED_PLAN = Path(patrol.__file__).with_suffix(".rules")

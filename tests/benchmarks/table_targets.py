@@ -20,7 +20,7 @@ from sklearn import datasets
 from sklearn.tree import DecisionTreeClassifier
 
 from saga.engine import learn, make_world
-from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.history.log import CHAMPION_PLAN
 
 BUNDLED = ("iris", "wine", "breast_cancer", "digits")
 LARGE = {"250k": 250_000, "500k": 500_000, "1m": 1_000_000}

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from saga.engine import Run, load_plan
+from saga.engine.catalogue import WORLDS, make_world
 from saga.engine.learners import LEARNERS
 from saga.engine.runs.tables import VIEWS
-from saga.engine.worlds import WORLDS, make_world
 from saga_gui.cli.commands import COMMANDS, command_parser, find_command
 from saga_gui.cli.terminal import print_json
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from saga.engine import conditions
+from saga.engine.rules import conditions
 from support.bench import THESIS, Bench, draws, outcomes, rules_of
 
 pytestmark = pytest.mark.usefixtures("plain_python")

@@ -1,7 +1,7 @@
 import pytest
 
 from saga.engine import UsageError
-from saga.engine.play.transfers import Accountant
+from saga.engine.tracing.transfers import Accountant
 from support.bench import CALM, THESIS, Bench, practise
 from support.worlds import Scripted
 

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from saga.engine.credit.schemes import NAMES
-from saga.engine.play.transfers import Accountant
+from saga.engine.tracing.transfers import Accountant
 from support.bench import CALM, THESIS, Bench, practise
 from support.worlds import Scripted
 

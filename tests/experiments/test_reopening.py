@@ -1,6 +1,6 @@
 import pytest
 
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
 from saga.engine.experiments import plan_sweep, reopen_sweep, sweep, sweeping
 from saga.engine.experiments.published.saga_runs import late
 from support.experiments import Counter, table_in, write_coin

@@ -9,12 +9,12 @@ import pytest
 from processes import differences
 
 from saga.engine import FileError, Run, UsageError, evaluate, learn
+from saga.engine.catalogue import Untrusted
 from saga.engine.experiments import Results, comparisons, findings, open_run, plan_sweep, sweep
 from saga.engine.experiments.measures import STRENGTH
 from saga.engine.experiments.store import design_in
 from saga.engine.experiments.variants import grid
-from saga.engine.runs.log import CHAMPION_PLAN
-from saga.engine.worlds import Untrusted
+from saga.engine.history.log import CHAMPION_PLAN
 from support.experiments import Counter, table_in, write_coin
 
 SHORT = {"learner": "saga", "episodes": 1500}

@@ -10,7 +10,7 @@ import pytest
 from saga.engine.experiments.agreement import tally
 from saga.engine.experiments.published import hawk_dove, hide_and_seek, operator_study
 from saga.engine.experiments.published.saga_runs import late
-from saga.engine.runs.log import PROGRESS
+from saga.engine.history.log import PROGRESS
 
 
 @pytest.mark.parametrize("hawks", [0, 1, 4, 7, 12])

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import fold
 from saga.engine.export import actions_text, conditions_text, export, rule_text
 from saga.engine.export.ranking import bids_of
-from saga.engine.names import fold
 from saga.engine.rules.loading import read_plan, stated_world
 from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree

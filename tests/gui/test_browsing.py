@@ -10,7 +10,7 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QColor, QImage, QPalette
 
 from saga.engine import learn
-from saga.engine.runs.events import Operator
+from saga.engine.history.events import Operator
 from saga_gui.models import aside
 from saga_gui.models.changes import Change
 from saga_gui.models.tables import Column, Table, numbers

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 
 from saga.engine import evaluate, read_plan, replay
 from saga.engine.analysis.reliving import relive
-from saga.engine.runs.events import Operator
+from saga.engine.history.events import Operator
 from saga.resources import examples
 from saga_gui.models.runner import Activity
 from saga_gui.views.panels.compare import ComparePanel

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
+from saga.engine.common.settings import Setting
 from saga.engine.learners import LEARNERS
-from saga.engine.settings import Setting
 from saga.resources import examples
 from saga_gui.views.panels import PANELS
 from saga_gui.views.panels.parameters import ParametersPanel

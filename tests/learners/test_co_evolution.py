@@ -19,9 +19,9 @@ from saga.engine import (
 )
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.tournament import meeting
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.editing import edit_run
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.rerun import resimulate
 from saga.engine.runs.sessions import describe_run, learn_in_memory, set_up
 from saga.engine.runs.stored_traces import stored_traces
@@ -237,4 +237,4 @@ def test_a_bit_string_learner_meets_a_fixed_opponent(learner, side, plain_python
     )
     learning = set_up(setup, world)
     learning.advance(5)
-    assert learning.nursery.log.book.moves <= 2 * 5  # it backs on to its mine at once
+    assert learning.workspace.log.book.moves <= 2 * 5  # it backs on to its mine at once

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from saga.engine import UsageError, groups_of, learn, read_plan, resume
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.groups import groups
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.resources import examples
 
 HALF_RIGHT = examples()["clp1-half-right"]

@@ -6,10 +6,10 @@ from processes import differences
 
 from saga.engine import UsageError, export_plan, learn, make_world, read_plan, resume
 from saga.engine.analysis.reliving import relive
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
 from saga.engine.rules.plan import Action, Plan, Rule
 from saga.engine.runs.editing import edit_run
-from saga.engine.runs.log import CHAMPION_PLAN
 
 
 @pytest.fixture(autouse=True)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from saga.engine.common.settings import as_text
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
-from saga.engine.settings import as_text
 
 DOCS = Path(__file__).parents[2] / "docs"
 

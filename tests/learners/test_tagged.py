@@ -6,6 +6,7 @@ import pytest
 
 from saga.engine import UsageError, evaluate, export_plan, learn, read_plan, resume
 from saga.engine.analysis.reliving import relive
+from saga.engine.common.settings import settle
 from saga.engine.credit.groups import sum_up
 from saga.engine.experiments.published.forgetting import after_a_rest
 from saga.engine.learners import LEARNERS
@@ -13,7 +14,6 @@ from saga.engine.learners.classifier.genetic import beget, draw_parent
 from saga.engine.learners.classifier.practice import practise
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.schema import Pattern, Schema
-from saga.engine.settings import settle
 from support.worlds import Scripted
 
 BITS = Schema([Pattern("input", 4)], [Pattern("output", 2)])
@@ -30,14 +30,14 @@ class Opened:
         values = settle(LEARNERS["tcs"].parameters, given, "tcs", "parameter")
         self.learning = LEARNERS["tcs"].start(world, [plan], values, 1)
         self.learning.advance(0)
-        self.system, self.game = self.learning._state, self.learning.nursery.game
+        self.system, self.game = self.learning._state, self.learning.workspace.game
         self.heads = self.game.rules.heads[: len(rules)]
 
     def again_and_again(self, times):
         saved = self.learning.save()
         for number in range(times):
             self.learning.restore(saved)
-            self.system.nursery.desk.dice.state = number
+            self.system.workspace.operator_state.dice.state = number
             yield self.system
 
     def strings(self):

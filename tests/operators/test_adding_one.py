@@ -12,8 +12,8 @@ PROGRAM = """
 from saga.engine import make_world
 from saga.engine.jit import interpreted
 from saga.engine.learners import LEARNERS
-from saga.engine.runs.events import Operator
-from saga.engine.settings import settle
+from saga.engine.history.events import Operator
+from saga.engine.common.settings import settle
 
 for is_on in (True, False):
     saga = LEARNERS["saga"]
@@ -21,7 +21,7 @@ for is_on in (True, False):
     learning = saga.start(make_world("clp1"), [], values, 1)
     with interpreted():
         learning.advance(10)
-    print(learning.nursery.log.book.counts[Operator.FORGET] > 0)
+    print(learning.workspace.log.book.counts[Operator.FORGET] > 0)
 """
 
 
@@ -30,7 +30,7 @@ def test_the_manuals_operator_takes_one_file_and_one_line(tmp_path):
     file, line = re.findall(r"```python\n(.*?)```", section, re.DOTALL)[:2]
     copy = Path(shutil.copytree(Path(engine.__file__).parent, tmp_path / "saga" / "engine"))
     (copy / "operators" / "forget.py").write_text(file)
-    table, end = copy / "runs" / "events.py", "\n\nOPERATORS ="
+    table, end = copy / "history" / "events.py", "\n\nOPERATORS ="
     table.write_text(table.read_text("utf-8").replace(end, f"    {line}{end}"), "utf-8")
     paths = os.pathsep.join([str(tmp_path), *sys.path])
     printed = subprocess.check_output(

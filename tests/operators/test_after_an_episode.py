@@ -18,7 +18,7 @@ def rule(*conditions):
 
 def test_conjunction_to_disjunction_shares_the_conditions_between_two_rules():
     def split(bench):
-        success.conjunction_to_disjunction(bench.nursery, bench.plan, 0, 0)
+        success.conjunction_to_disjunction(bench.workspace, bench.plan, 0, 0)
 
     parts = [part for size in range(1, 5) for part in combinations(FIVE, size)]
     splits = {rules_of(rule(*part), rule(*(c for c in FIVE if c not in part))) for part in parts}
@@ -26,7 +26,7 @@ def test_conjunction_to_disjunction_shares_the_conditions_between_two_rules():
 
 
 def test_condition_dropping_drops_any_one_but_the_tag():
-    plans = outcomes(rule(*FIVE), lambda b: success.condition_dropping(b.nursery, 0, 0))
+    plans = outcomes(rule(*FIVE), lambda b: success.condition_dropping(b.workspace, 0, 0))
     assert plans == {rules_of(rule(*kept)) for kept in combinations(FIVE, 4)}
 
 
@@ -34,7 +34,7 @@ def test_condition_dropping_drops_any_one_but_the_tag():
 def test_extend_bounds_moves_a_bound_by_up_to_range_times_c_over_strength(relative_strength):
     growths = []
     for bench in draws("IF (depth, 20, 30) (engine, TRUE) THEN", count=200):
-        success.extend_bounds(bench.nursery, 0, relative_strength, 0.1)
+        success.extend_bounds(bench.workspace, 0, relative_strength, 0.1)
         condition = bench.term(0, 1).condition
         assert condition.low == 20 or condition.high == 30
         growths.append(condition.high - condition.low - 10)
@@ -44,13 +44,13 @@ def test_extend_bounds_moves_a_bound_by_up_to_range_times_c_over_strength(relati
 
 def test_extend_bounds_also_works_on_the_tag():
     plans = outcomes(
-        "IF (Internal, 1##1) THEN", lambda b: success.extend_bounds(b.nursery, 0, 1, 1)
+        "IF (Internal, 1##1) THEN", lambda b: success.extend_bounds(b.workspace, 0, 1, 1)
     )
     assert plans == {rules_of(f"IF (Internal, {tag}) THEN") for tag in ("###1", "1###")}
 
 
 def couple(bench):
-    success.coupling(bench.nursery, bench.plan, 0, message("0101"))
+    success.coupling(bench.workspace, bench.plan, 0, message("0101"))
 
 
 def tagged(*tags):
@@ -74,7 +74,7 @@ def test_coupling_is_abandoned_when_nothing_new_can_come_of_it(tags):
 
 def test_constant_to_variable_ties_sensors_of_one_type_that_were_equal():
     def tie(bench):
-        success.constant_to_variable(bench.nursery, bench.plan, 0)
+        success.constant_to_variable(bench.workspace, bench.plan, 0)
 
     old = rule("(range, 15, 18) (dist_to_target, 16, 20) (bearing, 0, 90)")
     new = rule("(range, dist_to_target, dist_to_target) (dist_to_target, 16, 20) (bearing, 0, 90)")
@@ -100,7 +100,7 @@ def test_constant_to_variable_ties_sensors_of_one_type_that_were_equal():
 )
 def test_action_change_replaces_all_actions_or_changes_a_value(action):
     text = f"IF THEN {action} (fire, TRUE)"
-    plans = outcomes(text, lambda b: failure.action_change(b.nursery, 0, 0), 120)
+    plans = outcomes(text, lambda b: failure.action_change(b.workspace, 0, 0), 120)
     changed = [plan[0][1] for plan in plans - {rules_of(text)}]
     names = {frozenset(each.name for each in actions) for actions in changed}
     both = frozenset(each.name for each in rules_of(text)[0][1])
@@ -108,12 +108,14 @@ def test_action_change_replaces_all_actions_or_changes_a_value(action):
 
 
 def test_uncouple_sets_any_one_place_against_the_message():
-    plans = outcomes(*tagged("0##1"), lambda b: failure.uncouple(b.nursery, 0, message("0101")))
+    plans = outcomes(*tagged("0##1"), lambda b: failure.uncouple(b.workspace, 0, message("0101")))
     assert plans == {rules_of(*tagged(tag)) for tag in ("1##1", "00#1", "0#11", "0##0")}
 
 
 def test_condition_adding_pins_any_one_untested_sensor_that_had_a_value():
-    plans = outcomes(rule("(speed, 0, 9)"), lambda b: failure.condition_adding(b.nursery, 0, 0), 90)
+    plans = outcomes(
+        rule("(speed, 0, 9)"), lambda b: failure.condition_adding(b.workspace, 0, 0), 90
+    )
     added = [
         f"({name}, {value}, {value})" if type(value) is int else f"({name}, {value})"
         for name, value in CALM.items()
@@ -125,7 +127,7 @@ def test_condition_adding_pins_any_one_untested_sensor_that_had_a_value():
 def test_reduce_bounds_narrows_any_one_condition_that_can_be():
     def reduce(bench):
         assert bench.matching()
-        failure.reduce_bounds(bench.nursery, 0)
+        failure.reduce_bounds(bench.workspace, 0)
         assert not bench.matching()
 
     assert outcomes(rule("(speed, 0, 9) (engine, TRUE) NOT (fuel, 5, 9)"), reduce) == {
@@ -137,7 +139,7 @@ def test_reduce_bounds_narrows_any_one_condition_that_can_be():
 def test_delete_removes_rules_below_the_threshold_unless_locked():
     notes = ["0.0009", "0.0011", "0.0001, locked", "0.0002", "5"]
     bench = Bench("\n".join(f"IF THEN [strength={note}]" for note in notes))
-    upkeep.delete(bench.nursery, bench.plan, bench.saga.knobs)
+    upkeep.delete(bench.workspace, bench.plan, bench.saga.knobs)
     assert (bench.strengths(), bench.events()) == ([0.0011, 0.0001, 5], {"DELETE": 2})
 
 
@@ -146,7 +148,7 @@ def test_the_garbage_collector_removes_only_what_holds_for_every_value():
     idle += " (tank_type, MkI, MkII, MkIII, MkIV)"
     telling = "(fuel, 0, 99) (echo, 0, 9) NOT (depth, 0, 50) (engine, TRUE)"
     bench = Bench(f"{rule(idle, telling)}\n{rule(idle)} [locked]")
-    upkeep.garbage_collector(bench.nursery, bench.plan, bench.saga.knobs)
+    upkeep.garbage_collector(bench.workspace, bench.plan, bench.saga.knobs)
     assert bench.rules() == rules_of(rule(telling), rule(idle))
 
 
@@ -163,6 +165,6 @@ def test_the_garbage_collector_removes_only_what_holds_for_every_value():
 def test_inductive_resolution_needs_strength_the_same_action_and_opposite_tests(second, resolves):
     text = f"IF (speed, 1, 2) (engine, TRUE) THEN (fire, TRUE) [strength=20]\nIF {second}"
     bench = Bench(text)
-    upkeep.inductive_resolution(bench.nursery, bench.plan, 10.0)
+    upkeep.inductive_resolution(bench.workspace, bench.plan, 10.0)
     resolved = rules_of("IF (speed, 1, 2) THEN (fire, TRUE)", "IF THEN (fire, TRUE)")
     assert bench.rules() == (resolved if resolves else rules_of(text))

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("plain_python")
 
 def cover(bench, p_new_action=0.0, replaces=False):
     assert not bench.matching()
-    slot = no_match(bench.nursery, bench.plan, p_new_action, 10.0, replaces)
+    slot = no_match(bench.workspace, bench.plan, p_new_action, 10.0, replaces)
     assert bench.matching() == [slot]
 
 

@@ -23,14 +23,14 @@ def speeds(bench, number):
 
 def cross(bench, cut):
     plans = bench.game.plans
-    cross_plans(bench.game.rules, bench.nursery.desk, plans[:2], plans[2:4], cut)
+    cross_plans(bench.game.rules, bench.workspace.operator_state, plans[:2], plans[2:4], cut)
     return speeds(bench, 2), speeds(bench, 3)
 
 
 def breed(bench, forms, p_cross, lowest=0.0):
     plans, count = bench.game.plans, len(forms)
     plans["form"][:count] = forms
-    plan_crossover(bench.nursery, plans[:count], plans[count:], bench.saga.pool, lowest, p_cross)
+    plan_crossover(bench.workspace, plans[:count], plans[count:], bench.saga.pool, lowest, p_cross)
     return [speeds(bench, number) for number in range(count)]
 
 
@@ -81,7 +81,7 @@ def test_the_fittest_of_the_pool_is_not_crossed_and_the_rest_are_at_the_given_ra
 def elite_of(bench):
     plans = bench.game.plans
     plans["form"][:3] = 5, 1, 3
-    elite_plan(bench.nursery, plans[:3], plans[3], bench.saga.ranking)
+    elite_plan(bench.workspace, plans[:3], plans[3], bench.saga.ranking)
     return [speeds(bench, number) for number in range(3)]
 
 
@@ -95,7 +95,7 @@ def test_the_elite_plan_takes_the_rules_above_mean_plus_deviation_and_replaces_t
 def test_an_elite_too_large_for_a_plan_keeps_its_strongest():
     texts = [plan(n, strength=100 + n) + plan(n + 10) for n in (1, 2, 3)] + [plan(7, 8)] * 3
     bench = Bench(*texts, max_rules=2)
-    elite_plan(bench.nursery, bench.game.plans[:6], bench.game.plans[6], bench.saga.ranking)
+    elite_plan(bench.workspace, bench.game.plans[:6], bench.game.plans[6], bench.saga.ranking)
     assert speeds(bench, 0) == [3, 2]
 
 

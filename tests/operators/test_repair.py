@@ -13,13 +13,13 @@ RULE = "IF (speed, 1, 2) (engine, TRUE) (weather, wet) THEN (fire, TRUE)"
 
 
 def change(bench):
-    success.condition_dropping(bench.nursery, 0, 0)
+    success.condition_dropping(bench.workspace, 0, 0)
     return bench.rules()
 
 
 def reach(bench, strength, plan=0):
     bench.heads[bench.slots(plan)[0]].strength = strength
-    repair(bench.nursery, bench.game.plans[plan], 1.1, 0.5)
+    repair(bench.workspace, bench.game.plans[plan], 1.1, 0.5)
 
 
 def test_a_rule_that_falls_well_below_its_best_gets_that_version_and_strength_back():
@@ -52,7 +52,7 @@ def test_a_rule_that_never_changed_is_left_to_fall():
 
 def test_losing_a_condition_that_said_nothing_is_no_change_to_repair():
     bench = Bench("IF (weather, any) THEN (fire, TRUE)")
-    upkeep.garbage_collector(bench.nursery, bench.plan, bench.saga.knobs)
+    upkeep.garbage_collector(bench.workspace, bench.plan, bench.saga.knobs)
     reach(bench, 1)
     assert (bench.strengths(), bench.events()) == ([1], {"GARBAGE_COLLECTOR": 1})
 
@@ -60,14 +60,14 @@ def test_losing_a_condition_that_said_nothing_is_no_change_to_repair():
 def test_the_best_version_goes_with_a_rule_to_another_plan():
     bench = Bench(RULE, "")
     change(bench)
-    copy_plan(bench.game.rules, bench.nursery.desk, bench.game.plans[1], bench.plan)
+    copy_plan(bench.game.rules, bench.workspace.operator_state, bench.game.plans[1], bench.plan)
     reach(bench, 1, plan=1)
     assert bench.rules(1) == rules_of(RULE) != bench.rules(0)
 
 
 def test_the_best_version_follows_a_rule_when_an_earlier_one_is_deleted():
     bench = Bench(f"IF THEN [strength=0.0001]\n{RULE}")
-    success.condition_dropping(bench.nursery, 1, 0)
-    upkeep.delete(bench.nursery, bench.plan, bench.saga.knobs)
+    success.condition_dropping(bench.workspace, 1, 0)
+    upkeep.delete(bench.workspace, bench.plan, bench.saga.knobs)
     reach(bench, 1)
     assert bench.rules() == rules_of(RULE)

@@ -18,7 +18,7 @@ def triggered_by(one, other, second=OTHER, **parameters):
     text = "\n".join([f"{ONE} [strength={one}]", f"{second} [strength={other}]", *ONLOOKERS])
     for bench in draws(text, count=100, sensed={"speed": 160}, **parameters):
         assert bench.matching() == [0, 1]
-        triggered.trigger(bench.nursery, bench.plan)
+        triggered.trigger(bench.workspace, bench.plan)
         yield bench
 
 
@@ -62,10 +62,10 @@ def test_opening_changes_the_weaker_rule_in_place():
 
 def test_tags_close_and_open_as_in_tables_5_3_and_5_4():
     strong = "IF (Internal, ##00) THEN\nIF (Internal, 1000) THEN"
-    closed = outcomes(strong, lambda b: triggered.closing_interval(b.nursery, b.plan, 0, 1, 0))
+    closed = outcomes(strong, lambda b: triggered.closing_interval(b.workspace, b.plan, 0, 1, 0))
     assert closed == {rules_of(strong, f"IF (Internal, {tag}) THEN") for tag in ("#000", "1#00")}
     weak = "IF (Internal, 01##) THEN\nIF (Internal, #1#0) THEN"
-    opened = outcomes(weak, lambda b: triggered.opening_interval(b.nursery, 1, 0, 0))
+    opened = outcomes(weak, lambda b: triggered.opening_interval(b.workspace, 1, 0, 0))
     assert opened == {rules_of("IF (Internal, 01##) THEN", "IF (Internal, 11#0) THEN")}
 
 
@@ -84,7 +84,7 @@ def test_crossover_makes_every_mixture_of_whole_tuples_with_one_test_a_sensor():
         *("IF {} {} (Internal, {}) THEN (fire, TRUE) ({})".format(*p) for p in parts)
     )
     plans = outcomes(
-        "\n".join(parents), lambda b: triggered.crossover(b.nursery, b.plan, 0, 1, 0, -1), 250
+        "\n".join(parents), lambda b: triggered.crossover(b.workspace, b.plan, 0, 1, 0, -1), 250
     )
     assert {plan[2] for plan in plans if len(plan) == 3} == set(mixtures) - set(rules_of(*parents))
 

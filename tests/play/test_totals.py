@@ -7,9 +7,9 @@ import pytest
 
 from saga.engine import evaluate, export_plan, learn, read_plan, simplify
 from saga.engine.analysis.why import why
+from saga.engine.catalogue import make_world
 from saga.engine.export.ranking import bids_of
-from saga.engine.play.tracing import replay
-from saga.engine.worlds import make_world
+from saga.engine.tracing.replay import replay
 from support import reference
 from support.random_games import random_observation, random_plan, random_schema
 from support.worlds import Scripted

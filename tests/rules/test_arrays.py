@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from saga.engine import evaluate, learn, read_plan
+from saga.engine.history.events import Operator
 from saga.engine.records import new_record
 from saga.engine.rules.arrays import PLAN
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.schema import Boolean, Linear, List, Order, Pattern, Schema
-from saga.engine.runs.events import Operator
 from support.bench import Bench, says
 from support.random_games import random_plan, random_schema
 from support.runs import assert_champions_play_as_recorded

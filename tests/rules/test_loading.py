@@ -3,10 +3,10 @@ import pickle
 
 import pytest
 
+from saga.engine.catalogue import make_world
 from saga.engine.rules.loading import RuleErrors, check_text, load_plan, read_plan, stated_world
 from saga.engine.rules.plan import Action, Condition, Rule, Variable
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
-from saga.engine.worlds import make_world
 from saga.engine.worlds.world import DescribedWorld
 from saga.grammar.limits import MOST_PROBLEMS
 

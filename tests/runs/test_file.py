@@ -14,7 +14,7 @@ import pytest
 from processes import story
 
 from saga.engine import FileError, Run, UsageError, learn, resume
-from saga.engine.runs.description import Status
+from saga.engine.history.description import Status
 from saga.engine.runs.file import FORMAT_VERSION, RunFile, is_run_file, sole_writer
 from support.runs import rewrite
 

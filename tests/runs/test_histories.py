@@ -9,10 +9,10 @@ import pytest
 
 from saga.engine import Run, UsageError, read_plan
 from saga.engine.analysis.wording import bare_text
+from saga.engine.common.spreadsheets import write_csv
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.runs.groups import group_history, groups
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.tables import table
-from saga.engine.spreadsheets import write_csv
 
 TAG_NAMES = {"1111": "1111 (start)", "0001": "0001 (raising)"}
 

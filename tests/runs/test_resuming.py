@@ -11,11 +11,11 @@ import pytest
 from processes import PATIENCE, differences, live_run, saga_process
 
 from saga.engine import FileError, Run, UsageError, Watcher, evaluate, export_plan, learn, resume
+from saga.engine.history.description import Status
+from saga.engine.history.log import WHOLE_EPISODES
 from saga.engine.runs import reviving
-from saga.engine.runs.description import Status
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.file import RunFile
-from saga.engine.runs.log import WHOLE_EPISODES
 from saga.engine.runs.rerun import resimulate
 
 TOTAL = WHOLE_EPISODES + 2000

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from saga.engine import learn, resume
-from saga.engine.runs import log
-from saga.engine.runs.events import OPERATORS
+from saga.engine.history import log
+from saga.engine.history.events import OPERATORS
 from saga.engine.runs.rerun import resimulate
 
 

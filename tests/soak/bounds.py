@@ -21,9 +21,9 @@ sys.path.append(str(Path(__file__).parents[1]))
 from findings import noting
 
 from saga.engine import SagaError, evaluate, export_plan, learn, make_world, read_plan
+from saga.engine.catalogue import WORLDS
 from saga.engine.learners import LEARNERS
 from saga.engine.runs.tables import VIEWS, table
-from saga.engine.worlds import WORLDS
 from support.random_games import random_observation, random_plan, random_schema
 from support.worlds import Scripted
 

@@ -3,20 +3,20 @@
 from functools import cache
 
 from saga.engine import read_plan
+from saga.engine.common.settings import settle
 from saga.engine.dice import PRACTICE
+from saga.engine.history.log import drain
 from saga.engine.learners.saga.ccs import learn_from_episode, take_seat
 from saga.engine.learners.saga.meeting import meet
 from saga.engine.learners.saga.populations import SAGA, Populations
 from saga.engine.learners.saga.state import new_saga
-from saga.engine.operators.nursery import term
+from saga.engine.operators.workspace import term
 from saga.engine.play.matching import match
 from saga.engine.records import new_record
 from saga.engine.rules.arrays import READING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import pattern_words
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
-from saga.engine.runs.log import drain
-from saga.engine.settings import settle
 from support.runs import events_in
 from support.worlds import TANKS, WEATHER, Scripted
 
@@ -86,8 +86,8 @@ class Bench:
         self.world, self.saga = world, new_saga(world, seeds, values, seed)
         self.learning = Populations(self.saga)
         self.learning.advance(0)
-        self.nursery, self.game = self.saga.nursery, self.saga.nursery.game
-        self.plan, self.dice = self.game.plans[0], self.nursery.desk.dice
+        self.workspace, self.game = self.saga.workspace, self.saga.workspace.game
+        self.plan, self.dice = self.game.plans[0], self.workspace.operator_state.dice
         self.heads = self.game.rules.heads
         self.decoder = Decoder(world.schema, seeds[0].bits if seeds else 4)
 
@@ -104,7 +104,7 @@ class Bench:
         return self.game.candidates["rule"][: self.game.referee.candidates].tolist()
 
     def term(self, rule, slot=-1):
-        return term(self.nursery, rule, slot % self.heads[rule].conditions)
+        return term(self.workspace, rule, slot % self.heads[rule].conditions)
 
     def slots(self, plan=0):
         return range(self.game.plans[plan].first, sum(self.game.plans[["first", "count"]][plan]))
@@ -116,14 +116,14 @@ class Bench:
         return self.heads["strength"][self.slots(plan)].tolist()
 
     def events(self):
-        return events_in(self.nursery)
+        return events_in(self.workspace)
 
     def run(self, episodes):
         """Learn up to a total, and give all that was logged, as bytes."""
         logged = {}
         while self.learning.episodes < episodes:
             self.learning.advance(episodes)
-            for name, rows in drain(self.nursery.log).items():
+            for name, rows in drain(self.workspace.log).items():
                 logged[name] = logged.get(name, b"") + rows.tobytes()
         return logged
 

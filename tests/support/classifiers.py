@@ -3,13 +3,13 @@
 import numpy as np
 
 from saga.engine import read_plan
+from saga.engine.common.settings import settle
 from saga.engine.learners.classifier.cycle import learn_until
 from saga.engine.learners.classifier.presets import SCS_EA
 from saga.engine.learners.classifier.state import new_classifier
 from saga.engine.learners.learner import Learning
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.schema import Pattern, Schema
-from saga.engine.settings import settle
 from support.runs import events_in
 from support.worlds import Scripted
 
@@ -47,7 +47,7 @@ class Open:
         self.system = new_classifier(self.world, plan, values, seed)
         self.learning = Learning(learn_until, self.system)
         self.learning.advance(0)
-        self.game, self.dice = self.system.nursery.game, self.system.nursery.desk.dice
+        self.game, self.dice = self.system.workspace.game, self.system.workspace.operator_state.dice
         self.heads, self.start = self.game.rules.heads, self.rules()
 
     def rules(self):
@@ -64,7 +64,7 @@ class Open:
         return self.heads["strength"][: self.game.plans[0].count].tolist()
 
     def events(self):
-        return events_in(self.system.nursery)
+        return events_in(self.system.workspace)
 
     def outcomes(self, operate, count=60):
         """Yield the rules gained and lost by `operate(system)`, with other dice each time."""
@@ -82,4 +82,4 @@ class Open:
 
 
 def play(system):
-    learn_until(system, int(system.nursery.log.book.episodes) + 1)
+    learn_until(system, int(system.workspace.log.book.episodes) + 1)

@@ -3,8 +3,8 @@
 A board maps (x, y) to a letter: w and W are our man and king, b and B theirs. We play up, to y = 0.
 """
 
-from saga.engine.worlds.draughts import game
-from saga.engine.worlds.draughts.board import SQUARES, UP, Position
+from saga.engine.catalogue.draughts import game
+from saga.engine.catalogue.draughts.board import SQUARES, UP, Position
 from support.stepping import Hand
 
 WAYS = [(-1, -1), (1, -1), (1, 1), (-1, 1)]

@@ -7,17 +7,17 @@ import numpy as np
 
 from saga.engine import export_plan, read_plan
 from saga.engine.dice import TRIALS
+from saga.engine.history.events import OPERATORS
 from saga.engine.jit import interpreted
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.frozen import set_up_game
 from saga.engine.rules.measures import measure_plan
-from saga.engine.runs.events import OPERATORS
 from saga.engine.runs.file import _insert
 
 
-def events_in(nursery):
+def events_in(workspace):
     """Say how often each operator has acted, if at all."""
-    counts = zip(OPERATORS, nursery.log.book.counts.tolist(), strict=True)
+    counts = zip(OPERATORS, workspace.log.book.counts.tolist(), strict=True)
     return {each.name: count for each, count in counts if count and each.effect != "start"}
 
 

@@ -15,11 +15,11 @@ def _table_mean(env, choices):
     table = env.unwrapped.P
     roads = [(state, action) for state in table for action in choices(state)]
     rows = [(n, *end) for n, (state, action) in enumerate(roads) for end in table[state][action]]
-    road, odds, to, pay, over = map(np.array, zip(*rows, strict=True))
+    road, sum_tree, to, pay, over = map(np.array, zip(*rows, strict=True))
     firsts = np.searchsorted([state for state, _ in roads], range(len(table)))
     values = np.zeros(len(table))
     for _ in range(env.spec.max_episode_steps or 1000):
-        worth = np.bincount(road, odds * (pay + ~over * values[to]))
+        worth = np.bincount(road, sum_tree * (pay + ~over * values[to]))
         values = np.maximum.reduceat(worth, firsts)
     return values @ env.unwrapped.initial_state_distrib
 
@@ -32,7 +32,9 @@ def _blackjack_mean(choices):
     """The deck is endless, the dealer sticks at 17, and a natural beats any other 21."""
 
     def drawn(then, hard, ace, *more):
-        return sum(odds * then(hard + card, ace or card == 1, *more) for card, odds in CARDS)
+        return sum(
+            sum_tree * then(hard + card, ace or card == 1, *more) for card, sum_tree in CARDS
+        )
 
     @cache
     def dealer(hard, ace, ours):
@@ -46,7 +48,7 @@ def _blackjack_mean(choices):
             return -1
         stick = dealer(shown, shown == 1, ours)
         if dealt and ours == 21:
-            stick = 1 - sum(odds for card, odds in CARDS if {card, shown} == {1, 10})
+            stick = 1 - sum(sum_tree for card, sum_tree in CARDS if {card, shown} == {1, 10})
         worth = stick, drawn(player, hard, ace, shown, False)
         return max(worth[action] for action in choices((ours, shown, int(ours > hard))))
 

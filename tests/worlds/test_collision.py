@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from saga.engine import UsageError, evaluate, make_world, read_plan, replay
-from saga.engine.worlds.collision import PRESENT, ROWS
+from saga.engine.catalogue.collision import PRESENT, ROWS
 from saga.resources import examples
 from support.stepping import Hand
 

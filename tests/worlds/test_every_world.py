@@ -3,10 +3,10 @@
 import pytest
 
 from saga.engine import evaluate, learn, make_world, replay
+from saga.engine.catalogue import WORLDS
 from saga.engine.jit import interpreted
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.schema import Cyclic, Schema
-from saga.engine.worlds import WORLDS
 from saga.engine.worlds.plain_values import ReadingWriter
 from support.bench import Bench
 

@@ -11,11 +11,11 @@ from gymnasium.envs.registration import EnvSpec
 from PIL import Image
 
 from saga.engine import evaluate, learn, read_plan
-from saga.engine.errors import SagaError
+from saga.engine.catalogue import Untrusted, make_world, named_world
+from saga.engine.common.errors import SagaError
 from saga.engine.export import export
-from saga.engine.play.tracing import replay
 from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.worlds import Untrusted, make_world, named_world
+from saga.engine.tracing.replay import replay
 
 BALANCE = """select first
 IF (obs_2, 0.03, inf) THEN (action, 1)

@@ -24,6 +24,7 @@ from saga.engine import (
     replay,
     resume,
 )
+from saga.engine.catalogue import checker
 from saga.engine.rules.loading import check_text
 from saga.engine.simulation import (
     Boolean,
@@ -38,7 +39,7 @@ from saga.engine.simulation import (
     Tree,
     option,
 )
-from saga.engine.worlds import checker, probing
+from saga.engine.worlds import probing
 from saga.engine.worlds.episode_random import RandomSource
 from saga.resources import EXAMPLE_WORLDS, example_world
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from saga.engine.errors import UsageError
-from saga.engine.names import spellings
-from saga.engine.settings import Setting, Value, probability, settle
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import spellings
+from saga.engine.common.settings import Setting, Value, probability, settle
 
 MOST_GENERATIONS = 1_000_000
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from saga.engine.counting import counted
-from saga.engine.errors import FileError, UsageError
-from saga.engine.files import read_text
-from saga.engine.names import spellings, suggestion
+from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.files import read_text
+from saga.engine.common.names import spellings, suggestion
+from saga.engine.common.plurals import counted
 from saga.engine.records import Array
 
 MOST_PROBLEMS, MOST_ITEMS, MOST_CONSTRAINTS, LARGEST_NUMBER = 10_000, 10_000, 1_000, 10**12

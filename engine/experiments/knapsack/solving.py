@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.dice import check_seed
 from saga.engine.experiments.knapsack.cycle import evolve
 from saga.engine.experiments.knapsack.parameters import settled
@@ -13,7 +14,6 @@ from saga.engine.experiments.knapsack.problems import Problem, petersen
 from saga.engine.experiments.knapsack.state import Search, new_search
 from saga.engine.jit import prepared
 from saga.engine.records import Array
-from saga.engine.settings import Value
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.dice import DICE
 from saga.engine.experiments.knapsack.parameters import PARAMETERS, generations
 from saga.engine.experiments.knapsack.problems import Problem
 from saga.engine.jit import by_reference
 from saga.engine.records import Array, Record, layout, new_record
-from saga.engine.settings import Value
 
 _ROUNDING = 1e-13  # so that weights of 0.1 and 0.2 fit a capacity of 0.3
 

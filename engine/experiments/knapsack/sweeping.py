@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import spellings
+from saga.engine.common.settings import Value, as_text, changed
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve, Figures, Job
 from saga.engine.experiments.knapsack.parameters import PARAMETERS, settled
 from saga.engine.experiments.knapsack.problems import Problem
 from saga.engine.experiments.knapsack.solving import run_trial
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS, Sweep, check_distinct, seed_range
 from saga.engine.experiments.variants import grid
-from saga.engine.names import spellings
-from saga.engine.settings import Value, as_text, changed
 
 # Each field of a trial's history, as a figure and as a curve.
 MEASURES = {"best": "best_so_far", "online": "on-line", "offline": "off-line"}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.experiments.agreement import exceeds, no_higher, shown, tally, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import Curve, Figures
@@ -10,7 +11,6 @@ from saga.engine.experiments.published.saga_runs import LATE_EPISODES, NO_TRIALS
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.records import Array
 from saga.engine.runs.reader import Run
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 CLEAR_LEAD = 0.1  # of the episodes in a moving average

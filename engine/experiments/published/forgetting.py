@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from saga.engine.evaluation import evaluate
+from saga.engine.api.evaluation import evaluate
+from saga.engine.common.settings import Value
 from saga.engine.experiments.agreement import exceeds, shown
 from saga.engine.experiments.experiment import Claim, Experiment
 from saga.engine.experiments.jobs import Call, Figures
@@ -14,7 +15,6 @@ from saga.engine.records import Array, Record
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.schema import Pattern, Schema
 from saga.engine.runs.sessions import describe_run, learn_in_memory
-from saga.engine.settings import Value
 from saga.engine.worlds.world import Calls, World, always_possible
 
 EPISODES, PAY = 5000, 100.0

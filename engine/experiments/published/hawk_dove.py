@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from saga.engine.catalogue.hawk_dove import DOVE, HAWK, STABLE_SHARE, reward
 from saga.engine.experiments.agreement import near, tally, unjudged
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import CURVE_POINTS, Call, Curve, Figures
@@ -11,7 +12,6 @@ from saga.engine.experiments.rule_runs import Runs
 from saga.engine.records import Array
 from saga.engine.rules.plan import Action, Plan, Rule
 from saga.engine.runs.reader import Run
-from saga.engine.worlds.hawk_dove import DOVE, HAWK, STABLE_SHARE, reward
 from saga.engine.worlds.world import World
 
 _KINDS = (HAWK, DOVE)

@@ -2,8 +2,9 @@
 
 import random
 
+from saga.engine.api.evaluation import evaluate
+from saga.engine.catalogue import make_world
 from saga.engine.dice import EVALUATION
-from saga.engine.evaluation import evaluate
 from saga.engine.experiments.agreement import exceeds, ratio, shown
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import Call, Figures, Recipe
@@ -14,7 +15,6 @@ from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Plan, Rule
-from saga.engine.worlds import make_world
 
 WORLD = "hide-and-seek"
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.experiments.agreement import (
     Agreement,
     Cells,
@@ -19,7 +20,6 @@ from saga.engine.experiments.jobs import Call, Figures
 from saga.engine.experiments.knapsack import petersen, solve
 from saga.engine.experiments.knapsack.parameters import settled
 from saga.engine.experiments.knapsack.sweeping import CURVES, Trials
-from saga.engine.settings import Value
 
 TRIALS = 10
 BEST, MEAN, ONLINE, OFFLINE = "best-so-far", "mean best-so-far", "on-line", "off-line"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.experiments.agreement import count, shown, tally
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.jobs import Figures
@@ -12,7 +13,6 @@ from saga.engine.experiments.published import example
 from saga.engine.experiments.published.saga_runs import NO_TRIALS, TRIGGERED, Settings
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.runs.reader import Run
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 TRIALS, GAMES, WINS_IN_A_ROW = 40, 200, 10

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from saga.engine.common.settings import Value
 from saga.engine.experiments.agreement import between, near, ratio, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot, Trend
 from saga.engine.experiments.jobs import Figures
@@ -11,7 +12,6 @@ from saga.engine.experiments.rule_runs import Runs
 from saga.engine.rules.loading import load_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.reader import Run
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 GONE = 0.005  # the tables print a smaller strength as 0.00

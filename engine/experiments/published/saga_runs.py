@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from saga.engine.common.settings import Value
 from saga.engine.experiments.jobs import Figures
 from saga.engine.experiments.measures import events
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.runs.reader import Run
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 Settings = Mapping[str, Value]

@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import product
 
+from saga.engine.common.settings import Value
 from saga.engine.experiments.agreement import shown, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.published import example
@@ -10,7 +11,6 @@ from saga.engine.experiments.published.saga_runs import late
 from saga.engine.experiments.rule_runs import Runs
 from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import INTERNAL
-from saga.engine.settings import Value
 
 GENERAL, SEQUENTIAL = "1101110101", "1110000111"
 NO_OPERATORS = "0000000001"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.experiments.agreement import (
     Agreement,
     Cells,
@@ -21,7 +22,6 @@ from saga.engine.experiments.statistics import mean_of
 from saga.engine.play.frozen import score
 from saga.engine.rules.plan import Action, Plan, Rule
 from saga.engine.runs.sessions import describe_run, learn_in_memory
-from saga.engine.settings import Value
 
 GAMES, BASELINE_GAMES, LARGE = 3000, 1000, 5
 PUBLISHED_RUNS = 5  # behind each of the paper's figures

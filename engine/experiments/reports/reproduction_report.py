@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from saga.engine.counting import counted
+from saga.engine.common.files import write_text
+from saga.engine.common.plurals import counted
 from saga.engine.experiments.agreement import Cells, Verdict
 from saga.engine.experiments.experiment import Plot, Reproduction, Trend
 from saga.engine.experiments.reports.charts import COLOURS, Series, interval_bars, line_chart
 from saga.engine.experiments.reports.markup import REPORT, Part, note, page, table, tag
 from saga.engine.experiments.results import Band
-from saga.engine.files import write_text
 
 SUMMARY = "summary.md"
 AGREES = {True: "agrees", False: "differs", None: ""}

@@ -6,8 +6,11 @@ from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from saga.engine.counting import counted
-from saga.engine.errors import FileError
+from saga.engine.common.errors import FileError
+from saga.engine.common.files import write_text
+from saga.engine.common.plurals import counted
+from saga.engine.common.settings import as_text
+from saga.engine.common.spreadsheets import write_csv
 from saga.engine.experiments.comparing import (
     Comparison,
     comparisons,
@@ -21,10 +24,7 @@ from saga.engine.experiments.reports.charts import COLOURS, Series, interval_bar
 from saga.engine.experiments.reports.markup import REPORT, Part, note, page, table, tag
 from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.statistics import Estimate, mean_of, median_of
-from saga.engine.files import write_text
 from saga.engine.learners import LEARNERS
-from saga.engine.settings import as_text
-from saga.engine.spreadsheets import write_csv
 
 TABLE = "results.csv"
 CURVE_TITLES = {

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from saga.engine.common.files import write_text
 from saga.engine.experiments.comparing import comparisons, number_text, title_of
 from saga.engine.experiments.reports.charts import Series, line_chart
 from saga.engine.experiments.reports.markup import REPORT, Part, note, page, table, tag
@@ -13,7 +14,6 @@ from saga.engine.experiments.reports.sweep_report import as_cell, curves_and_fig
 from saga.engine.experiments.results import Band
 from saga.engine.experiments.tuning.genes import parameters_of
 from saga.engine.experiments.tuning.outcome import Tuning
-from saga.engine.files import write_text
 from saga.engine.learners.settings_file import settings_text
 
 SETTINGS, SEARCH = "settings.toml", "search.csv"

@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.names import fold, suggestion
+from saga.engine.common.settings import Setting, Value, as_text
 from saga.engine.learners.classifier.parameters import CONFIG, CONFIG_BITS, configuration
 from saga.engine.learners.learner import Learner
-from saga.engine.names import fold, suggestion
-from saga.engine.settings import Setting, Value, as_text
 
 FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
 # These decide how a plan is checked or how long a run lasts, so a search could only cheat by them.

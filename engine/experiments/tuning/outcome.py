@@ -9,7 +9,7 @@ from saga.engine.experiments.comparing import YARDSTICKS, comparisons, findings
 from saga.engine.experiments.results import Results
 from saga.engine.experiments.tuning.genes import Gene
 from saga.engine.experiments.tuning.meta_ea import Member, Population
-from saga.engine.runs.description import Setup
+from saga.engine.history.description import Setup
 
 
 class Step(NamedTuple):

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga.engine.experiments.batches import SweepWatcher, collected
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.jobs import Job

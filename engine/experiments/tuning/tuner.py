@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from saga.engine.errors import SagaError, UsageError
+from saga.engine.common.errors import SagaError, UsageError
+from saga.engine.common.names import suggestion
+from saga.engine.common.settings import Value
 from saga.engine.experiments.batches import Progress, SweepWatcher, claimed, ledger_in
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.jobs import spelled
@@ -30,11 +32,9 @@ from saga.engine.experiments.tuning.outcome import Step, Tuning
 from saga.engine.experiments.tuning.searching import Search, Stopped, settings_with
 from saga.engine.experiments.variants import Settings, Variant
 from saga.engine.experiments.workers import Workers, workers_at
+from saga.engine.history.description import Setup
 from saga.engine.learners import find_learner
-from saga.engine.names import suggestion
-from saga.engine.runs.description import Setup
-from saga.engine.settings import Value
-from saga.engine.sources import Where
+from saga.engine.runs.sources import Where
 
 CONFIRMATION = "confirmation"
 FINALISTS, PLAY_OFF_SEEDS = 4, 5

@@ -7,11 +7,13 @@ import math
 
 from saga.engine.credit.bank import collect_arrears
 from saga.engine.dice import below, uniform
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_rule
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.genes import mutate, pack, string_of_change, unpack
 from saga.engine.learners.classifier.genome import CHILD, OTHER
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier
-from saga.engine.operators.nursery import (
+from saga.engine.operators.workspace import (
     enabled,
     finish_draft,
     has_twin,
@@ -22,8 +24,6 @@ from saga.engine.operators.nursery import (
 from saga.engine.play.competition import rank
 from saga.engine.records import Record
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_rule
 
 MOST_MUTATIONS = 100  # a small world may have no rule left that is new
 
@@ -31,7 +31,7 @@ MOST_MUTATIONS = 100  # a small world may have no rule left that is new
 @kernel
 def rank_rules(system: Classifier, with_locked: bool) -> int:
     """List the rules that are on in `ranking`, strongest first, and give their number."""
-    game, count = system.nursery.game, 0
+    game, count = system.workspace.game, 0
     for rule in range(game.plans[LIVE_PLAN].count):
         head = game.rules.heads[rule]
         if not head.off and (with_locked or not head.locked):
@@ -56,24 +56,26 @@ def weighted_rank(count: int, dice: Record) -> int:
 @kernel
 def conceive(system: Classifier, parent: int) -> None:
     """Start the draft from a rule, or from NOTHING, and put its genes in the row CHILD."""
-    nursery, strength = system.nursery, system.knobs.initial_strength
-    draft = start_orphan(nursery, strength) if parent == NOTHING else start_draft(nursery, parent)
-    unpack(system.genome, nursery.game, draft, system.genome.genes[CHILD])
+    workspace, strength = system.workspace, system.knobs.initial_strength
+    draft = (
+        start_orphan(workspace, strength) if parent == NOTHING else start_draft(workspace, parent)
+    )
+    unpack(system.genome, workspace.game, draft, system.genome.genes[CHILD])
 
 
 @kernel
 def is_new(system: Classifier) -> bool:
     """Write CHILD into the draft, and say whether the rule base lacks such a rule: the monitor."""
-    game, draft = system.nursery.game, int(system.nursery.desk.draft)
+    game, draft = system.workspace.game, int(system.workspace.operator_state.draft)
     pack(system.genome, game, draft, system.genome.genes[CHILD])
-    finish_draft(system.nursery)
+    finish_draft(system.workspace)
     return not has_twin(game.rules, game.plans[LIVE_PLAN], draft)
 
 
 @kernel
 def mutate_once(system: Classifier) -> None:
-    genes, dice = system.genome.genes[CHILD], system.nursery.desk.dice
-    mutate(system.genome, system.nursery.game, genes, below(dice, len(genes)), dice)
+    genes, dice = system.genome.genes[CHILD], system.workspace.operator_state.dice
+    mutate(system.genome, system.workspace.game, genes, below(dice, len(genes)), dice)
 
 
 @kernel
@@ -88,10 +90,10 @@ def mutate_until_new(system: Classifier) -> bool:
 @kernel
 def _weak_rule(system: Classifier, found: int) -> int:
     """Give the weakest of a few drawn that may go, other than the first `found` in `ranking`."""
-    game, weak = system.nursery.game, NOTHING
+    game, weak = system.workspace.game, NOTHING
     heads = game.rules.heads
     for _ in range(system.knobs.crowding_pool):
-        rule = below(system.nursery.desk.dice, game.plans[LIVE_PLAN].count)
+        rule = below(system.workspace.operator_state.dice, game.plans[LIVE_PLAN].count)
         may_go = not heads[rule].locked
         for place in range(found):
             may_go &= system.ranking[place].rule != rule
@@ -103,7 +105,7 @@ def _weak_rule(system: Classifier, found: int) -> int:
 @kernel
 def _crowd_out(system: Classifier) -> int:
     """Of a few weak rules, give up the one that is most like the new rule."""
-    game, genome = system.nursery.game, system.genome
+    game, genome = system.workspace.game, system.genome
     found, ousted, least = 0, NOTHING, len(genome.genes[CHILD]) + 1
     for _ in range(system.knobs.crowding_factor):
         rule = _weak_rule(system, found)
@@ -114,7 +116,7 @@ def _crowd_out(system: Classifier) -> int:
             if distance < least:
                 ousted, least = rule, distance
     if ousted != NOTHING:
-        note_rule(system.nursery.log, game.rules.heads[ousted], Operator.CROWDING, float(least))
+        note_rule(system.workspace.log, game.rules.heads[ousted], Operator.CROWDING, float(least))
     return ousted
 
 
@@ -124,28 +126,30 @@ def _remove(system: Classifier) -> int:
     count = rank_rules(system, False)
     if not count:
         return NOTHING
-    rule = int(system.ranking[count - 1 - below(system.nursery.desk.dice, quarter(count))].rule)
-    note_rule(system.nursery.log, system.nursery.game.rules.heads[rule], Operator.REMOVE, 0.0)
+    rule = int(
+        system.ranking[count - 1 - below(system.workspace.operator_state.dice, quarter(count))].rule
+    )
+    note_rule(system.workspace.log, system.workspace.game.rules.heads[rule], Operator.REMOVE, 0.0)
     return rule
 
 
 @kernel
 def bear(system: Classifier, operator: Operator, yardstick: float) -> int:
     """Add the draft, which `is_new`. Give its slot, or NOTHING if no rule can make way."""
-    nursery, desk = system.nursery, system.nursery.desk
-    heads, plan = nursery.game.rules.heads, nursery.game.plans[LIVE_PLAN]
+    workspace, operator_state = system.workspace, system.workspace.operator_state
+    heads, plan = workspace.game.rules.heads, workspace.game.plans[LIVE_PLAN]
     collect_arrears(system.bank, heads, plan)
     rule = NOTHING
     if plan.count < plan.room:
         rule = int(plan.count)
         plan.count += 1
-    elif enabled(desk, Operator.REMOVE):
-        rule = _crowd_out(system) if enabled(desk, Operator.CROWDING) else NOTHING
+    elif enabled(operator_state, Operator.REMOVE):
+        rule = _crowd_out(system) if enabled(operator_state, Operator.CROWDING) else NOTHING
         rule = _remove(system) if rule == NOTHING else rule
     if rule != NOTHING:
-        draft, initial = heads[desk.draft], system.knobs.initial_strength
+        draft, initial = heads[operator_state.draft], system.knobs.initial_strength
         draft.strength = initial + system.knobs.inheritance * (draft.strength - initial)
         draft.expected = draft.strength
         draft.variance, system.opening[rule] = 0.0, math.inf
-        install(nursery, rule, operator, yardstick)
+        install(workspace, rule, operator, yardstick)
     return rule

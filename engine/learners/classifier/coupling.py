@@ -3,12 +3,12 @@
 import math
 
 from saga.engine.dice import below
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.births import bear, conceive, is_new
 from saga.engine.learners.classifier.genes import unpack_situation
 from saga.engine.learners.classifier.genome import CHILD, PLACES, SEEN, WILD
 from saga.engine.learners.classifier.state import BEFORE, Classifier
-from saga.engine.runs.events import Operator
 
 
 @kernel
@@ -25,7 +25,7 @@ def _wildcards(system: Classifier, start: int) -> int:
 def _fix_one(system: Classifier, start: int) -> bool:
     genes, count = system.genome.genes, _wildcards(system, start)
     if count:
-        gene = genes[PLACES, below(system.nursery.desk.dice, count)]
+        gene = genes[PLACES, below(system.workspace.operator_state.dice, count)]
         genes[CHILD, gene] = genes[SEEN, gene]
     return count > 0
 
@@ -34,7 +34,7 @@ def _fix_one(system: Classifier, start: int) -> bool:
 def _start(system: Classifier, rule: int) -> None:
     genome = system.genome
     conceive(system, rule)
-    unpack_situation(genome, system.nursery.game, system.situations[BEFORE], genome.genes[SEEN])
+    unpack_situation(genome, system.workspace.game, system.situations[BEFORE], genome.genes[SEEN])
 
 
 @kernel
@@ -51,7 +51,7 @@ def loose_coupling(system: Classifier) -> None:
     """Couple each rule that acted in the situation BEFORE, if this episode has made it stronger."""
     for rule in system.actors[: system.clock.actors]:
         opening = system.opening[rule]
-        if system.nursery.game.rules.heads[rule].strength > opening:
+        if system.workspace.game.rules.heads[rule].strength > opening:
             system.opening[rule] = math.inf
             _start(system, rule)
             if _fix_one(system, 0):
@@ -65,6 +65,6 @@ def tight_coupling(system: Classifier, rule: int) -> None:
     internal = int(system.genome.starts[-2])
     count = _wildcards(system, internal)
     if count:
-        for _ in range(1 + below(system.nursery.desk.dice, count)):
+        for _ in range(1 + below(system.workspace.operator_state.dice, count)):
             _fix_one(system, internal)
         _finish(system, Operator.TIGHT_COUPLING, 0.0)

@@ -1,6 +1,7 @@
 """Rules made at random or to fit a situation: the start (4.2.2), NO_MATCH and NEW RULE (4.2.4)."""
 
 from saga.engine.dice import below, chance, coin
+from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.births import bear, conceive, is_new
 from saga.engine.learners.classifier.genes import draw_action, unpack, unpack_situation
@@ -9,7 +10,6 @@ from saga.engine.learners.classifier.genome import CHILD, MISSING, OTHER, SEEN, 
 from saga.engine.learners.classifier.state import LESSON, LIVE_PLAN, NOW, Classifier
 from saga.engine.play.matching import can_act, holds
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, copy_rule
-from saga.engine.runs.events import Operator
 
 DRAWS_PER_RULE = 10  # a small world has fewer different rules than a plan has room for
 ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
@@ -18,8 +18,8 @@ ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
 @kernel
 def _draw_genes(system: Classifier) -> None:
     """Draw a rule whose Internal condition fits the first message, or that of a legal action."""
-    game, genome, knobs = system.nursery.game, system.genome, system.knobs
-    genes, shape, dice = genome.genes[CHILD], genome.shape, system.nursery.desk.dice
+    game, genome, knobs = system.workspace.game, system.genome, system.knobs
+    genes, shape, dice = genome.genes[CHILD], genome.shape, system.workspace.operator_state.dice
     if shape.wired:
         for gene in range(len(genes)):
             genes[gene] = random_gene(system, gene)
@@ -39,12 +39,12 @@ def _draw_genes(system: Classifier) -> None:
 
 @kernel
 def draw_plan(system: Classifier) -> None:
-    rules, plan = system.nursery.game.rules, system.nursery.game.plans[LIVE_PLAN]
+    rules, plan = system.workspace.game.rules, system.workspace.game.plans[LIVE_PLAN]
     for _ in range(DRAWS_PER_RULE * plan.room):
         conceive(system, NOTHING)
         _draw_genes(system)
         if is_new(system):
-            copy_rule(rules, int(plan.count), int(system.nursery.desk.draft))
+            copy_rule(rules, int(plan.count), int(system.workspace.operator_state.draft))
             rules.heads[plan.count].strength = system.knobs.initial_strength
             plan.count += 1
         if plan.count == plan.room:
@@ -59,7 +59,7 @@ def _misfits(gene: int, seen: int) -> bool:
 @kernel
 def _nearest(system: Classifier) -> int:
     """Find the rule with the fewest places that do not fit SEEN. Ties are drawn."""
-    game, genome = system.nursery.game, system.genome
+    game, genome = system.workspace.game, system.genome
     nearest, fewest, ties = NOTHING, genome.shape.tests, 0
     for rule in range(game.plans[LIVE_PLAN].count):
         if game.rules.heads[rule].off:
@@ -72,14 +72,18 @@ def _nearest(system: Classifier) -> int:
             fewest, ties = misfits, 0
         if misfits == fewest:
             ties += 1
-            nearest = rule if below(system.nursery.desk.dice, ties) == 0 else nearest
+            nearest = rule if below(system.workspace.operator_state.dice, ties) == 0 else nearest
     return nearest
 
 
 @kernel
 def no_match(system: Classifier) -> None:
     """Copy the nearest rule, and set each place that does not fit to # or to what is there."""
-    game, genome, desk = system.nursery.game, system.genome, system.nursery.desk
+    game, genome, operator_state = (
+        system.workspace.game,
+        system.genome,
+        system.workspace.operator_state,
+    )
     genes, seen = genome.genes[CHILD], genome.genes[SEEN]
     unpack_situation(genome, game, system.situations[NOW], seen)
     parent = _nearest(system)
@@ -88,15 +92,15 @@ def no_match(system: Classifier) -> None:
         _draw_genes(system)
     for gene in range(genome.shape.tests):
         if _misfits(genes[gene], seen[gene]):
-            genes[gene] = WILD if seen[gene] == MISSING or coin(desk.dice) else seen[gene]
+            genes[gene] = WILD if seen[gene] == MISSING or coin(operator_state.dice) else seen[gene]
     for _ in range(1 if genome.shape.wired else ACTION_DRAWS):
-        if is_new(system) and can_act(game, int(desk.draft)):
+        if is_new(system) and can_act(game, int(operator_state.draft)):
             # A fence may have given it a tag that does not fit.
-            if not desk.fence or holds(game, int(desk.draft), TAG_SLOT):
+            if not operator_state.fence or holds(game, int(operator_state.draft), TAG_SLOT):
                 bear(system, Operator.NO_MATCH, 0.0)
             return
         if not genome.shape.wired:
-            genes[-1] = draw_action(genome, game, desk.dice)
+            genes[-1] = draw_action(genome, game, operator_state.dice)
 
 
 @kernel
@@ -104,12 +108,12 @@ def new_rule(system: Classifier) -> None:
     """Make a rule that does in the situation LESSON exactly what was done there."""
     genome, genes = system.genome, system.genome.genes[CHILD]
     conceive(system, NOTHING)
-    unpack_situation(genome, system.nursery.game, system.situations[LESSON], genes)
+    unpack_situation(genome, system.workspace.game, system.situations[LESSON], genes)
     for gene in range(genome.shape.tests):
         genes[gene] = min(genes[gene], WILD)
     for gene in range(genome.shape.tests, len(genes)):
         genes[gene] = system.lesson[gene]
     if is_new(system):
-        system.nursery.log.book.move = system.clock.lesson_move
+        system.workspace.log.book.move = system.clock.lesson_move
         bear(system, Operator.NEW_RULE, 0.0)
-        system.nursery.log.book.move = 0
+        system.workspace.log.book.move = 0

@@ -1,6 +1,8 @@
 """The two crossovers, which cut only between their parents' differences (thesis 4.2.4 b)."""
 
 from saga.engine.dice import below
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_rule
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.births import (
     bear,
@@ -13,10 +15,8 @@ from saga.engine.learners.classifier.births import (
 from saga.engine.learners.classifier.genes import string_of_change, unpack
 from saga.engine.learners.classifier.genome import CHILD, OTHER, PLACES
 from saga.engine.learners.classifier.state import Classifier
-from saga.engine.operators.nursery import enabled
+from saga.engine.operators.workspace import enabled
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_rule
 
 MOST_ATTEMPTS = 100  # at finding parents that differ enough
 
@@ -24,30 +24,32 @@ MOST_ATTEMPTS = 100  # at finding parents that differ enough
 @kernel
 def cross(system: Classifier, one: int, other: int, operator: Operator) -> bool:
     """Bear the child that starts as `one` and ends as `other`, if they differ in two places."""
-    nursery, genome, genes = system.nursery, system.genome, system.genome.genes
-    heads = nursery.game.rules.heads
+    workspace, genome, genes = system.workspace, system.genome, system.genome.genes
+    heads = workspace.game.rules.heads
     conceive(system, one)
-    unpack(genome, nursery.game, other, genes[OTHER])
+    unpack(genome, workspace.game, other, genes[OTHER])
     differences = string_of_change(genome, genes[CHILD], genes[OTHER])
     if differences < 2:
         return False
-    heads[nursery.desk.draft].origin.mate = heads[other].version
-    for gene in genes[PLACES, 1 + below(nursery.desk.dice, differences - 1) : differences]:
+    heads[workspace.operator_state.draft].origin.mate = heads[other].version
+    for gene in genes[
+        PLACES, 1 + below(workspace.operator_state.dice, differences - 1) : differences
+    ]:
         genes[CHILD, gene] = genes[OTHER, gene]
 
     if is_new(system):
         bear(system, operator, 0.0)
-    elif enabled(nursery.desk, Operator.CROSS_MUTATION) and mutate_until_new(system):
+    elif enabled(workspace.operator_state, Operator.CROSS_MUTATION) and mutate_until_new(system):
         child = bear(system, operator, 0.0)
         if child != NOTHING:
-            note_rule(nursery.log, heads[child], Operator.CROSS_MUTATION, 0.0)
+            note_rule(workspace.log, heads[child], Operator.CROSS_MUTATION, 0.0)
     return True
 
 
 @kernel
 def triggered_crossover(system: Classifier) -> None:
     """Cross two of the rules that have just acted. Their order, and so the child, is random."""
-    game, dice = system.nursery.game, system.nursery.desk.dice
+    game, dice = system.workspace.game, system.workspace.operator_state.dice
     count = game.referee.candidates
     first = below(dice, count)
     second = (first + 1 + below(dice, count - 1)) % count
@@ -59,7 +61,7 @@ def triggered_crossover(system: Classifier) -> None:
 @kernel
 def end_of_episode_crossover(system: Classifier) -> int:
     """Cross two rules drawn by rank. Give the number of attempts that it took to find them."""
-    count, dice = rank_rules(system, True), system.nursery.desk.dice
+    count, dice = rank_rules(system, True), system.workspace.operator_state.dice
     attempts = 0
     while count > 1 and attempts < MOST_ATTEMPTS:
         attempts += 1

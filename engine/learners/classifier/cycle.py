@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 
+from saga.engine.common.settings import Value
 from saga.engine.dice import LEARNER, PRACTICE, TRIALS, reseed
+from saga.engine.history.events import Operator
+from saga.engine.history.log import has_room, open_episode, snapshot, snapshots_due
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.covering import draw_plan
 from saga.engine.learners.classifier.practice import practise, try_code
@@ -13,16 +16,13 @@ from saga.engine.learners.trials import begin_trial, count_case
 from saga.engine.operators.pins import mark_leaders, put_leaders_first
 from saga.engine.play.episode import play_frozen
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import has_room, open_episode, snapshot, snapshots_due
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 
 @kernel
 def _find_legal_codes(system: Classifier) -> None:
     """Ask the world what can be done at the start of its first episode."""
-    game = system.nursery.game
+    game = system.workspace.game
     board, turn = game.board, game.board.turn
     reseed(turn.dice, game.referee.seed, PRACTICE, 0)
     turn.case, turn.moves, turn.seat, turn.over = 0, 0, 0, False
@@ -34,49 +34,53 @@ def _find_legal_codes(system: Classifier) -> None:
 
 @kernel
 def _begin(system: Classifier) -> None:
-    nursery, game = system.nursery, system.nursery.game
+    workspace, game = system.workspace, system.workspace.game
     plan = game.plans[LIVE_PLAN]
-    reseed(nursery.desk.dice, game.referee.seed, LEARNER, 0)
+    reseed(workspace.operator_state.dice, game.referee.seed, LEARNER, 0)
     if system.knobs.evolves and system.genome.shape.unproven:
         _find_legal_codes(system)
     origin = Operator.SEED if plan.count else Operator.RANDOM
     if not plan.count:
         draw_plan(system)
-    nursery.log.book.plan = LIVE_PLAN
-    found(nursery, plan, origin)
+    workspace.log.book.plan = LIVE_PLAN
+    found(workspace, plan, origin)
     mark_leaders(game.rules, plan)
-    snapshot(nursery.log, game.rules, plan, LIVE_PLAN)
+    snapshot(workspace.log, game.rules, plan, LIVE_PLAN)
 
 
 @kernel
 def _play_trial_episode(system: Classifier) -> None:
     """A later plan that did as well becomes the best, but a seed stays until it is beaten."""
-    nursery, trial = system.nursery, system.trial
+    workspace, trial = system.workspace, system.trial
     if not trial.running:
-        begin_trial(nursery, trial, LIVE_PLAN)
-    play_frozen(nursery.game, TRIALS, trial.tally.episodes)
-    count_case(nursery, trial, not trial.seed_is_best)
+        begin_trial(workspace, trial, LIVE_PLAN)
+    play_frozen(workspace.game, TRIALS, trial.tally.episodes)
+    count_case(workspace, trial, not trial.seed_is_best)
     if not trial.running:
         trial.wait = trial.cases * system.knobs.trial_gap
 
 
 def learn_until(system: Classifier, episodes: int) -> None:
     """Play until the run has this many episodes, or its log is full."""
-    game, log, desk = system.nursery.game, system.nursery.log, system.nursery.desk
+    game, log, operator_state = (
+        system.workspace.game,
+        system.workspace.log,
+        system.workspace.operator_state,
+    )
     plan, book = game.plans[LIVE_PLAN], log.book
     if not system.clock.started:
         system.clock.started = True
         _begin(system)
     while book.episodes < episodes and has_room(log):
         open_episode(book, LIVE_PLAN, plan.room)
-        reseed(desk.dice, game.referee.seed, LEARNER, book.now)
+        reseed(operator_state.dice, game.referee.seed, LEARNER, book.now)
         if system.knobs.trial_gap and not system.trial.wait:
             _play_trial_episode(system)
         else:
             practise(system)
             system.trial.wait -= 1
             if plan.has_pinned and plan.ordered:
-                put_leaders_first(game.rules, desk, plan)
+                put_leaders_first(game.rules, operator_state, plan)
             if book.now <= book.whole_until or snapshots_due(book):
                 snapshot(log, game.rules, plan, LIVE_PLAN)
         book.episodes += 1

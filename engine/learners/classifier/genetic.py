@@ -7,15 +7,15 @@ import math
 
 from saga.engine.credit.groups import sum_up
 from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.births import conceive
 from saga.engine.learners.classifier.genes import pack, unpack
 from saga.engine.learners.classifier.genome import CHILD, OTHER, WILD
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier
-from saga.engine.operators.nursery import adopt
+from saga.engine.operators.workspace import adopt
 from saga.engine.records import Array, Record
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.runs.events import Operator
 
 EVEN = 1 / 3  # the chance of a #, where 0, 1 and # are equally likely
 
@@ -30,7 +30,7 @@ def _place(system: Classifier, gene: int) -> int:
 @kernel
 def random_gene(system: Classifier, gene: int) -> int:
     """After its tag a pattern is mostly #, or so long a one would fit nothing."""
-    knobs, dice = system.knobs, system.nursery.desk.dice
+    knobs, dice = system.knobs, system.workspace.operator_state.dice
     is_test = knobs.tag_bits <= gene < system.genome.shape.tests
     return WILD if chance(dice, knobs.p_wild_sensed if is_test else EVEN) else int(coin(dice))
 
@@ -38,7 +38,11 @@ def random_gene(system: Classifier, gene: int) -> int:
 @kernel
 def mutate_string(system: Classifier) -> None:
     """Draw some of the child's genes again. A whole tag is drawn again together, or not at all."""
-    genes, knobs, dice = system.genome.genes[CHILD], system.knobs, system.nursery.desk.dice
+    genes, knobs, dice = (
+        system.genome.genes[CHILD],
+        system.knobs,
+        system.workspace.operator_state.dice,
+    )
     struck = False
     for gene in range(len(genes)):
         if not (knobs.whole_tags and 0 < _place(system, gene) < knobs.tag_bits):
@@ -50,14 +54,17 @@ def mutate_string(system: Classifier) -> None:
 @kernel
 def cross_strings(system: Classifier, mate: int) -> None:
     """Give the child its mate's genes from one point on. A whole tag is never cut."""
-    nursery, genes, knobs = system.nursery, system.genome.genes, system.knobs
-    cut = 1 + below(nursery.desk.dice, genes.shape[1] - 1)
+    workspace, genes, knobs = system.workspace, system.genome.genes, system.knobs
+    cut = 1 + below(workspace.operator_state.dice, genes.shape[1] - 1)
     while knobs.whole_tags and 0 < _place(system, cut) < knobs.tag_bits:
-        cut = 1 + below(nursery.desk.dice, genes.shape[1] - 1)
-    unpack(system.genome, nursery.game, mate, genes[OTHER])
+        cut = 1 + below(workspace.operator_state.dice, genes.shape[1] - 1)
+    unpack(system.genome, workspace.game, mate, genes[OTHER])
     for gene in range(cut, genes.shape[1]):
         genes[CHILD, gene] = genes[OTHER, gene]
-    child, other = nursery.game.rules.heads[nursery.desk.draft], nursery.game.rules.heads[mate]
+    child, other = (
+        workspace.game.rules.heads[workspace.operator_state.draft],
+        workspace.game.rules.heads[mate],
+    )
     child.strength, child.origin.mate = (child.strength + other.strength) / 2, other.version
 
 
@@ -77,7 +84,11 @@ def _draw_group(groups: Array, dice: Record) -> int:
 @kernel
 def draw_parent(system: Classifier) -> int:
     """Spin a roulette on strength, over all the rules that are on or over one group's."""
-    game, groups, dice = system.nursery.game, system.bank.groups, system.nursery.desk.dice
+    game, groups, dice = (
+        system.workspace.game,
+        system.bank.groups,
+        system.workspace.operator_state.dice,
+    )
     only = _draw_group(groups, dice) if system.knobs.group_parents else NOTHING
     total, drawn = 0.0, NOTHING
     for number in range(len(groups)):
@@ -95,7 +106,7 @@ def draw_parent(system: Classifier) -> int:
 @kernel
 def weakest_in_a_crowd(system: Classifier) -> int:
     """Give the weakest rule that may go of the groups larger than the mean, or NOTHING."""
-    game, groups, members, formed = system.nursery.game, system.bank.groups, 0, 0
+    game, groups, members, formed = system.workspace.game, system.bank.groups, 0, 0
     for group in groups:
         members, formed = members + group.members, formed + (group.members > 0)
     found, least = NOTHING, math.inf
@@ -109,19 +120,19 @@ def weakest_in_a_crowd(system: Classifier) -> int:
 @kernel
 def beget(system: Classifier) -> None:
     """Make one child. Unless it has a twin, it takes a free place or else a weak rule's."""
-    nursery, knobs, game = system.nursery, system.knobs, system.nursery.game
+    workspace, knobs, game = system.workspace, system.knobs, system.workspace.game
     plan = game.plans[LIVE_PLAN]
     sum_up(system.bank.groups, game.rules.heads, plan)
     parent, operator = draw_parent(system), Operator.CLONAL_MUTATION
     if parent == NOTHING:
         return
     conceive(system, parent)
-    if chance(nursery.desk.dice, knobs.p_crossover):
+    if chance(workspace.operator_state.dice, knobs.p_crossover):
         cross_strings(system, draw_parent(system))
         operator = Operator.CROSSOVER
     mutate_string(system)
-    pack(system.genome, game, int(nursery.desk.draft), system.genome.genes[CHILD])
+    pack(system.genome, game, int(workspace.operator_state.draft), system.genome.genes[CHILD])
     ousted = NOTHING
     if knobs.group_deletion and plan.count == plan.room:
         ousted = weakest_in_a_crowd(system)
-    adopt(nursery, plan, operator, game.rules.heads[parent].strength, ousted)
+    adopt(workspace, plan, operator, game.rules.heads[parent].strength, ousted)

@@ -1,6 +1,7 @@
 """STANDARD and CLONAL MUTATION (thesis 4.2.4 c)."""
 
 from saga.engine.dice import chance
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.births import (
     bear,
@@ -14,14 +15,17 @@ from saga.engine.learners.classifier.births import (
 from saga.engine.learners.classifier.genes import mutate
 from saga.engine.learners.classifier.genome import CHILD
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier
-from saga.engine.operators.nursery import revise
-from saga.engine.runs.events import Operator
+from saga.engine.operators.workspace import revise
 
 
 @kernel
 def standard_mutation(system: Classifier, attempts: int) -> None:
     """Mutate the weakest quarter in place, the more the harder it was to find unlike parents."""
-    nursery, genes, dice = system.nursery, system.genome.genes[CHILD], system.nursery.desk.dice
+    workspace, genes, dice = (
+        system.workspace,
+        system.genome.genes[CHILD],
+        system.workspace.operator_state.dice,
+    )
     rate, count = (attempts + 1) * system.knobs.p_mutation, rank_rules(system, False)
     for place in range(count - quarter(count), count):
         rule, is_mutant = int(system.ranking[place].rule), False
@@ -29,20 +33,20 @@ def standard_mutation(system: Classifier, attempts: int) -> None:
             if chance(dice, rate):
                 if not is_mutant:
                     conceive(system, rule)
-                mutate(system.genome, nursery.game, genes, gene, dice)
+                mutate(system.genome, workspace.game, genes, gene, dice)
                 is_mutant = True
         if is_mutant and (is_new(system) or mutate_until_new(system)):
-            revise(nursery, rule, Operator.STANDARD_MUTATION, rate)
+            revise(workspace, rule, Operator.STANDARD_MUTATION, rate)
 
 
 @kernel
 def clonal_mutation(system: Classifier) -> None:
     """Now and then, add a copy with one mutation of a rule that is stronger than it was born."""
-    game, knobs = system.nursery.game, system.knobs
+    game, knobs = system.workspace.game, system.knobs
     for rule in range(game.plans[LIVE_PLAN].count):
         head = game.rules.heads[rule]
         in_profit = head.strength > knobs.initial_strength and not head.off
-        if in_profit and chance(system.nursery.desk.dice, knobs.p_replication):
+        if in_profit and chance(system.workspace.operator_state.dice, knobs.p_replication):
             conceive(system, rule)
             mutate_once(system)
             if is_new(system):

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from saga.engine.common.settings import Setting, SettingError, Value, probability
 from saga.engine.credit.schemes import CREDIT_PARAMETERS
+from saga.engine.history.events import Operator
 from saga.engine.operators.repair import REPAIR_PARAMETERS
 from saga.engine.rules.plan import TAG_BITS
-from saga.engine.runs.events import Operator
-from saga.engine.settings import Setting, SettingError, Value, probability
 
 _WAYS = ("stochastic", "deterministic")
 

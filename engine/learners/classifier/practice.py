@@ -9,21 +9,21 @@ from saga.engine.credit.bank import (
 )
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
 from saga.engine.dice import PRACTICE
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_progress
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.covering import no_match
 from saga.engine.learners.classifier.evolution import after_cycle, after_episode, before_episode
 from saga.engine.learners.classifier.state import LIVE_PLAN, NOW, Classifier
 from saga.engine.learners.contest import compete
-from saga.engine.learners.lottery import call_bidders
-from saga.engine.operators.nursery import enabled
+from saga.engine.learners.sampled_auction import call_bidders
+from saga.engine.operators.workspace import enabled
 from saga.engine.play.episode import decide_frozen, play_episode, think
 from saga.engine.play.game import Game, is_possible
 from saga.engine.play.interfaces import output_places
-from saga.engine.play.odds import reweigh
+from saga.engine.play.sum_tree import reweigh
 from saga.engine.records import assign
 from saga.engine.rules.arrays import copy_readings
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_progress
 
 
 @kernel
@@ -35,7 +35,7 @@ def _opponents_move(game: Game) -> None:
 def try_code(system: Classifier, code: int) -> None:
     """An action's code is legal once the world has said that it can be carried out."""
     entry = system.genome.menu[code]
-    if not entry.legal and is_possible(system.nursery.game, entry.action):
+    if not entry.legal and is_possible(system.workspace.game, entry.action):
         entry.legal = True
         system.genome.shape.unproven -= 1
 
@@ -43,16 +43,16 @@ def try_code(system: Classifier, code: int) -> None:
 @inlined
 def _cycle(system: Classifier) -> None:
     """Match, compete, pay, and let the operators see it."""
-    game, desk = system.nursery.game, system.nursery.desk
+    game, operator_state = system.workspace.game, system.workspace.operator_state
     plan = game.plans[LIVE_PLAN]
     assign(system.situations[NOW, -1], game.messages[0, 0])
-    may_cover = enabled(desk, Operator.NO_MATCH) and not game.referee.cycle
+    may_cover = enabled(operator_state, Operator.NO_MATCH) and not game.referee.cycle
     for last_try in (not may_cover, True):
-        won = call_bidders(system.bank, game, plan, desk.dice)
+        won = call_bidders(system.bank, game, plan, operator_state.dice)
         if game.referee.candidates or last_try:
             break
         no_match(system)
-    compete(system.bank, game, plan, won, desk.dice)
+    compete(system.bank, game, plan, won, operator_state.dice)
     settle(system.bank, game, plan)
     if system.clock.operating and game.referee.candidates:
         after_cycle(system)
@@ -61,7 +61,7 @@ def _cycle(system: Classifier) -> None:
 @inlined
 def _pay_out(system: Classifier) -> None:
     """Give the bucket brigade what the world has paid since the last time."""
-    game = system.nursery.game
+    game = system.workspace.game
     payoff = game.board.turn.payoff[0]
     if payoff != system.clock.paid:
         reward(system.bank, game.rules.heads, payoff - system.clock.paid)
@@ -72,7 +72,7 @@ def _pay_out(system: Classifier) -> None:
 @kernel
 def _keep_effective(system: Classifier) -> None:
     """Leave the world's payment to the rules whose messages end as the one that it read."""
-    game, bank, kept = system.nursery.game, system.bank, 0
+    game, bank, kept = system.workspace.game, system.bank, 0
     if game.referee.candidates and game.rules.heads[game.candidates[0].rule].actions:
         return
     messages, output = game.messages[0], output_places(game)
@@ -84,11 +84,11 @@ def _keep_effective(system: Classifier) -> None:
 
 @inlined
 def _decide_and_learn(system: Classifier) -> None:
-    game, genome = system.nursery.game, system.genome
+    game, genome = system.workspace.game, system.genome
     if game.board.turn.seat:
         _opponents_move(game)
         return
-    book = system.nursery.log.book
+    book = system.workspace.log.book
     book.move += 1
     if system.knobs.pays_each_move:
         _pay_out(system)
@@ -104,8 +104,8 @@ def _decide_and_learn(system: Classifier) -> None:
 @kernel
 def practise(system: Classifier) -> None:
     """Play an episode, and learn from it."""
-    nursery, clock, knobs, bank = system.nursery, system.clock, system.knobs, system.bank
-    game, plan, book = nursery.game, nursery.game.plans[LIVE_PLAN], nursery.log.book
+    workspace, clock, knobs, bank = system.workspace, system.clock, system.knobs, system.bank
+    game, plan, book = workspace.game, workspace.game.plans[LIVE_PLAN], workspace.log.book
     heads, turn, practised = game.rules.heads, game.board.turn, book.episodes - book.trial_episodes
     game.seats[0].plan, clock.paid = LIVE_PLAN, 0.0
     clock.operating = knobs.evolves and practised >= knobs.threshold
@@ -122,6 +122,6 @@ def practise(system: Classifier) -> None:
     close_books(bank, heads, plan, payoff)
     clock.success_rate += knobs.form_rate * (succeeded - clock.success_rate)
     plan.form += knobs.form_rate * (payoff - plan.form)
-    note_progress(nursery.log, LIVE_PLAN, turn, plan.form)
+    note_progress(workspace.log, LIVE_PLAN, turn, plan.form)
     if clock.operating:
         after_episode(system, succeeded, (practised + 1 - knobs.threshold) % knobs.period == 0)

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Value
+from saga.engine.history.events import Operator
 from saga.engine.learners.classifier.cycle import start
 from saga.engine.learners.classifier.genome import code_bits, obstacle
 from saga.engine.learners.classifier.parameters import (
@@ -16,8 +18,6 @@ from saga.engine.learners.classifier.parameters import (
 from saga.engine.learners.learner import Learner, Learning
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import MOST_BITS
-from saga.engine.runs.events import Operator
-from saga.engine.settings import Value
 from saga.engine.worlds.world import CODING, World
 
 MESSAGES = 6  # Table 3.1

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.credit.bank import Bank, new_bank
+from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.classifier.genome import Genome, new_genome
 from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES, TAGGED
 from saga.engine.learners.seeds import lay_out, room_for
 from saga.engine.learners.trials import OPPONENT_PLAN, TRIAL
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import CANDIDATE
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import READING
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Order, Schema
-from saga.engine.runs.log import new_log
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 LIVE_PLAN = 0
@@ -50,7 +50,7 @@ CLOCK = layout(
 
 @by_reference
 class Classifier(NamedTuple):
-    nursery: Nursery
+    workspace: Workspace
     bank: Bank
     genome: Genome
     knobs: Record
@@ -72,10 +72,10 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     knobs = _knobs(world, values)
     room = room_for(int(knobs.max_rules), [plan]) if knobs.evolves else len(plan.rules)
     rooms = [room, room if knobs.trial_gap else 0, 0]
-    game, desk = lay_out(world, [plan], rooms, LIVE_PLAN, len(world.schema.sensors), seed)
+    game, operator_state = lay_out(world, [plan], rooms, LIVE_PLAN, len(world.schema.sensors), seed)
     game.seats[1].plan = len(rooms) + OPPONENT_PLAN
     for operator in SWITCHES:
-        desk.enabled[operator] = values[operator.name.lower()]
+        operator_state.enabled[operator] = values[operator.name.lower()]
 
     bank, trial = new_bank(values, room), new_record(TRIAL)
     bank.terms.defers, bank.terms.group_bids = room >= DEFERRED_FROM, knobs.group_bids
@@ -85,7 +85,7 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     trial.wait = 0 if plan.rules else trial.cases * knobs.trial_gap
     genome = new_genome(world.schema if knobs.evolves else _NO_GENES, plan)
     return Classifier(
-        Nursery(game, new_log(game.rules, 1, room), desk),
+        Workspace(game, new_log(game.rules, 1, room), operator_state),
         bank,
         genome,
         knobs,

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Setting, SettingError, Value
+from saga.engine.history.events import Operator
 from saga.engine.learners.classifier.cycle import start
 from saga.engine.learners.classifier.genetic import EVEN
 from saga.engine.learners.classifier.parameters import (
@@ -19,8 +21,6 @@ from saga.engine.learners.learner import Learner, Learning
 from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
 from saga.engine.rules.schema import MOST_BITS
 from saga.engine.rules.wiring import least_bits, obstacle
-from saga.engine.runs.events import Operator
-from saga.engine.settings import Setting, SettingError, Value
 from saga.engine.worlds.world import CODING, World
 
 EPISODES = 10_000

@@ -13,7 +13,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from saga.engine.common.sides import SIDES
 from saga.engine.dice import MOST_SEED
+from saga.engine.history.description import Edit
+from saga.engine.history.log import OUT_OF_ERAS, SETTLED, drain, has_room
 from saga.engine.jit import interpreted, prepared
 from saga.engine.learners.learner import Entrant, Learning, bytes_of, fill, fit_to_compile
 from saga.engine.learners.plus import court, hall
@@ -21,14 +24,11 @@ from saga.engine.learners.plus.search.cycle import search_until
 from saga.engine.learners.plus.search.state import Search, new_search
 from saga.engine.learners.plus.search.succession import take_up_leader
 from saga.engine.learners.seeds import take_over
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game
 from saga.engine.play.tally import clear
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.description import Edit
-from saga.engine.runs.log import OUT_OF_ERAS, SETTLED, drain, has_room
-from saga.engine.sides import SIDES
 
 TURNS = 4  # of an era: the challenge to A, A's answer, and the same for B
 QUIET_ERAS = 3  # in a row, in which neither champion needed to change, end the run
@@ -60,20 +60,22 @@ def _new_search(entrant: Entrant, seed: int) -> Search:
     values = {**entrant.values, "patience": float(entrant.values["patience"]) * TURN_PATIENCE}
     search = new_search(entrant.world, entrant.seeds, values, seed)
     sample = np.zeros(MOST_SAMPLED, search.sample.dtype)
-    return search._replace(nursery=hall.with_hall(search.nursery), sample=sample)
+    return search._replace(workspace=hall.with_hall(search.workspace), sample=sample)
 
 
 def _new_challenger(entrant: Entrant, seed: int) -> Search:
     values = {**entrant.values, "max_rules": CHALLENGER_RULES, "confirm": CHALLENGER_CONFIRM}
     blank = Plan(bits=next(iter(entrant.seeds), Plan()).bits)  # it only sets the messages' size
     search = _new_search(Entrant(entrant.world, [blank], values), seed)
-    search.court.seeds, search.nursery.desk.identities = 0, court.UNRECORDED
+    search.court.seeds, search.workspace.operator_state.identities = 0, court.UNRECORDED
     return search
 
 
 def _workings(search: Search) -> tuple[object, ...]:
     """Give the parts of a search that begin afresh with each turn."""
-    return tuple(part for part in search if part is not search.nursery and part is not search.court)
+    return tuple(
+        part for part in search if part is not search.workspace and part is not search.court
+    )
 
 
 class Eras(Learning):
@@ -83,7 +85,7 @@ class Eras(Learning):
         state = _State(
             *sides, challengers[0], new_record(CALENDAR), np.zeros(MOST_NOTED_ERAS, np.int64)
         )
-        super().__init__(search_until, state, sides[0].nursery)
+        super().__init__(search_until, state, sides[0].workspace)
         self._entrants, self._seed, self._calendar = (a, b), seed, state.calendar
         self._fresh_workings = [bytes_of(_workings(side)) for side in sides]
         self._fresh_challengers = list(map(bytes_of, challengers))
@@ -91,12 +93,12 @@ class Eras(Learning):
         self._playable = *sides, state.challenger
 
     @property
-    def nurseries(self) -> Sequence[Nursery]:
-        return [side.nursery for side in self._sides]
+    def nurseries(self) -> Sequence[Workspace]:
+        return [side.workspace for side in self._sides]
 
     @property
     def last_game(self) -> Game:
-        return self._last.nursery.game
+        return self._last.workspace.game
 
     @property
     def eras(self) -> list[int]:
@@ -106,12 +108,12 @@ class Eras(Learning):
         """Begin a new era, with both halls as they were."""
         for name, side, before in zip(SIDES, self._sides, earlier._sides, strict=True):
             if name == edit.side:
-                take_over(side.nursery, before.nursery, edit)
-                if members := hall.members_of(before.nursery.game):
-                    hall.seat(side.nursery.game, members)
+                take_over(side.workspace, before.workspace, edit)
+                if members := hall.members_of(before.workspace.game):
+                    hall.seat(side.workspace.game, members)
             else:
                 fill(side, bytes_of(before))
-            side.nursery.log.book.ending = 0
+            side.workspace.log.book.ending = 0
         self._state.ends[:], self._calendar.varies = earlier._state.ends, earlier._calendar.varies
         self._calendar.turn = -(-earlier._calendar.turn // TURNS) * TURNS
 
@@ -123,47 +125,47 @@ class Eras(Learning):
         for search in self._playable[:-1]:
             if not search.court.started:
                 self._kernel(search, 0)
-        while self.episodes < episodes and not self.nursery.log.book.ending:
-            if not all(has_room(nursery.log) for nursery in self.nurseries):
+        while self.episodes < episodes and not self.workspace.log.book.ending:
+            if not all(has_room(workspace.log) for workspace in self.nurseries):
                 return
             side, is_answer = divmod(int(self._calendar.turn) % TURNS, 2)
             if not self._calendar.is_open:
                 (self._open_answer if is_answer else self._open_challenge)(side)
             search = self._playable[side if is_answer else -1]
             self._play(search, episodes - self.episodes)
-            if search.nursery.log.book.ending:
+            if search.workspace.log.book.ending:
                 self._close(search, bool(is_answer))
 
     def _play(self, search: Search, episodes: int) -> None:
         """Let one search play, and count its episodes in the books of both sides."""
-        book = search.nursery.log.book
+        book = search.workspace.log.book
         before = int(book.episodes), int(book.moves)
         cases = search.sample[: search.court.cases]
         self._kernel(search._replace(sample=cases), before[0] + episodes)
-        drain(self._challenger.nursery.log)  # the run does not keep its history
+        drain(self._challenger.workspace.log)  # the run does not keep its history
         if book.episodes == before[0]:
             return
         self._last = search
-        for nursery in self.nurseries:
-            if (idle := nursery.log.book) is not book:
+        for workspace in self.nurseries:
+            if (idle := workspace.log.book) is not book:
                 idle.episodes = idle.now = idle.episodes + book.episodes - before[0]
                 idle.moves += book.moves - before[1]
-                nursery.game.seats["uncovered"] = 0
+                workspace.game.seats["uncovered"] = 0
 
     def _open_challenge(self, side: int) -> None:
-        search, game = self._challenger, self._challenger.nursery.game
+        search, game = self._challenger, self._challenger.workspace.game
         fill(search, self._fresh_challengers[1 - side])
         game.referee.seed = (self._seed + int(self._calendar.turn) + 1) % MOST_SEED
         search.clock.patience *= PERSISTENCE**self._calendar.quiet
-        champion, rival = hall.champion_of(self._sides[side].nursery.game), self._sides[1 - side]
+        champion, rival = hall.champion_of(self._sides[side].workspace.game), self._sides[1 - side]
         self._face(search, [champion])
         if self._calendar.eras == 0:  # a seed or an edit is remembered, whatever becomes of it
-            hall.seat(rival.nursery.game, [*hall.members_of(rival.nursery.game), champion])
+            hall.seat(rival.workspace.game, [*hall.members_of(rival.workspace.game), champion])
 
     def _open_answer(self, side: int) -> None:
         search, entrant = self._sides[side], self._entrants[side]
-        game, book = search.nursery.game, search.nursery.log.book
-        newcomers = self._sides[1 - side].nursery.game, self._challenger.nursery.game
+        game, book = search.workspace.game, search.workspace.log.book
+        newcomers = self._sides[1 - side].workspace.game, self._challenger.workspace.game
         best_seen = search.clock.top
         fill(_workings(search), self._fresh_workings[side])
         self._face(search, [*hall.members_of(game), *map(hall.champion_of, newcomers)])
@@ -179,14 +181,14 @@ class Eras(Learning):
 
     def _face(self, search: Search, members: Sequence[hall.Member]) -> None:
         """Where chance has shown no hand, one game against each member tells all."""
-        hall.seat(search.nursery.game, members)
+        hall.seat(search.workspace.game, members)
         each = self._entrants[0].world.cases or (court.NO_LIMIT if self._calendar.varies else 1)
-        count = int(search.nursery.game.referee.opponents)
+        count = int(search.workspace.game.referee.opponents)
         court.set_cases(search.court, min(each * count, court.NO_LIMIT))
         self._calendar.is_open = True
 
     def _close(self, search: Search, is_answer: bool) -> None:
-        calendar, book = self._calendar, search.nursery.log.book
+        calendar, book = self._calendar, search.workspace.log.book
         if is_answer:
             calendar.gained |= search.clock.gained_at > 0
         else:
@@ -199,6 +201,6 @@ class Eras(Learning):
         calendar.eras += 1
         calendar.quiet, calendar.gained = 0 if calendar.gained else calendar.quiet + 1, False
         if calendar.quiet == QUIET_ERAS:
-            self.nursery.log.book.ending = SETTLED
+            self.workspace.log.book.ending = SETTLED
         elif calendar.eras == self._entrants[0].values["eras"]:
-            self.nursery.log.book.ending = OUT_OF_ERAS
+            self.workspace.log.book.ending = OUT_OF_ERAS

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from saga.engine.common.settings import Value
 from saga.engine.jit import interpreted
 from saga.engine.learners.learner import Learner, Learning
 from saga.engine.learners.plus.eras import Eras
@@ -12,7 +13,6 @@ from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.cycle import search_until
 from saga.engine.learners.plus.search.state import CHART, CHARTED, new_search
 from saga.engine.rules.plan import Plan
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 

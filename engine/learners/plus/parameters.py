@@ -1,7 +1,7 @@
 """The parameters of `saga-plus`, and its own reasons for applying the thesis's operators."""
 
-from saga.engine.runs.events import Operator
-from saga.engine.settings import Setting
+from saga.engine.common.settings import Setting
+from saga.engine.history.events import Operator
 
 PARAMETERS = (
     Setting("max_rules", 300, "The most rules in a plan. It grows to fit a seed.", 1, 10_000),

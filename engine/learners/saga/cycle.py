@@ -1,46 +1,51 @@
 """The plan-level cycle (thesis 5.5): plans take turns to learn, and every so often they breed."""
 
 from saga.engine.dice import LEARNER, PRACTICE, RIVAL, TRIALS, chance, reseed
-from saga.engine.jit import kernel
-from saga.engine.learners.saga.ccs import learn_from_episode, take_seat
-from saga.engine.learners.saga.meeting import meet
-from saga.engine.learners.saga.state import Saga, Sides
-from saga.engine.learners.seeds import found
-from saga.engine.learners.trials import TRIAL_PLAN, begin_trial, count_case
-from saga.engine.operators.nursery import enabled, has_twin
-from saga.engine.operators.pins import mark_leaders, put_leaders_first
-from saga.engine.operators.plan_level import copy_plan, elite_plan, inherit_locked, plan_crossover
-from saga.engine.operators.random_rules import write_random_rule
-from saga.engine.play.episode import turn_round
-from saga.engine.play.tally import clear
-from saga.engine.records import Record
-from saga.engine.rules.measures import measure, measure_plan
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import (
+from saga.engine.history.events import Operator
+from saga.engine.history.log import (
     EPISODES_PER_SNAPSHOT_GAP,
     has_room,
     open_episode,
     snapshot,
     snapshots_due,
 )
+from saga.engine.jit import kernel
+from saga.engine.learners.saga.ccs import learn_from_episode, take_seat
+from saga.engine.learners.saga.meeting import meet
+from saga.engine.learners.saga.state import Saga, Sides
+from saga.engine.learners.seeds import found
+from saga.engine.learners.trials import TRIAL_PLAN, begin_trial, count_case
+from saga.engine.operators.pins import mark_leaders, put_leaders_first
+from saga.engine.operators.plan_level import copy_plan, elite_plan, inherit_locked, plan_crossover
+from saga.engine.operators.random_rules import write_random_rule
+from saga.engine.operators.workspace import enabled, has_twin
+from saga.engine.play.episode import turn_round
+from saga.engine.play.tally import clear
+from saga.engine.records import Record
+from saga.engine.rules.measures import measure, measure_plan
 
 DRAWS_PER_RULE = 10  # a small world has fewer different rules than a plan has room for
 
 
 @kernel
 def _reseed(saga: Saga, counter: int) -> None:
-    referee = saga.nursery.game.referee
-    reseed(saga.nursery.desk.dice, referee.seed, RIVAL if referee.side else LEARNER, counter)
+    referee = saga.workspace.game.referee
+    reseed(
+        saga.workspace.operator_state.dice,
+        referee.seed,
+        RIVAL if referee.side else LEARNER,
+        counter,
+    )
 
 
 @kernel
 def _draw_plan(saga: Saga, plan: Record) -> None:
-    game = saga.nursery.game
+    game = saga.workspace.game
     for _ in range(DRAWS_PER_RULE * plan.room):
         if plan.count == plan.room:
             return
         rule = plan.first + plan.count
-        write_random_rule(game.rules, game.tables, rule, saga.nursery.desk.dice)
+        write_random_rule(game.rules, game.tables, rule, saga.workspace.operator_state.dice)
         measure(game.rules, game.tables, rule)
         game.rules.heads[rule].strength = saga.knobs.initial_strength
         plan.count += not has_twin(game.rules, plan, rule)
@@ -49,43 +54,45 @@ def _draw_plan(saga: Saga, plan: Record) -> None:
 @kernel
 def _begin(saga: Saga) -> None:
     """Give every plan the same random rules (6.4.1), or else each seed in turn."""
-    nursery, seeds = saga.nursery, saga.trial.seeds
-    rules, plans = nursery.game.rules, nursery.game.plans
+    workspace, seeds = saga.workspace, saga.trial.seeds
+    rules, plans = workspace.game.rules, workspace.game.plans
     _reseed(saga, 0)
     if not seeds:
         _draw_plan(saga, plans[0])
     starts = max(seeds, 1)
     for number in range(starts):
-        nursery.log.book.plan = number
-        found(nursery, plans[number], Operator.SEED if seeds else Operator.RANDOM)
-        snapshot(nursery.log, rules, plans[number], number)  # stores each rule before it is copied
+        workspace.log.book.plan = number
+        found(workspace, plans[number], Operator.SEED if seeds else Operator.RANDOM)
+        snapshot(
+            workspace.log, rules, plans[number], number
+        )  # stores each rule before it is copied
     for number in range(starts):
         for other in range(starts):
-            inherit_locked(rules, nursery.desk, plans[number], plans[other])
+            inherit_locked(rules, workspace.operator_state, plans[number], plans[other])
     for number in range(starts):
         mark_leaders(rules, plans[number])
     for number in range(saga.knobs.plans):
         if number >= starts:
-            copy_plan(rules, nursery.desk, plans[number], plans[number % starts])
+            copy_plan(rules, workspace.operator_state, plans[number], plans[number % starts])
         if number >= starts or starts > 1:
-            snapshot(nursery.log, rules, plans[number], number)
+            snapshot(workspace.log, rules, plans[number], number)
 
 
 @kernel
 def _breed(saga: Saga) -> None:
-    nursery, desk, knobs = saga.nursery, saga.nursery.desk, saga.knobs
-    plans = nursery.game.plans[: knobs.plans]
-    spare = nursery.game.plans[knobs.plans : 2 * knobs.plans]
-    if knobs.p_pc > 0 and enabled(desk, Operator.PLAN_CROSSOVER):
-        plan_crossover(nursery, plans, spare, saga.pool, saga.clock.lowest_payoff, knobs.p_pc)
-    if chance(desk.dice, knobs.p_ep) and enabled(desk, Operator.ELITE_PLAN):
-        elite_plan(nursery, plans, spare[0], saga.ranking)
+    workspace, operator_state, knobs = saga.workspace, saga.workspace.operator_state, saga.knobs
+    plans = workspace.game.plans[: knobs.plans]
+    spare = workspace.game.plans[knobs.plans : 2 * knobs.plans]
+    if knobs.p_pc > 0 and enabled(operator_state, Operator.PLAN_CROSSOVER):
+        plan_crossover(workspace, plans, spare, saga.pool, saga.clock.lowest_payoff, knobs.p_pc)
+    if chance(operator_state.dice, knobs.p_ep) and enabled(operator_state, Operator.ELITE_PLAN):
+        elite_plan(workspace, plans, spare[0], saga.ranking)
 
 
 @kernel
 def _learn(saga: Saga, number: int) -> bool:
     """Say whether the plans bred."""
-    clock, knobs, game = saga.clock, saga.knobs, saga.nursery.game
+    clock, knobs, game = saga.clock, saga.knobs, saga.workspace.game
     learn_from_episode(saga, number)
     saga.trial.wait -= 1
     clock.practised += 1
@@ -103,7 +110,7 @@ def _learn(saga: Saga, number: int) -> bool:
 @kernel
 def _begin_any_trial(saga: Saga) -> None:
     """Try each seed, and then now and again the plan in top form."""
-    plans, trial, source = saga.nursery.game.plans, saga.trial, saga.trial.seeds_tried
+    plans, trial, source = saga.workspace.game.plans, saga.trial, saga.trial.seeds_tried
     if source == trial.seeds:
         if trial.wait:
             return
@@ -113,14 +120,14 @@ def _begin_any_trial(saga: Saga) -> None:
     if saga.clock.sides > 1:
         # The last trial's opponent is gone, so each is recorded. They thin out as the history does.
         clear(trial.best)
-        trial.wait = max(trial.wait, saga.nursery.log.book.now // EPISODES_PER_SNAPSHOT_GAP)
-    begin_trial(saga.nursery, trial, source)
+        trial.wait = max(trial.wait, saga.workspace.log.book.now // EPISODES_PER_SNAPSHOT_GAP)
+    begin_trial(saga.workspace, trial, source)
 
 
 @kernel
 def _open(saga: Saga) -> None:
     """Seat the plan whose turn it is, or the one on trial."""
-    game, book, clock = saga.nursery.game, saga.nursery.log.book, saga.clock
+    game, book, clock = saga.workspace.game, saga.workspace.log.book, saga.clock
     number = clock.practised % saga.knobs.plans
     open_episode(book, number, game.plans[number].room)
     _reseed(saga, book.now)
@@ -133,18 +140,22 @@ def _open(saga: Saga) -> None:
 
 @kernel
 def _close(saga: Saga) -> None:
-    game, log, desk = saga.nursery.game, saga.nursery.log, saga.nursery.desk
+    game, log, operator_state = (
+        saga.workspace.game,
+        saga.workspace.log,
+        saga.workspace.operator_state,
+    )
     book, played = log.book, game.seats[0].plan
     if saga.trial.running:
         is_smaller = game.plans[TRIAL_PLAN].count < saga.trial.best_size
-        count_case(saga.nursery, saga.trial, is_smaller and not saga.trial.seeds)
+        count_case(saga.workspace, saga.trial, is_smaller and not saga.trial.seeds)
     else:
         bred = _learn(saga, played)
         all_due = snapshots_due(book)
         for number in range(saga.knobs.plans):
             plan, changed = game.plans[number], bred or number == played
             if changed and plan.has_pinned and plan.ordered:
-                put_leaders_first(game.rules, desk, plan)
+                put_leaders_first(game.rules, operator_state, plan)
             if all_due or (changed and book.now <= book.whole_until):
                 snapshot(log, game.rules, plan, number)
     book.episodes += 1
@@ -154,12 +165,12 @@ def _close(saga: Saga) -> None:
 def learn_until(sides: Sides, episodes: int) -> None:
     """Play until the run has this many episodes, or a log is full."""
     first, count = sides[0], sides[0].clock.sides
-    log, turn = first.nursery.log, first.nursery.game.board.turn
+    log, turn = first.workspace.log, first.workspace.game.board.turn
     for side in range(count):
         if not sides[side].clock.started:
             sides[side].clock.started = True
             _begin(sides[side])
-    while log.book.episodes < episodes and has_room(log) and has_room(sides[1].nursery.log):
+    while log.book.episodes < episodes and has_room(log) and has_room(sides[1].workspace.log):
         for side in range(count):
             _open(sides[side])
         case = first.trial.tally.episodes if first.trial.running else first.clock.practised

@@ -23,22 +23,22 @@ def _move_frozen(game: Game) -> None:
 
 @inlined
 def _decide(sides: Sides) -> None:
-    turn = sides[0].nursery.game.board.turn
+    turn = sides[0].workspace.game.board.turn
     is_rival = turn.seat == 1 and sides[0].clock.sides == 2
     saga = sides[1] if is_rival else sides[0]
     if is_rival:
         turn_round(turn)
     if turn.seat or saga.trial.running:
-        _move_frozen(saga.nursery.game)
+        _move_frozen(saga.workspace.game)
     else:
         decide_and_learn(saga)
     if is_rival:
-        watch(saga.nursery.game)
+        watch(saga.workspace.game)
         turn_round(turn)
 
 
 @kernel
 def meet(sides: Sides, stream: int, case: int) -> None:
     """Play the plans that each side has seated. Afterwards the TURN is as the first sees it."""
-    clear_messages(sides[1].nursery.game)
-    play_episode(sides[0].nursery.game, stream, case, _decide, sides)
+    clear_messages(sides[1].workspace.game)
+    play_episode(sides[0].workspace.game, stream, case, _decide, sides)

@@ -1,9 +1,9 @@
 """The parameters of the `saga` learner, with the defaults of thesis 6.2."""
 
+from saga.engine.common.settings import Setting, probability
 from saga.engine.credit.schemes import CREDIT_PARAMETERS
+from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.operators.repair import REPAIR_PARAMETERS
-from saga.engine.runs.events import OPERATORS, Operator
-from saga.engine.settings import Setting, probability
 
 _OF_THE_THESIS = OPERATORS[Operator.NO_MATCH : Operator.REPLACED]
 SWITCHES = tuple(each for each in OPERATORS if each in _OF_THE_THESIS or each.kernel)

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+from saga.engine.common.settings import Value
+from saga.engine.common.sides import B
+from saga.engine.history.description import Edit
 from saga.engine.jit import prepared
 from saga.engine.learners.learner import Entrant, Learner, Learning, bytes_of, fill, fit_to_compile
 from saga.engine.learners.saga.cycle import learn_until
 from saga.engine.learners.saga.parameters import PARAMETERS
 from saga.engine.learners.saga.state import Saga, new_saga
 from saga.engine.learners.seeds import take_over
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.description import Edit
-from saga.engine.settings import Value
-from saga.engine.sides import B
 from saga.engine.worlds.world import World
 
 
@@ -21,18 +21,18 @@ class Populations(Learning):
     """The kernel always takes a pair, so that one compiled entry serves both kinds of run."""
 
     def __init__(self, *sides: Saga) -> None:
-        super().__init__(learn_until, (sides[0], sides[-1]), sides[0].nursery)
+        super().__init__(learn_until, (sides[0], sides[-1]), sides[0].workspace)
         self._sides = sides
 
     @property
-    def nurseries(self) -> Sequence[Nursery]:
-        return [side.nursery for side in self._sides]
+    def nurseries(self) -> Sequence[Workspace]:
+        return [side.workspace for side in self._sides]
 
     def take_over(self, earlier: Self, edit: Edit) -> None:
         edited = self._sides[-1 if edit.side == B else 0]
         for side, before in zip(self._sides, earlier._sides, strict=True):
             if side is edited:
-                take_over(side.nursery, before.nursery, edit)
+                take_over(side.workspace, before.workspace, edit)
             else:
                 fill(side, bytes_of(before))
                 side.trial.running, side.trial.wait = False, 0  # the two are tried together
@@ -52,8 +52,8 @@ def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], see
 
 def _co_evolve(a: Entrant, b: Entrant, seed: int) -> Learning:
     first, second = new_saga(*a, seed), new_saga(*b, seed)
-    game = second.nursery.game._replace(board=first.nursery.game.board)
-    sides = first, second._replace(nursery=second.nursery._replace(game=game))
+    game = second.workspace.game._replace(board=first.workspace.game.board)
+    sides = first, second._replace(workspace=second.workspace._replace(game=game))
     for side in sides:
         side.clock.sides, side.trial.wait = len(sides), 0
         side.trial.seeds_tried = side.trial.seeds  # each trial must hold a plan of both sides

@@ -4,26 +4,26 @@ from collections.abc import Callable
 from functools import reduce
 from pkgutil import resolve_name
 
+from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.jit import inlined
-from saga.engine.operators.nursery import Nursery, enabled
+from saga.engine.operators.workspace import Workspace, enabled
 from saga.engine.records import Record
-from saga.engine.runs.events import OPERATORS, Operator
 
-Step = Callable[[Nursery, Record, Record], None]  # takes the plan, and then the learner's knobs
+Step = Callable[[Workspace, Record, Record], None]  # takes the plan, and then the learner's knobs
 
 
 @inlined
-def _nothing(nursery: Nursery, plan: Record, knobs: Record) -> None:
+def _nothing(workspace: Workspace, plan: Record, knobs: Record) -> None:
     pass
 
 
 def _and_then(earlier: Step, operator: Operator) -> Step:
     own = resolve_name(operator.kernel)
 
-    def step(nursery: Nursery, plan: Record, knobs: Record) -> None:
-        earlier(nursery, plan, knobs)
-        if enabled(nursery.desk, operator):
-            own(nursery, plan, knobs)
+    def step(workspace: Workspace, plan: Record, knobs: Record) -> None:
+        earlier(workspace, plan, knobs)
+        if enabled(workspace.operator_state, operator):
+            own(workspace, plan, knobs)
 
     step.__qualname__ += operator.name  # numba names the compiled symbol after it
     return inlined(step)

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import Value
 from saga.engine.credit.bank import Bank, new_bank
-from saga.engine.errors import UsageError
+from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.learners.seeds import lay_out, room_for
 from saga.engine.learners.trials import OPPONENT_PLAN, TRIAL
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import CANDIDATE
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import READING
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.log import new_log
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 SPARE_CONDITIONS = 4  # beyond one a sensor, for a child that CONDITION_CHECK has not trimmed
@@ -48,7 +48,7 @@ LESSON = layout(rule="i8", digest="u8", move="i8", heard=READING)
 class Saga(NamedTuple):
     """The game's plans: the population, as many to breed into, one on trial and the opponent."""
 
-    nursery: Nursery
+    workspace: Workspace
     knobs: Record
     clock: Record
     trial: Record
@@ -71,10 +71,12 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
         raise UsageError(f"{len(seeds)} seeds need as many plans: set plans={len(seeds)}.")
 
     rooms = [room] * (2 * count + 1) + [0]
-    game, desk = lay_out(world, seeds, rooms, 0, len(world.schema.sensors) + SPARE_CONDITIONS, seed)
+    game, operator_state = lay_out(
+        world, seeds, rooms, 0, len(world.schema.sensors) + SPARE_CONDITIONS, seed
+    )
     game.seats[1].plan = len(rooms) + OPPONENT_PLAN
     for operator in SWITCHES:
-        desk.enabled[operator] = values[operator.name.lower()]
+        operator_state.enabled[operator] = values[operator.name.lower()]
 
     clock.has_wins, clock.knows_top = world.has_wins, world.top_payoff is not None
     clock.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
@@ -82,7 +84,7 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or math.inf), len(seeds)
     clock.sides, trial.wait = 1, trial.cases * knobs.trial_gap
     return Saga(
-        Nursery(game, new_log(game.rules, count, room), desk),
+        Workspace(game, new_log(game.rules, count, room), operator_state),
         knobs,
         clock,
         trial,

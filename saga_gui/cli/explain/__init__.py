@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine import UsageError
+from saga.engine.common.names import suggestion
 from saga.engine.jit import announcing
-from saga.engine.names import suggestion
 from saga.engine.runs.file import is_run_file
-from saga.engine.sources import side_in
+from saga.engine.runs.sources import side_in
 from saga_gui.cli.command import (
     Command,
     add_opponent,

@@ -15,13 +15,13 @@ from saga.engine.analysis.wording import (
     value_text,
 )
 from saga.engine.analysis.writing import typed_reading
-from saga.engine.counting import counted
-from saga.engine.names import spellings
-from saga.engine.play.traces import Episode, Move
+from saga.engine.common.names import spellings
+from saga.engine.common.plurals import counted
+from saga.engine.history.events import Operator
 from saga.engine.rules.plan import Argument
 from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.events import Operator
 from saga.engine.runs.tables import identities_named
+from saga.engine.tracing.traces import Episode, Move
 from saga.grammar.spelling import as_number
 from saga_gui.cli.explain.subject import Subject, named, place_of
 from saga_gui.cli.terminal import print_columns

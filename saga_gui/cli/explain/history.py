@@ -5,7 +5,7 @@ from saga.engine.analysis.family import Fate, family_tree, latest_version, seed_
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
 from saga.engine.analysis.wording import bare_text
-from saga.engine.runs.events import OPERATORS
+from saga.engine.history.events import OPERATORS
 from saga.engine.runs.tables import identities_named
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.terminal import print_columns

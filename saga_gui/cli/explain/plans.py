@@ -8,7 +8,7 @@ from saga.engine.analysis.operators import exploit
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.wording import bare_text, rule_name, state_text, value_text
 from saga.engine.analysis.worth import Gain, rule_groups, worth
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga_gui.cli.explain.subject import Subject, named, place_of
 from saga_gui.cli.scoring import print_score

@@ -9,13 +9,13 @@ from saga.engine import Plan, Run, UsageError, replay
 from saga.engine.analysis.reliving import relive
 from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, survey
 from saga.engine.analysis.writing import typed_actions
-from saga.engine.counting import counted
-from saga.engine.names import spellings, suggestion
-from saga.engine.play.traces import Episode, Forced, Move
+from saga.engine.common.names import spellings, suggestion
+from saga.engine.common.plurals import counted
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.file import is_run_file
+from saga.engine.runs.sources import facing, read_plans
 from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.sources import facing, read_plans
+from saga.engine.tracing.traces import Episode, Forced, Move
 from saga.engine.worlds.world import World
 from saga_gui.cli.progress import Bar
 

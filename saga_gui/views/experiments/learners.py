@@ -1,6 +1,6 @@
 """Choosing an experiment on the run that the toolbar would make."""
 
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga.engine.experiments.variants import QUESTIONS
 from saga_gui.models.study import GOAL, LENGTH, REPEATS, Kind, Request, axes
 from saga_gui.models.workbench import Workbench

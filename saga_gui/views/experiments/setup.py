@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QFileDialog, QLineEdit, QToolButton, QWidget
 
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga_gui.models.study import (
     PLANS,
     Axis,

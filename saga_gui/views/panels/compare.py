@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from saga.engine.errors import SagaError
+from saga.engine.common.errors import SagaError
 from saga_gui.models.changes import Change
 from saga_gui.models.comparing import Shelf
 from saga_gui.models.examiner import SUBJECT

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from saga.engine.analysis.tournament import Tournament
-from saga.engine.errors import UsageError
-from saga.engine.runs.log import CHAMPION_PLAN
-from saga.engine.sides import A
+from saga.engine.common.errors import UsageError
+from saga.engine.common.sides import A
+from saga.engine.history.log import CHAMPION_PLAN
 from saga_gui.models import questions
 from saga_gui.models.changes import Change
 from saga_gui.models.desk import Answer

@@ -4,8 +4,8 @@ from html import escape
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from saga.engine.counting import counted
-from saga.engine.runs.events import OPERATORS
+from saga.engine.common.plurals import counted
+from saga.engine.history.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import events_table, matching_events, rule_body

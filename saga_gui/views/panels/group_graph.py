@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from saga.engine.counting import counted
-from saga.engine.grouped import Grouped
+from saga.engine.api.grouped import Grouped
+from saga.engine.common.plurals import counted
 from saga_gui.models import questions
 from saga_gui.models.changes import Change
 from saga_gui.models.desk import Answer

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga.engine.rules.grouping import GROUPINGS
 from saga_gui.models.changes import Change
 from saga_gui.models.group_lists import (

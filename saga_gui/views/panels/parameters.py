@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from saga.engine.sides import A, B
-from saga.engine.sources import LEARNER
+from saga.engine.common.sides import A, B
+from saga.engine.runs.sources import LEARNER
 from saga_gui.models.changes import Change
 from saga_gui.views.form import Form
 from saga_gui.views.panel import Panel

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.wording import mix_text
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
+from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.rules.mixes import MIX_NOTE
-from saga.engine.runs.log import CHAMPION_PLAN
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import plan_table

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from saga.engine.analysis.policy import PolicyMap
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.wording import state_text
-from saga.engine.errors import UsageError
+from saga.engine.common.errors import UsageError
 from saga_gui.models import questions
 from saga_gui.models.changes import Change
 from saga_gui.models.desk import Answer

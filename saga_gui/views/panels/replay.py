@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QSpinBox, QToolButton, QWidget
 
 from saga.engine.analysis.moves import moves_at, moves_by, moves_with, uncovered_moves
-from saga.engine.play.traces import Episode
+from saga.engine.tracing.traces import Episode
 from saga_gui.models.changes import Change
 from saga_gui.models.charts import MOST_CURVES
 from saga_gui.models.moves import moves_table, outcome_text, sensors_chart

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from saga.engine.analysis.family import lineage
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.why import why
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga.engine.export import rule_text
-from saga.engine.runs.events import OPERATORS
+from saga.engine.history.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import Change
 from saga_gui.models.lineage import subject

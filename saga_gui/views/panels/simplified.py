@@ -5,11 +5,11 @@ from html import escape
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.wording import score_text
-from saga.engine.counting import counted
-from saga.engine.errors import UsageError
+from saga.engine.api.simplifying import Simplified
+from saga.engine.common.errors import UsageError
+from saga.engine.common.plurals import counted
 from saga.engine.export import export
 from saga.engine.rules.plan import Plan
-from saga.engine.simplifying import Simplified
 from saga_gui.models import questions
 from saga_gui.models.changes import Change
 from saga_gui.models.desk import Answer

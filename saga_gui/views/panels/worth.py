@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.worth import Worth, rule_groups
-from saga.engine.counting import counted
+from saga.engine.common.plurals import counted
 from saga_gui.models import questions
 from saga_gui.models.changes import Change
 from saga_gui.models.desk import Answer

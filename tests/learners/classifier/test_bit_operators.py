@@ -7,11 +7,11 @@ from itertools import product
 import pytest
 
 from saga.engine.dice import DICE
+from saga.engine.history.events import Operator
 from saga.engine.learners.classifier.births import weighted_rank
 from saga.engine.learners.classifier.crossover import cross
 from saga.engine.learners.classifier.mutation import clonal_mutation, standard_mutation
 from saga.engine.records import new_record
-from saga.engine.runs.events import Operator
 from support.classifiers import LEGAL, Open, Tanks, play
 
 pytestmark = pytest.mark.usefixtures("plain_python")

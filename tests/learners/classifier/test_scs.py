@@ -8,12 +8,12 @@ import pytest
 from saga.engine import UsageError, evaluate, learn, make_world, read_plan, resume
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.reliving import relive
+from saga.engine.history.events import OPERATORS, Operator
+from saga.engine.history.log import drain
 from saga.engine.jit import interpreted
 from saga.engine.learners.classifier.parameters import CONFIGURED, configuration
 from saga.engine.learners.settings_file import load_settings, settings_text
 from saga.engine.rules.schema import Boolean, Linear, Order, Pattern, Schema
-from saga.engine.runs.events import OPERATORS, Operator
-from saga.engine.runs.log import drain
 from saga.engine.runs.sessions import describe_run, set_up
 from saga.engine.runs.tables import table
 from saga.resources import examples
@@ -123,7 +123,7 @@ def test_compiled_learning_equals_plain_python(name):
         plain.advance(12)
     fast.compile()
     fast.advance(12)
-    ours, theirs = drain(plain.nursery.log), drain(fast.nursery.log)
+    ours, theirs = drain(plain.workspace.log), drain(fast.workspace.log)
     assert ours["events"]["operator"].tolist() == theirs["events"]["operator"].tolist()
     assert ours["strengths"]["strength"] == pytest.approx(theirs["strengths"]["strength"])
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from saga.engine import export_plan, make_world
+from saga.engine.common.settings import settle
 from saga.engine.jit import interpreted
-from saga.engine.learners.plus.court import CHILD, convene
+from saga.engine.learners.plus.champion import CHILD, convene
 from saga.engine.learners.plus.parameters import PARAMETERS
 from saga.engine.learners.plus.search.atlas import locate, note_move
 from saga.engine.learners.plus.search.charting import chart
@@ -15,7 +16,6 @@ from saga.engine.learners.plus.search.state import new_search
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.plan import Plan
-from saga.engine.settings import settle
 from saga.engine.simulation import Boolean, Cyclic, Linear, List, Order, Pattern, Simulation, Tree
 
 SKY = {"any": ["wet", "dry"], "wet": ["rain", "snow"], "dry": ["sun", "cloud", "haze"]}
@@ -34,9 +34,9 @@ def charted(sensors, states, should_go):
     """Chart a world of one move, in which going pays 1 at some states and staying at the rest."""
     world = make_world(type("Choice", (Choice,), {"sensors": sensors, "__module__": __name__}))
     search = new_search(world, [], settle(PARAMETERS, {}, "saga-plus", "parameter"), 1)
-    game, atlas = search.nursery.game, search.atlas
+    game, atlas = search.workspace.game, search.atlas
     with interpreted():
-        convene(search.nursery, search.court)
+        convene(search.workspace, search.court)
         search.sampling.count, search.clock.top, atlas.survey.longest = 1, 1, 1
         for state, choice in product(states, range(2)):
             for reading, sensor, value in zip(game.board.readings, sensors, state, strict=True):

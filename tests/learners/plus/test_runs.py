@@ -8,13 +8,13 @@ import pytest
 from processes import differences
 
 from saga.engine import evaluate, export_plan, learn, make_world, read_plan, resume
+from saga.engine.common.settings import settle
+from saga.engine.history.events import Operator
+from saga.engine.history.log import CHAMPION_PLAN, drain
 from saga.engine.jit import interpreted
 from saga.engine.learners import LEARNERS
-from saga.engine.runs.events import Operator
 from saga.engine.runs.groups import group_history, groups
-from saga.engine.runs.log import CHAMPION_PLAN, drain
 from saga.engine.runs.rerun import resimulate
-from saga.engine.settings import settle
 from support import puzzles
 from support.random_games import random_observation, random_plan, random_schema
 from support.worlds import Patrol, Scripted
@@ -118,7 +118,7 @@ def test_compiled_equals_interpreted_which_checks_every_index(world, episodes):
     with interpreted():
         plain.advance(episodes)
     assert compiled.save() == plain.save()
-    ours, theirs = (drain(each.nursery.log) for each in (compiled, plain))
+    ours, theirs = (drain(each.workspace.log) for each in (compiled, plain))
     assert all(ours[name].tobytes() == theirs[name].tobytes() for name in ours)
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from saga.engine import evaluate, learn, make_world
+from saga.engine.common.settings import settle
 from saga.engine.dice import uniform
 from saga.engine.learners.plus.parameters import PARAMETERS
 from saga.engine.learners.plus.search import racing
 from saga.engine.learners.plus.search.state import new_search
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Linear, List, Schema
-from saga.engine.settings import settle
 from support.puzzles import Puzzle
 
 

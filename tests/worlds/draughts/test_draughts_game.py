@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from saga.engine import evaluate, make_world, read_plan, replay
+from saga.engine.catalogue.draughts.game import random_message
+from saga.engine.catalogue.draughts.payments import payment
 from saga.engine.rules.decoding import plain_value
-from saga.engine.worlds.draughts.game import random_message
-from saga.engine.worlds.draughts.payments import payment
 from support.draughts import board_of, hand_at, legal, shown, text_of
 from support.stepping import Hand
 

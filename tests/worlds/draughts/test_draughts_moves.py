@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from saga.engine.worlds.draughts.board import can_capture, can_move, passed
-from saga.engine.worlds.draughts.moves import decoded
+from saga.engine.catalogue.draughts.board import can_capture, can_move, passed
+from saga.engine.catalogue.draughts.moves import decoded
 from support.draughts import (
     board_from,
     board_of,

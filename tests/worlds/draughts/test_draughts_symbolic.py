@@ -4,7 +4,7 @@ import random
 import pytest
 
 from saga.engine import evaluate, make_world, read_plan
-from saga.engine.worlds.draughts import game, kinds
+from saga.engine.catalogue.draughts import game, kinds
 from saga.resources import examples
 from support.draughts import (
     board_from,

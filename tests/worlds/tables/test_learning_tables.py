@@ -8,7 +8,7 @@ import pytest
 from processes import differences
 
 from saga.engine import FileError, evaluate, export_from, learn, make_world, predict, resume
-from saga.engine.runs.log import CHAMPION_PLAN
+from saga.engine.history.log import CHAMPION_PLAN
 
 FERRY = files("saga.resources") / "examples" / "ferry.csv"
 

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from saga.engine import FileError, UsageError, make_world, read_plan
-from saga.engine.worlds.tables.world import FIRST
+from saga.engine.catalogue.tables.world import FIRST
 
 CLEAN = "size,town,open,kind\n1.5,Köln,TRUE,a\n-2,Oslo,FALSE,b\n,Köln,,a\n1234.25,,TRUE,b\n"
 ROWS = [

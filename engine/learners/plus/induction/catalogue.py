@@ -2,22 +2,22 @@
 
 import math
 
-from saga.engine import conditions
 from saga.engine.bits import bit
-from saga.engine.conditions.interval import reduced
-from saga.engine.conditions.pattern import fix
-from saga.engine.conditions.term import Term
 from saga.engine.jit import kernel, lending
 from saga.engine.learners.plus.induction.state import MOST_COMPARED_SENSORS, Induction
 from saga.engine.play.competition import rank
 from saga.engine.records import Array, Record
 from saga.engine.rounding import shortest_between
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import BOOLEAN, CYCLIC, LINEAR, NOTHING, PATTERN
+from saga.engine.rules.conditions.interval import reduced
+from saga.engine.rules.conditions.pattern import fix
+from saga.engine.rules.conditions.term import Term
 
 
 @lending
 def column_term(induction: Induction, column: int) -> Term:
-    tables, condition = induction.nursery.game.tables, induction.catalogue[column]
+    tables, condition = induction.workspace.game.tables, induction.catalogue[column]
     domain = tables.sensors[condition.sensor]
     return Term(condition, induction.members[column], domain, tables.nodes[domain.first_node :])
 
@@ -25,7 +25,7 @@ def column_term(induction: Induction, column: int) -> Term:
 @kernel
 def _new_pair(induction: Induction, sensor: int) -> int:
     """Add two columns that hold for a sensor's whole domain, and give the first."""
-    first, domain = int(induction.clock.columns), induction.nursery.game.tables.sensors[sensor]
+    first, domain = int(induction.clock.columns), induction.workspace.game.tables.sensors[sensor]
     induction.clock.columns += 2
     for condition in induction.catalogue[first : first + 2]:
         condition.kind, condition.sensor = domain.kind, sensor
@@ -37,7 +37,7 @@ def _new_pair(induction: Induction, sensor: int) -> int:
 @kernel
 def _add_values(induction: Induction, sensor: int) -> None:
     """Add "is" and "is not" for each value of a list or tree, each bit of a pattern, or TRUE."""
-    game = induction.nursery.game
+    game = induction.workspace.game
     domain, reading = game.tables.sensors[sensor], game.board.readings[sensor]
     for value in range(1 if domain.kind == BOOLEAN else domain.count):
         first = _new_pair(induction, sensor)
@@ -54,7 +54,7 @@ def _add_values(induction: Induction, sensor: int) -> None:
 @kernel
 def _add_cut(induction: Induction, sensor: int, under: float, over: float) -> None:
     """Add the two sides of a short number between two values: half lines, or half circles."""
-    domain, first = induction.nursery.game.tables.sensors[sensor], _new_pair(induction, sensor)
+    domain, first = induction.workspace.game.tables.sensors[sensor], _new_pair(induction, sensor)
     below, above = induction.catalogue[first], induction.catalogue[first + 1]
     below.high = above.low = shortest_between(under, over)
     if domain.whole:
@@ -102,7 +102,7 @@ def _are_comparable(one: Record, other: Record) -> bool:
 
 @kernel
 def compile_catalogue(induction: Induction) -> None:
-    domains, numeric = induction.nursery.game.tables.sensors, 0
+    domains, numeric = induction.workspace.game.tables.sensors, 0
     for sensor in range(len(domains) - 1):
         if domains[sensor].kind not in (LINEAR, CYCLIC):
             _add_values(induction, sensor)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from saga.engine.bits import bit, count_bits, random_bit
 from saga.engine.dice import below, chance, coin, uniform
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import MOST_CONDITIONS
+from saga.engine.learners.plus.champion import MOST_CONDITIONS
 from saga.engine.learners.plus.induction.state import (
     COVER,
     RULE_LENGTH,
@@ -95,7 +95,7 @@ def _sample(induction: Induction, side: int) -> Sample:
     work, places = induction.experience.work, induction.experience.places
     words = words_of(induction)
     listed = sampled = total = 0
-    start = below(induction.nursery.desk.dice, words)
+    start = below(induction.workspace.operator_state.dice, words)
     for step in range(words):
         word = start + step - words * (start + step >= words)
         cases = work[COVER, word] & work[side, word]
@@ -136,7 +136,7 @@ def _worth(induction: Induction, column: int, wanted: Sample, unwanted: Sample) 
     induction.clock.work += 2 * (wanted.words + unwanted.words + 20)
     before = wanted.total / (wanted.total + unwanted.total)
     gain = kept * math.log(kept / (kept + left) / before) if kept else 0.0
-    return gain * (1.0 + NOISE * uniform(induction.nursery.desk.dice))
+    return gain * (1.0 + NOISE * uniform(induction.workspace.operator_state.dice))
 
 
 @kernel
@@ -177,7 +177,7 @@ def grow(induction: Induction, clause: Record, case: int) -> None:
 @kernel
 def draw_wanted(induction: Induction, within: Record) -> int:
     """Draw a wanted case for which a clause holds, or NOTHING."""
-    places, dice = induction.experience.places, induction.nursery.desk.dice
+    places, dice = induction.experience.places, induction.workspace.operator_state.dice
     write_cover(induction, within, NOTHING, induction.experience.work[COVER])
     listed = _sample(induction, WANTED).words
     if not listed:
@@ -193,7 +193,7 @@ def _adapt(induction: Induction, clause: Record, case: int, share_kept: float) -
         column = clause.columns[literal]
         column ^= not holds_for(induction, column, case)
         clause.columns[literal] = column
-        is_kept = chance(induction.nursery.desk.dice, share_kept)
+        is_kept = chance(induction.workspace.operator_state.dice, share_kept)
         if not (is_kept and holds_for(induction, column, case)):
             _drop(clause, literal)
 
@@ -205,7 +205,7 @@ def improve(induction: Induction, case: int, attempts: int) -> None:
     Each grows from half of the best so far or from a learned rule, whose sensors may matter here.
     """
     best, built = induction.clauses[BEST], induction.clauses[BUILT]
-    dice = induction.nursery.desk.dice
+    dice = induction.workspace.operator_state.dice
     for _ in range(attempts):
         if induction.clock.rules and coin(dice):
             assign(built, induction.learned[below(dice, induction.clock.rules)].clause)

@@ -3,6 +3,7 @@
 import math
 
 from saga.engine.bits import all_bits, count_bits
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.induction.clauses import (
     BEST,
@@ -24,7 +25,6 @@ from saga.engine.learners.plus.induction.state import (
 )
 from saga.engine.records import Array, Record, assign
 from saga.engine.rules.arrays import NOTHING, WORD_BITS
-from saga.engine.runs.events import Operator
 
 NEW_RULE_ATTEMPTS, REVISION_ATTEMPTS = 8, 3
 REDUNDANCY = 0.5  # literals are so alike that one says about half of what naming it costs
@@ -93,8 +93,10 @@ def _price(clock: Record, cases: int) -> float:
     An error among an answer's few `cases` takes more, so a rare answer gets its rules. Among very
     many cases any sliver would pay, so a literal must also mend some share of the errors.
     """
-    odds = max((clock.rows - clock.errors + 1) / (clock.errors + 1), clock.rows / (cases + 1), 2.0)
-    by_length = REDUNDANCY * math.log2(clock.columns + 2) / math.log2(odds)
+    sum_tree = max(
+        (clock.rows - clock.errors + 1) / (clock.errors + 1), clock.rows / (cases + 1), 2.0
+    )
+    by_length = REDUNDANCY * math.log2(clock.columns + 2) / math.log2(sum_tree)
     return float(max(by_length, LEAST_SHARE * min(clock.errors, cases, MOST_NOISE * clock.rows)))
 
 

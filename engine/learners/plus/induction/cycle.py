@@ -6,9 +6,10 @@
 An episode of audit follows each thought, so that a run can be stopped between any two.
 """
 
+from saga.engine.history.log import CONFIRMED, STALLED, has_room, note_progress
 from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
-from saga.engine.learners.plus.court import BASE, CHAMPION
+from saga.engine.learners.plus.champion import BASE, CHAMPION
 from saga.engine.learners.plus.induction import covering
 from saga.engine.learners.plus.induction.catalogue import compile_catalogue
 from saga.engine.learners.plus.induction.experience import survey_case, tries_per_case, try_answer
@@ -24,7 +25,6 @@ from saga.engine.learners.plus.induction.state import (
 )
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import blank_rule
-from saga.engine.runs.log import CONFIRMED, STALLED, has_room, note_progress
 
 # At first a wrong answer counts double, which keeps rules exact while others are still missing.
 STRICT_MISS_COST = 2.0
@@ -52,7 +52,7 @@ def _cost(induction: Induction) -> float:
 @kernel
 def _finish(induction: Induction, ending: int) -> None:
     """Wind up, unless a table's held-out rows are still to be learned from."""
-    clock, book = induction.clock, induction.nursery.log.book
+    clock, book = induction.clock, induction.workspace.log.book
     if clock.most_rows == clock.refit_rows:
         court.wind_up(book, induction.court, ending)
         return
@@ -93,7 +93,7 @@ def _end_pass(induction: Induction) -> None:
 
 @kernel
 def _think(induction: Induction) -> None:
-    clock, game = induction.clock, induction.nursery.game
+    clock, game = induction.clock, induction.workspace.game
     if clock.phase == REVISING:
         answer = induction.order[clock.rank]
         while clock.rule < clock.rules and induction.learned[clock.rule].answer != answer:
@@ -113,7 +113,7 @@ def _think(induction: Induction) -> None:
 @kernel
 def _gather(induction: Induction) -> None:
     """Play one episode for what it shows."""
-    clock, game, log = induction.clock, induction.nursery.game, induction.nursery.log
+    clock, game, log = induction.clock, induction.workspace.game, induction.workspace.log
     court.take_seat(game, log, ASKER)
     if clock.phase == SURVEYING:
         survey_case(induction)
@@ -135,8 +135,8 @@ def _gather(induction: Induction) -> None:
 
 @kernel
 def _begin(induction: Induction) -> None:
-    game, clock = induction.nursery.game, induction.clock
-    court.convene(induction.nursery, induction.court)
+    game, clock = induction.workspace.game, induction.clock
+    court.convene(induction.workspace, induction.court)
     asker = game.plans[ASKER]
     blank_rule(game.rules, game.tables, asker.first)
     asker.count = game.rules.heads[asker.first].actions = 1
@@ -158,7 +158,7 @@ def _remember(induction: Induction) -> None:
 
 def induce_until(induction: Induction, episodes: int) -> None:
     """Play until the run has this many episodes, is over, has filled its log or has worked long."""
-    game, log, clock = induction.nursery.game, induction.nursery.log, induction.clock
+    game, log, clock = induction.workspace.game, induction.workspace.log, induction.clock
     if not induction.court.started:
         _begin(induction)
     _remember(induction)

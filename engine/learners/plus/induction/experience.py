@@ -3,7 +3,7 @@
 from saga.engine.bits import bit
 from saga.engine.dice import TRIALS
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import BASE, play_counting
+from saga.engine.learners.plus.champion import BASE, play_counting
 from saga.engine.learners.plus.induction.state import (
     ASKER,
     SEED_ANSWERS,
@@ -24,7 +24,7 @@ def tries_per_case(induction: Induction) -> int:
 
 @kernel
 def _ask(induction: Induction, case: int, attempt: int) -> None:
-    game = induction.nursery.game
+    game = induction.workspace.game
     game.seats[0].plan = BASE if attempt == len(induction.answers) else ASKER
     if attempt < len(induction.answers):
         assign(game.rules.actions[game.plans[ASKER].first, 0], induction.answers[attempt])
@@ -34,7 +34,7 @@ def _ask(induction: Induction, case: int, attempt: int) -> None:
 @kernel
 def survey_case(induction: Induction) -> None:
     """Play a case only to see what its numbers are like."""
-    game, clock, numeric = induction.nursery.game, induction.clock, 0
+    game, clock, numeric = induction.workspace.game, induction.clock, 0
     _ask(induction, clock.surveyed, 0)
     for sensor in range(len(game.board.readings)):
         if game.tables.sensors[sensor].kind in (LINEAR, CYCLIC):
@@ -45,7 +45,7 @@ def survey_case(induction: Induction) -> None:
 
 @kernel
 def try_answer(induction: Induction, case: int, attempt: int) -> None:
-    game, experience = induction.nursery.game, induction.experience
+    game, experience = induction.workspace.game, induction.experience
     word, place, turn = case // WORD_BITS, bit(case % WORD_BITS), game.board.turn
     _ask(induction, case, attempt)
     if attempt == 0:

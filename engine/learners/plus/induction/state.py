@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference
-from saga.engine.learners.plus.court import MOST_CONDITIONS, OWN_PLANS, new_court
-from saga.engine.operators.nursery import Nursery
+from saga.engine.learners.plus.champion import MOST_CONDITIONS, OWN_PLANS, new_court
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record, unsaved
 from saga.engine.rules.arrays import ACTION, CONDITION, NOTHING, WORD_BITS
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Boolean, Identifier, List, Numeric, Pattern, Tree, named_codes
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 ASKER = OWN_PLANS  # a plan of one rule, which gives the answer that is being tried
@@ -87,7 +87,7 @@ WANTED, UNWANTED, COVER = range(3)
 
 @by_reference
 class Induction(NamedTuple):
-    nursery: Nursery
+    workspace: Workspace
     court: Record
     clock: Record
     answers: Array  # ACTION
@@ -121,7 +121,7 @@ def _fixed_columns(sensor: Identifier) -> int:
 def new_induction(
     world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
 ) -> Induction:
-    nursery, court = new_court(world, seeds, int(values["max_rules"]), seed, (1,))
+    workspace, court = new_court(world, seeds, int(values["max_rules"]), seed, (1,))
     pairs, clock = answers_of(world) or [], new_record(CLOCK)
     answers = np.array([(name, NOTHING, value, 0) for name, value in pairs], ACTION)
     numeric = sum(isinstance(sensor, Numeric) for sensor in world.schema.sensors)
@@ -138,20 +138,20 @@ def new_induction(
     if world.held_out is not None:  # any row of a table may be the exception
         clock.confirm = clock.refit_rows
 
-    room = int(nursery.game.plans[ASKER].room)
+    room = int(workspace.game.plans[ASKER].room)
     words = (int(clock.refit_rows) // WORD_BITS + 8) | 8  # so that columns do not share cache lines
     holds, right, seeded, covers, work = (
         np.zeros((count, words), np.int64) for count in (columns, len(answers), 3, room, 3)
     )
     held, places = new_record(layout(rows="i8")), np.zeros((2, SAMPLED_WORDS, 2), np.int64)
     return Induction(
-        nursery,
+        workspace,
         court,
         clock,
         answers,
         np.arange(len(answers)),
         np.zeros(columns, CONDITION),
-        np.zeros((columns, nursery.game.rules.members.shape[2]), np.int64),
+        np.zeros((columns, workspace.game.rules.members.shape[2]), np.int64),
         np.zeros((numeric, min(SURVEY_ROWS, clock.most_rows) + 1), SURVEYED),
         np.zeros(room + 1, LEARNED),
         new_record(TALLY),

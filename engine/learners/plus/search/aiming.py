@@ -2,21 +2,21 @@
 
 import math
 
-from saga.engine import conditions
-from saga.engine.conditions.interval import cut_between, reduced
 from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD, slot_of
+from saga.engine.learners.plus.champion import CHILD, slot_of
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.learners.plus.search.traces import recall
-from saga.engine.operators.nursery import adopt, fold_last_condition, shift_rule, term
 from saga.engine.operators.random_rules import give_random_action
+from saga.engine.operators.workspace import adopt, fold_last_condition, shift_rule, term
 from saga.engine.play.matching import holds
 from saga.engine.records import Record
 from saga.engine.rounding import shortened
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, TAG_SLOT, drop_condition
+from saga.engine.rules.conditions.interval import cut_between, reduced
 from saga.engine.rules.measures import blank_condition
-from saga.engine.runs.events import Operator
 
 VARIABLE_SHARE = 0.12
 ACTION_DRAWS = 4
@@ -25,17 +25,17 @@ ACTION_DRAWS = 4
 @kernel
 def acting_rule(search: Search, row: int) -> int:
     """Give the child's copy of the rule that acted on a move, or NOTHING."""
-    game = search.nursery.game
+    game = search.workspace.game
     return slot_of(game.rules, game.plans[CHILD], search.steps[row].identity)
 
 
 @kernel
 def insert(search: Search, above: int, operator: Operator) -> None:
     """Put the draft just above a rule of the child, or last if that is NOTHING."""
-    nursery, child = search.nursery, search.nursery.game.plans[CHILD]
-    rule = adopt(nursery, child, operator, 0.0, NOTHING) if child.count < child.room else NOTHING
+    workspace, child = search.workspace, search.workspace.game.plans[CHILD]
+    rule = adopt(workspace, child, operator, 0.0, NOTHING) if child.count < child.room else NOTHING
     if rule != NOTHING and above != NOTHING:
-        shift_rule(nursery.game.rules, nursery.desk, rule, above)
+        shift_rule(workspace.game.rules, workspace.operator_state, rule, above)
 
 
 @kernel
@@ -48,7 +48,7 @@ def reads_otherwise(search: Search, sensor: int, row: int, other: int) -> bool:
 @kernel
 def conditions_hold(search: Search, rule: int, row: int) -> bool:
     recall(search, row)
-    game = search.nursery.game
+    game = search.workspace.game
     for slot in range(game.rules.heads[rule].conditions):  # noqa: SIM110 - numba has no all()
         if not holds(game, rule, slot):
             return False
@@ -58,7 +58,7 @@ def conditions_hold(search: Search, rule: int, row: int) -> bool:
 @kernel
 def other_row(search: Search, row: int) -> int:
     """Draw a move to contrast with one of the parent's: its own, or the leader's elsewhere."""
-    dice, parent = search.nursery.desk.dice, search.clock.parent
+    dice, parent = search.workspace.operator_state.dice, search.clock.parent
     other = search.sample[below(dice, search.sampling.traced)]
     if coin(dice) or not other.moves:
         return int(parent.first) + below(dice, int(parent.moves))
@@ -73,7 +73,7 @@ def _telling_sensor(search: Search, row: int, other: int) -> int:
     for sensor in range(search.readings.shape[1]):
         if reads_otherwise(search, sensor, row, other):
             total += search.relevance[sensor]
-            if uniform(search.nursery.desk.dice) * total < search.relevance[sensor]:
+            if uniform(search.workspace.operator_state.dice) * total < search.relevance[sensor]:
                 chosen = sensor
     return chosen
 
@@ -81,15 +81,15 @@ def _telling_sensor(search: Search, row: int, other: int) -> int:
 @kernel
 def _sensor_like(search: Search, kind: int, avoided: int) -> int:
     """Draw a numeric sensor of a type, or NOTHING."""
-    sensor = below(search.nursery.desk.dice, search.readings.shape[1])
-    fits = search.nursery.game.tables.sensors[sensor].kind == kind and sensor != avoided
+    sensor = below(search.workspace.operator_state.dice, search.readings.shape[1])
+    fits = search.workspace.game.tables.sensors[sensor].kind == kind and sensor != avoided
     return sensor if fits and kind in (LINEAR, CYCLIC) else NOTHING
 
 
 @kernel
 def _separate_by_variable(search: Search, condition: Record, row: int, other: int) -> bool:
     """Bound a linear sensor by another, if their difference tells two moves apart."""
-    sensor, dice, readings = condition.sensor, search.nursery.desk.dice, search.readings
+    sensor, dice, readings = condition.sensor, search.workspace.operator_state.dice, search.readings
     variable = _sensor_like(search, LINEAR, int(sensor)) if condition.kind == LINEAR else NOTHING
     if variable == NOTHING:
         return False
@@ -98,7 +98,7 @@ def _separate_by_variable(search: Search, condition: Record, row: int, other: in
     there = 0.0 if here and coin(dice) else there  # most often it matters only which is larger
     if not abs(here - there) > 0:
         return False
-    domain = search.nursery.game.tables.sensors[sensor]
+    domain = search.workspace.game.tables.sensors[sensor]
     offset = cut_between(domain, here, there, dice)
     exactly = here == offset and coin(dice)
     condition.low, condition.high = domain.low, domain.high
@@ -112,22 +112,26 @@ def _separate_by_variable(search: Search, condition: Record, row: int, other: in
 @kernel
 def tell_apart(search: Search, rule: int, row: int, other: int) -> bool:
     """Give a rule a condition that holds on one move and not on another, if there is one."""
-    nursery, game, dice = search.nursery, search.nursery.game, search.nursery.desk.dice
+    workspace, game, dice = (
+        search.workspace,
+        search.workspace.game,
+        search.workspace.operator_state.dice,
+    )
     sensor = _telling_sensor(search, row, other)
     heard, unheard = search.steps[row].heard, search.steps[other].heard
     if heard.bits != unheard.bits and (sensor == NOTHING or chance(dice, 0.1)):
-        return conditions.separate(term(nursery, rule, TAG_SLOT), heard, unheard, dice)
+        return conditions.separate(term(workspace, rule, TAG_SLOT), heard, unheard, dice)
     slot = blank_condition(game.rules, game.tables, rule, sensor) if sensor != NOTHING else NOTHING
     if slot == NOTHING:
         return False
-    made = term(nursery, rule, slot)
+    made = term(workspace, rule, slot)
     if chance(dice, VARIABLE_SHARE) and _separate_by_variable(search, made.condition, row, other):
         return True
     here, there = search.readings[row, sensor], search.readings[other, sensor]
     if not conditions.separate(made, here, there, dice):
         drop_condition(game.rules, rule, slot)
         return False
-    fold_last_condition(nursery, rule)
+    fold_last_condition(workspace, rule)
     return True
 
 
@@ -155,7 +159,11 @@ def set_value(action: Record, domain: Record, value: float) -> None:
 @kernel
 def give_other_action(search: Search, rule: int, row: int) -> None:
     """Give a rule an action, if possible not the one that was taken on a move."""
-    game, dice, taken = search.nursery.game, search.nursery.desk.dice, search.steps[row].action
+    game, dice, taken = (
+        search.workspace.game,
+        search.workspace.operator_state.dice,
+        search.steps[row].action,
+    )
     action = game.rules.actions[rule, 0]
     for _ in range(ACTION_DRAWS):
         give_random_action(game.rules, game.tables, rule, dice)

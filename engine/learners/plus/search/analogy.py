@@ -1,7 +1,7 @@
 """Doing in one situation what a plan already does in another, which takes several rules at once."""
 
-from saga.engine import conditions
 from saga.engine.dice import below
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.search.aiming import (
     acting_rule,
@@ -12,11 +12,11 @@ from saga.engine.learners.plus.search.aiming import (
 )
 from saga.engine.learners.plus.search.state import PARENT, Search
 from saga.engine.learners.plus.search.traces import recall
-from saga.engine.operators.nursery import start_draft, term
+from saga.engine.operators.workspace import start_draft, term
 from saga.engine.play.matching import holds
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT, Rules, drop_condition
 from saga.engine.rules.measures import blank_condition, condition_digest
-from saga.engine.runs.events import Operator
 
 
 @kernel
@@ -30,7 +30,11 @@ def _slot_sharing(rules: Rules, rule: int, model: int, slot: int) -> int:
 
 @kernel
 def _copy_kin(search: Search, model: int, slot: int, row: int, other: int) -> None:
-    nursery, game, dice = search.nursery, search.nursery.game, search.nursery.desk.dice
+    workspace, game, dice = (
+        search.workspace,
+        search.workspace.game,
+        search.workspace.operator_state.dice,
+    )
     parent, sensor, kin = game.plans[PARENT], int(game.rules.conditions[model, slot].sensor), 0
     for rule in range(parent.first, parent.first + parent.count):
         kin += _slot_sharing(game.rules, rule, model, slot) != NOTHING
@@ -42,9 +46,9 @@ def _copy_kin(search: Search, model: int, slot: int, row: int, other: int) -> No
         shared = _slot_sharing(game.rules, rule, model, slot)
         if shared == NOTHING:
             continue
-        draft = start_draft(nursery, rule)
+        draft = start_draft(workspace, rule)
         drop_condition(game.rules, draft, shared)
-        made = term(nursery, draft, blank_condition(game.rules, game.tables, draft, sensor))
+        made = term(workspace, draft, blank_condition(game.rules, game.tables, draft, sensor))
         dice.state = luck  # so that every copy draws the same condition
         if not conditions.separate(made, here, there, dice):
             return
@@ -60,7 +64,7 @@ def analogy(search: Search, row: int) -> None:
 
     Most often, one of the copies also gets another action.
     """
-    game, dice = search.nursery.game, search.nursery.desk.dice
+    game, dice = search.workspace.game, search.workspace.operator_state.dice
     parent, other = game.plans[PARENT], other_row(search, row)
     model = parent.first + below(dice, parent.count)
     if not parent.count or game.rules.heads[model].conditions == 1:

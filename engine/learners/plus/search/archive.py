@@ -10,10 +10,10 @@ import numpy as np
 
 from saga.engine.dice import below, blend, chance
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import BASE
+from saga.engine.learners.plus.champion import BASE
 from saga.engine.learners.plus.search.state import PARENT, SHELF, WALKER, Search
-from saga.engine.operators.nursery import move_rule, remove_rule
 from saga.engine.operators.plan_level import copy_plan, take_after
+from saga.engine.operators.workspace import move_rule, remove_rule
 from saga.engine.records import Record
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING
 from saga.engine.rules.measures import size_of
@@ -25,12 +25,12 @@ DRY_CHILDREN, CHILDREN_PER_RESTART = 600, 4000
 
 @kernel
 def restart(search: Search, root: int, focus: int) -> None:
-    archive, game = search.archive, search.nursery.game
+    archive, game = search.archive, search.workspace.game
     archive.live, archive.focus, archive.oldest = True, focus, archive.entries
     archive.restarts += 1
     archive.children = archive.fresh_at = 0
     archive.walker_payoff = -math.inf
-    copy_plan(game.rules, search.nursery.desk, game.plans[WALKER], game.plans[root])
+    copy_plan(game.rules, search.workspace.operator_state, game.plans[WALKER], game.plans[root])
 
 
 @kernel
@@ -46,7 +46,7 @@ def _place(search: Search, row: int) -> np.uint64:
     """Hash what was sensed on a move, with real numbers put into a few bins."""
     bins, key = FEWEST_BINS << search.archive.restarts % 4, np.uint64(0)
     for sensor in range(search.readings.shape[1]):
-        domain, reading = search.nursery.game.tables.sensors[sensor], search.readings[row, sensor]
+        domain, reading = search.workspace.game.tables.sensors[sensor], search.readings[row, sensor]
         value, span = reading.value, domain.span_high - domain.span_low
         exact = domain.whole and span <= MOST_EXACT_VALUES
         if domain.kind in (LINEAR, CYCLIC) and not exact:
@@ -78,11 +78,11 @@ def _first_novelty(search: Search, outcome: Record) -> int:
 @kernel
 def drop_unused(search: Search, plan: Record) -> None:
     """Rid a plan of the new rules that had no part in the episode that it has just played."""
-    rules = search.nursery.game.rules
+    rules = search.workspace.game.rules
     for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
         head = rules.heads[rule]
         if not head.uses and head.origin.identity >= search.clock.newcomers:
-            remove_rule(rules, search.nursery.desk, plan, rule)
+            remove_rule(rules, search.workspace.operator_state, plan, rule)
 
 
 @kernel
@@ -90,11 +90,16 @@ def shelve_if_new(search: Search, plan: Record, outcome: Record) -> None:
     frontier = _first_novelty(search, outcome)
     if frontier == NOTHING:
         return
-    archive, game = search.archive, search.nursery.game
+    archive, game = search.archive, search.workspace.game
     shelf, entry = game.plans[SHELF], search.entries[archive.entries % len(search.entries)]
     entry.start, entry.count, entry.frontier, entry.tries = archive.shelved, plan.count, frontier, 0
     for rule in range(plan.first, plan.first + plan.count):
-        move_rule(game.rules, search.nursery.desk, shelf.first + archive.shelved % shelf.room, rule)
+        move_rule(
+            game.rules,
+            search.workspace.operator_state,
+            shelf.first + archive.shelved % shelf.room,
+            rule,
+        )
         archive.shelved += 1
     archive.entries += 1
     archive.fresh_at = archive.children
@@ -106,37 +111,41 @@ def shelve_if_new(search: Search, plan: Record, outcome: Record) -> None:
 @kernel
 def outwalks(search: Search, plan: Record, payoff: float) -> bool:
     """Say whether a plan does as well as the walker, and is no longer. Such plans drift on."""
-    game, archive = search.nursery.game, search.archive
+    game, archive = search.workspace.game, search.archive
     if payoff != archive.walker_payoff:
         return bool(payoff > archive.walker_payoff)
     walker = game.plans[WALKER]
     if size_of(game.rules, plan) <= size_of(game.rules, walker):
         return True
-    return bool(plan.count == walker.count and chance(search.nursery.desk.dice, 0.2))
+    return bool(plan.count == walker.count and chance(search.workspace.operator_state.dice, 0.2))
 
 
 @kernel
 def make_walker(search: Search, plan: Record, payoff: float) -> None:
-    game, archive = search.nursery.game, search.archive
+    game, archive = search.workspace.game, search.archive
     if payoff > archive.walker_payoff or plan.count < game.plans[WALKER].count:
         archive.fresh_at = archive.children
     archive.walker_payoff = payoff
-    copy_plan(game.rules, search.nursery.desk, game.plans[WALKER], plan)
+    copy_plan(game.rules, search.workspace.operator_state, game.plans[WALKER], plan)
 
 
 @kernel
 def draw_parent(search: Search) -> None:
     """Make PARENT the walker or, more often, a stepping stone that has had few children."""
-    archive, game, desk = search.archive, search.nursery.game, search.nursery.desk
+    archive, game, operator_state = (
+        search.archive,
+        search.workspace.game,
+        search.workspace.operator_state,
+    )
     parent, shelf, stones = game.plans[PARENT], game.plans[SHELF], archive.entries - archive.oldest
     at_top = search.clock.knows_top and archive.walker_payoff >= search.clock.top
-    if not stones or chance(desk.dice, 1 - WALKER_SHARE if at_top else WALKER_SHARE):
-        copy_plan(game.rules, desk, parent, game.plans[WALKER])
+    if not stones or chance(operator_state.dice, 1 - WALKER_SHARE if at_top else WALKER_SHARE):
+        copy_plan(game.rules, operator_state, parent, game.plans[WALKER])
         search.clock.frontier = 0
         return
     chosen = NOTHING
     for _ in range(TOURNAMENT):
-        rival = (archive.oldest + below(desk.dice, stones)) % len(search.entries)
+        rival = (archive.oldest + below(operator_state.dice, stones)) % len(search.entries)
         if chosen == NOTHING or search.entries[rival].tries < search.entries[chosen].tries:
             chosen = rival
     entry = search.entries[chosen]
@@ -145,4 +154,4 @@ def draw_parent(search: Search) -> None:
     parent.count, search.clock.frontier = entry.count, entry.frontier
     for place in range(entry.count):
         shelved = shelf.first + (entry.start + place) % shelf.room
-        move_rule(game.rules, desk, parent.first + place, shelved)
+        move_rule(game.rules, operator_state, parent.first + place, shelved)

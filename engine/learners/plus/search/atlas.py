@@ -11,7 +11,7 @@ import numpy as np
 
 from saga.engine.dice import blend
 from saga.engine.jit import by_reference, kernel
-from saga.engine.learners.plus.court import MOST_CONDITIONS
+from saga.engine.learners.plus.champion import MOST_CONDITIONS
 from saga.engine.records import Array, Record, assign, layout, new_record
 from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import ACTION, LINEAR, NOTHING, READING

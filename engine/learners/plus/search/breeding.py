@@ -4,7 +4,7 @@ import math
 
 from saga.engine.dice import below, chance
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import BASE, CHILD
+from saga.engine.learners.plus.champion import BASE, CHILD
 from saga.engine.learners.plus.search import archive
 from saga.engine.learners.plus.search.mutations import mutate
 from saga.engine.learners.plus.search.racing import BETTER, GLANCE, NO_WORSE, bar, start_race
@@ -35,7 +35,7 @@ def _bad_case(search: Search) -> int:
     """Draw one of the cases on which the leader does worst."""
     count, worst = search.sampling.count, NOTHING
     for _ in range(2):
-        case = below(search.nursery.desk.dice, count)
+        case = below(search.workspace.operator_state.dice, count)
         while search.sampling.faults and search.sample[case].payoff >= search.clock.top:
             case = (case + 1) % count
         if worst == NOTHING or search.sample[case].payoff < search.sample[worst].payoff:
@@ -54,7 +54,7 @@ def _stuck(search: Search) -> float:
 @kernel
 def choose_parent(search: Search) -> None:
     """Take the leader on a bad case or, the longer that has not helped, a stepping stone."""
-    game, clock, dice = search.nursery.game, search.clock, search.nursery.desk.dice
+    game, clock, dice = search.workspace.game, search.clock, search.workspace.operator_state.dice
     ordered_leader = clock.leader if game.plans[clock.leader].ordered else BASE
     # An early, small gain can hide the seed's real mistake, so the seed itself has children too.
     from_seed = search.court.seeds and clock.phase != SHRINKING
@@ -70,7 +70,7 @@ def choose_parent(search: Search) -> None:
         return
     is_leader = not (from_seed and clock.gained_at)
     parent = game.plans[ordered_leader if is_leader else BASE]
-    copy_plan(game.rules, search.nursery.desk, game.plans[PARENT], parent)
+    copy_plan(game.rules, search.workspace.operator_state, game.plans[PARENT], parent)
     clock.parent_case, clock.frontier = _bad_case(search), 0
     if is_leader and search.sample[clock.parent_case].whole:  # its episode is traced already
         assign(clock.parent, search.sample[clock.parent_case])
@@ -83,13 +83,13 @@ def replay_parent(search: Search) -> None:
     play(search, PARENT, clock.parent_case, clock.parent, 0, clock.trace_rows)
     if clock.exploring and search.archive.walker_payoff == -math.inf:  # it is the archive's root
         search.archive.walker_payoff = clock.parent.payoff
-        archive.shelve_if_new(search, search.nursery.game.plans[PARENT], clock.parent)
+        archive.shelve_if_new(search, search.workspace.game.plans[PARENT], clock.parent)
 
 
 @kernel
 def breed(search: Search) -> None:
     """Make a child. Only one that would act otherwise than its parent needs an episode."""
-    game, clock = search.nursery.game, search.clock
+    game, clock = search.workspace.game, search.clock
     child, parent = game.plans[CHILD], game.plans[PARENT]
     clock.effort += CHILD_EFFORT + parent.count
     clock.brood -= 1
@@ -97,7 +97,7 @@ def breed(search: Search) -> None:
     search.archive.children += clock.exploring
     if not clock.parent.moves:
         return
-    copy_plan(game.rules, search.nursery.desk, child, parent)
+    copy_plan(game.rules, search.workspace.operator_state, child, parent)
     mutate(search)
     for rule in range(child.first, child.first + child.count):
         game.rules.heads[rule].uses = 0
@@ -118,7 +118,7 @@ def probe_child(search: Search) -> None:
 @kernel
 def _judge(search: Search, played: bool) -> None:
     """Keep a child that got somewhere new, and race one that beat the leader on its case."""
-    game, clock = search.nursery.game, search.clock
+    game, clock = search.workspace.game, search.clock
     child, case, payoff = game.plans[CHILD], clock.parent_case, clock.probe.payoff
     outwalks = False
     if clock.exploring:

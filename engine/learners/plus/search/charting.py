@@ -4,23 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from saga.engine import conditions
-from saga.engine.conditions.term import Term
-from saga.engine.learners.plus.court import BASE, CHILD
+from saga.engine.history.events import Operator
+from saga.engine.learners.plus.champion import BASE, CHILD
 from saga.engine.learners.plus.search.axes import Axis, axes_of
 from saga.engine.learners.plus.search.fitting import Fitter, Sketch
 from saga.engine.learners.plus.search.racing import price_of_rule
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.learners.plus.search.valuing import Model
-from saga.engine.operators.nursery import adopt, shift_rule, start_orphan, term
 from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.plan_level import copy_plan
+from saga.engine.operators.workspace import adopt, shift_rule, start_orphan, term
 from saga.engine.records import Array, assign
 from saga.engine.rounding import shortened
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING
+from saga.engine.rules.conditions.term import Term
 from saga.engine.rules.measures import blank_condition
 from saga.engine.rules.plan import DEFAULT_STRENGTH
-from saga.engine.runs.events import Operator
 
 
 def _bound(made: Term, axis: Axis, held: Array, width: float) -> None:
@@ -36,15 +36,15 @@ def _bound(made: Term, axis: Axis, held: Array, width: float) -> None:
 
 
 def _draft(search: Search, sketch: Sketch, axes: Sequence[Axis]) -> None:
-    nursery, atlas, game = search.nursery, search.atlas, search.nursery.game
-    draft = start_orphan(nursery, DEFAULT_STRENGTH)
+    workspace, atlas, game = search.workspace, search.atlas, search.workspace.game
+    draft = start_orphan(workspace, DEFAULT_STRENGTH)
     game.rules.heads[draft].actions = 1
     assign(game.rules.actions[draft, 0], atlas.choices[sketch.choice])
     tested = {
         a.sensor: (a, held) for a, held in zip(axes, sketch.held, strict=True) if not held.all()
     }
     for sensor, (axis, held) in tested.items():
-        made = term(nursery, draft, blank_condition(game.rules, game.tables, draft, sensor))
+        made = term(workspace, draft, blank_condition(game.rules, game.tables, draft, sensor))
         if made.domain.kind in (LINEAR, CYCLIC):
             _bound(made, axis, held, atlas.widths[sensor])
             continue
@@ -57,18 +57,18 @@ def _draft(search: Search, sketch: Sketch, axes: Sequence[Axis]) -> None:
 
 def chart(search: Search) -> None:
     """Make CHILD the plan that the atlas suggests, ahead of any written rules."""
-    nursery, atlas, game = search.nursery, search.atlas, search.nursery.game
+    workspace, atlas, game = search.workspace, search.atlas, search.workspace.game
     child, made = game.plans[CHILD], 0
-    copy_plan(game.rules, nursery.desk, child, game.plans[BASE])
+    copy_plan(game.rules, workspace.operator_state, child, game.plans[BASE])
     axes = list(axes_of(atlas.readings[: atlas.survey.places], game.tables))
     model = Model(atlas)
     atlas.places["advice"][: atlas.survey.places] = 1 << model.regret.argmin(axis=1)
     fitter = Fitter(model, axes, price_of_rule(search, True), child.room - child.count)
     for sketch in fitter.fit():
         _draft(search, sketch, axes)
-        rule = adopt(nursery, child, Operator.NEW_RULE, 0.0, NOTHING)
+        rule = adopt(workspace, child, Operator.NEW_RULE, 0.0, NOTHING)
         if rule != NOTHING:
-            shift_rule(game.rules, nursery.desk, rule, child.first + made)
+            shift_rule(game.rules, workspace.operator_state, rule, child.first + made)
             made += 1
     if child.has_pinned:
-        put_leaders_first(game.rules, nursery.desk, child)
+        put_leaders_first(game.rules, workspace.operator_state, child)

@@ -6,9 +6,10 @@
 All that it has under way is in its state, so it can stop between any two episodes.
 """
 
+from saga.engine.history.log import CONFIRMED, STALLED, has_room
 from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
-from saga.engine.learners.plus.court import CHAMPION, CHILD
+from saga.engine.learners.plus.champion import CHAMPION, CHILD
 from saga.engine.learners.plus.search import breeding, racing, succession, surveying, tidying
 from saga.engine.learners.plus.search.racing import AS_GOOD, BETTER, NO_WORSE, OPEN, WON
 from saga.engine.learners.plus.search.state import (
@@ -27,7 +28,6 @@ from saga.engine.learners.plus.search.state import (
 )
 from saga.engine.learners.plus.search.traces import play
 from saga.engine.rules.arrays import NOTHING
-from saga.engine.runs.log import CONFIRMED, STALLED, has_room
 
 FIRST_CASES, ENOUGH_TO_AIM_AT = 4, 256
 TIDY_GAP = 4.0  # the effort so far grows this many times between two quick tidies
@@ -53,12 +53,12 @@ def _has_stalled(search: Search) -> bool:
 @kernel
 def _is_worth_regrowing(search: Search) -> bool:
     """Rules whose real bounds were tuned together cannot go singly, but a rival may need fewer."""
-    return bool(search.clock.real_share and search.nursery.game.plans[CHAMPION].count > FEW_RULES)
+    return bool(search.clock.real_share and search.workspace.game.plans[CHAMPION].count > FEW_RULES)
 
 
 @kernel
 def _has_stopped_shrinking(search: Search) -> bool:
-    game, clock = search.nursery.game, search.clock
+    game, clock = search.workspace.game, search.clock
     champion = game.plans[CHAMPION]
     if champion.count <= 1 or court.is_all_written(game.rules, champion, search.court):
         return True
@@ -81,7 +81,7 @@ def _tidy(search: Search) -> None:
     # Tidying may have met cases that a flawless champion fails. Then the search goes on.
     flawless = racing.is_flawless(search)
     if cursor.thorough and (flawless or clock.only_simplify or _has_stalled(search)):
-        court.wind_up(search.nursery.log.book, search.court, CONFIRMED if flawless else STALLED)
+        court.wind_up(search.workspace.log.book, search.court, CONFIRMED if flawless else STALLED)
 
 
 @kernel
@@ -149,7 +149,7 @@ def _think(search: Search) -> None:
     elif _wants_more_cases(search):
         clock.job = SAMPLE
     elif clock.seeds_tried < search.court.seeds:
-        seed = court.seed_plan(search.nursery.game, search.court, clock.seeds_tried)
+        seed = court.seed_plan(search.workspace.game, search.court, clock.seeds_tried)
         succession.challenge(search, seed)
     elif clock.rival_waits:
         clock.rival_waits = False
@@ -181,9 +181,9 @@ def _do_job(search: Search) -> None:
 
 def search_until(search: Search, episodes: int) -> None:
     """Play until the run has this many episodes, is over, has filled its log or wants a chart."""
-    game, log, clock = search.nursery.game, search.nursery.log, search.clock
+    game, log, clock = search.workspace.game, search.workspace.log, search.clock
     if not search.court.started:
-        court.convene(search.nursery, search.court)
+        court.convene(search.workspace, search.court)
         clock.seeds_tried = min(search.court.seeds, 1)
         succession.take_up_leader(search)
     while (

@@ -1,12 +1,11 @@
 """The thesis's operators, aimed: each changes CHILD at a move that its parent really made."""
 
-from saga.engine import conditions
 from saga.engine.bits import all_bits, bit, random_bits
-from saga.engine.conditions.interval import set_bounds
-from saga.engine.conditions.pattern import fix
 from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.history.events import Operator
+from saga.engine.history.log import note_version
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD, change, is_written
+from saga.engine.learners.plus.champion import CHILD, change, is_written
 from saga.engine.learners.plus.search.aiming import (
     acting_rule,
     conditions_hold,
@@ -23,20 +22,21 @@ from saga.engine.learners.plus.search.state import SHRINKING, Search, youth
 from saga.engine.learners.plus.search.thresholds import hold_back, reflex
 from saga.engine.learners.plus.search.traces import recall
 from saga.engine.operators.no_match import widen_to_match
-from saga.engine.operators.nursery import (
+from saga.engine.operators.pins import put_leaders_first
+from saga.engine.operators.repair import restore_best
+from saga.engine.operators.workspace import (
     remove_rule,
     shift_rule,
     start_draft,
     start_orphan,
     term,
 )
-from saga.engine.operators.pins import put_leaders_first
-from saga.engine.operators.repair import restore_best
 from saga.engine.records import Record
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, drop_condition
+from saga.engine.rules.conditions.interval import set_bounds
+from saga.engine.rules.conditions.pattern import fix
 from saga.engine.rules.plan import DEFAULT_STRENGTH
-from saga.engine.runs.events import Operator
-from saga.engine.runs.log import note_version
 
 MOST_CONTRASTS = 48
 HOLD_BACK_SHARE, SEEDED_HOLD_BACK_SHARE = 0.1, 0.4
@@ -61,22 +61,22 @@ def _draw_kind(dice: Record) -> int:
 @kernel
 def _draft_at(search: Search, row: int, keep_conditions: bool) -> int:
     """Draft a child of the rule that acted on a move, with its action and message."""
-    nursery, leader = search.nursery, acting_rule(search, row)
+    workspace, leader = search.workspace, acting_rule(search, row)
     if leader == NOTHING:
-        return start_orphan(nursery, DEFAULT_STRENGTH)
-    draft = start_draft(nursery, leader)
+        return start_orphan(workspace, DEFAULT_STRENGTH)
+    draft = start_draft(workspace, leader)
     if not keep_conditions:
-        nursery.game.rules.heads[draft].conditions = TAG_SLOT + 1
-        drop_condition(nursery.game.rules, draft, TAG_SLOT)
+        workspace.game.rules.heads[draft].conditions = TAG_SLOT + 1
+        drop_condition(workspace.game.rules, draft, TAG_SLOT)
     return draft
 
 
 @kernel
 def _shield_earlier_moves(search: Search, draft: int, row: int) -> None:
     """Narrow a draft until it would not have disturbed the moves that led to `row`."""
-    game, first = search.nursery.game, int(search.clock.parent.first)
+    game, first = search.workspace.game, int(search.clock.parent.first)
     action, moves = game.rules.actions[draft, 0], row - first
-    place, start = acting_rule(search, row), below(search.nursery.desk.dice, moves)
+    place, start = acting_rule(search, row), below(search.workspace.operator_state.dice, moves)
     for count in range(min(moves, MOST_CONTRASTS)):
         earlier = first + (start + count * max(moves // MOST_CONTRASTS, 1)) % moves
         taken = search.steps[earlier].action
@@ -90,7 +90,7 @@ def _shield_earlier_moves(search: Search, draft: int, row: int) -> None:
 
 @kernel
 def _narrow_at_random(search: Search, draft: int, row: int, most: int) -> None:
-    for _ in range(1 + below(search.nursery.desk.dice, most)):
+    for _ in range(1 + below(search.workspace.operator_state.dice, most)):
         other = other_row(search, row)
         if conditions_hold(search, draft, other):
             tell_apart(search, draft, row, other)
@@ -99,14 +99,14 @@ def _narrow_at_random(search: Search, draft: int, row: int, most: int) -> None:
 @kernel
 def new_rule(search: Search, row: int) -> None:
     """Act otherwise on a move: only from that move on, or wherever things look much the same."""
-    dice, rules = search.nursery.desk.dice, search.nursery.game.rules
+    dice, rules = search.workspace.operator_state.dice, search.workspace.game.rules
     draft = _draft_at(search, row, chance(dice, 0.15))
     give_other_action(search, draft, row)
     if chance(dice, 0.15):
         _give_message(search, draft)
     if chance(dice, 0.08):
         rules.conditions[draft, TAG_SLOT].care = 0
-        conditions.pinpoint(term(search.nursery, draft, TAG_SLOT), search.steps[row].heard)
+        conditions.pinpoint(term(search.workspace, draft, TAG_SLOT), search.steps[row].heard)
     careful = chance(dice, 0.7 if search.clock.exploring else 0.3)
     if careful:
         _shield_earlier_moves(search, draft, row)
@@ -118,7 +118,7 @@ def new_rule(search: Search, row: int) -> None:
 @kernel
 def _give_message(search: Search, draft: int) -> None:
     """Draw a message: none, the one heard, or any other."""
-    game, dice = search.nursery.game, search.nursery.desk.dice
+    game, dice = search.workspace.game, search.workspace.operator_state.dice
     head, length, draw = game.rules.heads[draft], game.tables.sensors[-1].count, below(dice, 4)
     head.message_keep = all_bits(length) if draw == 0 else 0
     head.message_bits = random_bits(dice, length) if draw > 1 else 0
@@ -127,17 +127,21 @@ def _give_message(search: Search, draft: int) -> None:
 @kernel
 def reminder(search: Search, row: int) -> None:
     """Act otherwise on a move because of an earlier one, whose mark the rules between hand on."""
-    nursery, dice, first = search.nursery, search.nursery.desk.dice, int(search.clock.parent.first)
-    heads = nursery.game.rules.heads
+    workspace, dice, first = (
+        search.workspace,
+        search.workspace.operator_state.dice,
+        int(search.clock.parent.first),
+    )
+    heads = workspace.game.rules.heads
     cue = row - 1 if coin(dice) else first if coin(dice) else first + below(dice, row - first)
-    mark = bit(below(dice, nursery.game.tables.sensors[-1].count))
+    mark = bit(below(dice, workspace.game.tables.sensors[-1].count))
     for between in range(cue + 1, min(row, cue + MOST_CONTRASTS)):
         carrier = acting_rule(search, between)
         if carrier != NOTHING and not heads[carrier].message_keep & mark:
-            head = heads[start_draft(nursery, carrier)]
+            head = heads[start_draft(workspace, carrier)]
             head.message_keep |= mark
             head.message_bits &= ~mark
-            change(nursery, search.court, carrier, Operator.MESSAGE_CHANGE)
+            change(workspace, search.court, carrier, Operator.MESSAGE_CHANGE)
 
     draft = _draft_at(search, cue, True)
     head, usual = heads[draft], search.steps[cue].heard.bits
@@ -150,7 +154,7 @@ def reminder(search: Search, row: int) -> None:
     insert(search, acting_rule(search, cue), Operator.COUPLING)
 
     draft = _draft_at(search, row, coin(dice))
-    fix(nursery.game.rules.conditions[draft, TAG_SLOT], mark, ~usual)
+    fix(workspace.game.rules.conditions[draft, TAG_SLOT], mark, ~usual)
     give_other_action(search, draft, row)
     if coin(dice):
         _narrow_at_random(search, draft, row, 2)
@@ -159,24 +163,24 @@ def reminder(search: Search, row: int) -> None:
 
 @kernel
 def change_action(search: Search, rule: int, row: int) -> None:
-    game, dice = search.nursery.game, search.nursery.desk.dice
-    draft = start_draft(search.nursery, rule)
+    game, dice = search.workspace.game, search.workspace.operator_state.dice
+    draft = start_draft(search.workspace, rule)
     action = game.rules.actions[draft, below(dice, int(game.rules.heads[draft].actions))]
     domain = game.tables.actions[action.name if game.rules.heads[draft].actions else 0]
     if game.rules.heads[draft].actions and domain.kind in (LINEAR, CYCLIC) and chance(dice, 0.75):
         set_value(action, domain, nudged(domain, action.value, dice))
     else:
         give_other_action(search, draft, row)
-    change(search.nursery, search.court, rule, Operator.ACTION_CHANGE)
+    change(search.workspace, search.court, rule, Operator.ACTION_CHANGE)
 
 
 @kernel
 def move_bound(search: Search, rule: int) -> None:
     """Nudge a bound of one condition or, if it has none, widen it."""
-    nursery, dice = search.nursery, search.nursery.desk.dice
-    draft = start_draft(nursery, rule)
-    count = int(nursery.game.rules.heads[draft].conditions)
-    moved = term(nursery, draft, min(TAG_SLOT + 1, count - 1) + below(dice, count - 1))
+    workspace, dice = search.workspace, search.workspace.operator_state.dice
+    draft = start_draft(workspace, rule)
+    count = int(workspace.game.rules.heads[draft].conditions)
+    moved = term(workspace, draft, min(TAG_SLOT + 1, count - 1) + below(dice, count - 1))
     condition, domain, widens = moved.condition, moved.domain, True
     if condition.kind not in (LINEAR, CYCLIC):
         if condition.kind == MESSAGE or not condition.negated:
@@ -197,30 +201,30 @@ def move_bound(search: Search, rule: int) -> None:
         else:
             condition.low, condition.high = low, high
     operator = Operator.EXTEND_BOUNDS if widens else Operator.REDUCE_BOUNDS
-    change(nursery, search.court, rule, operator)
+    change(workspace, search.court, rule, operator)
 
 
 @kernel
 def narrow(search: Search, rule: int, row: int) -> None:
     """Keep a rule from acting on a move, but not on some other."""
-    draft, kept = start_draft(search.nursery, rule), other_row(search, row)
-    count = search.nursery.game.rules.heads[draft].conditions
+    draft, kept = start_draft(search.workspace, rule), other_row(search, row)
+    count = search.workspace.game.rules.heads[draft].conditions
     if conditions_hold(search, draft, kept) and tell_apart(search, draft, kept, row):
-        added = search.nursery.game.rules.heads[draft].conditions > count
+        added = search.workspace.game.rules.heads[draft].conditions > count
         operator = Operator.CONDITION_ADDING if added else Operator.REDUCE_BOUNDS
-        change(search.nursery, search.court, rule, operator)
+        change(search.workspace, search.court, rule, operator)
 
 
 @kernel
 def _any_rule(search: Search) -> int:
-    child = search.nursery.game.plans[CHILD]
-    return int(child.first + below(search.nursery.desk.dice, child.count))
+    child = search.workspace.game.plans[CHILD]
+    return int(child.first + below(search.workspace.operator_state.dice, child.count))
 
 
 @kernel
 def _change_rule(search: Search, kind: int, rule: int, row: int) -> None:
-    nursery, court, dice = search.nursery, search.court, search.nursery.desk.dice
-    rules, child = nursery.game.rules, nursery.game.plans[CHILD]
+    workspace, court, dice = search.workspace, search.court, search.workspace.operator_state.dice
+    rules, child = workspace.game.rules, workspace.game.plans[CHILD]
     head = rules.heads[rule]
     if is_written(head, court) and not search.clock.lone_change:
         return  # what a person wrote changes only where that alone is a gain
@@ -230,29 +234,29 @@ def _change_rule(search: Search, kind: int, rule: int, row: int) -> None:
         move_bound(search, rule)
     elif kind == WIDEN:
         recall(search, row)
-        widen_to_match(nursery, start_draft(nursery, rule))
-        change(nursery, court, rule, Operator.EXTEND_BOUNDS)
+        widen_to_match(workspace, start_draft(workspace, rule))
+        change(workspace, court, rule, Operator.EXTEND_BOUNDS)
     elif kind == NARROW:
         narrow(search, rule, row)
     elif kind == DROP_TEST:
-        drop_condition(rules, start_draft(nursery, rule), below(dice, int(head.conditions)))
-        change(nursery, court, rule, Operator.CONDITION_DROPPING)
+        drop_condition(rules, start_draft(workspace, rule), below(dice, int(head.conditions)))
+        change(workspace, court, rule, Operator.CONDITION_DROPPING)
     elif kind == DELETE and not head.locked:
-        remove_rule(rules, nursery.desk, child, rule)
+        remove_rule(rules, workspace.operator_state, child, rule)
     elif kind == REORDER and not is_written(head, court):
-        note_version(nursery.log, rules, rule, Operator.REORDER, head.strength, 0.0)
-        shift_rule(rules, nursery.desk, rule, _any_rule(search))
+        note_version(workspace.log, rules, rule, Operator.REORDER, head.strength, 0.0)
+        shift_rule(rules, workspace.operator_state, rule, _any_rule(search))
     elif kind == POST:
-        _give_message(search, start_draft(nursery, rule))
-        change(nursery, court, rule, Operator.MESSAGE_CHANGE)
+        _give_message(search, start_draft(workspace, rule))
+        change(workspace, court, rule, Operator.MESSAGE_CHANGE)
     elif kind == REPAIR and head.strayed:
-        restore_best(nursery, rule)
+        restore_best(workspace, rule)
 
 
 @kernel
 def _draw_row(search: Search) -> int:
     """Draw a move of the parent's trace: more often one near an end, or past its frontier."""
-    dice, moves = search.nursery.desk.dice, int(search.clock.parent.moves)
+    dice, moves = search.workspace.operator_state.dice, int(search.clock.parent.moves)
     frontier, draw = min(search.clock.frontier, moves - 1), uniform(dice)
     if draw < 0.2:
         move = max(moves - 1 - below(dice, 3), 0)
@@ -276,8 +280,8 @@ def _reflex_share(search: Search) -> float:
 @kernel
 def mutate(search: Search) -> None:
     """Make one change to CHILD, and now and then a second or third."""
-    nursery, dice = search.nursery, search.nursery.desk.dice
-    child, changes = nursery.game.plans[CHILD], 1
+    workspace, dice = search.workspace, search.workspace.operator_state.dice
+    child, changes = workspace.game.plans[CHILD], 1
     while changes < 3 and chance(dice, 0.2):
         changes += 1
     search.clock.lone_change = changes == 1 and not search.clock.exploring
@@ -290,7 +294,7 @@ def mutate(search: Search) -> None:
         _change_rule(search, DELETE, _any_rule(search), 0)
     for _ in range(changes):
         row, kind = _draw_row(search), _draw_kind(dice)
-        nursery.log.book.move = row - search.clock.parent.first + 1
+        workspace.log.book.move = row - search.clock.parent.first + 1
         rule = acting_rule(search, row)
         if kind == WIDEN or rule == NOTHING or (kind > NARROW and coin(dice)):
             rule = _any_rule(search)
@@ -309,4 +313,4 @@ def mutate(search: Search) -> None:
         else:
             _change_rule(search, kind, rule, row)
     if child.has_pinned:
-        put_leaders_first(nursery.game.rules, nursery.desk, child)
+        put_leaders_first(workspace.game.rules, workspace.operator_state, child)

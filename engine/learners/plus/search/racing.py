@@ -4,7 +4,7 @@ import math
 
 from saga.engine.dice import below, uniform
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD
+from saga.engine.learners.plus.champion import CHILD
 from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, RIVAL, SAMPLE, Search
 from saga.engine.learners.plus.search.traces import acts_alike, play
 from saga.engine.play.tally import clear
@@ -144,11 +144,11 @@ def start_race(search: Search, kind: int, probed: int, charted: bool = False) ->
         race.limit = max(int(QUICK_TIDY_SHARE * race.limit), known, search.clock.proof)
     # Where one loss is fatal, the case that stopped the last child is the likeliest to stop this.
     fatal = not search.sampling.faults
-    race.start = race.killer if fatal else below(search.nursery.desk.dice, known)
+    race.start = race.killer if fatal else below(search.workspace.operator_state.dice, known)
     # Most races look for a large gain and so end soon. A few look for one too small to show early.
-    luck = (1.0 - uniform(search.nursery.desk.dice)) ** -1.25
+    luck = (1.0 - uniform(search.workspace.operator_state.dice)) ** -1.25
     race.horizon = min(LEAST_CASES * luck * known / max(search.sampling.faults, 1), race.limit / 2)
-    plans, race.charted = search.nursery.game.plans, charted
+    plans, race.charted = search.workspace.game.plans, charted
     extra = plans[CHILD].count - plans[search.clock.leader].count
     extra = max(extra, 0) if search.court.seeds and kind == BETTER else extra  # seeds cost nothing
     race.handicap, race.mended = extra * price_of_rule(search, charted), False

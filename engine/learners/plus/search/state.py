@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference, kernel
-from saga.engine.learners.plus.court import OWN_PLANS, new_court
+from saga.engine.learners.plus.champion import OWN_PLANS, new_court
 from saga.engine.learners.plus.search.atlas import Atlas, is_real, new_atlas
-from saga.engine.operators.nursery import Nursery
+from saga.engine.operators.workspace import Workspace
 from saga.engine.play.tally import TALLY
 from saga.engine.records import Array, Record, layout, new_record
 from saga.engine.rules.arrays import ACTION, READING
 from saga.engine.rules.plan import Plan
-from saga.engine.settings import Value
 from saga.engine.worlds.world import World
 
 # A rival to the champion, grown afresh; the plan being bred from; the archive's best on its case;
@@ -133,7 +133,7 @@ TIDYING_CURSOR = layout(edit="i8", rule="i8", variant="i8", written="?", changed
 
 @by_reference
 class Search(NamedTuple):
-    nursery: Nursery
+    workspace: Workspace
     court: Record
     clock: Record
     sampling: Record
@@ -159,7 +159,9 @@ def youth(clock: Record) -> float:
 def new_search(
     world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
 ) -> Search:
-    nursery, court = new_court(world, seeds, int(values["max_rules"]), seed, (1, 1, 1, SHELF_PLANS))
+    workspace, court = new_court(
+        world, seeds, int(values["max_rules"]), seed, (1, 1, 1, SHELF_PLANS)
+    )
     clock = new_record(CLOCK)
     clock.knows_top = world.top_payoff is not None
     clock.top = -math.inf if world.top_payoff is None else world.top_payoff
@@ -172,7 +174,7 @@ def new_search(
     clock.trace_rows = min(sample_rows, MOST_TRACED_MOVES)
     rows = 2 * clock.trace_rows + sample_rows
     return Search(
-        nursery,
+        workspace,
         court,
         clock,
         new_record(SAMPLING),

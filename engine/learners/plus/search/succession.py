@@ -2,7 +2,7 @@
 
 from saga.engine.jit import kernel
 from saga.engine.learners.plus import court
-from saga.engine.learners.plus.court import BASE, CHAMPION, CHILD
+from saga.engine.learners.plus.champion import BASE, CHAMPION, CHILD
 from saga.engine.learners.plus.search import archive, racing
 from saga.engine.learners.plus.search.racing import BETTER, GLANCE, NO_WORSE
 from saga.engine.learners.plus.search.state import RIVAL, SEARCHING, TIDYING, Search
@@ -16,9 +16,13 @@ CHALLENGE_LENGTH = 3  # in ordinary races
 @kernel
 def take_up_leader(search: Search) -> None:
     """Forget what was under way for the last leader, and favour this one's sensors."""
-    rules, clock, relevance = search.nursery.game.rules, search.clock, search.relevance
-    leader = search.nursery.game.plans[clock.leader]
-    search.archive.live, clock.brood, clock.newcomers = False, 0, search.nursery.desk.identities
+    rules, clock, relevance = search.workspace.game.rules, search.clock, search.relevance
+    leader = search.workspace.game.plans[clock.leader]
+    search.archive.live, clock.brood, clock.newcomers = (
+        False,
+        0,
+        search.workspace.operator_state.identities,
+    )
     for sensor in range(len(relevance)):
         relevance[sensor] = 1.0
     for rule in range(leader.first, leader.first + leader.count):
@@ -29,15 +33,15 @@ def take_up_leader(search: Search) -> None:
 
 @kernel
 def _promote_child(search: Search) -> None:
-    game, clock, race = search.nursery.game, search.clock, search.race
+    game, clock, race = search.workspace.game, search.clock, search.race
     if clock.leader == CHAMPION:
-        court.crown(search.nursery, search.court, game.plans[CHILD], race.tally)
+        court.crown(search.workspace, search.court, game.plans[CHILD], race.tally)
         clock.shrunk_at = clock.effort
         search.atlas.survey.heeded |= race.charted
         if race.kind == BETTER and not racing.may_be_a_fluke(search):
             clock.gained_at = clock.effort
     else:
-        copy_plan(game.rules, search.nursery.desk, game.plans[RIVAL], game.plans[CHILD])
+        copy_plan(game.rules, search.workspace.operator_state, game.plans[RIVAL], game.plans[CHILD])
     take_up_leader(search)
     if race.better or race.worse:
         racing.resample(search)
@@ -52,12 +56,12 @@ def _promote_child(search: Search) -> None:
 
 @kernel
 def end_race(search: Search, won: bool) -> None:
-    game, clock = search.nursery.game, search.clock
+    game, clock = search.workspace.game, search.clock
     if won and search.race.kind == GLANCE:
         archive.make_walker(search, game.plans[CHILD], clock.top)
     elif won:
         if clock.seeds_tried < search.court.seeds:
-            court.rebase(search.nursery, game.plans[CHILD])
+            court.rebase(search.workspace, game.plans[CHILD])
         _promote_child(search)
     elif search.race.charted and search.atlas.survey.bins:  # the grid may be too coarse to help
         search.atlas.survey.turn_at *= 2
@@ -69,8 +73,8 @@ def end_race(search: Search, won: bool) -> None:
 @kernel
 def challenge(search: Search, plan: int) -> None:
     """Race a whole other plan against the leader. If that is solved, only a shorter will do."""
-    game = search.nursery.game
-    copy_plan(game.rules, search.nursery.desk, game.plans[CHILD], game.plans[plan])
+    game = search.workspace.game
+    copy_plan(game.rules, search.workspace.operator_state, game.plans[CHILD], game.plans[plan])
     if search.clock.solved:
         if game.plans[CHILD].count < game.plans[CHAMPION].count:
             racing.start_race(search, NO_WORSE, NOTHING)
@@ -93,11 +97,11 @@ def leader_is_stuck(search: Search) -> bool:
 @kernel
 def change_leader(search: Search) -> None:
     """Start a rival from the seed or from nothing; or go back, and let it challenge."""
-    game, clock = search.nursery.game, search.clock
+    game, clock = search.workspace.game, search.clock
     clock.rival_waits = clock.leader == RIVAL
     clock.leader = CHAMPION if clock.rival_waits else RIVAL
     if clock.leader == RIVAL:
-        copy_plan(game.rules, search.nursery.desk, game.plans[RIVAL], game.plans[BASE])
+        copy_plan(game.rules, search.workspace.operator_state, game.plans[RIVAL], game.plans[BASE])
     clock.leading_since = clock.leader_gained_at = clock.effort
     clock.phase, clock.children = SEARCHING, 0
     take_up_leader(search)

@@ -5,20 +5,20 @@ reward, and differences between two actions that are far smaller than the luck o
 """
 
 from saga.engine.dice import PRACTICE, chance, uniform
+from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
-from saga.engine.learners.plus.court import BASE, CHILD, decide_and_count, take_seat
+from saga.engine.learners.plus.champion import BASE, CHILD, decide_and_count, take_seat
 from saga.engine.learners.plus.search.atlas import Atlas, lay_grid, locate, make_room, note_move
 from saga.engine.learners.plus.search.racing import is_good_enough
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.learners.plus.search.traces import account
-from saga.engine.operators.nursery import adopt, start_orphan
 from saga.engine.operators.plan_level import take_after
+from saga.engine.operators.workspace import adopt, start_orphan
 from saga.engine.play.episode import play_episode
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import measure
 from saga.engine.rules.plan import DEFAULT_STRENGTH
-from saga.engine.runs.events import Operator
 
 # As shares of the search's patience. A grid is rough, so other ways get longer to succeed.
 FIRST_ROUND, FIRST_ROUND_ON_A_GRID = 0.02, 0.06
@@ -37,15 +37,15 @@ def round_is_due(search: Search) -> bool:
 
 @kernel
 def start_round(search: Search) -> None:
-    nursery, survey = search.nursery, search.atlas.survey
+    workspace, survey = search.workspace, search.atlas.survey
     survey.running, survey.turn_at = True, int(ROUND_GROWTH * search.clock.effort)
     if not survey.episodes:
-        lay_grid(search.atlas, nursery.game.tables.sensors)
-    scout = nursery.game.plans[CHILD]
-    take_after(scout, nursery.game.plans[BASE])
+        lay_grid(search.atlas, workspace.game.tables.sensors)
+    scout = workspace.game.plans[CHILD]
+    take_after(scout, workspace.game.plans[BASE])
     scout.count = 0
-    start_orphan(nursery, DEFAULT_STRENGTH)
-    adopt(nursery, scout, Operator.NEW_RULE, 0.0, NOTHING)
+    start_orphan(workspace, DEFAULT_STRENGTH)
+    adopt(workspace, scout, Operator.NEW_RULE, 0.0, NOTHING)
 
 
 @kernel
@@ -66,7 +66,7 @@ def _curiosity(atlas: Atlas, road: Record) -> float:
 
 @kernel
 def _choose(search: Search, place: int) -> int:
-    atlas, board, tables = search.atlas, search.nursery.game.board, search.nursery.game.tables
+    atlas, board, tables = search.atlas, search.workspace.game.board, search.workspace.game.tables
     here, chosen, advised, most = atlas.places[place], 0, NOTHING, 0.0
     for choice in range(len(atlas.choices)):
         action = atlas.choices[choice]
@@ -75,19 +75,21 @@ def _choose(search: Search, place: int) -> int:
             continue
         here.allowed |= 1 << choice
         advised = choice if here.advice >> choice & 1 else advised
-        tie_break = 1.0 - 1e-6 * uniform(search.nursery.desk.dice)
+        tie_break = 1.0 - 1e-6 * uniform(search.workspace.operator_state.dice)
         curiosity = _curiosity(atlas, atlas.roads[place, choice]) * tie_break
         if curiosity > most:
             chosen, most = choice, curiosity
     here.curiosity = most
     # What a move does varies within a bin, so a grid must also be seen as a good plan crosses it.
     follows = atlas.survey.bins and atlas.survey.episodes % 2 and advised != NOTHING
-    return advised if follows and chance(search.nursery.desk.dice, OBEDIENCE) else chosen
+    return (
+        advised if follows and chance(search.workspace.operator_state.dice, OBEDIENCE) else chosen
+    )
 
 
 @inlined
 def _scout(search: Search) -> None:
-    game, atlas, survey = search.nursery.game, search.atlas, search.atlas.survey
+    game, atlas, survey = search.workspace.game, search.atlas, search.atlas.survey
     place = locate(atlas, game.board.readings)
     payoff = 0.0 if game.referee.pays_only_wins else game.board.turn.payoff[0]
     if game.board.turn.moves:
@@ -104,9 +106,9 @@ def _scout(search: Search) -> None:
 
 @kernel
 def survey_episode(search: Search) -> None:
-    game, survey = search.nursery.game, search.atlas.survey
+    game, survey = search.workspace.game, search.atlas.survey
     turn = game.board.turn
-    take_seat(game, search.nursery.log, CHILD)
+    take_seat(game, search.workspace.log, CHILD)
     play_episode(game, PRACTICE, survey.episodes % search.court.cases, _scout, search)
     note_move(search.atlas, turn.payoff[0] - survey.payoff, NOTHING, turn.moves >= survey.longest)
     survey.longest = max(survey.longest, turn.moves)

@@ -2,10 +2,10 @@
 
 import math
 
-from saga.engine.conditions.interval import cut_between, is_constant
 from saga.engine.dice import below, chance, uniform
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import CHILD, change, is_written
+from saga.engine.learners.plus.champion import CHILD, change, is_written
 from saga.engine.learners.plus.search.aiming import (
     acting_rule,
     give_other_action,
@@ -14,11 +14,11 @@ from saga.engine.learners.plus.search.aiming import (
     tell_apart,
 )
 from saga.engine.learners.plus.search.state import Search
-from saga.engine.operators.nursery import start_draft, start_orphan, term
+from saga.engine.operators.workspace import start_draft, start_orphan, term
 from saga.engine.rounding import shortened
 from saga.engine.rules.arrays import LINEAR, LIST, NOTHING, TAG_SLOT
+from saga.engine.rules.conditions.interval import cut_between, is_constant
 from saga.engine.rules.plan import DEFAULT_STRENGTH
-from saga.engine.runs.events import Operator
 
 FIRST_SHARE, MIRROR_SHARE, OUTWARD_SHARE = 0.7, 0.8, 0.55
 
@@ -26,7 +26,7 @@ FIRST_SHARE, MIRROR_SHARE, OUTWARD_SHARE = 0.7, 0.8, 0.55
 @kernel
 def _face_outwards(search: Search, draft: int, row: int) -> None:
     """Make the draft act wherever a real number is about as far from zero as on a move."""
-    tested, dice = term(search.nursery, draft, TAG_SLOT + 1), search.nursery.desk.dice
+    tested, dice = term(search.workspace, draft, TAG_SLOT + 1), search.workspace.operator_state.dice
     condition, domain = tested.condition, tested.domain
     if condition.kind == LINEAR and is_constant(condition) and not domain.whole:
         value = search.readings[row, condition.sensor].value
@@ -38,7 +38,7 @@ def _face_outwards(search: Search, draft: int, row: int) -> None:
 @kernel
 def _mirror(search: Search, draft: int) -> bool:
     """Make the draft do the opposite on the other side of zero, if there are such opposites."""
-    game, tested = search.nursery.game, term(search.nursery, draft, TAG_SLOT + 1)
+    game, tested = search.workspace.game, term(search.workspace, draft, TAG_SLOT + 1)
     condition, action = tested.condition, game.rules.actions[draft, 0]
     domain = game.tables.actions[action.name]
     two_sided = tested.domain.low == -tested.domain.high and tested.domain.span_low < 0
@@ -54,15 +54,19 @@ def _mirror(search: Search, draft: int) -> bool:
 @kernel
 def reflex(search: Search) -> None:
     """Act otherwise whenever one sensor passes a threshold: mostly both ways, before all else."""
-    nursery, parent, dice = search.nursery, search.clock.parent, search.nursery.desk.dice
+    workspace, parent, dice = (
+        search.workspace,
+        search.clock.parent,
+        search.workspace.operator_state.dice,
+    )
     row = int(parent.first) + below(dice, int(parent.moves))
-    draft = start_orphan(nursery, DEFAULT_STRENGTH)
+    draft = start_orphan(workspace, DEFAULT_STRENGTH)
     give_other_action(search, draft, row)
     tell_apart(search, draft, row, other_row(search, row))
-    has_test = nursery.game.rules.heads[draft].conditions > 1
+    has_test = workspace.game.rules.heads[draft].conditions > 1
     if has_test and chance(dice, OUTWARD_SHARE):
         _face_outwards(search, draft, row)
-    first = nursery.game.plans[CHILD].first
+    first = workspace.game.plans[CHILD].first
     above = first if chance(dice, FIRST_SHARE) else acting_rule(search, row)
     insert(search, above, Operator.NEW_RULE)
     if has_test and chance(dice, MIRROR_SHARE) and _mirror(search, draft):
@@ -76,22 +80,26 @@ def _draw_handover(search: Search) -> int:
     for row in range(first, first + search.clock.parent.moves):
         if row == first or search.steps[row].identity != search.steps[row - 1].identity:
             seen += 1
-            chosen = chosen if below(search.nursery.desk.dice, seen) else row
+            chosen = chosen if below(search.workspace.operator_state.dice, seen) else row
     return chosen
 
 
 @kernel
 def hold_back(search: Search) -> None:
     """Make a rule wait: move one of its bounds past the reading at which it began to act."""
-    nursery, rules, dice = search.nursery, search.nursery.game.rules, search.nursery.desk.dice
+    workspace, rules, dice = (
+        search.workspace,
+        search.workspace.game.rules,
+        search.workspace.operator_state.dice,
+    )
     row = _draw_handover(search)
     rule = acting_rule(search, row)
     if rule == NOTHING or rules.heads[rule].conditions == 1:
         return
     if is_written(rules.heads[rule], search.court) and not search.clock.lone_change:
         return
-    draft = start_draft(nursery, rule)
-    held = term(nursery, draft, TAG_SLOT + 1 + below(dice, rules.heads[draft].conditions - 1))
+    draft = start_draft(workspace, rule)
+    held = term(workspace, draft, TAG_SLOT + 1 + below(dice, rules.heads[draft].conditions - 1))
     condition, domain = held.condition, held.domain
     if condition.kind != LINEAR or condition.negated or not is_constant(condition):
         return
@@ -103,4 +111,4 @@ def hold_back(search: Search) -> None:
         condition.high = cut_between(domain, kept, reading, dice)
     elif condition.low <= reading < kept <= condition.high:
         condition.low = cut_between(domain, kept, reading, dice)
-    change(nursery, search.court, rule, Operator.REDUCE_BOUNDS)
+    change(workspace, search.court, rule, Operator.REDUCE_BOUNDS)

@@ -4,19 +4,19 @@ Each edit takes CHILD, a copy of the leader, and says whether it applied. A rule
 edit are numbered, so that a cursor of three numbers can walk through them all.
 """
 
-from saga.engine import conditions
-from saga.engine.conditions.interval import is_constant, rounder, set_bounds
+from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.court import BASE, CHILD, change, is_written
+from saga.engine.learners.plus.champion import BASE, CHILD, change, is_written
 from saga.engine.learners.plus.search.aiming import set_value
 from saga.engine.learners.plus.search.state import Search
-from saga.engine.operators.nursery import remove_rule, start_draft, term
 from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.operators.repair import restore_best
+from saga.engine.operators.workspace import remove_rule, start_draft, term
 from saga.engine.records import Record
+from saga.engine.rules import conditions
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, drop_condition, find_condition
-from saga.engine.runs.events import Operator
+from saga.engine.rules.conditions.interval import is_constant, rounder, set_bounds
 
 # A quick tidy stops before WIDEN: the later edits seldom lose, so their races are long.
 ORDER, RESTORE, DROP_RULE, MERGE, DROP_CONDITION, DROP_MESSAGE, WIDEN, ROUND, DONE = range(9)
@@ -37,8 +37,8 @@ def _effect(head: Record) -> tuple[int, int, int, bool]:
 @kernel
 def _merge(search: Search, rule: int, other: int) -> bool:
     """Make the draft cover all that two rules do, and remove the other."""
-    nursery, rules = search.nursery, search.nursery.game.rules
-    draft = int(nursery.desk.draft)
+    workspace, rules = search.workspace, search.workspace.game.rules
+    draft = int(workspace.operator_state.draft)
     own, theirs = rules.heads[rule], rules.heads[other]
     if other == rule or _effect(own) != _effect(theirs):
         return False
@@ -46,23 +46,23 @@ def _merge(search: Search, rule: int, other: int) -> bool:
         return False
     apart = 0
     for slot in range(own.conditions - 1, -1, -1):
-        mine = term(nursery, draft, slot)
+        mine = term(workspace, draft, slot)
         facing = find_condition(rules, other, int(mine.condition.sensor))
-        if facing == NOTHING or not conditions.join(mine, term(nursery, other, facing)):
+        if facing == NOTHING or not conditions.join(mine, term(workspace, other, facing)):
             drop_condition(rules, draft, slot)
             apart += 1
     if apart > 1:  # they are not neighbours
         return False
     rules.heads[draft].origin.mate = theirs.version
-    change(nursery, search.court, rule, Operator.CLOSING_INTERVAL)
-    remove_rule(rules, nursery.desk, nursery.game.plans[CHILD], other)
+    change(workspace, search.court, rule, Operator.CLOSING_INTERVAL)
+    remove_rule(rules, workspace.operator_state, workspace.game.plans[CHILD], other)
     return True
 
 
 @kernel
 def _widen(search: Search, slot: int, upper: bool) -> None:
     """Move one bound of the draft to the end of its domain."""
-    widened = term(search.nursery, int(search.nursery.desk.draft), slot)
+    widened = term(search.workspace, int(search.workspace.operator_state.draft), slot)
     condition, domain = widened.condition, widened.domain
     if condition.kind == LINEAR and is_constant(condition) and not condition.negated:
         if upper:
@@ -74,14 +74,14 @@ def _widen(search: Search, slot: int, upper: bool) -> None:
 @kernel
 def _round(search: Search, place: int, upper: bool, step: int) -> None:
     """Round one number of the draft. Its actions' places follow those of its conditions."""
-    game, draft = search.nursery.game, int(search.nursery.desk.draft)
+    game, draft = search.workspace.game, int(search.workspace.operator_state.draft)
     if place >= game.rules.heads[draft].conditions:
         action = game.rules.actions[draft, place - game.rules.heads[draft].conditions]
         domain = game.tables.actions[action.name]
         if domain.kind in (LINEAR, CYCLIC) and upper:
             set_value(action, domain, rounder(domain, action.value, step))
         return
-    rounded = term(search.nursery, draft, place)
+    rounded = term(search.workspace, draft, place)
     condition, domain = rounded.condition, rounded.domain
     low, high = condition.low, condition.high
     is_open = (high if upper else low) in (domain.low, domain.high)
@@ -99,7 +99,7 @@ def _round(search: Search, place: int, upper: bool, step: int) -> None:
 @kernel
 def _variants(search: Search, edit: int, rule: int) -> int:
     """Count the ways to apply an edit to a rule."""
-    head = search.nursery.game.rules.heads[rule]
+    head = search.workspace.game.rules.heads[rule]
     if edit == RESTORE:
         return int(head.strayed and not search.clock.only_simplify)
     if head.locked or (_is_spared(search, head) and not (edit == ROUND and head.strayed)):
@@ -107,7 +107,7 @@ def _variants(search: Search, edit: int, rule: int) -> int:
     if edit == DROP_CONDITION:
         return int(head.conditions)
     if edit == MERGE:
-        return int(search.nursery.game.plans[search.clock.leader].count)
+        return int(search.workspace.game.plans[search.clock.leader].count)
     if edit == WIDEN:
         return 2 * int(head.conditions)
     return 2 * ROUNDINGS * int(head.conditions + head.actions) if edit == ROUND else 1
@@ -115,29 +115,29 @@ def _variants(search: Search, edit: int, rule: int) -> int:
 
 @kernel
 def _apply(search: Search, edit: int, rule: int, variant: int) -> bool:
-    nursery = search.nursery
-    rules, child = nursery.game.rules, nursery.game.plans[CHILD]
-    draft, before = start_draft(nursery, rule), rules.heads[rule].digest
+    workspace = search.workspace
+    rules, child = workspace.game.rules, workspace.game.plans[CHILD]
+    draft, before = start_draft(workspace, rule), rules.heads[rule].digest
     if edit == DROP_RULE:
-        remove_rule(rules, nursery.desk, child, rule)
+        remove_rule(rules, workspace.operator_state, child, rule)
         return True
     if edit == MERGE:
         return _merge(search, rule, child.first + variant)
     if edit == RESTORE:
-        restore_best(nursery, rule)
+        restore_best(workspace, rule)
     elif edit == DROP_CONDITION:
         drop_condition(rules, draft, variant)
-        change(nursery, search.court, rule, Operator.CONDITION_DROPPING)
+        change(workspace, search.court, rule, Operator.CONDITION_DROPPING)
     elif edit == DROP_MESSAGE:
         rules.heads[draft].message_bits = rules.heads[draft].message_keep = 0
-        change(nursery, search.court, rule, Operator.MESSAGE_CHANGE)
+        change(workspace, search.court, rule, Operator.MESSAGE_CHANGE)
     elif edit == WIDEN:
         _widen(search, variant // 2, variant % 2 == 1)
-        change(nursery, search.court, rule, Operator.EXTEND_BOUNDS)
+        change(workspace, search.court, rule, Operator.EXTEND_BOUNDS)
     else:
         number, step = divmod(variant, ROUNDINGS)
         _round(search, number // 2, number % 2 == 1, step)
-        change(nursery, search.court, rule, Operator.ROUND_NUMBERS)
+        change(workspace, search.court, rule, Operator.ROUND_NUMBERS)
     return bool(rules.heads[rule].digest != before)
 
 
@@ -154,13 +154,17 @@ def next_edit(search: Search) -> bool:
 
     The cursor is left on the edit. The caller moves it on only if the child loses.
     """
-    game, cursor, desk = search.nursery.game, search.cursor, search.nursery.desk
+    game, cursor, operator_state = (
+        search.workspace.game,
+        search.cursor,
+        search.workspace.operator_state,
+    )
     leader, child = game.plans[search.clock.leader], game.plans[CHILD]
     may_reorder = search.clock.only_simplify and not leader.ordered
     if may_reorder and cursor.edit == ORDER and not cursor.variant:
-        copy_plan(game.rules, desk, child, game.plans[BASE])
+        copy_plan(game.rules, operator_state, child, game.plans[BASE])
         return True
-    copy_plan(game.rules, desk, child, leader)
+    copy_plan(game.rules, operator_state, child, leader)
     while True:
         if cursor.edit == (DONE if cursor.thorough else WIDEN):
             if not cursor.changed:
@@ -175,7 +179,7 @@ def next_edit(search: Search) -> bool:
         elif _apply(search, cursor.edit, rule, cursor.variant):
             cursor.written = is_written(game.rules.heads[rule], search.court)
             if child.has_pinned and child.ordered and not search.clock.only_simplify:
-                put_leaders_first(game.rules, desk, child)
+                put_leaders_first(game.rules, operator_state, child)
             return True
         else:
             cursor.variant += 1

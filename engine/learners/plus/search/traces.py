@@ -3,15 +3,15 @@
 import numpy as np
 
 from saga.engine.dice import TRIALS
+from saga.engine.history.log import note_progress
 from saga.engine.jit import inlined, kernel
-from saga.engine.learners.plus.court import CHAMPION, close_episode, decide_and_count, take_seat
+from saga.engine.learners.plus.champion import CHAMPION, close_episode, decide_and_count, take_seat
 from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RULES_PER_EFFORT, Search
 from saga.engine.play.episode import clear_messages, play_episode
 from saga.engine.play.game import Game
 from saga.engine.records import Record, assign
 from saga.engine.rules.arrays import NOTHING, copy_readings
 from saga.engine.rules.measures import action_digest, widen_spans
-from saga.engine.runs.log import note_progress
 
 
 @kernel
@@ -25,7 +25,7 @@ def _doing(game: Game) -> np.uint64:
 @inlined
 def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
     search, outcome, room = tracing
-    game = search.nursery.game
+    game = search.workspace.game
     own = game.board.turn.seat == 0
     if not own or outcome.moves == room:
         outcome.whole &= not own
@@ -51,9 +51,9 @@ def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
 @kernel
 def play(search: Search, plan: int, case: int, outcome: Record, first: int, room: int) -> None:
     """Play a plan on one of the sample's cases, tracing up to `room` moves from row `first`."""
-    game, turn = search.nursery.game, search.nursery.game.board.turn
+    game, turn = search.workspace.game, search.workspace.game.board.turn
     outcome.first, outcome.moves, outcome.whole = first, 0, True
-    take_seat(game, search.nursery.log, plan)
+    take_seat(game, search.workspace.log, plan)
     number = (search.sampling.offset + case) % search.court.cases
     play_episode(game, TRIALS, number, _decide_and_trace, (search, outcome, room))
     outcome.price = search.court.loss_price * turn.won[1]
@@ -64,7 +64,7 @@ def play(search: Search, plan: int, case: int, outcome: Record, first: int, room
 @kernel
 def account(search: Search, plan: int) -> None:
     """Count the episode that a plan has just played."""
-    game, log, clock = search.nursery.game, search.nursery.log, search.clock
+    game, log, clock = search.workspace.game, search.workspace.log, search.clock
     turn, sampling = game.board.turn, search.sampling
     move_cost = search.court.move_cost + game.plans[plan].count // RULES_PER_EFFORT
     clock.effort += (turn.moves + EPISODE_EFFORT) * move_cost
@@ -79,7 +79,7 @@ def account(search: Search, plan: int) -> None:
 @kernel
 def recall(search: Search, row: int) -> None:
     """Put the game back as it was sensed on a traced move."""
-    game = search.nursery.game
+    game = search.workspace.game
     copy_readings(game.board.readings, search.readings[row])
     assign(game.messages[0, 0], search.steps[row].heard)
     game.board.turn.seat, game.seats[0].messages = 0, 1
@@ -94,7 +94,7 @@ def acts_alike(search: Search, plan: int, outcome: Record) -> bool:
     """
     if not outcome.whole:
         return False
-    game = search.nursery.game
+    game = search.workspace.game
     clear_messages(game)
     game.seats[0].plan, game.board.turn.seat, game.referee.all_possible = plan, 0, True
     alike = True

@@ -1,0 +1,1 @@
+"""The calls of the Python API that join several layers. `saga.engine` gives them by name."""

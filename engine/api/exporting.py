@@ -1,0 +1,118 @@
+"""Exporting a run, a plan's file or a plan, as callers ask for it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, Surveyor, survey
+from saga.engine.catalogue import WORLDS, Trust, named_world, parts
+from saga.engine.common.errors import SagaError, UsageError
+from saga.engine.common.files import write_text
+from saga.engine.export import export
+from saga.engine.export.english import Firing
+from saga.engine.jit import announcing, interpreted
+from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.rules.mentions import mentions_in_plan
+from saga.engine.rules.plan import Plan
+from saga.engine.runs.file import is_run_file
+from saga.engine.runs.reader import Run
+from saga.engine.runs.sources import Options, Source, Where, read_plans, run_in, side_in
+from saga.engine.worlds.world import World
+
+# Plain Python tries this many rules in about 0.15 s, far less than numba takes to load.
+PLAIN_TRIES, MOST_PLAIN_RULES, FEWEST_PLAIN_EPISODES = 5000, 150, 10
+
+
+def export_from(
+    source: Source,
+    format: str = "rules",
+    *,
+    out: str | Path | None = None,
+    world: Where | None = None,
+    options: Options = None,
+    trust: Trust = False,
+    on_compile: Callable[[], None] = lambda: None,
+) -> str:
+    """Give the text of a plan or of a run's best, and write it to `out` if that is given.
+
+    A run needs neither its world nor `trust`, except to count how often rules fire in play.
+    """
+    side = side_in(options)
+    is_own_world = world is None and len(options or ()) == bool(side)  # a side changes no world
+    run = run_in(source) if is_own_world else None
+    if run:
+        run = run.of_side(side or run.side)
+        plan, schema, built = run.best_plan(), run.schema, None
+    else:
+        (plan,), built = read_plans([source], world, options, trust)
+        schema = built.schema
+
+    def count() -> Firing | None:
+        with announcing(on_compile):
+            if built:
+                return _quick_firing(plan, built)
+            return _firing_in_run(run, trust) if run else None
+
+    if out is not None:
+        check_target(Path(out), source, plan)
+    text = export(plan, schema, format, folder=Path(out or ".").parent, count=count)
+    if out is not None:
+        write_text(out, text)
+    return text
+
+
+def check_target(out: Path, source: Source, plan: Plan) -> None:
+    if is_run_file(out):
+        raise UsageError(f"{out} names a run file. Export to another name, such as plan.rules.")
+    source = source.path if isinstance(source, Run) else source
+    kept = {"the plan's world": parts(plan.world or "").path, "the file being exported": source}
+    for what, path in kept.items():
+        is_file = isinstance(path, str | Path) and Path(path).is_file()
+        if is_file and out.is_file() and out.samefile(str(path)):
+            raise UsageError(f"{out} is {what}. Export to another name.")
+
+
+def _firing(played: Survey, world: World) -> Firing:
+    score = played.score
+    moves = score.moves if world.seats == 1 else 0
+    return Firing(played.fires.tolist(), score.episodes, moves, score.uncovered_moves)
+
+
+def firing_in_play(plan: Plan, world: World) -> Firing:
+    """Count each rule's moves in frozen play."""
+    episodes = (world.cases or DEFAULT_EPISODES) if world.compiled else SURVEY_EPISODES
+    episodes = episodes if world.one_move else min(episodes, DEFAULT_EPISODES)
+    return _firing(survey(plan, world, episodes), world)
+
+
+def _quick_firing(plan: Plan, world: World) -> Firing | None:
+    """In a built-in world, count without numba, if enough episodes fit in a moment."""
+    if world.name not in WORLDS:
+        return firing_in_play(plan, world)
+    rules = len(plan.rules) + len((world.opponent or Plan()).rules)
+    if rules > MOST_PLAIN_RULES:
+        return None
+    with interpreted():
+        surveyor = Surveyor(plan, world, plain=True)
+        first = surveyor.survey(1)
+        if world.cases == 1:
+            return _firing(first, world)
+        tries = first.score.moves * (rules + len(world.schema.sensors))
+        episodes = min(PLAIN_TRIES // max(tries, 1), DEFAULT_EPISODES)
+        is_enough = episodes >= min(FEWEST_PLAIN_EPISODES, world.cases or DEFAULT_EPISODES)
+        return _firing(surveyor.survey(episodes), world) if is_enough else None
+
+
+def _firing_in_run(run: Run, trust: Trust) -> Firing | None:
+    """Count the best plan's moves in play if that can be done, else as the run noted them."""
+    with suppress(SagaError):
+        world = named_world(run.setup.world, run.setup.options, Path(), trust)
+        # A built-in world's source changes with any release, and its play does not.
+        is_same = world.name in WORLDS and world.schema == run.schema
+        if is_same or world.version == run.setup.world_version:
+            plan = run.best_plan()
+            world = world.suited_to(mentions_in_plan(plan)).against(run.opponent())
+            if played := _quick_firing(plan, world):
+                return played
+    fires = [state.fires for state in best.rules] if (best := run.best()) else []
+    return Firing(fires) if any(fires) else None

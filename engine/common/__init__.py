@@ -1,0 +1,1 @@
+"""What every layer shares, and that knows nothing of rules or worlds."""

@@ -1,0 +1,288 @@
+"""The champion, which both of saga-plus's methods serve: its succession, credit and audit."""
+
+from collections.abc import Sequence
+
+from saga.engine.common.errors import UsageError
+from saga.engine.credit.profit_sharing import share_profit
+from saga.engine.dice import AUDIT, LEARNER, reseed
+from saga.engine.history.events import Operator
+from saga.engine.history.log import (
+    Log,
+    new_log,
+    note_champion,
+    note_rule,
+    open_episode,
+    snapshot,
+    snapshots_due,
+)
+from saga.engine.jit import kernel
+from saga.engine.learners.seeds import found, lay_out, room_for
+from saga.engine.operators.pins import mark_leaders
+from saga.engine.operators.plan_level import copy_plan, inherit_locked, take_after
+from saga.engine.operators.workspace import Workspace, move_rule, revise
+from saga.engine.play.competition import rank
+from saga.engine.play.episode import decide_frozen, play_episode
+from saga.engine.play.game import Game
+from saga.engine.play.matching import bid_by
+from saga.engine.play.tally import add_episode, clear
+from saga.engine.records import Record, assign, layout, new_record
+from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.rules.plan import Plan
+from saga.engine.worlds.world import World
+
+# The game's plans. BASE is the best seed as a `select first` plan, or else empty.
+# A method's own plans come next, and the seeds last.
+CHAMPION, CHILD, BASE, OPPONENT, OWN_PLANS = range(5)
+
+PROVISIONAL = 1 << 40  # identities from here up belong to rules that no champion has had
+UNRECORDED = 1 << 30  # and from here up, to those of plans that the run does not keep
+PSP_RATE = 0.1
+MOST_CONDITIONS = 12  # in a learned rule
+MOST_OWN_SLOTS = 4096
+AUDIT_EVERY, LEAST_AUDIT, MOST_AUDIT = 20, 30, 10_000
+PYTHON_COST = 10  # how much dearer a move is taken to be when the world is not compiled
+NO_LIMIT = 1 << 62
+
+COURT = layout(
+    started="?",
+    seeds="i8",
+    seed_rules="i8",
+    identities="i8",
+    cases="i8",  # how many different episodes there are
+    move_cost="i8",
+    lowest_payoff="f8",
+    ending="i8",  # what the run will end with, once the last audit is done
+    audit_size="i8",
+    audit_moves="i8",
+    began="i8",  # the episode after which this search began, in a run of several
+    loss_price="f8",  # what it counts against a plan that its opponent won
+)
+
+
+def new_court(
+    world: World, seeds: Sequence[Plan], max_rules: int, seed: int, own_rooms: Sequence[int]
+) -> tuple[Workspace, Record]:
+    """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
+    if any(each.cycles > 1 or each.wired for each in seeds):
+        raise UsageError(
+            "saga-plus and simplifying work on plans with cycles=1 and interface=tuples. The "
+            "learners saga, scs1, scs-ea, cs and tcs can start from this one."
+        )
+    room, usual = room_for(max_rules, seeds), 1 + max((len(p.rules) for p in seeds), default=0)
+    if usual > max_rules:  # a seed alone fills a plan
+        room += max_rules // 2
+    own = [min(room * units, max(MOST_OWN_SLOTS, 2 * room)) for units in own_rooms]
+    rooms, court = [room, room, room, 0, *own, *[room] * len(seeds)], new_record(COURT)
+    width = MOST_CONDITIONS if world.one_move else 2 * len(world.schema.sensors)
+    game, operator_state = lay_out(
+        world, seeds, rooms, OWN_PLANS + len(own), min(width, MOST_CONDITIONS), seed
+    )
+    game.plans["ordered"][: OWN_PLANS + len(own)], game.seats[1].plan = True, OPPONENT
+
+    court.seeds, court.move_cost = len(seeds), 1 if world.compiled else PYTHON_COST
+    set_cases(court, world.cases or NO_LIMIT)
+    return Workspace(game, new_log(game.rules, 1, room, usual), operator_state), court
+
+
+def set_cases(court: Record, cases: int) -> None:
+    court.cases = cases
+    court.audit_size = _whole_rounds(LEAST_AUDIT, cases) if cases < MOST_AUDIT else MOST_AUDIT
+
+
+@kernel
+def _whole_rounds(episodes: int, cases: int) -> int:
+    """Round up, so that every case is played equally often."""
+    return -(-episodes // cases) * cases
+
+
+@kernel
+def slot_near(rules: Rules, plan: Record, identity: int, place: int) -> int:
+    """Find a rule of a plan, looking first from a place onwards. Give its slot, or NOTHING."""
+    for step in range(plan.count):
+        rule = int(plan.first + (place + step) % plan.count)
+        if rules.heads[rule].origin.identity == identity:
+            return rule
+    return NOTHING
+
+
+@kernel
+def slot_of(rules: Rules, plan: Record, identity: int) -> int:
+    return slot_near(rules, plan, identity, 0)
+
+
+@kernel
+def seed_plan(game: Game, court: Record, number: int) -> int:
+    return len(game.plans) - int(court.seeds) + number
+
+
+@kernel
+def rebase(workspace: Workspace, seed: Record) -> None:
+    """Make BASE a seed, in the order of its bids if it has bids."""
+    game, base = workspace.game, workspace.game.plans[BASE]
+    for place in range(seed.count):
+        head = game.rules.heads[seed.first + place]
+        game.candidates[place].rule = seed.first + place
+        game.candidates[place].bid = 0.0 if seed.ordered else bid_by(head)
+    rank(game.candidates, seed.count)
+    take_after(base, seed)
+    base.count, base.ordered = seed.count, True
+    for place in range(seed.count):
+        move_rule(
+            game.rules, workspace.operator_state, base.first + place, game.candidates[place].rule
+        )
+        game.rules.heads[base.first + place].lead = place
+    mark_leaders(game.rules, base)
+
+
+@kernel
+def convene(workspace: Workspace, court: Record) -> None:
+    """Found the seeds, each with the locked rules of all. The first, if any, is the champion."""
+    game, book, operator_state = workspace.game, workspace.log.book, workspace.operator_state
+    court.started, book.allowance = True, NO_LIMIT
+    reseed(operator_state.dice, game.referee.seed, LEARNER, 0)
+    seeds = game.plans[seed_plan(game, court, 0) :]
+    for seed in seeds:
+        found(workspace, seed, Operator.SEED)
+    for seed in seeds:
+        for other in seeds:
+            inherit_locked(game.rules, operator_state, seed, other)
+        mark_leaders(game.rules, seed)
+    court.identities = court.seed_rules = operator_state.identities
+    operator_state.identities = PROVISIONAL
+    if court.seeds:
+        rebase(workspace, seeds[0])
+    clear(book.audit)
+    crown(workspace, court, seeds[0] if court.seeds else game.plans[BASE], book.audit)
+
+
+@kernel
+def crown(workspace: Workspace, court: Record, heir: Record, tally: Record) -> None:
+    """Make a plan the champion, and only now write down how it came to differ from the last."""
+    game, log = workspace.game, workspace.log
+    rules, champion = game.rules, game.plans[CHAMPION]
+    log.book.allowance, log.book.move = NO_LIMIT, 0
+    for rule in range(champion.first, champion.first + champion.count):
+        old = rules.heads[rule]
+        new = slot_near(rules, heir, old.origin.identity, max(rule - champion.first - 1, 0))
+        if new == NOTHING:
+            note_rule(log, old, Operator.DELETE, 0.0)
+            continue
+        head = rules.heads[new]
+        if head.digest == old.digest and head.origin.operator != Operator.REORDER.value:
+            assign(head.origin, old.origin)  # changes that cancelled out are no news
+            head.version = old.version
+    log.book.allowance = 0
+    copy_plan(rules, workspace.operator_state, champion, heir)
+    for rule in range(champion.first, champion.first + champion.count):
+        head = rules.heads[rule]
+        if head.origin.identity >= PROVISIONAL:
+            head.origin.identity, head.strayed = court.identities, False
+            court.identities += 1
+        if head.origin.founder == NOTHING:
+            head.origin.founder = head.origin.identity
+    snapshot(log, rules, champion, CHAMPION)
+    note_champion(log, rules, game.tables, champion, CHAMPION, tally)
+    clear(log.book.audit)
+
+
+@kernel
+def take_seat(game: Game, log: Log, number: int) -> None:
+    """Let a plan play the next episode."""
+    open_episode(log.book, CHAMPION, 0)
+    log.book.allowance = 0  # a rule's versions are stored only if a champion has them
+    game.seats[0].plan, plan = number, game.plans[number]
+    for rule in range(plan.first, plan.first + plan.count):
+        game.rules.heads[rule].uses = 0
+
+
+@kernel
+def decide_and_count(game: Game) -> None:
+    decide_frozen(game)
+    for place in range(game.referee.candidates):
+        game.rules.heads[game.candidates[place].rule].uses += 1
+
+
+@kernel
+def play_counting(game: Game, stream: int, case: int) -> None:
+    play_episode(game, stream, case, decide_and_count, game)
+
+
+@kernel
+def close_episode(game: Game, log: Log, court: Record) -> None:
+    """Count the episode just played. If it was the champion's, its rules share the payoff."""
+    book, turn, champion = log.book, game.board.turn, game.plans[CHAMPION]
+    book.episodes += 1
+    book.moves += turn.moves
+    court.lowest_payoff = min(court.lowest_payoff, turn.payoff[0])
+    if game.seats[0].plan == CHAMPION:
+        for rule in range(champion.first, champion.first + champion.count):
+            game.rules.heads[rule].fires += game.rules.heads[rule].uses
+        if champion.ordered:  # under `bid`, strengths would change how a seed plays
+            # With caution, a leap in payoff would count against the very rule that made it.
+            payoff = turn.payoff[0] - court.lowest_payoff
+            share_profit(game.rules.heads, champion, payoff, PSP_RATE, 0.0)
+        if snapshots_due(book) or book.now <= book.whole_until:
+            snapshot(log, game.rules, champion, CHAMPION)
+
+
+@kernel
+def audit(game: Game, log: Log, court: Record) -> None:
+    """Play the champion on a case that decides nothing, so that its score flatters nobody."""
+    take_seat(game, log, CHAMPION)
+    play_counting(game, AUDIT, log.book.audit.episodes)
+    add_episode(log.book.audit, game)
+    log.book.trial_episodes += 1
+    court.audit_moves += game.board.turn.moves
+    if log.book.audit.episodes == court.audit_size:
+        log.book.next_snapshot = 0  # it may never play again, so note where its strengths got to
+    close_episode(game, log, court)
+
+
+@kernel
+def audit_is_due(book: Record, court: Record) -> bool:
+    """The champion is audited all along, so that a run stopped at any time has a score."""
+    is_cheap = court.audit_moves * AUDIT_EVERY <= book.moves  # its episodes may be the longest
+    wanted = is_cheap and book.audit.episodes < court.audit_size
+    return bool(court.ending or (wanted and book.episodes % AUDIT_EVERY == 0))
+
+
+@kernel
+def wind_up(book: Record, court: Record, ending: int) -> None:
+    """Stop learning. What is left is an audit of up to a quarter of the episodes so far."""
+    court.ending = ending
+    if court.cases >= MOST_AUDIT:
+        court.audit_size = min(max((book.episodes - court.began) // 4, LEAST_AUDIT), MOST_AUDIT)
+    else:
+        court.audit_size = _whole_rounds(max(book.audit.episodes, court.audit_size), court.cases)
+
+
+@kernel
+def is_over(book: Record, court: Record) -> bool:
+    if book.audit.episodes >= court.audit_size:
+        book.ending = court.ending
+    return bool(book.ending)
+
+
+@kernel
+def is_written(head: Record, court: Record) -> bool:
+    """Say whether a rule came from a seed, though it may have been changed since."""
+    return bool(head.origin.identity < court.seed_rules)
+
+
+@kernel
+def is_all_written(rules: Rules, plan: Record, court: Record) -> bool:
+    for rule in range(plan.first, plan.first + plan.count):
+        if not is_written(rules.heads[rule], court):
+            return False
+    return True
+
+
+@kernel
+def change(workspace: Workspace, court: Record, rule: int, operator: Operator) -> None:
+    """Put the draft in place of a rule, which repair can undo as far as the seed or champion."""
+    head = workspace.game.rules.heads[rule]
+    if not (is_written(head, court) or head.origin.changes):
+        head.strayed = False
+    if not head.strayed:
+        workspace.game.rules.heads[workspace.operator_state.draft].best_strength = head.strength
+    revise(workspace, rule, operator, 0.0)

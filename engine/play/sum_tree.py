@@ -1,0 +1,84 @@
+"""A binary tree of sums over a plan's bids, from which a rule is drawn in a few steps.
+
+Bids are counted in whole lots, which add up exactly and quickly. A rule may hold more lots than its
+bid is worth, but never fewer. So whatever raises a strength during an episode calls `reweigh`, and
+whatever changes a rule calls `weigh_again`.
+"""
+
+import numpy as np
+
+from saga.engine.dice import below
+from saga.engine.jit import inlined, kernel
+from saga.engine.play.game import Game
+from saga.engine.play.matching import bid_by
+from saga.engine.records import Array, Record
+
+_TOP_LOTS, _MOST_LOTS = 2.0**36, 2.0**44  # of the highest bid; of any, lest the sums overflow
+_LEAST_TOP_BID = 1e-290  # lest the lots for a bid of 1 overflow
+
+
+@inlined
+def worth(game: Game, rule: int) -> float:
+    """Give a rule's bid in lots."""
+    lots = bid_by(game.rules.heads[np.uint64(rule)]) * game.referee.lots_a_bid
+    return float(lots if lots < _MOST_LOTS else _MOST_LOTS)  # an infinite bid gives NaN
+
+
+@inlined
+def deal(game: Game, plan: Record, rule: int, lots: int) -> None:
+    """Let a rule hold so many lots."""
+    sum_tree, node = game.auction.sum_tree, game.referee.leaves + rule - plan.first
+    sum_tree[np.uint64(node)] = lots
+    while node > 1:
+        lots += sum_tree[np.uint64(node ^ 1)]
+        node >>= 1
+        sum_tree[np.uint64(node)] = lots
+
+
+@inlined
+def reweigh(game: Game, plan: Record, rules: Array) -> None:
+    """Bring the lots of some rules up to date."""
+    for rule in rules[: len(rules) if game.referee.weighed else 0]:
+        if worth(game, rule) < _MOST_LOTS:
+            deal(game, plan, rule, int(worth(game, rule)) + 1)
+        else:
+            game.referee.weighed = False
+
+
+@kernel
+def weigh_again(game: Game, rule: int) -> None:
+    """Take in a rule that is new or changed."""
+    referee, plan = game.referee, game.plans[game.seats[0].plan]
+    referee.weighed &= rule - plan.first < referee.leaves and not referee.grouped
+    game.auction.aside[0] = rule
+    reweigh(game, plan, game.auction.aside[:1])
+
+
+@kernel
+def weigh_all(game: Game, plan: Record) -> None:
+    sum_tree, referee, leaves, highest = game.auction.sum_tree, game.referee, 1, _LEAST_TOP_BID
+    while leaves < plan.count:
+        leaves *= 2
+    for head in game.rules.heads[plan.first :][: plan.count]:
+        highest = max(highest, bid_by(head))
+    referee.leaves, referee.lots_a_bid, referee.weighed = leaves, _TOP_LOTS / highest, True
+    for place in range(plan.count):
+        sum_tree[np.uint64(leaves + place)] = int(worth(game, plan.first + place)) + 1
+    for leaf in range(leaves + plan.count, 2 * leaves):
+        sum_tree[np.uint64(leaf)] = 0
+    for node in range(leaves - 1, 0, -1):
+        sum_tree[np.uint64(node)] = (
+            sum_tree[np.uint64(2 * node)] + sum_tree[np.uint64(2 * node + 1)]
+        )
+
+
+@inlined
+def draw_lot(game: Game, plan: Record, dice: Record) -> tuple[int, int]:
+    """Give the rule that holds a lot drawn from all, and which of its own lots that is."""
+    sum_tree, leaves = game.auction.sum_tree, game.referee.leaves
+    node, lot, width = 1, below(dice, sum_tree[1]), 1
+    while width < leaves:
+        left = sum_tree[np.uint64(2 * node)]
+        goes_right = int(lot >= left)  # a branch on this could never be predicted
+        node, lot, width = 2 * node + goes_right, lot - (left & -goes_right), 2 * width
+    return int(plan.first + min(node - leaves, plan.count - 1)), lot  # even if no lots are left

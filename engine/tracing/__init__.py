@@ -1,0 +1,1 @@
+"""Following an episode move by move, with the reason for each decision."""

@@ -1,0 +1,264 @@
+"""Tracing an episode, by watching the very kernels that play it run as plain Python."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from saga.engine.common.errors import UsageError
+from saga.engine.common.sides import SIDES
+from saga.engine.credit.bank import Bank, pay_arrears, update_bids
+from saga.engine.dice import EVALUATION
+from saga.engine.jit import Observers, interpreted, observing
+from saga.engine.play.competition import resolve
+from saga.engine.play.episode import play_episode, play_frozen, turn_round
+from saga.engine.play.frozen import set_up_game
+from saga.engine.play.game import Game, is_possible
+from saga.engine.play.matching import match, propose
+from saga.engine.records import Array, Record
+from saga.engine.rules.decoding import Decoder, pattern_text
+from saga.engine.rules.encoding import Encoder
+from saga.engine.rules.measures import measure_plan
+from saga.engine.rules.plan import Action, Argument, Plan
+from saga.engine.tracing.traces import Bid, Episode, Forced, Move, Poster
+from saga.engine.worlds.pictures import Picture
+from saga.engine.worlds.world import MOST_SEATS, Board, World
+
+MOST_TRACED_MOVES = 20_000
+MOST_IMAGE_BYTES = 20_000_000
+_OUT_OF_PICTURES = "Only the first moves of this episode have pictures, to save space."
+
+# Reads the PLAN of the seat to move: its rules, and their identities if it has any.
+PlanReader = Callable[[Game, Record], tuple[Plan, tuple[int, ...]]]
+
+
+class Tracer:
+    """Notes the episode that is played inside `watching`, as the world's side sees it."""
+
+    def __init__(
+        self,
+        world: World,
+        bits: int,
+        read_plan: PlanReader,
+        forced: Forced | None = None,
+        most_moves: int = MOST_TRACED_MOVES,
+        image_bytes: int = MOST_IMAGE_BYTES,
+    ) -> None:
+        self._world, self._read_plan, self._decoder = world, read_plan, Decoder(world.schema, bits)
+        self._forced, self._most_moves = forced or {}, most_moves
+        self._posters: list[tuple[Poster | None, ...]] = [(None,)] * MOST_SEATS
+        self._side = SIDES.index(world.side)
+        self._deciding: Game  # when both sides learn, each has a game of its own
+        self._bank: Bank | None = None  # of the plan that is deciding, if it learns
+        self._playing = self._cut = False
+        self._image_bytes, self._picture_note = image_bytes, ""
+        self.moves: list[Move] = []
+        self.episode: Episode | None = None
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        seen: Observers = {
+            play_episode: self._play,
+            update_bids: self._bids,
+            resolve: self._resolve,
+        }
+        with interpreted(), observing(seen):
+            yield
+
+    def _play(self, play: Callable[..., None], game: Game, *how: Any) -> None:
+        board, turn = game.board, game.board.turn
+        calls = board.calls._replace(step=lambda state, turn, chosen: self._step(board))
+        self._playing = True
+        play(game._replace(board=board._replace(calls=calls)), *how)
+        self._playing = False
+        own = self._side ^ int(game.referee.side)
+        payoff, moves = float(turn.payoff[own]), self.moves
+        if late := [move for move in self._forced if not 0 <= move < len(moves)]:
+            raise UsageError(f"The episode has {len(moves):,} moves, so no move {late[0] + 1}.")
+        if game.referee.pays_only_wins and moves:
+            moves = [replace(move, reward=0.0) for move in moves]
+            moves[-1] = replace(moves[-1], reward=payoff)
+        picture = self._world.picture(board.state)
+        note = self._picture_note or self._world.picture_note
+        self.episode = Episode(
+            tuple(moves), payoff, bool(turn.won[own]), int(turn.case), picture, self._cut, note
+        )
+        self.episode = replace(
+            self.episode,
+            undecided=self._world.seats > 1 and not turn.won.any(),
+            true_class=self._world.true_class(board.state),
+        )
+
+    def _bids(self, update: Callable[..., None], bank: Bank, game: Game, plan: Record) -> None:
+        update(bank, game, plan)
+        self._bank = bank
+
+    def _resolve(self, settle: Callable[[Game, Record], None], game: Game, plan: Record) -> None:
+        if not self._playing:  # a learner may also try a plan on states that it remembers
+            settle(game, plan)
+            return
+        self._deciding, mover = game, int(game.board.turn.seat)
+        seat = mover ^ int(game.referee.side) ^ self._side
+        if self._bank and self._bank.terms.defers:
+            game, self._bank = _with_arrears_paid(self._bank, game, plan), None
+        move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
+        move = replace(move, seat=seat)
+        if game.referee.cycle:
+            self.moves[-1] = with_cycle(self.moves[-1], replace(move, posters=self._posters[seat]))
+        else:
+            posters = move.posters if plan.wired else self._posters[seat]
+            self.moves.append(
+                replace(move, posters=posters, picture=self._picture(game.board.state))
+            )
+        if posting := move.acting[: game.seats[mover].messages]:
+            self._posters[seat] = tuple(Poster(len(self.moves) - 1, rule) for rule in posting)
+
+    def _picture(self, state: Array) -> Picture | None:
+        if self._image_bytes <= 0:
+            self._picture_note = _OUT_OF_PICTURES
+            return None
+        picture = self._world.picture(state)
+        self._image_bytes -= sum(len(shape.png) for shape in picture.shapes) if picture else 0
+        return picture
+
+    def _step(self, board: Board) -> None:
+        game, turn = self._deciding, board.turn
+        if game.referee.side:
+            turn_round(turn)
+        self.moves[-1] = concluded(self.moves[-1], game, self._decoder)
+        forced = self._forced.get(int(turn.moves))
+        if forced is not None:
+            self._force(game, forced)
+            self.moves[-1] = replace(self.moves[-1], actions=dict(forced), forced=True)
+        if game.referee.side:
+            turn_round(turn)
+        before = float(turn.payoff[self._side])
+        board.calls.step(board.state, turn, board.chosen)
+        self.moves[-1] = replace(self.moves[-1], reward=float(turn.payoff[self._side]) - before)
+        if len(self.moves) == self._most_moves and not turn.over:
+            turn.over = self._cut = True
+
+    def _force(self, game: Game, actions: Mapping[str, Argument]) -> None:
+        board, encoder = game.board, Encoder(self._world.schema, self._decoder.bits)
+        board.turn.chosen = len(actions)
+        for into, (name, value) in zip(board.chosen, actions.items(), strict=False):
+            encoder.write_action(into, Action(name, value))
+            if _is_refused(game, into):
+                raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
+
+
+def _with_arrears_paid(bank: Bank, game: Game, plan: Record) -> Game:
+    """Give a copy of a game, in which no rule's strength includes life tax that it owes."""
+    heads, books = game.rules.heads.copy(), bank._replace(discounts=bank.discounts.copy())
+    for place in range(plan.count):
+        pay_arrears(books, heads[plan.first + place], place)
+    return game._replace(rules=game.rules._replace(heads=heads))
+
+
+def note_decision(
+    settle: Callable[[Game, Record], None],
+    game: Game,
+    plan: Record,
+    decoder: Decoder,
+    rules: Plan,
+    identities: tuple[int, ...] = (),
+) -> Move:
+    """Let `resolve`, given as `settle`, work on the ranked candidates, and describe the cycle."""
+    board, seat = game.board, int(game.board.turn.seat)
+    heard = game.messages[seat, : game.seats[seat].messages].tolist()
+    ranked, bids = _candidates(game, plan), _all_bids(game, plan)
+    unranked = [rule for rule in bids if rule not in ranked]
+    settle(game, plan)
+    return Move(
+        seat=seat,
+        sensors=decoder.sensors(board.readings),
+        messages=tuple(pattern_text(bits, wild, decoder.bits) for _, bits, wild in heard),
+        posters=(None,) * len(heard),
+        matching=tuple(Bid(rule, bids[rule]) for rule in (*ranked, *unranked)),
+        outdrawn=() if plan.ordered else tuple(unranked),
+        acting=tuple(_candidates(game, plan)),
+        actions=_chosen(game, decoder),
+        impossible=_impossible(game, plan, decoder),
+        plan=rules,
+        identities=identities,
+    )
+
+
+def with_cycle(move: Move, cycle: Move) -> Move:
+    return replace(move, later=(*move.later, cycle))
+
+
+def concluded(move: Move, game: Game, decoder: Decoder) -> Move:
+    """Give a move the actions that its cycles have ended in."""
+    move = replace(move, actions=_chosen(game, decoder))
+    if game.plans[game.seats[game.board.turn.seat].plan].wired and move.acting and not move.actions:
+        refused = decoder.action(game.board.chosen[0])  # as `read_output` left it
+        return replace(move, impossible=tuple(dict.fromkeys([*move.impossible, refused])))
+    return move
+
+
+def _chosen(game: Game, decoder: Decoder) -> dict[str, Argument]:
+    chosen = game.board.chosen[: game.board.turn.chosen]
+    return {action.name: action.value for action in map(decoder.action, chosen)}
+
+
+def _impossible(game: Game, plan: Record, decoder: Decoder) -> tuple[Action, ...]:
+    refused: dict[Action, bool] = {}
+    guarded: Array = game.rules.heads["guarded"][plan.first : plan.first + plan.count]
+    for rule in guarded.nonzero()[0] + plan.first:
+        for slot in range(game.rules.heads[rule].actions):
+            proposed = propose(game, rule, slot)
+            if math.isnan(proposed.value):
+                continue
+            if (action := decoder.action(proposed)) not in refused:
+                refused[action] = _is_refused(game, proposed)
+    return tuple(action for action in refused if refused[action])
+
+
+def _is_refused(game: Game, action: Record) -> bool:
+    may_be = bool(game.tables.actions[action.name].may_be_impossible)
+    return may_be and not is_possible(game, action)
+
+
+def _candidates(game: Game, plan: Record) -> dict[int, float]:
+    listed = game.candidates[: game.referee.candidates]
+    return dict(zip((listed["rule"] - plan.first).tolist(), listed["bid"].tolist(), strict=True))
+
+
+def _all_bids(game: Game, plan: Record) -> dict[int, float]:
+    """Match again, on the side: play itself stops at the first rule that settles the move."""
+    aside, count = game._replace(candidates=game.candidates.copy()), game.referee.candidates
+    match(aside, plan, False)
+    bids, game.referee.candidates = _candidates(aside, plan), count
+    return bids
+
+
+def replay(
+    plan: Plan,
+    world: World,
+    case: int = 0,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    *,
+    forced: Forced | None = None,
+    most_moves: int = MOST_TRACED_MOVES,
+    image_bytes: int = MOST_IMAGE_BYTES,
+) -> Episode:
+    """Play one of the episodes of `score`, move by move. Nothing is compiled.
+
+    On each move that `forced` names, its actions are taken in place of the plan's.
+    """
+    plans = plan, opponent or world.opponent or Plan()
+    tracer = Tracer(
+        world,
+        plan.bits,
+        lambda game, _: (plans[game.board.turn.seat], ()),
+        forced,
+        most_moves,
+        image_bytes,
+    )
+    with tracer.watching():
+        play_frozen(set_up_game(plan, world, seed, opponent, measure_plan), EVALUATION, case)
+    assert tracer.episode
+    return tracer.episode
