@@ -19,7 +19,7 @@ from saga.engine.history.description import Edit
 from saga.engine.history.log import OUT_OF_ERAS, SETTLED, drain, has_room
 from saga.engine.jit import interpreted, prepared
 from saga.engine.learners.learner import Entrant, Learning, bytes_of, fill, fit_to_compile
-from saga.engine.learners.plus import court, hall
+from saga.engine.learners.plus import champion, hall_of_fame
 from saga.engine.learners.plus.search.cycle import search_until
 from saga.engine.learners.plus.search.state import Search, new_search
 from saga.engine.learners.plus.search.succession import take_up_leader
@@ -60,14 +60,14 @@ def _new_search(entrant: Entrant, seed: int) -> Search:
     values = {**entrant.values, "patience": float(entrant.values["patience"]) * TURN_PATIENCE}
     search = new_search(entrant.world, entrant.seeds, values, seed)
     sample = np.zeros(MOST_SAMPLED, search.sample.dtype)
-    return search._replace(workspace=hall.with_hall(search.workspace), sample=sample)
+    return search._replace(workspace=hall_of_fame.with_hall(search.workspace), sample=sample)
 
 
 def _new_challenger(entrant: Entrant, seed: int) -> Search:
     values = {**entrant.values, "max_rules": CHALLENGER_RULES, "confirm": CHALLENGER_CONFIRM}
     blank = Plan(bits=next(iter(entrant.seeds), Plan()).bits)  # it only sets the messages' size
     search = _new_search(Entrant(entrant.world, [blank], values), seed)
-    search.court.seeds, search.workspace.operator_state.identities = 0, court.UNRECORDED
+    search.court.seeds, search.workspace.operator_state.identities = 0, champion.UNRECORDED
     return search
 
 
@@ -109,8 +109,8 @@ class Eras(Learning):
         for name, side, before in zip(SIDES, self._sides, earlier._sides, strict=True):
             if name == edit.side:
                 take_over(side.workspace, before.workspace, edit)
-                if members := hall.members_of(before.workspace.game):
-                    hall.seat(side.workspace.game, members)
+                if members := hall_of_fame.members_of(before.workspace.game):
+                    hall_of_fame.seat(side.workspace.game, members)
             else:
                 fill(side, bytes_of(before))
             side.workspace.log.book.ending = 0
@@ -157,10 +157,15 @@ class Eras(Learning):
         fill(search, self._fresh_challengers[1 - side])
         game.referee.seed = (self._seed + int(self._calendar.turn) + 1) % MOST_SEED
         search.clock.patience *= PERSISTENCE**self._calendar.quiet
-        champion, rival = hall.champion_of(self._sides[side].workspace.game), self._sides[1 - side]
-        self._face(search, [champion])
+        best, rival = (
+            hall_of_fame.champion_of(self._sides[side].workspace.game),
+            self._sides[1 - side],
+        )
+        self._face(search, [best])
         if self._calendar.eras == 0:  # a seed or an edit is remembered, whatever becomes of it
-            hall.seat(rival.workspace.game, [*hall.members_of(rival.workspace.game), champion])
+            hall_of_fame.seat(
+                rival.workspace.game, [*hall_of_fame.members_of(rival.workspace.game), best]
+            )
 
     def _open_answer(self, side: int) -> None:
         search, entrant = self._sides[side], self._entrants[side]
@@ -168,7 +173,9 @@ class Eras(Learning):
         newcomers = self._sides[1 - side].workspace.game, self._challenger.workspace.game
         best_seen = search.clock.top
         fill(_workings(search), self._fresh_workings[side])
-        self._face(search, [*hall.members_of(game), *map(hall.champion_of, newcomers)])
+        self._face(
+            search, [*hall_of_fame.members_of(game), *map(hall_of_fame.champion_of, newcomers)]
+        )
         search.court.ending, search.court.began = 0, book.episodes
         search.clock.seeds_tried, search.sampling.offset = min(search.court.seeds, 1), book.episodes
         clear(book.audit)
@@ -179,12 +186,12 @@ class Eras(Learning):
         weight = 1 if self._calendar.varies else game.referee.opponents
         search.court.loss_price = float(entrant.values["caution"]) * stakes * weight
 
-    def _face(self, search: Search, members: Sequence[hall.Member]) -> None:
+    def _face(self, search: Search, members: Sequence[hall_of_fame.Member]) -> None:
         """Where chance has shown no hand, one game against each member tells all."""
-        hall.seat(search.workspace.game, members)
-        each = self._entrants[0].world.cases or (court.NO_LIMIT if self._calendar.varies else 1)
+        hall_of_fame.seat(search.workspace.game, members)
+        each = self._entrants[0].world.cases or (champion.NO_LIMIT if self._calendar.varies else 1)
         count = int(search.workspace.game.referee.opponents)
-        court.set_cases(search.court, min(each * count, court.NO_LIMIT))
+        champion.set_cases(search.court, min(each * count, champion.NO_LIMIT))
         self._calendar.is_open = True
 
     def _close(self, search: Search, is_answer: bool) -> None:

@@ -8,7 +8,7 @@ An episode of audit follows each thought, so that a run can be stopped between a
 
 from saga.engine.history.log import CONFIRMED, STALLED, has_room, note_progress
 from saga.engine.jit import kernel
-from saga.engine.learners.plus import court
+from saga.engine.learners.plus import champion
 from saga.engine.learners.plus.champion import BASE, CHAMPION
 from saga.engine.learners.plus.induction import covering
 from saga.engine.learners.plus.induction.catalogue import compile_catalogue
@@ -54,7 +54,7 @@ def _finish(induction: Induction, ending: int) -> None:
     """Wind up, unless a table's held-out rows are still to be learned from."""
     clock, book = induction.clock, induction.workspace.log.book
     if clock.most_rows == clock.refit_rows:
-        court.wind_up(book, induction.court, ending)
+        champion.wind_up(book, induction.court, ending)
         return
     book.refit_at = book.refit_at or book.episodes  # an edited run may have refitted before
     clock.most_rows = clock.wanted = clock.refit_rows
@@ -114,7 +114,7 @@ def _think(induction: Induction) -> None:
 def _gather(induction: Induction) -> None:
     """Play one episode for what it shows."""
     clock, game, log = induction.clock, induction.workspace.game, induction.workspace.log
-    court.take_seat(game, log, ASKER)
+    champion.take_seat(game, log, ASKER)
     if clock.phase == SURVEYING:
         survey_case(induction)
     else:
@@ -125,7 +125,7 @@ def _gather(induction: Induction) -> None:
     turn = game.board.turn
     clock.win_payoff = turn.payoff[0] if turn.won[0] else clock.win_payoff
     note_progress(log, CHAMPION, turn, clock.accuracy * clock.win_payoff)
-    court.close_episode(game, log, induction.court)
+    champion.close_episode(game, log, induction.court)
     if clock.phase == GATHERING and clock.rows == clock.wanted:
         if not clock.settled_at:
             covering.order_answers(induction)
@@ -136,7 +136,7 @@ def _gather(induction: Induction) -> None:
 @kernel
 def _begin(induction: Induction) -> None:
     game, clock = induction.workspace.game, induction.clock
-    court.convene(induction.workspace, induction.court)
+    champion.convene(induction.workspace, induction.court)
     asker = game.plans[ASKER]
     blank_rule(game.rules, game.tables, asker.first)
     asker.count = game.rules.heads[asker.first].actions = 1
@@ -163,7 +163,7 @@ def induce_until(induction: Induction, episodes: int) -> None:
         _begin(induction)
     _remember(induction)
     clock.work = 0
-    while not court.is_over(log.book, induction.court) and log.book.episodes < episodes:
+    while not champion.is_over(log.book, induction.court) and log.book.episodes < episodes:
         if clock.work > WORK_PER_CALL or not has_room(log):
             break
         clock.work += WORK_PER_EPISODE * induction.court.move_cost**3
@@ -172,11 +172,11 @@ def induce_until(induction: Induction, episodes: int) -> None:
         ):
             compile_catalogue(induction)
             clock.phase = GATHERING
-        if court.audit_is_due(log.book, induction.court):
-            court.audit(game, log, induction.court)
+        if champion.audit_is_due(log.book, induction.court):
+            champion.audit(game, log, induction.court)
         elif clock.phase <= GATHERING:
             _gather(induction)
         else:
             _think(induction)
-            court.audit(game, log, induction.court)
+            champion.audit(game, log, induction.court)
     clock.work = 0  # so that the state does not depend on where a call ends

@@ -8,7 +8,7 @@ All that it has under way is in its state, so it can stop between any two episod
 
 from saga.engine.history.log import CONFIRMED, STALLED, has_room
 from saga.engine.jit import kernel
-from saga.engine.learners.plus import court
+from saga.engine.learners.plus import champion
 from saga.engine.learners.plus.champion import CHAMPION, CHILD
 from saga.engine.learners.plus.search import breeding, racing, succession, surveying, tidying
 from saga.engine.learners.plus.search.racing import AS_GOOD, BETTER, NO_WORSE, OPEN, WON
@@ -59,10 +59,10 @@ def _is_worth_regrowing(search: Search) -> bool:
 @kernel
 def _has_stopped_shrinking(search: Search) -> bool:
     game, clock = search.workspace.game, search.clock
-    champion = game.plans[CHAMPION]
-    if champion.count <= 1 or court.is_all_written(game.rules, champion, search.court):
+    best = game.plans[CHAMPION]
+    if best.count <= 1 or champion.is_all_written(game.rules, best, search.court):
         return True
-    share = min(SHRINK_PATIENCE * max(champion.count / FEW_RULES, 1.0) ** 2, 1.0)
+    share = min(SHRINK_PATIENCE * max(best.count / FEW_RULES, 1.0) ** 2, 1.0)
     share = 1.0 if _is_worth_regrowing(search) else share
     return bool(clock.effort - clock.shrunk_at > share * clock.patience)
 
@@ -81,7 +81,9 @@ def _tidy(search: Search) -> None:
     # Tidying may have met cases that a flawless champion fails. Then the search goes on.
     flawless = racing.is_flawless(search)
     if cursor.thorough and (flawless or clock.only_simplify or _has_stalled(search)):
-        court.wind_up(search.workspace.log.book, search.court, CONFIRMED if flawless else STALLED)
+        champion.wind_up(
+            search.workspace.log.book, search.court, CONFIRMED if flawless else STALLED
+        )
 
 
 @kernel
@@ -149,7 +151,7 @@ def _think(search: Search) -> None:
     elif _wants_more_cases(search):
         clock.job = SAMPLE
     elif clock.seeds_tried < search.court.seeds:
-        seed = court.seed_plan(search.workspace.game, search.court, clock.seeds_tried)
+        seed = champion.seed_plan(search.workspace.game, search.court, clock.seeds_tried)
         succession.challenge(search, seed)
     elif clock.rival_waits:
         clock.rival_waits = False
@@ -183,14 +185,16 @@ def search_until(search: Search, episodes: int) -> None:
     """Play until the run has this many episodes, is over, has filled its log or wants a chart."""
     game, log, clock = search.workspace.game, search.workspace.log, search.clock
     if not search.court.started:
-        court.convene(search.workspace, search.court)
+        champion.convene(search.workspace, search.court)
         clock.seeds_tried = min(search.court.seeds, 1)
         succession.take_up_leader(search)
     while (
-        not court.is_over(log.book, search.court) and log.book.episodes < episodes and has_room(log)
+        not champion.is_over(log.book, search.court)
+        and log.book.episodes < episodes
+        and has_room(log)
     ):
-        if court.audit_is_due(log.book, search.court):
-            court.audit(game, log, search.court)
+        if champion.audit_is_due(log.book, search.court):
+            champion.audit(game, log, search.court)
         elif clock.job == NO_JOB:
             _think(search)
         elif clock.job == CHART:

@@ -1,7 +1,7 @@
 """Who leads the search: the champion or, for a while when that is stuck, a rival grown afresh."""
 
 from saga.engine.jit import kernel
-from saga.engine.learners.plus import court
+from saga.engine.learners.plus import champion
 from saga.engine.learners.plus.champion import BASE, CHAMPION, CHILD
 from saga.engine.learners.plus.search import archive, racing
 from saga.engine.learners.plus.search.racing import BETTER, GLANCE, NO_WORSE
@@ -35,7 +35,7 @@ def take_up_leader(search: Search) -> None:
 def _promote_child(search: Search) -> None:
     game, clock, race = search.workspace.game, search.clock, search.race
     if clock.leader == CHAMPION:
-        court.crown(search.workspace, search.court, game.plans[CHILD], race.tally)
+        champion.crown(search.workspace, search.court, game.plans[CHILD], race.tally)
         clock.shrunk_at = clock.effort
         search.atlas.survey.heeded |= race.charted
         if race.kind == BETTER and not racing.may_be_a_fluke(search):
@@ -61,7 +61,7 @@ def end_race(search: Search, won: bool) -> None:
         archive.make_walker(search, game.plans[CHILD], clock.top)
     elif won:
         if clock.seeds_tried < search.court.seeds:
-            court.rebase(search.workspace, game.plans[CHILD])
+            champion.rebase(search.workspace, game.plans[CHILD])
         _promote_child(search)
     elif search.race.charted and search.atlas.survey.bins:  # the grid may be too coarse to help
         search.atlas.survey.turn_at *= 2
