@@ -4,9 +4,9 @@ import signal
 from contextlib import ExitStack
 from pathlib import Path
 
-from saga_gui.models.library import default_folder
+from saga_gui.models.project.folders import default_folder
+from saga_gui.models.work.worker import calm_collector
 from saga_gui.models.workbench import Workbench
-from saga_gui.models.worker import calm_collector
 
 
 def open_window(path: Path | None = None) -> int:

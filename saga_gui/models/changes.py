@@ -19,13 +19,13 @@ class Change(Flag):
     RUN = auto()  # another run is open
     HISTORY = auto()  # the open run grew
     THEME = auto()
-    ANSWER = auto()  # a desk has answered a question
+    ANSWER = auto()  # a queue has answered a question
     WHAT_IF = auto()  # a sensor is supposed otherwise, or a move forced
     NOTICE = auto()
     BREAKS = auto()
     GROUP = auto()  # rules are grouped otherwise, or another group is chosen
     TRUST = auto()  # the user has agreed to run some code
-    STUDY = auto()  # the settings of the next experiment
+    EXPERIMENT_FORM = auto()  # the settings of the next experiment
     EXPERIMENT = auto()  # the open one, or how far it is
     PLAYERS = auto()  # who opposes the editor's plan
     # One for each field of the selection.

@@ -18,7 +18,7 @@ from saga.engine.runs.file import RunFile
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import strength_curve
-from saga_gui.models.library import Stamp, stamp
+from saga_gui.models.project.folders import Stamp, stamp
 
 FIGURE_WIDTH = len("1.234e-05")  # cut short, it would read as quite another number
 _OPERATOR_NAMES = np.array([operator.name for operator in OPERATORS])

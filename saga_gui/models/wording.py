@@ -11,10 +11,10 @@ from saga.engine.history.description import Status
 from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Record
 from saga.engine.runs.reader import Run
-from saga_gui.models.breaks import break_text
-from saga_gui.models.browser import Browser
-from saga_gui.models.desk import Desk
-from saga_gui.models.runner import Activity, Runner
+from saga_gui.models.evolve.breakpoints import break_text
+from saga_gui.models.evolve.browser import Browser
+from saga_gui.models.work.queries import QueryQueue
+from saga_gui.models.work.runner import Activity, Runner
 
 _PIECE = re.compile(r"\([^()]*\)|\S+")
 _BUSY = {
@@ -62,9 +62,9 @@ def best_result(run: Run, champion: Record) -> str:
     return _trial_result(run, champion) + against_text(run)
 
 
-def desk_text(desk: Desk) -> str:
-    compiling = " Compiling the engine first, which happens once." * desk.compiling
-    return f"{desk.doing}…{compiling}"
+def queue_text(queries: QueryQueue) -> str:
+    compiling = " Compiling the engine first, which happens once." * queries.compiling
+    return f"{queries.doing}…{compiling}"
 
 
 def _totals(status: Status) -> str:

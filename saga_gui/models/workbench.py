@@ -17,27 +17,29 @@ from saga.engine.runs.file import RunFile, delete_run, is_run_file
 from saga.engine.runs.reader import PlanState, Run
 from saga.engine.runs.sources import LEARNER
 from saga.resources import examples
-from saga_gui.models import jobs, lab_jobs, library
-from saga_gui.models.breaks import Breaks
-from saga_gui.models.browser import Browser
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.consent import Consent
-from saga_gui.models.desk import Desk
-from saga_gui.models.document import SHORT, Document
-from saga_gui.models.examiner import Examiner
-from saga_gui.models.examples import FIRST_EXAMPLE, example_for, needs_of
-from saga_gui.models.grouping import Grouping
-from saga_gui.models.lab import Lab
-from saga_gui.models.launch import Goal, Launch
+from saga_gui.models.compare import experiment_jobs
+from saga_gui.models.compare.experiment_form import Kind, Request
+from saga_gui.models.compare.experiments import Experiments
+from saga_gui.models.compare.outcomes import world_of
+from saga_gui.models.debug.inspected import InspectedPlan
+from saga_gui.models.debug.replayer import Replayer
+from saga_gui.models.evolve.breakpoints import Breaks
+from saga_gui.models.evolve.browser import Browser
+from saga_gui.models.evolve.grouping import Grouping
+from saga_gui.models.evolve.launch import Goal, Launch
+from saga_gui.models.evolve.players import Chosen, Players
 from saga_gui.models.notices import Notices
-from saga_gui.models.outcomes import world_of
-from saga_gui.models.players import Chosen, Players
-from saga_gui.models.questions import Outgoing, exported, labelled, opened
-from saga_gui.models.replayer import Replayer
-from saga_gui.models.runner import Activity, Runner
-from saga_gui.models.safekeeping import Drafts, FileWatch
-from saga_gui.models.study import Kind, Request
-from saga_gui.models.world_line import blank_text, stated
+from saga_gui.models.project import folders
+from saga_gui.models.project.examples import FIRST_EXAMPLE, example_for, needs_of
+from saga_gui.models.project.trust import Trust
+from saga_gui.models.work import jobs
+from saga_gui.models.work.queries import QueryQueue
+from saga_gui.models.work.questions import Outgoing, exported, labelled, opened
+from saga_gui.models.work.runner import Activity, Runner
+from saga_gui.models.write.autosave import Drafts, FileWatch
+from saga_gui.models.write.document import SHORT, Document
+from saga_gui.models.write.world_line import blank_text, stated
 
 UNTITLED = "untitled.rules"
 CATCH_UP_SECONDS = 0.02  # spent waiting for a run's last save, so that its end shows at once
@@ -53,19 +55,26 @@ class Workbench:
         changed, trusted = self.changed, set[str]()
         # Each has a process of its own, so that neither checks nor questions wait for learning.
         self.runner = Runner(changed, self.failed)
-        self.checker, self.analyst = Desk(changed, self.failed), Desk(changed, self.failed)
+        self.checker, self.queries = (
+            QueryQueue(changed, self.failed),
+            QueryQueue(changed, self.failed),
+        )
         self.document, self.browser = Document(changed, self.checker, trusted), Browser(changed)
         self.launch, self.breaks, self.notices = Launch(changed), Breaks(changed), Notices(changed)
         self.players = Players(changed, self.document, self.launch)
-        self.examiner = Examiner(
-            changed, self.document, self.browser, self.analyst, trusted, self.players
+        self.inspected = InspectedPlan(
+            changed, self.document, self.browser, self.queries, trusted, self.players
         )
-        self.replayer = Replayer(changed, self.said, self.browser, self.examiner)
-        self.grouping = Grouping(changed, self.revealed, self.document, self.browser, self.examiner)
-        self.consent = Consent(changed, trusted, self.document, self.browser, self.notices)
+        self.replayer = Replayer(changed, self.said, self.browser, self.inspected)
+        self.grouping = Grouping(
+            changed, self.revealed, self.document, self.browser, self.inspected
+        )
+        self.trust = Trust(changed, trusted, self.document, self.browser, self.notices)
         self.drafts = Drafts(runs_folder.with_name("drafts"), self.document, self.notices)
         self.file_watch = FileWatch(self.document, self.notices, changed, self.said)
-        self.lab = Lab(changed, self.failed, self.analyst, runs_folder.with_name("experiments"))
+        self.experiments = Experiments(
+            changed, self.failed, self.queries, runs_folder.with_name("experiments")
+        )
         self.runner.started.connect(self._follow)
         self.runner.halted.connect(self._show_halt)
         changed.connect(self._hear)
@@ -73,9 +82,9 @@ class Workbench:
         self.drafts.offer()
 
     @property
-    def slow_desk(self) -> Desk | None:
-        """A desk whose work has taken long enough to show."""
-        return next((desk for desk in (self.analyst, self.checker) if desk.doing), None)
+    def slow_queue(self) -> QueryQueue | None:
+        """A queue whose work has taken long enough to show."""
+        return next((queries for queries in (self.queries, self.checker) if queries.doing), None)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -87,7 +96,7 @@ class Workbench:
 
     def poll(self) -> None:
         """Catch up with the workers and the files. Call it several times a second."""
-        workers = self._poll_runner, self.checker.poll, self.analyst.poll, self.lab.poll
+        workers = self._poll_runner, self.checker.poll, self.queries.poll, self.experiments.poll
         files = self.drafts.keep, self.file_watch.look, self.document.watch_world
         for chore in (*workers, self.browser.poll, *files):
             with self.reporting():
@@ -104,17 +113,17 @@ class Workbench:
         """Stop learning, or else an experiment, or else whatever is taking long."""
         if self.runner.busy:
             self.runner.stop()
-        elif self.lab.foreman.busy:
-            self.lab.foreman.stop()
-        elif desk := self.slow_desk:
-            desk.stop()
+        elif self.experiments.runner.busy:
+            self.experiments.runner.stop()
+        elif queries := self.slow_queue:
+            queries.stop()
 
     def try_again(self) -> None:
         self.document.check(again=not self.document.is_checked)
-        self.analyst.retry()
+        self.queries.retry()
 
     def close(self) -> None:
-        for part in (self.checker, self.analyst, self.runner, self.lab, self.drafts):
+        for part in (self.checker, self.queries, self.runner, self.experiments, self.drafts):
             part.close()
 
     def open(self, path: Path) -> None:
@@ -154,7 +163,7 @@ class Workbench:
 
     def choose_world(self, name: str) -> None:
         """Name a world in the user's text or, if the text is ours, show one that suits it."""
-        self.consent.give(name)  # the user named it, not a file
+        self.trust.give(name)  # the user named it, not a file
         spelled = parts(name).written_in(self.document.folder)
         if self.document.disposable:
             from_editor = self.launch.choices.from_editor
@@ -182,7 +191,7 @@ class Workbench:
     def _start_run(self, part: Plan | None) -> None:
         world, settings = self._next_run(self.launch.choices.from_editor and not part)
         settings["seeds"][:0] = [part] if part else []
-        goal, out = self.launch.goal(), library.next_run_path(self.runs_folder, world)
+        goal, out = self.launch.goal(), folders.next_run_path(self.runs_folder, world)
         written = settings["seeds"][0].rules if settings["seeds"] else ()
         breaks = self.breaks.for_run(out, written, self.players.side)
         self.runner.submit(partial(jobs.start_run, world, goal, breaks, out=out, **settings))
@@ -190,7 +199,7 @@ class Workbench:
     def _next_run(self, from_editor: bool) -> tuple[str, dict[str, Any]]:
         """Give the world, and the other arguments of `learn` but for the length."""
         launch, (world, options) = self.launch, self.document.world()
-        self.consent.require(world)
+        self.trust.require(world)
         seeds = []
         if from_editor:
             plan = self._written_plan("Mend the editor's text, or start from random rules.")
@@ -206,21 +215,21 @@ class Workbench:
 
     def experiment(self, kind: Kind) -> Request:
         """Word an experiment on the next run's settings. It is only asked, so it moves nothing."""
-        checked, study = self.document.checked, self.lab.study
-        needs_seed = study.needs_seed(kind)
+        checked, form = self.document.checked, self.experiments.form
+        needs_seed = form.needs_seed(kind)
         from_editor = needs_seed or self.launch.choices.from_editor
         if not (self.document.is_checked and checked.world and (checked.plan or not from_editor)):
             raise UsageError("This waits for the editor's text to be free of errors.")
         if needs_seed and not (checked.plan and checked.plan.rules):
             raise UsageError("The seed is the editor's rules. Write some, or open a rule file.")
         world, settings = self._next_run(from_editor)
-        return study.request(kind, {"world": world, **settings, **self.launch.goal()._asdict()})
+        return form.request(kind, {"world": world, **settings, **self.launch.goal()._asdict()})
 
     def open_cell(self, cell: Cell, seed: int) -> None:
         """Make a run of an experiment again, into the library."""
-        self.consent.require(world := world_of(cell))
-        out = library.next_run_path(self.runs_folder, world)
-        self.runner.submit(partial(lab_jobs.rerun, cell, seed, out))
+        self.trust.require(world := world_of(cell))
+        out = folders.next_run_path(self.runs_folder, world)
+        self.runner.submit(partial(experiment_jobs.rerun, cell, seed, out))
 
     def continue_run(self) -> None:
         if self.runner.activity is Activity.PAUSED:
@@ -267,27 +276,27 @@ class Workbench:
 
     def export_plan(self, path: Path, format: str, part: Plan | None = None) -> None:
         """Write out the plan under examination. A format may count firings, so a worker does it."""
-        browser, examiner = self.browser, self.examiner
+        browser, inspected = self.browser, self.inspected
         if browser.selection.source == "editor":
-            written = examiner.written()
+            written = inspected.written()
             outgoing = Outgoing(
                 written.plan, written.schema, self.document.path, None, written.opponent
             )
         else:
             run, shown = self._run(), self._shown()
-            noted = None if examiner.run_is_permitted else [each.fires for each in shown.rules]
+            noted = None if inspected.run_is_permitted else [each.fires for each in shown.rules]
             outgoing = Outgoing(shown.plan, run.schema, run.path, noted, browser.opponent)
         if part:
             outgoing = outgoing._replace(plan=part, fires=None if outgoing.fires is None else [])
         news = f"Exported the {'group' if part else 'plan'} to {path}."
-        self.analyst.request(
+        self.queries.request(
             f"Exporting to {path}", lambda _: self.said.emit(news), exported, outgoing, format, path
         )
 
     def label_table(self, table: Path, out: Path) -> None:
         """Write a table with the answers of the plan under examination as a last column."""
-        plan = self.examiner.subject().plan
-        self.analyst.request(f"Labelling into {out}", self.said.emit, labelled, plan, table, out)
+        plan = self.inspected.subject().plan
+        self.queries.request(f"Labelling into {out}", self.said.emit, labelled, plan, table, out)
 
     def send_to_editor(self) -> None:
         run = self._run()
@@ -322,7 +331,7 @@ class Workbench:
         return self.browser.shown
 
     def _playable_run(self) -> Run:
-        self.consent.require(self._run().setup.world)
+        self.trust.require(self._run().setup.world)
         return self._run()
 
     def _written_plan(self, advice: str) -> Plan:
@@ -338,7 +347,7 @@ class Workbench:
         if change & Change.DOCUMENT:
             self.browser.select(rules=())
         if change & Change.RUN and run:
-            self.analyst.forget(run.path)
+            self.queries.forget(run.path)
         if change & Change.BREAKS and run and run.path == self.runner.path:
             self.runner.watch(self.breaks.for_open(run))
 

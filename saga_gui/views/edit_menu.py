@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu
 
 from saga.grammar.edits import apply_edits, toggle_comment, toggle_flag
 from saga.grammar.problems import Fix
-from saga_gui.models.proofreading import formatted
 from saga_gui.models.workbench import Workbench
+from saga_gui.models.write.checking import formatted
 from saga_gui.views.commands import Commands
 from saga_gui.views.editor import Editor
 from saga_gui.views.find_bar import FindBar
@@ -74,7 +74,7 @@ class EditMenu:
 
     def _list_fixes(self) -> None:
         """List the fixes on the cursor's line or, if it has none, the first that there are."""
-        mendable = [each for each in self._bench.examiner.problems() if each.fixes]
+        mendable = [each for each in self._bench.inspected.problems() if each.fixes]
         line = self._editor.place()[0]
         here = [each for each in mendable if each.line <= line <= each.end_line]
         self.popup.clear()

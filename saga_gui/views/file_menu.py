@@ -95,7 +95,7 @@ class FileMenu:
 
     def may_close(self) -> bool:
         """Ask before an export is dropped, and then about the text."""
-        topics = self._bench.analyst.unfinished
+        topics = self._bench.queries.unfinished
         if topics and not self._dialogs.agrees(f"{topics[0]} has not finished. Close without it?"):
             return False
         return self.may_lose_text()

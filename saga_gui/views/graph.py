@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 
 from saga.engine.runs.tables import Row
-from saga_gui.models.group_graph import Arrow, Diagram
+from saga_gui.models.evolve.group_graph import Arrow, Diagram
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
 

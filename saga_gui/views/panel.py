@@ -8,11 +8,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
 
 from saga.engine.common.errors import UsageError
-from saga_gui.models.browser import Source
 from saga_gui.models.changes import EVERYTHING, NOTHING, Change
-from saga_gui.models.desk import Answer
-from saga_gui.models.runner import Activity
+from saga_gui.models.evolve.browser import Source
 from saga_gui.models.wording import activity_text
+from saga_gui.models.work.queries import Answer
+from saga_gui.models.work.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.widgets import note

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QToolBar, QWidget
 from saga.engine.common.sides import other_side
 from saga.engine.runs.sources import BUILT_IN, LEARNER
 from saga_gui.models.changes import EVERYTHING, Change
-from saga_gui.models.players import ITSELF, Chosen
+from saga_gui.models.evolve.players import ITSELF, Chosen
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.dialogs import PLANS_AND_RUNS

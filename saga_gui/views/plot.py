@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QLabel
 
 from saga.engine.records import Array
 from saga.engine.runs.tables import Row
-from saga_gui.models.browser import Browser
 from saga_gui.models.charts import Chart, Curve, Marks, outline
+from saga_gui.models.evolve.browser import Browser
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
 from saga_gui.views.widgets import column

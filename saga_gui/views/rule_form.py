@@ -17,8 +17,8 @@ from saga.engine.common.errors import UsageError
 from saga.engine.rules.plan import Action
 from saga.engine.rules.schema import Order, Schema
 from saga.engine.tracing.traces import Move
-from saga_gui.models.drafting import Draft, examples_of, typed_conditions
 from saga_gui.models.workbench import Workbench
+from saga_gui.models.write.drafting import Draft, examples_of, typed_conditions
 from saga_gui.views import theme
 from saga_gui.views.widgets import column, label, note, offer, picker, row, scrolling
 

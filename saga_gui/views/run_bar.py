@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QLineEdit, QToolBar, QWid
 from saga.engine.catalogue import WORLDS
 from saga.engine.learners import LEARNERS
 from saga_gui.models.changes import EVERYTHING, Change
-from saga_gui.models.launch import UNITS
-from saga_gui.models.runner import Activity
+from saga_gui.models.evolve.launch import UNITS
+from saga_gui.models.work.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.break_menu import BreakMenu
@@ -60,8 +60,8 @@ class RunBar(QToolBar):
             return runner.activity is Activity.PAUSED or stopped
 
         def can_stop() -> object:
-            going = runner if runner.busy else bench.lab.foreman
-            return going.activity is not Activity.STOPPING and (going.busy or bench.slow_desk)
+            going = runner if runner.busy else bench.experiments.runner
+            return going.activity is not Activity.STOPPING and (going.busy or bench.slow_queue)
 
         for text, do, keys, when, tip in (
             ("&Run", bench.start_run, "F5", lambda: not runner.busy, "Start a new run"),
@@ -83,7 +83,7 @@ class RunBar(QToolBar):
         commands.menus["Run"].addSeparator()
         self.breaks = BreakMenu(bench, commands)
         commands.menus["Run"].addSeparator()
-        commands.add("Run", "&Trust world…", bench.consent.ask, when=lambda: bench.consent.wanted)
+        commands.add("Run", "&Trust world…", bench.trust.ask, when=lambda: bench.trust.wanted)
         commands.add("Run", "Try &again", bench.try_again).setStatusTip(
             "Ask again the questions that failed or were stopped."
         )

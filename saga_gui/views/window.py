@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabBar, QTa
 
 from saga_gui.models.changes import EVERYTHING, Change
 from saga_gui.models.notices import Matter
-from saga_gui.models.runner import Activity
-from saga_gui.models.wording import activity_text, desk_text
+from saga_gui.models.wording import activity_text, queue_text
+from saga_gui.models.work.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.banner import Banner
@@ -40,7 +40,7 @@ class Window(QMainWindow):
         self.setLocale(QLocale(QLocale.Language.English))  # as are all the numbers in our words
         self.setWindowIcon(theme.icon("saga"))
         self.setAcceptDrops(True)
-        bench.examiner.scores_live = bool(settings.value("live score", True, bool))
+        bench.inspected.scores_live = bool(settings.value("live score", True, bool))
         self.commands = Commands(self, bench, Dialogs(self, settings))
         self.banner = Banner("error", self.commands.carry_out)
         self.notices = {m: Banner("warning", partial(self._decide, m)) for m in get_args(Matter)}
@@ -110,7 +110,7 @@ class Window(QMainWindow):
             self._settings.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
         for area, tabs in self.areas.items():
             self._settings.setValue(f"tabs/{area}", tabs.currentWidget().objectName())
-        self._settings.setValue("live score", self.bench.examiner.scores_live)
+        self._settings.setValue("live score", self.bench.inspected.scores_live)
         self._poller.stop()
         self.bench.close()
 
@@ -141,7 +141,7 @@ class Window(QMainWindow):
         self.areas["centre"].currentChanged.connect(self._examine_centre)
         live = commands.add("View", "Live &score", self._toggle_live_score)
         live.setCheckable(True)
-        live.setChecked(self.bench.examiner.scores_live)
+        live.setChecked(self.bench.inspected.scores_live)
         commands.add("View", "&Reset layout", self._reset_layout)
 
     def _clear_messages(self) -> None:
@@ -170,7 +170,7 @@ class Window(QMainWindow):
             part.setHidden(isinstance(front, Panel) and front.wide)
 
     def _toggle_live_score(self) -> None:
-        self.bench.examiner.scores_live ^= True
+        self.bench.inspected.scores_live ^= True
         self.bench.changed.emit(Change.ANSWER)
 
     def _decide(self, matter: Matter, choice: Callable[[], object]) -> None:
@@ -218,9 +218,9 @@ class Window(QMainWindow):
         names = [f"{document.name}[*]", run.path.name if run else "", "SAGA Workbench"]
         self.setWindowTitle(" — ".join(filter(None, names)))
         self.setWindowModified(document.modified)
-        desk = None if runner.busy else self.bench.slow_desk
-        busy, share = runner.busy or desk is not None, (desk or runner).share
-        self.activity.setText(desk_text(desk) if desk else activity_text(runner, run))
+        queries = None if runner.busy else self.bench.slow_queue
+        busy, share = runner.busy or queries is not None, (queries or runner).share
+        self.activity.setText(queue_text(queries) if queries else activity_text(runner, run))
         measurable = share > 0 or runner.activity is Activity.PAUSED
         self.progress.setVisible(busy)
         self.progress.setMaximum(100 if measurable or not busy else 0)

@@ -24,7 +24,7 @@ from saga.engine.api.checking import check_file
 from saga.engine.experiments import sweep, tune
 from saga.engine.runs.tables import table
 from saga.grammar import format_text
-from saga_gui.models import study
+from saga_gui.models.compare import experiment_form
 
 RULES, EPISODES, ROWS = (10, 1000, 10_000), (10_000, 100_000, 1_000_000), (1000, 20_000, 200_000)
 
@@ -110,8 +110,10 @@ def experiment(kind, learner, length):
     def in_window(rig, size):
         learning(learner, "clp1").window(rig, 1000)
         rig.window.bring_forward(rig.panels["Experiments"])
-        rig.bench.lab.study.set_value(study.REPEATS, study.REPEATS.default)  # a tuning has them too
-        rig.bench.lab.study.set_value(length, size)
+        rig.bench.lab.experiment_form.set_value(
+            experiment_form.REPEATS, experiment_form.REPEATS.default
+        )  # a tuning has them too
+        rig.bench.lab.experiment_form.set_value(length, size)
         return lambda: rig.bench.lab.start(rig.bench.experiment(kind))
 
     return in_window
@@ -170,7 +172,7 @@ FEATURES = {
         int,
         lambda n: sweep("clp1", learner="saga", episodes=1000, repeats=n, out="s", force=True),
         "sweep clp1 --learner saga --episodes 1000 --seeds {} --out s --force",
-        experiment("sweep", "saga", study.REPEATS),
+        experiment("sweep", "saga", experiment_form.REPEATS),
     ),
     "tune": Feature(
         "evaluations of 1,000 episodes",
@@ -178,7 +180,7 @@ FEATURES = {
         int,
         lambda n: tune("clp1", learner="scs-ea", episodes=1000, evaluations=n, out="t", force=True),
         "tune clp1 --learner scs-ea --episodes 1000 --evaluations {} --out t --force",
-        experiment("tuning", "scs-ea", study.LENGTH),
+        experiment("tuning", "scs-ea", experiment_form.LENGTH),
     ),
 }
 

@@ -31,8 +31,8 @@ class Rig:
         from PySide6.QtCore import QSettings
         from PySide6.QtWidgets import QApplication
 
+        from saga_gui.models.work.worker import calm_collector
         from saga_gui.models.workbench import Workbench
-        from saga_gui.models.worker import calm_collector
         from saga_gui.views.window import Window
 
         self.app, self.bench, self.folder = QApplication([]), Workbench(folder / "runs"), folder
@@ -55,7 +55,7 @@ class Rig:
     def longest_stall(self):
         """Give the longest turns of the event loop, by each clock, until all is quiet."""
         bench, turns, quiet = self.bench, [], time.monotonic() + QUIET_SECONDS
-        parts = bench.runner, bench.checker, bench.analyst, bench.browser, bench.lab.foreman
+        parts = bench.runner, bench.checker, bench.queries, bench.browser, bench.experiments.runner
         while time.monotonic() < quiet:
             time.sleep(0.005)
             start = clocks()

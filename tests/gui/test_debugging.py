@@ -11,7 +11,7 @@ from saga.engine import evaluate, read_plan, replay
 from saga.engine.analysis.reliving import relive
 from saga.engine.history.events import Operator
 from saga.resources import examples
-from saga_gui.models.runner import Activity
+from saga_gui.models.work.runner import Activity
 from saga_gui.views.panels.compare import ComparePanel
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.operators import OperatorsPanel

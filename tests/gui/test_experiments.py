@@ -9,7 +9,7 @@ import pytest
 from saga.engine.experiments import Results, load_settings, sweep
 from saga.engine.experiments.comparing import number_text
 from saga.engine.experiments.knapsack import petersen, solve
-from saga_gui.models.study import listed, values_in
+from saga_gui.models.compare.experiment_form import listed, values_in
 from saga_gui.views.experiments.knapsack import ANOTHER
 from saga_gui.views.panels.experiments import ExperimentsPanel
 from saga_gui.views.panels.plan import PlanPanel
@@ -76,7 +76,7 @@ def test_it_counts_the_runs_and_checks_the_values_before_any_start(user):
     user.click(setup.rows["parameter max_rules"].remove)
     user.wait_until_idle()
     assert setup.counts["sweep"].text().startswith("40 runs")
-    assert not user.bench.lab.home.exists()
+    assert not user.bench.experiments.home.exists()
 
     user.menu("File", "New")
     user.look_at(ExperimentsPanel)
@@ -91,7 +91,7 @@ def test_one_click_asks_whether_the_seed_helped_and_a_cell_opens_as_its_run(user
     user.click(setup.starts["seed"])
     assert not setup.starts["operators"].isEnabled()
     user.wait_until_idle()
-    stored = Results(user.bench.lab.folder)
+    stored = Results(user.bench.experiments.folder)
     assert results.state.text() == "20 runs, on seeds 1 to 10."
     assert '"your seed" is really better than "no seed" in' in cells.findings.toPlainText()
 
@@ -124,7 +124,7 @@ def test_stop_keeps_what_has_ended(user):
     assert "of 5,000 runs" in results.state.text()
     user.click(results.stop)
     user.wait_until_idle()
-    done = Results(user.bench.lab.folder).done()
+    done = Results(user.bench.experiments.folder).done()
     assert results.state.text().startswith(f"Stopped after {done:,} of 5,000 runs")
     assert user.cells(cells.table, "Runs") == [f"{done:,}"]
     assert (results.resume.isVisible(), user.complaint) == (True, "")
@@ -159,7 +159,7 @@ def test_failed_runs_show_their_cause_and_a_folder_runs_no_code_unasked(user):
     for button in (results.resume, cells.open):
         user.click(button)
         assert "not trusted" in user.complaint
-        assert (user.bench.runner.busy, user.bench.lab.foreman.busy) == (False, False)
+        assert (user.bench.runner.busy, user.bench.experiments.runner.busy) == (False, False)
 
 
 def test_a_tuning_is_confirmed_and_its_settings_are_taken(user):
@@ -172,7 +172,9 @@ def test_a_tuning_is_confirmed_and_its_settings_are_taken(user):
     user.wait_until_idle()
     assert [cell.name for cell in results.found.cells] == ["as given", "tuned"]
     user.click(results.use)
-    tuned = load_settings(Path(user.bench.lab.folder, "settings.toml"))["parameters"]["p_na"]
+    tuned = load_settings(Path(user.bench.experiments.folder, "settings.toml"))["parameters"][
+        "p_na"
+    ]
     assert user.bench.launch.parameters()["p_na"] == tuned
     assert tuned in (0.11, 0.77)
 

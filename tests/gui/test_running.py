@@ -12,10 +12,10 @@ import pytest
 
 from saga.engine import Run, UsageError, learn, resume
 from saga.engine.runs.file import sole_writer
-from saga_gui.models import runner
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.launch import Launch
-from saga_gui.models.runner import Activity
+from saga_gui.models.evolve.launch import Launch
+from saga_gui.models.work import runner
+from saga_gui.models.work.runner import Activity
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.progress import ProgressPanel
 from saga_gui.views.panels.runs import RunsPanel
@@ -129,7 +129,7 @@ def test_closing_in_mid_run_leaves_a_file_that_resumes(user):
 def test_closing_ends_idle_workers(user):
     bench = user.start(asking=True).bench
     user.wait_until_idle()
-    processes = [bench.runner.warm_up().process, bench.analyst.worker.process]
+    processes = [bench.runner.warm_up().process, bench.queries.worker.process]
     user.window.close()
     assert not any(process.is_alive() for process in processes)
 

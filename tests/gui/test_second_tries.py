@@ -32,7 +32,7 @@ def test_a_run_that_takes_the_name_of_another_has_replays_of_its_own(user):
         user.window.files.open(path)
         user.bench.browser.select(source="history")
         user.wait_until_idle()
-        replayed.append(user.window.panel(ReplayPanel).film.schema == run.schema)
+        replayed.append(user.window.panel(ReplayPanel).replay.schema == run.schema)
     assert replayed == [True, True]
 
 

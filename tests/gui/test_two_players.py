@@ -82,13 +82,13 @@ def test_a_cell_of_the_matrix_replays_both_plans_from_either_side(user, duel):
 def test_the_editors_plan_plays_and_learns_against_a_chosen_plan(user, duel):
     user.start(written(user.folder, "rush.rules", RUSH), asking=True)
     user.wait_until_idle()
-    assert user.bench.examiner.fresh_trial().score.win_rate == 1
+    assert user.bench.inspected.fresh_score().score.win_rate == 1
     user.will_name(duel)
     opponent = user.window.players_bar.opponent
     opponent.setCurrentText("a file…")
     opponent.activated.emit(opponent.currentIndex())
     user.wait_until_idle()
-    assert user.bench.examiner.fresh_trial().score.win_rate == 0
+    assert user.bench.inspected.fresh_score().score.win_rate == 0
     user.choose(user.bar.learner, "saga")
     user.fill(user.bar.length, "50")
     user.press("Run")

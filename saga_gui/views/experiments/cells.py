@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from saga.engine.experiments.comparing import meaning_of, title_of
 from saga.engine.experiments.measures import STRENGTH
-from saga_gui.models import outcomes
 from saga_gui.models.changes import Change
 from saga_gui.models.charts import Chart
-from saga_gui.models.outcome_tables import cells_table, evidence_text, seeds_table
-from saga_gui.models.outcomes import Overview
+from saga_gui.models.compare import outcomes
+from saga_gui.models.compare.outcome_tables import cells_table, evidence_text, seeds_table
+from saga_gui.models.compare.outcomes import Overview
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import widgets
 from saga_gui.views.commands import Commands
@@ -25,7 +25,7 @@ _BLANK = Chart("", (), 1, None)
 class CellsView(QWidget):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()
-        self._bench, self._found, self._folder = bench, Overview(), bench.lab.folder
+        self._bench, self._found, self._folder = bench, Overview(), bench.experiments.folder
         self.cell = self.run = 0  # the places of the chosen cell and of the chosen seed
         self._drawn: tuple[Overview, object] | None = None
         self.findings, self.meaning, self.settings = widgets.page(), widgets.note(), widgets.note()
@@ -60,8 +60,8 @@ class CellsView(QWidget):
         self.setLayout(column(split("experiment results", parts, Qt.Orientation.Vertical)))
 
     def show_overview(self, found: Overview, changed: Change) -> None:
-        if self._folder != self._bench.lab.folder:
-            self._folder = self._bench.lab.folder
+        if self._folder != self._bench.experiments.folder:
+            self._folder = self._bench.experiments.folder
             self.cell, self.run = 1, 0  # the first cell is only the baseline
             self.plot.show_chart(_BLANK)
             self.plot.show_all()
@@ -101,8 +101,8 @@ class CellsView(QWidget):
         self.table.show_table(cells_table(found, figure, colours.get if colours else None))
 
     def _draw_runs(self, figure: str) -> None:
-        cell, revision = self._found.cells[self.cell], self._bench.lab.revision
-        answer = self._bench.analyst.ask("Reading runs", outcomes.detail, cell, figure, revision)
+        cell, revision = self._found.cells[self.cell], self._bench.experiments.revision
+        answer = self._bench.queries.ask("Reading runs", outcomes.detail, cell, figure, revision)
         if answer.value:
             self.settings.setText(answer.value.settings)
             self.runs.show_table(seeds_table(answer.value))
@@ -113,7 +113,7 @@ class CellsView(QWidget):
 
     def _draw_curves(self, places: list[int]) -> None:
         cells, name = self._found.cells, self.curve.currentData() or ""
-        ask, revision = self._bench.analyst.ask, self._bench.lab.revision
+        ask, revision = self._bench.queries.ask, self._bench.experiments.revision
         if self.single.isChecked():
             cell, caption = cells[self.cell], f"Runs of “{cells[self.cell].name}”:"
             seed = cell.seeds.start + self.run

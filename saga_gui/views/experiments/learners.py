@@ -2,7 +2,7 @@
 
 from saga.engine.common.plurals import counted
 from saga.engine.experiments.variants import QUESTIONS
-from saga_gui.models.study import GOAL, LENGTH, REPEATS, Kind, Request, axes
+from saga_gui.models.compare.experiment_form import GOAL, LENGTH, REPEATS, Kind, Request, axes
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.experiments.setup import SetupView
@@ -20,9 +20,9 @@ _TUNING = "Searches the parameters varied above or, with none, those left at the
 
 class LearnerSetup(SetupView):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
-        study = bench.lab.study
-        super().__init__(bench, commands, study, _STARTS)
-        self.base, self.tuning = note(), Form(study.value, study.set_value)
+        form = bench.experiments.form
+        super().__init__(bench, commands, form, _STARTS)
+        self.base, self.tuning = note(), Form(form.value, form.set_value)
         self.lay_out(
             *(self.base, self.repeats),
             *(heading("Questions"), self.start["seed"], self.start["operators"]),

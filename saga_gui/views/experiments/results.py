@@ -9,11 +9,11 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QPushButton, QStackedWidget, QWidget
 
 from saga_gui.models.changes import Change
-from saga_gui.models.library import stored_experiments
-from saga_gui.models.outcome_tables import failure_text, state_text
-from saga_gui.models.outcomes import Overview, world_of
-from saga_gui.models.runner import Activity
-from saga_gui.models.study import REPEATS
+from saga_gui.models.compare.experiment_form import REPEATS
+from saga_gui.models.compare.outcome_tables import failure_text, state_text
+from saga_gui.models.compare.outcomes import Overview, world_of
+from saga_gui.models.project.folders import stored_experiments
+from saga_gui.models.work.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import widgets
 from saga_gui.views.commands import Commands
@@ -30,7 +30,7 @@ _HINT = (
 class ResultsView(QWidget):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()
-        self._bench, self._lab, self.found = bench, bench.lab, Overview()
+        self._bench, self._experiments, self.found = bench, bench.experiments, Overview()
         self._listed_for: tuple[Path | None] | None = None
 
         def command(text: str, do: Callable[[], object], tip: str) -> QPushButton:
@@ -38,7 +38,7 @@ class ResultsView(QWidget):
             made.setToolTip(tip)
             return made
 
-        self.stop = command("Stop", self._lab.foreman.stop, "Keep the runs that have ended.")
+        self.stop = command("Stop", self._experiments.runner.stop, "Keep the runs that have ended.")
         self.resume = command("Resume", self._go_on, "Make the runs that are missing or failed.")
         self.more = command("More seeds", self._add_seeds, "Add as many as `seeds` says.")
         self.use = command("Use these settings", self._use, "Give them to the next run.")
@@ -65,47 +65,47 @@ class ResultsView(QWidget):
         self.setLayout(layout)
 
     def draw(self, changed: Change) -> None:
-        lab, foreman = self._lab, self._lab.foreman
-        answer = lab.overview() if lab.folder else None
-        is_known = answer and answer.value and answer.arguments[0] == lab.folder
+        experiments, runner = self._experiments, self._experiments.runner
+        answer = experiments.overview() if experiments.folder else None
+        is_known = answer and answer.value and answer.arguments[0] == experiments.folder
         found = self.found = answer.value if answer and answer.value and is_known else Overview()
         self.title.setText(found.title)
-        self.state.setText(state_text(foreman, found) if is_known or foreman.busy else "")
+        self.state.setText(state_text(runner, found) if is_known or runner.busy else "")
         widgets.show_problem(self.failure, (answer and answer.failure) or failure_text(found))
         self.failure.setVisible(bool(self.failure.text()))
         self._draw_buttons(bool(answer and answer.pending))
         self._draw_earlier()
-        self.hint.setText(_HINT * (lab.folder is None))
+        self.hint.setText(_HINT * (experiments.folder is None))
         self._body.setCurrentWidget(self.cells if found.cells else self.hint)
         if found.cells:
             self.cells.show_overview(found, changed)
 
     def _draw_buttons(self, is_rereading: bool) -> None:
-        foreman, found = self._lab.foreman, self.found
-        runs, done, _ = foreman.progress or (0, 0, 0)
+        runner, found = self._experiments.runner, self.found
+        runs, done, _ = runner.progress or (0, 0, 0)
         self.progress.setRange(0, runs if done else 0)
         self.progress.setValue(done)
-        is_idle = not (foreman.busy or is_rereading)
+        is_idle = not (runner.busy or is_rereading)
         is_sweep = any(map(world_of, found.cells[:1])) and not found.is_tuning
         is_whole = sum(found.succeeded) == found.runs
-        can_resume = self._lab.is_unfinished or (is_sweep and not is_whole)
-        self.progress.setVisible(foreman.busy)
-        self.stop.setVisible(foreman.busy)
-        self.stop.setEnabled(foreman.activity is not Activity.STOPPING)
+        can_resume = self._experiments.is_unfinished or (is_sweep and not is_whole)
+        self.progress.setVisible(runner.busy)
+        self.stop.setVisible(runner.busy)
+        self.stop.setEnabled(runner.activity is not Activity.STOPPING)
         self.resume.setVisible(is_idle and can_resume)
         self.more.setVisible(is_idle and is_sweep and is_whole)
         self.use.setVisible(is_idle and found.settings is not None)
         self.report.setVisible(is_idle and found.report is not None)
-        self.earlier.setEnabled(not foreman.busy)
+        self.earlier.setEnabled(not runner.busy)
 
     def _draw_earlier(self) -> None:
-        folder = self._lab.folder
+        folder = self._experiments.folder
         if self._listed_for != (folder,):
             self._listed_for = (folder,)
-            paths = [*stored_experiments(self._lab.home), *filter(None, [folder])]
+            paths = [*stored_experiments(self._experiments.home), *filter(None, [folder])]
             choices = {path.name: str(path) for path in paths} | {ANOTHER: ""}
             widgets.offer(self.earlier, {**choices}, folder and str(folder))
-            self.earlier.setToolTip(widgets.tooltip(str(folder or self._lab.home)))
+            self.earlier.setToolTip(widgets.tooltip(str(folder or self._experiments.home)))
 
     def _open(self) -> None:
         chosen = self.earlier.currentData() or QFileDialog.getExistingDirectory(
@@ -113,16 +113,16 @@ class ResultsView(QWidget):
         )
         self._listed_for = None
         if chosen:
-            self._lab.open(Path(chosen))
+            self._experiments.open(Path(chosen))
         self._draw_earlier()
 
     def _go_on(self, more_seeds: int = 0) -> None:
         for cell in self.found.cells:
-            self._bench.consent.require(world_of(cell))
-        self._lab.resume(more_seeds)
+            self._bench.trust.require(world_of(cell))
+        self._experiments.resume(more_seeds)
 
     def _add_seeds(self) -> None:
-        self._go_on(int(REPEATS.read(self._lab.study.value(REPEATS))))
+        self._go_on(int(REPEATS.read(self._experiments.form.value(REPEATS))))
 
     def _use(self) -> None:
         if path := self.found.settings:

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QFileDialog, QLineEdit, QToolButton, QWidget
 
 from saga.engine.common.errors import UsageError
-from saga_gui.models.study import (
+from saga_gui.models.compare.experiment_form import (
     PLANS,
     Axis,
+    ExperimentForm,
     Kind,
     Request,
-    Study,
     listed,
 )
 from saga_gui.models.workbench import Workbench
@@ -40,16 +40,16 @@ def narrow_picker(name: str) -> QComboBox:
 class AxisRow(QWidget):
     """The values to try of one thing."""
 
-    def __init__(self, axis: Axis, study: Study) -> None:
+    def __init__(self, axis: Axis, form: ExperimentForm) -> None:
         super().__init__()
-        self._axis, self._study = axis, study
+        self._axis, self._form = axis, form
         self.values, self.remove = QLineEdit(), QToolButton(autoRaise=True)
         self.values.setAccessibleName(axis.title)
         self.values.setToolTip("Commas go between values, and quotes round one that has a comma.")
-        self.values.textEdited.connect(partial(study.vary, axis))
+        self.values.textEdited.connect(partial(form.vary, axis))
         self.remove.setText("✕")
         self.remove.setAccessibleName(f"Stop varying the {axis.title}")
-        self.remove.clicked.connect(lambda: study.vary(axis, None))
+        self.remove.clicked.connect(lambda: form.vary(axis, None))
         self.add_files = button("Add files…", self._add_files)
         top = row(label(axis.title, wrap=True), self.add_files, self.remove, grow=0)
         self.setLayout(column(top, self.values, note(axis.meaning)))
@@ -57,18 +57,18 @@ class AxisRow(QWidget):
 
     def _add_files(self) -> None:
         if paths := QFileDialog.getOpenFileNames(self, "Add seed plans", "", "*.rules")[0]:
-            self._study.vary(self._axis, f"{self.values.text()}, {listed(*paths)}".lstrip(", "))
+            self._form.vary(self._axis, f"{self.values.text()}, {listed(*paths)}".lstrip(", "))
 
 
 class SetupView(QWidget):
     """A subclass lays out these parts, and gives `request` and `draw`."""
 
     def __init__(
-        self, bench: Workbench, commands: Commands, study: Study, starts: Mapping[Kind, str]
+        self, bench: Workbench, commands: Commands, form: ExperimentForm, starts: Mapping[Kind, str]
     ) -> None:
         super().__init__()
-        self._bench, self._study = bench, study
-        self.repeats = Form(study.value, study.set_value)
+        self._bench, self._form = bench, form
+        self.repeats = Form(form.value, form.set_value)
         self.add = narrow_picker("Something to vary")
         self.add.setPlaceholderText("Vary…")
         self.add.textActivated.connect(self._add_axis)
@@ -103,30 +103,30 @@ class SetupView(QWidget):
             self._draw_count(kind)
 
     def _draw_rows(self) -> None:
-        varied = {axis.title: (axis, text) for axis, text in self._study.varied.items()}
+        varied = {axis.title: (axis, text) for axis, text in self._form.varied.items()}
         for title in self.rows.keys() - varied.keys():
             gone = self.rows.pop(title)
             gone.hide()
             gone.deleteLater()
         for title, (axis, text) in varied.items():
             if title not in self.rows:
-                self.rows[title] = AxisRow(axis, self._study)
+                self.rows[title] = AxisRow(axis, self._form)
                 self._rows.addWidget(self.rows[title])
                 self.rows[title].values.setFocus()
             show_text(self.rows[title].values, text)
 
     def _draw_count(self, kind: Kind) -> None:
-        lab = self._bench.lab
+        experiments = self._bench.experiments
         try:
-            answer = lab.preview(self.request(kind))
+            answer = experiments.preview(self.request(kind))
             count, problem = "" if answer.pending else answer.value, answer.failure
         except UsageError as error:
             count, problem = "", str(error)
         show_problem(self.counts[kind], problem, count or "Counting the runs…")
-        self.starts[kind].setEnabled(bool(count) and not lab.foreman.busy)
+        self.starts[kind].setEnabled(bool(count) and not experiments.runner.busy)
 
     def _add_axis(self, title: str) -> None:
-        self._study.vary(self._axes[title], self._axes[title].suggested)
+        self._form.vary(self._axes[title], self._axes[title].suggested)
 
     def _start(self, kind: Kind) -> None:
-        self._bench.lab.start(self.request(kind))
+        self._bench.experiments.start(self.request(kind))

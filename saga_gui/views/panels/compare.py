@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from saga.engine.common.errors import SagaError
 from saga_gui.models.changes import Change
-from saga_gui.models.comparing import Shelf
-from saga_gui.models.examiner import SUBJECT
+from saga_gui.models.compare.plans import PlanChoices
+from saga_gui.models.debug.inspected import SUBJECT
 from saga_gui.views import widgets
 from saga_gui.views.dialogs import PLANS_AND_RUNS
 from saga_gui.views.diff import plan_diff_html
@@ -20,7 +20,7 @@ class ComparePanel(Panel):
     follows = SUBJECT | Change.LIBRARY
 
     def build(self) -> QWidget:
-        self._shelf = Shelf(self.bench)
+        self._choices = PlanChoices(self.bench)
         self.before, self.after = widgets.picker("First plan"), widgets.picker("Second plan")
         for side in (self.before, self.after):
             side.textActivated.connect(lambda text, side=side: self._choose(side, text))
@@ -32,13 +32,13 @@ class ComparePanel(Panel):
         return widgets.boxed(widgets.column(heading, self.page, grow=1), 4)
 
     def draw(self, changed: Change) -> bool:
-        names = self._shelf.names()
-        for side, usual in zip((self.before, self.after), self._shelf.usual_pair(), strict=True):
+        names = self._choices.names()
+        for side, usual in zip((self.before, self.after), self._choices.usual_pair(), strict=True):
             chosen = side.currentText()
             self._offer(side, chosen if chosen in names and Change.RUN not in changed else usual)
         self.keep.setEnabled(self.browser.shown is not None)
         try:
-            pair = self._shelf.pair(self.before.currentText(), self.after.currentText())
+            pair = self._choices.pair(self.before.currentText(), self.after.currentText())
             html = plan_diff_html(*pair)
         except SagaError as error:
             html = widgets.quiet_html(str(error))
@@ -46,14 +46,14 @@ class ComparePanel(Panel):
         return True
 
     def _offer(self, side: QComboBox, chosen: str) -> None:
-        widgets.offer(side, {name: name for name in [*self._shelf.names(), _A_FILE]}, chosen)
+        widgets.offer(side, {name: name for name in [*self._choices.names(), _A_FILE]}, chosen)
 
     def _choose(self, side: QComboBox, text: str) -> None:
         dialogs = self.commands.dialogs
         if text == _A_FILE and (path := dialogs.existing_file("Compare with", PLANS_AND_RUNS)):
-            self._offer(side, self._shelf.add_file(path))
+            self._offer(side, self._choices.add_file(path))
         self.hear(Change.LIBRARY)
 
     def _keep(self) -> None:
-        self._offer(self.before, self._shelf.keep_shown())
+        self._offer(self.before, self._choices.keep_shown())
         self.hear(Change.LIBRARY)

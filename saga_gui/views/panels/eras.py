@@ -9,10 +9,10 @@ from saga.engine.analysis.tournament import Tournament
 from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import A
 from saga.engine.history.log import CHAMPION_PLAN
-from saga_gui.models import questions
 from saga_gui.models.changes import Change
-from saga_gui.models.desk import Answer
-from saga_gui.models.runner import Activity
+from saga_gui.models.work import questions
+from saga_gui.models.work.queries import Answer
+from saga_gui.models.work.runner import Activity
 from saga_gui.views import theme
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import boxed, column, label, note
@@ -52,8 +52,8 @@ class ErasPanel(Panel):
             raise UsageError("Let both sides learn in a world of two, such as tanks-duel.")
         if runner.activity is Activity.LEARNING and runner.path == run.path:
             raise UsageError("The champions play once the run stops or pauses.")
-        self.bench.examiner.require_run_world()
-        return self.bench.analyst.ask("Playing eras", questions.eras, run.path, run.status.episodes)
+        self.bench.inspected.require_run_world()
+        return self.bench.queries.ask("Playing eras", questions.eras, run.path, run.status.episodes)
 
     def _show(self, played: Tournament) -> None:
         self._played, count = played, len(played.eras)

@@ -9,7 +9,7 @@ from saga_gui.views.experiments.results import ResultsView
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import scrolling, split
 
-_SETTINGS = Change.STUDY | Change.LAUNCH | Change.CHECK
+_SETTINGS = Change.EXPERIMENT_FORM | Change.LAUNCH | Change.CHECK
 
 
 class ExperimentsPanel(Panel):
@@ -22,13 +22,13 @@ class ExperimentsPanel(Panel):
         self.subjects = QTabWidget(documentMode=True)
         self.subjects.addTab(scrolling(self.setup), "Learners")
         self.subjects.addTab(scrolling(self.knapsack), "Knapsack")
-        self.subjects.currentChanged.connect(lambda: self.hear(Change.STUDY))
+        self.subjects.currentChanged.connect(lambda: self.hear(Change.EXPERIMENT_FORM))
         self.results = ResultsView(self.bench, self.commands)
         return split("experiments", {self.subjects: 27, self.results: 73})
 
     def title(self) -> str:
-        foreman = self.bench.lab.foreman
-        progress = foreman.progress if foreman.busy else None
+        runner = self.bench.experiments.runner
+        progress = runner.progress if runner.busy else None
         return f"{self.name} ({100 * progress.done // progress.runs}%)" if progress else self.name
 
     def draw(self, changed: Change) -> bool:

@@ -4,12 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.api.grouped import Grouped
 from saga.engine.common.plurals import counted
-from saga_gui.models import questions
 from saga_gui.models.changes import Change
-from saga_gui.models.desk import Answer
-from saga_gui.models.group_graph import diagram
-from saga_gui.models.grouping import GROUPS
-from saga_gui.models.replayer import FILM
+from saga_gui.models.debug.replayer import REPLAY
+from saga_gui.models.evolve.group_graph import diagram
+from saga_gui.models.evolve.grouping import GROUPS
+from saga_gui.models.work import questions
+from saga_gui.models.work.queries import Answer
 from saga_gui.views.graph import GraphView
 from saga_gui.views.panel import Panel
 from saga_gui.views.panels.groups import NO_RULES, WayPicker
@@ -20,7 +20,7 @@ _KEY = "Solid: by a message that is awaited. Dashed: merely next."
 
 class GroupGraphPanel(Panel):
     name, area, hint = "Group graph", "centre", NO_RULES
-    follows = GROUPS | FILM | Change.MOVE
+    follows = GROUPS | REPLAY | Change.MOVE
 
     def build(self) -> QWidget:
         self.graph, self.by = GraphView(), WayPicker(self.bench.grouping)
@@ -38,8 +38,8 @@ class GroupGraphPanel(Panel):
         counts, reason = self.answered(lambda: self._ask(grouped))
         found = counts.found if counts and counts.by == grouped.by else []
         lit, remarks = [], [_KEY]
-        if film := replayer.film:
-            lit = grouped.activations_in([film.episode], number := replayer.number(film))
+        if replay := replayer.replay:
+            lit = grouped.activations_in([replay.episode], number := replayer.number(replay))
             remarks.append(f"Orange: move {number + 1} of the replay." * bool(lit))
         drawn = diagram(grouped, found, lit, grouping.chosen(grouped))
         if drawn.left_out:
@@ -51,9 +51,9 @@ class GroupGraphPanel(Panel):
         return True
 
     def _ask(self, grouped: Grouped) -> Answer[questions.Activations]:
-        examiner, run = self.bench.examiner, self.browser.run
-        if run and not (self.bench.grouping.is_of_editor or examiner.run_is_permitted):
+        inspected, run = self.bench.inspected, self.browser.run
+        if run and not (self.bench.grouping.is_of_editor or inspected.run_is_permitted):
             arguments = run.path, run.side, run.status.episodes, grouped.by
-            return examiner.desk.ask("Counting", questions.stored_activations, *arguments)
-        played = examiner.subject(), grouped.by, grouped.keys
-        return examiner.desk.ask("Counting", questions.activations, *played)
+            return inspected.queries.ask("Counting", questions.stored_activations, *arguments)
+        played = inspected.subject(), grouped.by, grouped.keys
+        return inspected.queries.ask("Counting", questions.activations, *played)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from saga.engine.common.plurals import counted
 from saga.engine.rules.grouping import GROUPINGS
 from saga_gui.models.changes import Change
-from saga_gui.models.group_lists import (
+from saga_gui.models.evolve.group_lists import (
     MEASURES,
     Past,
     groups_table,
@@ -14,7 +14,7 @@ from saga_gui.models.group_lists import (
     listing,
     members_table,
 )
-from saga_gui.models.grouping import GROUPS, Grouping
+from saga_gui.models.evolve.grouping import GROUPS, Grouping
 from saga_gui.models.wording import followed_plan_name, plan_name
 from saga_gui.views import widgets
 from saga_gui.views.group_menu import BUTTONS, SWITCHES

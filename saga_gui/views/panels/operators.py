@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.operators import operator_records
 from saga_gui.models.changes import Change
-from saga_gui.models.findings import operators_table
+from saga_gui.models.evolve.findings import operators_table
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, note

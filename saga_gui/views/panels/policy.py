@@ -6,11 +6,11 @@ from saga.engine.analysis.policy import PolicyMap
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.wording import state_text
 from saga.engine.common.errors import UsageError
-from saga_gui.models import questions
 from saga_gui.models.changes import Change
-from saga_gui.models.desk import Answer
-from saga_gui.models.examiner import SUBJECT
-from saga_gui.models.subject import Subject
+from saga_gui.models.debug.inspected import SUBJECT
+from saga_gui.models.debug.subject import Subject
+from saga_gui.models.work import questions
+from saga_gui.models.work.queries import Answer
 from saga_gui.views.panel import Panel
 from saga_gui.views.policy_view import PolicyView
 from saga_gui.views.widgets import boxed, column, label, offer, picker, row, tooltip
@@ -38,7 +38,7 @@ class PolicyPanel(Panel):
             return False
         subject = self._subject
         self.view.show_map(
-            shown, subject.plan, self.bench.examiner.places(subject.plan, subject.identities)
+            shown, subject.plan, self.bench.inspected.places(subject.plan, subject.identities)
         )
         mapped = shown.x.sensor, shown.y and shown.y.sensor
         held = state_text({k: v for k, v in shown.held.sensors.items() if k not in mapped})
@@ -49,7 +49,7 @@ class PolicyPanel(Panel):
         return True
 
     def _ask(self) -> Answer[PolicyMap]:
-        subject, replayer, held = self.bench.examiner.subject(), self.bench.replayer, None
+        subject, replayer, held = self.bench.inspected.subject(), self.bench.replayer, None
         names = _most_tested(subject)
         if not names:
             raise UsageError(
@@ -63,17 +63,17 @@ class PolicyPanel(Panel):
         sensors: dict[str, object] = {name: name for name in subject.schema.sensor}
         offer(self.across, sensors, x)
         offer(self.up, {name: name for name in sensors if name != x} | {"nothing": ""}, y or "")
-        film = replayer.film
-        self.at_move.setEnabled(film is not None)
-        if film and self.at_move.isChecked() and (move := replayer.move(film)):
+        replay = replayer.replay
+        self.at_move.setEnabled(replay is not None)
+        if replay and self.at_move.isChecked() and (move := replayer.move(replay)):
             held = Situation(move.sensors, move.messages, move.impossible)
-        answer = self.bench.analyst.ask("Mapping", questions.mapped, subject, x, y or None, held)
+        answer = self.bench.queries.ask("Mapping", questions.mapped, subject, x, y or None, held)
         self._subject: Subject = answer.arguments[0] if answer.arguments else subject
         return answer
 
     def _pick(self, place: int) -> None:
         if place >= 0:
-            self.bench.examiner.select(self._subject.plan, self._subject.identities, [place])
+            self.bench.inspected.select(self._subject.plan, self._subject.identities, [place])
 
 
 def _most_tested(subject: Subject) -> list[str]:

@@ -33,11 +33,11 @@ class ProblemsPanel(Panel):
         )
 
     def title(self) -> str:
-        count = len(self.bench.examiner.problems())
+        count = len(self.bench.inspected.problems())
         return f"{self.name} ({count:,})" if count else self.name
 
     def draw(self, changed: Change) -> bool:
-        self._problems = problems = self.bench.examiner.problems()
+        self._problems = problems = self.bench.inspected.problems()
         columns = [
             numbers("Line", np.array([each.line for each in problems]), 7),
             numbers("Column", np.array([each.column for each in problems]), 8),
@@ -50,7 +50,7 @@ class ProblemsPanel(Panel):
         return bool(problems)
 
     def _offer_fixes(self, problem: Problem | None) -> None:
-        self._chosen, trial = problem, self.bench.examiner.fresh_trial()
+        self._chosen, trial = problem, self.bench.inspected.fresh_score()
         titles = [fix.title for fix in problem.fixes] if problem else []
         for place, fix in enumerate(self.fixes):
             fix.setVisible(place < len(titles))
@@ -67,7 +67,7 @@ class ProblemsPanel(Panel):
             self.commands.carry_out(lambda: self.bench.document.mend(problem.fixes[place]))
 
     def _replay(self) -> None:
-        trial = self.bench.examiner.fresh_trial()
+        trial = self.bench.inspected.fresh_score()
         if trial and self._chosen and (gap := trial.gaps.get(self._chosen)):
             self.browser.select(source="editor", case=gap.case, move=gap.move)
             self.commands.actions["Replay"].trigger()

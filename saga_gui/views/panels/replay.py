@@ -10,10 +10,10 @@ from saga.engine.analysis.moves import moves_at, moves_by, moves_with, uncovered
 from saga.engine.tracing.traces import Episode
 from saga_gui.models.changes import Change
 from saga_gui.models.charts import MOST_CURVES
-from saga_gui.models.moves import moves_table, outcome_text, sensors_chart
-from saga_gui.models.questions import Film
-from saga_gui.models.replayer import FILM
+from saga_gui.models.debug.moves import moves_table, outcome_text, sensors_chart
+from saga_gui.models.debug.replayer import REPLAY
 from saga_gui.models.wording import plan_name
+from saga_gui.models.work.questions import Replay
 from saga_gui.views import theme, widgets
 from saga_gui.views.decision import DecisionView
 from saga_gui.views.panel import Panel
@@ -32,11 +32,11 @@ ALL, HERE, UNCOVERED, SELECTED = (
 
 class ReplayPanel(Panel):
     name, area, menu, keys = "Replay", "bottom", "Examine", "Ctrl+R"
-    follows = FILM | Change.MOVE | Change.RULES | Change.LINE
+    follows = REPLAY | Change.MOVE | Change.RULES | Change.LINE
 
     def build(self) -> QWidget:
         self.replayer = self.bench.replayer
-        self.film: Film | None = None
+        self.replay: Replay | None = None
         self._spot = 0.0, 0.0
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
@@ -107,21 +107,21 @@ class ReplayPanel(Panel):
 
     def draw(self, changed: Change) -> bool:
         self._draw_choice()
-        self.film, reason = self.answered(self.replayer.ask)
-        self._body.setVisible(self.film is not None)
-        self.absence.setVisible(self.film is None)
+        self.replay, reason = self.answered(self.replayer.ask)
+        self._body.setVisible(self.replay is not None)
+        self.absence.setVisible(self.replay is None)
         self.absence.setText(reason)
-        self.outcome.setText(reason if self.film else "")
-        if film := self.film:
-            self._draw_film(film)
-            self.outcome.setText(reason or outcome_text(film))
+        self.outcome.setText(reason if self.replay else "")
+        if replay := self.replay:
+            self._draw_replay(replay)
+            self.outcome.setText(reason or outcome_text(replay))
         self.outcome.setToolTip(widgets.tooltip(self.outcome.text()))
         return True
 
     def _draw_choice(self) -> None:
         browser, source = self.browser, self.replayer.source
         choices: dict[str, object] = {"The editor's rules": "editor"}
-        if self.bench.examiner.run_is_permitted:
+        if self.bench.inspected.run_is_permitted:
             against = browser.selection.against
             pairing = "" if against is None else f", against that of episode {against:,}"
             choices[plan_name(browser.selection.plan) + pairing] = "plan"
@@ -131,36 +131,38 @@ class ReplayPanel(Panel):
         widgets.offer(self.source, choices, source)
         self.case.setVisible(source != "history")
 
-    def _draw_film(self, film: Film) -> None:
-        episode, number = film.episode, self.replayer.number(film)
+    def _draw_replay(self, replay: Replay) -> None:
+        episode, number = replay.episode, self.replayer.number(replay)
         with QSignalBlocker(self.slider), QSignalBlocker(self.case):
             self.slider.setMaximum(len(episode.moves))
             self.slider.setValue(number)
-            self.case.setMaximum(min(film.cases or 10**9, 10**9) - 1)
+            self.case.setMaximum(min(replay.cases or 10**9, 10**9) - 1)
             self.case.setValue(self.browser.selection.case)
-        self.decision.show_move(film)
+        self.decision.show_move(replay)
         self.picture.show_move(episode, number)
         drawn = episode.picture is not None
         self.picture.setVisible(drawn)
         self.plot.setVisible(not drawn)
         self._world.setVisible(drawn or len(episode.moves) > 1)
         if self.plot.isVisible():
-            chosen = self.decision.sensors.marked or range(len(film.schema.sensors))
-            sensors = [film.schema.sensors[key] for key in chosen if key < len(film.schema.sensors)]
-            self.plot.show_chart(sensors_chart(film, sensors[:MOST_CURVES]))
+            chosen = self.decision.sensors.marked or range(len(replay.schema.sensors))
+            sensors = [
+                replay.schema.sensors[key] for key in chosen if key < len(replay.schema.sensors)
+            ]
+            self.plot.show_chart(sensors_chart(replay, sensors[:MOST_CURVES]))
         filters = [ALL, UNCOVERED, SELECTED, *[HERE] * drawn]
         choices: dict[str, object] = {text: text for text in filters}
-        choices |= {f"Doing {name}": f"={name}" for name in film.schema.action}
+        choices |= {f"Doing {name}": f"={name}" for name in replay.schema.action}
         current = self.filter.currentData()
         widgets.offer(self.filter, choices, current if current in choices.values() else ALL)
-        self.moves.show_table(moves_table(film, self._listed(episode)))
+        self.moves.show_table(moves_table(replay, self._listed(episode)))
         self.moves.mark([min(number, len(episode.moves) - 1)])
 
     def _listed(self, episode: Episode) -> list[int]:
         choice, moves = self.filter.currentData(), episode.moves
         if choice == SELECTED and moves:
             own = next((move for move in moves if not move.seat), moves[0])
-            places = self.bench.examiner.places(own.plan, ())
+            places = self.bench.inspected.places(own.plan, ())
             rules = self.browser.selection.rules if own.identities else places
             return sorted({number for rule in rules for number in moves_by(episode, rule)})
         if choice == HERE:
@@ -172,24 +174,26 @@ class ReplayPanel(Panel):
     def _pick_spot(self, x: float, y: float) -> None:
         """List the moves made at a spot and go to the first. Where there are none, list all."""
         self._spot = x, y
-        here = moves_at(self.film.episode, self._spot) if self.film else []
+        here = moves_at(self.replay.episode, self._spot) if self.replay else []
         self.filter.setCurrentText(HERE if here else ALL)
         self.hear(Change.MOVE)
         if here:
             self.browser.select(move=here[0])
 
     def _toggle_play(self) -> None:
-        if self._clock.isActive() or not (self.film and self.film.episode.moves):
+        if self._clock.isActive() or not (self.replay and self.replay.episode.moves):
             self._clock.stop()
         else:
-            count = len(self.film.episode.moves)
-            if self.replayer.number(self.film) == count:
+            count = len(self.replay.episode.moves)
+            if self.replayer.number(self.replay) == count:
                 self.browser.select(move=0)
             self._clock.start(min(max(WHOLE_MS // count, FASTEST_MS), SLOWEST_MS))
         self.play.defaultAction().setIcon(theme.icon("pause" if self._clock.isActive() else "run"))
 
     def _tick(self) -> None:
         self.replayer.step(1)
-        film = self.film
-        if not (film and self.isVisible()) or self.replayer.number(film) == len(film.episode.moves):
+        replay = self.replay
+        if not (replay and self.isVisible()) or self.replayer.number(replay) == len(
+            replay.episode.moves
+        ):
             self._toggle_play()

@@ -13,11 +13,11 @@ from saga.engine.export import rule_text
 from saga.engine.history.events import OPERATORS
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import Change
-from saga_gui.models.lineage import subject
-from saga_gui.models.questions import Film
-from saga_gui.models.replayer import FILM
+from saga_gui.models.debug.replayer import REPLAY
+from saga_gui.models.evolve.lineage import subject
 from saga_gui.models.tables import rule_body
 from saga_gui.models.wording import plan_name, thinned_after
+from saga_gui.models.work.questions import Replay
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import (
     code_html,
@@ -33,7 +33,7 @@ MOST_VERSIONS = 25
 
 class RulePanel(Panel):
     name, area = "Rule", "right"
-    follows = FILM | Change.RULES | Change.EVENT | Change.LINE | Change.MOVE
+    follows = REPLAY | Change.RULES | Change.EVENT | Change.LINE | Change.MOVE
     hint = "Click a rule, in the editor or in a plan, to see why it fires and where it came from."
 
     def build(self) -> QWidget:
@@ -43,7 +43,7 @@ class RulePanel(Panel):
             "Examine",
             "Why did its strength &move?",
             lambda: self.browser.select(source="history"),
-            when=lambda: self.browser.selection.rules and self.bench.examiner.run_is_permitted,
+            when=lambda: self.browser.selection.rules and self.bench.inspected.run_is_permitted,
         ).setStatusTip("Replay the run's selected episode, with the selected rule's accounts.")
         return self.page
 
@@ -69,18 +69,18 @@ class RulePanel(Panel):
 
     def _on_this_move(self) -> str:
         replayer = self.bench.replayer
-        film = replayer.film
-        if not (film and (move := replayer.move(film))) or move.seat:
+        replay = replayer.replay
+        if not (replay and (move := replayer.move(replay))) or move.seat:
             return ""
-        places = self.bench.examiner.places(move.plan, move.identities)
-        number = min(replayer.number(film) + 1, len(film.episode.moves))
-        verdict = why(move, places[0], film.schema).text if places else "It is not in this plan."
+        places = self.bench.inspected.places(move.plan, move.identities)
+        number = min(replayer.number(replay) + 1, len(replay.episode.moves))
+        verdict = why(move, places[0], replay.schema).text if places else "It is not in this plan."
         html = f"<p><b>On move {number:,}</b> {escape(verdict)}</p>"
-        return html + self._account(film) if replayer.source == "history" else html
+        return html + self._account(replay) if replayer.source == "history" else html
 
-    def _account(self, film: Film) -> str:
+    def _account(self, replay: Replay) -> str:
         heading = f"<b>In episode {max(self.browser.episode, 1):,}</b>"
-        for account in ledger(film.episode):
+        for account in ledger(replay.episode):
             if account.identity == self.browser.selection.rule:
                 change = f"its strength went from {account.before:.4g} to {account.after:.4g}:"
                 rows = "".join(
@@ -92,7 +92,7 @@ class RulePanel(Panel):
 
     def _questions(self) -> str:
         links = {"What is it worth?": "Worth"}
-        if self.bench.replayer.film is None:
+        if self.bench.replayer.replay is None:
             links = {"Why did it fire, or not?": "Replay"} | links
         strength = "Why did its strength move?"
         if self.commands.actions[strength].isEnabled() and self.bench.replayer.source != "history":

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from saga_gui.models.changes import Change
-from saga_gui.models.library import stored_runs
+from saga_gui.models.project.folders import stored_runs
 from saga_gui.models.tables import runs_table
 from saga_gui.models.wording import setup_text
 from saga_gui.views.panel import Panel

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.family import seed_fates
 from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.findings import fates_table
+from saga_gui.models.evolve.findings import fates_table
 from saga_gui.models.wording import plan_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView

@@ -10,9 +10,9 @@ from saga.engine.common.errors import UsageError
 from saga.engine.common.plurals import counted
 from saga.engine.export import export
 from saga.engine.rules.plan import Plan
-from saga_gui.models import questions
 from saga_gui.models.changes import Change
-from saga_gui.models.desk import Answer
+from saga_gui.models.work import questions
+from saga_gui.models.work.queries import Answer
 from saga_gui.views import widgets
 from saga_gui.views.diff import plan_diff_html
 from saga_gui.views.panel import Panel
@@ -53,7 +53,7 @@ class SimplifiedPanel(Panel):
         self._plan = None
         self.hear(Change.ANSWER)
         try:
-            subject, shown = self.bench.examiner.subject(), self.browser.shown
+            subject, shown = self.bench.inspected.subject(), self.browser.shown
         except UsageError as error:
             self._lack = str(error)
             return
@@ -63,7 +63,7 @@ class SimplifiedPanel(Panel):
         self.about.setText(f"Of {subject.title}, for {subject.world_name}, as it was when asked.")
 
     def _ask(self) -> Answer[Simplified]:
-        return self.bench.analyst.ask(
+        return self.bench.queries.ask(
             "Simplifying", questions.simplified, self._plan, self._opponent, self._is_fixed
         )
 

@@ -66,19 +66,19 @@ class SourcePanel(Panel):
             self.editor.highlighter.restyle()
 
     def draw(self, changed: Change) -> bool:
-        examiner, plan = self.bench.examiner, self.bench.document.checked.plan
+        inspected, plan = self.bench.inspected, self.bench.document.checked.plan
         if changed & (Change.CHECK | Change.ANSWER):
             self.simplify.setEnabled(bool(plan and plan.rules))
             self._draw_problems()
             self._draw_score()
-        places = examiner.places(plan, ())[:MOST_MARKED] if plan else []
+        places = inspected.places(plan, ())[:MOST_MARKED] if plan else []
         self.editor.mark_lines([plan.rules[place].line or 1 for place in places] if plan else [])
         return True
 
     def _draw_problems(self) -> None:
-        trial, problems = self.bench.examiner.fresh_trial(), self.bench.document.checked.problems
+        trial, problems = self.bench.inspected.fresh_score(), self.bench.document.checked.problems
         if self.bench.document.is_checked:
-            found = self.bench.examiner.problems()
+            found = self.bench.inspected.problems()
             self.editor.show_problems([p for p in found if not (trial and p in trial.gaps)])
         self.problem.setVisible(bool(problems))
         if problems:
@@ -88,7 +88,7 @@ class SourcePanel(Panel):
             show_problem(self.problem, text * (first.severity == "error"), text)
 
     def _draw_score(self) -> None:
-        answer = self.bench.examiner.trial()
+        answer = self.bench.inspected.live_score()
         self.score.clear()
         if answer:
             self.score.setEnabled(not answer.pending)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.charts import MOST_CURVES, strengths_chart, with_ancestry
-from saga_gui.models.lineage import subject
+from saga_gui.models.evolve.lineage import subject
 from saga_gui.models.wording import followed_plan_name
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot

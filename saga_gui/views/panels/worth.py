@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.worth import Worth, rule_groups
 from saga.engine.common.plurals import counted
-from saga_gui.models import questions
 from saga_gui.models.changes import Change
-from saga_gui.models.desk import Answer
-from saga_gui.models.examiner import SUBJECT
-from saga_gui.models.findings import worth_table
-from saga_gui.models.subject import Subject
+from saga_gui.models.debug.inspected import SUBJECT
+from saga_gui.models.debug.subject import Subject
+from saga_gui.models.evolve.findings import worth_table
+from saga_gui.models.work import questions
+from saga_gui.models.work.queries import Answer
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, label, note, offer, picker, row
@@ -47,7 +47,7 @@ class WorthPanel(Panel):
             return False
         subject = self._subject
         self.table.show_table(worth_table(list(self._sets), worths))
-        chosen = set(self.bench.examiner.places(subject.plan, subject.identities))
+        chosen = set(self.bench.inspected.places(subject.plan, subject.identities))
         self.table.mark([key for key, each in enumerate(worths) if chosen == set(each.rules)][:1])
         episodes = counted(worths[0].episodes if worths else 0, "episode")
         method = f"less its score with them off, on the same {episodes}; ± is a 95% interval."
@@ -55,17 +55,17 @@ class WorthPanel(Panel):
         return True
 
     def _ask(self) -> Answer[list[Worth]]:
-        subject, way = self.bench.examiner.subject(), self.by.currentData()
+        subject, way = self.bench.inspected.subject(), self.by.currentData()
         plan = subject.plan
         sets: Mapping[str, list[int]]
         if way == "rule":
             sets = {f"{n + 1}. {rule_name(plan, n)}": [n] for n in range(len(plan.rules))}
         elif way == "selected":
-            places = self.bench.examiner.places(plan, subject.identities)
+            places = self.bench.inspected.places(plan, subject.identities)
             sets = {", ".join(rule_name(plan, n) for n in places): places} if places else {}
         else:
             sets = rule_groups(plan, subject.schema, way)
-        answer = self.bench.analyst.ask("Weighing", questions.weighed, subject, sets)
+        answer = self.bench.queries.ask("Weighing", questions.weighed, subject, sets)
         self._subject: Subject = answer.arguments[0] if answer.arguments else subject
         self._sets: Mapping[str, list[int]] = answer.arguments[1] if answer.arguments else sets
         return answer
@@ -77,4 +77,4 @@ class WorthPanel(Panel):
 
     def _pick(self, key: int) -> None:
         places = list(self._sets.values())[key]
-        self.bench.examiner.select(self._subject.plan, self._subject.identities, places)
+        self.bench.inspected.select(self._subject.plan, self._subject.identities, places)

@@ -1,0 +1,1 @@
+"""The plan that questions are about, and its episodes."""

@@ -1,0 +1,37 @@
+"""The plan under examination: the editor's or a run's, with all that a worker needs to play it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from saga.engine.catalogue import make_world
+from saga.engine.common.settings import Value
+from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Schema
+from saga.engine.runs.reader import Run
+from saga.engine.runs.sources import facing
+from saga.engine.worlds.world import World
+from saga_gui.models.project.folders import Stamp
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One is made only for a world that the user permits."""
+
+    title: str
+    plan: Plan
+    schema: Schema
+    world_name: str
+    options: Mapping[str, Value]
+    identities: tuple[int, ...] = ()  # of its rules, if it is a run's
+    world_stamp: Stamp | None = None  # so that an edit to the world asks questions anew
+    opponent: Plan | None = None
+
+    def world(self) -> World:
+        return facing(make_world(self.world_name, self.options), self.opponent)
+
+
+def named(plan: Plan, identities: tuple[int, ...], run: Run) -> Plan:
+    """Label every rule as the run calls it, so that explanations use the names in the tables."""
+    pairs = zip(plan.rules, identities, strict=True)
+    rules = (rule if rule.label else replace(rule, label=run.name(own)) for rule, own in pairs)
+    return replace(plan, rules=tuple(rules))

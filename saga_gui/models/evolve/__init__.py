@@ -1,0 +1,1 @@
+"""The next run, and the open one."""

@@ -1,0 +1,153 @@
+"""The examined plan in groups, the chosen group, and what the user does to it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from saga.engine.analysis import steering
+from saga.engine.api.grouped import Grouped, grouped_state
+from saga.engine.common.errors import UsageError
+from saga.engine.rules.grouping import Group
+from saga_gui.models.changes import Change, Signal
+from saga_gui.models.debug.inspected import SUBJECT, InspectedPlan
+from saga_gui.models.evolve.browser import Browser
+from saga_gui.models.wording import plan_name
+from saga_gui.models.write.document import Document
+
+# What can make the groups, or the chosen one, another.
+GROUPS = SUBJECT | Change.GROUP | Change.RULES | Change.LINE
+
+
+class Grouping:
+    def __init__(
+        self,
+        changed: Signal[Change],
+        revealed: Signal[tuple[int, int]],
+        document: Document,
+        browser: Browser,
+        inspected: InspectedPlan,
+    ) -> None:
+        self._changed, self._revealed = changed, revealed
+        self._document, self._browser, self._inspected = document, browser, inspected
+        self._picked_way: str | None = None
+        self._has_tags = False  # some plan of this run or text had more than one
+        self._key: str | None = None  # of the group last chosen
+        self._grouped: Grouped | None = None
+        changed.connect(self._hear)
+
+    @property
+    def is_of_editor(self) -> bool:
+        return self._browser.selection.source == "editor"
+
+    @property
+    def title(self) -> str:
+        return self._document.name if self.is_of_editor else plan_name(self._browser.selection.plan)
+
+    @property
+    def has_rules(self) -> bool:
+        source = self._document.checked.plan if self.is_of_editor else self._browser.shown
+        return bool(source and source.rules)
+
+    @property
+    def grouped(self) -> Grouped | None:
+        if self._grouped is None and self.has_rules:
+            self._grouped = self._by(self._picked_way or "tag")
+            self._has_tags |= len(self._grouped.groups) > 1
+            if not (self._picked_way or self._has_tags):
+                self._grouped = self._by("action")
+        return self._grouped
+
+    def _by(self, way: str) -> Grouped:
+        run, state = self._browser.run, self._browser.shown
+        if run and state and not self.is_of_editor:
+            return grouped_state(run, state, way)
+        written = self._inspected.written()
+        return Grouped(written.plan, written.schema, way)
+
+    def selected_places(self, grouped: Grouped) -> list[int]:
+        return self._inspected.places(grouped.plan, grouped.identities)
+
+    def chosen(self, grouped: Grouped) -> Group:
+        """Give the group last chosen, which may be empty now, unless other rules are selected."""
+        selected = [grouped.keys[place] for place in self.selected_places(grouped)]
+        if selected and self._key not in selected:
+            self._key = selected[0]
+        key = self._key or grouped.groups[0].key
+        empty = Group(grouped.by, key, grouped.title(key))
+        return next((group for group in grouped.groups if group.key == key), empty)
+
+    def group_by(self, way: str) -> None:
+        self._picked_way, self._grouped, self._key = way, None, None
+        self._changed.emit(Change.GROUP)
+
+    def choose(self, key: str) -> None:
+        """Select a group's rules."""
+        if grouped := self.grouped:
+            self._key, self._picked_way = key, grouped.by
+            self.select([place for place, own in enumerate(grouped.keys) if own == key])
+            self._changed.emit(Change.GROUP)
+
+    def select(self, places: list[int]) -> None:
+        if places and self.grouped:
+            self._inspected.select(self.grouped.plan, self.grouped.identities, places)
+        else:
+            self._browser.select(rules=())
+
+    def in_hand(self) -> tuple[Grouped, Group]:
+        """Give the group to act on, or raise the reason that there is none."""
+        if self.is_of_editor and not self._document.is_checked:
+            raise UsageError("The text has changed since it was checked. Try again.")
+        if not (grouped := self.grouped):
+            raise UsageError("There are no rules to group.")
+        if not (group := self.chosen(grouped)).places:
+            raise UsageError(f"{self.title} has no rule in {group.title}. Choose another group.")
+        return grouped, group
+
+    def switches(self) -> dict[str, bool]:
+        """Say whether the chosen group is `locked`, `off` and `alone`."""
+        if not (grouped := self.grouped):
+            return {}
+        group = self.chosen(grouped)
+        rules = [grouped.plan.rules[place] for place in group.places]
+        flags = {f: bool(rules) and all(getattr(r, f) for r in rules) for f in ("locked", "off")}
+        return flags | {"alone": steering.is_alone(grouped.plan, group)}
+
+    def is_in_editor(self, grouped: Grouped) -> bool:
+        """Say whether the editor holds this very plan, so that its text can take an edit."""
+        written = self._document.checked.plan if self._document.is_checked else None
+        return written is not None and (written.world, written.rules) == (
+            grouped.plan.world,
+            grouped.plan.rules,
+        )
+
+    def turn(self, group: Group, switch: str, on: bool) -> None:
+        if switch == "alone":
+            way = "group" if group.by == "ancestor" else group.by
+            self._edit(group, partial(steering.evolving_alone, group=group, on=on), way)
+        else:
+            self._edit(
+                group, partial(steering.with_flag, group=group, flag=switch, on=on), group.by
+            )
+
+    def name(self, grouped: Grouped, group: Group, name: str) -> None:
+        plan = (self.is_in_editor(grouped) and self._document.checked.plan) or grouped.plan
+        edit = partial(steering.with_name, group=group, name=name, plan=plan, schema=grouped.schema)
+        self._edit(group, edit, "tag" if group.by == "tag" else "group")
+
+    def _edit(self, group: Group, change: Callable[[str], str], way: str) -> None:
+        """Change the editor's text, which must hold the group's plan, in one step to undo."""
+
+        def show() -> None:
+            self._browser.select(source="editor")
+            self.group_by(way)
+            if plan := self._document.checked.plan:
+                first = plan.rules[group.places[0]]
+                self._revealed.emit((first.line or 1, 1))
+                self._browser.select_written(first)
+
+        self._document.rework(change, partial(self._document.when_checked, show))
+
+    def _hear(self, change: Change) -> None:
+        if change & SUBJECT:
+            self._grouped = None
+        if change & (Change.RUN | Change.DOCUMENT):
+            self._key, self._has_tags = None, False

@@ -1,0 +1,1 @@
+"""The open folder: its files, its runs, and whose code may run."""

@@ -1,0 +1,196 @@
+"""A process that does the slow work, and stays alive between jobs so that its kernels stay loaded.
+
+The window sends a job, then perhaps orders and lists of breakpoints. The worker sends reports, the
+last DONE or FAILED.
+"""
+
+import gc
+import multiprocessing
+import os
+import threading
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from enum import Enum, auto
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any
+
+from saga.engine.common.errors import SagaError
+from saga.engine.common.spawning import spawn
+from saga.engine.history.description import Status
+from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.recorder import Watcher
+from saga_gui.models.work.packing import packed, unpacked
+
+GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.
+MOMENT_SECONDS = 0.002  # in which a short report is unpacked
+
+
+class Order(Enum):
+    GO = auto()
+    PAUSE = auto()
+    STOP = auto()
+
+
+class Report(Enum):
+    STARTED = auto()  # with the run's path
+    COMPILING = auto()
+    SAVED = auto()  # with its Status
+    REACHED = auto()  # with a breakpoint, whose episode ends the next save
+    PAUSED = auto()
+    SHARE = auto()  # with how much of the job is done
+    COUNTED = auto()  # with an experiment's Progress
+    DONE = auto()  # with the job's result
+    FAILED = auto()  # with a message
+
+
+class Abandoned(Exception):
+    """Ends a job that has nothing to save."""
+
+
+class Line(Watcher):
+    """A job's line to the window. If the window is gone, the order is to stop."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe, self._order = pipe, Order.GO
+        self.watched: Sequence[Breakpoint] = ()
+
+    def report(self, report: Report, detail: object = None) -> None:
+        with suppress(OSError):
+            self._pipe.send((report, detail))
+
+    def started(self, file: RunFile) -> None:
+        self.report(Report.STARTED, file.path)
+
+    def compiling(self) -> None:
+        self.report(Report.COMPILING)
+
+    def replaying(self, share: float) -> None:
+        self.report(Report.SHARE, share)
+
+    def saved(self, status: Status) -> None:
+        self.report(Report.SAVED, status)
+        if self._order is Order.PAUSE and not status.finished:
+            self.report(Report.PAUSED)
+            while self._order is Order.PAUSE:
+                self._listen(None)
+
+    def breakpoints(self) -> Sequence[Breakpoint]:
+        return self.watched
+
+    def reached(self, breakpoint: Breakpoint, episode: int) -> None:
+        self.report(Report.REACHED, breakpoint)
+        if self._order is Order.GO:
+            self._order = Order.PAUSE
+
+    def wants_stop(self) -> bool:
+        self._listen(0)
+        return self._order is Order.STOP
+
+    def progressed(self, share: float) -> None:
+        if self.wants_stop():
+            raise Abandoned
+        self.report(Report.SHARE, share)
+
+    def _listen(self, seconds: float | None) -> None:
+        try:
+            if self._order is not Order.STOP and self._pipe.poll(seconds):
+                message = self._pipe.recv()
+                if isinstance(message, Order):
+                    self._order = message
+                else:
+                    self.watched = message
+        except (EOFError, OSError):
+            self._order = Order.STOP
+
+
+Job = Callable[[Line], object]  # it is pickled: a module's function, or a partial of one
+
+
+def calm_collector() -> None:
+    """A search for cycles is slow among many rules, so spare it the imports, and make it rare."""
+    gc.freeze()
+    gc.set_threshold(10_000, 1, 4000)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        time.sleep(GRACE_SECONDS)
+        os._exit(1)
+
+
+def _serve(pipe: Connection, learns: bool) -> None:
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    if learns:
+        import numba  # noqa: F401  (now, while the user is still reading)
+
+    calm_collector()
+    with suppress(EOFError, OSError):
+        while True:
+            job = pipe.recv()
+            if callable(job):  # an order may come just after its job ended
+                _do(job, Line(pipe))
+
+
+def _do(job: Job, line: Line) -> None:
+    try:
+        line.report(Report.DONE, job(line))
+    except Abandoned:
+        line.report(Report.DONE)
+    except SagaError as error:
+        line.report(Report.FAILED, str(error))
+    except Exception as error:
+        traceback.print_exc()
+        line.report(Report.FAILED, f"The engine failed: {type(error).__name__}: {error}")
+
+
+class Worker:
+    """The window's end. Making one starts the process."""
+
+    def __init__(self, learns: bool = False, daemon: bool = True) -> None:
+        # A large plan takes a while to pack or unpack, and to be read at the far end.
+        self._sender, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._incoming: list[Future[tuple[Report, Any]]] = []  # the report being read, if any
+        self.process, self._pipe = spawn(partial(_serve, learns=learns), daemon)
+
+    def send(self, message: Job | Order | list[Breakpoint]) -> None:
+        self._sender.submit(self._write, message)
+
+    def _write(self, message: object) -> None:
+        with suppress(OSError):  # `reports` tells of a dead worker
+            self._pipe.send_bytes(packed(message))
+
+    def _read(self) -> Any:
+        return unpacked(self._pipe.recv_bytes())
+
+    def reports(self) -> list[tuple[Report, Any]]:
+        """Take what has come, without waiting."""
+        reports = []
+        try:
+            while self._incoming or self._pipe.poll():
+                self._incoming = self._incoming or [self._reader.submit(self._read)]
+                if not wait(self._incoming, MOMENT_SECONDS).done:
+                    break
+                reports.append(self._incoming.pop().result())
+        except (EOFError, OSError):
+            self.end(GRACE_SECONDS)
+            ending = f"The engine's process died (exit code {self.process.exitcode})."
+            reports.append((Report.FAILED, f"{ending} A run keeps its last save."))
+        return reports
+
+    def end(self, grace: float = 0.0) -> None:
+        """Hang up, which stops any job, and kill the process if it has not gone in time."""
+        if grace:
+            wait(self._incoming, grace)  # a pipe must not be closed under its reader
+            self._pipe.close()
+            self.process.join(grace)
+        self.process.kill()
+        self.process.join()
+        self._sender.shutdown(cancel_futures=True)
+        self._reader.shutdown(cancel_futures=True)
+        self._pipe.close()

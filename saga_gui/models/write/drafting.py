@@ -1,0 +1,85 @@
+"""A rule from the fields of a form."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from saga.engine.analysis.wording import rule_name, value_text
+from saga.engine.analysis.writing import rule_for
+from saga.engine.common.errors import UsageError
+from saga.engine.export import rule_text
+from saga.engine.export.rules import condition_text
+from saga.engine.rules.loading import check_text
+from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.schema import INTERNAL, Identifier, List, Numeric, Pattern, Schema, Tree
+from saga.engine.tracing.traces import Move
+from saga.engine.worlds.world import DescribedWorld
+from saga.grammar.spelling import spell_name
+from saga_gui.models.evolve.browser import rule_key
+
+MOST_PLACES = 200
+
+
+def examples_of(identifier: Identifier) -> list[str]:
+    """Spell all of an identifier's values or, for a number or a pattern, the ends."""
+    if isinstance(identifier, Numeric):
+        return [value_text(identifier.low), value_text(identifier.high)]
+    if isinstance(identifier, Pattern):
+        return [bit * identifier.bits for bit in "01"]
+    if isinstance(identifier, Tree | List):
+        return [spell_name(value) for value in identifier.values]
+    return identifier.domain.split(", ")
+
+
+def typed_conditions(rule: Rule | None, schema: Schema) -> dict[str, str]:
+    """Give what stands after the sensor in each of a rule's conditions."""
+    return {
+        each.sensor: condition_text(each, schema)[len(f"({spell_name(each.sensor)}, ") : -1]
+        for each in (rule.conditions if rule else ())
+    }
+
+
+class Draft:
+    """A new rule for a plan, perhaps to act on a move of it, or of a plan like it."""
+
+    def __init__(self, plan: Plan, schema: Schema, move: Move | None) -> None:
+        self._plan, self._schema, self._move = plan, schema, move
+        self.usual_place: int | None = None  # last
+        if move and move.acting:
+            keys = [rule_key(rule) for rule in plan.rules]
+            rival = rule_key(move.plan.rules[move.deciding.acting[0]])
+            self.usual_place = keys.index(rival) if rival in keys else 0 if keys else None
+
+    def testable(self) -> dict[str, str]:
+        """Give an example of a condition on each sensor, and on the messages."""
+        examples = {
+            s.name: ", ".join(examples_of(s)[: 1 + isinstance(s, Numeric | List)])
+            for s in self._schema.sensors
+        }
+        return examples | {INTERNAL: "1" * self._plan.bits}
+
+    def places(self) -> dict[str, object]:
+        count = len(self._plan.rules)
+        listed = [n for n in range(count) if n < MOST_PLACES or n == self.usual_place]
+        return {f"above {rule_name(self._plan, n)}": n for n in listed} | {"last": None}
+
+    def rule(
+        self, label: str, tests: Mapping[str, str], actions: Mapping[str, str]
+    ) -> tuple[Rule, str]:
+        """Read the fields as a rule file would, and give the rule and its text."""
+        plan, schema, label = self._plan, self._schema, label.strip()
+        if any(rule.label == label for rule in plan.rules):
+            raise UsageError(f"Another rule has the label {label}.")
+        conditions, orders = (
+            " ".join(f"({spell_name(name)}, {value})" for name, value in part.items())
+            for part in (tests, actions)
+        )
+        tags = "".join(f"tag {spell_name(name)} = {tag}\n" for name, tag in plan.tags.items())
+        text = f"select bid bits={plan.bits}\n{tags}IF {conditions} THEN {orders}"
+        checked = check_text(text, DescribedWorld("This world", {}, schema))
+        if checked.plan is None:
+            raise UsageError(checked.problems[0].message)
+        rule = replace(checked.plan.rules[0], label=label or None)
+        if self._move:
+            strength = rule_for(self._move, {}, plan, schema, tests).strength
+            rule = replace(rule, strength=strength)
+        return rule, rule_text(rule, schema, plan.tags)
