@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from saga.engine.dice import below
+from saga.engine.dice import Dice, below
 from saga.engine.jit import kernel
-from saga.engine.records import Record
 
 
 @kernel
@@ -27,7 +26,7 @@ def count_bits(word: int) -> int:
 
 
 @kernel
-def random_bit(dice: Record, word: int) -> int:
+def random_bit(dice: Dice, word: int) -> int:
     """Keep one of a word's set bits, or give 0 if it has none."""
     rest = np.uint64(np.int64(word))
     for _ in range(below(dice, count_bits(word))):
@@ -36,6 +35,6 @@ def random_bit(dice: Record, word: int) -> int:
 
 
 @kernel
-def random_bits(dice: Record, count: int) -> int:
+def random_bits(dice: Dice, count: int) -> int:
     high, low = np.int64(below(dice, 1 << 32)), np.int64(below(dice, 1 << 32))
     return int((high << np.int64(32) | low) & all_bits(count))

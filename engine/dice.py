@@ -7,9 +7,12 @@ import numpy as np
 
 from saga.engine.common.errors import UsageError
 from saga.engine.jit import kernel
-from saga.engine.records import Record, layout
+from saga.engine.records import Record
 
-DICE = layout(state="u8")
+
+class Dice(Record):
+    state: np.uint64
+
 
 # Streams keep the cases that a learner chose on apart from those that its plan is judged on.
 LEARNER, PRACTICE, TRIALS, EVALUATION, AUDIT, RIVAL = range(6)
@@ -38,28 +41,28 @@ def blend(digest: np.uint64, number: int) -> np.uint64:
 
 
 @kernel
-def reseed(dice: Record, seed: int, stream: int, counter: int) -> None:
+def reseed(dice: Dice, seed: int, stream: int, counter: int) -> None:
     dice.state = blend(blend(blend(_GAMMA, seed), stream), counter)
 
 
 @kernel
-def uniform(dice: Record) -> float:
+def uniform(dice: Dice) -> float:
     """Draw from [0, 1)."""
     dice.state += _GAMMA
     return float(scramble(dice.state) >> np.uint64(11)) * 2.0**-53
 
 
 @kernel
-def below(dice: Record, count: int) -> int:
+def below(dice: Dice, count: int) -> int:
     """Draw from 0 to `count` - 1."""
     return int(uniform(dice) * count)
 
 
 @kernel
-def chance(dice: Record, probability: float) -> bool:
+def chance(dice: Dice, probability: float) -> bool:
     return uniform(dice) < probability
 
 
 @kernel
-def coin(dice: Record) -> bool:
+def coin(dice: Dice) -> bool:
     return uniform(dice) < 0.5

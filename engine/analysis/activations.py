@@ -55,12 +55,12 @@ def _cycle_and_count(counts: _Counts) -> None:
     if game.board.turn.seat:
         frozen_cycle(game)
         return
-    if game.plans[0].wired and not game.referee.cycle:
+    if game.plans[0].wired and not game.play_state.cycle:
         counts.posters[0] = _START
     for place in range(game.seats[0].messages):
         assign(heard[place], game.messages[0, place])
     frozen_cycle(game)
-    acting = game.candidates[: game.referee.candidates]
+    acting = game.candidates[: game.play_state.candidates]
     for rank, actor in enumerate(acting):
         if rank >= game.seats[0].messages and not game.rules.heads[actor.rule].actions:
             continue

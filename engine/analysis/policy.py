@@ -14,8 +14,8 @@ from saga.engine.common.names import suggestion
 from saga.engine.jit import compiled, prepared
 from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game, with_compiled_world
-from saga.engine.records import Array, assign
-from saga.engine.rules.arrays import NOTHING, READING, copy_readings
+from saga.engine.records import Array, assign, new_records
+from saga.engine.rules.arrays import NOTHING, Reading, copy_readings
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Argument
@@ -56,7 +56,7 @@ def _decide_cells(game: Game, states: Array, heard: Array, rules: Array) -> None
             assign(game.messages[0, place], heard[place])
         game.seats[0].messages, game.board.turn.chosen = len(heard), 0
         decide_frozen(game)
-        rules[cell] = game.candidates[0].rule if game.referee.candidates else NOTHING
+        rules[cell] = game.candidates[0].rule if game.play_state.candidates else NOTHING
 
 
 def _steps(sensor: Numeric, seen: Array, cells: int) -> Array:
@@ -94,7 +94,7 @@ def _axis(schema: Schema, name: str, survey: Survey, cells: int) -> tuple[Axis, 
     else:
         steps = _codes(sensor, seen[is_known], max(cells, MOST_CELLS))
         is_known &= np.isin(seen, steps)
-    readings = np.zeros(len(steps), READING)
+    readings = new_records(Reading, len(steps))
     readings[field] = steps
     nearest = np.searchsorted(steps[:-1] / 2 + steps[1:] / 2, seen)
     values = tuple(plain_value(sensor, *reading) for reading in readings.tolist())

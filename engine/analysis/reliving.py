@@ -10,8 +10,7 @@ from saga.engine.catalogue import Trust
 from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import SIDES
 from saga.engine.learners.plus.champion import UNRECORDED
-from saga.engine.play.game import Game
-from saga.engine.records import Record
+from saga.engine.play.game import Game, Seat
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint, check_meaning
 from saga.engine.runs.reader import Run
@@ -40,9 +39,9 @@ def relive(
     rerun.advance(episode - 1)
     rerun.prepare()
 
-    def read_plan(game: Game, seated: Record) -> tuple[Plan, tuple[int, ...]]:
+    def read_plan(game: Game, seated: Seat) -> tuple[Plan, tuple[int, ...]]:
         seat = int(game.board.turn.seat)
-        side = SIDES[seat ^ game.referee.side]
+        side = SIDES[seat ^ game.play_state.side]
         if side not in run.sides and (fixed := run.opponent()):
             return fixed, ()
         owner = run.of_side(side) if side in run.sides else run

@@ -9,15 +9,15 @@ from saga.engine.common.errors import UsageError
 from saga.engine.jit import kernel
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import ACTION
+from saga.engine.records import Array, new_records
+from saga.engine.rules.arrays import ActionRow
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.tracing.traces import Move, Sensors
 from saga.engine.worlds.plain_values import ReadingWriter, WrongValue
-from saga.engine.worlds.world import Calls, World
+from saga.engine.worlds.world import Calls, Turn, World
 
 NAME, VALUE, BITS, FIELDS = range(4)  # the state lists the refused actions
 
@@ -32,17 +32,17 @@ class Situation:
 
 
 @kernel
-def _start(state: Array, turn: Record) -> None:
+def _start(state: Array, turn: Turn) -> None:
     """The readings are set from outside."""
 
 
 @kernel
-def _sense(state: Array, turn: Record, readings: Array) -> None:
+def _sense(state: Array, turn: Turn, readings: Array) -> None:
     """They stay as they were set."""
 
 
 @kernel
-def _possible(state: Array, turn: Record, action: Record) -> bool:
+def _possible(state: Array, turn: Turn, action: ActionRow) -> bool:
     for at in range(0, len(state), FIELDS):
         named = state[at + NAME] == action.name
         if named and state[at + VALUE] == action.value and state[at + BITS] == action.bits:
@@ -51,7 +51,7 @@ def _possible(state: Array, turn: Record, action: Record) -> bool:
 
 
 @kernel
-def _step(state: Array, turn: Record, chosen: Array) -> None:
+def _step(state: Array, turn: Turn, chosen: Array) -> None:
     turn.over = True
 
 
@@ -68,7 +68,7 @@ class Standstill(World):
         return Calls(_start, _sense, _possible, _step)
 
     def new_state(self) -> Array:
-        encoder, refused = Encoder(self.schema, 1), np.zeros(len(self._impossible), ACTION)
+        encoder, refused = Encoder(self.schema, 1), new_records(ActionRow, len(self._impossible))
         for into, action in zip(refused, self._impossible, strict=True):
             encoder.write_action(into, action)
         return np.array(refused[["name", "value", "bits"]].tolist(), float).reshape(-1)

@@ -15,9 +15,9 @@ from saga.engine.jit import by_reference, compiled, kernel, prepared
 from saga.engine.play.episode import frozen_cycle, play_episode, think
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, with_compiled_world
-from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
-from saga.engine.records import Array, Record, assign, layout, new_record
-from saga.engine.rules.arrays import NOTHING, READING, copy_readings
+from saga.engine.play.tally import Score, Tally, add_episode, summarise, sums_of
+from saga.engine.records import Array, Record, Records, assign, new_record, new_records
+from saga.engine.rules.arrays import NOTHING, Reading, copy_readings
 from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
@@ -27,16 +27,32 @@ from saga.engine.worlds.world import World
 SURVEY_EPISODES, MOST_EPISODES = 200, 10_000_000
 MOST_VISITS, CASES_SEARCHED = 5000, 10_000
 
-# A move of the first seat, with the first message that it heard. `rule` is NOTHING if none matched.
-VISIT = layout(case="i8", move="i8", rule="i8", heard=READING)
-RESULT = layout(
-    payoff="f8",
-    won="?",
-    lost="?",  # with two players, only if the other won
-    gap="?",  # a move was uncovered
-    fired="?",  # the `watched` rule acted
-)
-_COUNTS = layout(visits="i8", gaps="i8", first_case="i8", watched="i8", move="i8", heard=READING)
+
+class Visit(Record):
+    """A move of the first seat, with the first message that it heard. `rule` is NOTHING if none matched."""
+
+    case: int
+    move: int
+    rule: int
+    heard: Reading
+
+
+class EpisodeResult(Record):
+    payoff: float
+    won: bool
+    lost: bool  # with two players, only if the other won
+    gap: bool  # a move was uncovered
+    fired: bool  # the `watched` rule acted
+
+
+class _Counts(Record):
+    visits: int
+    gaps: int
+    first_case: int
+    watched: int
+    move: int
+    heard: Reading
+
 
 Progress = Callable[[float], None]  # hears the share done; raising from it abandons the work
 
@@ -46,12 +62,12 @@ class _Notes(NamedTuple):
     """The first MOST_VISITS rows take any move, and the rest only uncovered ones."""
 
     game: Game
-    tally: Record
-    counts: Record
-    results: Array
+    tally: Tally
+    counts: _Counts
+    results: Records[EpisodeResult]
     fires: Array
     last_fired: Array  # the `counts.move` on which each rule last did, so that it counts once
-    visits: Array
+    visits: Records[Visit]
     readings: Array
 
 
@@ -107,7 +123,7 @@ def check_episodes(episodes: int) -> None:
         raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,}, not {episodes:,}.")
 
 
-def _situation(decoder: Decoder, visit: Record, readings: Array) -> Situation:
+def _situation(decoder: Decoder, visit: Visit, readings: Array) -> Situation:
     message = pattern_text(visit.heard.bits, visit.heard.wild, decoder.bits)
     return Situation(decoder.sensors(readings), (message,))
 
@@ -116,7 +132,7 @@ def _situation(decoder: Decoder, visit: Record, readings: Array) -> Situation:
 def _note_visit(notes: _Notes, row: int) -> None:
     game, visit = notes.game, notes.visits[row]
     visit.case, visit.move = game.board.turn.case, game.board.turn.moves
-    visit.rule = game.candidates[0].rule if game.referee.candidates else NOTHING
+    visit.rule = game.candidates[0].rule if game.play_state.candidates else NOTHING
     assign(visit.heard, notes.counts.heard)
     copy_readings(notes.readings[row], game.board.readings)
 
@@ -124,11 +140,11 @@ def _note_visit(notes: _Notes, row: int) -> None:
 @kernel
 def _cycle_and_count(notes: _Notes) -> None:
     game, counts = notes.game, notes.counts
-    if not game.referee.cycle:
+    if not game.play_state.cycle:
         assign(counts.heard, game.messages[0, 0])
         counts.move += 1
     frozen_cycle(game)
-    for place in range(0 if game.board.turn.seat else game.referee.candidates):
+    for place in range(0 if game.board.turn.seat else game.play_state.candidates):
         rule = game.candidates[place].rule
         notes.fires[rule] += notes.last_fired[rule] != counts.move
         notes.last_fired[rule] = counts.move
@@ -144,7 +160,7 @@ def _decide_and_note(notes: _Notes) -> None:
     if counts.visits < MOST_VISITS:
         _note_visit(notes, counts.visits)
         counts.visits += 1
-    if not game.referee.candidates and counts.gaps < MOST_VISITS:
+    if not game.play_state.candidates and counts.gaps < MOST_VISITS:
         _note_visit(notes, MOST_VISITS + counts.gaps)
         counts.gaps += 1
 
@@ -196,13 +212,13 @@ class Surveyor:
         game.rules.heads["off"][: len(flags)] = flags
         notes = _Notes(
             game,
-            new_record(TALLY),
-            new_record(_COUNTS),
-            results=np.zeros(episodes, RESULT),
+            new_record(Tally),
+            new_record(_Counts),
+            results=new_records(EpisodeResult, episodes),
             fires=np.zeros(len(plan.rules), np.int64),
             last_fired=np.zeros(len(plan.rules), np.int64),
-            visits=np.zeros(2 * MOST_VISITS, VISIT),
-            readings=np.zeros((2 * MOST_VISITS, len(world.schema.sensors)), READING),
+            visits=new_records(Visit, 2 * MOST_VISITS),
+            readings=new_records(Reading, (2 * MOST_VISITS, len(world.schema.sensors))),
         )
         notes.counts.first_case, notes.counts.watched = first_case, watched
         self._play_until = self._play_until or prepared(_play_until, notes, 0)

@@ -9,10 +9,11 @@ import numpy as np
 
 from saga.engine.common.settings import Setting, SettingError, Value
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, Order, Schema
 from saga.engine.worlds.pictures import Picture, Shape
-from saga.engine.worlds.world import Calls, World, always_possible, critic
+from saga.engine.worlds.world import Calls, Turn, World, always_possible, critic
 
 SIDE = 15  # cells are numbered from 1, and the outer ring is mines
 FOREST_FROM, FOREST_TO = 6, 10
@@ -33,12 +34,12 @@ _START_ROW = ROWS[*START, 0]
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     state[PRESENT] = _START_ROW
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     row = np.uint32(state[PRESENT])  # an index with a sign would be tested for wrapping round
     for sensor in range(_SENSORS):
         readings[sensor].value = state[row + sensor]
@@ -46,7 +47,7 @@ def sense(state: Array, turn: Record, readings: Array) -> None:
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     if turn.chosen:
         state[PRESENT] = state[np.uint32(state[PRESENT]) + _LEADS_TO + np.uint32(chosen[0].name)]
     row, moves = np.uint32(state[PRESENT]), turn.moves + 1

@@ -7,10 +7,11 @@ import numpy as np
 from saga.engine.common.settings import Value
 from saga.engine.dice import below
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Boolean, List, Pattern, Schema
 from saga.engine.worlds.pictures import Picture, Role, Shape
-from saga.engine.worlds.world import CODING, Calls, World, always_possible, critic
+from saga.engine.worlds.world import CODING, Calls, Turn, World, always_possible, critic
 
 INPUT_BITS, OUTPUT_BITS, RIGHT_PAYOFF, NO_ANSWER = 4, 3, 10.0, -1
 DESIRED = (*[0b001] * 8, *[0b101] * 4, 0b011, 0b011, 0b110, 0b010)  # Table 4.3
@@ -19,12 +20,12 @@ INPUT, ANSWER, BITS = range(3)  # the state
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     state[INPUT], state[ANSWER] = below(turn.dice, len(DESIRED)), NO_ANSWER
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     if state[BITS]:
         readings[0].bits = int(state[INPUT])
         return
@@ -33,7 +34,7 @@ def sense(state: Array, turn: Record, readings: Array) -> None:
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     if turn.chosen:
         state[ANSWER] = chosen[0].bits if state[BITS] else chosen[0].value
     turn.won[0] = state[ANSWER] == DESIRED[int(state[INPUT])]

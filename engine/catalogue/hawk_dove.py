@@ -7,10 +7,11 @@ import numpy as np
 from saga.engine.common.settings import Setting, Value
 from saga.engine.dice import chance, coin
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Order, Schema
 from saga.engine.worlds.pictures import Picture, Role, Shape
-from saga.engine.worlds.world import Calls, World, always_possible
+from saga.engine.worlds.world import Calls, Turn, World, always_possible
 
 HAWK, DOVE, UNDECIDED = range(3)
 TERRITORY, INJURY, LONG_CONTEST = 50.0, -100.0, -10.0
@@ -32,17 +33,17 @@ def reward(own: int, other: int, wins_a_tie: bool) -> float:
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     state[OWN], state[MET + HAWK], state[MET + DOVE] = UNDECIDED, 0, 0
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     """Nobody sees what the other will do."""
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     if turn.seat == 0:
         state[OWN], turn.seat = chosen[0].name if turn.chosen else DOVE, 1
         return

@@ -6,10 +6,11 @@ import numpy as np
 
 from saga.engine.dice import uniform
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Boolean, Cyclic, Schema
 from saga.engine.worlds.pictures import Picture, Shape
-from saga.engine.worlds.world import Calls, World, always_possible
+from saga.engine.worlds.world import Calls, Turn, World, always_possible
 
 HIDER_START, SEARCHER_START = 0.25, 0.75  # along both sides of the unit square
 HIDER_SPEED, SEARCHER_SPEED = 0.02, 0.03
@@ -33,7 +34,7 @@ def _steer(state: Array, vessel: int, heading: float) -> None:
 
 
 @kernel
-def _sail(state: Array, turn: Record, vessel: int) -> None:
+def _sail(state: Array, turn: Turn, vessel: int) -> None:
     """Move one tick's way, bouncing off a wall in a random direction."""
     while True:
         x, y = state[vessel + X] + state[vessel + EAST], state[vessel + Y] + state[vessel + NORTH]
@@ -55,7 +56,7 @@ def _bearing(state: Array) -> float:
 
 
 @kernel
-def _sail_to_next_sighting(state: Array, turn: Record, in_sight: bool) -> None:
+def _sail_to_next_sighting(state: Array, turn: Turn, in_sight: bool) -> None:
     while state[TICK] < MOST_TICKS:
         state[TICK] += 1
         _sail(state, turn, HIDER)
@@ -73,7 +74,7 @@ def _sail_to_next_sighting(state: Array, turn: Record, in_sight: bool) -> None:
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     state[TICK] = 0
     state[HIDER + X] = state[HIDER + Y] = HIDER_START
     state[SEARCHER + X] = state[SEARCHER + Y] = SEARCHER_START
@@ -83,7 +84,7 @@ def start(state: Array, turn: Record) -> None:
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     east, north = state[HIDER + EAST], state[HIDER + NORTH]
     to_side = 1.0 - state[HIDER + X] if east > 0 else state[HIDER + X]
     to_end = 1.0 - state[HIDER + Y] if north > 0 else state[HIDER + Y]
@@ -97,7 +98,7 @@ def sense(state: Array, turn: Record, readings: Array) -> None:
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     if turn.chosen:
         order = chosen[0].name
         zero = (

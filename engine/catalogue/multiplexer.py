@@ -8,16 +8,17 @@ import numpy as np
 from saga.engine.bits import random_bits
 from saga.engine.common.settings import Value
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Boolean, Schema
-from saga.engine.worlds.world import WIN_PAYOFF, Calls, World, always_possible, critic
+from saga.engine.worlds.world import WIN_PAYOFF, Calls, Turn, World, always_possible, critic
 
 ADDRESS_BITS, INPUTS = range(2)  # the state: how long the address is, then every input
 _DRAWN_AT_ONCE = 32
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     bits = 0
     for place in range(len(state) - INPUTS):
         bits = bits >> 1 if place % _DRAWN_AT_ONCE else random_bits(turn.dice, _DRAWN_AT_ONCE)
@@ -25,13 +26,13 @@ def start(state: Array, turn: Record) -> None:
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     for sensor in range(len(readings)):
         readings[sensor].value = state[INPUTS + sensor]
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     length, address = int(state[ADDRESS_BITS]), 0
     for place in range(length):
         address = 2 * address + int(state[INPUTS + place])

@@ -12,58 +12,67 @@ import numpy as np
 from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Value
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
-from saga.engine.credit.groups import GROUP, pay_groups, pool
+from saga.engine.credit.groups import TagGroup, pay_groups, pool
 from saga.engine.credit.scheme import Revaluation, Sharing
 from saga.engine.credit.schemes import NAMES, RATES, SCHEMES
 from saga.engine.jit import by_reference, inlined, kernel, observable
 from saga.engine.play.game import Game
 from saga.engine.play.matching import place_bid
 from saga.engine.play.sum_tree import reweigh
-from saga.engine.records import Array, Record, assign, layout, new_record
-from saga.engine.rules.arrays import MESSAGE, READING, TAG_SLOT
+from saga.engine.records import Array, Record, Records, assign, new_record, new_records
+from saga.engine.rules.arrays import MESSAGE, TAG_SLOT, PlanHead, Reading, RuleHead
 from saga.engine.rules.conditions.pattern import misfits
 from saga.engine.rules.measures import GROUPS
 
 LEAST_DISCOUNT = 1e-100
 
-TERMS = layout(
-    **{setting.name: "f8" for setting in RATES},
-    bids="?",  # there is a bucket brigade
-    explicit="?",
-    equally="?",
-    adaptive="?",
-    power="f8",
-    revaluation="i8",  # its place in REVALUATIONS, from 1; 0 for none
-    traced="?",
-    draws_auction="?",  # by roulette, rather than from the highest bid down
-    draws_conflict="?",
-    group_bids="?",
-    defers="?",  # a rule pays its life tax only when its strength is needed
-    # Within an episode:
-    discount="f8",  # what the deferred life tax has left of a strength of 1
-    steps="i8",
-    earners="i8",  # how many rules acted last
-    posted="i8",  # how many of those posted a message
-)
-TRACE = layout(level="f8", step="i8")  # as it was when its rule last acted
+
+class Terms(Record):
+    bid_coefficient: float
+    bid_tax: float
+    life_tax: float
+    psp_rate: float
+    trace_rate: float
+    group_share: float
+    bids: bool  # there is a bucket brigade
+    explicit: bool
+    equally: bool
+    adaptive: bool
+    power: float
+    revaluation: int  # its place in REVALUATIONS, from 1; 0 for none
+    traced: bool
+    draws_auction: bool  # by roulette, rather than from the highest bid down
+    draws_conflict: bool
+    group_bids: bool
+    defers: bool  # a rule pays its life tax only when its strength is needed
+    discount: float  # what the deferred life tax has left of a strength of 1
+    steps: int
+    earners: int  # how many rules acted last
+    posted: int  # how many of those posted a message
+
+
+class Trace(Record):
+    level: float  # as it was when its rule last acted
+    step: int  # as it was when its rule last acted  # as it was when its rule last acted
+
 
 REVALUATIONS = tuple(dict.fromkeys(each.revaluation for each in SCHEMES if each.revaluation))
 
 
 @by_reference
 class Bank(NamedTuple):
-    terms: Record
+    terms: Terms
     earners: Array  # the rules that acted last
-    posted: Array  # READING: their messages
+    posted: Records[Reading]  # their messages
     suppliers: Array  # scratch space for some of the earners
-    traces: Array  # TRACE, by place in the plan
-    groups: Array  # GROUP, by tag
+    traces: Records[Trace]  # by place in the plan
+    groups: Records[TagGroup]  # by tag
     discounts: Array  # by place in the plan: the discount at which each rule last paid life tax
 
 
 def new_bank(values: Mapping[str, Value], room: int) -> Bank:
     """Make a bank for plans of up to `room` rules, from the values of CREDIT_PARAMETERS."""
-    terms, scheme = new_record(TERMS), SCHEMES[NAMES.index(str(values["credit"]))]
+    terms, scheme = new_record(Terms), SCHEMES[NAMES.index(str(values["credit"]))]
     for setting in RATES:
         terms[setting.name] = values[setting.name]
     terms.bids, terms.explicit = scheme.sharing is not None, values["brigade"] == "explicit"
@@ -71,13 +80,13 @@ def new_bank(values: Mapping[str, Value], room: int) -> Bank:
     terms.revaluation, terms.traced = (None, *REVALUATIONS).index(scheme.revaluation), scheme.traced
     if terms.group_share and not terms.bids:
         raise UsageError(f"credit={scheme.name} makes no payments for group_share to spread.")
-    by_place = (np.zeros(room, row) for row in (np.int64, READING, np.int64, TRACE))
+    by_place = (np.zeros(room, row) for row in (np.int64, Reading.dtype, np.int64, Trace.dtype))
     terms.discount, terms.draws_auction = 1.0, True
-    return Bank._make((terms, *by_place, np.zeros(GROUPS, GROUP), np.ones(room)))
+    return Bank._make((terms, *by_place, new_records(TagGroup, GROUPS), np.ones(room)))
 
 
 @inlined
-def open_books(bank: Bank, heads: Array, plan: Record, adaptation: float) -> None:
+def open_books(bank: Bank, heads: Array, plan: PlanHead, adaptation: float) -> None:
     terms = bank.terms
     terms.steps = terms.earners = terms.posted = 0
     if terms.adaptive:
@@ -88,13 +97,13 @@ def open_books(bank: Bank, heads: Array, plan: Record, adaptation: float) -> Non
 
 @observable
 @inlined
-def pay_arrears(bank: Bank, head: Record, place: int) -> None:
+def pay_arrears(bank: Bank, head: RuleHead, place: int) -> None:
     set_strength(head, head.strength * (bank.terms.discount / bank.discounts[place]))
     bank.discounts[place] = bank.terms.discount
 
 
 @kernel
-def collect_arrears(bank: Bank, heads: Array, plan: Record) -> None:
+def collect_arrears(bank: Bank, heads: Array, plan: PlanHead) -> None:
     """Bring all strengths up to date. A bank that defers needs this before a plan is looked at."""
     if bank.terms.discount < 1.0:
         for place in range(plan.count):
@@ -105,9 +114,9 @@ def collect_arrears(bank: Bank, heads: Array, plan: Record) -> None:
 
 @observable
 @inlined
-def update_bids(bank: Bank, game: Game, plan: Record) -> None:
+def update_bids(bank: Bank, game: Game, plan: PlanHead) -> None:
     """Let the rules that match pay their arrears, before they compete."""
-    for place in range(game.referee.candidates if bank.terms.discount < 1.0 else 0):
+    for place in range(game.play_state.candidates if bank.terms.discount < 1.0 else 0):
         candidate = game.candidates[place]
         head = game.rules.heads[candidate.rule]
         pay_arrears(bank, head, candidate.rule - plan.first)
@@ -115,7 +124,7 @@ def update_bids(bank: Bank, game: Game, plan: Record) -> None:
 
 
 @kernel
-def _defer_life_tax(bank: Bank, game: Game, plan: Record) -> None:
+def _defer_life_tax(bank: Bank, game: Game, plan: PlanHead) -> None:
     """Tax only the rules that may be paid: those that act, and those that acted before them."""
     heads = game.rules.heads
     bank.terms.discount *= 1.0 - bank.terms.life_tax
@@ -123,7 +132,7 @@ def _defer_life_tax(bank: Bank, game: Game, plan: Record) -> None:
         collect_arrears(bank, heads, plan)
     for rule in bank.earners[: bank.terms.earners]:
         pay_arrears(bank, heads[rule], rule - plan.first)
-    for candidate in game.candidates[: game.referee.candidates]:
+    for candidate in game.candidates[: game.play_state.candidates]:
         pay_arrears(bank, heads[candidate.rule], candidate.rule - plan.first)
 
 
@@ -157,9 +166,9 @@ def _trace_now(bank: Bank, place: int) -> float:
 
 
 @inlined
-def _note_earners(bank: Bank, game: Game, plan: Record) -> None:
+def _note_earners(bank: Bank, game: Game, plan: PlanHead) -> None:
     terms = bank.terms
-    terms.earners = game.referee.candidates
+    terms.earners = game.play_state.candidates
     for place in range(terms.earners):
         rule = bank.earners[place] = game.candidates[place].rule
         head = game.rules.heads[rule]
@@ -178,12 +187,12 @@ def _note_earners(bank: Bank, game: Game, plan: Record) -> None:
 
 
 @inlined
-def settle(bank: Bank, game: Game, plan: Record) -> None:
+def settle(bank: Bank, game: Game, plan: PlanHead) -> None:
     """The rules that have just acted pay their bids to those before them; all pay taxes."""
     terms, heads, candidates = bank.terms, game.rules.heads, game.candidates
-    bidders, bids = game.referee.candidates if terms.bids else 0, 0.0
+    bidders, bids = game.play_state.candidates if terms.bids else 0, 0.0
     terms.steps += 1
-    if plan.wired and not game.referee.cycle:
+    if plan.wired and not game.play_state.cycle:
         terms.posted = 0  # the environment's message has replaced theirs
     for place in range(bidders):
         head = heads[candidates[place].rule]
@@ -200,7 +209,7 @@ def settle(bank: Bank, game: Game, plan: Record) -> None:
     elif bidders:
         _pay(bank, heads, bank.earners, terms.earners, bids)
     reweigh(game, plan, bank.earners[: terms.earners])
-    if game.referee.candidates:
+    if game.play_state.candidates:
         _note_earners(bank, game, plan)
 
 
@@ -218,7 +227,7 @@ def _or_else(
     """Make a kernel that calls one revaluation by its number, and leaves the rest to `others`."""
     own_number, own = numbered
 
-    def revalued(number: int, head: Record, payoff: float, rate: float, trace: float) -> float:
+    def revalued(number: int, head: RuleHead, payoff: float, rate: float, trace: float) -> float:
         if number == own_number:
             return own(head, payoff, rate, trace)
         return others(number, head, payoff, rate, trace)
@@ -228,7 +237,7 @@ def _or_else(
 
 
 @inlined
-def _unchanged(number: int, head: Record, payoff: float, rate: float, trace: float) -> float:
+def _unchanged(number: int, head: RuleHead, payoff: float, rate: float, trace: float) -> float:
     return float(head.strength)
 
 
@@ -237,7 +246,7 @@ _revalued: Callable[..., float] = reduce(_or_else, enumerate(REVALUATIONS, 1), _
 
 @observable
 @kernel
-def close_books(bank: Bank, heads: Array, plan: Record, payoff: float) -> None:
+def close_books(bank: Bank, heads: Array, plan: PlanHead, payoff: float) -> None:
     """Pay the groups, and revalue the rules that the episode used, if the scheme does."""
     terms = bank.terms
     if terms.group_share:

@@ -2,7 +2,8 @@
 
 from saga.engine.credit.scheme import Scheme, Sharing
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
+from saga.engine.rules.arrays import PlanHead, RuleHead
 from saga.engine.rules.measures import LEAST_STRENGTH
 
 BY_BID, ADAPTIVELY = Sharing(power=1.0), Sharing(adaptive=True)
@@ -23,14 +24,14 @@ def constant_of_adaptation(form: float, lowest: float, top: float) -> float:
 
 @observable
 @inlined
-def set_strength(head: Record, strength: float) -> None:
+def set_strength(head: RuleHead, strength: float) -> None:
     """Learning changes nothing of a locked rule, not even its strength."""
     if not head.locked:
         head.strength = max(strength, LEAST_STRENGTH)
 
 
 @inlined
-def claim(head: Record, equally: bool) -> float:
+def claim(head: RuleHead, equally: bool) -> float:
     return 1.0 if equally else float(head.strength * head.share)
 
 
@@ -59,13 +60,13 @@ def pay(heads: Array, earners: Array, count: int, amount: float, equally: bool) 
 
 @observable
 @inlined
-def bid_of(head: Record, coefficient: float) -> float:
+def bid_of(head: RuleHead, coefficient: float) -> float:
     """A rule with many conditions has a specificity over 1, but never bids more than it has."""
     return float(min(coefficient * head.specificity, 1.0) * head.strength)
 
 
 @observable
 @inlined
-def levy_life_tax(heads: Array, plan: Record, rate: float) -> None:
+def levy_life_tax(heads: Array, plan: PlanHead, rate: float) -> None:
     for head in heads[plan.first :][: plan.count]:
         set_strength(head, head.strength * (1.0 - rate))

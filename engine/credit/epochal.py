@@ -3,11 +3,11 @@
 from saga.engine.credit.bucket_brigade import BY_BID
 from saga.engine.credit.scheme import Scheme
 from saga.engine.jit import inlined
-from saga.engine.records import Record
+from saga.engine.rules.arrays import RuleHead
 
 
 @inlined
-def average_in(head: Record, payoff: float, rate: float, trace: float) -> float:
+def average_in(head: RuleHead, payoff: float, rate: float, trace: float) -> float:
     return float(head.strength * (1 - rate) + trace * rate * payoff)
 
 

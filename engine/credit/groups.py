@@ -2,14 +2,20 @@
 
 from saga.engine.credit.bucket_brigade import claim, set_strength, total_claim
 from saga.engine.jit import kernel, observable
-from saga.engine.records import Array, Record, layout
+from saga.engine.records import Array, Record
+from saga.engine.rules.arrays import PlanHead
 
-# The rules with one tag. `due` waits for the end of the episode; the rest is counted when needed.
-GROUP = layout(members="i8", strength="f8", due="f8")
+
+class TagGroup(Record):
+    """The rules with one tag. `due` waits for the end of the episode; the rest is counted when needed."""
+
+    members: int
+    strength: float
+    due: float
 
 
 @kernel
-def sum_up(groups: Array, heads: Array, plan: Record) -> None:
+def sum_up(groups: Array, heads: Array, plan: PlanHead) -> None:
     """Count each group's rules that are on, and add up their strengths."""
     for group in groups:
         group.members, group.strength = 0, 0.0
@@ -45,7 +51,7 @@ def level_bids(groups: Array, heads: Array, candidates: Array) -> None:
 
 @observable
 @kernel
-def pay_groups(groups: Array, heads: Array, plan: Record) -> None:
+def pay_groups(groups: Array, heads: Array, plan: PlanHead) -> None:
     """Share what each group is due equally among its rules, whether they acted or not."""
     sum_up(groups, heads, plan)
     for head in heads[plan.first :][: plan.count]:

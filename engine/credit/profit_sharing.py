@@ -6,31 +6,32 @@ from saga.engine.credit.bucket_brigade import ADAPTIVELY, BY_BID, set_strength
 from saga.engine.credit.epochal import average_in
 from saga.engine.credit.scheme import Scheme
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
+from saga.engine.rules.arrays import PlanHead, RuleHead
 
 
 @inlined
-def _note_payoff(head: Record, payoff: float, rate: float) -> None:
+def _note_payoff(head: RuleHead, payoff: float, rate: float) -> None:
     head.expected = head.expected * (1 - rate) + rate * payoff
     surprise = head.expected - payoff
     head.variance = head.variance * (1 - rate) + rate * surprise * surprise
 
 
 @inlined
-def _mean_less_variance(head: Record, payoff: float, rate: float, trace: float) -> float:
+def _mean_less_variance(head: RuleHead, payoff: float, rate: float, trace: float) -> float:
     _note_payoff(head, payoff, rate)
     return float(head.expected - rate * head.variance)
 
 
 @inlined
-def _towards_mean_less_deviation(head: Record, payoff: float, rate: float, trace: float) -> float:
+def _towards_mean_less_deviation(head: RuleHead, payoff: float, rate: float, trace: float) -> float:
     _note_payoff(head, payoff, rate)
     return average_in(head, head.expected - math.sqrt(head.variance), rate, trace)
 
 
 @observable
 @kernel
-def share_profit(heads: Array, plan: Record, payoff: float, rate: float, caution: float) -> None:
+def share_profit(heads: Array, plan: PlanHead, payoff: float, rate: float, caution: float) -> None:
     """Move each rule that the episode used towards its mean payoff less `caution` deviations."""
     for rule in range(plan.first, plan.first + plan.count):
         head = heads[rule]

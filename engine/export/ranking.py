@@ -2,7 +2,7 @@
 
 from saga.engine.jit import interpreted
 from saga.engine.records import new_record
-from saga.engine.rules.arrays import PLAN
+from saga.engine.rules.arrays import PlanHead
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import specificity_of
 from saga.engine.rules.plan import Plan
@@ -20,7 +20,7 @@ def ranking(plan: Plan, schema: Schema) -> list[int]:
 
 def bids_of(plan: Plan, schema: Schema) -> list[float]:
     """Give each rule's strength times its specificity."""
-    encoder, held = Encoder(schema, plan.bits), new_record(PLAN)
+    encoder, held = Encoder(schema, plan.bits), new_record(PlanHead)
     rules = encoder.new_rules(len(plan.rules), [plan])
     encoder.write_seen([plan])
     encoder.write_plan(rules, held, plan)

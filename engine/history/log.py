@@ -5,15 +5,34 @@ are noted at growing intervals, and a version of a rule is stored when it is fir
 What is stored depends on episode numbers alone, never on where a batch ends.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.jit import by_reference, kernel
-from saga.engine.play.tally import TALLY
-from saga.engine.records import Array, Record, assign, layout, new_record, unsaved
-from saga.engine.rules.arrays import ACTION, CONDITION, EVENT, NOTHING, Rules, Tables
+from saga.engine.play.tally import Tally
+from saga.engine.records import (
+    Array,
+    Int32,
+    Record,
+    Records,
+    assign,
+    new_record,
+    new_records,
+    unsaved,
+)
+from saga.engine.rules.arrays import (
+    NOTHING,
+    ActionRow,
+    ConditionRow,
+    Event,
+    PlanHead,
+    RuleHead,
+    Rules,
+    Tables,
+)
+from saga.engine.worlds.world import Turn
 
 WHOLE_EPISODES = 10_000
 WHOLE_STRENGTHS = 1_000_000  # large plans reach this sooner
@@ -26,17 +45,50 @@ CHAMPION_PLAN = -1
 ENDINGS = (None, "confirmed", "stalled", "settled", "eras")
 CONFIRMED, STALLED, SETTLED, OUT_OF_ERAS = range(1, len(ENDINGS))
 
-# One plan's episodes since its last row. `payoff` is their sum.
-PROGRESS = layout(
-    episode="i8", plan="i4", episodes="i4", wins="i8", moves="i8", payoff="f8", form="f8"
-)
-# A plan after `episode` episodes: the next `count` rows of STRENGTH.
-SNAPSHOT = layout(episode="i8", plan="i4", count="i4", messages="i4", ordered="?")
-STRENGTH = layout(strength="f8", version="i4", fires="i4")
-# A new best plan. Its rules are the next snapshot of CHAMPION_PLAN, with a SPAN for each
-# unbounded sensor.
-CHAMPION = layout(episode="i8", plan="i8", cases="i8", wins="i8", payoff="f8")
-SPAN = layout(low="f8", high="f8")
+
+class ProgressRow(Record):
+    """One plan's episodes since its last row. `payoff` is their sum."""
+
+    episode: int
+    plan: Int32
+    episodes: Int32
+    wins: int
+    moves: int
+    payoff: float
+    form: float
+
+
+class SnapshotRow(Record):
+    """A plan after `episode` episodes: the next `count` rows of STRENGTH."""
+
+    episode: int
+    plan: Int32
+    count: Int32
+    messages: Int32
+    ordered: bool
+
+
+class StrengthRow(Record):
+    strength: float
+    version: Int32
+    fires: Int32
+
+
+class ChampionRow(Record):
+    """A new best plan. Its rules are the next snapshot of CHAMPION_PLAN, with a SPAN for each
+    unbounded sensor.
+    """
+
+    episode: int
+    plan: int
+    cases: int
+    wins: int
+    payoff: float
+
+
+class SpanRow(Record):
+    low: float
+    high: float
 
 
 @unsaved  # they are drained before a state is saved
@@ -44,49 +96,68 @@ SPAN = layout(low="f8", high="f8")
 class Streams(NamedTuple):
     """Append-only arrays. An event owns the next rows of `conditions`, `members`, `actions`."""
 
-    events: Array
-    conditions: Array
+    events: Records[Event]
+    conditions: Records[ConditionRow]
     members: Array
-    actions: Array
-    snapshots: Array
-    strengths: Array
-    progress: Array
-    champions: Array
-    spans: Array
+    actions: Records[ActionRow]
+    snapshots: Records[SnapshotRow]
+    strengths: Records[StrengthRow]
+    progress: Records[ProgressRow]
+    champions: Records[ChampionRow]
+    spans: Records[SpanRow]
 
 
-USED = layout(**dict.fromkeys(Streams._fields, "i8"))
+class Used(Record):
+    events: int
+    conditions: int
+    members: int
+    actions: int
+    snapshots: int
+    strengths: int
+    progress: int
+    champions: int
+    spans: int
 
-BOOK = layout(
-    episodes="i8",  # finished, trials included
-    moves="i8",
-    wins="i8",
-    trial_episodes="i8",
-    counts=("i8", (len(OPERATORS),)),
-    versions="i8",  # events stored since the run began
-    whole_until="i8",
-    more_strengths="i8",  # than BATCH_ROWS, that a batch may hold
-    next_snapshot="i8",
-    next_progress="i8",
-    allowance="i8",  # events that this episode may still store at once
-    now="i8",  # the episode, plan and move to which an event belongs
-    plan="i8",
-    move="i8",
-    ending="i8",  # why a learner has stopped by itself: a place in ENDINGS
-    refit_at="i8",  # the episode after which it took in a table's held-out rows
-    audit=TALLY,  # of the best plan, on episodes that decide nothing
-)
+
+class Counters(Record):
+    episodes: int  # finished, trials included
+    moves: int
+    wins: int
+    trial_episodes: int
+    counts: Annotated[Array, ("i8", (len(OPERATORS),))]
+    versions: int  # events stored since the run began
+    whole_until: int
+    more_strengths: int  # than BATCH_ROWS, that a batch may hold
+    next_snapshot: int
+    next_progress: int
+    allowance: int  # events that this episode may still store at once
+    now: int  # the episode, plan and move to which an event belongs
+    plan: int
+    move: int
+    ending: int  # why a learner has stopped by itself: a place in ENDINGS
+    refit_at: int  # the episode after which it took in a table's held-out rows
+    audit: Tally  # of the best plan, on episodes that decide nothing
 
 
 @by_reference
 class Log(NamedTuple):
-    book: Record
-    pending: Array  # PROGRESS[plan], still adding up
-    used: Record
+    counters: Counters
+    pending: Records[ProgressRow]  # [plan], still adding up
+    used: Used
     streams: Streams
 
 
-_ROWS = (EVENT, CONDITION, np.dtype(np.int64), ACTION, SNAPSHOT, STRENGTH, PROGRESS, CHAMPION, SPAN)
+_ROWS = (
+    Event.dtype,
+    ConditionRow.dtype,
+    np.dtype(np.int64),
+    ActionRow.dtype,
+    SnapshotRow.dtype,
+    StrengthRow.dtype,
+    ProgressRow.dtype,
+    ChampionRow.dtype,
+    SpanRow.dtype,
+)
 
 
 def empty_streams() -> Streams:
@@ -95,8 +166,8 @@ def empty_streams() -> Streams:
 
 def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
     """Make a log for `plans` plans of up to `room` rules, though `usual` may be fewer."""
-    book, pending = new_record(BOOK), np.zeros(plans, PROGRESS)
-    book.whole_until = min(WHOLE_EPISODES, WHOLE_STRENGTHS // (usual or room))
+    counters, pending = new_record(Counters), new_records(ProgressRow, plans)
+    counters.whole_until = min(WHOLE_EPISODES, WHOLE_STRENGTHS // (usual or room))
     pending["plan"] = range(plans)
     most_in_an_episode = SPARE_EVENTS + 2 * (plans + 2) * room + len(rules.conditions[0])
     _, conditions, words = rules.members.shape
@@ -104,10 +175,10 @@ def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
     lengths = (BATCH_ROWS + most_in_an_episode * rows for rows in rows_an_event)
     streams = Streams(*map(np.zeros, lengths, _ROWS))
     members = np.zeros((len(streams.conditions), words), np.int64)
-    book.more_strengths = min(SNAPSHOTS_A_BATCH * plans * (usual or room), MOST_BATCH_STRENGTHS)
-    strengths = np.zeros(len(streams.strengths) + book.more_strengths, STRENGTH)
+    counters.more_strengths = min(SNAPSHOTS_A_BATCH * plans * (usual or room), MOST_BATCH_STRENGTHS)
+    strengths = new_records(StrengthRow, len(streams.strengths) + counters.more_strengths)
     streams = streams._replace(members=members, strengths=strengths)
-    return Log(book, pending, new_record(USED), streams)
+    return Log(counters, pending, new_record(Used), streams)
 
 
 def drain(log: Log) -> dict[str, Array]:
@@ -123,21 +194,23 @@ def drain(log: Log) -> dict[str, Array]:
 def has_room(log: Log) -> bool:
     """Say whether another episode surely fits."""
     used = log.used
-    strengths = used.strengths - log.book.more_strengths
+    strengths = used.strengths - log.counters.more_strengths
     rows = max(used.events, used.conditions, used.actions, strengths, used.snapshots)
     return bool(max(rows, used.progress, used.spans) < BATCH_ROWS)
 
 
 @kernel
-def open_episode(book: Record, plan: int, room: int) -> None:
-    book.now, book.plan, book.move = book.episodes + 1, plan, 0
-    book.allowance = SPARE_EVENTS + room if book.now <= book.whole_until else 0
+def open_episode(counters: Counters, plan: int, room: int) -> None:
+    counters.now, counters.plan, counters.move = counters.episodes + 1, plan, 0
+    counters.allowance = SPARE_EVENTS + room if counters.now <= counters.whole_until else 0
 
 
 @kernel
-def _describe(book: Record, event: Record, operator: Operator, strength: float, by: float) -> None:
-    book.counts[operator.value] += 1
-    event.episode, event.plan, event.move = book.now, book.plan, book.move
+def _describe(
+    counters: Counters, event: Event, operator: Operator, strength: float, by: float
+) -> None:
+    counters.counts[operator.value] += 1
+    event.episode, event.plan, event.move = counters.now, counters.plan, counters.move
     event.operator, event.strength, event.yardstick = operator.value, strength, by
 
 
@@ -157,8 +230,8 @@ def _store_version(log: Log, rules: Rules, rule: int) -> None:
     for slot in range(head.actions):
         assign(streams.actions[used.actions], rules.actions[rule, slot])
         used.actions += 1
-    head.version, origin.changes = log.book.versions, 0
-    log.book.versions += 1
+    head.version, origin.changes = log.counters.versions, 0
+    log.counters.versions += 1
 
 
 @kernel
@@ -167,10 +240,10 @@ def note_version(
 ) -> None:
     """Record that an operator made the rule in a slot from the version that its head names."""
     origin = rules.heads[rule].origin
-    _describe(log.book, origin, operator, strength, yardstick)
+    _describe(log.counters, origin, operator, strength, yardstick)
     origin.changes = min(origin.changes + 1, 1 << 30)
-    if log.book.allowance > 0:
-        log.book.allowance -= 1
+    if log.counters.allowance > 0:
+        log.counters.allowance -= 1
         _store_version(log, rules, rule)
 
 
@@ -178,18 +251,18 @@ def note_version(
 def note_plan(log: Log, operator: Operator, strength: float, yardstick: float) -> None:
     """Record an event that made no rule. It is written to the next row, kept or not."""
     event = log.streams.events[log.used.events]
-    _describe(log.book, event, operator, strength, yardstick)
+    _describe(log.counters, event, operator, strength, yardstick)
     event.identity = event.founder = event.before = event.mate = NOTHING
     event.conditions = event.actions = event.changes = event.born = event.birth = 0
     event.message_bits = event.message_keep = 0
-    if log.book.allowance > 0:
-        log.book.allowance -= 1
+    if log.counters.allowance > 0:
+        log.counters.allowance -= 1
         log.used.events += 1
-        log.book.versions += 1
+        log.counters.versions += 1
 
 
 @kernel
-def note_rule(log: Log, head: Record, operator: Operator, yardstick: float) -> None:
+def note_rule(log: Log, head: RuleHead, operator: Operator, yardstick: float) -> None:
     """Record an event that concerns a rule and leaves its text alone."""
     event, origin = log.streams.events[log.used.events], head.origin
     note_plan(log, operator, head.strength, yardstick)
@@ -198,7 +271,7 @@ def note_rule(log: Log, head: Record, operator: Operator, yardstick: float) -> N
 
 
 @kernel
-def snapshot(log: Log, rules: Rules, plan: Record, number: int) -> None:
+def snapshot(log: Log, rules: Rules, plan: PlanHead, number: int) -> None:
     """Note a plan's rules and their strengths."""
     for rule in range(plan.first, plan.first + plan.count):
         head = rules.heads[rule]
@@ -209,34 +282,34 @@ def snapshot(log: Log, rules: Rules, plan: Record, number: int) -> None:
         row.fires = min(head.fires, (1 << 31) - 1)
         log.used.strengths += 1
     row = log.streams.snapshots[log.used.snapshots]
-    row.episode, row.plan, row.count = log.book.now, number, plan.count
+    row.episode, row.plan, row.count = log.counters.now, number, plan.count
     row.messages, row.ordered = plan.messages, plan.ordered
     log.used.snapshots += 1
 
 
 @kernel
-def snapshots_due(book: Record) -> bool:
+def snapshots_due(counters: Counters) -> bool:
     """Say whether it is time to note every plan of a thinned history."""
-    if book.now <= book.whole_until or book.now < book.next_snapshot:
+    if counters.now <= counters.whole_until or counters.now < counters.next_snapshot:
         return False
-    book.next_snapshot = book.now + book.now // EPISODES_PER_SNAPSHOT_GAP
+    counters.next_snapshot = counters.now + counters.now // EPISODES_PER_SNAPSHOT_GAP
     return True
 
 
 @kernel
-def note_progress(log: Log, plan: int, turn: Record, form: float) -> None:
+def note_progress(log: Log, plan: int, turn: Turn, form: float) -> None:
     """Count an episode of learning."""
-    book, row = log.book, log.pending[plan]
-    book.wins += turn.won[0]
-    row.episode, row.form = book.now, form
+    counters, row = log.counters, log.pending[plan]
+    counters.wins += turn.won[0]
+    row.episode, row.form = counters.now, form
     row.episodes += 1
     row.wins += turn.won[0]
     row.moves += turn.moves
     row.payoff += turn.payoff[0]
-    if book.now < book.next_progress:
+    if counters.now < counters.next_progress:
         return
-    if book.now >= book.whole_until:
-        book.next_progress = book.now + book.now // EPISODES_PER_PROGRESS_GAP
+    if counters.now >= counters.whole_until:
+        counters.next_progress = counters.now + counters.now // EPISODES_PER_PROGRESS_GAP
     for row in log.pending:
         if row.episodes:
             assign(log.streams.progress[log.used.progress], row)
@@ -246,12 +319,12 @@ def note_progress(log: Log, plan: int, turn: Record, form: float) -> None:
 
 @kernel
 def note_champion(
-    log: Log, rules: Rules, tables: Tables, plan: Record, source: int, tally: Record
+    log: Log, rules: Rules, tables: Tables, plan: PlanHead, source: int, tally: Tally
 ) -> None:
     """Record a new best plan, which came from plan `source`, and its TALLY."""
     snapshot(log, rules, plan, CHAMPION_PLAN)
     row = log.streams.champions[log.used.champions]
-    row.episode, row.plan = log.book.now, source
+    row.episode, row.plan = log.counters.now, source
     row.cases, row.wins, row.payoff = tally.episodes, tally.wins, tally.payoff
     log.used.champions += 1
     for domain in tables.sensors:

@@ -30,7 +30,7 @@ from saga.engine.operators.workspace import Workspace
 from saga.engine.play.competition import auction, resolve
 from saga.engine.play.episode import decide_frozen, play_episode
 from saga.engine.play.matching import match
-from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.records import Array, Record, new_record
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.plan import Action, Plan, Rule
 from saga.engine.rules.schema import Identifier, Order, Pattern, named_codes
@@ -44,13 +44,18 @@ PARAMETERS = (
     probability("life_tax", 0.0, "The share of its strength that every rule loses each episode."),
 )
 
-MIXER = layout(bid_coefficient="f8", life_tax="f8", started="?", drawn="i8")
+
+class HdcsState(Record):
+    bid_coefficient: float
+    life_tax: float
+    started: bool
+    drawn: int
 
 
 @by_reference
 class Hdcs(NamedTuple):
     workspace: Workspace
-    mixer: Record  # `drawn` is 1 once the first seat has a rule in this episode
+    mixer: HdcsState  # `drawn` is 1 once the first seat has a rule in this episode
     earner: Array  # that rule
 
 
@@ -92,7 +97,7 @@ def new_hdcs(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
         raise UsageError("hdcs mixes the rules of one plan: give it one seed with rules, or none.")
     if seeds[0].wired or seeds[0].cycles > 1:
         raise UsageError("hdcs passes no messages, so its seed cannot set cycles or interface.")
-    room, mixer = len(seeds[0].rules), new_record(MIXER)
+    room, mixer = len(seeds[0].rules), new_record(HdcsState)
     for setting in PARAMETERS:
         mixer[setting.name] = values[setting.name]
     game, operator_state = lay_out(world, seeds, [room, 0], 0, 0, seed)
@@ -121,9 +126,11 @@ def _draw(hdcs: Hdcs) -> None:
         decide_frozen(game)
         return
     match(game, game.plans[0], False)
-    places = min(game.referee.candidates, 1)
-    auction(game.candidates, game.referee.candidates, 0, places, hdcs.workspace.operator_state.dice)
-    game.referee.candidates = places
+    places = min(game.play_state.candidates, 1)
+    auction(
+        game.candidates, game.play_state.candidates, 0, places, hdcs.workspace.operator_state.dice
+    )
+    game.play_state.candidates = places
     resolve(game, game.plans[0])
     if game.board.turn.seat == 0:
         hdcs.mixer.drawn, hdcs.earner[0] = places, game.candidates[0].rule
@@ -144,21 +151,21 @@ def _settle(hdcs: Hdcs, payoff: float) -> None:
 
 def learn_until(hdcs: Hdcs, episodes: int) -> None:
     game, log = hdcs.workspace.game, hdcs.workspace.log
-    plan, turn, book = game.plans[0], game.board.turn, log.book
+    plan, turn, counters = game.plans[0], game.board.turn, log.counters
     if not hdcs.mixer.started:
         hdcs.mixer.started = True
         _begin(hdcs)
-    while book.episodes < episodes and has_room(log):
-        open_episode(book, 0, plan.room)
-        reseed(hdcs.workspace.operator_state.dice, game.referee.seed, LEARNER, book.now)
-        play_episode(game, PRACTICE, book.episodes, _draw, hdcs)
+    while counters.episodes < episodes and has_room(log):
+        open_episode(counters, 0, plan.room)
+        reseed(hdcs.workspace.operator_state.dice, game.play_state.seed, LEARNER, counters.now)
+        play_episode(game, PRACTICE, counters.episodes, _draw, hdcs)
         _settle(hdcs, turn.payoff[0])
         plan.form += FORM_RATE * (turn.payoff[0] - plan.form)
         note_progress(log, 0, turn, plan.form)
-        if book.now <= book.whole_until or snapshots_due(book):
+        if counters.now <= counters.whole_until or snapshots_due(counters):
             snapshot(log, game.rules, plan, 0)
-        book.episodes += 1
-        book.moves += turn.moves
+        counters.episodes += 1
+        counters.moves += turn.moves
 
 
 HDCS = Learner(

@@ -39,7 +39,7 @@ class Learning:
 
     @property
     def episodes(self) -> int:
-        return int(self.workspace.log.book.episodes)
+        return int(self.workspace.log.counters.episodes)
 
     @property
     def nurseries(self) -> Sequence[Workspace]:

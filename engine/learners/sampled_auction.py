@@ -6,14 +6,14 @@ that get paid. If too many do, the remaining places are auctioned in the usual w
 """
 
 from saga.engine.credit.bank import Bank, pay_arrears
-from saga.engine.dice import below, uniform
+from saga.engine.dice import Dice, below, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.competition import trade_places
 from saga.engine.play.game import Game
 from saga.engine.play.matching import match, matches, place_bid
 from saga.engine.play.sieve import marks_now
 from saga.engine.play.sum_tree import deal, draw_lot, reweigh, weigh_all, worth
-from saga.engine.records import Record
+from saga.engine.rules.arrays import PlanHead
 
 FEWEST_RULES, RULES_A_PLACE = 64, 12  # with fewer, matching them all is quicker
 DRAWS_A_PLACE, RULES_A_DRAW = 8, 10  # it gives up after whichever allows more draws
@@ -21,8 +21,8 @@ REST = 2  # and is not tried again until this many times the plan's rules have b
 
 
 @kernel
-def _sort_by_group(game: Game, plan: Record) -> None:
-    heads, starts, game.referee.grouped = game.rules.heads, game.auction.starts, True
+def _sort_by_group(game: Game, plan: PlanHead) -> None:
+    heads, starts, game.play_state.grouped = game.rules.heads, game.auction.starts, True
     for group in range(len(starts)):
         starts[group] = 0
     for head in heads[plan.first :][: plan.count]:
@@ -35,14 +35,14 @@ def _sort_by_group(game: Game, plan: Record) -> None:
 
 
 @inlined
-def _any_of_its_group(game: Game, rule: int, marks: int, dice: Record) -> int:
+def _any_of_its_group(game: Game, rule: int, marks: int, dice: Dice) -> int:
     """Draw evenly among the matching rules of a matching rule's group."""
     starts, group = game.auction.starts, game.rules.heads[rule].group
     while True:
         mate = game.auction.members[starts[group] + below(dice, starts[group + 1] - starts[group])]
         if mate == rule or matches(game, mate, marks):
             return int(mate)
-        game.referee.rest += 1  # where few of a large group match, listing them is quicker
+        game.play_state.rest += 1  # where few of a large group match, listing them is quicker
 
 
 @inlined
@@ -56,7 +56,7 @@ def _award(game: Game, rule: int, won: int) -> bool:
 
 
 @inlined
-def _has_lapsed(bank: Bank, game: Game, plan: Record, rule: int, lot: int, dice: Record) -> bool:
+def _has_lapsed(bank: Bank, game: Game, plan: PlanHead, rule: int, lot: int, dice: Dice) -> bool:
     """Say whether a rule's lot is beyond what its bid is now worth, after taxes."""
     if lot + 1 <= worth(game, rule) * bank.terms.discount:  # it cannot owe more than that
         return False
@@ -65,7 +65,7 @@ def _has_lapsed(bank: Bank, game: Game, plan: Record, rule: int, lot: int, dice:
 
 
 @inlined
-def _draw(bank: Bank, game: Game, plan: Record, dice: Record) -> int:
+def _draw(bank: Bank, game: Game, plan: PlanHead, dice: Dice) -> int:
     """Put winners first among the candidates, and give their number.
 
     Passing a lot on to any of its group gives each rule the chances of its group's mean bid.
@@ -93,39 +93,42 @@ def _draw(bank: Bank, game: Game, plan: Record, dice: Record) -> int:
 
 
 @kernel
-def _list_after(game: Game, plan: Record, won: int) -> None:
+def _list_after(game: Game, plan: PlanHead, won: int) -> None:
     """List all the rules that match, with those that have won a place first."""
     winners, candidates = game.auction.aside[:won], game.candidates
     for place in range(won):
         winners[place] = candidates[place].rule
     match(game, plan, False)
     for place in range(won):
-        for listed in candidates[place : game.referee.candidates]:
+        for listed in candidates[place : game.play_state.candidates]:
             if listed.rule == winners[place]:
                 trade_places(candidates[place], listed)
                 break
 
 
 @kernel
-def _hold_sampled_auction(bank: Bank, game: Game, plan: Record, dice: Record) -> int:
-    referee, won = game.referee, 0
-    if referee.rest < plan.count:
-        if not referee.weighed:
+def _hold_sampled_auction(bank: Bank, game: Game, plan: PlanHead, dice: Dice) -> int:
+    play_state, won = game.play_state, 0
+    if play_state.rest < plan.count:
+        if not play_state.weighed:
             weigh_all(game, plan)
             if bank.terms.group_bids:
                 _sort_by_group(game, plan)
-        referee.rest = 0
-        won = referee.candidates = _draw(bank, game, plan, dice)
+        play_state.rest = 0
+        won = play_state.candidates = _draw(bank, game, plan, dice)
         if won == plan.messages:
             return won
-        referee.rest, referee.weighed = (1 + REST) * plan.count, False  # taxes may be the cause
+        play_state.rest, play_state.weighed = (
+            (1 + REST) * plan.count,
+            False,
+        )  # taxes may be the cause
     _list_after(game, plan, won)
-    referee.rest -= referee.candidates
+    play_state.rest -= play_state.candidates
     return won
 
 
 @inlined
-def call_bidders(bank: Bank, game: Game, plan: Record, dice: Record) -> int:
+def call_bidders(bank: Bank, game: Game, plan: PlanHead, dice: Dice) -> int:
     """List the candidates for an auction, and say how many, at the front, have already won it."""
     is_large = plan.count >= max(FEWEST_RULES, RULES_A_PLACE * plan.messages)
     if is_large and bank.terms.draws_auction and not (plan.ordered or plan.has_pinned):

@@ -8,12 +8,12 @@ from saga.engine.history.events import Operator
 from saga.engine.history.log import note_version
 from saga.engine.jit import interpreted, kernel
 from saga.engine.operators.group_constraint import FENCE_CODES, MODEL_SLOT
-from saga.engine.operators.workspace import OPERATOR_STATE, SPARE_SLOTS, Workspace, christen
+from saga.engine.operators.workspace import SPARE_SLOTS, OperatorState, Workspace, christen
 from saga.engine.play.game import Game, new_game, with_room_for
 from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import clear
-from saga.engine.records import Record, assign, new_record
-from saga.engine.rules.arrays import CONDITION, NOTHING, copy_rule
+from saga.engine.records import assign, new_record
+from saga.engine.rules.arrays import NOTHING, ConditionRow, PlanHead, copy_rule
 from saga.engine.rules.encoding import Encoder, member_words, write_settings
 from saga.engine.rules.grouping import evolving
 from saga.engine.rules.measures import measure, measure_plan
@@ -37,7 +37,7 @@ def lay_out(
     first_seed: int,
     width: int,
     seed: int,
-) -> tuple[Game, Record]:
+) -> tuple[Game, PlanHead]:
     """Set up a game and its operators for plans of `rooms` rules, with `width` conditions or more.
 
     The seeds go into the plans from `first_seed` on. The world's opponent, if it has one, takes
@@ -47,12 +47,12 @@ def lay_out(
         if len({each.settings[name] for each in seeds}) > 1:
             agree = f"The seeds' select lines must agree on {name}"
             raise UsageError(f"{agree}, since their rules will mix.")
-    operator_state, like = new_record(OPERATOR_STATE), seeds or [Plan()]
+    operator_state, like = new_record(OperatorState), seeds or [Plan()]
     check_seating(world, like[0], world.opponent)
     opponent = world.opponent or Plan(messages=1)
     operator_state.draft, operator_state.memory = sum(rooms), sum(rooms) + SPARE_SLOTS
     widest = max([width, *(len(rule.conditions) for each in seeds for rule in each.rules)])
-    a_condition = CONDITION.itemsize + 8 * member_words(world.schema)
+    a_condition = ConditionRow.dtype.itemsize + 8 * member_words(world.schema)
     if 2 * operator_state.memory * widest * a_condition > MOST_CONDITION_BYTES:
         raise UsageError(
             f"Plans of {rooms[0]:,} rules of up to {widest:,} conditions need too much memory: "
@@ -83,7 +83,7 @@ def lay_out(
 
 def _with_opponent(game: Game, encoder: Encoder, opponent: Plan) -> Game:
     seated, size = game.opponents[0], len(opponent.rules)
-    seated.first, game.referee.opponents = len(game.rules.heads) - size, 1
+    seated.first, game.play_state.opponents = len(game.rules.heads) - size, 1
     encoder.write_seen([opponent])
     encoder.write_plan(game.rules, seated, opponent)
     with interpreted():
@@ -92,7 +92,7 @@ def _with_opponent(game: Game, encoder: Encoder, opponent: Plan) -> Game:
 
 
 @kernel
-def found(workspace: Workspace, plan: Record, operator: Operator) -> None:
+def found(workspace: Workspace, plan: PlanHead, operator: Operator) -> None:
     """Start the history of every rule of a plan. One that `take_over` gave a past keeps it."""
     rules = workspace.game.rules
     for rule in range(plan.first, plan.first + plan.count):
@@ -112,9 +112,9 @@ def found(workspace: Workspace, plan: Record, operator: Operator) -> None:
 def take_over(workspace: Workspace, earlier: Workspace, edit: Edit) -> None:
     """Let a learner that has not begun, seeded with an edited plan, go on with another's run."""
     log, game = workspace.log, workspace.game
-    assign(log.book, earlier.log.book)
-    log.pending[:], log.book.ending, log.book.move = earlier.log.pending, 0, 0
-    clear(log.book.audit)
+    assign(log.counters, earlier.log.counters)
+    log.pending[:], log.counters.ending, log.counters.move = earlier.log.pending, 0, 0
+    clear(log.counters.audit)
     workspace.operator_state.identities = edit.identities
     seed = game.plans[game.plans["count"].argmax()]  # the others are still empty
     for head, past in zip(game.rules.heads[seed.first :], edit.origins, strict=False):

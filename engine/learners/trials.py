@@ -8,27 +8,27 @@ from saga.engine.jit import kernel
 from saga.engine.operators.pins import ready_for_export
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.operators.workspace import Workspace
-from saga.engine.play.tally import TALLY, add_episode, clear
-from saga.engine.records import Record, assign, layout
+from saga.engine.play.tally import Tally, add_episode, clear
+from saga.engine.records import Record, assign
 
 TRIAL_PLAN, OPPONENT_PLAN = -2, -1  # the last two of the game's plans
 
-TRIAL = layout(
-    cases="i8",
-    seeds="i8",  # they are tried first, as they were written
-    seeds_tried="i8",
-    wait="i8",  # episodes of learning until the next
-    running="?",
-    source="i8",  # the plan that was copied
-    tally=TALLY,
-    best=TALLY,
-    best_size="i8",
-    seed_is_best="?",
-)
+
+class TrialState(Record):
+    cases: int
+    seeds: int  # they are tried first, as they were written
+    seeds_tried: int
+    wait: int  # episodes of learning until the next
+    running: bool
+    source: int  # the plan that was copied
+    tally: Tally
+    best: Tally
+    best_size: int
+    seed_is_best: bool
 
 
 @kernel
-def begin_trial(workspace: Workspace, trial: Record, source: int) -> None:
+def begin_trial(workspace: Workspace, trial: TrialState, source: int) -> None:
     game = workspace.game
     copy_plan(game.rules, workspace.operator_state, game.plans[TRIAL_PLAN], game.plans[source])
     if trial.seeds_tried == trial.seeds:
@@ -39,11 +39,11 @@ def begin_trial(workspace: Workspace, trial: Record, source: int) -> None:
 
 
 @kernel
-def count_case(workspace: Workspace, trial: Record, wins_a_tie: bool) -> None:
+def count_case(workspace: Workspace, trial: TrialState, wins_a_tie: bool) -> None:
     """Count the episode just played. After the last, a plan that did better becomes the best."""
     game, tally, best = workspace.game, trial.tally, trial.best
     add_episode(tally, game)
-    workspace.log.book.trial_episodes += 1
+    workspace.log.counters.trial_episodes += 1
     trial.running = tally.episodes < trial.cases
     if trial.running:
         return

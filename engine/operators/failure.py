@@ -10,9 +10,8 @@ from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.operators.random_rules import give_random_action, randomise_value
 from saga.engine.operators.workspace import Workspace, revise, start_draft, term
-from saga.engine.records import Record
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, find_condition
+from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, Reading, find_condition
 from saga.engine.rules.conditions import pattern
 from saga.engine.rules.measures import blank_condition, sensor_conditions
 
@@ -31,7 +30,7 @@ def action_change(workspace: Workspace, rule: int, very_low: float) -> None:
 
 
 @kernel
-def uncouple(workspace: Workspace, rule: int, heard: Record) -> None:
+def uncouple(workspace: Workspace, rule: int, heard: Reading) -> None:
     """Set one place of a rule's tag against the message that it heard."""
     pattern.exclude(
         term(workspace, start_draft(workspace, rule), TAG_SLOT),

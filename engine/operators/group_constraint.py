@@ -5,7 +5,8 @@ The group is known by its first rule, a copy of which lies in a spare slot.
 
 from saga.engine.bits import all_bits
 from saga.engine.jit import kernel
-from saga.engine.records import Record, assign
+from saga.engine.operators.workspace import OperatorState
+from saga.engine.records import assign
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, PATTERN, TAG_SLOT, Rules, Tables
 from saga.engine.rules.grouping import FENCES, MOST_NAMED_BITS
 from saga.engine.rules.plan import TAG_BITS
@@ -17,7 +18,7 @@ _BY_TAG, _BY_GROUP = FENCE_CODES["tag"], FENCE_CODES["group"]
 
 
 @kernel
-def keep_in_group(rules: Rules, tables: Tables, operator_state: Record) -> None:
+def keep_in_group(rules: Rules, tables: Tables, operator_state: OperatorState) -> None:
     """Give the draft whatever it lacks to be one of the group."""
     draft, model = int(operator_state.draft), int(operator_state.draft) + MODEL_SLOT
     head = rules.heads[draft]

@@ -2,7 +2,7 @@
 
 import math
 
-from saga.engine.dice import below, chance
+from saga.engine.dice import Dice, below, chance
 from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.operators.group_constraint import keep_in_group
@@ -10,9 +10,8 @@ from saga.engine.operators.random_rules import give_random_action
 from saga.engine.operators.workspace import Workspace, adopt, start_draft, start_orphan, term
 from saga.engine.play.game import Game
 from saga.engine.play.matching import can_act, holds
-from saga.engine.records import Record
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, drop_condition
+from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, PlanHead, drop_condition
 
 ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
 
@@ -28,7 +27,7 @@ def _can_act(game: Game, rule: int) -> bool:
 
 
 @kernel
-def _nearest(game: Game, plan: Record, dice: Record) -> int:
+def _nearest(game: Game, plan: PlanHead, dice: Dice) -> int:
     """Find the rule with the greatest share of conditions that hold; those that can act first."""
     nearest, best, ties = NOTHING, -1.0, 0
     for rule in range(plan.first, plan.first + plan.count):
@@ -70,7 +69,7 @@ def widen_to_match(workspace: Workspace, rule: int) -> None:
 
 @kernel
 def no_match(
-    workspace: Workspace, plan: Record, p_new_action: float, strength: float, replaces: bool
+    workspace: Workspace, plan: PlanHead, p_new_action: float, strength: float, replaces: bool
 ) -> int:
     """Give the slot of the new rule, or NOTHING if none can be made."""
     game, dice = workspace.game, workspace.operator_state.dice

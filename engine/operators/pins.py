@@ -6,19 +6,18 @@ A rule leads if it is a pinned one, or an unchanged seed rule that came before a
 import math
 
 from saga.engine.jit import kernel
-from saga.engine.operators.workspace import shift_rule
+from saga.engine.operators.workspace import OperatorState, shift_rule
 from saga.engine.play.competition import trade_places
 from saga.engine.play.game import Game
 from saga.engine.play.matching import bid_by
-from saga.engine.records import Record
 from saga.engine.rounding import shortened
-from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.rules.arrays import NOTHING, PlanHead, Rules
 
 STRENGTH_DIGITS = 4
 
 
 @kernel
-def mark_leaders(rules: Rules, plan: Record) -> None:
+def mark_leaders(rules: Rules, plan: PlanHead) -> None:
     """Find the leaders of a seed plan, as it was written. Each `lead` holds a rule's place."""
     last_pinned, lowest_bid = NOTHING, math.inf
     for rule in range(plan.first, plan.first + plan.count):
@@ -32,18 +31,18 @@ def mark_leaders(rules: Rules, plan: Record) -> None:
 
 
 @kernel
-def defer_to_pinned(game: Game, plan: Record) -> int:
+def defer_to_pinned(game: Game, plan: PlanHead) -> int:
     """Change this move's bids so that only leaders can outrank a pinned rule.
 
     Move the pinned candidates to the front, and give their number.
     """
     candidates, pinned, ceiling = game.candidates, 0, math.inf
-    for place in range(game.referee.candidates):
+    for place in range(game.play_state.candidates):
         if game.rules.heads[candidates[place].rule].pinned:
             ceiling = min(ceiling, candidates[place].bid / 2)
             trade_places(candidates[place], candidates[pinned])
             pinned += 1
-    for place in range(game.referee.candidates):
+    for place in range(game.play_state.candidates):
         lead = game.rules.heads[candidates[place].rule].lead
         if plan.ordered:
             candidates[place].bid = 0.0 if lead == NOTHING else 1.0 / (1 + lead)
@@ -53,7 +52,7 @@ def defer_to_pinned(game: Game, plan: Record) -> int:
 
 
 @kernel
-def put_leaders_first(rules: Rules, operator_state: Record, plan: Record) -> None:
+def put_leaders_first(rules: Rules, operator_state: OperatorState, plan: PlanHead) -> None:
     """Order a `select first` plan: its leaders as they were written, then the rest."""
     for rule in range(plan.first + 1, plan.first + plan.count):
         lead, place = rules.heads[rule].lead, rule
@@ -66,7 +65,7 @@ def put_leaders_first(rules: Rules, operator_state: Record, plan: Record) -> Non
 
 
 @kernel
-def underbid_pinned(rules: Rules, plan: Record) -> None:
+def underbid_pinned(rules: Rules, plan: PlanHead) -> None:
     """Scale down the strengths of a `select bid` plan's followers until none outbids a pin."""
     lowest_pinned, highest_follower = math.inf, 0.0
     for rule in range(plan.first, plan.first + plan.count):
@@ -83,7 +82,7 @@ def underbid_pinned(rules: Rules, plan: Record) -> None:
 
 
 @kernel
-def ready_for_export(rules: Rules, plan: Record) -> None:
+def ready_for_export(rules: Rules, plan: PlanHead) -> None:
     """Make a copy of a plan exactly what would be exported, so that this is what gets tried."""
     if plan.has_pinned and not plan.ordered:
         underbid_pinned(rules, plan)

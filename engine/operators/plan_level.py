@@ -2,25 +2,31 @@
 
 import numpy as np
 
-from saga.engine.dice import below, blend, chance, coin, uniform
+from saga.engine.dice import Dice, below, blend, chance, coin, uniform
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_plan
 from saga.engine.jit import kernel
-from saga.engine.operators.workspace import Workspace, move_rule, take_census, weakest
+from saga.engine.operators.workspace import (
+    OperatorState,
+    Workspace,
+    move_rule,
+    take_census,
+    weakest,
+)
 from saga.engine.play.competition import rank
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.records import Array
+from saga.engine.rules.arrays import NOTHING, PlanHead, RuleHead, Rules
 
 
 @kernel
-def take_after(child: Record, parent: Record) -> None:
+def take_after(child: PlanHead, parent: PlanHead) -> None:
     """Empty a plan, and give it another's form and way of playing."""
     child.count, child.form, child.has_pinned = 0, parent.form, parent.has_pinned
     child.messages, child.ordered = parent.messages, parent.ordered
 
 
 @kernel
-def copy_plan(rules: Rules, operator_state: Record, copy: Record, plan: Record) -> None:
+def copy_plan(rules: Rules, operator_state: OperatorState, copy: PlanHead, plan: PlanHead) -> None:
     take_after(copy, plan)
     copy.count = plan.count
     for place in range(plan.count):
@@ -28,7 +34,7 @@ def copy_plan(rules: Rules, operator_state: Record, copy: Record, plan: Record) 
 
 
 @kernel
-def _has(rules: Rules, plan: Record, head: Record, near: int) -> bool:
+def _has(rules: Rules, plan: PlanHead, head: RuleHead, near: int) -> bool:
     """Say whether a plan has this very locked rule, or a twin of this other.
 
     Plans are much alike, so the search runs backwards from the rule's place in its own.
@@ -45,13 +51,13 @@ def _has(rules: Rules, plan: Record, head: Record, near: int) -> bool:
 
 
 @kernel
-def _start_breeding(operator_state: Record) -> None:
+def _start_breeding(operator_state: OperatorState) -> None:
     for word in range(len(operator_state.handed_down)):
         operator_state.handed_down[word] = 0
 
 
 @kernel
-def _is_news(operator_state: Record, child: Record, head: Record) -> bool:
+def _is_news(operator_state: OperatorState, child: PlanHead, head: RuleHead) -> bool:
     """Note that a child is offered a rule, and say whether it surely is the first like it."""
     code = blend(head.digest, child.first)
     word = (code >> np.uint64(6)) % np.uint64(len(operator_state.handed_down))
@@ -61,7 +67,9 @@ def _is_news(operator_state: Record, child: Record, head: Record) -> bool:
 
 
 @kernel
-def _inherit(rules: Rules, operator_state: Record, child: Record, rule: int, near: int) -> None:
+def _inherit(
+    rules: Rules, operator_state: OperatorState, child: PlanHead, rule: int, near: int
+) -> None:
     """Give a plan a rule that it lacks. `_is_news` must have been told of all that it has."""
     head = rules.heads[rule]
     if _is_news(operator_state, child, head) or not _has(rules, child, head, near):
@@ -69,7 +77,7 @@ def _inherit(rules: Rules, operator_state: Record, child: Record, rule: int, nea
 
 
 @kernel
-def _add(rules: Rules, operator_state: Record, child: Record, rule: int) -> None:
+def _add(rules: Rules, operator_state: OperatorState, child: PlanHead, rule: int) -> None:
     """Only a locked rule can oust another from a full plan."""
     if child.count < child.room:
         move_rule(rules, operator_state, child.first + child.count, rule)
@@ -79,7 +87,9 @@ def _add(rules: Rules, operator_state: Record, child: Record, rule: int) -> None
 
 
 @kernel
-def inherit_locked(rules: Rules, operator_state: Record, child: Record, parent: Record) -> None:
+def inherit_locked(
+    rules: Rules, operator_state: OperatorState, child: PlanHead, parent: PlanHead
+) -> None:
     for place in range(parent.count):
         head = rules.heads[parent.first + place]
         if head.locked and not _has(rules, child, head, place):
@@ -89,9 +99,9 @@ def inherit_locked(rules: Rules, operator_state: Record, child: Record, parent: 
 @kernel
 def cross_plans(
     rules: Rules,
-    operator_state: Record,
-    parents: tuple[Record, Record],
-    children: tuple[Record, Record],
+    operator_state: OperatorState,
+    parents: tuple[PlanHead, PlanHead],
+    children: tuple[PlanHead, PlanHead],
     cut: int,
 ) -> None:
     """Cross two plans after `cut` rules, or rule by rule if `cut` is NOTHING."""
@@ -121,7 +131,7 @@ def cross_plans(
 
 @kernel
 def _keep_locked_in_order(
-    rules: Rules, operator_state: Record, child: Record, parent: Record
+    rules: Rules, operator_state: OperatorState, child: PlanHead, parent: PlanHead
 ) -> None:
     """Their order decides how they play. Every plan has them all, so they fill the same slots."""
     slot = int(child.first)
@@ -134,7 +144,7 @@ def _keep_locked_in_order(
 
 
 @kernel
-def _spin(plans: Array, lowest_payoff: float, dice: Record) -> int:
+def _spin(plans: Array, lowest_payoff: float, dice: Dice) -> int:
     """Draw a plan by roulette on its form."""
     total = 0.0
     for plan in plans:
@@ -179,7 +189,7 @@ def plan_crossover(
             cross_plans(
                 rules, operator_state, (parent, mate), (spare[place], spare[place + 1]), cut
             )
-            workspace.log.book.plan = place
+            workspace.log.counters.plan = place
             note_plan(workspace.log, Operator.PLAN_CROSSOVER, parent.form, mate.form)
             place += 2
         else:
@@ -190,14 +200,14 @@ def plan_crossover(
 
 
 @kernel
-def _replace(plan: Record, built: Record) -> None:
+def _replace(plan: PlanHead, built: PlanHead) -> None:
     """Make `plan` the one just built, by trading slots with it."""
     take_after(plan, built)
     plan.first, built.first, plan.count = built.first, plan.first, built.count
 
 
 @kernel
-def elite_plan(workspace: Workspace, plans: Array, elite: Record, ranking: Array) -> None:
+def elite_plan(workspace: Workspace, plans: Array, elite: PlanHead, ranking: Array) -> None:
     """Replace the plan in worst form by the strongest rules of all. `ranking` is scratch space."""
     rules, operator_state = workspace.game.rules, workspace.operator_state
     census = take_census(rules, plans)
@@ -221,5 +231,5 @@ def elite_plan(workspace: Workspace, plans: Array, elite: Record, ranking: Array
         if elite.count < elite.room:
             _inherit(rules, operator_state, elite, ranking[place].rule, elite.count)
     _replace(plans[worst], elite)
-    workspace.log.book.plan = worst
+    workspace.log.counters.plan = worst
     note_plan(workspace.log, Operator.ELITE_PLAN, elite.form, high)

@@ -1,9 +1,8 @@
 """Rules and actions drawn at random (thesis 5.4.1)."""
 
 from saga.engine.bits import random_bits
-from saga.engine.dice import below
+from saga.engine.dice import Dice, below
 from saga.engine.jit import kernel
-from saga.engine.records import Record
 from saga.engine.rules import conditions
 from saga.engine.rules.arrays import (
     CYCLIC,
@@ -11,6 +10,8 @@ from saga.engine.rules.arrays import (
     NOTHING,
     PATTERN,
     TAG_SLOT,
+    ActionRow,
+    Domain,
     Rules,
     Tables,
     find_condition,
@@ -21,7 +22,7 @@ from saga.engine.rules.measures import blank_condition, blank_rule
 
 
 @kernel
-def randomise_value(action: Record, domain: Record, dice: Record) -> None:
+def randomise_value(action: ActionRow, domain: Domain, dice: Dice) -> None:
     action.sensor, action.value, action.bits = NOTHING, 0.0, 0
     if domain.kind == PATTERN:
         action.bits = random_bits(dice, domain.count)
@@ -32,7 +33,7 @@ def randomise_value(action: Record, domain: Record, dice: Record) -> None:
 
 
 @kernel
-def give_random_action(rules: Rules, tables: Tables, rule: int, dice: Record) -> None:
+def give_random_action(rules: Rules, tables: Tables, rule: int, dice: Dice) -> None:
     """Replace all of a rule's actions by one."""
     action = rules.actions[rule, 0]
     rules.heads[rule].actions, action.name = 1, below(dice, len(tables.actions))
@@ -40,7 +41,7 @@ def give_random_action(rules: Rules, tables: Tables, rule: int, dice: Record) ->
 
 
 @kernel
-def write_random_rule(rules: Rules, tables: Tables, rule: int, dice: Record) -> None:
+def write_random_rule(rules: Rules, tables: Tables, rule: int, dice: Dice) -> None:
     """Draw a tag, a message, an action, and from one sensor to as many as there are."""
     sensors = len(tables.sensors) - 1
     blank_rule(rules, tables, rule)

@@ -5,8 +5,7 @@ from saga.engine.history.events import Operator
 from saga.engine.history.log import note_version
 from saga.engine.jit import kernel
 from saga.engine.operators.workspace import Workspace
-from saga.engine.records import Record
-from saga.engine.rules.arrays import NOTHING, copy_rule
+from saga.engine.rules.arrays import NOTHING, PlanHead, copy_rule
 from saga.engine.rules.measures import measure
 
 REPAIR_PARAMETERS = (
@@ -31,7 +30,7 @@ def restore_best(workspace: Workspace, rule: int) -> None:
 
 
 @kernel
-def repair(workspace: Workspace, plan: Record, rise: float, fall: float) -> None:
+def repair(workspace: Workspace, plan: PlanHead, rise: float, fall: float) -> None:
     """Remember each rule that is well above its best, and restore each that is well below it."""
     heads = workspace.game.rules.heads
     for rule in range(plan.first, plan.first + plan.count):

@@ -16,16 +16,26 @@ from saga.engine.operators.workspace import (
     start_draft,
     term,
 )
-from saga.engine.records import Record
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, TAG_SLOT, copy_rule, drop_condition
+from saga.engine.rules.arrays import (
+    CYCLIC,
+    LINEAR,
+    NOTHING,
+    TAG_SLOT,
+    PlanHead,
+    Reading,
+    copy_rule,
+    drop_condition,
+)
 from saga.engine.rules.conditions.interval import is_constant
 from saga.engine.rules.conditions.pattern import fix
 from saga.engine.rules.measures import sensor_conditions
 
 
 @kernel
-def conjunction_to_disjunction(workspace: Workspace, plan: Record, rule: int, mean: float) -> None:
+def conjunction_to_disjunction(
+    workspace: Workspace, plan: PlanHead, rule: int, mean: float
+) -> None:
     """Replace a rule by two that share out its conditions."""
     rules, dice, other = (
         workspace.game.rules,
@@ -71,7 +81,9 @@ def extend_bounds(workspace: Workspace, rule: int, relative_strength: float, rat
 
 
 @kernel
-def generalise(workspace: Workspace, plan: Record, rule: int, census: Census, rate: float) -> None:
+def generalise(
+    workspace: Workspace, plan: PlanHead, rule: int, census: Census, rate: float
+) -> None:
     """Apply the generalisation operator that the number of a rule's conditions calls for."""
     head, operator_state = workspace.game.rules.heads[rule], workspace.operator_state
     count = sensor_conditions(head)
@@ -85,7 +97,7 @@ def generalise(workspace: Workspace, plan: Record, rule: int, census: Census, ra
 
 
 @kernel
-def coupling(workspace: Workspace, plan: Record, rule: int, heard: Record) -> None:
+def coupling(workspace: Workspace, plan: PlanHead, rule: int, heard: Reading) -> None:
     """Add a copy of a rule with some of its tag's # symbols set to the message that it heard.
 
     While the copy has a twin, one more is set (TIGHT COUPLING, thesis 4.2.4 d).
@@ -106,7 +118,7 @@ def coupling(workspace: Workspace, plan: Record, rule: int, heard: Record) -> No
 
 
 @kernel
-def constant_to_variable(workspace: Workspace, plan: Record, rule: int) -> None:
+def constant_to_variable(workspace: Workspace, plan: PlanHead, rule: int) -> None:
     """For each two of a rule's sensors that were equal, add a copy that says they must be."""
     rules, readings = workspace.game.rules, workspace.game.board.readings
     parent = workspace.operator_state.draft + 1

@@ -14,9 +14,16 @@ from saga.engine.operators.workspace import (
     take_census,
     term,
 )
-from saga.engine.records import Record, assign
+from saga.engine.records import assign
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, copy_condition, find_condition
+from saga.engine.rules.arrays import (
+    MESSAGE,
+    NOTHING,
+    TAG_SLOT,
+    PlanHead,
+    copy_condition,
+    find_condition,
+)
 from saga.engine.rules.conditions.interval import is_constant
 
 
@@ -50,7 +57,9 @@ def _draft_from_pair(workspace: Workspace, rule: int, mate: int, closing: bool) 
 
 
 @kernel
-def closing_interval(workspace: Workspace, plan: Record, one: int, other: int, high: float) -> None:
+def closing_interval(
+    workspace: Workspace, plan: PlanHead, one: int, other: int, high: float
+) -> None:
     """Add a copy of one rule, with a condition widened towards the other's."""
     if _draft_from_pair(workspace, one, other, True) or _draft_from_pair(
         workspace, other, one, True
@@ -94,7 +103,7 @@ def _mix(workspace: Workspace, one: int, other: int) -> int:
 
 @kernel
 def crossover(
-    workspace: Workspace, plan: Record, one: int, other: int, high: float, ousted: int
+    workspace: Workspace, plan: PlanHead, one: int, other: int, high: float, ousted: int
 ) -> None:
     """Add a child of two rules. Without ACTION_CHECK, one with conflicting actions is lost."""
     rules, operator_state = workspace.game.rules, workspace.operator_state
@@ -113,10 +122,10 @@ def crossover(
 
 
 @inlined
-def trigger(workspace: Workspace, plan: Record) -> None:
+def trigger(workspace: Workspace, plan: PlanHead) -> None:
     """Draw two of the rules that act now, and apply the operator that their strengths call for."""
     game, operator_state = workspace.game, workspace.operator_state
-    count = game.referee.candidates
+    count = game.play_state.candidates
     place = below(operator_state.dice, count)
     one = game.candidates[place].rule
     other = game.candidates[(place + 1 + below(operator_state.dice, count - 1)) % count].rule

@@ -1,17 +1,20 @@
 """The operators that follow every episode, whatever its outcome (thesis 5.4.4.2 c)."""
 
+from typing import Any
+
 from saga.engine.bits import bit
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_rule
 from saga.engine.jit import inlined, kernel
 from saga.engine.operators.workspace import Workspace, move_rule, revise, start_draft
 from saga.engine.play.game import Game
-from saga.engine.records import Record
 from saga.engine.rules.arrays import (
     BOOLEAN,
     NOTHING,
     TAG_SLOT,
     WORD_BITS,
+    PlanHead,
+    RuleHead,
     Rules,
     drop_condition,
     find_condition,
@@ -20,12 +23,12 @@ from saga.engine.rules.measures import is_idle
 
 
 @inlined
-def _is_spent(head: Record, threshold: float) -> bool:
+def _is_spent(head: RuleHead, threshold: float) -> bool:
     return bool(head.strength < threshold and not head.locked)
 
 
 @kernel
-def delete(workspace: Workspace, plan: Record, knobs: Record) -> None:
+def delete(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
     rules, end, threshold = workspace.game.rules, plan.first + plan.count, knobs.deletion_threshold
     gap = end
     for rule in range(end - 1, plan.first - 1, -1):
@@ -40,7 +43,7 @@ def delete(workspace: Workspace, plan: Record, knobs: Record) -> None:
 
 
 @kernel
-def garbage_collector(workspace: Workspace, plan: Record, knobs: Record) -> None:
+def garbage_collector(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
     """Remove the conditions that hold for every value."""
     rules = workspace.game.rules
     for rule in range(plan.first, plan.first + plan.count):
@@ -85,7 +88,7 @@ def _truths_wanted(game: Game, rule: int) -> tuple[int, int]:
 
 
 @kernel
-def inductive_resolution(workspace: Workspace, plan: Record, mean: float) -> None:
+def inductive_resolution(workspace: Workspace, plan: PlanHead, mean: float) -> None:
     """Drop a boolean on which two strong rules with the same actions disagree."""
     rules, all_true, all_false = workspace.game.rules, 0, 0
     for one in range(plan.first, plan.first + plan.count):

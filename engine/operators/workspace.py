@@ -3,21 +3,23 @@ new rule or put in place of the old one. Locks, identities and the log are all k
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from saga.engine.dice import DICE
+from saga.engine.dice import Dice
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.history.log import Log, note_rule, note_version
 from saga.engine.jit import by_reference, inlined, kernel, lending
 from saga.engine.operators.group_constraint import keep_in_group
 from saga.engine.play.game import Game
 from saga.engine.play.sum_tree import weigh_again
-from saga.engine.records import Record, layout
+from saga.engine.records import Array, Record
 from saga.engine.rules import conditions
 from saga.engine.rules.arrays import (
     MESSAGE,
     NOTHING,
     TAG_SLOT,
+    PlanHead,
+    RuleHead,
     Rules,
     copy_condition,
     copy_rule,
@@ -28,23 +30,25 @@ from saga.engine.rules.measures import blank_rule, measure
 
 SPARE_SLOTS = 3  # the draft, one after it to hold a rule for a moment, and the fence's model
 
-OPERATOR_STATE = layout(
-    dice=DICE,
-    draft="i8",
-    memory="i8",  # a rule's best version lies this many slots after it
-    identities="i8",
-    fence="i8",  # one of FENCE_CODES, if a single group evolves
-    first_member="i8",  # the slot in which that group's first rule began
-    enabled=("u1", (len(OPERATORS),)),
-    handed_down=("u8", (1024,)),  # a Bloom filter of the rules in the plans being bred
-)
+
+class OperatorState(Record):
+    dice: Dice
+    draft: int
+    memory: int  # a rule's best version lies this many slots after it
+    identities: int
+    fence: int  # one of FENCE_CODES, if a single group evolves
+    first_member: int  # the slot in which that group's first rule began
+    enabled: Annotated[Array, ("u1", (len(OPERATORS),))]
+    handed_down: Annotated[
+        Array, ("u8", (1024,))
+    ]  # a Bloom filter of the rules in the plans being bred
 
 
 @by_reference
 class Workspace(NamedTuple):
     game: Game
     log: Log
-    operator_state: Record
+    operator_state: OperatorState
 
 
 class Census(NamedTuple):
@@ -57,7 +61,7 @@ class Census(NamedTuple):
 
 
 @inlined
-def enabled(operator_state: Record, operator: Operator) -> bool:
+def enabled(operator_state: OperatorState, operator: Operator) -> bool:
     return bool(operator_state.enabled[operator.value])
 
 
@@ -67,7 +71,7 @@ def term(workspace: Workspace, rule: int, slot: int) -> Term:
 
 
 @inlined
-def take_census(rules: Rules, plans: Iterable[Record]) -> Census:
+def take_census(rules: Rules, plans: Iterable[PlanHead]) -> Census:
     count, total, squares, tests = 0, 0.0, 0.0, 0
     for plan in plans:
         for head in rules.heads[plan.first :][: plan.count]:
@@ -82,7 +86,7 @@ def take_census(rules: Rules, plans: Iterable[Record]) -> Census:
 
 
 @kernel
-def move_rule(rules: Rules, operator_state: Record, rule: int, source: int) -> None:
+def move_rule(rules: Rules, operator_state: OperatorState, rule: int, source: int) -> None:
     """Copy a rule together with its best version."""
     copy_rule(rules, rule, source)
     if rules.heads[source].strayed:
@@ -90,14 +94,14 @@ def move_rule(rules: Rules, operator_state: Record, rule: int, source: int) -> N
 
 
 @kernel
-def remove_rule(rules: Rules, operator_state: Record, plan: Record, rule: int) -> None:
+def remove_rule(rules: Rules, operator_state: OperatorState, plan: PlanHead, rule: int) -> None:
     plan.count -= 1
     for slot in range(rule, plan.first + plan.count):
         move_rule(rules, operator_state, slot, slot + 1)
 
 
 @kernel
-def shift_rule(rules: Rules, operator_state: Record, rule: int, place: int) -> None:
+def shift_rule(rules: Rules, operator_state: OperatorState, rule: int, place: int) -> None:
     """Move a rule to another slot of its plan. Those between move along by one."""
     way = 1 if place > rule else -1
     move_rule(rules, operator_state, operator_state.draft + 1, rule)
@@ -141,7 +145,7 @@ def fold_last_condition(workspace: Workspace, rule: int) -> None:
 
 
 @kernel
-def weakest(rules: Rules, plan: Record) -> int:
+def weakest(rules: Rules, plan: PlanHead) -> int:
     """Give the weakest rule that is not locked, or NOTHING."""
     found, least = NOTHING, math.inf
     for rule in range(plan.first, plan.first + plan.count):
@@ -151,7 +155,7 @@ def weakest(rules: Rules, plan: Record) -> int:
 
 
 @kernel
-def has_twin(rules: Rules, plan: Record, rule: int) -> bool:
+def has_twin(rules: Rules, plan: PlanHead, rule: int) -> bool:
     """Say whether a plan has a rule in play that says the same as this one."""
     digest = rules.heads[rule].digest
     for head in rules.heads[plan.first :][: plan.count]:
@@ -161,7 +165,9 @@ def has_twin(rules: Rules, plan: Record, rule: int) -> bool:
 
 
 @kernel
-def christen(operator_state: Record, head: Record, operator: Operator, episode: int) -> None:
+def christen(
+    operator_state: OperatorState, head: RuleHead, operator: Operator, episode: int
+) -> None:
     """Give a rule an identity of its own, and no past."""
     head.origin.identity, head.origin.born = operator_state.identities, episode
     head.origin.birth = operator.value
@@ -194,14 +200,14 @@ def install(workspace: Workspace, rule: int, operator: Operator, yardstick: floa
     """Put the finished draft into a slot, as a new rule."""
     rules, log = workspace.game.rules, workspace.log
     copy_rule(rules, rule, int(workspace.operator_state.draft))
-    christen(workspace.operator_state, rules.heads[rule], operator, log.book.now)
+    christen(workspace.operator_state, rules.heads[rule], operator, log.counters.now)
     weigh_again(workspace.game, rule)
     note_version(log, rules, rule, operator, rules.heads[rule].strength, yardstick)
 
 
 @kernel
 def adopt(
-    workspace: Workspace, plan: Record, operator: Operator, yardstick: float, ousted: int
+    workspace: Workspace, plan: PlanHead, operator: Operator, yardstick: float, ousted: int
 ) -> int:
     """Add the draft to a plan as a new rule, unless it has a twin. Give its slot, or NOTHING.
 

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from saga.engine.dice import uniform
+from saga.engine.dice import Dice, uniform
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.play.game import Game
+from saga.engine.play.game import Candidate, Game
 from saga.engine.play.matching import SIEVED_FROM, first_fit, match, match_many, place_bid, propose
-from saga.engine.records import Array, Record, assign
+from saga.engine.records import Array, assign
+from saga.engine.rules.arrays import PlanHead
 
 _FRESH_SHARE, _FEW = 1e-3, 12
 
 
 @inlined
-def _outranks(candidate: Record, rule: int, bid: float) -> bool:
+def _outranks(candidate: Candidate, rule: int, bid: float) -> bool:
     return bool((candidate.bid > bid) | (candidate.bid == bid) & (candidate.rule < rule))
 
 
@@ -44,7 +45,7 @@ def _is_ranked(candidates: Array, count: int) -> bool:
 
 
 @kernel
-def _rank_plan(game: Game, plan: Record) -> None:
+def _rank_plan(game: Game, plan: PlanHead) -> None:
     seat = game.board.turn.seat
     for place in range(plan.count):
         place_bid(game.order[seat, place], place, game.rules.heads[plan.first + place])
@@ -53,7 +54,7 @@ def _rank_plan(game: Game, plan: Record) -> None:
 
 
 @inlined
-def match_and_rank(game: Game, plan: Record) -> None:
+def match_and_rank(game: Game, plan: PlanHead) -> None:
     """List a frozen plan's matching rules by their bids.
 
     Those seldom change, so a large plan is matched in the order in which it was last ranked. That
@@ -63,11 +64,11 @@ def match_and_rank(game: Game, plan: Record) -> None:
         match(game, plan, False)
     else:
         match_many(game, plan, game.seats[game.board.turn.seat].ranked == plan.count)
-    if game.referee.candidates > _FEW:
-        if _is_ranked(game.candidates, game.referee.candidates):
+    if game.play_state.candidates > _FEW:
+        if _is_ranked(game.candidates, game.play_state.candidates):
             return
         _rank_plan(game, plan)
-    rank(game.candidates, game.referee.candidates)
+    rank(game.candidates, game.play_state.candidates)
 
 
 @inlined
@@ -99,12 +100,12 @@ def _where_it_stops(candidates: Array, ball: float) -> int:
 
 
 @inlined
-def trade_places(one: Record, other: Record) -> None:
+def trade_places(one: Candidate, other: Candidate) -> None:
     one.rule, one.bid, other.rule, other.bid = other.rule, other.bid, one.rule, one.bid
 
 
 @kernel
-def auction(candidates: Array, count: int, sure: int, places: int, dice: Record) -> None:
+def auction(candidates: Array, count: int, sure: int, places: int, dice: Dice) -> None:
     """Move `places` candidates to the front by roulette on their bids. The first `sure` stay."""
     total = summed = 0.0
     for place in range(sure, places):
@@ -137,17 +138,17 @@ def _choose(game: Game, rule: int) -> bool:
 
 @observable
 @inlined
-def resolve(game: Game, plan: Record) -> None:
+def resolve(game: Game, plan: PlanHead) -> None:
     """Go down the ranked candidates, keep those that can act, and post their messages.
 
     A rule with the same actions as the last one kept can act too, and most have.
     """
     seat, acting, agreed = game.board.turn.seat, 0, np.uint64(0)
-    if not game.referee.candidates:
-        game.seats[seat].uncovered += not game.referee.cycle
+    if not game.play_state.candidates:
+        game.seats[seat].uncovered += not game.play_state.cycle
         return
     game.board.turn.chosen = 0  # only the last cycle's actions are taken
-    for place in range(game.referee.candidates):
+    for place in range(game.play_state.candidates):
         rule, bid = game.candidates[place].rule, game.candidates[place].bid
         actor, head = game.candidates[acting], game.rules.heads[rule]
         if (acting and head.doing == agreed) or _choose(game, rule):
@@ -155,7 +156,7 @@ def resolve(game: Game, plan: Record) -> None:
             if acting < plan.messages or head.actions or plan.ordered:
                 assign(actor.heard, game.messages[seat, first_fit(game, head)])
             acting += 1
-    game.referee.candidates = acting
+    game.play_state.candidates = acting
 
     game.seats[seat].messages = 1 if plan.ordered else min(acting, plan.messages)
     for place in range(game.seats[seat].messages):

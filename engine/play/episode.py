@@ -11,8 +11,9 @@ from saga.engine.play.game import Game
 from saga.engine.play.interfaces import post_input, read_output
 from saga.engine.play.matching import match
 from saga.engine.play.totals import vote
-from saga.engine.records import Record, assign
-from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF
+from saga.engine.records import assign
+from saga.engine.rules.arrays import PlanHead
+from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF, Turn
 
 MOST_MOVES = 10_000_000
 _ENDLESS = f"An episode has gone on for {MOST_MOVES:,} moves. Make the world end its episodes."
@@ -22,31 +23,31 @@ Player = TypeVar("Player")
 
 @inlined
 def watch(game: Game) -> None:
-    if game.referee.watching and not game.board.turn.seat:
+    if game.play_state.watching and not game.board.turn.seat:
         _note_watched(game)
 
 
 @kernel
 def _note_watched(game: Game) -> None:
     """Note which of the rules that have a breakpoint have just acted."""
-    referee = game.referee
-    for place in range(referee.candidates):
+    play_state = game.play_state
+    for place in range(play_state.candidates):
         identity = game.rules.heads[game.candidates[place].rule].origin.identity
-        for bit in range(referee.watching):
-            if referee.watched[bit] == identity:
-                referee.fired |= 1 << bit
+        for bit in range(play_state.watching):
+            if play_state.watched[bit] == identity:
+                play_state.fired |= 1 << bit
 
 
 @inlined
 def clear_messages(game: Game) -> None:
-    game.referee.cycle = 0  # a world that failed may have left it anywhere
+    game.play_state.cycle = 0  # a world that failed may have left it anywhere
     for seat in range(MOST_SEATS):
         game.seats[seat].messages, game.seats[seat].uncovered = 1, 0
-        game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.referee.start_message, 0
+        game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.play_state.start_message, 0
 
 
 @kernel
-def turn_round(turn: Record) -> None:
+def turn_round(turn: Turn) -> None:
     """Show a TURN as the other side sees it."""
     turn.seat ^= 1
     turn.payoff[0], turn.payoff[1] = turn.payoff[1], turn.payoff[0]
@@ -62,14 +63,14 @@ def play_episode(
 
     To `decide`, and afterwards, the game's own side is seat 0, whichever it is to the world.
     """
-    board, turn, referee = game.board, game.board.turn, game.referee
-    reseed(turn.dice, referee.seed, stream, case)
+    board, turn, play_state = game.board, game.board.turn, game.play_state
+    reseed(turn.dice, play_state.seed, stream, case)
     turn.case, turn.moves, turn.seat, turn.over = case, 0, 0, False
     for seat in range(MOST_SEATS):
         turn.payoff[seat], turn.won[seat] = 0.0, False
-    if referee.opponents:
-        assign(game.plans[game.seats[1].plan], game.opponents[case % referee.opponents])
-        turn.case = case // referee.opponents
+    if play_state.opponents:
+        assign(game.plans[game.seats[1].plan], game.opponents[case % play_state.opponents])
+        turn.case = case // play_state.opponents
     clear_messages(game)
 
     board.calls.start(board.state, turn)
@@ -78,39 +79,39 @@ def play_episode(
             raise SagaError(_ENDLESS)
         board.calls.sense(board.state, turn, board.readings)
         turn.chosen = 0
-        if referee.side:
+        if play_state.side:
             turn_round(turn)
         decide(player)
         watch(game)
-        if referee.side:
+        if play_state.side:
             turn_round(turn)
         board.calls.step(board.state, turn, board.chosen)
         turn.moves += 1
 
-    if referee.side:
+    if play_state.side:
         turn_round(turn)
-    if referee.pays_only_wins:
+    if play_state.pays_only_wins:
         for seat in range(MOST_SEATS):
             turn.payoff[seat] = WIN_PAYOFF * turn.won[seat]
 
 
 @inlined
-def think(game: Game, plan: Record, cycle: Callable[[Player], None], player: Player) -> None:
+def think(game: Game, plan: PlanHead, cycle: Callable[[Player], None], player: Player) -> None:
     """Choose a move in up to `plan.cycles` calls of `cycle(player)`, which matches and resolves.
 
     The last cycle in which any rule matched decides the move, and its rules stay the candidates.
     """
-    referee, acting = game.referee, 0
+    play_state, acting = game.play_state, 0
     if plan.wired:
         post_input(game)
     while True:
         cycle(player)
-        referee.cycle += 1
-        acting = referee.candidates or acting
-        if not referee.candidates or referee.cycle >= plan.cycles:
+        play_state.cycle += 1
+        acting = play_state.candidates or acting
+        if not play_state.candidates or play_state.cycle >= plan.cycles:
             break
         watch(game)
-    referee.cycle, referee.candidates = 0, acting
+    play_state.cycle, play_state.candidates = 0, acting
     if plan.wired and acting and not game.board.turn.chosen:
         read_output(game)
 
@@ -119,7 +120,7 @@ def think(game: Game, plan: Record, cycle: Callable[[Player], None], player: Pla
 def frozen_cycle(game: Game) -> None:
     plan = game.plans[game.seats[game.board.turn.seat].plan]
     if plan.ordered:
-        match(game, plan, game.referee.one_action)
+        match(game, plan, game.play_state.one_action)
     else:
         match_and_rank(game, plan)
         if plan.totals:

@@ -9,8 +9,8 @@ from saga.engine.jit import announcing, compiled, prepared
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.game import Game, new_game, with_compiled_world
 from saga.engine.play.seating import check_seating
-from saga.engine.play.tally import TALLY, Score, add_episode, summarise, sums_of
-from saga.engine.records import Record, new_record
+from saga.engine.play.tally import Score, Tally, add_episode, summarise, sums_of
+from saga.engine.records import new_record
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
@@ -29,7 +29,7 @@ def distinct(world: World, episodes: int) -> tuple[int, int]:
     return (1, episodes) if world.cases == 1 else (episodes, 1)
 
 
-def _play_until(game: Game, tally: Record, episodes: int) -> None:
+def _play_until(game: Game, tally: Tally, episodes: int) -> None:
     while tally.episodes < episodes:
         play_frozen(game, EVALUATION, tally.episodes)
         add_episode(tally, game)
@@ -67,7 +67,7 @@ def score(
     """Play cases 0 to `episodes` - 1, which no learner has seen, whatever its seed."""
     if episodes < 1:
         raise UsageError("A score needs at least one episode.")
-    tally, pace = new_record(TALLY), Pace()
+    tally, pace = new_record(Tally), Pace()
     with announcing(on_compile):
         game = with_compiled_world(set_up_game(plan, world, seed, opponent, compiled(measure_plan)))
         play_until = prepared(_play_until, game, tally, 0)

@@ -49,5 +49,5 @@ def read_output(game: Game) -> None:
         action.bits = bits
     else:
         action.value = bits
-    asks = domain.may_be_impossible and not game.referee.all_possible
+    asks = domain.may_be_impossible and not game.play_state.all_possible
     board.turn.chosen = not asks or is_possible(game, action)

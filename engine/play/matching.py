@@ -5,10 +5,20 @@ import math
 import numpy as np
 
 from saga.engine.jit import inlined, kernel, lending
-from saga.engine.play.game import Game, is_possible
+from saga.engine.play.game import Candidate, Game, is_possible
 from saga.engine.play.sieve import marks_now, remember, shortlist
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import CYCLIC, LIST, MESSAGE, NOTHING, TAG_SLOT, TREE
+from saga.engine.records import Array
+from saga.engine.rules.arrays import (
+    CYCLIC,
+    LIST,
+    MESSAGE,
+    NOTHING,
+    TAG_SLOT,
+    TREE,
+    ConditionRow,
+    PlanHead,
+    RuleHead,
+)
 from saga.engine.rules.bands import may_hold, surely_hold
 from saga.engine.rules.conditions.interval import arc_holds, bound, reduced
 from saga.engine.rules.conditions.listed import has
@@ -18,7 +28,7 @@ SIEVED_FROM = 12  # rules; fewer are tested sooner than the readings are looked 
 
 
 @inlined
-def first_fit(game: Game, condition: Record) -> int:
+def first_fit(game: Game, condition: ConditionRow) -> int:
     """Give the place of the first message that fits a pattern, or NOTHING."""
     seat = game.board.turn.seat
     for place in range(game.seats[seat].messages):
@@ -28,7 +38,7 @@ def first_fit(game: Game, condition: Record) -> int:
 
 
 @inlined
-def condition_holds(game: Game, condition: Record, members: Array) -> bool:
+def condition_holds(game: Game, condition: ConditionRow, members: Array) -> bool:
     readings = game.board.readings
     if condition.kind == MESSAGE:
         return bool((first_fit(game, condition) != NOTHING) != condition.negated)
@@ -54,7 +64,7 @@ def holds(game: Game, rule: int, slot: int) -> bool:
 
 
 @lending
-def propose(game: Game, rule: int, slot: int) -> Record:
+def propose(game: Game, rule: int, slot: int) -> Candidate:
     """Give one of a rule's actions with its value worked out. It is valid until the next call."""
     action = game.rules.actions[rule, slot]
     if action.sensor == NOTHING:
@@ -77,7 +87,9 @@ def can_act(game: Game, rule: int) -> bool:
         action = propose(game, rule, slot)
         if math.isnan(action.value):
             return False
-        asks = game.tables.actions[action.name].may_be_impossible and not game.referee.all_possible
+        asks = (
+            game.tables.actions[action.name].may_be_impossible and not game.play_state.all_possible
+        )
         if asks and not is_possible(game, action):
             return False
     return True
@@ -93,12 +105,12 @@ def _first_failing(game: Game, rule: int) -> int:
 
 
 @inlined
-def bid_by(head: Record) -> float:
+def bid_by(head: RuleHead) -> float:
     return float(head.specificity * head.strength)
 
 
 @inlined
-def place_bid(candidate: Record, rule: int, head: Record) -> None:
+def place_bid(candidate: Candidate, rule: int, head: RuleHead) -> None:
     candidate.rule, candidate.bid = rule, bid_by(head)
 
 
@@ -116,15 +128,15 @@ def enter(game: Game, rule: int) -> bool:
         return False
     if not _is_ready(game, rule):
         return False
-    place_bid(game.candidates[game.referee.candidates], rule, head)
-    game.referee.candidates += 1
+    place_bid(game.candidates[game.play_state.candidates], rule, head)
+    game.play_state.candidates += 1
     return True
 
 
 @inlined
 def matches(game: Game, rule: int, marks: int) -> bool:
     """Test what the sieve does not know of a rule, and let it remember."""
-    head, bands = game.rules.heads[rule], game.referee.bands
+    head, bands = game.rules.heads[rule], game.play_state.bands
     if head.failed_at & marks or not may_hold(head, bands) or first_fit(game, head) == NOTHING:
         return False
     failing = NOTHING
@@ -135,11 +147,11 @@ def matches(game: Game, rule: int, marks: int) -> bool:
 
 
 @kernel
-def match_many(game: Game, plan: Record, by_bid: bool) -> None:
+def match_many(game: Game, plan: PlanHead, by_bid: bool) -> None:
     """List the matching rules through the sieve, in the plan's order or else in `Game.order`."""
     marks, heads, candidates = marks_now(game, plan), game.rules.heads, game.candidates
     (listed, zeros, ones), place, count = shortlist(game, plan, marks, by_bid), 0, 0
-    has_lanes = game.referee.has_lanes
+    has_lanes = game.play_state.has_lanes
     while place < listed:
         while place < listed:  # the rules that surely match get a tight loop of their own
             rule = game.shortlist[np.uint64(place)]
@@ -147,7 +159,7 @@ def match_many(game: Game, plan: Record, by_bid: bool) -> None:
             may_be_deaf = head.bits & zeros | head.care & ~head.bits & ones
             if may_be_deaf | marks & ~head.held_at or head.off or head.guarded:
                 break
-            if has_lanes and not surely_hold(head, game.referee.bands):
+            if has_lanes and not surely_hold(head, game.play_state.bands):
                 break
             place_bid(candidates[np.uint64(count)], rule, head)
             place, count = place + 1, count + 1
@@ -156,16 +168,16 @@ def match_many(game: Game, plan: Record, by_bid: bool) -> None:
             if matches(game, rule, marks):
                 place_bid(candidates[count], rule, heads[rule])
                 count += 1
-    game.referee.candidates = count
+    game.play_state.candidates = count
 
 
 @inlined
-def match(game: Game, plan: Record, until_action: bool) -> None:
+def match(game: Game, plan: PlanHead, until_action: bool) -> None:
     """List the matching rules in the plan's order; `until_action` stops at the first that acts."""
     if plan.count >= SIEVED_FROM and not until_action:
         match_many(game, plan, False)
         return
-    game.referee.candidates = 0
+    game.play_state.candidates = 0
     for rule in range(plan.first, plan.first + plan.count):
         if enter(game, rule) and until_action and game.rules.heads[rule].actions:
             return

@@ -11,8 +11,8 @@ import numpy as np
 from saga.engine.bits import all_bits
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import MARKS_A_SENSOR, Game
-from saga.engine.records import Record, assign
-from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, WORD_BITS
+from saga.engine.records import assign
+from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, WORD_BITS, PlanHead
 from saga.engine.rules.bands import ONES, may_hold, with_reading
 from saga.engine.rules.conditions.interval import is_constant
 from saga.engine.rules.measures import TAGS, tag_shift
@@ -31,11 +31,11 @@ def _mark_of(game: Game, sensor: int) -> int:
     for probe in range(MARKS_A_SENSOR):
         known = game.marks[sensor, ((int(reading.value) ^ reading.bits) + probe) % MARKS_A_SENSOR]
         if not known.mark:
-            if game.referee.marks == WORD_BITS - 2:
+            if game.play_state.marks == WORD_BITS - 2:
                 return 0
             assign(known.reading, reading)
-            known.mark = np.int64(4) << game.referee.marks
-            game.referee.marks += 1
+            known.mark = np.int64(4) << game.play_state.marks
+            game.play_state.marks += 1
         same = known.reading
         if (same.value, same.bits, same.wild) == (reading.value, reading.bits, reading.wild):
             return int(known.mark)
@@ -43,7 +43,7 @@ def _mark_of(game: Game, sensor: int) -> int:
 
 
 @inlined
-def marks_now(game: Game, plan: Record) -> int:
+def marks_now(game: Game, plan: PlanHead) -> int:
     """Give the marks of all the readings, and let the referee note their bands."""
     marks, bands = _ANY_STATE | _UNMARKED * plan.wired, ONES
     sensors = 0 if plan.wired else len(game.board.readings)  # its rules hear them as a message
@@ -53,7 +53,7 @@ def marks_now(game: Game, plan: Record) -> int:
             marks |= _mark_of(game, sensor) or _UNMARKED
         else:
             bands = with_reading(bands, domain, game.board.readings[sensor].value)
-    game.referee.bands = bands
+    game.play_state.bands = bands
     return int(marks)
 
 
@@ -77,7 +77,7 @@ def remember(game: Game, rule: int, failing: int, marks: int) -> None:
 
 
 @inlined
-def shortlist(game: Game, plan: Record, marks: int, by_bid: bool) -> tuple[int, int, int]:
+def shortlist(game: Game, plan: PlanHead, marks: int, by_bid: bool) -> tuple[int, int, int]:
     """List the rules that hear a message's tag and are not known to fail.
 
     Give their number, and then the places where some message has a 0, and a 1, that the tags do
@@ -100,8 +100,8 @@ def shortlist(game: Game, plan: Record, marks: int, by_bid: bool) -> tuple[int, 
         ruled_out = head.failed_at & marks | (head.bits ^ ones) & head.care & agreed
         game.shortlist[count] = rule
         count += np.uint64((ruled_out == 0) & (head.tags_heard & tags != 0))
-    if game.referee.has_lanes:
-        listed, count, bands = game.shortlist[:count], np.uint64(0), game.referee.bands
+    if game.play_state.has_lanes:
+        listed, count, bands = game.shortlist[:count], np.uint64(0), game.play_state.bands
         for kept in listed:
             game.shortlist[count] = kept
             count += np.uint64(may_hold(game.rules.heads[np.uint64(kept)], bands))

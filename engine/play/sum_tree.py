@@ -7,11 +7,12 @@ whatever changes a rule calls `weigh_again`.
 
 import numpy as np
 
-from saga.engine.dice import below
+from saga.engine.dice import Dice, below
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import Game
 from saga.engine.play.matching import bid_by
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
+from saga.engine.rules.arrays import PlanHead
 
 _TOP_LOTS, _MOST_LOTS = 2.0**36, 2.0**44  # of the highest bid; of any, lest the sums overflow
 _LEAST_TOP_BID = 1e-290  # lest the lots for a bid of 1 overflow
@@ -20,14 +21,14 @@ _LEAST_TOP_BID = 1e-290  # lest the lots for a bid of 1 overflow
 @inlined
 def worth(game: Game, rule: int) -> float:
     """Give a rule's bid in lots."""
-    lots = bid_by(game.rules.heads[np.uint64(rule)]) * game.referee.lots_a_bid
+    lots = bid_by(game.rules.heads[np.uint64(rule)]) * game.play_state.lots_a_bid
     return float(lots if lots < _MOST_LOTS else _MOST_LOTS)  # an infinite bid gives NaN
 
 
 @inlined
-def deal(game: Game, plan: Record, rule: int, lots: int) -> None:
+def deal(game: Game, plan: PlanHead, rule: int, lots: int) -> None:
     """Let a rule hold so many lots."""
-    sum_tree, node = game.auction.sum_tree, game.referee.leaves + rule - plan.first
+    sum_tree, node = game.auction.sum_tree, game.play_state.leaves + rule - plan.first
     sum_tree[np.uint64(node)] = lots
     while node > 1:
         lots += sum_tree[np.uint64(node ^ 1)]
@@ -36,32 +37,37 @@ def deal(game: Game, plan: Record, rule: int, lots: int) -> None:
 
 
 @inlined
-def reweigh(game: Game, plan: Record, rules: Array) -> None:
+def reweigh(game: Game, plan: PlanHead, rules: Array) -> None:
     """Bring the lots of some rules up to date."""
-    for rule in rules[: len(rules) if game.referee.weighed else 0]:
+    for rule in rules[: len(rules) if game.play_state.weighed else 0]:
         if worth(game, rule) < _MOST_LOTS:
             deal(game, plan, rule, int(worth(game, rule)) + 1)
         else:
-            game.referee.weighed = False
+            game.play_state.weighed = False
 
 
 @kernel
 def weigh_again(game: Game, rule: int) -> None:
     """Take in a rule that is new or changed."""
-    referee, plan = game.referee, game.plans[game.seats[0].plan]
-    referee.weighed &= rule - plan.first < referee.leaves and not referee.grouped
+    play_state, plan = game.play_state, game.plans[game.seats[0].plan]
+    play_state.weighed &= rule - plan.first < play_state.leaves and not play_state.grouped
     game.auction.aside[0] = rule
     reweigh(game, plan, game.auction.aside[:1])
 
 
 @kernel
-def weigh_all(game: Game, plan: Record) -> None:
-    sum_tree, referee, leaves, highest = game.auction.sum_tree, game.referee, 1, _LEAST_TOP_BID
+def weigh_all(game: Game, plan: PlanHead) -> None:
+    sum_tree, play_state, leaves, highest = (
+        game.auction.sum_tree,
+        game.play_state,
+        1,
+        _LEAST_TOP_BID,
+    )
     while leaves < plan.count:
         leaves *= 2
     for head in game.rules.heads[plan.first :][: plan.count]:
         highest = max(highest, bid_by(head))
-    referee.leaves, referee.lots_a_bid, referee.weighed = leaves, _TOP_LOTS / highest, True
+    play_state.leaves, play_state.lots_a_bid, play_state.weighed = leaves, _TOP_LOTS / highest, True
     for place in range(plan.count):
         sum_tree[np.uint64(leaves + place)] = int(worth(game, plan.first + place)) + 1
     for leaf in range(leaves + plan.count, 2 * leaves):
@@ -73,9 +79,9 @@ def weigh_all(game: Game, plan: Record) -> None:
 
 
 @inlined
-def draw_lot(game: Game, plan: Record, dice: Record) -> tuple[int, int]:
+def draw_lot(game: Game, plan: PlanHead, dice: Dice) -> tuple[int, int]:
     """Give the rule that holds a lot drawn from all, and which of its own lots that is."""
-    sum_tree, leaves = game.auction.sum_tree, game.referee.leaves
+    sum_tree, leaves = game.auction.sum_tree, game.play_state.leaves
     node, lot, width = 1, below(dice, sum_tree[1]), 1
     while width < leaves:
         left = sum_tree[np.uint64(2 * node)]

@@ -6,12 +6,20 @@ from dataclasses import dataclass
 
 from saga.engine.jit import kernel
 from saga.engine.play.game import Game
-from saga.engine.records import Record, layout
+from saga.engine.records import Record
 
 Z_95 = 1.959964
 
-# `spread` is the sum of squared deviations from the mean payoff, kept by Welford's method.
-TALLY = layout(episodes="i8", wins="i8", moves="i8", uncovered="i8", payoff="f8", spread="f8")
+
+class Tally(Record):
+    """`spread` is the sum of squared deviations from the mean payoff, kept by Welford's method."""
+
+    episodes: int
+    wins: int
+    moves: int
+    uncovered: int
+    payoff: float
+    spread: float
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,7 @@ class Score:
 
 
 @kernel
-def add_episode(tally: Record, game: Game) -> None:
+def add_episode(tally: Tally, game: Game) -> None:
     """Count the episode just played, for the first seat."""
     turn = game.board.turn
     if tally.episodes:
@@ -45,11 +53,11 @@ def add_episode(tally: Record, game: Game) -> None:
 
 
 @kernel
-def clear(tally: Record) -> None:
+def clear(tally: Tally) -> None:
     tally.episodes = tally.wins = tally.moves = tally.uncovered = tally.payoff = tally.spread = 0
 
 
-def sums_of(tally: Record) -> dict[str, float]:
+def sums_of(tally: Tally) -> dict[str, float]:
     return dict(zip(tally.dtype.names, tally.tolist(), strict=True))
 
 

@@ -2,7 +2,8 @@
 
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.game import Game
-from saga.engine.records import Record, assign
+from saga.engine.records import assign
+from saga.engine.rules.arrays import PlanHead
 
 
 @inlined
@@ -16,13 +17,13 @@ def put_first(game: Game, place: int) -> None:
 
 
 @kernel
-def vote(game: Game, plan: Record) -> None:
+def vote(game: Game, plan: PlanHead) -> None:
     """Keep as many ranked candidates as the message list holds, and add up their bids by action.
 
     The best rule for the actions with the highest total goes first. A tie goes to the better rule.
     """
     heads, candidates = game.rules.heads, game.candidates
-    count = game.referee.candidates = min(game.referee.candidates, plan.messages)
+    count = game.play_state.candidates = min(game.play_state.candidates, plan.messages)
     winner, highest = 0, 0.0
     for place in range(count):
         head, total = heads[candidates[place].rule], 0.0

@@ -2,8 +2,21 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from saga.engine.jit import by_reference, inlined, kernel
-from saga.engine.records import Array, assign, layout
+from saga.engine.records import (
+    Array,
+    Float32,
+    Grid,
+    Int8,
+    Int16,
+    Int32,
+    Record,
+    Records,
+    UInt8,
+    assign,
+)
 
 # Tuple types. MESSAGE is a pattern that is tested against the message list.
 LINEAR, BOOLEAN, TREE, CYCLIC, LIST, PATTERN, MESSAGE = range(7)
@@ -12,123 +25,143 @@ NOTHING = -1  # in place of any index
 TAG_SLOT = 0  # every rule's first condition is its Internal one, all # if it has none
 WORD_BITS = 64
 
-DOMAIN = layout(
-    kind="i8",
-    low="f8",
-    high="f8",
-    span_low="f8",  # what specificity is measured against: the domain, or else the range seen
-    span_high="f8",
-    count="i8",  # a list's values, a tree's nodes or a pattern's bits
-    first_node="i8",
-    whole="?",
-    unbounded="?",
-    order="?",
-    may_be_missing="?",
-    may_be_impossible="?",
-    lane="i1",  # of a sensor: see bands.py
-    measure="i1",  # of the message list alone: the plan's `specificity`, as SUM, TESTED or WHOLE
-)
 
-# A tree's nodes are numbered depth first, so those under a node run from it to its `last`.
-NODE = layout(parent="i8", last="i8", leaves="i8")
+class Domain(Record):
+    kind: int
+    low: float
+    high: float
+    span_low: float  # what specificity is measured against: the domain, or else the range seen
+    span_high: float
+    count: int  # a list's values, a tree's nodes or a pattern's bits
+    first_node: int
+    whole: bool
+    unbounded: bool
+    order: bool
+    may_be_missing: bool
+    may_be_impossible: bool
+    lane: Int8  # of a sensor: see bands.py
+    measure: Int8  # of the message list alone: the plan's `specificity`, as SUM, TESTED or WHOLE
 
-# A sensor's value or a message. NaN is a missing value, a name is its index, and the bits of
-# `wild` are a pattern's # symbols, which fit either bit.
-READING = layout(value="f8", bits="i8", wild="i8")
 
-# Linear, cyclic, boolean and tree conditions are intervals; a bound with a sensor is an offset.
-CONDITION = layout(
-    kind="i1",
-    negated="?",
-    sensor="i4",
-    low_sensor="i4",
-    high_sensor="i4",
-    low="f8",
-    high="f8",
-    care="i8",  # a pattern's fixed places
-    bits="i8",
-)
+class Node(Record):
+    """A tree's nodes are numbered depth first, so those under a node run from it to its `last`."""
 
-ACTION = layout(name="i4", sensor="i4", value="f8", bits="i8")
+    parent: int
+    last: int
+    leaves: int
 
-# What happened to a rule or plan. An event that made a version of a rule also describes it.
-EVENT = layout(
-    episode="i8",
-    identity="i8",
-    born="i8",  # the episode in which this identity first appeared
-    message_bits="i8",
-    message_keep="i8",  # the message's # symbols
-    founder="i4",  # the identity of the starting rule from which it descends
-    before="i4",  # versions, which are rows of the stored events
-    mate="i4",
-    changes="i4",  # how many changes lead from `before` to this version
-    plan="i4",
-    move="i4",
-    strength="f4",
-    yardstick="f4",  # the figure against which the operator judged the rule
-    conditions="i2",
-    actions="i2",
-    operator="u1",
-    birth="u1",  # the operator that made this identity
-)
 
-# What is read of every rule on every move comes first, to share cache lines.
-RULE = layout(
-    failed_at="i8",  # the marks of the readings at which a condition has failed: see play/sieve.py
-    care="i8",  # with `bits`, a copy of its tag condition
-    bits="i8",
-    tags_heard="i8",  # a bit for each of the sixteen tags that fit it
-    lowest="u8",  # the bands of its intervals' ends: see bands.py
-    highest="u8",
-    held_at="i8",  # the marks at which all its other conditions have held
-    specificity="f8",
-    strength="f8",
-    off="?",
-    guarded="?",  # an action may be impossible, or takes its value from a sensor
-    locked="?",
-    pinned="?",
-    conditions="i4",
-    actions="i4",
-    idle="?",  # a condition holds for its whole domain
-    strayed="?",  # it has changed since it was at its best
-    group="i2",  # its tag, as a number below GROUPS
-    lead="i4",  # its place among the seed rules that may come before a pinned one
-    message_bits="i8",
-    message_keep="i8",
-    digest="u8",  # equal for rules that say the same
-    doing="u8",  # equal for rules with the same actions
-    uses="i8",  # in this episode
-    fires="i8",
-    share="f8",  # specificity to the power of the constant of adaptation
-    expected="f8",  # the mean of its payoffs
-    variance="f8",
-    best_strength="f8",
-    version="i8",  # its latest stored version, `origin.changes` changes ago
-    origin=EVENT,
-)
+class Reading(Record):
+    """A sensor's value or a message. NaN is a missing value, a name is its index, and the bits of
+    `wild` are a pattern's # symbols, which fit either bit.
+    """
 
-# A plan is `count` slots from `first` on, and can grow to `room`.
-PLAN = layout(
-    first="i8",
-    count="i8",
-    room="i8",
-    messages="i8",
-    cycles="i8",
-    wired="?",  # interface=messages
-    ordered="?",  # select first
-    totals="?",  # resolve=total
-    has_pinned="?",
-    form="f8",
-)
+    value: float
+    bits: int
+    wild: int
+
+
+class ConditionRow(Record):
+    """Linear, cyclic, boolean and tree conditions are intervals; a bound with a sensor is an offset."""
+
+    kind: Int8
+    negated: bool
+    sensor: Int32
+    low_sensor: Int32
+    high_sensor: Int32
+    low: float
+    high: float
+    care: int  # a pattern's fixed places
+    bits: int
+
+
+class ActionRow(Record):
+    name: Int32
+    sensor: Int32
+    value: float
+    bits: int
+
+
+class Event(Record):
+    """What happened to a rule or plan. An event that made a version of a rule also describes it."""
+
+    episode: int
+    identity: int
+    born: int  # the episode in which this identity first appeared
+    message_bits: int
+    message_keep: int  # the message's # symbols
+    founder: Int32  # the identity of the starting rule from which it descends
+    before: Int32  # versions, which are rows of the stored events
+    mate: Int32
+    changes: Int32  # how many changes lead from `before` to this version
+    plan: Int32
+    move: Int32
+    strength: Float32
+    yardstick: Float32  # the figure against which the operator judged the rule
+    conditions: Int16
+    actions: Int16
+    operator: UInt8
+    birth: UInt8  # the operator that made this identity
+
+
+class RuleHead(Record):
+    """What is read of every rule on every move comes first, to share cache lines."""
+
+    failed_at: int  # the marks of the readings at which a condition has failed: see play/sieve.py
+    care: int  # with `bits`, a copy of its tag condition
+    bits: int
+    tags_heard: int  # a bit for each of the sixteen tags that fit it
+    lowest: np.uint64  # the bands of its intervals' ends: see bands.py
+    highest: np.uint64
+    held_at: int  # the marks at which all its other conditions have held
+    specificity: float
+    strength: float
+    off: bool
+    guarded: bool  # an action may be impossible, or takes its value from a sensor
+    locked: bool
+    pinned: bool
+    conditions: Int32
+    actions: Int32
+    idle: bool  # a condition holds for its whole domain
+    strayed: bool  # it has changed since it was at its best
+    group: Int16  # its tag, as a number below GROUPS
+    lead: Int32  # its place among the seed rules that may come before a pinned one
+    message_bits: int
+    message_keep: int
+    digest: np.uint64  # equal for rules that say the same
+    doing: np.uint64  # equal for rules with the same actions
+    uses: int  # in this episode
+    fires: int
+    share: float  # specificity to the power of the constant of adaptation
+    expected: float  # the mean of its payoffs
+    variance: float
+    best_strength: float
+    version: int  # its latest stored version, `origin.changes` changes ago
+    origin: Event
+
+
+class PlanHead(Record):
+    """A plan is `count` slots from `first` on, and can grow to `room`."""
+
+    first: int
+    count: int
+    room: int
+    messages: int
+    cycles: int
+    wired: bool  # interface=messages
+    ordered: bool  # select first
+    totals: bool  # resolve=total
+    has_pinned: bool
+    form: float
 
 
 @by_reference
 class Tables(NamedTuple):
     """A schema. The last of `sensors` describes the message list."""
 
-    sensors: Array  # DOMAIN
-    actions: Array  # DOMAIN
-    nodes: Array  # NODE
+    sensors: Records[Domain]
+    actions: Records[Domain]
+    nodes: Records[Node]
     conflicts: Array  # bool[action, action]
 
 
@@ -136,9 +169,9 @@ class Tables(NamedTuple):
 class Rules(NamedTuple):
     """Slots for rules, shared by all plans."""
 
-    heads: Array  # RULE[rule]
-    conditions: Array  # CONDITION[rule, slot]
-    actions: Array  # ACTION[rule, slot]
+    heads: Records[RuleHead]  # [rule]
+    conditions: Grid[ConditionRow]  # [rule, slot]
+    actions: Grid[ActionRow]  # [rule, slot]
     members: Array  # int64[rule, slot, word]: a bit for each value of a list condition
 
 

@@ -10,8 +10,17 @@ import math
 import numpy as np
 
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import LINEAR, NOTHING, TAG_SLOT, Rules, Tables
+from saga.engine.records import Array
+from saga.engine.rules.arrays import (
+    LINEAR,
+    NOTHING,
+    TAG_SLOT,
+    ConditionRow,
+    Domain,
+    RuleHead,
+    Rules,
+    Tables,
+)
 from saga.engine.rules.conditions.interval import is_constant
 
 LANES = 8
@@ -29,7 +38,7 @@ def give_lanes(domains: Array) -> None:
 
 
 @inlined
-def _band(domain: Record, value: float) -> int:
+def _band(domain: Domain, value: float) -> int:
     if math.isnan(value) or value < domain.low:
         return BELOW
     if value > domain.high:
@@ -48,13 +57,13 @@ def _with_band(word: np.uint64, lane: int, band: int) -> np.uint64:
 
 
 @inlined
-def with_reading(bands: np.uint64, domain: Record, value: float) -> np.uint64:
+def with_reading(bands: np.uint64, domain: Domain, value: float) -> np.uint64:
     """Put a reading's band into its lane. Lanes without a sensor keep their bytes of ONES."""
     return _with_band(bands, int(domain.lane), _band(domain, value))
 
 
 @inlined
-def is_banded(condition: Record, domain: Record) -> bool:
+def is_banded(condition: ConditionRow, domain: Domain) -> bool:
     return bool(domain.lane != NOTHING and is_constant(condition) and not condition.negated)
 
 
@@ -78,11 +87,11 @@ def measure_bands(rules: Rules, tables: Tables, rule: int) -> bool:
 
 
 @inlined
-def may_hold(head: Record, bands: np.uint64) -> bool:
+def may_hold(head: RuleHead, bands: np.uint64) -> bool:
     return bool(((bands | _TOPS) - head.lowest) & (head.highest - bands) & _TOPS == _TOPS)
 
 
 @inlined
-def surely_hold(head: Record, bands: np.uint64) -> bool:
+def surely_hold(head: RuleHead, bands: np.uint64) -> bool:
     over, under = (bands | _TOPS) - head.lowest - ONES, head.highest - bands - ONES
     return bool(over & under & _TOPS == _TOPS)

@@ -3,8 +3,8 @@
 import math
 from functools import lru_cache
 
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import NOTHING, ActionRow, ConditionRow, Reading, RuleHead, Rules
 from saga.engine.rules.conditions.listed import has
 from saga.engine.rules.plan import Action, Argument, Condition, Rule, Variable
 from saga.engine.rules.schema import INTERNAL, Boolean, Identifier, List, Pattern, Schema, Tree
@@ -40,7 +40,7 @@ class Decoder:
         """Read what the rule in a slot says, without its annotations."""
         return self.rule(*(part[slot] for part in rules))
 
-    def rule(self, head: Record, conditions: Array, actions: Array, members: Array) -> Rule:
+    def rule(self, head: RuleHead, conditions: Array, actions: Array, members: Array) -> Rule:
         """Read a rule whose `head` is a RULE, or the EVENT that made it."""
         tests = []
         for slot, fields in enumerate(conditions[: head["conditions"]].tolist()):
@@ -54,14 +54,14 @@ class Decoder:
         orders = tuple(map(self._action, actions[: head["actions"]].tolist()))
         return Rule(tuple(tests), orders, message if message.strip("0") else None)
 
-    def sensors(self, readings: Array) -> dict[str, Argument | None]:
+    def sensors(self, readings: Records[Reading]) -> dict[str, Argument | None]:
         """Read every sensor's value. None is a missing one."""
         return {
             sensor.name: None if math.isnan(reading[0]) else plain_value(sensor, *reading)
             for sensor, reading in zip(self.schema.sensors, readings.tolist(), strict=True)
         }
 
-    def action(self, action: Record) -> Action:
+    def action(self, action: ActionRow) -> Action:
         return self._action(action.tolist())
 
     def _action(self, fields: tuple[int, int, float, int]) -> Action:
@@ -70,7 +70,7 @@ class Decoder:
             self._orders[fields] = Action(owner.name, self._argument(owner, *fields[1:]))
         return self._orders[fields]
 
-    def _condition(self, condition: Record, members: Array) -> Condition:
+    def _condition(self, condition: ConditionRow, members: Array) -> Condition:
         sensor = self._sensors[condition.sensor]
         arguments: tuple[Argument, ...]
         if isinstance(sensor, List):

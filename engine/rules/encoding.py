@@ -7,9 +7,9 @@ from itertools import product
 
 import numpy as np
 
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, new_records
 from saga.engine.rules import arrays
-from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, Rules, Tables
+from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, ActionRow, Rules, Tables
 from saga.engine.rules.bands import give_lanes
 from saga.engine.rules.conditions.listed import toggle
 from saga.engine.rules.plan import SPECIFICITIES, Action, Argument, Condition, Plan, Rule, Variable
@@ -44,7 +44,7 @@ def pattern_words(pattern: str) -> tuple[int, int]:
     return ones - (ones >> 63 << 64), wild - (wild >> 63 << 64)
 
 
-def write_settings(into: Record | Array, plan: Plan) -> None:
+def write_settings(into: ActionRow | Array, plan: Plan) -> None:
     """Give a PLAN, or each of several, a plan's play settings."""
     into["messages"], into["cycles"], into["wired"] = plan.messages, plan.cycles, plan.wired
     into["totals"] = plan.resolve == "total"
@@ -76,7 +76,7 @@ def _finite_span(identifier: Numeric) -> tuple[float, float]:
 
 
 def _domains(identifiers: Sequence[Identifier], nodes: list[tuple[int, int, int]]) -> Array:
-    domains = np.zeros(len(identifiers), arrays.DOMAIN)
+    domains = new_records(arrays.Domain, len(identifiers))
     for domain, identifier in zip(domains, identifiers, strict=True):
         domain.kind, domain.order = _KINDS[identifier.kind], isinstance(identifier, Order)
         domain.may_be_missing = identifier.may_be_missing
@@ -114,7 +114,7 @@ class Encoder:
         give_lanes(domains[0])
         conflicts = np.array([schema.conflict(*pair) for pair in product(self.actions, repeat=2)])
         square = conflicts.reshape(len(self.actions), -1)
-        self.tables = Tables(*domains, np.array(nodes, arrays.NODE), square)
+        self.tables = Tables(*domains, np.array(nodes, arrays.Node.dtype), square)
 
     def new_rules(self, slots: int, plans: Iterable[Plan], spare: int = 0) -> Rules:
         """Allocate slots wide enough for any rule of `plans`, and for `spare` tuples at least."""
@@ -122,9 +122,11 @@ class Encoder:
         conditions = 1 + max([spare, *(len(rule.conditions) for rule in written)])
         actions = max([1, *(len(rule.actions) for rule in written)])
         return Rules(
-            np.zeros(slots, arrays.RULE),
-            np.zeros((slots, conditions), arrays.CONDITION),
-            np.zeros((slots, 2 * actions), arrays.ACTION),  # a crossover's child, until checked
+            new_records(arrays.RuleHead, slots),
+            new_records(arrays.ConditionRow, (slots, conditions)),
+            new_records(
+                arrays.ActionRow, (slots, 2 * actions)
+            ),  # a crossover's child, until checked
             np.zeros((slots, conditions, member_words(self.schema)), np.int64),
         )
 
@@ -138,14 +140,14 @@ class Encoder:
                 domain.span_low = min(ends, default=math.inf)
                 domain.span_high = max(ends, default=-math.inf)
 
-    def write_plan(self, rules: Rules, into: Record, plan: Plan) -> None:
+    def write_plan(self, rules: Rules, into: ActionRow, plan: Plan) -> None:
         """Fill a PLAN whose `first` slot is set. The rules still need to be measured."""
         into.count, into.ordered = len(plan.rules), plan.select == "first"
         write_settings(into, plan)
         for slot, rule in enumerate(plan.rules, into.first):
             self._write_rule(rules, slot, rule)
 
-    def write_action(self, into: Record, action: Action) -> None:
+    def write_action(self, into: ActionRow, action: Action) -> None:
         into.name = self.actions[action.name]
         if self.tables.actions[into.name].kind == arrays.PATTERN:
             into.sensor, into.value, into.bits = NOTHING, 0, pattern_words(str(action.value))[0]
@@ -171,7 +173,7 @@ class Encoder:
         head.strength, head.off, head.pinned = rule.strength, rule.off, rule.pinned and not rule.off
         head.locked = rule.locked or rule.pinned or rule.off
 
-    def _write_condition(self, into: Record, members: Array, condition: Condition) -> None:
+    def _write_condition(self, into: ActionRow, members: Array, condition: Condition) -> None:
         sensor, arguments = self.sensors[condition.sensor], condition.arguments
         domain, names = self.tables.sensors[sensor], self._sensor_values[sensor]
         into.kind, into.sensor, into.negated = domain.kind, sensor, condition.negated

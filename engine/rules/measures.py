@@ -6,9 +6,23 @@ import numpy as np
 
 from saga.engine.dice import blend
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Records
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import MESSAGE, NOTHING, PATTERN, SUM, TAG_SLOT, WHOLE, Rules, Tables
+from saga.engine.rules.arrays import (
+    MESSAGE,
+    NOTHING,
+    PATTERN,
+    SUM,
+    TAG_SLOT,
+    WHOLE,
+    ActionRow,
+    ConditionRow,
+    PlanHead,
+    Reading,
+    RuleHead,
+    Rules,
+    Tables,
+)
 from saga.engine.rules.bands import measure_bands
 from saga.engine.rules.conditions.term import term_at
 from saga.engine.rules.plan import TAG_BITS
@@ -27,7 +41,7 @@ def _blend_number(digest: np.uint64, number: float) -> np.uint64:
 
 
 @kernel
-def action_digest(action: Record) -> np.uint64:
+def action_digest(action: ActionRow) -> np.uint64:
     digest = blend(blend(blend(np.uint64(0), action.name), action.sensor), action.bits)
     return _blend_number(digest, action.value)
 
@@ -44,7 +58,7 @@ def condition_digest(rules: Rules, rule: int, slot: int) -> np.uint64:
 
 
 @kernel
-def sensor_conditions(head: Record) -> int:
+def sensor_conditions(head: RuleHead) -> int:
     """Count a rule's conditions as the thesis does, without the tag."""
     return int(head.conditions) - 1
 
@@ -65,7 +79,7 @@ def tag_shift(tables: Tables) -> int:
 
 
 @inlined
-def _copy_tag(head: Record, tag: Record, shift: int) -> None:
+def _copy_tag(head: RuleHead, tag: ConditionRow, shift: int) -> None:
     head.care, head.bits, head.tags_heard, head.group = tag.care, tag.bits, (1 << TAGS) - 1, 0
     for place in range(TAG_BITS):
         is_fixed, is_1 = tag.care >> shift + place & 1, tag.bits >> shift + place & 1
@@ -131,7 +145,7 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
 
 
 @kernel
-def measure_plan(rules: Rules, tables: Tables, plan: Record) -> None:
+def measure_plan(rules: Rules, tables: Tables, plan: PlanHead) -> None:
     for rule in range(plan.first, plan.first + plan.count):
         measure(rules, tables, rule)
 
@@ -161,7 +175,7 @@ def blank_rule(rules: Rules, tables: Tables, rule: int) -> None:
 
 
 @kernel
-def widen_spans(tables: Tables, readings: Array) -> bool:
+def widen_spans(tables: Tables, readings: Records[Reading]) -> bool:
     """Take in the readings of unbounded sensors, and say whether any was new."""
     grew = False
     for sensor in range(len(readings)):
@@ -175,7 +189,7 @@ def widen_spans(tables: Tables, readings: Array) -> bool:
 
 
 @kernel
-def size_of(rules: Rules, plan: Record) -> tuple[int, int]:
+def size_of(rules: Rules, plan: PlanHead) -> tuple[int, int]:
     """Give a plan's rules, and then the conditions and messages that they have to spell out."""
     tuples = 0
     for rule in range(plan.first, plan.first + plan.count):

@@ -66,8 +66,8 @@ class _Spy:
         seats: int,
     ) -> None:
         self._seats = seats
-        self._learning, self._game, self._book = learning, workspace.game, workspace.log.book
-        self._referee, self._side = workspace.game.referee, int(workspace.game.referee.side)
+        self._learning, self._game, self._book = learning, workspace.game, workspace.log.counters
+        self._referee, self._side = workspace.game.play_state, int(workspace.game.play_state.side)
         is_alone = len(learning.nurseries) == 1
         self.own = [each for each in breakpoints if is_alone or each.side == SIDES[self._side]]
         self._watched = [each.subject for each in self.own if each.kind == "fires"]
@@ -80,17 +80,17 @@ class _Spy:
         self._counts, self._wins = self._book["counts"].copy(), self._book["wins"]
 
     def saw(self, point: Breakpoint) -> bool:
-        book, played = self._book, self._learning.last_game
+        counters, played = self._book, self._learning.last_game
         if point.kind == "fires":
             return bool(self._referee["fired"] >> self._watched.index(point.subject) & 1)
         if point.kind == "operator":
-            return bool(book["counts"][point.subject] > self._counts[point.subject])
+            return bool(counters["counts"][point.subject] > self._counts[point.subject])
         if point.kind == "no-match":
             covered_by_learning = self.saw(Breakpoint("operator", Operator.NO_MATCH))
             return bool(self._game.seats["uncovered"][0]) or covered_by_learning
         if point.kind == "first-win":
-            return bool(book["wins"] and not self._wins)
-        won, own = played.board.turn["won"], self._side ^ played.referee["side"]
+            return bool(counters["wins"] and not self._wins)
+        won, own = played.board.turn["won"], self._side ^ played.play_state["side"]
         lost = won[1 - own] if self._seats > 1 else not won[own]
         return bool(won[own] if point.kind == "win" else lost)
 

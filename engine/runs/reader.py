@@ -18,8 +18,8 @@ from saga.engine.history.rows import columns, joined
 from saga.engine.learners import LEARNERS
 from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score, summarise
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.records import Array
+from saga.engine.rules.arrays import NOTHING, Event
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import as_mix
@@ -239,7 +239,7 @@ class Run:
             self._rules[version] = self.annotated(bare, event)
         return self._rules[version]
 
-    def annotated(self, bare: Rule, origin: Record) -> Rule:
+    def annotated(self, bare: Rule, origin: Event) -> Rule:
         """Give a decoded rule its written label and group, or all as written if it is that."""
         strength, operator = float(f"{origin['strength']:.6g}"), int(origin["operator"])
         episode = int(origin["episode"]) + (operator == Operator.EDIT)

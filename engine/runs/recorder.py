@@ -10,11 +10,11 @@ from typing import Any
 from saga.engine.common.pacing import BATCH_SECONDS, Pace
 from saga.engine.history.description import Status
 from saga.engine.history.events import OPERATORS
-from saga.engine.history.log import ENDINGS, drain, has_room
+from saga.engine.history.log import ENDINGS, Counters, drain, has_room
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
 from saga.engine.play.tally import sums_of
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
 from saga.engine.runs.file import B_STREAM, RunFile
 
@@ -50,16 +50,16 @@ class Watcher:
         return False
 
 
-def _figures(book: Record) -> dict[str, Any]:
-    counts = {each.name: int(book.counts[each]) for each in OPERATORS if each.effect != "start"}
+def _figures(counters: Counters) -> dict[str, Any]:
+    counts = {each.name: int(counters.counts[each]) for each in OPERATORS if each.effect != "start"}
     totals = ("episodes", "trial_episodes", "moves", "wins", "whole_until", "refit_at")
-    figures: dict[str, Any] = {name: int(book[name]) for name in totals}
-    return figures | {"events": counts, "audit": sums_of(book.audit)}
+    figures: dict[str, Any] = {name: int(counters[name]) for name in totals}
+    return figures | {"events": counts, "audit": sums_of(counters.audit)}
 
 
 def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
-    figures, *second = (_figures(workspace.log.book) for workspace in learning.nurseries)
-    figures |= {"ending": ENDINGS[learning.workspace.log.book.ending], "eras": learning.eras}
+    figures, *second = (_figures(workspace.log.counters) for workspace in learning.nurseries)
+    figures |= {"ending": ENDINGS[learning.workspace.log.counters.ending], "eras": learning.eras}
     figures["b"] = second[0] if second else {}
     figures["held_out"] = earlier.held_out if earlier.refit_at else {}  # the plan may have changed
     return replace(earlier, learn_seconds=seconds, **figures)
@@ -100,7 +100,7 @@ def _play_batch(
         with pace as episodes:
             end = min(learning.episodes + episodes, last_episode)
             met = advance_to_break(learning, end, breaks, seats)
-        is_over = met or learning.workspace.log.book.ending or learning.episodes == last_episode
+        is_over = met or learning.workspace.log.counters.ending or learning.episodes == last_episode
         goes_on = not is_over and all(has_room(workspace.log) for workspace in learning.nurseries)
         if not goes_on or time.perf_counter() >= until:
             return met, goes_on

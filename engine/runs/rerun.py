@@ -11,7 +11,7 @@ from saga.engine.history.rows import columns
 from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
 from saga.engine.play.game import Game
-from saga.engine.records import Record
+from saga.engine.rules.arrays import PlanHead
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.engine.runs.recorder import drained
@@ -69,8 +69,8 @@ class Rerun:
         self.advance(self._run.status.episodes)
         self._drain()
         for side, workspace in zip(self._run.sides, self.learning.nurseries, strict=True):
-            own, book = self._run.of_side(side), workspace.log.book
-            if (book.moves, book.versions) != (own.status.moves, len(own.events)):
+            own, counters = self._run.of_side(side), workspace.log.counters
+            if (counters.moves, counters.versions) != (own.status.moves, len(own.events)):
                 raise departing(own.file, _DIFFERS)
         return self.plain
 
@@ -89,13 +89,13 @@ class Rerun:
                 end = min(now + batch, episode, *(edit for edit in self._edited_at if edit > now))
                 if met := advance_to_break(self.learning, end, breakpoints, self.world.seats):
                     return met
-            if self.learning.episodes == now and self.learning.workspace.log.book.ending:
+            if self.learning.episodes == now and self.learning.workspace.log.counters.ending:
                 raise departing(self._run.file, _DIFFERS)
             self._on_progress((self.learning.episodes - start) / (episode - start))
         return None
 
 
-def held_plan(run: Run, game: Game, held: Record, episode: int) -> PlanState:
+def held_plan(run: Run, game: Game, held: PlanHead, episode: int) -> PlanState:
     """Read one of a learner's plans out of its arrays."""
     states = []
     for slot, head in enumerate(game.rules.heads[held.first :][: held.count], held.first):

@@ -17,6 +17,7 @@ from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, is_possible
 from saga.engine.play.matching import match, propose
 from saga.engine.records import Array, Record
+from saga.engine.rules.arrays import ActionRow, PlanHead
 from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
@@ -72,11 +73,11 @@ class Tracer:
         self._playing = True
         play(game._replace(board=board._replace(calls=calls)), *how)
         self._playing = False
-        own = self._side ^ int(game.referee.side)
+        own = self._side ^ int(game.play_state.side)
         payoff, moves = float(turn.payoff[own]), self.moves
         if late := [move for move in self._forced if not 0 <= move < len(moves)]:
             raise UsageError(f"The episode has {len(moves):,} moves, so no move {late[0] + 1}.")
-        if game.referee.pays_only_wins and moves:
+        if game.play_state.pays_only_wins and moves:
             moves = [replace(move, reward=0.0) for move in moves]
             moves[-1] = replace(moves[-1], reward=payoff)
         picture = self._world.picture(board.state)
@@ -90,21 +91,23 @@ class Tracer:
             true_class=self._world.true_class(board.state),
         )
 
-    def _bids(self, update: Callable[..., None], bank: Bank, game: Game, plan: Record) -> None:
+    def _bids(self, update: Callable[..., None], bank: Bank, game: Game, plan: PlanHead) -> None:
         update(bank, game, plan)
         self._bank = bank
 
-    def _resolve(self, settle: Callable[[Game, Record], None], game: Game, plan: Record) -> None:
+    def _resolve(
+        self, settle: Callable[[Game, PlanHead], None], game: Game, plan: PlanHead
+    ) -> None:
         if not self._playing:  # a learner may also try a plan on states that it remembers
             settle(game, plan)
             return
         self._deciding, mover = game, int(game.board.turn.seat)
-        seat = mover ^ int(game.referee.side) ^ self._side
+        seat = mover ^ int(game.play_state.side) ^ self._side
         if self._bank and self._bank.terms.defers:
             game, self._bank = _with_arrears_paid(self._bank, game, plan), None
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
         move = replace(move, seat=seat)
-        if game.referee.cycle:
+        if game.play_state.cycle:
             self.moves[-1] = with_cycle(self.moves[-1], replace(move, posters=self._posters[seat]))
         else:
             posters = move.posters if plan.wired else self._posters[seat]
@@ -124,14 +127,14 @@ class Tracer:
 
     def _step(self, board: Board) -> None:
         game, turn = self._deciding, board.turn
-        if game.referee.side:
+        if game.play_state.side:
             turn_round(turn)
         self.moves[-1] = concluded(self.moves[-1], game, self._decoder)
         forced = self._forced.get(int(turn.moves))
         if forced is not None:
             self._force(game, forced)
             self.moves[-1] = replace(self.moves[-1], actions=dict(forced), forced=True)
-        if game.referee.side:
+        if game.play_state.side:
             turn_round(turn)
         before = float(turn.payoff[self._side])
         board.calls.step(board.state, turn, board.chosen)
@@ -148,7 +151,7 @@ class Tracer:
                 raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
 
 
-def _with_arrears_paid(bank: Bank, game: Game, plan: Record) -> Game:
+def _with_arrears_paid(bank: Bank, game: Game, plan: PlanHead) -> Game:
     """Give a copy of a game, in which no rule's strength includes life tax that it owes."""
     heads, books = game.rules.heads.copy(), bank._replace(discounts=bank.discounts.copy())
     for place in range(plan.count):
@@ -157,9 +160,9 @@ def _with_arrears_paid(bank: Bank, game: Game, plan: Record) -> Game:
 
 
 def note_decision(
-    settle: Callable[[Game, Record], None],
+    settle: Callable[[Game, PlanHead], None],
     game: Game,
-    plan: Record,
+    plan: PlanHead,
     decoder: Decoder,
     rules: Plan,
     identities: tuple[int, ...] = (),
@@ -203,7 +206,7 @@ def _chosen(game: Game, decoder: Decoder) -> dict[str, Argument]:
     return {action.name: action.value for action in map(decoder.action, chosen)}
 
 
-def _impossible(game: Game, plan: Record, decoder: Decoder) -> tuple[Action, ...]:
+def _impossible(game: Game, plan: PlanHead, decoder: Decoder) -> tuple[Action, ...]:
     refused: dict[Action, bool] = {}
     guarded: Array = game.rules.heads["guarded"][plan.first : plan.first + plan.count]
     for rule in guarded.nonzero()[0] + plan.first:
@@ -216,21 +219,21 @@ def _impossible(game: Game, plan: Record, decoder: Decoder) -> tuple[Action, ...
     return tuple(action for action in refused if refused[action])
 
 
-def _is_refused(game: Game, action: Record) -> bool:
+def _is_refused(game: Game, action: ActionRow) -> bool:
     may_be = bool(game.tables.actions[action.name].may_be_impossible)
     return may_be and not is_possible(game, action)
 
 
-def _candidates(game: Game, plan: Record) -> dict[int, float]:
-    listed = game.candidates[: game.referee.candidates]
+def _candidates(game: Game, plan: PlanHead) -> dict[int, float]:
+    listed = game.candidates[: game.play_state.candidates]
     return dict(zip((listed["rule"] - plan.first).tolist(), listed["bid"].tolist(), strict=True))
 
 
-def _all_bids(game: Game, plan: Record) -> dict[int, float]:
+def _all_bids(game: Game, plan: PlanHead) -> dict[int, float]:
     """Match again, on the side: play itself stops at the first rule that settles the move."""
-    aside, count = game._replace(candidates=game.candidates.copy()), game.referee.candidates
+    aside, count = game._replace(candidates=game.candidates.copy()), game.play_state.candidates
     match(aside, plan, False)
-    bids, game.referee.candidates = _candidates(aside, plan), count
+    bids, game.play_state.candidates = _candidates(aside, plan), count
     return bids
 
 

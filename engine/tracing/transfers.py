@@ -10,7 +10,7 @@ from saga.engine.credit.groups import pay_groups
 from saga.engine.credit.profit_sharing import share_profit
 from saga.engine.jit import observing
 from saga.engine.play.game import Game
-from saga.engine.records import Record
+from saga.engine.rules.arrays import RuleHead
 from saga.engine.tracing.traces import Cause, Transfer
 
 
@@ -47,12 +47,14 @@ class Accountant:
 
         return observer
 
-    def _bid_of(self, bid_of: Callable[[Record, float], float], head: Record, rate: float) -> float:
+    def _bid_of(
+        self, bid_of: Callable[[RuleHead, float], float], head: RuleHead, rate: float
+    ) -> float:
         self._bid = bid_of(head, rate)
         return self._bid
 
     def _set_strength(
-        self, set_to: Callable[[Record, float], None], head: Record, to: float
+        self, set_to: Callable[[RuleHead, float], None], head: RuleHead, to: float
     ) -> None:
         before = float(head.strength)
         set_to(head, to)
@@ -64,7 +66,7 @@ class Accountant:
             self._note(head, "bid", before, untaxed)
             self._note(head, "bid tax", untaxed, after)
 
-    def _note(self, head: Record, cause: Cause, before: float, after: float) -> None:
+    def _note(self, head: RuleHead, cause: Cause, before: float, after: float) -> None:
         if after == before:
             return
         game, turn = self._game, self._game.board.turn

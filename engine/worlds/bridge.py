@@ -8,11 +8,12 @@ import numpy as np
 from saga.engine.compiler.callbacks import call_python, handle_of
 from saga.engine.dice import uniform
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds.episode_random import RandomSource
 from saga.engine.worlds.plain_values import ActionReader, ReadingWriter
-from saga.engine.worlds.world import Board, Calls, World
+from saga.engine.worlds.world import Board, Calls, Turn, World
 
 # The state: three handles, the value asked about, the episode's seed and first random numbers,
 # and for each action the value last asked about on this move, with the answer.
@@ -85,18 +86,18 @@ def _forget_answers(state: Array) -> None:
         state[cell] = np.nan
 
 
-def _start(state: Array, turn: Record) -> None:
+def _start(state: Array, turn: Turn) -> None:
     for cell in range(SEED, ANSWERS):
         state[cell] = uniform(turn.dice)
     _forget_answers(state)
     call_python(state[START], turn.case)
 
 
-def _sense(state: Array, turn: Record, readings: Array) -> None:
+def _sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     """The readings were written when the last call returned."""
 
 
-def _possible(state: Array, turn: Record, action: Record) -> bool:
+def _possible(state: Array, turn: Turn, action: ActionRow) -> bool:
     cell = ANSWERS + 2 * action.name
     if state[cell] != action.value or action.bits:
         state[VALUE], state[BITS] = action.value, np.int64(action.bits).view(np.float64)
@@ -105,6 +106,6 @@ def _possible(state: Array, turn: Record, action: Record) -> bool:
     return bool(state[cell + 1])
 
 
-def _step(state: Array, turn: Record, chosen: Array) -> None:
+def _step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     _forget_answers(state)
     turn.over = call_python(state[STEP], turn.chosen)

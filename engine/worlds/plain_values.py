@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from saga.engine.common.names import suggestion
-from saga.engine.records import Array
-from saga.engine.rules.arrays import ACTION, READING
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.encoding import pattern_words
 from saga.engine.rules.schema import (
     Boolean,
@@ -28,9 +28,9 @@ from saga.engine.rules.schema import (
     Tree,
 )
 
-_CELLS = READING.itemsize // 8  # value, bits, wild
+_CELLS = Reading.dtype.itemsize // 8  # value, bits, wild
 _NUMBERS = (int, float, Real, np.bool_)
-_ACTION_BYTES = ACTION.itemsize
+_ACTION_BYTES = ActionRow.dtype.itemsize
 _read_action = Struct("=i4xdq").unpack_from  # name, value, bits
 
 
@@ -51,7 +51,7 @@ def _codes(identifier: Identifier) -> dict[object, float]:
 class ReadingWriter:
     """Writes a mapping of sensors' values, and raises WrongValue for any outside its domain."""
 
-    def __init__(self, schema: Schema, readings: Array) -> None:
+    def __init__(self, schema: Schema, readings: Records[Reading]) -> None:
         memory = readings.view("u1").data
         self._schema, self._numbers, self._words = schema, memory.cast("d"), memory.cast("q")
         cells = [(_CELLS * index, sensor) for index, sensor in enumerate(schema.sensors)]
@@ -65,7 +65,9 @@ class ReadingWriter:
         self._patterns = [(cell, s) for cell, s in cells if isinstance(s, Pattern)]
         free = [s for _, _, *s in self._numeric if s == [-math.inf, math.inf, False]]
         self._all_free = len(free) == len(cells)
-        self._pack = partial(Struct(f"d{READING.itemsize - 8}x" * len(cells)).pack_into, memory, 0)
+        self._pack = partial(
+            Struct(f"d{Reading.dtype.itemsize - 8}x" * len(cells)).pack_into, memory, 0
+        )
 
     def write(self, values: Mapping[str, Any]) -> None:
         numbers = self._numbers

@@ -6,17 +6,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from pathlib import Path
-from typing import ClassVar, NamedTuple, NoReturn, Self
+from typing import Annotated, ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Setting, Value, changed, settle
 from saga.engine.common.sides import SIDE, A
-from saga.engine.dice import DICE
+from saga.engine.dice import Dice
 from saga.engine.jit import by_reference, kernel
-from saga.engine.records import Array, Record, layout, new_record, unsaved
-from saga.engine.rules.arrays import ACTION, READING
+from saga.engine.records import Array, Record, Records, new_record, new_records, unsaved
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.mentions import Mention
 from saga.engine.rules.plan import Argument, Plan
 from saga.engine.rules.schema import Schema
@@ -25,26 +25,27 @@ from saga.engine.worlds.pictures import Picture
 WIN_PAYOFF = 100.0
 MOST_SEATS = 2
 
-# Where an episode stands. The loop sets it up; the world's `step` writes the second half.
-TURN = layout(
-    case="i8",  # the number of the episode to play: a table's row, or the same game again
-    dice=DICE,  # the world's only source of chance, set from the seed and the case
-    moves="i8",  # moves made so far, by all seats
-    chosen="i8",  # how many actions the seat to move has chosen
-    seat="i8",  # who moves next
-    over="?",
-    payoff=("f8", (MOST_SEATS,)),  # each seat's rewards so far
-    won=("u1", (MOST_SEATS,)),
-)
+
+class Turn(Record):
+    """Where an episode stands. The loop sets it up; the world's `step` writes the second half."""
+
+    case: int  # the number of the episode to play: a table's row, or the same game again
+    dice: Dice  # the world's only source of chance, set from the seed and the case
+    moves: int  # moves made so far, by all seats
+    chosen: int  # how many actions the seat to move has chosen
+    seat: int  # who moves next
+    over: bool
+    payoff: Annotated[Array, ("f8", (MOST_SEATS,))]  # each seat's rewards so far
+    won: Annotated[Array, ("u1", (MOST_SEATS,))]
 
 
 class Calls(NamedTuple):
     """A world's four kernels. Each takes the world's state array and a TURN record first."""
 
-    start: Callable[[Array, Record], None]
-    sense: Callable[[Array, Record, Array], None]  # fills a READING for each sensor
-    possible: Callable[[Array, Record, Record], bool]  # can this ACTION be carried out now?
-    step: Callable[[Array, Record, Array], None]  # carries out the first `turn.chosen` ACTIONs
+    start: Callable[[Array, Turn], None]
+    sense: Callable[[Array, Turn, Array], None]  # fills a READING for each sensor
+    possible: Callable[[Array, Turn, Turn], bool]  # can this ACTION be carried out now?
+    step: Callable[[Array, Turn, Array], None]  # carries out the first `turn.chosen` ACTIONs
 
 
 @unsaved  # each episode starts it afresh
@@ -54,13 +55,13 @@ class Board(NamedTuple):
 
     calls: Calls
     state: Array
-    turn: Record
-    readings: Array  # READING[sensor]
-    chosen: Array  # ACTION; the last is scratch space
+    turn: Turn
+    readings: Records[Reading]  # [sensor]
+    chosen: Records[ActionRow]  # ; the last is scratch space
 
 
 @kernel
-def always_possible(state: Array, turn: Record, action: Record) -> bool:
+def always_possible(state: Array, turn: Turn, action: ActionRow) -> bool:
     return True
 
 
@@ -187,10 +188,10 @@ class World(ABC):
 
     def new_board(self) -> Board:
         """Set out a copy of this world to play on."""
-        readings = np.zeros(len(self.schema.sensors), READING)
-        chosen = np.zeros(len(self.schema.actions) + 1, ACTION)
+        readings = new_records(Reading, len(self.schema.sensors))
+        chosen = new_records(ActionRow, len(self.schema.actions) + 1)
         state = np.asarray(self.new_state(), float).ravel()
-        return Board(self.calls(), state, new_record(TURN), readings, chosen)
+        return Board(self.calls(), state, new_record(Turn), readings, chosen)
 
 
 class DescribedWorld(World):

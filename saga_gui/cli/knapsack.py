@@ -12,7 +12,7 @@ from saga.engine.dice import check_seed
 from saga.engine.experiments.knapsack.parameters import PARAMETERS, settled
 from saga.engine.experiments.knapsack.problems import Problem, chosen, petersen, read_problems
 from saga.engine.experiments.knapsack.solving import Trial, run_trial
-from saga.engine.experiments.knapsack.state import GENERATION
+from saga.engine.experiments.knapsack.state import Generation
 from saga.engine.experiments.knapsack.sweeping import plan_comparison
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga_gui.cli.catalogue import print_settings
@@ -108,7 +108,7 @@ def _figures(problem: Problem, trial: Trial) -> dict[str, object]:
 
 
 def _print_history(solved: Solved) -> None:
-    write_csv([["problem", *(GENERATION.names or ())]], sys.stdout)
+    write_csv([["problem", *(Generation.dtype.names or ())]], sys.stdout)
     for problem, trial in solved:
         name = int(problem.name) if problem.name.isdecimal() else problem.name
         write_csv(([name, *row] for row in trial.history.tolist()), sys.stdout)

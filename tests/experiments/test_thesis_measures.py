@@ -10,7 +10,8 @@ import pytest
 from saga.engine.experiments.agreement import tally
 from saga.engine.experiments.published import hawk_dove, hide_and_seek, operator_study
 from saga.engine.experiments.published.saga_runs import late
-from saga.engine.history.log import PROGRESS
+from saga.engine.history.log import ProgressRow
+from saga.engine.records import new_records
 
 
 @pytest.mark.parametrize("hawks", [0, 1, 4, 7, 12])
@@ -32,7 +33,7 @@ def test_a_large_population_settles_at_seven_twelfths():
 
 
 def run_of(wins):
-    progress = np.zeros(len(wins), PROGRESS)
+    progress = new_records(ProgressRow, len(wins))
     progress["episode"], progress["episodes"] = range(1, len(wins) + 1), 1
     progress["wins"], progress["payoff"] = wins, 10 * np.array(wins)
     return SimpleNamespace(progress=progress, status=SimpleNamespace(episodes=len(wins)))

@@ -237,4 +237,4 @@ def test_a_bit_string_learner_meets_a_fixed_opponent(learner, side, plain_python
     )
     learning = set_up(setup, world)
     learning.advance(5)
-    assert learning.workspace.log.book.moves <= 2 * 5  # it backs on to its mine at once
+    assert learning.workspace.log.counters.moves <= 2 * 5  # it backs on to its mine at once

@@ -32,7 +32,7 @@ def assert_roulette(bench, bids):
     game, bank, pairs = bench.game, bench.saga.bank, Counter()
     for _ in range(DRAWS):
         bench.sense()
-        game.referee.rest, game.referee.weighed = 0, False
+        game.play_state.rest, game.play_state.weighed = 0, False
         won = sampled_auction.call_bidders(bank, game, bench.plan, bench.dice)
         compete(bank, game, bench.plan, won, bench.dice)
         pairs[frozenset((game.candidates["rule"][:2] // 17).tolist())] += 1
@@ -98,9 +98,9 @@ def test_no_rule_ever_holds_fewer_lots_than_it_bids(name, world, options, parame
     assert np.array_equal(compiled.workspace.game.rules.heads, plain.workspace.game.rules.heads)
 
     def checked(bank, game, plan, dice):
-        heads, leaves = game.rules.heads[plan.first :][: plan.count], game.referee.leaves
+        heads, leaves = game.rules.heads[plan.first :][: plan.count], game.play_state.leaves
         held = game.auction.sum_tree[leaves : leaves + plan.count]
-        assert (held >= heads["strength"] * heads["specificity"] * game.referee.lots_a_bid).all()
+        assert (held >= heads["strength"] * heads["specificity"] * game.play_state.lots_a_bid).all()
         assert game.auction.sum_tree[1] == held.sum()
         draws.append(plan.count)
         return draw(bank, game, plan, dice)

@@ -4,22 +4,22 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from saga.engine.dice import DICE
+from saga.engine.dice import Dice
 from saga.engine.play.competition import auction, rank
-from saga.engine.play.game import CANDIDATE
-from saga.engine.records import new_record
+from saga.engine.play.game import Candidate
+from saga.engine.records import new_record, new_records
 
 pytestmark = pytest.mark.usefixtures("plain_python")
 
 
 def candidates(bids):
-    bidders = np.zeros(len(bids) + 1, CANDIDATE)
+    bidders = new_records(Candidate, len(bids) + 1)
     bidders["rule"][:-1], bidders["bid"][:-1] = range(len(bids)), bids
     return bidders
 
 
 def winners(bids, sure, places, draws):
-    dice, drawn = new_record(DICE), Counter()
+    dice, drawn = new_record(Dice), Counter()
     for _ in range(draws):
         bidders = candidates(bids)
         auction(bidders, len(bids), sure, places, dice)

@@ -84,6 +84,6 @@ def test_a_frozen_plan_plays_by_its_present_bids_though_it_was_ranked_by_others(
             bench.heads["strength"][:40] = strengths
             for speed in (rng.randrange(40), rng.randrange(20)):
                 match_and_rank(bench.sense(speed=speed).game, bench.plan)
-                listed = bench.game.candidates["rule"][: bench.game.referee.candidates].tolist()
+                listed = bench.game.candidates["rule"][: bench.game.play_state.candidates].tolist()
                 bids = (bench.heads["specificity"][:40] * strengths).tolist()
                 assert listed == sorted(range(max(speed - 1, 0), 40), key=lambda rule: -bids[rule])

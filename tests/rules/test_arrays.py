@@ -8,7 +8,7 @@ import pytest
 from saga.engine import evaluate, learn, read_plan
 from saga.engine.history.events import Operator
 from saga.engine.records import new_record
-from saga.engine.rules.arrays import PLAN
+from saga.engine.rules.arrays import PlanHead
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.schema import Boolean, Linear, List, Order, Pattern, Schema
@@ -140,6 +140,6 @@ def test_rules_come_back_from_arrays_as_they_went_in(plain_python):
         plan, lists = random_plan(rng, schema), [s for s in schema.sensors if isinstance(s, List)]
         encoder, decoder = Encoder(schema, plan.bits), Decoder(schema, plan.bits)
         rules = encoder.new_rules(len(plan.rules), [plan])
-        encoder.write_plan(rules, new_record(PLAN), plan)
+        encoder.write_plan(rules, new_record(PlanHead), plan)
         for slot, rule in enumerate(plan.rules):
             assert normal(decoder.rule_at(rules, slot)) == normal(rule)

@@ -13,7 +13,7 @@ from saga.engine.learners.saga.state import new_saga
 from saga.engine.operators.workspace import term
 from saga.engine.play.matching import match
 from saga.engine.records import new_record
-from saga.engine.rules.arrays import READING
+from saga.engine.rules.arrays import Reading
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import pattern_words
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Schema, Tree
@@ -72,7 +72,7 @@ def rules_of(*lines):
 
 
 def message(pattern):
-    heard = new_record(READING)
+    heard = new_record(Reading)
     heard.bits, heard.wild = pattern_words(pattern)
     return heard
 
@@ -101,7 +101,7 @@ class Bench:
 
     def matching(self):
         match(self.game, self.plan, False)
-        return self.game.candidates["rule"][: self.game.referee.candidates].tolist()
+        return self.game.candidates["rule"][: self.game.play_state.candidates].tolist()
 
     def term(self, rule, slot=-1):
         return term(self.workspace, rule, slot % self.heads[rule].conditions)

@@ -71,7 +71,7 @@ class Open:
         saved = self.learning.save()
         for number in range(count):
             self.learning.restore(saved)
-            self.dice.state, self.game.referee.seed = np.uint64(number), number
+            self.dice.state, self.game.play_state.seed = np.uint64(number), number
             operate(self.system)
             after = self.rules()
             assert len(set(after)) == len(after)
@@ -82,4 +82,4 @@ class Open:
 
 
 def play(system):
-    learn_until(system, int(system.workspace.log.book.episodes) + 1)
+    learn_until(system, int(system.workspace.log.counters.episodes) + 1)

@@ -17,7 +17,7 @@ from saga.engine.runs.file import _insert
 
 def events_in(workspace):
     """Say how often each operator has acted, if at all."""
-    counts = zip(OPERATORS, workspace.log.book.counts.tolist(), strict=True)
+    counts = zip(OPERATORS, workspace.log.counters.counts.tolist(), strict=True)
     return {each.name: count for each, count in counts if count and each.effect != "start"}
 
 

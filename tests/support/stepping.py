@@ -3,7 +3,7 @@
 import numpy as np
 
 from saga.engine.records import new_record
-from saga.engine.rules.arrays import ACTION
+from saga.engine.rules.arrays import ActionRow
 
 
 class Hand:
@@ -36,7 +36,7 @@ class Hand:
         )
 
     def can(self, name):
-        self._write(action := new_record(ACTION), name)
+        self._write(action := new_record(ActionRow), name)
         return self.board.calls.possible(self.board.state, self.turn, action)
 
     def do(self, *names):

@@ -14,9 +14,10 @@ from saga.engine.catalogue.draughts.moves import MOVE_BITS, decoded, lowest, pla
 from saga.engine.catalogue.draughts.world import CRITIC, OPTIONS, DraughtsWorld
 from saga.engine.common.settings import Setting
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Pattern, Schema
-from saga.engine.worlds.world import Calls, always_possible
+from saga.engine.worlds.world import Calls, Turn, always_possible
 
 _PLAYS_AT_RANDOM = SHARED
 _FIRST_PIECE = 5  # among the sensors
@@ -30,7 +31,7 @@ def _tenths(pieces: int) -> int:
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     now = load(state, NOW)
     ours, theirs, kings = now.mover, now.other, now.kings
     readings[0].bits = can_capture(now)
@@ -48,7 +49,7 @@ def sense(state: Array, turn: Record, readings: Array) -> None:
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     is_planned = turn.chosen and not state[_PLAYS_AT_RANDOM]
     message = int(chosen[0].bits) if is_planned else random_message(turn.dice, 1.0)
     play_round(state, turn, decoded(load(state, NOW), message))

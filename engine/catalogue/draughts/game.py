@@ -4,9 +4,10 @@ from saga.engine.catalogue.draughts import payments
 from saga.engine.catalogue.draughts.board import UP, Position, can_move, passed
 from saga.engine.catalogue.draughts.moves import MOVE_BITS, crowned, decoded, taken
 from saga.engine.catalogue.draughts.openings import opening
-from saga.engine.dice import chance
+from saga.engine.dice import Dice, chance
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
+from saga.engine.worlds.world import Turn
 
 # The state: settings, then positions, each as three bitboards. A float holds their 36 bits exactly.
 OPENING, BOARD_RANDOMNESS, OPPONENT_RANDOMNESS, MOVE_LIMIT, NOW = range(5)
@@ -28,14 +29,14 @@ def store(state: Array, at: int, position: Position) -> None:
 
 
 @kernel
-def set_up(state: Array, turn: Record) -> None:
+def set_up(state: Array, turn: Turn) -> None:
     position = opening(turn.dice, int(state[OPENING]), state[BOARD_RANDOMNESS])
     for at in range(NOW, SHARED, POSITION_SIZE):
         store(state, at, position)
 
 
 @kernel
-def random_message(dice: Record, randomness: float) -> int:
+def random_message(dice: Dice, randomness: float) -> int:
     """Write an output message whose bits are each, by that chance, a coin's; the rest are 0."""
     message = 0
     for _ in range(MOVE_BITS):
@@ -44,7 +45,7 @@ def random_message(dice: Record, randomness: float) -> int:
 
 
 @kernel
-def play_round(state: Array, turn: Record, played: Position) -> None:
+def play_round(state: Array, turn: Turn, played: Position) -> None:
     """Go on from our move: make the opponent's reply, pay, and see whether the game is over."""
     before, theirs = load(state, NOW), passed(played)
     replied, can_reply = theirs, can_move(theirs)

@@ -18,9 +18,9 @@ from saga.engine.catalogue.draughts.board import (
 )
 from saga.engine.catalogue.draughts.game import NOW, POSITION_SIZE, SHARED, load, store
 from saga.engine.catalogue.draughts.moves import captured, crowned, lowest, taken
-from saga.engine.dice import below
+from saga.engine.dice import Dice, below
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Order
 
@@ -74,7 +74,7 @@ def listed(state: Array, number: int) -> Position:
 
 
 @inlined
-def _shuffle_in(state: Array, dice: Record, after: Position) -> None:
+def _shuffle_in(state: Array, dice: Dice, after: Position) -> None:
     count = int(state[COUNT])
     place = below(dice, count + 1)
     store(state, _MOVES + count * POSITION_SIZE, listed(state, place))
@@ -91,7 +91,7 @@ def _is_listed(state: Array, after: Position) -> bool:
 
 
 @kernel
-def _list_captures(state: Array, dice: Record, now: Position, piece: int, direction: int) -> None:
+def _list_captures(state: Array, dice: Dice, now: Position, piece: int, direction: int) -> None:
     for route in range(_ROUTES):
         after = captured(now, piece, direction, route)
         if not _is_listed(state, after):
@@ -99,7 +99,7 @@ def _list_captures(state: Array, dice: Record, now: Position, piece: int, direct
 
 
 @kernel
-def list_moves(state: Array, dice: Record) -> None:
+def list_moves(state: Array, dice: Dice) -> None:
     """List our moves in a random order, so that the first of several equals is a fair draw."""
     now = load(state, NOW)
     capturing, rest = can_capture(now), now.mover

@@ -11,9 +11,8 @@ from saga.engine.catalogue.draughts.board import (
     far_row,
     square,
 )
-from saga.engine.dice import below, chance, coin
+from saga.engine.dice import Dice, below, chance, coin
 from saga.engine.jit import kernel
-from saga.engine.records import Record
 
 OPENINGS = ("fixed", "moved", "random")
 FIXED, MOVED, RANDOM = range(3)
@@ -24,7 +23,7 @@ _THEIR_KING, _OUR_MAN = 1, 2
 
 
 @kernel
-def _drawn(dice: Record, moving: float, changing: float) -> Position:
+def _drawn(dice: Dice, moving: float, changing: float) -> Position:
     """Vary the fixed board: squares with one chance; numbers, kinds and owners with the other."""
     count = len(_HOMES)
     if chance(dice, changing):
@@ -48,7 +47,7 @@ def _drawn(dice: Record, moving: float, changing: float) -> Position:
 
 
 @kernel
-def opening(dice: Record, kind: int, randomness: float) -> Position:
+def opening(dice: Dice, kind: int, randomness: float) -> Position:
     """Draw a board on which we have a first move."""
     moving = 0.0 if kind == FIXED else randomness
     changing = randomness if kind == RANDOM else 0.0

@@ -17,14 +17,14 @@ from saga.engine.catalogue.draughts.board import (
 from saga.engine.catalogue.draughts.game import NOW, load, play_round, set_up
 from saga.engine.catalogue.draughts.world import CRITIC, OPTIONS, DraughtsWorld
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import NOTHING, ActionRow, Reading
 from saga.engine.rules.schema import Boolean, Linear, Schema
-from saga.engine.worlds.world import Calls
+from saga.engine.worlds.world import Calls, Turn
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     set_up(state, turn)
     kinds.list_moves(state, turn.dice)
 
@@ -39,7 +39,7 @@ def _rows_to_crown(position: Position) -> float:
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     now = load(state, NOW)
     readings[0].value = can_capture(now)
     readings[1].value = can_capture(passed(now))
@@ -53,12 +53,12 @@ def sense(state: Array, turn: Record, readings: Array) -> None:
 
 
 @kernel
-def possible(state: Array, turn: Record, action: Record) -> bool:
+def possible(state: Array, turn: Turn, action: ActionRow) -> bool:
     return kinds.best_of_kind(state, action.name, True) != NOTHING
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     number = kinds.best_of_kind(state, chosen[0].name, False) if turn.chosen else NOTHING
     play_round(state, turn, kinds.listed(state, max(number, 0)))
     if not turn.over:

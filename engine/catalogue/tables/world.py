@@ -16,12 +16,13 @@ from saga.engine.common.errors import FileError
 from saga.engine.common.names import spellings, suggestion
 from saga.engine.common.settings import Setting, SettingError, Value
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.mentions import Mention
 from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import INTERNAL, Boolean, List, Schema
 from saga.engine.worlds.naming import Family
-from saga.engine.worlds.world import WIN_PAYOFF, Calls, World, always_possible, critic
+from saga.engine.worlds.world import WIN_PAYOFF, Calls, Turn, World, always_possible, critic
 from saga.grammar.spelling import shown
 
 # The state: how many rows there are, a row's width, where the present one starts, and the rows.
@@ -31,18 +32,18 @@ _LEAST_ROWS_A_CLASS = 5  # for numbers to be taken as classes
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     state[PRESENT] = FIRST + turn.case % int(state[ROWS]) * state[WIDTH]
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     for sensor in range(len(readings)):
         readings[sensor].value = state[int(state[PRESENT]) + sensor]
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     answer = state[int(state[PRESENT] + state[WIDTH]) - 1]
     turn.won[0] = turn.chosen > 0 and chosen[0].value == answer
     turn.payoff[0], turn.over = WIN_PAYOFF * turn.won[0], True

@@ -3,7 +3,8 @@
 from saga.engine.catalogue.tanks import field
 from saga.engine.catalogue.tanks.field import OURS, THEIRS, has_won, is_wrecked
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
+from saga.engine.worlds.world import Turn
 
 OUTCOME, SEQUENCE, SUBGOALS = range(3)
 
@@ -37,7 +38,7 @@ def rate_move(state: Array, move: int, order: int, hit: bool) -> None:
 
 
 @kernel
-def pay(state: Array, turn: Record) -> None:
+def pay(state: Array, turn: Turn) -> None:
     """Judge an episode that is over."""
     for tank in range(int(state[field.SEATS])):
         won, lost = has_won(state, tank), has_won(state, 1 - tank) or is_wrecked(state, tank)

@@ -2,9 +2,9 @@
 
 from saga.engine.catalogue.tanks import field
 from saga.engine.catalogue.tanks.field import can_obey, gap
-from saga.engine.dice import below, coin
+from saga.engine.dice import Dice, below, coin
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 
 ENEMIES = ("wait", "fire", "random", "aim", "dodge")
 WAITS, FIRES, RANDOM, AIMS, DODGES = range(len(ENEMIES))
@@ -22,7 +22,7 @@ def _aim(state: Array, tank: int) -> int:
 
 
 @kernel
-def _dodge(state: Array, dice: Record, is_hit: bool) -> int:
+def _dodge(state: Array, dice: Dice, is_hit: bool) -> int:
     """When hit, come nearer for good, or step back and return (4.4.4)."""
     if is_hit:
         return field.FORWARD if coin(dice) else field.BACKWARD
@@ -30,7 +30,7 @@ def _dodge(state: Array, dice: Record, is_hit: bool) -> int:
 
 
 @kernel
-def enemy_order(state: Array, dice: Record, is_hit: bool) -> int:
+def enemy_order(state: Array, dice: Dice, is_hit: bool) -> int:
     """Give the enemy's next order. It waits if it cannot do what its strategy asks."""
     strategy, tank, order = state[field.ENEMY], int(state[field.ENEMY_TANK]), field.WAIT
     if strategy == FIRES:

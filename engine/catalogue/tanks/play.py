@@ -6,7 +6,9 @@ from saga.engine.catalogue.tanks.enemies import enemy_order
 from saga.engine.catalogue.tanks.field import OURS, THEIRS, can_obey, gap, has_won, is_wrecked, obey
 from saga.engine.dice import below, coin
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
+from saga.engine.worlds.world import Turn
 
 # What a sensor can show. The first four are the bits of the thesis's report of the enemy (3.3.3).
 FIRED, WAITED, MOVED, ELEVATED, REPORT, GAP, OWN_RANGE = range(7)
@@ -14,7 +16,7 @@ _REPORTED_AS = (WAITED, MOVED, MOVED, FIRED, WAITED, ELEVATED, ELEVATED)  # by o
 
 
 @kernel
-def start(state: Array, turn: Record) -> None:
+def start(state: Array, turn: Turn) -> None:
     distance = state[field.LEAST_GAP]
     if state[field.MOST_GAP] > distance:
         distance += below(turn.dice, int(state[field.MOST_GAP] - distance) + 1)
@@ -43,7 +45,7 @@ def _gauge(state: Array, tank: int, shown: int) -> int:
 
 
 @kernel
-def sense(state: Array, turn: Record, readings: Array) -> None:
+def sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     for sensor in range(len(readings)):
         value = _gauge(state, turn.seat, int(state[field.GAUGES + sensor]))
         if state[field.BITS]:
@@ -53,12 +55,12 @@ def sense(state: Array, turn: Record, readings: Array) -> None:
 
 
 @kernel
-def _order(state: Array, action: Record) -> int:
+def _order(state: Array, action: ActionRow) -> int:
     return int(action.bits) if state[field.BITS] else int(state[field.ORDERS + action.name])
 
 
 @kernel
-def possible(state: Array, turn: Record, action: Record) -> bool:
+def possible(state: Array, turn: Turn, action: ActionRow) -> bool:
     return can_obey(state, turn.seat, _order(state, action))
 
 
@@ -68,7 +70,7 @@ def _has_ended(state: Array, tank: int) -> bool:
 
 
 @kernel
-def step(state: Array, turn: Record, chosen: Array) -> None:
+def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     tank, seats = turn.seat, int(state[field.SEATS])
     if turn.chosen:
         order = _order(state, chosen[0])

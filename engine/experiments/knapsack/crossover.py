@@ -1,6 +1,6 @@
 """The five crossovers of thesis 2.4.4. Each is a way to draw a mask over the string's places."""
 
-from saga.engine.dice import below, chance, coin
+from saga.engine.dice import Dice, below, chance, coin
 from saga.engine.experiments.knapsack.mutation import mutate
 from saga.engine.experiments.knapsack.parameters import (
     LAMARCKIAN,
@@ -11,7 +11,7 @@ from saga.engine.experiments.knapsack.parameters import (
 from saga.engine.experiments.knapsack.selection import fill_pool, make_relative
 from saga.engine.experiments.knapsack.state import Herd, Search
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 
 TEMPLATE_CROSSOVER_RATE, TEMPLATE_MUTATION_RATE = 0.75, 0.001
 
@@ -42,7 +42,7 @@ def cross(search: Search, child: Array, mate: Array) -> None:
 
 
 @kernel
-def _cut_between(dice: Record, mask: Array, first: int, last: int) -> None:
+def _cut_between(dice: Dice, mask: Array, first: int, last: int) -> None:
     """Cut once, so that the places `first` and `last` fall on different sides."""
     mask[:] = False
     mask[first + 1 + below(dice, last - first) :] = True
@@ -58,7 +58,7 @@ def _cut_where_they_differ(search: Search, child: Array, mate: Array) -> None:
 
 
 @kernel
-def _cut_twice(dice: Record, mask: Array) -> None:
+def _cut_twice(dice: Dice, mask: Array) -> None:
     one = 1 + below(dice, len(mask) - 1)
     other = 1 + below(dice, max(len(mask) - 2, 0))
     other += other >= one

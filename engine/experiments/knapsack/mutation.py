@@ -2,15 +2,15 @@
 
 import math
 
-from saga.engine.dice import coin, uniform
+from saga.engine.dice import Dice, coin, uniform
 from saga.engine.experiments.knapsack.parameters import DM1, DM2, FIXED, IM1, OFFLINE, ONLINE
 from saga.engine.experiments.knapsack.state import Search
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 
 
 @kernel
-def mutate(dice: Record, string: Array, rate: float) -> None:
+def mutate(dice: Dice, string: Array, rate: float) -> None:
     """Flip each bit with a chance of `rate`, by drawing how many to pass over."""
     place = 0.0
     while rate > 0:
@@ -59,7 +59,7 @@ def _by_progress(constant: float, before: float, now: float) -> float:
 
 
 @kernel
-def first_rate(dice: Record, top: float) -> float:
+def first_rate(dice: Dice, top: float) -> float:
     """Draw from a bell curve that ends at 0 and `top`, three deviations from its middle."""
     return (uniform(dice) + uniform(dice) + uniform(dice)) / 3 * top
 

@@ -1,14 +1,14 @@
 """Choosing the mating pool (thesis 2.3) and each second parent (2.4.3)."""
 
-from saga.engine.dice import below, chance, uniform
+from saga.engine.dice import Dice, below, chance, uniform
 from saga.engine.experiments.knapsack.parameters import FITNESS, HERD_LEADER, RANDOM
 from saga.engine.experiments.knapsack.state import Herd, Search
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 
 
 @kernel
-def shuffle(dice: Record, order: Array) -> None:
+def shuffle(dice: Dice, order: Array) -> None:
     for place in range(len(order) - 1, 0, -1):
         other = below(dice, place + 1)
         order[place], order[other] = order[other], order[place]
@@ -45,7 +45,7 @@ def make_relative(fitness: Array) -> None:
 
 
 @kernel
-def fill_pool(dice: Record, herd: Herd) -> None:
+def fill_pool(dice: Dice, herd: Herd) -> None:
     """Baker's remainder stochastic independent sampling, from relative fitness.
 
     A member gets the whole part of its expected places, and one more with the chance of the rest.
@@ -79,7 +79,7 @@ def choose_mate(search: Search) -> int:
 
 
 @kernel
-def _spin(dice: Record, fitness: Array) -> int:
+def _spin(dice: Dice, fitness: Array) -> int:
     left = uniform(dice) * len(fitness)
     for member in range(len(fitness)):
         left -= fitness[member]

@@ -6,20 +6,54 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.common.settings import Value
-from saga.engine.dice import DICE
+from saga.engine.dice import Dice
 from saga.engine.experiments.knapsack.parameters import PARAMETERS, generations
 from saga.engine.experiments.knapsack.problems import Problem
 from saga.engine.jit import by_reference
-from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.records import Array, Record, new_record, new_records
 
 _ROUNDING = 1e-13  # so that weights of 0.1 and 0.2 fit a capacity of 0.3
 
-KNOBS = layout(**{s.name: int if s.choices else type(s.default) for s in PARAMETERS})
 
-TOTALS = layout(evaluations="i8", best="f8", found_at="i8", of_worths="f8", of_bests="f8")
+class Parameters(Record):
+    evaluations: int
+    population: int
+    constraints: int
+    penalty: float
+    alpha: float
+    oscillation_period: int
+    mate: int
+    lek_share: float
+    crossover: int
+    crossover_rate: float
+    template_period: int
+    template_memory: float
+    mutation: int
+    mutation_rate: float
+    c2: float
+    c3: float
+    c4: float
+    c5: int
+    top_rate: float
+    shuffle: int
 
-# The three measures after a generation, and the mean rate at which its children were mutated.
-GENERATION = layout(evaluations="i8", best="f8", online="f8", offline="f8", mutation_rate="f8")
+
+class Totals(Record):
+    evaluations: int
+    best: float
+    found_at: int
+    of_worths: float
+    of_bests: float
+
+
+class Generation(Record):
+    """The three measures after a generation, and the mean rate at which its children were mutated."""
+
+    evaluations: int
+    best: float
+    online: float
+    offline: float
+    mutation_rate: float
 
 
 @by_reference
@@ -40,8 +74,8 @@ class Search(NamedTuple):
     weights: Array  # a row an item
     capacities: Array
     removal_order: Array  # items, least relative value first
-    knobs: Record
-    dice: Record
+    knobs: Parameters
+    dice: Dice
     packings: Herd
     templates: Herd
     rates: Array  # of each packing's mutation
@@ -52,12 +86,12 @@ class Search(NamedTuple):
     mask: Array  # the places that a child takes from its second parent
     leaders: Array  # the three fittest packings
     best_packing: Array
-    totals: Record
+    totals: Totals
     history: Array  # GENERATION
 
 
 def new_search(problem: Problem, parameters: Mapping[str, Value]) -> Search:
-    knobs = new_record(KNOBS)
+    knobs = new_record(Parameters)
     for setting in PARAMETERS:
         value = parameters[setting.name]
         knobs[setting.name] = setting.choices.index(str(value)) if setting.choices else value
@@ -70,7 +104,7 @@ def new_search(problem: Problem, parameters: Mapping[str, Value]) -> Search:
         problem.capacities * (1 + _ROUNDING),
         np.argsort(relative_values, kind="stable"),
         knobs,
-        new_record(DICE),
+        new_record(Dice),
         _new_herd(size, items),
         _new_herd(size, items),
         np.zeros(size),
@@ -81,8 +115,8 @@ def new_search(problem: Problem, parameters: Mapping[str, Value]) -> Search:
         np.zeros(items, bool),
         np.zeros(3, int),
         np.zeros(items, bool),
-        new_record(TOTALS),
-        np.zeros(generations(parameters), GENERATION),
+        new_record(Totals),
+        new_records(Generation, generations(parameters)),
     )
 
 

@@ -11,11 +11,12 @@ from saga.engine.experiments.experiment import Claim, Experiment
 from saga.engine.experiments.jobs import Call, Figures
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.parameters import GROUP_SWITCHES
-from saga.engine.records import Array, Record
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.schema import Pattern, Schema
 from saga.engine.runs.sessions import describe_run, learn_in_memory
-from saga.engine.worlds.world import Calls, World, always_possible
+from saga.engine.worlds.world import Calls, Turn, World, always_possible
 
 EPISODES, PAY = 5000, 100.0
 
@@ -31,17 +32,17 @@ IF (Internal, 0010###1) THEN (00001010) [strength=1000, group=resting]
 
 
 @kernel
-def _start(state: Array, turn: Record) -> None:
+def _start(state: Array, turn: Turn) -> None:
     """The case's number is all that differs."""
 
 
 @kernel
-def _sense(state: Array, turn: Record, readings: Array) -> None:
+def _sense(state: Array, turn: Turn, readings: Records[Reading]) -> None:
     readings[0].bits = int(state[0]) << 3 | turn.case & 7
 
 
 @kernel
-def _step(state: Array, turn: Record, chosen: Array) -> None:
+def _step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
     is_right = turn.chosen > 0 and chosen[0].bits == (4 << int(state[0]) | 1 << (turn.case & 1))
     turn.over, turn.won[0], turn.payoff[0] = True, is_right, PAY * is_right
 

@@ -6,7 +6,7 @@ An operator calls `conceive`, changes the genes that it gets, asks `is_new`, and
 import math
 
 from saga.engine.credit.bank import collect_arrears
-from saga.engine.dice import below, uniform
+from saga.engine.dice import Dice, below, uniform
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_rule
 from saga.engine.jit import inlined, kernel
@@ -22,7 +22,6 @@ from saga.engine.operators.workspace import (
     start_orphan,
 )
 from saga.engine.play.competition import rank
-from saga.engine.records import Record
 from saga.engine.rules.arrays import NOTHING
 
 MOST_MUTATIONS = 100  # a small world may have no rule left that is new
@@ -47,7 +46,7 @@ def quarter(count: int) -> int:
 
 
 @kernel
-def weighted_rank(count: int, dice: Record) -> int:
+def weighted_rank(count: int, dice: Dice) -> int:
     """Draw a place in the ranking by Reeves's formula (4.2.3), which counts from the weakest."""
     from_weakest = int(0.5 * math.sqrt(1 + 4 * count * (count - 1) * uniform(dice)))
     return count - 1 - from_weakest

@@ -24,7 +24,7 @@ def _draw_genes(system: Classifier) -> None:
         for gene in range(len(genes)):
             genes[gene] = random_gene(system, gene)
         return
-    heard_from, heard = genome.starts[-2], int(game.referee.start_message)
+    heard_from, heard = genome.starts[-2], int(game.play_state.start_message)
     if below(dice, max(len(genome.menu) - shape.unproven, 1) + 1):
         heard = draw_action(genome, game, dice)
     for gene in range(heard_from):
@@ -114,6 +114,6 @@ def new_rule(system: Classifier) -> None:
     for gene in range(genome.shape.tests, len(genes)):
         genes[gene] = system.lesson[gene]
     if is_new(system):
-        system.workspace.log.book.move = system.clock.lesson_move
+        system.workspace.log.counters.move = system.clock.lesson_move
         bear(system, Operator.NEW_RULE, 0.0)
-        system.workspace.log.book.move = 0
+        system.workspace.log.counters.move = 0

@@ -50,7 +50,7 @@ def cross(system: Classifier, one: int, other: int, operator: Operator) -> bool:
 def triggered_crossover(system: Classifier) -> None:
     """Cross two of the rules that have just acted. Their order, and so the child, is random."""
     game, dice = system.workspace.game, system.workspace.operator_state.dice
-    count = game.referee.candidates
+    count = game.play_state.candidates
     first = below(dice, count)
     second = (first + 1 + below(dice, count - 1)) % count
     one, other = int(game.candidates[first].rule), int(game.candidates[second].rule)

@@ -24,7 +24,7 @@ def _find_legal_codes(system: Classifier) -> None:
     """Ask the world what can be done at the start of its first episode."""
     game = system.workspace.game
     board, turn = game.board, game.board.turn
-    reseed(turn.dice, game.referee.seed, PRACTICE, 0)
+    reseed(turn.dice, game.play_state.seed, PRACTICE, 0)
     turn.case, turn.moves, turn.seat, turn.over = 0, 0, 0, False
     board.calls.start(board.state, turn)
     turn.seat = 0
@@ -36,13 +36,13 @@ def _find_legal_codes(system: Classifier) -> None:
 def _begin(system: Classifier) -> None:
     workspace, game = system.workspace, system.workspace.game
     plan = game.plans[LIVE_PLAN]
-    reseed(workspace.operator_state.dice, game.referee.seed, LEARNER, 0)
+    reseed(workspace.operator_state.dice, game.play_state.seed, LEARNER, 0)
     if system.knobs.evolves and system.genome.shape.unproven:
         _find_legal_codes(system)
     origin = Operator.SEED if plan.count else Operator.RANDOM
     if not plan.count:
         draw_plan(system)
-    workspace.log.book.plan = LIVE_PLAN
+    workspace.log.counters.plan = LIVE_PLAN
     found(workspace, plan, origin)
     mark_leaders(game.rules, plan)
     snapshot(workspace.log, game.rules, plan, LIVE_PLAN)
@@ -67,13 +67,13 @@ def learn_until(system: Classifier, episodes: int) -> None:
         system.workspace.log,
         system.workspace.operator_state,
     )
-    plan, book = game.plans[LIVE_PLAN], log.book
+    plan, counters = game.plans[LIVE_PLAN], log.counters
     if not system.clock.started:
         system.clock.started = True
         _begin(system)
-    while book.episodes < episodes and has_room(log):
-        open_episode(book, LIVE_PLAN, plan.room)
-        reseed(operator_state.dice, game.referee.seed, LEARNER, book.now)
+    while counters.episodes < episodes and has_room(log):
+        open_episode(counters, LIVE_PLAN, plan.room)
+        reseed(operator_state.dice, game.play_state.seed, LEARNER, counters.now)
         if system.knobs.trial_gap and not system.trial.wait:
             _play_trial_episode(system)
         else:
@@ -81,10 +81,10 @@ def learn_until(system: Classifier, episodes: int) -> None:
             system.trial.wait -= 1
             if plan.has_pinned and plan.ordered:
                 put_leaders_first(game.rules, operator_state, plan)
-            if book.now <= book.whole_until or snapshots_due(book):
+            if counters.now <= counters.whole_until or snapshots_due(counters):
                 snapshot(log, game.rules, plan, LIVE_PLAN)
-        book.episodes += 1
-        book.moves += game.board.turn.moves
+        counters.episodes += 1
+        counters.moves += game.board.turn.moves
 
 
 def start(world: World, plan: Plan, values: Mapping[str, Value], seed: int) -> Learning:

@@ -39,18 +39,18 @@ def after_cycle(system: Classifier) -> None:
     )
     clock.steps += 1
     if enabled(operator_state, Operator.NEW_RULE) and below(operator_state.dice, clock.steps) == 0:
-        clock.lesson_move = system.workspace.log.book.move
+        clock.lesson_move = system.workspace.log.counters.move
         _keep_situation(system, LESSON)
         unpack(system.genome, game, int(game.candidates[0].rule), system.lesson)
     if enabled(operator_state, Operator.LOOSE_COUPLING):
         loose_coupling(system)
-    may_trigger = game.referee.candidates > 1 and enabled(
+    may_trigger = game.play_state.candidates > 1 and enabled(
         operator_state, Operator.TRIGGERED_CROSSOVER
     )
     if may_trigger and chance(operator_state.dice, system.knobs.p_trigger):
         triggered_crossover(system)
     _keep_situation(system, BEFORE)
-    clock.actors = game.referee.candidates
+    clock.actors = game.play_state.candidates
     for place in range(clock.actors):
         system.actors[place] = game.candidates[place].rule
 
@@ -79,7 +79,7 @@ def after_episode(system: Classifier, succeeded: bool, ends_period: bool) -> Non
     last = int(system.actors[0])
     if enabled(operator_state, Operator.LOOSE_COUPLING):
         loose_coupling(system)
-    workspace.log.book.move = 0
+    workspace.log.counters.move = 0
     if succeeded and system.clock.steps:
         if (
             enabled(operator_state, Operator.TIGHT_COUPLING)

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from saga.engine.bits import all_bits, random_bits
-from saga.engine.dice import below
+from saga.engine.dice import Dice, below
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.genome import MISSING, PLACES, WILD, Genome
 from saga.engine.play.game import Game
-from saga.engine.records import Array, Record, assign
+from saga.engine.records import Array, assign
 from saga.engine.rules.arrays import BOOLEAN, MESSAGE, NOTHING, TAG_SLOT
 from saga.engine.rules.measures import blank_condition
 
@@ -112,7 +112,7 @@ def unpack_situation(genome: Genome, game: Game, situation: Array, genes: Array)
 
 
 @kernel
-def draw_action(genome: Genome, game: Game, dice: Record) -> int:
+def draw_action(genome: Genome, game: Game, dice: Dice) -> int:
     """Draw the code of a legal action. While none is known, any will do."""
     menu = genome.menu
     if not len(menu):
@@ -124,7 +124,7 @@ def draw_action(genome: Genome, game: Game, dice: Record) -> int:
 
 
 @kernel
-def mutate(genome: Genome, game: Game, genes: Array, gene: int, dice: Record) -> None:
+def mutate(genome: Genome, game: Game, genes: Array, gene: int, dice: Dice) -> None:
     """Give a gene another value. A message has # only where that passes the input on."""
     shape = genome.shape
     if gene < shape.tests + shape.free_bits:

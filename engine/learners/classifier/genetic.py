@@ -6,7 +6,7 @@ A rule's genes are its Internal pattern and then its message. With tags, each st
 import math
 
 from saga.engine.credit.groups import sum_up
-from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.births import conceive
@@ -14,7 +14,7 @@ from saga.engine.learners.classifier.genes import pack, unpack
 from saga.engine.learners.classifier.genome import CHILD, OTHER, WILD
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier
 from saga.engine.operators.workspace import adopt
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING
 
 EVEN = 1 / 3  # the chance of a #, where 0, 1 and # are equally likely
@@ -69,7 +69,7 @@ def cross_strings(system: Classifier, mate: int) -> None:
 
 
 @kernel
-def _draw_group(groups: Array, dice: Record) -> int:
+def _draw_group(groups: Array, dice: Dice) -> int:
     """Spin a roulette on mean strength. On the sum, this would be plain roulette over again."""
     total, drawn = 0.0, NOTHING
     for group in groups:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.jit import by_reference
-from saga.engine.records import Array, Record, layout, new_record
-from saga.engine.rules.arrays import ACTION, NOTHING
+from saga.engine.records import Array, Record, Records, new_record, new_records
+from saga.engine.rules.arrays import NOTHING, ActionRow, Domain
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.plan import Action, Plan
@@ -26,21 +26,25 @@ LEVELS = 16  # a numeric action takes at most so many evenly spaced values
 # Rows of scratch space: the rule being made, another, what was sensed, and places to choose from.
 CHILD, OTHER, SEEN, PLACES = range(4)
 
-SHAPE = layout(
-    tests="i8",  # the genes of the conditions, which come first
-    free_bits="i8",
-    code_bits="i8",
-    wired="?",  # the sensors and the action travel as messages, and so have no genes
-    unproven="i8",  # how many entries of the menu are not yet known to be legal
-)
-ENTRY = layout(action=ACTION, legal="i8")
+
+class GenomeShape(Record):
+    tests: int  # the genes of the conditions, which come first
+    free_bits: int
+    code_bits: int
+    wired: bool  # the sensors and the action travel as messages, and so have no genes
+    unproven: int  # how many entries of the menu are not yet known to be legal
+
+
+class MenuEntry(Record):
+    action: ActionRow
+    legal: int
 
 
 @by_reference
 class Genome(NamedTuple):
-    shape: Record
+    shape: GenomeShape
     starts: Array  # the first gene of each sensor and of Internal, and one more to end them
-    menu: Array  # ENTRY, by code. It is empty where the code is a long pattern itself.
+    menu: Records[MenuEntry]  # by code. It is empty where the code is a long pattern itself.
     genes: Array  # [row, gene]
 
 
@@ -58,7 +62,7 @@ def obstacle(schema: Schema) -> str | None:
     return None
 
 
-def _choices(action: Identifier, domain: Record) -> Iterator[Action]:
+def _choices(action: Identifier, domain: Domain) -> Iterator[Action]:
     if isinstance(action, Numeric):
         ends = domain.span_low, domain.span_high
         levels = np.linspace(*ends, LEVELS, endpoint=action.kind == "linear")
@@ -74,7 +78,7 @@ def _menu(schema: Schema) -> Array:
     encoder = Encoder(schema, 1)
     domains = zip(schema.actions, encoder.tables.actions, strict=True)
     choices = [choice for action, domain in domains for choice in _choices(action, domain)]
-    menu = np.zeros(len(choices), ENTRY)
+    menu = new_records(MenuEntry, len(choices))
     for entry, choice in zip(menu, choices, strict=True):
         action = schema.action[choice.name]
         encoder.write_action(entry["action"], choice)
@@ -89,7 +93,10 @@ def code_bits(schema: Schema) -> int:
 
 
 def new_genome(schema: Schema, plan: Plan) -> Genome:
-    shape, menu = new_record(SHAPE), np.zeros(0, ENTRY) if plan.wired else _menu(schema)
+    shape, menu = (
+        new_record(GenomeShape),
+        new_records(MenuEntry, 0) if plan.wired else _menu(schema),
+    )
     widths = [0 if plan.wired else width(sensor) for sensor in schema.sensors]
     starts = np.cumsum([0, *widths, plan.bits], dtype=np.int64)
     shape.tests, shape.wired, shape.unproven = starts[-1], plan.wired, sum(menu["legal"] == 0)

@@ -46,15 +46,15 @@ def _cycle(system: Classifier) -> None:
     game, operator_state = system.workspace.game, system.workspace.operator_state
     plan = game.plans[LIVE_PLAN]
     assign(system.situations[NOW, -1], game.messages[0, 0])
-    may_cover = enabled(operator_state, Operator.NO_MATCH) and not game.referee.cycle
+    may_cover = enabled(operator_state, Operator.NO_MATCH) and not game.play_state.cycle
     for last_try in (not may_cover, True):
         won = call_bidders(system.bank, game, plan, operator_state.dice)
-        if game.referee.candidates or last_try:
+        if game.play_state.candidates or last_try:
             break
         no_match(system)
     compete(system.bank, game, plan, won, operator_state.dice)
     settle(system.bank, game, plan)
-    if system.clock.operating and game.referee.candidates:
+    if system.clock.operating and game.play_state.candidates:
         after_cycle(system)
 
 
@@ -73,10 +73,10 @@ def _pay_out(system: Classifier) -> None:
 def _keep_effective(system: Classifier) -> None:
     """Leave the world's payment to the rules whose messages end as the one that it read."""
     game, bank, kept = system.workspace.game, system.bank, 0
-    if game.referee.candidates and game.rules.heads[game.candidates[0].rule].actions:
+    if game.play_state.candidates and game.rules.heads[game.candidates[0].rule].actions:
         return
     messages, output = game.messages[0], output_places(game)
-    for place in range(min(game.referee.candidates, game.seats[0].messages)):
+    for place in range(min(game.play_state.candidates, game.seats[0].messages)):
         bank.earners[kept] = bank.earners[place]
         kept += not (messages[place].bits ^ messages[0].bits) & output
     bank.terms.earners = kept
@@ -88,14 +88,14 @@ def _decide_and_learn(system: Classifier) -> None:
     if game.board.turn.seat:
         _opponents_move(game)
         return
-    book = system.workspace.log.book
-    book.move += 1
+    counters = system.workspace.log.counters
+    counters.move += 1
     if system.knobs.pays_each_move:
         _pay_out(system)
     if system.knobs.evolves:
         copy_readings(system.situations[NOW], game.board.readings)
         if genome.shape.unproven:
-            try_code(system, (book.now + book.move) % len(genome.menu))
+            try_code(system, (counters.now + counters.move) % len(genome.menu))
     think(game, game.plans[LIVE_PLAN], _cycle, system)
     if game.plans[LIVE_PLAN].wired:
         _keep_effective(system)
@@ -105,8 +105,12 @@ def _decide_and_learn(system: Classifier) -> None:
 def practise(system: Classifier) -> None:
     """Play an episode, and learn from it."""
     workspace, clock, knobs, bank = system.workspace, system.clock, system.knobs, system.bank
-    game, plan, book = workspace.game, workspace.game.plans[LIVE_PLAN], workspace.log.book
-    heads, turn, practised = game.rules.heads, game.board.turn, book.episodes - book.trial_episodes
+    game, plan, counters = workspace.game, workspace.game.plans[LIVE_PLAN], workspace.log.counters
+    heads, turn, practised = (
+        game.rules.heads,
+        game.board.turn,
+        counters.episodes - counters.trial_episodes,
+    )
     game.seats[0].plan, clock.paid = LIVE_PLAN, 0.0
     clock.operating = knobs.evolves and practised >= knobs.threshold
     open_books(bank, heads, plan, constant_of_adaptation(clock.success_rate, 0.0, 1.0))
@@ -116,7 +120,7 @@ def practise(system: Classifier) -> None:
 
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if knobs.has_wins else payoff > plan.form
-    game.referee.weighed = False
+    game.play_state.weighed = False
     _pay_out(system)
     collect_arrears(bank, heads, plan)
     close_books(bank, heads, plan, payoff)

@@ -13,11 +13,11 @@ from saga.engine.jit import by_reference
 from saga.engine.learners.classifier.genome import Genome, new_genome
 from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES, TAGGED
 from saga.engine.learners.seeds import lay_out, room_for
-from saga.engine.learners.trials import OPPONENT_PLAN, TRIAL
+from saga.engine.learners.trials import OPPONENT_PLAN, TrialState
 from saga.engine.operators.workspace import Workspace
-from saga.engine.play.game import CANDIDATE
-from saga.engine.records import Array, Record, layout, new_record
-from saga.engine.rules.arrays import READING
+from saga.engine.play.game import Candidate
+from saga.engine.records import Array, Grid, Record, Records, new_record, new_records
+from saga.engine.rules.arrays import Reading
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Order, Schema
 from saga.engine.worlds.world import World
@@ -27,25 +27,46 @@ NOW, BEFORE, LESSON = range(3)  # the situations that are kept
 DEFERRED_FROM = 64  # rules. Fewer are taxed sooner than their arrears are worked out.
 _NO_GENES = Schema([], [Order("none")])
 
-KNOBS = layout(
-    **{setting.name: type(setting.default) for setting in (*EVOLUTION, *TAGGED)},
-    form_rate="f8",
-    pays_each_move="?",
-    evolves="?",
-    has_wins="?",
-    one_move="?",
-)
 
-CLOCK = layout(
-    started="?",
-    success_rate="f8",
-    # Within an episode:
-    operating="?",  # the run is past its threshold
-    paid="f8",  # how much of the payoff the bucket brigade has had
-    steps="i8",  # cycles in which rules have acted
-    actors="i8",  # how many acted in the last of those
-    lesson_move="i8",  # the move that NEW_RULE would repeat
-)
+class ClassifierParameters(Record):
+    max_rules: int
+    initial_strength: float
+    inheritance: float
+    p_wild_sensed: float
+    p_wild_heard: float
+    threshold: int
+    period: int
+    p_trigger: float
+    p_mutation: float
+    p_replication: float
+    crowding_factor: int
+    crowding_pool: int
+    repair_rise: float
+    repair_fall: float
+    trial_cases: int
+    trial_gap: int
+    offspring: int
+    p_crossover: float
+    group_bids: bool
+    group_parents: bool
+    whole_tags: bool
+    group_deletion: bool
+    tag_bits: int
+    form_rate: float
+    pays_each_move: bool
+    evolves: bool
+    has_wins: bool
+    one_move: bool
+
+
+class ClassifierState(Record):
+    started: bool
+    success_rate: float
+    operating: bool  # the run is past its threshold
+    paid: float  # how much of the payoff the bucket brigade has had
+    steps: int  # cycles in which rules have acted
+    actors: int  # how many acted in the last of those
+    lesson_move: int  # the move that NEW_RULE would repeat
 
 
 @by_reference
@@ -53,14 +74,14 @@ class Classifier(NamedTuple):
     workspace: Workspace
     bank: Bank
     genome: Genome
-    knobs: Record
-    clock: Record
-    trial: Record
-    situations: Array  # READING[situation, sensor], with the first message after the sensors
+    knobs: ClassifierParameters
+    clock: ClassifierState
+    trial: TrialState
+    situations: Grid[Reading]  # [situation, sensor], with the first message after the sensors
     lesson: Array  # the genes of the rule that acted in the situation LESSON
     actors: Array  # the rules that acted in the situation BEFORE, best first
     opening: Array  # each rule's strength when the episode began; infinite once it is coupled
-    ranking: Array  # CANDIDATE, scratch space
+    ranking: Records[Candidate]  # scratch space
 
 
 def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: int) -> Classifier:
@@ -77,7 +98,7 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     for operator in SWITCHES:
         operator_state.enabled[operator] = values[operator.name.lower()]
 
-    bank, trial = new_bank(values, room), new_record(TRIAL)
+    bank, trial = new_bank(values, room), new_record(TrialState)
     bank.terms.defers, bank.terms.group_bids = room >= DEFERRED_FROM, knobs.group_bids
     bank.terms.draws_auction = values["auction"] == "stochastic"
     bank.terms.draws_conflict = values["conflict"] == "stochastic"
@@ -89,18 +110,18 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
         bank,
         genome,
         knobs,
-        new_record(CLOCK),
+        new_record(ClassifierState),
         trial,
-        np.zeros((LESSON + 1, len(game.tables.sensors)), READING),
+        new_records(Reading, (LESSON + 1, len(game.tables.sensors))),
         genome.genes[0].copy(),
         np.zeros(room, np.int64),
         np.zeros(room),
-        np.zeros(room + 1, CANDIDATE),
+        new_records(Candidate, room + 1),
     )
 
 
-def _knobs(world: World, values: Mapping[str, Value]) -> Record:
-    knobs = new_record(KNOBS)
+def _knobs(world: World, values: Mapping[str, Value]) -> ClassifierParameters:
+    knobs = new_record(ClassifierParameters)
     for name in (*(setting.name for setting in (*EVOLUTION, *TAGGED)), "form_rate"):
         knobs[name] = values[name]
     knobs.pays_each_move = values["payday"] == "move" and not world.pays_only_wins

@@ -7,6 +7,7 @@ from saga.engine.credit.profit_sharing import share_profit
 from saga.engine.dice import AUDIT, LEARNER, reseed
 from saga.engine.history.events import Operator
 from saga.engine.history.log import (
+    Counters,
     Log,
     new_log,
     note_champion,
@@ -24,9 +25,9 @@ from saga.engine.play.competition import rank
 from saga.engine.play.episode import decide_frozen, play_episode
 from saga.engine.play.game import Game
 from saga.engine.play.matching import bid_by
-from saga.engine.play.tally import add_episode, clear
-from saga.engine.records import Record, assign, layout, new_record
-from saga.engine.rules.arrays import NOTHING, Rules
+from saga.engine.play.tally import Tally, add_episode, clear
+from saga.engine.records import Record, assign, new_record
+from saga.engine.rules.arrays import NOTHING, PlanHead, RuleHead, Rules
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
@@ -43,25 +44,25 @@ AUDIT_EVERY, LEAST_AUDIT, MOST_AUDIT = 20, 30, 10_000
 PYTHON_COST = 10  # how much dearer a move is taken to be when the world is not compiled
 NO_LIMIT = 1 << 62
 
-COURT = layout(
-    started="?",
-    seeds="i8",
-    seed_rules="i8",
-    identities="i8",
-    cases="i8",  # how many different episodes there are
-    move_cost="i8",
-    lowest_payoff="f8",
-    ending="i8",  # what the run will end with, once the last audit is done
-    audit_size="i8",
-    audit_moves="i8",
-    began="i8",  # the episode after which this search began, in a run of several
-    loss_price="f8",  # what it counts against a plan that its opponent won
-)
+
+class ChampionState(Record):
+    started: bool
+    seeds: int
+    seed_rules: int
+    identities: int
+    cases: int  # how many different episodes there are
+    move_cost: int
+    lowest_payoff: float
+    ending: int  # what the run will end with, once the last audit is done
+    audit_size: int
+    audit_moves: int
+    began: int  # the episode after which this search began, in a run of several
+    loss_price: float  # what it counts against a plan that its opponent won
 
 
 def new_court(
     world: World, seeds: Sequence[Plan], max_rules: int, seed: int, own_rooms: Sequence[int]
-) -> tuple[Workspace, Record]:
+) -> tuple[Workspace, ChampionState]:
     """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
     if any(each.cycles > 1 or each.wired for each in seeds):
         raise UsageError(
@@ -72,7 +73,7 @@ def new_court(
     if usual > max_rules:  # a seed alone fills a plan
         room += max_rules // 2
     own = [min(room * units, max(MOST_OWN_SLOTS, 2 * room)) for units in own_rooms]
-    rooms, court = [room, room, room, 0, *own, *[room] * len(seeds)], new_record(COURT)
+    rooms, court = [room, room, room, 0, *own, *[room] * len(seeds)], new_record(ChampionState)
     width = MOST_CONDITIONS if world.one_move else 2 * len(world.schema.sensors)
     game, operator_state = lay_out(
         world, seeds, rooms, OWN_PLANS + len(own), min(width, MOST_CONDITIONS), seed
@@ -84,7 +85,7 @@ def new_court(
     return Workspace(game, new_log(game.rules, 1, room, usual), operator_state), court
 
 
-def set_cases(court: Record, cases: int) -> None:
+def set_cases(court: ChampionState, cases: int) -> None:
     court.cases = cases
     court.audit_size = _whole_rounds(LEAST_AUDIT, cases) if cases < MOST_AUDIT else MOST_AUDIT
 
@@ -96,7 +97,7 @@ def _whole_rounds(episodes: int, cases: int) -> int:
 
 
 @kernel
-def slot_near(rules: Rules, plan: Record, identity: int, place: int) -> int:
+def slot_near(rules: Rules, plan: PlanHead, identity: int, place: int) -> int:
     """Find a rule of a plan, looking first from a place onwards. Give its slot, or NOTHING."""
     for step in range(plan.count):
         rule = int(plan.first + (place + step) % plan.count)
@@ -106,17 +107,17 @@ def slot_near(rules: Rules, plan: Record, identity: int, place: int) -> int:
 
 
 @kernel
-def slot_of(rules: Rules, plan: Record, identity: int) -> int:
+def slot_of(rules: Rules, plan: PlanHead, identity: int) -> int:
     return slot_near(rules, plan, identity, 0)
 
 
 @kernel
-def seed_plan(game: Game, court: Record, number: int) -> int:
+def seed_plan(game: Game, court: ChampionState, number: int) -> int:
     return len(game.plans) - int(court.seeds) + number
 
 
 @kernel
-def rebase(workspace: Workspace, seed: Record) -> None:
+def rebase(workspace: Workspace, seed: PlanHead) -> None:
     """Make BASE a seed, in the order of its bids if it has bids."""
     game, base = workspace.game, workspace.game.plans[BASE]
     for place in range(seed.count):
@@ -135,11 +136,15 @@ def rebase(workspace: Workspace, seed: Record) -> None:
 
 
 @kernel
-def convene(workspace: Workspace, court: Record) -> None:
+def convene(workspace: Workspace, court: ChampionState) -> None:
     """Found the seeds, each with the locked rules of all. The first, if any, is the champion."""
-    game, book, operator_state = workspace.game, workspace.log.book, workspace.operator_state
-    court.started, book.allowance = True, NO_LIMIT
-    reseed(operator_state.dice, game.referee.seed, LEARNER, 0)
+    game, counters, operator_state = (
+        workspace.game,
+        workspace.log.counters,
+        workspace.operator_state,
+    )
+    court.started, counters.allowance = True, NO_LIMIT
+    reseed(operator_state.dice, game.play_state.seed, LEARNER, 0)
     seeds = game.plans[seed_plan(game, court, 0) :]
     for seed in seeds:
         found(workspace, seed, Operator.SEED)
@@ -151,16 +156,16 @@ def convene(workspace: Workspace, court: Record) -> None:
     operator_state.identities = PROVISIONAL
     if court.seeds:
         rebase(workspace, seeds[0])
-    clear(book.audit)
-    crown(workspace, court, seeds[0] if court.seeds else game.plans[BASE], book.audit)
+    clear(counters.audit)
+    crown(workspace, court, seeds[0] if court.seeds else game.plans[BASE], counters.audit)
 
 
 @kernel
-def crown(workspace: Workspace, court: Record, heir: Record, tally: Record) -> None:
+def crown(workspace: Workspace, court: ChampionState, heir: PlanHead, tally: Tally) -> None:
     """Make a plan the champion, and only now write down how it came to differ from the last."""
     game, log = workspace.game, workspace.log
     rules, champion = game.rules, game.plans[CHAMPION]
-    log.book.allowance, log.book.move = NO_LIMIT, 0
+    log.counters.allowance, log.counters.move = NO_LIMIT, 0
     for rule in range(champion.first, champion.first + champion.count):
         old = rules.heads[rule]
         new = slot_near(rules, heir, old.origin.identity, max(rule - champion.first - 1, 0))
@@ -171,7 +176,7 @@ def crown(workspace: Workspace, court: Record, heir: Record, tally: Record) -> N
         if head.digest == old.digest and head.origin.operator != Operator.REORDER.value:
             assign(head.origin, old.origin)  # changes that cancelled out are no news
             head.version = old.version
-    log.book.allowance = 0
+    log.counters.allowance = 0
     copy_plan(rules, workspace.operator_state, champion, heir)
     for rule in range(champion.first, champion.first + champion.count):
         head = rules.heads[rule]
@@ -182,14 +187,14 @@ def crown(workspace: Workspace, court: Record, heir: Record, tally: Record) -> N
             head.origin.founder = head.origin.identity
     snapshot(log, rules, champion, CHAMPION)
     note_champion(log, rules, game.tables, champion, CHAMPION, tally)
-    clear(log.book.audit)
+    clear(log.counters.audit)
 
 
 @kernel
 def take_seat(game: Game, log: Log, number: int) -> None:
     """Let a plan play the next episode."""
-    open_episode(log.book, CHAMPION, 0)
-    log.book.allowance = 0  # a rule's versions are stored only if a champion has them
+    open_episode(log.counters, CHAMPION, 0)
+    log.counters.allowance = 0  # a rule's versions are stored only if a champion has them
     game.seats[0].plan, plan = number, game.plans[number]
     for rule in range(plan.first, plan.first + plan.count):
         game.rules.heads[rule].uses = 0
@@ -198,7 +203,7 @@ def take_seat(game: Game, log: Log, number: int) -> None:
 @kernel
 def decide_and_count(game: Game) -> None:
     decide_frozen(game)
-    for place in range(game.referee.candidates):
+    for place in range(game.play_state.candidates):
         game.rules.heads[game.candidates[place].rule].uses += 1
 
 
@@ -208,11 +213,11 @@ def play_counting(game: Game, stream: int, case: int) -> None:
 
 
 @kernel
-def close_episode(game: Game, log: Log, court: Record) -> None:
+def close_episode(game: Game, log: Log, court: ChampionState) -> None:
     """Count the episode just played. If it was the champion's, its rules share the payoff."""
-    book, turn, champion = log.book, game.board.turn, game.plans[CHAMPION]
-    book.episodes += 1
-    book.moves += turn.moves
+    counters, turn, champion = log.counters, game.board.turn, game.plans[CHAMPION]
+    counters.episodes += 1
+    counters.moves += turn.moves
     court.lowest_payoff = min(court.lowest_payoff, turn.payoff[0])
     if game.seats[0].plan == CHAMPION:
         for rule in range(champion.first, champion.first + champion.count):
@@ -221,56 +226,60 @@ def close_episode(game: Game, log: Log, court: Record) -> None:
             # With caution, a leap in payoff would count against the very rule that made it.
             payoff = turn.payoff[0] - court.lowest_payoff
             share_profit(game.rules.heads, champion, payoff, PSP_RATE, 0.0)
-        if snapshots_due(book) or book.now <= book.whole_until:
+        if snapshots_due(counters) or counters.now <= counters.whole_until:
             snapshot(log, game.rules, champion, CHAMPION)
 
 
 @kernel
-def audit(game: Game, log: Log, court: Record) -> None:
+def audit(game: Game, log: Log, court: ChampionState) -> None:
     """Play the champion on a case that decides nothing, so that its score flatters nobody."""
     take_seat(game, log, CHAMPION)
-    play_counting(game, AUDIT, log.book.audit.episodes)
-    add_episode(log.book.audit, game)
-    log.book.trial_episodes += 1
+    play_counting(game, AUDIT, log.counters.audit.episodes)
+    add_episode(log.counters.audit, game)
+    log.counters.trial_episodes += 1
     court.audit_moves += game.board.turn.moves
-    if log.book.audit.episodes == court.audit_size:
-        log.book.next_snapshot = 0  # it may never play again, so note where its strengths got to
+    if log.counters.audit.episodes == court.audit_size:
+        log.counters.next_snapshot = (
+            0  # it may never play again, so note where its strengths got to
+        )
     close_episode(game, log, court)
 
 
 @kernel
-def audit_is_due(book: Record, court: Record) -> bool:
+def audit_is_due(counters: Counters, court: ChampionState) -> bool:
     """The champion is audited all along, so that a run stopped at any time has a score."""
-    is_cheap = court.audit_moves * AUDIT_EVERY <= book.moves  # its episodes may be the longest
-    wanted = is_cheap and book.audit.episodes < court.audit_size
-    return bool(court.ending or (wanted and book.episodes % AUDIT_EVERY == 0))
+    is_cheap = court.audit_moves * AUDIT_EVERY <= counters.moves  # its episodes may be the longest
+    wanted = is_cheap and counters.audit.episodes < court.audit_size
+    return bool(court.ending or (wanted and counters.episodes % AUDIT_EVERY == 0))
 
 
 @kernel
-def wind_up(book: Record, court: Record, ending: int) -> None:
+def wind_up(counters: Counters, court: ChampionState, ending: int) -> None:
     """Stop learning. What is left is an audit of up to a quarter of the episodes so far."""
     court.ending = ending
     if court.cases >= MOST_AUDIT:
-        court.audit_size = min(max((book.episodes - court.began) // 4, LEAST_AUDIT), MOST_AUDIT)
+        court.audit_size = min(max((counters.episodes - court.began) // 4, LEAST_AUDIT), MOST_AUDIT)
     else:
-        court.audit_size = _whole_rounds(max(book.audit.episodes, court.audit_size), court.cases)
+        court.audit_size = _whole_rounds(
+            max(counters.audit.episodes, court.audit_size), court.cases
+        )
 
 
 @kernel
-def is_over(book: Record, court: Record) -> bool:
-    if book.audit.episodes >= court.audit_size:
-        book.ending = court.ending
-    return bool(book.ending)
+def is_over(counters: Counters, court: ChampionState) -> bool:
+    if counters.audit.episodes >= court.audit_size:
+        counters.ending = court.ending
+    return bool(counters.ending)
 
 
 @kernel
-def is_written(head: Record, court: Record) -> bool:
+def is_written(head: RuleHead, court: ChampionState) -> bool:
     """Say whether a rule came from a seed, though it may have been changed since."""
     return bool(head.origin.identity < court.seed_rules)
 
 
 @kernel
-def is_all_written(rules: Rules, plan: Record, court: Record) -> bool:
+def is_all_written(rules: Rules, plan: PlanHead, court: ChampionState) -> bool:
     for rule in range(plan.first, plan.first + plan.count):
         if not is_written(rules.heads[rule], court):
             return False
@@ -278,7 +287,7 @@ def is_all_written(rules: Rules, plan: Record, court: Record) -> bool:
 
 
 @kernel
-def change(workspace: Workspace, court: Record, rule: int, operator: Operator) -> None:
+def change(workspace: Workspace, court: ChampionState, rule: int, operator: Operator) -> None:
     """Put the draft in place of a rule, which repair can undo as far as the seed or champion."""
     head = workspace.game.rules.heads[rule]
     if not (is_written(head, court) or head.origin.changes):

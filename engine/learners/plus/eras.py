@@ -27,7 +27,7 @@ from saga.engine.learners.seeds import take_over
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game
 from saga.engine.play.tally import clear
-from saga.engine.records import Array, Record, layout, new_record
+from saga.engine.records import Array, Record, new_record
 from saga.engine.rules.plan import Plan
 
 TURNS = 4  # of an era: the challenge to A, A's answer, and the same for B
@@ -38,21 +38,21 @@ CHALLENGER_RULES, CHALLENGER_CONFIRM = 40, 200
 MOST_NOTED_ERAS, MOST_SAMPLED = 4096, 1 << 14
 ROUNDING = 1e-9
 
-CALENDAR = layout(
-    turn="i8",  # since the run began
-    is_open="?",
-    eras="i8",  # ended since the run began or was last edited
-    quiet="i8",
-    gained="?",  # in this era
-    varies="?",  # two plans have been seen to end their games in more than one way
-)
+
+class EraState(Record):
+    turn: int  # since the run began
+    is_open: bool
+    eras: int  # ended since the run began or was last edited
+    quiet: int
+    gained: bool  # in this era
+    varies: bool  # two plans have been seen to end their games in more than one way
 
 
 class _State(NamedTuple):
     a: Search
     b: Search
     challenger: Search
-    calendar: Record
+    calendar: EraState
     ends: Array  # the episode at which each era ended
 
 
@@ -83,7 +83,7 @@ class Eras(Learning):
         sides = _new_search(a, seed), _new_search(b, seed)
         challengers = _new_challenger(a, seed), _new_challenger(b, seed)
         state = _State(
-            *sides, challengers[0], new_record(CALENDAR), np.zeros(MOST_NOTED_ERAS, np.int64)
+            *sides, challengers[0], new_record(EraState), np.zeros(MOST_NOTED_ERAS, np.int64)
         )
         super().__init__(search_until, state, sides[0].workspace)
         self._entrants, self._seed, self._calendar = (a, b), seed, state.calendar
@@ -113,7 +113,7 @@ class Eras(Learning):
                     hall_of_fame.seat(side.workspace.game, members)
             else:
                 fill(side, bytes_of(before))
-            side.workspace.log.book.ending = 0
+            side.workspace.log.counters.ending = 0
         self._state.ends[:], self._calendar.varies = earlier._state.ends, earlier._calendar.varies
         self._calendar.turn = -(-earlier._calendar.turn // TURNS) * TURNS
 
@@ -125,7 +125,7 @@ class Eras(Learning):
         for search in self._playable[:-1]:
             if not search.court.started:
                 self._kernel(search, 0)
-        while self.episodes < episodes and not self.workspace.log.book.ending:
+        while self.episodes < episodes and not self.workspace.log.counters.ending:
             if not all(has_room(workspace.log) for workspace in self.nurseries):
                 return
             side, is_answer = divmod(int(self._calendar.turn) % TURNS, 2)
@@ -133,29 +133,29 @@ class Eras(Learning):
                 (self._open_answer if is_answer else self._open_challenge)(side)
             search = self._playable[side if is_answer else -1]
             self._play(search, episodes - self.episodes)
-            if search.workspace.log.book.ending:
+            if search.workspace.log.counters.ending:
                 self._close(search, bool(is_answer))
 
     def _play(self, search: Search, episodes: int) -> None:
         """Let one search play, and count its episodes in the books of both sides."""
-        book = search.workspace.log.book
-        before = int(book.episodes), int(book.moves)
+        counters = search.workspace.log.counters
+        before = int(counters.episodes), int(counters.moves)
         cases = search.sample[: search.court.cases]
         self._kernel(search._replace(sample=cases), before[0] + episodes)
         drain(self._challenger.workspace.log)  # the run does not keep its history
-        if book.episodes == before[0]:
+        if counters.episodes == before[0]:
             return
         self._last = search
         for workspace in self.nurseries:
-            if (idle := workspace.log.book) is not book:
-                idle.episodes = idle.now = idle.episodes + book.episodes - before[0]
-                idle.moves += book.moves - before[1]
+            if (idle := workspace.log.counters) is not counters:
+                idle.episodes = idle.now = idle.episodes + counters.episodes - before[0]
+                idle.moves += counters.moves - before[1]
                 workspace.game.seats["uncovered"] = 0
 
     def _open_challenge(self, side: int) -> None:
         search, game = self._challenger, self._challenger.workspace.game
         fill(search, self._fresh_challengers[1 - side])
-        game.referee.seed = (self._seed + int(self._calendar.turn) + 1) % MOST_SEED
+        game.play_state.seed = (self._seed + int(self._calendar.turn) + 1) % MOST_SEED
         search.clock.patience *= PERSISTENCE**self._calendar.quiet
         best, rival = (
             hall_of_fame.champion_of(self._sides[side].workspace.game),
@@ -169,38 +169,41 @@ class Eras(Learning):
 
     def _open_answer(self, side: int) -> None:
         search, entrant = self._sides[side], self._entrants[side]
-        game, book = search.workspace.game, search.workspace.log.book
+        game, counters = search.workspace.game, search.workspace.log.counters
         newcomers = self._sides[1 - side].workspace.game, self._challenger.workspace.game
         best_seen = search.clock.top
         fill(_workings(search), self._fresh_workings[side])
         self._face(
             search, [*hall_of_fame.members_of(game), *map(hall_of_fame.champion_of, newcomers)]
         )
-        search.court.ending, search.court.began = 0, book.episodes
-        search.clock.seeds_tried, search.sampling.offset = min(search.court.seeds, 1), book.episodes
-        clear(book.audit)
+        search.court.ending, search.court.began = 0, counters.episodes
+        search.clock.seeds_tried, search.sampling.offset = (
+            min(search.court.seeds, 1),
+            counters.episodes,
+        )
+        clear(counters.audit)
         with interpreted():
             take_up_leader(search)
         # Where a game always ends one way, one loss outweighs beating all the rest of the hall.
         stakes = max(best_seen - search.court.lowest_payoff, 0.0)
-        weight = 1 if self._calendar.varies else game.referee.opponents
+        weight = 1 if self._calendar.varies else game.play_state.opponents
         search.court.loss_price = float(entrant.values["caution"]) * stakes * weight
 
     def _face(self, search: Search, members: Sequence[hall_of_fame.Member]) -> None:
         """Where chance has shown no hand, one game against each member tells all."""
         hall_of_fame.seat(search.workspace.game, members)
         each = self._entrants[0].world.cases or (champion.NO_LIMIT if self._calendar.varies else 1)
-        count = int(search.workspace.game.referee.opponents)
+        count = int(search.workspace.game.play_state.opponents)
         champion.set_cases(search.court, min(each * count, champion.NO_LIMIT))
         self._calendar.is_open = True
 
     def _close(self, search: Search, is_answer: bool) -> None:
-        calendar, book = self._calendar, search.workspace.log.book
+        calendar, counters = self._calendar, search.workspace.log.counters
         if is_answer:
             calendar.gained |= search.clock.gained_at > 0
         else:
-            calendar.varies |= book.audit.spread > ROUNDING * abs(book.audit.payoff)
-        book.ending, calendar.is_open = 0, False
+            calendar.varies |= counters.audit.spread > ROUNDING * abs(counters.audit.payoff)
+        counters.ending, calendar.is_open = 0, False
         calendar.turn += 1
         if calendar.turn % TURNS:
             return
@@ -208,6 +211,6 @@ class Eras(Learning):
         calendar.eras += 1
         calendar.quiet, calendar.gained = 0 if calendar.gained else calendar.quiet + 1, False
         if calendar.quiet == QUIET_ERAS:
-            self.workspace.log.book.ending = SETTLED
+            self.workspace.log.counters.ending = SETTLED
         elif calendar.eras == self._entrants[0].values["eras"]:
-            self.workspace.log.book.ending = OUT_OF_ERAS
+            self.workspace.log.counters.ending = OUT_OF_ERAS

@@ -10,8 +10,8 @@ from saga.engine.history.log import new_log
 from saga.engine.learners.plus.champion import CHAMPION
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game, with_room_for
-from saga.engine.records import Array
-from saga.engine.rules.arrays import PLAN, READING, Rules
+from saga.engine.records import Array, new_records
+from saga.engine.rules.arrays import PlanHead, Reading, Rules
 from saga.engine.rules.plan import MOST_MESSAGES
 
 MOST_MEMBERS, MOST_RULES, MOST_WIDTH = 64, 1024, 24
@@ -39,7 +39,7 @@ def with_hall(workspace: Workspace) -> Workspace:
     game, room = workspace.game, int(workspace.game.plans[CHAMPION].room)
     rules, tables = game.rules, game.tables
     conditions = min(2 * len(tables.sensors) + 2, MOST_WIDTH)
-    actions = 2 if game.referee.one_action else 2 * len(tables.actions)
+    actions = 2 if game.play_state.one_action else 2 * len(tables.actions)
     if room > MOST_RULES:
         raise UsageError(f"saga-plus co-evolves plans of up to {MOST_RULES:,} rules, not {room:,}.")
     if rules.heads["conditions"].max() > conditions + 1:
@@ -53,8 +53,8 @@ def with_hall(workspace: Workspace) -> Workspace:
     )
     game = with_room_for(game, MOST_RULES)._replace(
         rules=rules,
-        opponents=np.zeros(MOST_MEMBERS, PLAN),
-        messages=np.zeros((len(game.seats), MOST_MESSAGES), READING),
+        opponents=new_records(PlanHead, MOST_MEMBERS),
+        messages=new_records(Reading, (len(game.seats), MOST_MESSAGES)),
     )
     log = workspace.log._replace(streams=new_log(rules, 1, room).streams)
     return workspace._replace(game=game, log=log)
@@ -77,7 +77,7 @@ def champion_of(game: Game) -> Member:
 
 
 def members_of(game: Game) -> list[Member]:
-    return [_copied(game, game.opponents, number) for number in range(game.referee.opponents)]
+    return [_copied(game, game.opponents, number) for number in range(game.play_state.opponents)]
 
 
 def seat(game: Game, members: Sequence[Member]) -> None:
@@ -94,5 +94,5 @@ def seat(game: Game, members: Sequence[Member]) -> None:
             for into, rows in zip(game.rules, member.rules, strict=True):
                 into[first : first + member.size] = rows
     game.opponents[: len(kept)] = game.opponents[-len(kept) :].copy()
-    game.referee.opponents = len(kept)
+    game.play_state.opponents = len(kept)
     game.rules.heads[["failed_at", "held_at"]][lowest:] = 0  # those were another game's marks

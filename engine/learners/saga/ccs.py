@@ -16,13 +16,14 @@ from saga.engine.operators.repair import repair
 from saga.engine.operators.triggered import trigger
 from saga.engine.operators.workspace import enabled, take_census
 from saga.engine.play.episode import think
-from saga.engine.records import Record, assign
-from saga.engine.rules.arrays import NOTHING, copy_readings
+from saga.engine.play.game import Candidate
+from saga.engine.records import assign
+from saga.engine.rules.arrays import NOTHING, PlanHead, copy_readings
 from saga.engine.rules.measures import sensor_conditions, widen_spans
 
 
 @inlined
-def _note_use(saga: Saga, candidate: Record) -> None:
+def _note_use(saga: Saga, candidate: Candidate) -> None:
     """Keep the lesson a fair draw: first of a rule, then of its uses."""
     game, clock, lesson = saga.workspace.game, saga.clock, saga.lesson
     head = game.rules.heads[candidate.rule]
@@ -36,7 +37,7 @@ def _note_use(saga: Saga, candidate: Record) -> None:
     ):
         lesson.rule, lesson.digest = candidate.rule, head.digest
         assign(lesson.heard, candidate.heard)
-        lesson.move = saga.workspace.log.book.move
+        lesson.move = saga.workspace.log.counters.move
         copy_readings(saga.lesson_readings, game.board.readings)
 
 
@@ -44,15 +45,15 @@ def _note_use(saga: Saga, candidate: Record) -> None:
 def _cycle(saga: Saga) -> None:
     workspace, game, knobs = saga.workspace, saga.workspace.game, saga.knobs
     plan = game.plans[game.seats[0].plan]
-    may_cover = enabled(workspace.operator_state, Operator.NO_MATCH) and not game.referee.cycle
+    may_cover = enabled(workspace.operator_state, Operator.NO_MATCH) and not game.play_state.cycle
     for last_try in (not may_cover, True):
         won = call_bidders(saga.bank, game, plan, workspace.operator_state.dice)
-        if game.referee.candidates or last_try:
+        if game.play_state.candidates or last_try:
             break
         no_match(workspace, plan, knobs.p_na, knobs.initial_strength, knobs.no_match_replaces)
     compete(saga.bank, game, plan, won, workspace.operator_state.dice)
     settle(saga.bank, game, plan)
-    for place in range(game.referee.candidates):
+    for place in range(game.play_state.candidates):
         _note_use(saga, game.candidates[place])
 
 
@@ -61,16 +62,16 @@ def decide_and_learn(saga: Saga) -> None:
     """The main cycle (5.4.2), between reading the environment and updating it."""
     workspace, game = saga.workspace, saga.workspace.game
     plan = game.plans[game.seats[0].plan]
-    workspace.log.book.move += 1
+    workspace.log.counters.move += 1
     if saga.clock.has_unbounded:
         saga.clock.spans_grew |= widen_spans(game.tables, game.board.readings)
     think(game, plan, _cycle, saga)
-    if saga.clock.operating and game.referee.candidates > 1:
+    if saga.clock.operating and game.play_state.candidates > 1:
         trigger(workspace, plan)
 
 
 @kernel
-def _after_success(saga: Saga, plan: Record) -> None:
+def _after_success(saga: Saga, plan: PlanHead) -> None:
     workspace, knobs, lesson = saga.workspace, saga.knobs, saga.lesson
     total = knobs.p_go + knobs.p_coup + knobs.p_cv
     draw = uniform(workspace.operator_state.dice) * max(total, 1.0)
@@ -85,7 +86,7 @@ def _after_success(saga: Saga, plan: Record) -> None:
 
 
 @kernel
-def _after_failure(saga: Saga, plan: Record) -> None:
+def _after_failure(saga: Saga, plan: PlanHead) -> None:
     workspace, operator_state, rule = (
         saga.workspace,
         saga.workspace.operator_state,
@@ -107,7 +108,7 @@ def _after_failure(saga: Saga, plan: Record) -> None:
 
 
 @kernel
-def _end_of_episode_operators(saga: Saga, plan: Record, succeeded: bool) -> None:
+def _end_of_episode_operators(saga: Saga, plan: PlanHead, succeeded: bool) -> None:
     """Thesis 5.4.4.2 and 5.4.5."""
     workspace, operator_state, knobs, lesson = (
         saga.workspace,
@@ -118,13 +119,13 @@ def _end_of_episode_operators(saga: Saga, plan: Record, succeeded: bool) -> None
     game = workspace.game
     # A triggered operator may have changed or replaced the rule since it acted.
     if lesson.rule != NOTHING and game.rules.heads[lesson.rule].digest == lesson.digest:
-        workspace.log.book.move = lesson.move
+        workspace.log.counters.move = lesson.move
         copy_readings(game.board.readings, saga.lesson_readings)
         if succeeded:
             _after_success(saga, plan)
         else:
             _after_failure(saga, plan)
-    workspace.log.book.move = 0
+    workspace.log.counters.move = 0
     apply_routine(workspace, plan, knobs)
     if chance(operator_state.dice, knobs.p_ir) and enabled(
         operator_state, Operator.INDUCTIVE_RESOLUTION
@@ -149,7 +150,7 @@ def learn_from_episode(saga: Saga, number: int) -> None:
     heads, turn = game.rules.heads, game.board.turn
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
-    game.referee.weighed = False
+    game.play_state.weighed = False
     reward(saga.bank, heads, payoff)
     close_books(saga.bank, heads, plan, payoff)
     plan.form = (1 - knobs.plan_rate) * plan.form + knobs.plan_rate * payoff
@@ -159,7 +160,7 @@ def learn_from_episode(saga: Saga, number: int) -> None:
     note_progress(workspace.log, number, turn, plan.form)
 
     if clock.operating:
-        workspace.log.book.move = 0
+        workspace.log.counters.move = 0
         if enabled(workspace.operator_state, Operator.REPAIR):
             repair(workspace, plan, knobs.repair_rise, knobs.repair_fall)
         _end_of_episode_operators(saga, plan, succeeded)

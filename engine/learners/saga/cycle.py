@@ -21,7 +21,7 @@ from saga.engine.operators.random_rules import write_random_rule
 from saga.engine.operators.workspace import enabled, has_twin
 from saga.engine.play.episode import turn_round
 from saga.engine.play.tally import clear
-from saga.engine.records import Record
+from saga.engine.rules.arrays import PlanHead
 from saga.engine.rules.measures import measure, measure_plan
 
 DRAWS_PER_RULE = 10  # a small world has fewer different rules than a plan has room for
@@ -29,17 +29,17 @@ DRAWS_PER_RULE = 10  # a small world has fewer different rules than a plan has r
 
 @kernel
 def _reseed(saga: Saga, counter: int) -> None:
-    referee = saga.workspace.game.referee
+    play_state = saga.workspace.game.play_state
     reseed(
         saga.workspace.operator_state.dice,
-        referee.seed,
-        RIVAL if referee.side else LEARNER,
+        play_state.seed,
+        RIVAL if play_state.side else LEARNER,
         counter,
     )
 
 
 @kernel
-def _draw_plan(saga: Saga, plan: Record) -> None:
+def _draw_plan(saga: Saga, plan: PlanHead) -> None:
     game = saga.workspace.game
     for _ in range(DRAWS_PER_RULE * plan.room):
         if plan.count == plan.room:
@@ -61,7 +61,7 @@ def _begin(saga: Saga) -> None:
         _draw_plan(saga, plans[0])
     starts = max(seeds, 1)
     for number in range(starts):
-        workspace.log.book.plan = number
+        workspace.log.counters.plan = number
         found(workspace, plans[number], Operator.SEED if seeds else Operator.RANDOM)
         snapshot(
             workspace.log, rules, plans[number], number
@@ -120,17 +120,17 @@ def _begin_any_trial(saga: Saga) -> None:
     if saga.clock.sides > 1:
         # The last trial's opponent is gone, so each is recorded. They thin out as the history does.
         clear(trial.best)
-        trial.wait = max(trial.wait, saga.workspace.log.book.now // EPISODES_PER_SNAPSHOT_GAP)
+        trial.wait = max(trial.wait, saga.workspace.log.counters.now // EPISODES_PER_SNAPSHOT_GAP)
     begin_trial(saga.workspace, trial, source)
 
 
 @kernel
 def _open(saga: Saga) -> None:
     """Seat the plan whose turn it is, or the one on trial."""
-    game, book, clock = saga.workspace.game, saga.workspace.log.book, saga.clock
+    game, counters, clock = saga.workspace.game, saga.workspace.log.counters, saga.clock
     number = clock.practised % saga.knobs.plans
-    open_episode(book, number, game.plans[number].room)
-    _reseed(saga, book.now)
+    open_episode(counters, number, game.plans[number].room)
+    _reseed(saga, counters.now)
     if not saga.trial.running:
         _begin_any_trial(saga)
     if not saga.trial.running:
@@ -145,21 +145,21 @@ def _close(saga: Saga) -> None:
         saga.workspace.log,
         saga.workspace.operator_state,
     )
-    book, played = log.book, game.seats[0].plan
+    counters, played = log.counters, game.seats[0].plan
     if saga.trial.running:
         is_smaller = game.plans[TRIAL_PLAN].count < saga.trial.best_size
         count_case(saga.workspace, saga.trial, is_smaller and not saga.trial.seeds)
     else:
         bred = _learn(saga, played)
-        all_due = snapshots_due(book)
+        all_due = snapshots_due(counters)
         for number in range(saga.knobs.plans):
             plan, changed = game.plans[number], bred or number == played
             if changed and plan.has_pinned and plan.ordered:
                 put_leaders_first(game.rules, operator_state, plan)
-            if all_due or (changed and book.now <= book.whole_until):
+            if all_due or (changed and counters.now <= counters.whole_until):
                 snapshot(log, game.rules, plan, number)
-    book.episodes += 1
-    book.moves += game.board.turn.moves
+    counters.episodes += 1
+    counters.moves += game.board.turn.moves
 
 
 def learn_until(sides: Sides, episodes: int) -> None:
@@ -170,7 +170,7 @@ def learn_until(sides: Sides, episodes: int) -> None:
         if not sides[side].clock.started:
             sides[side].clock.started = True
             _begin(sides[side])
-    while log.book.episodes < episodes and has_room(log) and has_room(sides[1].workspace.log):
+    while log.counters.episodes < episodes and has_room(log) and has_room(sides[1].workspace.log):
         for side in range(count):
             _open(sides[side])
         case = first.trial.tally.episodes if first.trial.running else first.clock.practised

@@ -3,24 +3,26 @@
 from collections.abc import Callable
 from functools import reduce
 from pkgutil import resolve_name
+from typing import Any
 
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.jit import inlined
 from saga.engine.operators.workspace import Workspace, enabled
 from saga.engine.records import Record
+from saga.engine.rules.arrays import PlanHead
 
 Step = Callable[[Workspace, Record, Record], None]  # takes the plan, and then the learner's knobs
 
 
 @inlined
-def _nothing(workspace: Workspace, plan: Record, knobs: Record) -> None:
+def _nothing(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
     pass
 
 
 def _and_then(earlier: Step, operator: Operator) -> Step:
     own = resolve_name(operator.kernel)
 
-    def step(workspace: Workspace, plan: Record, knobs: Record) -> None:
+    def step(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
         earlier(workspace, plan, knobs)
         if enabled(workspace.operator_state, operator):
             own(workspace, plan, knobs)

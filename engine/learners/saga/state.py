@@ -13,35 +13,62 @@ from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.learners.seeds import lay_out, room_for
-from saga.engine.learners.trials import OPPONENT_PLAN, TRIAL
+from saga.engine.learners.trials import OPPONENT_PLAN, TrialState
 from saga.engine.operators.workspace import Workspace
-from saga.engine.play.game import CANDIDATE
-from saga.engine.records import Array, Record, layout, new_record
-from saga.engine.rules.arrays import READING
+from saga.engine.play.game import Candidate
+from saga.engine.records import Array, Record, Records, new_record, new_records
+from saga.engine.rules.arrays import Reading
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
 SPARE_CONDITIONS = 4  # beyond one a sensor, for a child that CONDITION_CHECK has not trimmed
 
-KNOBS = layout(**{setting.name: type(setting.default) for setting in NUMBERS})
 
-CLOCK = layout(
-    started="?",
-    sides="i8",  # how many populations learn
-    practised="i8",  # episodes of learning, by all plans
-    has_wins="?",
-    knows_top="?",
-    top_payoff="f8",  # the world's, or else the best seen
-    lowest_payoff="f8",  # the lowest seen, or 0
-    has_unbounded="?",
-    spans_grew="?",
-    # Within an episode:
-    operating="?",  # the plan is past its threshold
-    rules_used="i8",
-)
+class Parameters(Record):
+    plans: int
+    max_rules: int
+    initial_strength: float
+    threshold: int
+    p_na: float
+    no_match_replaces: bool
+    p_go: float
+    p_coup: float
+    p_cv: float
+    p_uc: float
+    p_ir: float
+    extend_rate: float
+    deletion_threshold: float
+    repair_rise: float
+    repair_fall: float
+    plan_rate: float
+    plan_period: int
+    p_pc: float
+    p_ep: float
+    trial_cases: int
+    trial_gap: int
 
-# One use of one rule, drawn from those of the episode, for its closing operator to work on.
-LESSON = layout(rule="i8", digest="u8", move="i8", heard=READING)
+
+class SagaState(Record):
+    started: bool
+    sides: int  # how many populations learn
+    practised: int  # episodes of learning, by all plans
+    has_wins: bool
+    knows_top: bool
+    top_payoff: float  # the world's, or else the best seen
+    lowest_payoff: float  # the lowest seen, or 0
+    has_unbounded: bool
+    spans_grew: bool
+    operating: bool  # the plan is past its threshold
+    rules_used: int
+
+
+class Lesson(Record):
+    """One use of one rule, drawn from those of the episode, for its closing operator to work on."""
+
+    rule: int
+    digest: np.uint64
+    move: int
+    heard: Reading
 
 
 @by_reference
@@ -49,13 +76,13 @@ class Saga(NamedTuple):
     """The game's plans: the population, as many to breed into, one on trial and the opponent."""
 
     workspace: Workspace
-    knobs: Record
-    clock: Record
-    trial: Record
-    lesson: Record
-    lesson_readings: Array
+    knobs: Parameters
+    clock: SagaState
+    trial: TrialState
+    lesson: Lesson
+    lesson_readings: Records[Reading]
     bank: Bank
-    ranking: Array  # CANDIDATE, scratch space for all rules
+    ranking: Records[Candidate]  # scratch space for all rules
     pool: Array
 
 
@@ -63,7 +90,7 @@ Sides = tuple[Saga, Saga]  # predators A and B, or else the one population twice
 
 
 def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Saga:
-    knobs, clock, trial = map(new_record, (KNOBS, CLOCK, TRIAL))
+    knobs, clock, trial = map(new_record, (Parameters.dtype, SagaState.dtype, TrialState.dtype))
     for setting in NUMBERS:
         knobs[setting.name] = values[setting.name]
     count, room = int(knobs.plans), room_for(int(knobs.max_rules), seeds)
@@ -88,9 +115,9 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
         knobs,
         clock,
         trial,
-        new_record(LESSON),
+        new_record(Lesson),
         np.zeros_like(game.board.readings),
         new_bank(values, room),
-        np.zeros(count * room + 1, CANDIDATE),
+        new_records(Candidate, count * room + 1),
         np.zeros(count, np.int64),
     )

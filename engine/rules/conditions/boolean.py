@@ -1,8 +1,8 @@
 """Boolean conditions. With two values there is nothing to widen or narrow."""
 
-from saga.engine.dice import coin
+from saga.engine.dice import Dice, coin
 from saga.engine.jit import kernel
-from saga.engine.records import Record
+from saga.engine.rules.arrays import ConditionRow, Reading
 from saga.engine.rules.conditions.interval import pinpoint as pinpoint
 from saga.engine.rules.conditions.term import Term
 
@@ -13,7 +13,7 @@ def specificity(term: Term) -> float:
 
 
 @kernel
-def randomise(term: Term, dice: Record) -> None:
+def randomise(term: Term, dice: Dice) -> None:
     term.condition.low = term.condition.high = coin(dice)
 
 
@@ -26,7 +26,7 @@ holds_everything = admit = exclude = extend = close_towards = open_from = _never
 
 
 @kernel
-def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
     pinpoint(term, reading)
     return True
 

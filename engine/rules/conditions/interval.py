@@ -2,11 +2,11 @@
 
 import math
 
-from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Array, Record
+from saga.engine.records import Records
 from saga.engine.rounding import shortened, shortest_between
-from saga.engine.rules.arrays import CYCLIC, NOTHING
+from saga.engine.rules.arrays import CYCLIC, NOTHING, ConditionRow, Domain, Reading
 from saga.engine.rules.conditions.term import Term
 
 REAL_STEP = 0.01  # the share of its span that stands for "one unit" of a real-valued sensor
@@ -14,12 +14,12 @@ UNKNOWN_SPECIFICITY = 0.5  # of an interval whose length, or whose sensor's span
 
 
 @inlined
-def bound(offset: float, sensor: int, readings: Array) -> float:
+def bound(offset: float, sensor: int, readings: Records[Reading]) -> float:
     return offset if sensor == NOTHING else offset + readings[sensor].value
 
 
 @kernel
-def reduced(domain: Record, value: float) -> float:
+def reduced(domain: Domain, value: float) -> float:
     """Bring a cyclic value into its domain; leave a linear one."""
     if domain.kind != CYCLIC or domain.low <= value < domain.high:
         return value
@@ -28,7 +28,7 @@ def reduced(domain: Record, value: float) -> float:
 
 
 @inlined
-def arc_holds(domain: Record, low: float, high: float, value: float) -> bool:
+def arc_holds(domain: Domain, low: float, high: float, value: float) -> bool:
     if high - low >= domain.high - domain.low:
         return True
     low, high = reduced(domain, low), reduced(domain, high)
@@ -36,12 +36,12 @@ def arc_holds(domain: Record, low: float, high: float, value: float) -> bool:
 
 
 @kernel
-def is_constant(condition: Record) -> bool:
+def is_constant(condition: ConditionRow) -> bool:
     return bool(condition.low_sensor == NOTHING and condition.high_sensor == NOTHING)
 
 
 @kernel
-def distance(domain: Record, start: float, end: float) -> float:
+def distance(domain: Domain, start: float, end: float) -> float:
     """Measure upwards from `start` to `end`."""
     if domain.kind == CYCLIC and end < start:
         return float((end - start) % (domain.high - domain.low))
@@ -49,13 +49,13 @@ def distance(domain: Record, start: float, end: float) -> float:
 
 
 @kernel
-def unit(domain: Record) -> float:
+def unit(domain: Domain) -> float:
     span = domain.span_high - domain.span_low
     return 1.0 if domain.whole else REAL_STEP * (span if span > 0 else 1.0)
 
 
 @kernel
-def _within(domain: Record, low: float, high: float) -> tuple[float, float]:
+def _within(domain: Domain, low: float, high: float) -> tuple[float, float]:
     """Cut off what a linear interval has beyond its domain, such as a bound of `inf`."""
     if domain.kind == CYCLIC:
         return low, high
@@ -114,7 +114,7 @@ def holds_everything(term: Term) -> bool:
 
 
 @kernel
-def random_number(domain: Record, dice: Record) -> float:
+def random_number(domain: Domain, dice: Dice) -> float:
     """Draw a value from a domain's span."""
     span = domain.span_high - domain.span_low
     if domain.whole:
@@ -124,7 +124,7 @@ def random_number(domain: Record, dice: Record) -> float:
 
 
 @kernel
-def randomise(term: Term, dice: Record) -> None:
+def randomise(term: Term, dice: Dice) -> None:
     low, high = random_number(term.domain, dice), random_number(term.domain, dice)
     if low > high and term.domain.kind != CYCLIC:
         low, high = high, low
@@ -132,12 +132,12 @@ def randomise(term: Term, dice: Record) -> None:
 
 
 @kernel
-def pinpoint(term: Term, reading: Record) -> None:
+def pinpoint(term: Term, reading: Reading) -> None:
     term.condition.low = term.condition.high = reading.value
 
 
 @kernel
-def admit(term: Term, reading: Record) -> bool:
+def admit(term: Term, reading: Reading) -> bool:
     """Move the nearer bound to the value."""
     condition, value = term.condition, reading.value
     if not is_constant(condition):
@@ -152,7 +152,7 @@ def admit(term: Term, reading: Record) -> bool:
 
 
 @kernel
-def exclude(term: Term, reading: Record, dice: Record) -> bool:
+def exclude(term: Term, reading: Reading, dice: Dice) -> bool:
     """Move the nearer bound one unit past the value."""
     domain, value, step = term.domain, reading.value, unit(term.domain)
     low, high = _within(domain, term.condition.low, term.condition.high)
@@ -169,7 +169,7 @@ def exclude(term: Term, reading: Record, dice: Record) -> bool:
 
 
 @kernel
-def extend(term: Term, factor: float, dice: Record) -> bool:
+def extend(term: Term, factor: float, dice: Dice) -> bool:
     """Move one bound outwards by `factor` times the interval's length."""
     condition, domain = term.condition, term.domain
     low, high = _within(domain, condition.low, condition.high)
@@ -194,7 +194,7 @@ def _reach(term: Term, value: float) -> tuple[float, float]:
 
 
 @kernel
-def close_towards(term: Term, other: Term, reading: Record, dice: Record) -> bool:
+def close_towards(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
     """Take over one of the other's bounds that lies further out."""
     down, up = _reach(term, reading.value)
     other_down, other_up = _reach(other, reading.value)
@@ -206,7 +206,7 @@ def close_towards(term: Term, other: Term, reading: Record, dice: Record) -> boo
 
 
 @kernel
-def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
+def open_from(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
     """Keep only a part that lies beyond one of the other's bounds."""
     down, up = _reach(term, reading.value)
     other_down, other_up = _reach(other, reading.value)
@@ -218,7 +218,7 @@ def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
 
 
 @kernel
-def _rounded(domain: Record, value: float, step: int) -> float:
+def _rounded(domain: Domain, value: float, step: int) -> float:
     if domain.kind == CYCLIC and step < 2:
         turn = (domain.high - domain.low) / (4 << step)
         return float(domain.low + (((value - domain.low) / turn + 0.5) // 1.0) * turn)
@@ -226,7 +226,7 @@ def _rounded(domain: Record, value: float, step: int) -> float:
 
 
 @kernel
-def rounder(domain: Record, value: float, step: int) -> float:
+def rounder(domain: Domain, value: float, step: int) -> float:
     """Round a number: at step 0 to zero or a quarter turn, then less and less roughly.
 
     One that an earlier step would leave alone is round enough already.
@@ -239,7 +239,7 @@ def rounder(domain: Record, value: float, step: int) -> float:
 
 
 @kernel
-def cut_between(domain: Record, held: float, shut_out: float, dice: Record) -> float:
+def cut_between(domain: Domain, held: float, shut_out: float, dice: Dice) -> float:
     """Draw a bound that keeps one value in and another out: often zero, or else a short number."""
     low, high = min(held, shut_out), max(held, shut_out)
     if not math.isfinite(high - low):
@@ -257,7 +257,7 @@ def cut_between(domain: Record, held: float, shut_out: float, dice: Record) -> f
 
 
 @kernel
-def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
     """Hold just the value, or a half line, or an arc that stops short of the other value."""
     condition, domain, value = term.condition, term.domain, reading.value
     if math.isnan(other.value) or (domain.whole and chance(dice, 0.3)):

@@ -3,10 +3,10 @@
 import math
 
 from saga.engine.bits import bit, count_bits
-from saga.engine.dice import below, chance, coin
+from saga.engine.dice import Dice, below, chance, coin
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING, WORD_BITS
+from saga.engine.records import Array
+from saga.engine.rules.arrays import NOTHING, WORD_BITS, ConditionRow, Reading
 from saga.engine.rules.conditions.term import Term
 
 
@@ -32,7 +32,7 @@ def _count(term: Term) -> int:
 
 
 @kernel
-def _draw(term: Term, in_term: bool, other: Term, in_other: bool, dice: Record) -> int:
+def _draw(term: Term, in_term: bool, other: Term, in_other: bool, dice: Dice) -> int:
     """Draw a value by whether each of two conditions lists it."""
     chosen, found = NOTHING, 0
     for value in range(term.domain.count):
@@ -55,7 +55,7 @@ def holds_everything(term: Term) -> bool:
 
 
 @kernel
-def randomise(term: Term, dice: Record) -> None:
+def randomise(term: Term, dice: Dice) -> None:
     surely = below(dice, term.domain.count)
     for value in range(term.domain.count):
         if value == surely or coin(dice):
@@ -63,39 +63,39 @@ def randomise(term: Term, dice: Record) -> None:
 
 
 @kernel
-def pinpoint(term: Term, reading: Record) -> None:
+def pinpoint(term: Term, reading: Reading) -> None:
     toggle(term.members, int(reading.value))
 
 
 @kernel
-def admit(term: Term, reading: Record) -> bool:
+def admit(term: Term, reading: Reading) -> bool:
     return toggle(term.members, int(reading.value))
 
 
 @kernel
-def exclude(term: Term, reading: Record, dice: Record) -> bool:
+def exclude(term: Term, reading: Reading, dice: Dice) -> bool:
     return _count(term) > 1 and toggle(term.members, int(reading.value))
 
 
 @kernel
-def extend(term: Term, factor: float, dice: Record) -> bool:
+def extend(term: Term, factor: float, dice: Dice) -> bool:
     return toggle(term.members, _draw(term, False, term, False, dice))
 
 
 @kernel
-def close_towards(term: Term, other: Term, reading: Record, dice: Record) -> bool:
+def close_towards(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
     """Add a value that only the other lists."""
     return toggle(term.members, _draw(term, False, other, True, dice))
 
 
 @kernel
-def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
+def open_from(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
     """Remove a value that both list."""
     return _count(term) > 1 and toggle(term.members, _draw(term, True, other, True, dice))
 
 
 @kernel
-def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
     """List the one value, or NOT the other."""
     term.condition.negated = not math.isnan(other.value) and chance(dice, 0.3)
     return toggle(term.members, int(other.value if term.condition.negated else reading.value))

@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from saga.engine.jit import lending
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import Rules, Tables
+from saga.engine.records import Array, Records
+from saga.engine.rules.arrays import ConditionRow, Domain, Node, Rules, Tables
 
 
 class Term(NamedTuple):
-    condition: Record
+    condition: ConditionRow
     members: Array
-    domain: Record
-    nodes: Array  # of this sensor's tree
+    domain: Domain
+    nodes: Records[Node]  # of this sensor's tree
 
 
 @lending

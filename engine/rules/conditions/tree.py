@@ -2,10 +2,10 @@
 
 import math
 
-from saga.engine.dice import below, chance, coin
+from saga.engine.dice import Dice, below, chance, coin
 from saga.engine.jit import kernel
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.records import Array
+from saga.engine.rules.arrays import NOTHING, ConditionRow, Reading
 from saga.engine.rules.conditions.term import Term
 
 ROOT = 0
@@ -30,7 +30,7 @@ def _is_under(nodes: Array, node: int, top: int) -> bool:
 
 
 @kernel
-def _child_avoiding(nodes: Array, parent: int, avoided: int, dice: Record) -> int:
+def _child_avoiding(nodes: Array, parent: int, avoided: int, dice: Dice) -> int:
     """Draw a child of `parent` that does not have `avoided` under it."""
     chosen, found, child = NOTHING, 0, parent + 1
     while child <= nodes[parent].last:
@@ -56,19 +56,19 @@ def holds_everything(term: Term) -> bool:
 
 
 @kernel
-def randomise(term: Term, dice: Record) -> None:
+def randomise(term: Term, dice: Dice) -> None:
     term.condition.low = NOTHING
     _move_to(term, below(dice, term.domain.count))
 
 
 @kernel
-def pinpoint(term: Term, reading: Record) -> None:
+def pinpoint(term: Term, reading: Reading) -> None:
     term.condition.low = NOTHING
     _move_to(term, int(reading.value))
 
 
 @kernel
-def admit(term: Term, reading: Record) -> bool:
+def admit(term: Term, reading: Reading) -> bool:
     """Climb to the lowest common ancestor."""
     node = _node(term)
     while not _is_under(term.nodes, int(reading.value), node):
@@ -77,7 +77,7 @@ def admit(term: Term, reading: Record) -> bool:
 
 
 @kernel
-def exclude(term: Term, reading: Record, dice: Record) -> bool:
+def exclude(term: Term, reading: Reading, dice: Dice) -> bool:
     """Move to another child of the parent."""
     node = _node(term)
     parent = term.nodes[node].parent
@@ -85,7 +85,7 @@ def exclude(term: Term, reading: Record, dice: Record) -> bool:
 
 
 @kernel
-def extend(term: Term, factor: float, dice: Record) -> bool:
+def extend(term: Term, factor: float, dice: Dice) -> bool:
     """Climb to the parent or the grandparent."""
     node = term.nodes[_node(term)].parent
     if node > ROOT and coin(dice):
@@ -94,13 +94,13 @@ def extend(term: Term, factor: float, dice: Record) -> bool:
 
 
 @kernel
-def close_towards(term: Term, other: Term, reading: Record, dice: Record) -> bool:
+def close_towards(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
     """Climb to the other's node."""
     return _is_under(term.nodes, _node(term), _node(other)) and _move_to(term, _node(other))
 
 
 @kernel
-def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
+def open_from(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
     """Descend to a child that does not hold the other's node."""
     node, avoided = _node(term), _node(other)
     if node == avoided or not _is_under(term.nodes, avoided, node):
@@ -109,7 +109,7 @@ def open_from(term: Term, other: Term, reading: Record, dice: Record) -> bool:
 
 
 @kernel
-def separate(term: Term, reading: Record, other: Record, dice: Record) -> bool:
+def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
     """Hold a node above the one value, or NOT a node above the other."""
     held, shut_out = int(reading.value), NOTHING if math.isnan(other.value) else int(other.value)
     negated = shut_out != NOTHING and (_is_under(term.nodes, shut_out, held) or chance(dice, 0.3))

@@ -9,8 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from saga.engine.history.log import CHAMPION_PLAN
-from saga.engine.records import Record
+from saga.engine.history.log import CHAMPION_PLAN, ChampionRow
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
@@ -170,7 +169,7 @@ class Browser:
         return named(state.plan, tuple(each.identity for each in state.rules), rival)
 
     @property
-    def champion(self) -> Record | None:
+    def champion(self) -> ChampionRow | None:
         """The trial that had found the best plan by the selected episode."""
         if self.run is None:
             return None

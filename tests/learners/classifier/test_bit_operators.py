@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from saga.engine.dice import DICE
+from saga.engine.dice import Dice
 from saga.engine.history.events import Operator
 from saga.engine.learners.classifier.births import weighted_rank
 from saga.engine.learners.classifier.crossover import cross
@@ -44,7 +44,7 @@ def test_rules_for_a_world_of_one_move_start_by_hearing_anything():
 
 
 def test_ranked_selection_has_its_median_at_the_seventh_best_of_twenty():
-    dice = new_record(DICE)
+    dice = new_record(Dice)
     places = sorted(weighted_rank(20, dice) for _ in range(4000))
     assert (places[0], places[2000] + 1, places[-1]) == (0, 7, 19)
 

@@ -13,9 +13,10 @@ from saga.engine.learners.plus.induction.state import (
     SAMPLED_WORDS,
     UNWANTED,
     WANTED,
+    Clause,
     Induction,
 )
-from saga.engine.records import Array, Record, assign
+from saga.engine.records import Array, assign
 from saga.engine.rules.arrays import LINEAR, NOTHING, WORD_BITS
 
 BEST, BUILT, SPARE = range(3)
@@ -37,7 +38,7 @@ def words_of(induction: Induction) -> int:
 
 
 @kernel
-def write_cover(induction: Induction, clause: Record, skipped: int, cover: Array) -> None:
+def write_cover(induction: Induction, clause: Clause, skipped: int, cover: Array) -> None:
     """Find the cases for which a clause holds, with one of its literals or NOTHING left out."""
     words, columns = words_of(induction), induction.experience.columns
     for word in range(words):
@@ -51,7 +52,7 @@ def write_cover(induction: Induction, clause: Record, skipped: int, cover: Array
 
 
 @kernel
-def gain_of(induction: Induction, clause: Record, skipped: int) -> float:
+def gain_of(induction: Induction, clause: Clause, skipped: int) -> float:
     """Give the errors that a rule mends, less those it makes and the cost of its length."""
     work, clock = induction.experience.work, induction.clock
     cover, wanted, unwanted = work[COVER], work[WANTED], work[UNWANTED]
@@ -65,13 +66,13 @@ def gain_of(induction: Induction, clause: Record, skipped: int) -> float:
 
 
 @kernel
-def _drop(clause: Record, literal: int) -> None:
+def _drop(clause: Clause, literal: int) -> None:
     clause.count -= 1
     clause.columns[literal] = clause.columns[clause.count]
 
 
 @kernel
-def prune(induction: Induction, clause: Record) -> None:
+def prune(induction: Induction, clause: Clause) -> None:
     """Drop literals, the least useful first, and stop where the clause gained most."""
     shorter = induction.clauses[SPARE]
     clause.gain = gain_of(induction, clause, NOTHING)
@@ -157,7 +158,7 @@ def _best_literal(induction: Induction, case: int, wanted: Sample, unwanted: Sam
 
 
 @kernel
-def grow(induction: Induction, clause: Record, case: int) -> None:
+def grow(induction: Induction, clause: Clause, case: int) -> None:
     """Add literals that hold for a case, until nothing unwanted is covered but noise."""
     most, setbacks = 0.0, 0
     while clause.count < MOST_CONDITIONS:
@@ -175,7 +176,7 @@ def grow(induction: Induction, clause: Record, case: int) -> None:
 
 
 @kernel
-def draw_wanted(induction: Induction, within: Record) -> int:
+def draw_wanted(induction: Induction, within: Clause) -> int:
     """Draw a wanted case for which a clause holds, or NOTHING."""
     places, dice = induction.experience.places, induction.workspace.operator_state.dice
     write_cover(induction, within, NOTHING, induction.experience.work[COVER])
@@ -187,7 +188,7 @@ def draw_wanted(induction: Induction, within: Record) -> int:
 
 
 @kernel
-def _adapt(induction: Induction, clause: Record, case: int, share_kept: float) -> None:
+def _adapt(induction: Induction, clause: Clause, case: int, share_kept: float) -> None:
     """Keep some of a clause's literals, each turned round if need be to hold for a case."""
     for literal in range(clause.count - 1, -1, -1):
         column = clause.columns[literal]

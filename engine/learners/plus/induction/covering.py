@@ -21,9 +21,12 @@ from saga.engine.learners.plus.induction.state import (
     SEED_WINS,
     UNWANTED,
     WANTED,
+    Clause,
     Induction,
+    InductionState,
+    Learned,
 )
-from saga.engine.records import Array, Record, assign
+from saga.engine.records import Array, assign
 from saga.engine.rules.arrays import NOTHING, WORD_BITS
 
 NEW_RULE_ATTEMPTS, REVISION_ATTEMPTS = 8, 3
@@ -87,7 +90,7 @@ def write_covers(induction: Induction) -> None:
 
 
 @kernel
-def _price(clock: Record, cases: int) -> float:
+def _price(clock: InductionState, cases: int) -> float:
     """Price a literal in errors, by the bits that each takes to state.
 
     An error among an answer's few `cases` takes more, so a rare answer gets its rules. Among very
@@ -134,7 +137,7 @@ def pose(induction: Induction, rank: int, skipped: int) -> None:
 
 
 @kernel
-def _shared(one: Record, other: Record) -> int:
+def _shared(one: Clause, other: Clause) -> int:
     count = 0
     for literal in range(one.count):
         for facing in range(other.count):
@@ -143,7 +146,7 @@ def _shared(one: Record, other: Record) -> int:
 
 
 @kernel
-def _operator_between(rule: Record, clause: Record) -> Operator:
+def _operator_between(rule: Learned, clause: Clause) -> Operator:
     if _shared(clause, rule.earlier) == clause.count == rule.earlier.count:
         return Operator.REPAIR
     if clause.count != rule.clause.count:

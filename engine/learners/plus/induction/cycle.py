@@ -52,11 +52,13 @@ def _cost(induction: Induction) -> float:
 @kernel
 def _finish(induction: Induction, ending: int) -> None:
     """Wind up, unless a table's held-out rows are still to be learned from."""
-    clock, book = induction.clock, induction.workspace.log.book
+    clock, counters = induction.clock, induction.workspace.log.counters
     if clock.most_rows == clock.refit_rows:
-        champion.wind_up(book, induction.court, ending)
+        champion.wind_up(counters, induction.court, ending)
         return
-    book.refit_at = book.refit_at or book.episodes  # an edited run may have refitted before
+    counters.refit_at = (
+        counters.refit_at or counters.episodes
+    )  # an edited run may have refitted before
     clock.most_rows = clock.wanted = clock.refit_rows
     clock.phase, clock.passes = GATHERING, 0
 
@@ -163,7 +165,7 @@ def induce_until(induction: Induction, episodes: int) -> None:
         _begin(induction)
     _remember(induction)
     clock.work = 0
-    while not champion.is_over(log.book, induction.court) and log.book.episodes < episodes:
+    while not champion.is_over(log.counters, induction.court) and log.counters.episodes < episodes:
         if clock.work > WORK_PER_CALL or not has_room(log):
             break
         clock.work += WORK_PER_EPISODE * induction.court.move_cost**3
@@ -172,7 +174,7 @@ def induce_until(induction: Induction, episodes: int) -> None:
         ):
             compile_catalogue(induction)
             clock.phase = GATHERING
-        if champion.audit_is_due(log.book, induction.court):
+        if champion.audit_is_due(log.counters, induction.court):
             champion.audit(game, log, induction.court)
         elif clock.phase <= GATHERING:
             _gather(induction)

@@ -55,7 +55,7 @@ def try_answer(induction: Induction, case: int, attempt: int) -> None:
     if attempt < len(induction.answers):
         experience.right[attempt, word] |= place * int(turn.won[0])
     elif turn.chosen:
-        acted = game.rules.heads[game.candidates[game.referee.candidates - 1].rule]
+        acted = game.rules.heads[game.candidates[game.play_state.candidates - 1].rule]
         experience.seed[SEED_ANSWERS, word] |= place
         experience.seed[SEED_WINS, word] |= place * int(turn.won[0])
         experience.seed[SEED_LEADS, word] |= place * int(acted.lead != NOTHING)

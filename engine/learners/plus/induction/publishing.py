@@ -4,7 +4,7 @@ from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.champion import BASE, CHAMPION, CHILD, change, crown, slot_of
 from saga.engine.learners.plus.induction.clauses import words_of
-from saga.engine.learners.plus.induction.state import SEED_ANSWERS, Induction
+from saga.engine.learners.plus.induction.state import SEED_ANSWERS, Clause, Induction, Learned
 from saga.engine.operators.plan_level import take_after
 from saga.engine.operators.workspace import (
     adopt,
@@ -14,7 +14,7 @@ from saga.engine.operators.workspace import (
     start_orphan,
 )
 from saga.engine.play.tally import clear
-from saga.engine.records import Record, assign
+from saga.engine.records import assign
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT
 from saga.engine.rules.measures import blank_condition
 from saga.engine.rules.plan import DEFAULT_STRENGTH
@@ -28,7 +28,7 @@ _CHANGES = (
 
 
 @kernel
-def _write_clause(induction: Induction, clause: Record, draft: int) -> None:
+def _write_clause(induction: Induction, clause: Clause, draft: int) -> None:
     """Give a draft a clause's literals as its conditions, in the order of their sensors."""
     game, last = induction.workspace.game, NOTHING
     game.rules.heads[draft].conditions = TAG_SLOT + 1
@@ -48,7 +48,7 @@ def _write_clause(induction: Induction, clause: Record, draft: int) -> None:
 
 
 @kernel
-def _append(induction: Induction, rule: Record) -> None:
+def _append(induction: Induction, rule: Learned) -> None:
     """Add a rule to CHILD: the champion's own, brought up to date, or else a new one.
 
     Until the crowning, the rule's `identity` holds its place in CHILD.

@@ -1,17 +1,25 @@
 """Everything that induction knows between two episodes."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference
-from saga.engine.learners.plus.champion import MOST_CONDITIONS, OWN_PLANS, new_court
+from saga.engine.learners.plus.champion import MOST_CONDITIONS, OWN_PLANS, ChampionState, new_court
 from saga.engine.operators.workspace import Workspace
-from saga.engine.play.tally import TALLY
-from saga.engine.records import Array, Record, layout, new_record, unsaved
-from saga.engine.rules.arrays import ACTION, CONDITION, NOTHING, WORD_BITS
+from saga.engine.play.tally import Tally
+from saga.engine.records import (
+    Array,
+    Grid,
+    Record,
+    Records,
+    new_record,
+    new_records,
+    unsaved,
+)
+from saga.engine.rules.arrays import NOTHING, WORD_BITS, ActionRow, ConditionRow
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Boolean, Identifier, List, Numeric, Pattern, Tree, named_codes
 from saga.engine.worlds.world import World
@@ -27,44 +35,64 @@ RULE_LENGTH = 2  # what a rule costs besides its literals, in literals
 
 SURVEYING, GATHERING, REVISING, ADDING = range(4)
 
-# A surveyed value, with the fields by which `rank` sorts.
-SURVEYED = layout(rule="i8", bid="f8")
 
-# A conjunction of the catalogue's elementary conditions, by their columns.
-CLAUSE = layout(count="i8", columns=("i4", (MOST_CONDITIONS,)), gain="f8")
+class Surveyed(Record):
+    """A surveyed value, with the fields by which `rank` sorts."""
 
-# A learned rule: its answer, its clause now and before, and its place in the champion.
-LEARNED = layout(answer="i8", clause=CLAUSE, earlier=CLAUSE, identity="i8", operator="i8")
+    rule: int
+    bid: float
 
-CLOCK = layout(
-    phase="i8",
-    cuts="i8",  # for each numeric sensor
-    columns="i8",
-    surveyed="i8",
-    rows="i8",  # cases of which every answer has been tried
-    tried="i8",  # answers of the next case
-    wanted="i8",
-    most_rows="i8",
-    refit_rows="i8",  # what `most_rows` becomes once a table's held-out rows may be used
-    confirm="i8",
-    patience="f8",
-    rules="i8",
-    rank="i8",  # where a pass is: a place in the order of answers, and a rule
-    rule="i8",
-    failures="i8",
-    passes="i8",  # on these rows
-    idle_passes="i8",
-    changed="?",
-    settled_at="i8",  # the rows that there were when the rules last changed
-    errors="i8",
-    least_cost="f8",
-    literal_cost="f8",  # in errors, in the whole plan
-    price="f8",  # and in a rule for the answer in hand
-    miss_cost="f8",
-    accuracy="f8",
-    win_payoff="f8",
-    work="i8",
-)
+
+class Clause(Record):
+    """A conjunction of the catalogue's elementary conditions, by their columns."""
+
+    count: int
+    columns: Annotated[Array, ("i4", (MOST_CONDITIONS,))]
+    gain: float
+
+
+class Learned(Record):
+    """A learned rule: its answer, its clause now and before, and its place in the champion."""
+
+    answer: int
+    clause: Clause
+    earlier: Clause
+    identity: int
+    operator: int
+
+
+class Held(Record):
+    rows: int
+
+
+class InductionState(Record):
+    phase: int
+    cuts: int  # for each numeric sensor
+    columns: int
+    surveyed: int
+    rows: int  # cases of which every answer has been tried
+    tried: int  # answers of the next case
+    wanted: int
+    most_rows: int
+    refit_rows: int  # what `most_rows` becomes once a table's held-out rows may be used
+    confirm: int
+    patience: float
+    rules: int
+    rank: int  # where a pass is: a place in the order of answers, and a rule
+    rule: int
+    failures: int
+    passes: int  # on these rows
+    idle_passes: int
+    changed: bool
+    settled_at: int  # the rows that there were when the rules last changed
+    errors: int
+    least_cost: float
+    literal_cost: float  # in errors, in the whole plan
+    price: float  # and in a rule for the answer in hand
+    miss_cost: float
+    accuracy: float
+    win_payoff: float
+    work: int
 
 
 @unsaved  # it is gathered again, by playing the same cases
@@ -72,7 +100,7 @@ CLOCK = layout(
 class Experience(NamedTuple):
     """Sets of cases, one bit a case."""
 
-    held: Record  # how many rows these arrays hold
+    held: Held  # how many rows these arrays hold
     columns: Array  # [column]: the cases in which an elementary condition holds
     right: Array  # [answer]: the cases that it wins
     seed: Array  # [SEED_WINS, SEED_ANSWERS, SEED_LEADS]
@@ -88,16 +116,16 @@ WANTED, UNWANTED, COVER = range(3)
 @by_reference
 class Induction(NamedTuple):
     workspace: Workspace
-    court: Record
-    clock: Record
-    answers: Array  # ACTION
+    court: ChampionState
+    clock: InductionState
+    answers: Records[ActionRow]
     order: Array  # of the answers, rarest first; the last is the default
-    catalogue: Array  # CONDITION, in pairs of opposites
+    catalogue: Records[ConditionRow]  # in pairs of opposites
     members: Array
-    survey: Array  # SURVEYED[numeric sensor, row]
-    learned: Array  # the last is the default rule
-    tally: Record
-    clauses: Array  # CLAUSE: the best so far, the one being built, and a spare
+    survey: Grid[Surveyed]  # [numeric sensor, row]
+    learned: Records[Learned]  # the last is the default rule
+    tally: Tally
+    clauses: Records[Clause]  # the best so far, the one being built, and a spare
     experience: Experience
 
 
@@ -122,8 +150,8 @@ def new_induction(
     world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
 ) -> Induction:
     workspace, court = new_court(world, seeds, int(values["max_rules"]), seed, (1,))
-    pairs, clock = answers_of(world) or [], new_record(CLOCK)
-    answers = np.array([(name, NOTHING, value, 0) for name, value in pairs], ACTION)
+    pairs, clock = answers_of(world) or [], new_record(InductionState)
+    answers = np.array([(name, NOTHING, value, 0) for name, value in pairs], ActionRow.dtype)
     numeric = sum(isinstance(sensor, Numeric) for sensor in world.schema.sensors)
     rows = int(min(court.cases, MOST_ROWS // court.move_cost**2))
 
@@ -143,18 +171,18 @@ def new_induction(
     holds, right, seeded, covers, work = (
         np.zeros((count, words), np.int64) for count in (columns, len(answers), 3, room, 3)
     )
-    held, places = new_record(layout(rows="i8")), np.zeros((2, SAMPLED_WORDS, 2), np.int64)
+    held, places = new_record(Held), np.zeros((2, SAMPLED_WORDS, 2), np.int64)
     return Induction(
         workspace,
         court,
         clock,
         answers,
         np.arange(len(answers)),
-        np.zeros(columns, CONDITION),
+        new_records(ConditionRow, columns),
         np.zeros((columns, workspace.game.rules.members.shape[2]), np.int64),
-        np.zeros((numeric, min(SURVEY_ROWS, clock.most_rows) + 1), SURVEYED),
-        np.zeros(room + 1, LEARNED),
-        new_record(TALLY),
-        np.zeros(3, CLAUSE),
+        new_records(Surveyed, (numeric, min(SURVEY_ROWS, clock.most_rows) + 1)),
+        new_records(Learned, room + 1),
+        new_record(Tally),
+        new_records(Clause, 3),
         Experience(held, holds, right, seeded, covers, work, places),
     )

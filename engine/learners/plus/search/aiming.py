@@ -2,7 +2,7 @@
 
 import math
 
-from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.champion import CHILD, slot_of
@@ -11,10 +11,18 @@ from saga.engine.learners.plus.search.traces import recall
 from saga.engine.operators.random_rules import give_random_action
 from saga.engine.operators.workspace import adopt, fold_last_condition, shift_rule, term
 from saga.engine.play.matching import holds
-from saga.engine.records import Record
 from saga.engine.rounding import shortened
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, TAG_SLOT, drop_condition
+from saga.engine.rules.arrays import (
+    CYCLIC,
+    LINEAR,
+    NOTHING,
+    TAG_SLOT,
+    ActionRow,
+    ConditionRow,
+    Domain,
+    drop_condition,
+)
 from saga.engine.rules.conditions.interval import cut_between, reduced
 from saga.engine.rules.measures import blank_condition
 
@@ -87,7 +95,7 @@ def _sensor_like(search: Search, kind: int, avoided: int) -> int:
 
 
 @kernel
-def _separate_by_variable(search: Search, condition: Record, row: int, other: int) -> bool:
+def _separate_by_variable(search: Search, condition: ConditionRow, row: int, other: int) -> bool:
     """Bound a linear sensor by another, if their difference tells two moves apart."""
     sensor, dice, readings = condition.sensor, search.workspace.operator_state.dice, search.readings
     variable = _sensor_like(search, LINEAR, int(sensor)) if condition.kind == LINEAR else NOTHING
@@ -136,7 +144,7 @@ def tell_apart(search: Search, rule: int, row: int, other: int) -> bool:
 
 
 @kernel
-def nudged(domain: Record, value: float, dice: Record) -> float:
+def nudged(domain: Domain, value: float, dice: Dice) -> float:
     """Move a number by a step of any size: down from half its span, or from its own size."""
     span = domain.span_high - domain.span_low
     step = (span if span > 0 else 1.0) * 0.5 * 10.0 ** (-3.0 * uniform(dice) ** 2)
@@ -147,7 +155,7 @@ def nudged(domain: Record, value: float, dice: Record) -> float:
 
 
 @kernel
-def set_value(action: Record, domain: Record, value: float) -> None:
+def set_value(action: ActionRow, domain: Domain, value: float) -> None:
     """Set a numeric action's constant or offset."""
     if domain.kind == CYCLIC:
         value = shortened(reduced(domain, value), 12)

@@ -11,11 +11,10 @@ import numpy as np
 from saga.engine.dice import below, blend, chance
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.champion import BASE
-from saga.engine.learners.plus.search.state import PARENT, SHELF, WALKER, Search
+from saga.engine.learners.plus.search.state import PARENT, SHELF, WALKER, Archiving, Outcome, Search
 from saga.engine.operators.plan_level import copy_plan, take_after
 from saga.engine.operators.workspace import move_rule, remove_rule
-from saga.engine.records import Record
-from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING
+from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, PlanHead
 from saga.engine.rules.measures import size_of
 
 FEWEST_BINS, MOST_EXACT_VALUES, LONGEST_HISTORY = 4, 1024, 3
@@ -34,7 +33,7 @@ def restart(search: Search, root: int, focus: int) -> None:
 
 
 @kernel
-def is_dry(archive: Record) -> bool:
+def is_dry(archive: Archiving) -> bool:
     """Later restarts get longer, in case the way is long."""
     stretch = 1.0 + math.sqrt(archive.restarts) / 2
     stale = archive.children - archive.fresh_at > DRY_CHILDREN * stretch
@@ -57,7 +56,7 @@ def _place(search: Search, row: int) -> np.uint64:
 
 
 @kernel
-def _first_novelty(search: Search, outcome: Record) -> int:
+def _first_novelty(search: Search, outcome: Outcome) -> int:
     """Note where an episode went. Give its first move to a place not reached so soon before."""
     first, history = NOTHING, 1 + search.archive.restarts % LONGEST_HISTORY
     before = earlier = np.uint64(0)
@@ -76,7 +75,7 @@ def _first_novelty(search: Search, outcome: Record) -> int:
 
 
 @kernel
-def drop_unused(search: Search, plan: Record) -> None:
+def drop_unused(search: Search, plan: PlanHead) -> None:
     """Rid a plan of the new rules that had no part in the episode that it has just played."""
     rules = search.workspace.game.rules
     for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
@@ -86,7 +85,7 @@ def drop_unused(search: Search, plan: Record) -> None:
 
 
 @kernel
-def shelve_if_new(search: Search, plan: Record, outcome: Record) -> None:
+def shelve_if_new(search: Search, plan: PlanHead, outcome: Outcome) -> None:
     frontier = _first_novelty(search, outcome)
     if frontier == NOTHING:
         return
@@ -109,7 +108,7 @@ def shelve_if_new(search: Search, plan: Record, outcome: Record) -> None:
 
 
 @kernel
-def outwalks(search: Search, plan: Record, payoff: float) -> bool:
+def outwalks(search: Search, plan: PlanHead, payoff: float) -> bool:
     """Say whether a plan does as well as the walker, and is no longer. Such plans drift on."""
     game, archive = search.workspace.game, search.archive
     if payoff != archive.walker_payoff:
@@ -121,7 +120,7 @@ def outwalks(search: Search, plan: Record, payoff: float) -> bool:
 
 
 @kernel
-def make_walker(search: Search, plan: Record, payoff: float) -> None:
+def make_walker(search: Search, plan: PlanHead, payoff: float) -> None:
     game, archive = search.workspace.game, search.archive
     if payoff > archive.walker_payoff or plan.count < game.plans[WALKER].count:
         archive.fresh_at = archive.children

@@ -12,9 +12,9 @@ import numpy as np
 from saga.engine.dice import blend
 from saga.engine.jit import by_reference, kernel
 from saga.engine.learners.plus.champion import MOST_CONDITIONS
-from saga.engine.records import Array, Record, assign, layout, new_record
+from saga.engine.records import Array, Int32, Record, assign, new_record, new_records
 from saga.engine.rounding import shortened
-from saga.engine.rules.arrays import ACTION, LINEAR, NOTHING, READING
+from saga.engine.rules.arrays import LINEAR, NOTHING, ActionRow, Reading
 from saga.engine.rules.schema import Identifier, Linear, Numeric, Pattern, Schema, named_codes
 from saga.engine.worlds.world import World
 
@@ -22,34 +22,55 @@ MOST_PLACES, MOST_CHOICES, LINKS_PER_ROAD = 1024, 16, 8
 MOST_COMBINATIONS = 4 * MOST_PLACES  # of the sensors' values; in most worlds many never occur
 FEWEST_BINS, MOST_BINS, COARSENING = 4, 24, 0.85
 
-# A place is what the sensors read. `allowed` has a bit for each choice, and `advice` for
-# the best as last charted.
-PLACE = layout(key="u8", allowed="i8", starts="i8", advice="i8", curiosity="f8")
-# A road is a choice at a place. Links count from 1, so that 0 can end a list.
-ROAD = layout(tries="i8", reward="f8", link="i4", doubtful="?")
-LINK = layout(road="i8", place="i4", next="i4", count="i8")
 
-SURVEY = layout(
-    usable="?",
-    running="?",
-    full="?",
-    heeded="?",  # a plan from the atlas has been champion
-    bins="f8",  # for each real-valued sensor, or 0 if there is none
-    turn_at="i8",  # the effort at which the next round starts, or this one ends
-    places="i8",
-    links="i8",
-    episodes="i8",
-    longest="i8",
-    timeouts="i8",  # episodes as long as any before
-    place="i8",  # the last move, and the payoff before it
-    choice="i8",
-    payoff="f8",
-)
+class Place(Record):
+    """A place is what the sensors read. `allowed` has a bit for each choice, and `advice` for
+    the best as last charted.
+    """
+
+    key: np.uint64
+    allowed: int
+    starts: int
+    advice: int
+    curiosity: float
+
+
+class Road(Record):
+    """A road is a choice at a place. Links count from 1, so that 0 can end a list."""
+
+    tries: int
+    reward: float
+    link: Int32
+    doubtful: bool
+
+
+class Link(Record):
+    road: int
+    place: Int32
+    next: Int32
+    count: int
+
+
+class SurveyState(Record):
+    usable: bool
+    running: bool
+    full: bool
+    heeded: bool  # a plan from the atlas has been champion
+    bins: float  # for each real-valued sensor, or 0 if there is none
+    turn_at: int  # the effort at which the next round starts, or this one ends
+    places: int
+    links: int
+    episodes: int
+    longest: int
+    timeouts: int  # episodes as long as any before
+    place: int  # the last move, and the payoff before it
+    choice: int
+    payoff: float
 
 
 @by_reference
 class Atlas(NamedTuple):
-    survey: Record
+    survey: SurveyState
     choices: Array  # ACTION
     widths: Array  # of each sensor's bins, or 0 if it has none
     slots: Array  # a hash table of places, counted from 1
@@ -93,7 +114,7 @@ def _choices(schema: Schema) -> list[tuple[int, float]]:
 
 def new_atlas(world: World) -> Atlas:
     listed = _choices(world.schema) if world.seats == 1 else []
-    survey, choices = new_record(SURVEY), np.zeros(len(listed), ACTION)
+    survey, choices = new_record(SurveyState), new_records(ActionRow, len(listed))
     survey.usable, places = bool(listed), MOST_PLACES if listed else 0
     if reals := sum(is_real(sensor) for sensor in world.schema.sensors):
         survey.bins = min(MOST_COMBINATIONS ** (1 / reals), MOST_BINS)
@@ -104,10 +125,10 @@ def new_atlas(world: World) -> Atlas:
         choices,
         np.zeros(len(world.schema.sensors)),
         np.zeros(2 * places, np.int32),
-        np.zeros(places, PLACE),
-        np.zeros((places, len(world.schema.sensors)), READING),
-        np.zeros((places, len(choices)), ROAD),
-        np.zeros(places * len(choices) * LINKS_PER_ROAD, LINK),
+        new_records(Place, places),
+        new_records(Reading, (places, len(world.schema.sensors))),
+        new_records(Road, (places, len(choices))),
+        new_records(Link, places * len(choices) * LINKS_PER_ROAD),
     )
 
 

@@ -82,7 +82,7 @@ def _tidy(search: Search) -> None:
     flawless = racing.is_flawless(search)
     if cursor.thorough and (flawless or clock.only_simplify or _has_stalled(search)):
         champion.wind_up(
-            search.workspace.log.book, search.court, CONFIRMED if flawless else STALLED
+            search.workspace.log.counters, search.court, CONFIRMED if flawless else STALLED
         )
 
 
@@ -189,11 +189,11 @@ def search_until(search: Search, episodes: int) -> None:
         clock.seeds_tried = min(search.court.seeds, 1)
         succession.take_up_leader(search)
     while (
-        not champion.is_over(log.book, search.court)
-        and log.book.episodes < episodes
+        not champion.is_over(log.counters, search.court)
+        and log.counters.episodes < episodes
         and has_room(log)
     ):
-        if champion.audit_is_due(log.book, search.court):
+        if champion.audit_is_due(log.counters, search.court):
             champion.audit(game, log, search.court)
         elif clock.job == NO_JOB:
             _think(search)

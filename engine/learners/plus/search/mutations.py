@@ -1,7 +1,7 @@
 """The thesis's operators, aimed: each changes CHILD at a move that its parent really made."""
 
 from saga.engine.bits import all_bits, bit, random_bits
-from saga.engine.dice import below, chance, coin, uniform
+from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_version
 from saga.engine.jit import kernel
@@ -31,7 +31,6 @@ from saga.engine.operators.workspace import (
     start_orphan,
     term,
 )
-from saga.engine.records import Record
 from saga.engine.rules import conditions
 from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, drop_condition
 from saga.engine.rules.conditions.interval import set_bounds
@@ -51,7 +50,7 @@ PERCENTAGES = 40, 6, 12, 8, 6, 6, 6, 7, 4, 3, 2
 
 
 @kernel
-def _draw_kind(dice: Record) -> int:
+def _draw_kind(dice: Dice) -> int:
     kind, left = 0, below(dice, 100)
     while left >= PERCENTAGES[kind]:
         kind, left = kind + 1, left - PERCENTAGES[kind]
@@ -294,7 +293,7 @@ def mutate(search: Search) -> None:
         _change_rule(search, DELETE, _any_rule(search), 0)
     for _ in range(changes):
         row, kind = _draw_row(search), _draw_kind(dice)
-        workspace.log.book.move = row - search.clock.parent.first + 1
+        workspace.log.counters.move = row - search.clock.parent.first + 1
         rule = acting_rule(search, row)
         if kind == WIDEN or rule == NOTHING or (kind > NARROW and coin(dice)):
             rule = _any_rule(search)

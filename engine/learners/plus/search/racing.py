@@ -5,10 +5,17 @@ import math
 from saga.engine.dice import below, uniform
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.champion import CHILD
-from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RACE, RIVAL, SAMPLE, Search
+from saga.engine.learners.plus.search.state import (
+    EPISODE_EFFORT,
+    RACE,
+    RIVAL,
+    SAMPLE,
+    Outcome,
+    Sampling,
+    Search,
+)
 from saga.engine.learners.plus.search.traces import acts_alike, play
 from saga.engine.play.tally import clear
-from saga.engine.records import Record
 from saga.engine.rules.arrays import NOTHING
 
 # To win, a child must be better; no worse; no worse than chance explains; or, to be kept as a
@@ -69,7 +76,7 @@ def is_flawless(search: Search) -> bool:
 
 
 @kernel
-def deviation(sampling: Record) -> float:
+def deviation(sampling: Sampling) -> float:
     mean = sampling.payoff / sampling.count
     return math.sqrt(max(sampling.squares / sampling.count - mean * mean, 0.0))
 
@@ -163,7 +170,7 @@ def start_race(search: Search, kind: int, probed: int, charted: bool = False) ->
 
 
 @kernel
-def score_case(search: Search, case: int, outcome: Record) -> None:
+def score_case(search: Search, case: int, outcome: Outcome) -> None:
     race = search.race
     gain = outcome.payoff - search.sample[case].payoff
     race.played += 1

@@ -8,12 +8,12 @@ import numpy as np
 
 from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference, kernel
-from saga.engine.learners.plus.champion import OWN_PLANS, new_court
+from saga.engine.learners.plus.champion import OWN_PLANS, ChampionState, new_court
 from saga.engine.learners.plus.search.atlas import Atlas, is_real, new_atlas
 from saga.engine.operators.workspace import Workspace
-from saga.engine.play.tally import TALLY
-from saga.engine.records import Array, Record, layout, new_record
-from saga.engine.rules.arrays import ACTION, READING
+from saga.engine.play.tally import Tally
+from saga.engine.records import Array, Int16, Int32, Record, new_record, new_records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
@@ -34,115 +34,148 @@ SEARCHING, TIDYING, SHRINKING = range(3)
 # Each job is an episode, but that Python sees to CHART and then leaves CHARTED.
 NO_JOB, SAMPLE, REPLAY, PROBE, RACE, SURVEY, CHART, CHARTED = range(8)
 
-# One move of a trace: the rule that led it, the message heard, and what was done.
-STEP = layout(identity="i8", heard=READING, action=ACTION, doing="u8")
 
-# An episode that was played. Its trace is `moves` rows from `first` on, all of it if `whole`.
-# The `price` of a lost game has been taken off its payoff.
-OUTCOME = layout(payoff="f8", price="f8", first="i4", moves="i2", whole="?", won="?")
+class TracedStep(Record):
+    """One move of a trace: the rule that led it, the message heard, and what was done."""
 
-CLOCK = layout(
-    only_simplify="?",
-    knows_top="?",
-    top="f8",  # the world's top payoff, or else the best seen
-    good_mean="f8",  # a mean payoff that counts as a solution, or else infinity
-    real_share="f8",  # of the sensors, those that are real numbers on a line
-    confirm="i8",
-    patience="f8",
-    rule_price="f8",
-    trace_rows="i8",  # the most moves of one episode that are traced
-    leader="i8",  # the plan being improved: CHAMPION or, when that is stuck, RIVAL
-    newcomers="i8",  # identities from here up are of rules that the leader lacks
-    form="f8",  # the champion's mean payoff
-    phase="i8",
-    job="i8",  # the next episode, and its place in the sample
-    case="i8",
-    effort="i8",
-    gained_at="i8",  # efforts at which these last happened
-    tidied_at="i8",
-    shrunk_at="i8",
-    leading_since="i8",
-    leader_gained_at="i8",
-    untidy="?",
-    solved="?",  # the champion has no fault left to mend, so a shorter plan is sought
-    rival_waits="?",  # to challenge the champion
-    seeds_tried="i8",
-    children="i8",  # since the last gain
-    races="i8",
-    proof="i8",  # the most cases that it has taken to show a gain
-    brood="i8",  # children still to breed from PARENT
-    exploring="?",  # PARENT comes from the archive
-    lone_change="?",  # the child is the champion with just one change
-    frontier="i8",  # the move at which it first did something new
-    parent_case="i8",
-    parent=OUTCOME,
-    probe=OUTCOME,  # the child on that case
-    raced=OUTCOME,
-)
+    identity: int
+    heard: Reading
+    action: ActionRow
+    doing: np.uint64
 
-# The leader's own episodes, on cases from `offset` on.
-SAMPLING = layout(
-    offset="i8",
-    count="i8",
-    faults="i8",
-    traced="i8",
-    rows="i8",
-    payoff="f8",
-    squares="f8",
-    effort="i8",
-)
 
-RACING = layout(
-    kind="i8",
-    running="?",
-    charted="?",  # the child comes from the atlas
-    mended="?",  # it has made a case as good as can be, or won it
-    known="i8",  # the sample's size at the start
-    start="i8",
-    played="i8",
-    limit="i8",
-    horizon="f8",  # by this many cases, the gain must be a standard error
-    probed="i8",  # the case on which the child was picked, which is no evidence
-    killer="i8",
-    stake="f8",  # a gain that would matter: a part of that on the probed case
-    telling="f8",  # the cases played, each counted as far as that much hung on it
-    handicap="f8",  # for each case, the price of the rules that the child has more
-    gain="f8",
-    squares="f8",
-    better="i8",
-    worse="i8",
-    tally=TALLY,
-)
+class Outcome(Record):
+    """An episode that was played. Its trace is `moves` rows from `first` on, all of it if `whole`.
+    The `price` of a lost game has been taken off its payoff.
+    """
 
-ENTRY = layout(start="i8", count="i8", frontier="i8", tries="i8")
-NOVELTY = layout(key="u8", move="i8")
-ARCHIVING = layout(
-    live="?",
-    restarts="i8",
-    focus="i8",
-    oldest="i8",
-    entries="i8",
-    shelved="i8",  # slots filled, ever; the shelf is a ring
-    children="i8",
-    fresh_at="i8",
-    walker_payoff="f8",
-)
+    payoff: float
+    price: float
+    first: Int32
+    moves: Int16
+    whole: bool
+    won: bool
 
-TIDYING_CURSOR = layout(edit="i8", rule="i8", variant="i8", written="?", changed="?", thorough="?")
+
+class SearchState(Record):
+    only_simplify: bool
+    knows_top: bool
+    top: float  # the world's top payoff, or else the best seen
+    good_mean: float  # a mean payoff that counts as a solution, or else infinity
+    real_share: float  # of the sensors, those that are real numbers on a line
+    confirm: int
+    patience: float
+    rule_price: float
+    trace_rows: int  # the most moves of one episode that are traced
+    leader: int  # the plan being improved: CHAMPION or, when that is stuck, RIVAL
+    newcomers: int  # identities from here up are of rules that the leader lacks
+    form: float  # the champion's mean payoff
+    phase: int
+    job: int  # the next episode, and its place in the sample
+    case: int
+    effort: int
+    gained_at: int  # efforts at which these last happened
+    tidied_at: int
+    shrunk_at: int
+    leading_since: int
+    leader_gained_at: int
+    untidy: bool
+    solved: bool  # the champion has no fault left to mend, so a shorter plan is sought
+    rival_waits: bool  # to challenge the champion
+    seeds_tried: int
+    children: int  # since the last gain
+    races: int
+    proof: int  # the most cases that it has taken to show a gain
+    brood: int  # children still to breed from PARENT
+    exploring: bool  # PARENT comes from the archive
+    lone_change: bool  # the child is the champion with just one change
+    frontier: int  # the move at which it first did something new
+    parent_case: int
+    parent: Outcome
+    probe: Outcome  # the child on that case
+    raced: Outcome
+
+
+class Sampling(Record):
+    """The leader's own episodes, on cases from `offset` on."""
+
+    offset: int
+    count: int
+    faults: int
+    traced: int
+    rows: int
+    payoff: float
+    squares: float
+    effort: int
+
+
+class Racing(Record):
+    kind: int
+    running: bool
+    charted: bool  # the child comes from the atlas
+    mended: bool  # it has made a case as good as can be, or won it
+    known: int  # the sample's size at the start
+    start: int
+    played: int
+    limit: int
+    horizon: float  # by this many cases, the gain must be a standard error
+    probed: int  # the case on which the child was picked, which is no evidence
+    killer: int
+    stake: float  # a gain that would matter: a part of that on the probed case
+    telling: float  # the cases played, each counted as far as that much hung on it
+    handicap: float  # for each case, the price of the rules that the child has more
+    gain: float
+    squares: float
+    better: int
+    worse: int
+    tally: Tally
+
+
+class ArchiveEntry(Record):
+    start: int
+    count: int
+    frontier: int
+    tries: int
+
+
+class Novelty(Record):
+    key: np.uint64
+    move: int
+
+
+class Archiving(Record):
+    live: bool
+    restarts: int
+    focus: int
+    oldest: int
+    entries: int
+    shelved: int  # slots filled, ever; the shelf is a ring
+    children: int
+    fresh_at: int
+    walker_payoff: float
+
+
+class TidyingCursor(Record):
+    edit: int
+    rule: int
+    variant: int
+    written: bool
+    changed: bool
+    thorough: bool
 
 
 @by_reference
 class Search(NamedTuple):
     workspace: Workspace
-    court: Record
-    clock: Record
-    sampling: Record
+    court: ChampionState
+    clock: SearchState
+    sampling: Sampling
     sample: Array  # OUTCOME
-    race: Record
-    archive: Record
+    race: Racing
+    archive: Archiving
     entries: Array
     novelty: Array
-    cursor: Record
+    cursor: TidyingCursor
     # Traces: the parent's, the child's, then as many of the sample's as fit.
     steps: Array
     readings: Array  # READING[row, sensor]
@@ -151,7 +184,7 @@ class Search(NamedTuple):
 
 
 @kernel
-def youth(clock: Record) -> float:
+def youth(clock: SearchState) -> float:
     """Give 1 for a new leader, and a half once it has had YOUTH of effort."""
     return float(YOUTH / (YOUTH + clock.effort - clock.leading_since))
 
@@ -162,7 +195,7 @@ def new_search(
     workspace, court = new_court(
         world, seeds, int(values["max_rules"]), seed, (1, 1, 1, SHELF_PLANS)
     )
-    clock = new_record(CLOCK)
+    clock = new_record(SearchState)
     clock.knows_top = world.top_payoff is not None
     clock.top = -math.inf if world.top_payoff is None else world.top_payoff
     clock.good_mean = math.inf if world.good_mean is None else world.good_mean
@@ -177,15 +210,15 @@ def new_search(
         workspace,
         court,
         clock,
-        new_record(SAMPLING),
-        np.zeros(min(court.cases, MOST_CASES), OUTCOME),
-        new_record(RACING),
-        new_record(ARCHIVING),
-        np.zeros(MOST_ENTRIES, ENTRY),
-        np.zeros(NOVELTY_SLOTS, NOVELTY),
-        new_record(TIDYING_CURSOR),
-        np.zeros(rows, STEP),
-        np.zeros((rows, sensors), READING),
+        new_record(Sampling),
+        new_records(Outcome, min(court.cases, MOST_CASES)),
+        new_record(Racing),
+        new_record(Archiving),
+        new_records(ArchiveEntry, MOST_ENTRIES),
+        new_records(Novelty, NOVELTY_SLOTS),
+        new_record(TidyingCursor),
+        new_records(TracedStep, rows),
+        new_records(Reading, (rows, sensors)),
         np.ones(sensors),
         new_atlas(world),
     )

@@ -8,14 +8,21 @@ from saga.engine.dice import PRACTICE, chance, uniform
 from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.plus.champion import BASE, CHILD, decide_and_count, take_seat
-from saga.engine.learners.plus.search.atlas import Atlas, lay_grid, locate, make_room, note_move
+from saga.engine.learners.plus.search.atlas import (
+    Atlas,
+    Road,
+    lay_grid,
+    locate,
+    make_room,
+    note_move,
+)
 from saga.engine.learners.plus.search.racing import is_good_enough
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.learners.plus.search.traces import account
 from saga.engine.operators.plan_level import take_after
 from saga.engine.operators.workspace import adopt, start_orphan
 from saga.engine.play.episode import play_episode
-from saga.engine.records import Record, assign
+from saga.engine.records import assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import measure
 from saga.engine.rules.plan import DEFAULT_STRENGTH
@@ -55,7 +62,7 @@ def end_round(search: Search) -> None:
 
 
 @kernel
-def _curiosity(atlas: Atlas, road: Record) -> float:
+def _curiosity(atlas: Atlas, road: Road) -> float:
     """A road is as interesting as it is untried, or as the places that it leads to."""
     ahead, link = 0.0, road.link
     while link:
@@ -91,7 +98,7 @@ def _choose(search: Search, place: int) -> int:
 def _scout(search: Search) -> None:
     game, atlas, survey = search.workspace.game, search.atlas, search.atlas.survey
     place = locate(atlas, game.board.readings)
-    payoff = 0.0 if game.referee.pays_only_wins else game.board.turn.payoff[0]
+    payoff = 0.0 if game.play_state.pays_only_wins else game.board.turn.payoff[0]
     if game.board.turn.moves:
         note_move(atlas, payoff - survey.payoff, place, False)
     else:

@@ -13,9 +13,15 @@ from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.operators.repair import restore_best
 from saga.engine.operators.workspace import remove_rule, start_draft, term
-from saga.engine.records import Record
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, drop_condition, find_condition
+from saga.engine.rules.arrays import (
+    CYCLIC,
+    LINEAR,
+    NOTHING,
+    RuleHead,
+    drop_condition,
+    find_condition,
+)
 from saga.engine.rules.conditions.interval import is_constant, rounder, set_bounds
 
 # A quick tidy stops before WIDEN: the later edits seldom lose, so their races are long.
@@ -24,13 +30,13 @@ ROUNDINGS = 6
 
 
 @kernel
-def _is_spared(search: Search, head: Record) -> bool:
+def _is_spared(search: Search, head: RuleHead) -> bool:
     """A run leaves written rules alone. To simplify a plan is to ask otherwise."""
     return is_written(head, search.court) and not search.clock.only_simplify
 
 
 @kernel
-def _effect(head: Record) -> tuple[int, int, int, bool]:
+def _effect(head: RuleHead) -> tuple[int, int, int, bool]:
     return head.doing, head.message_bits, head.message_keep, head.off
 
 

@@ -6,10 +6,10 @@ from saga.engine.dice import TRIALS
 from saga.engine.history.log import note_progress
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.plus.champion import CHAMPION, close_episode, decide_and_count, take_seat
-from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RULES_PER_EFFORT, Search
+from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RULES_PER_EFFORT, Outcome, Search
 from saga.engine.play.episode import clear_messages, play_episode
 from saga.engine.play.game import Game
-from saga.engine.records import Record, assign
+from saga.engine.records import assign
 from saga.engine.rules.arrays import NOTHING, copy_readings
 from saga.engine.rules.measures import action_digest, widen_spans
 
@@ -23,7 +23,7 @@ def _doing(game: Game) -> np.uint64:
 
 
 @inlined
-def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
+def _decide_and_trace(tracing: tuple[Search, Outcome, int]) -> None:
     search, outcome, room = tracing
     game = search.workspace.game
     own = game.board.turn.seat == 0
@@ -39,7 +39,7 @@ def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
     assign(step.heard, game.messages[0, 0])
     decide_and_count(game)
     step.identity, step.doing = NOTHING, _doing(game)
-    for place in range(game.referee.candidates - 1, -1, -1):
+    for place in range(game.play_state.candidates - 1, -1, -1):
         head = game.rules.heads[game.candidates[place].rule]
         if head.actions or step.identity == NOTHING:
             step.identity = head.origin.identity
@@ -49,7 +49,7 @@ def _decide_and_trace(tracing: tuple[Search, Record, int]) -> None:
 
 
 @kernel
-def play(search: Search, plan: int, case: int, outcome: Record, first: int, room: int) -> None:
+def play(search: Search, plan: int, case: int, outcome: Outcome, first: int, room: int) -> None:
     """Play a plan on one of the sample's cases, tracing up to `room` moves from row `first`."""
     game, turn = search.workspace.game, search.workspace.game.board.turn
     outcome.first, outcome.moves, outcome.whole = first, 0, True
@@ -86,7 +86,7 @@ def recall(search: Search, row: int) -> None:
 
 
 @kernel
-def acts_alike(search: Search, plan: int, outcome: Record) -> bool:
+def acts_alike(search: Search, plan: int, outcome: Outcome) -> bool:
     """Say whether a plan would make every move of a trace, and so need not play its episode.
 
     The world cannot be asked what was possible then, so everything is taken to be. That errs
@@ -96,7 +96,7 @@ def acts_alike(search: Search, plan: int, outcome: Record) -> bool:
         return False
     game = search.workspace.game
     clear_messages(game)
-    game.seats[0].plan, game.board.turn.seat, game.referee.all_possible = plan, 0, True
+    game.seats[0].plan, game.board.turn.seat, game.play_state.all_possible = plan, 0, True
     alike = True
     for row in range(outcome.first, outcome.first + outcome.moves):
         copy_readings(game.board.readings, search.readings[row])
@@ -106,5 +106,5 @@ def acts_alike(search: Search, plan: int, outcome: Record) -> bool:
         if _doing(game) != search.steps[row].doing:
             alike = False
             break
-    game.referee.all_possible = False
+    game.play_state.all_possible = False
     return alike
