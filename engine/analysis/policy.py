@@ -83,7 +83,7 @@ def _codes(sensor: Identifier, seen: Array, cells: int) -> Array:
 
 
 def _axis(schema: Schema, name: str, survey: Survey, cells: int) -> tuple[Axis, int, Array, Array]:
-    """Give an axis, its sensor's number, each cell's READING, and each visit's cell or -1."""
+    """Give an axis, its sensor's number, each cell's reading, and each visit's cell or -1."""
     if name not in schema.sensor:
         raise UsageError(f'There is no sensor "{name}". {suggestion(name, schema.sensor)}')
     sensor, index = schema.sensor[name], list(schema.sensor).index(name)

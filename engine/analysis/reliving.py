@@ -10,7 +10,8 @@ from saga.engine.catalogue import Trust
 from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import SIDES
 from saga.engine.learners.plus.champion import UNRECORDED
-from saga.engine.play.game import Game, Seat
+from saga.engine.play.game import Game
+from saga.engine.rules.arrays import PlanHead
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint, check_meaning
 from saga.engine.runs.reader import Run
@@ -39,7 +40,7 @@ def relive(
     rerun.advance(episode - 1)
     rerun.prepare()
 
-    def read_plan(game: Game, seated: Seat) -> tuple[Plan, tuple[int, ...]]:
+    def read_plan(game: Game, seated: PlanHead) -> tuple[Plan, tuple[int, ...]]:
         seat = int(game.board.turn.seat)
         side = SIDES[seat ^ game.play_state.side]
         if side not in run.sides and (fixed := run.opponent()):

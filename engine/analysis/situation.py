@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from saga.engine.common.errors import UsageError
 from saga.engine.jit import kernel
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game
-from saga.engine.records import Array, new_records
-from saga.engine.rules.arrays import ActionRow
+from saga.engine.records import Array, Grid, new_records
+from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Plan
@@ -91,4 +92,4 @@ def posed(
     for into, message in zip(messages[0], situation.messages, strict=False):
         into.bits, into.wild = pattern_words(message)
     game.seats[0].messages = len(situation.messages)
-    return game._replace(messages=messages)
+    return game._replace(messages=cast(Grid[Reading], messages))

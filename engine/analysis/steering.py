@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import fold
-from saga.engine.rules.grouping import FENCES, Group, tag_name
+from saga.engine.rules.grouping import TEXT_GROUPINGS, Group, tag_name
 from saga.engine.rules.loading.tuples import PATTERN
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import INTERNAL, Pattern, Schema
@@ -79,7 +79,7 @@ def is_alone(plan: Plan, group: Group) -> bool:
 
 def evolving_alone(text: str, group: Group, on: bool = True) -> str:
     """Let only one group learn, or all again. An ancestor's line first becomes a `group=`."""
-    if on and group.by not in FENCES:
+    if on and group.by not in TEXT_GROUPINGS:
         name = f"line of {group.key}"
         text = apply_edits(text, (set_annotation(r, "group", name) for r in _members(text, group)))
         group = replace(group, by="group", key=name)

@@ -29,7 +29,7 @@ MOST_VISITS, CASES_SEARCHED = 5000, 10_000
 
 
 class Visit(Record):
-    """A move of the first seat, with the first message that it heard. `rule` is NOTHING if none matched."""
+    """A move of the first seat, and its first message. `rule` is NOTHING if none matched."""
 
     case: int
     move: int

@@ -13,8 +13,9 @@ from saga.engine.export.rules import condition_text
 from saga.engine.jit import interpreted, observing
 from saga.engine.play.competition import resolve
 from saga.engine.play.episode import decide_frozen
-from saga.engine.play.game import Game, Seat
+from saga.engine.play.game import Game
 from saga.engine.play.matching import enter
+from saga.engine.rules.arrays import PlanHead
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import INTERNAL, Schema
@@ -131,7 +132,7 @@ def what_if(
     rules, identities = (plan, ()) if plan else (move.plan, move.identities)
     decoder, decided = Decoder(schema, rules.bits), []
 
-    def note(settle: Callable[..., None], game: Game, seated: Seat) -> None:
+    def note(settle: Callable[..., None], game: Game, seated: PlanHead) -> None:
         decided.append(note_decision(settle, game, seated, decoder, rules, identities))
 
     with interpreted(), observing({resolve: note}):

@@ -7,7 +7,7 @@ from saga.engine.rules.arrays import PlanHead
 
 
 class TagGroup(Record):
-    """The rules with one tag. `due` waits for the end of the episode; the rest is counted when needed."""
+    """The rules with one tag. `due` waits for the episode's end; the rest is counted on demand."""
 
     members: int
     strength: float

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from saga.engine.records import Record
+from saga.engine.rules.arrays import RuleHead
 
 
 class Sharing(NamedTuple):
@@ -17,7 +17,7 @@ class Sharing(NamedTuple):
 
 # A kernel that gives a new strength to a rule that an episode used. It takes the rule's head, the
 # payoff, the rate of learning and the rule's trace.
-Revaluation = Callable[[Record, float, float, float], float]
+Revaluation = Callable[[RuleHead, float, float, float], float]
 
 
 @dataclass(frozen=True)

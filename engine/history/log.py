@@ -59,7 +59,7 @@ class ProgressRow(Record):
 
 
 class SnapshotRow(Record):
-    """A plan after `episode` episodes: the next `count` rows of STRENGTH."""
+    """A plan after `episode` episodes: the next `count` rows of strengths."""
 
     episode: int
     plan: Int32
@@ -75,7 +75,7 @@ class StrengthRow(Record):
 
 
 class ChampionRow(Record):
-    """A new best plan. Its rules are the next snapshot of CHAMPION_PLAN, with a SPAN for each
+    """A new best plan. Its rules are the next snapshot of CHAMPION_PLAN, with a span for each
     unbounded sensor.
     """
 
@@ -161,7 +161,7 @@ _ROWS = (
 
 
 def empty_streams() -> Streams:
-    return Streams(*(np.zeros(0, row) for row in _ROWS))
+    return Streams._make(np.zeros(0, row) for row in _ROWS)
 
 
 def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
@@ -173,7 +173,7 @@ def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
     _, conditions, words = rules.members.shape
     rows_an_event = (1, conditions, conditions, rules.actions.shape[1], 1, 1, 1, 1, 1)
     lengths = (BATCH_ROWS + most_in_an_episode * rows for rows in rows_an_event)
-    streams = Streams(*map(np.zeros, lengths, _ROWS))
+    streams = Streams._make(map(np.zeros, lengths, _ROWS))
     members = np.zeros((len(streams.conditions), words), np.int64)
     counters.more_strengths = min(SNAPSHOTS_A_BATCH * plans * (usual or room), MOST_BATCH_STRENGTHS)
     strengths = new_records(StrengthRow, len(streams.strengths) + counters.more_strengths)
@@ -281,9 +281,9 @@ def snapshot(log: Log, rules: Rules, plan: PlanHead, number: int) -> None:
         row.strength, row.version = head.strength, head.version
         row.fires = min(head.fires, (1 << 31) - 1)
         log.used.strengths += 1
-    row = log.streams.snapshots[log.used.snapshots]
-    row.episode, row.plan, row.count = log.counters.now, number, plan.count
-    row.messages, row.ordered = plan.messages, plan.ordered
+    noted = log.streams.snapshots[log.used.snapshots]
+    noted.episode, noted.plan, noted.count = log.counters.now, number, plan.count
+    noted.messages, noted.ordered = plan.messages, plan.ordered
     log.used.snapshots += 1
 
 
@@ -321,7 +321,7 @@ def note_progress(log: Log, plan: int, turn: Turn, form: float) -> None:
 def note_champion(
     log: Log, rules: Rules, tables: Tables, plan: PlanHead, source: int, tally: Tally
 ) -> None:
-    """Record a new best plan, which came from plan `source`, and its TALLY."""
+    """Record a new best plan, which came from plan `source`, and its tally."""
     snapshot(log, rules, plan, CHAMPION_PLAN)
     row = log.streams.champions[log.used.champions]
     row.episode, row.plan = log.counters.now, source

@@ -28,7 +28,7 @@ def from_npy(npy: bytes) -> Array:
     return np.frombuffer(npy, dtype, offset=file.tell()).reshape(shape)
 
 
-def joined(parts: Sequence[Array]) -> Array:
+def joined(parts: Sequence[Array]) -> Any:
     """Copy rows into one array, whose elements have their fields as attributes."""
     last = parts[-1]
     if any(len(part) and part.dtype != last.dtype for part in parts):

@@ -1,6 +1,6 @@
 """How the rules that match compete while they learn (thesis 3.3.3, 5.4.2 c)."""
 
-from saga.engine.credit.bank import Bank, update_bids
+from saga.engine.credit.assignment import Credit, update_bids
 from saga.engine.credit.groups import level_bids
 from saga.engine.dice import Dice, uniform
 from saga.engine.jit import inlined, kernel
@@ -26,16 +26,16 @@ def _draw_action(game: Game, dice: Dice) -> None:
 
 
 @inlined
-def compete(bank: Bank, game: Game, plan: PlanHead, won: int, dice: Dice) -> None:
+def compete(credit: Credit, game: Game, plan: PlanHead, won: int, dice: Dice) -> None:
     """Auction the places on the message list, but for the first `won`. Then resolve conflicts."""
-    update_bids(bank, game, plan)
-    terms, play_state = bank.terms, game.play_state
+    update_bids(credit, game, plan)
+    terms, play_state = credit.terms, game.play_state
     pinned = defer_to_pinned(game, plan) if plan.has_pinned else 0
     places = max(plan.messages, pinned)
     if not plan.ordered and terms.draws_auction and play_state.candidates > places:
         is_level = terms.group_bids and not pinned
         if is_level:
-            level_bids(bank.groups, game.rules.heads, game.candidates[: play_state.candidates])
+            level_bids(credit.groups, game.rules.heads, game.candidates[: play_state.candidates])
         auction(game.candidates, play_state.candidates, won + pinned, places, dice)
         play_state.candidates = places
         for winner in game.candidates[: places if is_level else 0]:

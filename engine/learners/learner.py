@@ -42,7 +42,7 @@ class Learning:
         return int(self.workspace.log.counters.episodes)
 
     @property
-    def nurseries(self) -> Sequence[Workspace]:
+    def workspaces(self) -> Sequence[Workspace]:
         """One for each side that learns, A's first. All their logs count the run's episodes."""
         return (self.workspace,)
 

@@ -5,7 +5,7 @@ those that fail leaves exactly the auction's chances. Few fail, since it is the 
 that get paid. If too many do, the remaining places are auctioned in the usual way.
 """
 
-from saga.engine.credit.bank import Bank, pay_arrears
+from saga.engine.credit.assignment import Credit, pay_arrears
 from saga.engine.dice import Dice, below, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.competition import trade_places
@@ -56,25 +56,27 @@ def _award(game: Game, rule: int, won: int) -> bool:
 
 
 @inlined
-def _has_lapsed(bank: Bank, game: Game, plan: PlanHead, rule: int, lot: int, dice: Dice) -> bool:
+def _has_lapsed(
+    credit: Credit, game: Game, plan: PlanHead, rule: int, lot: int, dice: Dice
+) -> bool:
     """Say whether a rule's lot is beyond what its bid is now worth, after taxes."""
-    if lot + 1 <= worth(game, rule) * bank.terms.discount:  # it cannot owe more than that
+    if lot + 1 <= worth(game, rule) * credit.terms.discount:  # it cannot owe more than that
         return False
-    pay_arrears(bank, game.rules.heads[rule], rule - plan.first)
+    pay_arrears(credit, game.rules.heads[rule], rule - plan.first)
     return lot + uniform(dice) >= worth(game, rule)
 
 
 @inlined
-def _draw(bank: Bank, game: Game, plan: PlanHead, dice: Dice) -> int:
+def _draw(credit: Credit, game: Game, plan: PlanHead, dice: Dice) -> int:
     """Put winners first among the candidates, and give their number.
 
     Passing a lot on to any of its group gives each rule the chances of its group's mean bid.
     """
-    by_group = bank.terms.group_bids
+    by_group = credit.terms.group_bids
     marks, aside, won, count = marks_now(game, plan), game.auction.aside, 0, 0
     for _ in range(max(DRAWS_A_PLACE * plan.messages, plan.count // RULES_A_DRAW)):
         rule, lot = draw_lot(game, plan, dice)
-        if _has_lapsed(bank, game, plan, rule, lot, dice):
+        if _has_lapsed(credit, game, plan, rule, lot, dice):
             deal(game, plan, rule, int(worth(game, rule)) + 1)
             continue
         if not matches(game, rule, marks):
@@ -107,15 +109,15 @@ def _list_after(game: Game, plan: PlanHead, won: int) -> None:
 
 
 @kernel
-def _hold_sampled_auction(bank: Bank, game: Game, plan: PlanHead, dice: Dice) -> int:
+def _hold_sampled_auction(credit: Credit, game: Game, plan: PlanHead, dice: Dice) -> int:
     play_state, won = game.play_state, 0
     if play_state.rest < plan.count:
         if not play_state.weighed:
             weigh_all(game, plan)
-            if bank.terms.group_bids:
+            if credit.terms.group_bids:
                 _sort_by_group(game, plan)
         play_state.rest = 0
-        won = play_state.candidates = _draw(bank, game, plan, dice)
+        won = play_state.candidates = _draw(credit, game, plan, dice)
         if won == plan.messages:
             return won
         play_state.rest, play_state.weighed = (
@@ -128,10 +130,10 @@ def _hold_sampled_auction(bank: Bank, game: Game, plan: PlanHead, dice: Dice) ->
 
 
 @inlined
-def call_bidders(bank: Bank, game: Game, plan: PlanHead, dice: Dice) -> int:
+def call_bidders(credit: Credit, game: Game, plan: PlanHead, dice: Dice) -> int:
     """List the candidates for an auction, and say how many, at the front, have already won it."""
     is_large = plan.count >= max(FEWEST_RULES, RULES_A_PLACE * plan.messages)
-    if is_large and bank.terms.draws_auction and not (plan.ordered or plan.has_pinned):
-        return _hold_sampled_auction(bank, game, plan, dice)
+    if is_large and credit.terms.draws_auction and not (plan.ordered or plan.has_pinned):
+        return _hold_sampled_auction(credit, game, plan, dice)
     match(game, plan, False)
     return 0

@@ -7,7 +7,7 @@ from saga.engine.history.description import Edit
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_version
 from saga.engine.jit import interpreted, kernel
-from saga.engine.operators.group_constraint import FENCE_CODES, MODEL_SLOT
+from saga.engine.operators.group_constraint import CONSTRAINT_CODES, MODEL_SLOT
 from saga.engine.operators.workspace import SPARE_SLOTS, OperatorState, Workspace, christen
 from saga.engine.play.game import Game, new_game, with_room_for
 from saga.engine.play.seating import check_seating
@@ -37,7 +37,7 @@ def lay_out(
     first_seed: int,
     width: int,
     seed: int,
-) -> tuple[Game, PlanHead]:
+) -> tuple[Game, OperatorState]:
     """Set up a game and its operators for plans of `rooms` rules, with `width` conditions or more.
 
     The seeds go into the plans from `first_seed` on. The world's opponent, if it has one, takes
@@ -74,8 +74,8 @@ def lay_out(
     if group := evolving(seeds, world.schema):
         starts = zip(game.plans["first"][first_seed:], seeds, strict=False)
         slots = [first + place for first, each in starts for place in range(len(each.rules))]
-        operator_state.fence, operator_state.first_member = (
-            FENCE_CODES[group.by],
+        operator_state.constraint, operator_state.first_member = (
+            CONSTRAINT_CODES[group.by],
             slots[group.places[0]],
         )
     return game, operator_state
@@ -105,7 +105,7 @@ def found(workspace: Workspace, plan: PlanHead, operator: Operator) -> None:
             christen(workspace.operator_state, head, operator, 0)
             head.origin.founder, head.version = head.origin.identity, NOTHING
         note_version(workspace.log, rules, rule, maker, head.strength, 0.0)
-        if workspace.operator_state.fence and rule == workspace.operator_state.first_member:
+        if workspace.operator_state.constraint and rule == workspace.operator_state.first_member:
             copy_rule(rules, workspace.operator_state.draft + MODEL_SLOT, rule)
 
 

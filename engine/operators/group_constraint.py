@@ -8,13 +8,13 @@ from saga.engine.jit import kernel
 from saga.engine.operators.workspace import OperatorState
 from saga.engine.records import assign
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, PATTERN, TAG_SLOT, Rules, Tables
-from saga.engine.rules.grouping import FENCES, MOST_NAMED_BITS
+from saga.engine.rules.grouping import MOST_NAMED_BITS, TEXT_GROUPINGS
 from saga.engine.rules.plan import TAG_BITS
 
 MODEL_SLOT = 2  # after the draft
-# The operator state's `fence` is 0 if there is none.
-FENCE_CODES = {by: code for code, by in enumerate(FENCES, 1)}
-_BY_TAG, _BY_GROUP = FENCE_CODES["tag"], FENCE_CODES["group"]
+# The operator state's `constraint` is 0 if there is none.
+CONSTRAINT_CODES = {by: code for code, by in enumerate(TEXT_GROUPINGS, 1)}
+_BY_TAG, _BY_GROUP = CONSTRAINT_CODES["tag"], CONSTRAINT_CODES["group"]
 
 
 @kernel
@@ -22,12 +22,12 @@ def keep_in_group(rules: Rules, tables: Tables, operator_state: OperatorState) -
     """Give the draft whatever it lacks to be one of the group."""
     draft, model = int(operator_state.draft), int(operator_state.draft) + MODEL_SLOT
     head = rules.heads[draft]
-    if operator_state.fence == _BY_TAG:
+    if operator_state.constraint == _BY_TAG:
         own, wanted = rules.conditions[draft, TAG_SLOT], rules.conditions[model, TAG_SLOT]
         rest = all_bits(max(tables.sensors[-1].count - TAG_BITS, 0))
         own.care = own.care & rest | wanted.care & ~rest
         own.bits = own.bits & rest | wanted.bits & ~rest
-    elif operator_state.fence == _BY_GROUP:
+    elif operator_state.constraint == _BY_GROUP:
         # A rule has its founder's `group=`, and every rule outside the group is locked.
         if head.locked or head.origin.founder == NOTHING:
             head.origin.founder = rules.heads[model].origin.founder

@@ -87,7 +87,7 @@ def no_match(
                 break
         else:
             return NOTHING
-    if workspace.operator_state.fence:
+    if workspace.operator_state.constraint:
         keep_in_group(game.rules, game.tables, workspace.operator_state)
         if not (_holds(game, draft, TAG_SLOT) and _can_act(game, draft)):
             return NOTHING  # no rule of the group could cover this move

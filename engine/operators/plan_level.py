@@ -125,7 +125,7 @@ def cross_plans(
                 )
     for side in range(2):
         inherit_locked(rules, operator_state, children[side], parents[side])
-        if operator_state.fence:
+        if operator_state.constraint:
             _keep_locked_in_order(rules, operator_state, children[side], parents[side])
 
 

@@ -28,7 +28,7 @@ from saga.engine.rules.arrays import (
 from saga.engine.rules.conditions.term import Term, term_at
 from saga.engine.rules.measures import blank_rule, measure
 
-SPARE_SLOTS = 3  # the draft, one after it to hold a rule for a moment, and the fence's model
+SPARE_SLOTS = 3  # the draft, one after it to hold a rule for a moment, and the constraint's model
 
 
 class OperatorState(Record):
@@ -36,7 +36,7 @@ class OperatorState(Record):
     draft: int
     memory: int  # a rule's best version lies this many slots after it
     identities: int
-    fence: int  # one of FENCE_CODES, if a single group evolves
+    constraint: int  # one of CONSTRAINT_CODES, if a single group evolves
     first_member: int  # the slot in which that group's first rule began
     enabled: Annotated[Array, ("u1", (len(OPERATORS),))]
     handed_down: Annotated[
@@ -187,7 +187,7 @@ def finish_draft(workspace: Workspace) -> None:
         if tagless and condition.kind == MESSAGE and not condition.negated:
             copy_condition(rules, draft, TAG_SLOT, draft, slot)
             drop_condition(rules, draft, slot)
-    if workspace.operator_state.fence:
+    if workspace.operator_state.constraint:
         keep_in_group(rules, workspace.game.tables, workspace.operator_state)
     measure(rules, workspace.game.tables, draft)
     head = rules.heads[draft]

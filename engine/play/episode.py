@@ -48,7 +48,7 @@ def clear_messages(game: Game) -> None:
 
 @kernel
 def turn_round(turn: Turn) -> None:
-    """Show a TURN as the other side sees it."""
+    """Show a turn as the other side sees it."""
     turn.seat ^= 1
     turn.payoff[0], turn.payoff[1] = turn.payoff[1], turn.payoff[0]
     turn.won[0], turn.won[1] = turn.won[1], turn.won[0]

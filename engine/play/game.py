@@ -61,7 +61,7 @@ class PlayState(Record):
     weighed: bool  # the auction's sum tree is that of the plan that is learning
     grouped: bool  # so are its members
     leaves: int  # of their tree
-    lots_a_bid: float
+    weight_a_bid: float
     rest: int  # how many more candidates are to be listed before a lottery is tried again
     watched: Annotated[
         Array, ("i8", (MOST_WATCHED,))
@@ -106,7 +106,7 @@ def new_game(
     play_state = new_record(PlayState)
     play_state.seed, play_state.pays_only_wins = seed, world.pays_only_wins
     play_state.side = SIDES.index(world.side)
-    play_state.one_action = encoder.tables.conflicts.all()
+    play_state.one_action = bool(encoder.tables.conflicts.all())
     play_state.has_lanes = (encoder.tables.sensors["lane"] != arrays.NOTHING).any()
     bits = encoder.tables.sensors[-1].count
     play_state.start_message = pattern_words(start_message(bits))[0]

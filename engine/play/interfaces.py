@@ -28,8 +28,8 @@ def post_input(game: Game) -> None:
             unknown = int(reading.wild)
         # In two steps, since a shift by a whole word is undefined.
         bits, wild = bits << (width - 1) << 1 | own, wild << (width - 1) << 1 | unknown
-    game.messages[seat, 0].bits = bits & all_bits(int(sensors[-1].count))
-    game.messages[seat, 0].wild = wild
+    game.messages[seat, 0].bits = int(bits & all_bits(int(sensors[-1].count)))
+    game.messages[seat, 0].wild = int(wild)
     game.seats[seat].messages = 1
 
 

@@ -15,6 +15,7 @@ from saga.engine.rules.arrays import (
     NOTHING,
     TAG_SLOT,
     TREE,
+    ActionRow,
     ConditionRow,
     PlanHead,
     RuleHead,
@@ -28,7 +29,7 @@ SIEVED_FROM = 12  # rules; fewer are tested sooner than the readings are looked 
 
 
 @inlined
-def first_fit(game: Game, condition: ConditionRow) -> int:
+def first_fit(game: Game, condition: ConditionRow | RuleHead) -> int:
     """Give the place of the first message that fits a pattern, or NOTHING."""
     seat = game.board.turn.seat
     for place in range(game.seats[seat].messages):
@@ -64,7 +65,7 @@ def holds(game: Game, rule: int, slot: int) -> bool:
 
 
 @lending
-def propose(game: Game, rule: int, slot: int) -> Candidate:
+def propose(game: Game, rule: int, slot: int) -> ActionRow:
     """Give one of a rule's actions with its value worked out. It is valid until the next call."""
     action = game.rules.actions[rule, slot]
     if action.sensor == NOTHING:

@@ -34,7 +34,7 @@ def _mark_of(game: Game, sensor: int) -> int:
             if game.play_state.marks == WORD_BITS - 2:
                 return 0
             assign(known.reading, reading)
-            known.mark = np.int64(4) << game.play_state.marks
+            known.mark = int(np.int64(4) << game.play_state.marks)
             game.play_state.marks += 1
         same = known.reading
         if (same.value, same.bits, same.wild) == (reading.value, reading.bits, reading.wild):

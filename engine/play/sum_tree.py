@@ -21,7 +21,7 @@ _LEAST_TOP_BID = 1e-290  # lest the lots for a bid of 1 overflow
 @inlined
 def worth(game: Game, rule: int) -> float:
     """Give a rule's bid in lots."""
-    lots = bid_by(game.rules.heads[np.uint64(rule)]) * game.play_state.lots_a_bid
+    lots = bid_by(game.rules.heads[np.uint64(rule)]) * game.play_state.weight_a_bid
     return float(lots if lots < _MOST_LOTS else _MOST_LOTS)  # an infinite bid gives NaN
 
 
@@ -67,7 +67,11 @@ def weigh_all(game: Game, plan: PlanHead) -> None:
         leaves *= 2
     for head in game.rules.heads[plan.first :][: plan.count]:
         highest = max(highest, bid_by(head))
-    play_state.leaves, play_state.lots_a_bid, play_state.weighed = leaves, _TOP_LOTS / highest, True
+    play_state.leaves, play_state.weight_a_bid, play_state.weighed = (
+        leaves,
+        _TOP_LOTS / highest,
+        True,
+    )
     for place in range(plan.count):
         sum_tree[np.uint64(leaves + place)] = int(worth(game, plan.first + place)) + 1
     for leaf in range(leaves + plan.count, 2 * leaves):

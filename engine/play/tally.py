@@ -58,7 +58,7 @@ def clear(tally: Tally) -> None:
 
 
 def sums_of(tally: Tally) -> dict[str, float]:
-    return dict(zip(tally.dtype.names, tally.tolist(), strict=True))
+    return dict(zip(tally.dtype.names or (), tally.tolist(), strict=True))
 
 
 def wilson(rate: float, count: int) -> tuple[float, float]:
@@ -70,7 +70,7 @@ def wilson(rate: float, count: int) -> tuple[float, float]:
 
 
 def summarise(sums: Mapping[str, float], has_wins: bool, cases: int | None) -> Score:
-    """Score a TALLY. In a world of only so many `cases`, playing them all leaves no doubt."""
+    """Score a tally. In a world of only so many `cases`, playing them all leaves no doubt."""
     count = int(sums["episodes"])
     rate, mean = sums["wins"] / count, sums["payoff"] / count
     wins, payoffs = wilson(rate, count), None

@@ -62,7 +62,7 @@ class Reading(Record):
 
 
 class ConditionRow(Record):
-    """Linear, cyclic, boolean and tree conditions are intervals; a bound with a sensor is an offset."""
+    """All kinds but lists and patterns are intervals; a bound with a sensor is an offset."""
 
     kind: Int8
     negated: bool

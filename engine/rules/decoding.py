@@ -3,8 +3,15 @@
 import math
 from functools import lru_cache
 
-from saga.engine.records import Array, Records
-from saga.engine.rules.arrays import NOTHING, ActionRow, ConditionRow, Reading, RuleHead, Rules
+from saga.engine.records import Array
+from saga.engine.rules.arrays import (
+    NOTHING,
+    ActionRow,
+    ConditionRow,
+    Event,
+    RuleHead,
+    Rules,
+)
 from saga.engine.rules.conditions.listed import has
 from saga.engine.rules.plan import Action, Argument, Condition, Rule, Variable
 from saga.engine.rules.schema import INTERNAL, Boolean, Identifier, List, Pattern, Schema, Tree
@@ -17,7 +24,7 @@ def pattern_text(ones: int, wild: int, length: int) -> str:
 
 
 def plain_value(identifier: Identifier, value: float, bits: int, wild: int = 0) -> Argument:
-    """Turn a READING's or a chosen ACTION's fields into a number, name, truth or pattern."""
+    """Turn a reading's or a chosen action's fields into a number, name, truth or pattern."""
     if isinstance(identifier, Pattern):
         return pattern_text(bits, wild, identifier.bits)
     if isinstance(identifier, Tree | List):
@@ -38,10 +45,14 @@ class Decoder:
 
     def rule_at(self, rules: Rules, slot: int) -> Rule:
         """Read what the rule in a slot says, without its annotations."""
-        return self.rule(*(part[slot] for part in rules))
+        return self.rule(
+            rules.heads[slot], rules.conditions[slot], rules.actions[slot], rules.members[slot]
+        )
 
-    def rule(self, head: RuleHead, conditions: Array, actions: Array, members: Array) -> Rule:
-        """Read a rule whose `head` is a RULE, or the EVENT that made it."""
+    def rule(
+        self, head: RuleHead | Event, conditions: Array, actions: Array, members: Array
+    ) -> Rule:
+        """Read a rule whose `head` is its own, or the event that made it."""
         tests = []
         for slot, fields in enumerate(conditions[: head["conditions"]].tolist()):
             if (key := (fields, members[slot].tobytes())) not in self._tests:
@@ -54,7 +65,7 @@ class Decoder:
         orders = tuple(map(self._action, actions[: head["actions"]].tolist()))
         return Rule(tuple(tests), orders, message if message.strip("0") else None)
 
-    def sensors(self, readings: Records[Reading]) -> dict[str, Argument | None]:
+    def sensors(self, readings: Array) -> dict[str, Argument | None]:
         """Read every sensor's value. None is a missing one."""
         return {
             sensor.name: None if math.isnan(reading[0]) else plain_value(sensor, *reading)

@@ -9,7 +9,16 @@ import numpy as np
 
 from saga.engine.records import Array, new_records
 from saga.engine.rules import arrays
-from saga.engine.rules.arrays import NOTHING, TAG_SLOT, WORD_BITS, ActionRow, Rules, Tables
+from saga.engine.rules.arrays import (
+    NOTHING,
+    TAG_SLOT,
+    WORD_BITS,
+    ActionRow,
+    ConditionRow,
+    PlanHead,
+    Rules,
+    Tables,
+)
 from saga.engine.rules.bands import give_lanes
 from saga.engine.rules.conditions.listed import toggle
 from saga.engine.rules.plan import SPECIFICITIES, Action, Argument, Condition, Plan, Rule, Variable
@@ -44,7 +53,7 @@ def pattern_words(pattern: str) -> tuple[int, int]:
     return ones - (ones >> 63 << 64), wild - (wild >> 63 << 64)
 
 
-def write_settings(into: ActionRow | Array, plan: Plan) -> None:
+def write_settings(into: PlanHead | Array, plan: Plan) -> None:
     """Give a PLAN, or each of several, a plan's play settings."""
     into["messages"], into["cycles"], into["wired"] = plan.messages, plan.cycles, plan.wired
     into["totals"] = plan.resolve == "total"
@@ -114,7 +123,7 @@ class Encoder:
         give_lanes(domains[0])
         conflicts = np.array([schema.conflict(*pair) for pair in product(self.actions, repeat=2)])
         square = conflicts.reshape(len(self.actions), -1)
-        self.tables = Tables(*domains, np.array(nodes, arrays.Node.dtype), square)
+        self.tables = Tables._make((*domains, np.array(nodes, arrays.Node.dtype), square))
 
     def new_rules(self, slots: int, plans: Iterable[Plan], spare: int = 0) -> Rules:
         """Allocate slots wide enough for any rule of `plans`, and for `spare` tuples at least."""
@@ -140,7 +149,7 @@ class Encoder:
                 domain.span_low = min(ends, default=math.inf)
                 domain.span_high = max(ends, default=-math.inf)
 
-    def write_plan(self, rules: Rules, into: ActionRow, plan: Plan) -> None:
+    def write_plan(self, rules: Rules, into: PlanHead, plan: Plan) -> None:
         """Fill a PLAN whose `first` slot is set. The rules still need to be measured."""
         into.count, into.ordered = len(plan.rules), plan.select == "first"
         write_settings(into, plan)
@@ -173,7 +182,7 @@ class Encoder:
         head.strength, head.off, head.pinned = rule.strength, rule.off, rule.pinned and not rule.off
         head.locked = rule.locked or rule.pinned or rule.off
 
-    def _write_condition(self, into: ActionRow, members: Array, condition: Condition) -> None:
+    def _write_condition(self, into: ConditionRow, members: Array, condition: Condition) -> None:
         sensor, arguments = self.sensors[condition.sensor], condition.arguments
         domain, names = self.tables.sensors[sensor], self._sensor_values[sensor]
         into.kind, into.sensor, into.negated = domain.kind, sensor, condition.negated

@@ -9,7 +9,7 @@ from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Identifier, Numeric, Order, Pattern, Schema
 
 GROUPINGS = "tag", "group", "action", "ancestor"
-FENCES = GROUPINGS[:3]  # those that a rule's own text decides, which `evolve=` can name
+TEXT_GROUPINGS = GROUPINGS[:3]  # those that a rule's own text decides, which `evolve=` can name
 NO_GROUP, NO_ACTION = "(no group)", "(no action)"
 MOST_NAMED_BITS = 8  # a longer pattern has too many values to make a group of each
 
@@ -34,7 +34,7 @@ def has_named_values(action: Identifier) -> bool:
 
 
 def key_of(rule: Rule, by: str, plan: Plan, schema: Schema) -> str:
-    """Give a rule's group, by one of FENCES."""
+    """Give a rule's group, by one of TEXT_GROUPINGS."""
     if by == "tag":
         return rule.tag[: plan.bits]
     if by == "group":
@@ -116,10 +116,14 @@ def find_group(groups: Sequence[Group], typed: str, tags: Mapping[str, str]) -> 
     raise UsageError(f'No rule is in the group "{typed}". {suggestion(typed, known)}')
 
 
-def fence_in(evolve: str) -> tuple[str, str] | None:
+def constraint_in(evolve: str) -> tuple[str, str] | None:
     """Split a value of `evolve=` into a way of grouping and a group, if it has that form."""
     by, _, key = evolve.partition(":")
-    return (found[0], key.strip()) if (found := spellings(by, FENCES)) and key.strip() else None
+    return (
+        (found[0], key.strip())
+        if (found := spellings(by, TEXT_GROUPINGS)) and key.strip()
+        else None
+    )
 
 
 def evolving(plans: Sequence[Plan], schema: Schema) -> Group | None:
@@ -127,13 +131,13 @@ def evolving(plans: Sequence[Plan], schema: Schema) -> Group | None:
     named = {plan.evolve for plan in plans} - {""}
     if len(named) > 1:
         raise UsageError("The seeds' select lines must agree on evolve, since their rules mix.")
-    if not (fence := fence_in(next(iter(named), ""))):
+    if not (constraint := constraint_in(next(iter(named), ""))):
         return None
     rules = tuple(rule for plan in plans for rule in plan.rules)
     tags = {name: tag for plan in plans for name, tag in plan.tags.items()}
     try:
         return find_group(
-            group_rules(replace(plans[0], rules=rules), schema, fence[0]), fence[1], tags
+            group_rules(replace(plans[0], rules=rules), schema, constraint[0]), constraint[1], tags
         )
     except UsageError as error:
         raise UsageError(f"Mend or remove evolve= on the select line. {error}") from None

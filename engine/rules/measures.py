@@ -130,7 +130,7 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
     head = rules.heads[rule]
     _copy_tag(head, rules.conditions[rule, TAG_SLOT], tag_shift(tables))
     head.failed_at, head.held_at = 0, -1 if measure_bands(rules, tables, rule) else 0
-    head.doing = 0
+    head.doing = np.uint64(0)
     for slot in range(head.actions):
         head.doing ^= action_digest(rules.actions[rule, slot])
     head.digest = blend(blend(head.doing, head.message_bits), head.message_keep)

@@ -39,7 +39,7 @@ def advance_to_break(
     if not breakpoints:
         learning.advance(episodes)
         return None
-    spies = [_Spy(learning, workspace, breakpoints, seats) for workspace in learning.nurseries]
+    spies = [_Spy(learning, workspace, breakpoints, seats) for workspace in learning.workspaces]
     try:
         for episode in range(learning.episodes + 1, episodes + 1):
             for spy in spies:
@@ -68,7 +68,7 @@ class _Spy:
         self._seats = seats
         self._learning, self._game, self._book = learning, workspace.game, workspace.log.counters
         self._referee, self._side = workspace.game.play_state, int(workspace.game.play_state.side)
-        is_alone = len(learning.nurseries) == 1
+        is_alone = len(learning.workspaces) == 1
         self.own = [each for each in breakpoints if is_alone or each.side == SIDES[self._side]]
         self._watched = [each.subject for each in self.own if each.kind == "fires"]
         if len(self._watched) > MOST_WATCHED:

@@ -58,7 +58,7 @@ def _figures(counters: Counters) -> dict[str, Any]:
 
 
 def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
-    figures, *second = (_figures(workspace.log.counters) for workspace in learning.nurseries)
+    figures, *second = (_figures(workspace.log.counters) for workspace in learning.workspaces)
     figures |= {"ending": ENDINGS[learning.workspace.log.counters.ending], "eras": learning.eras}
     figures["b"] = second[0] if second else {}
     figures["held_out"] = earlier.held_out if earlier.refit_at else {}  # the plan may have changed
@@ -67,7 +67,7 @@ def _status(learning: Learning, earlier: Status, seconds: float) -> Status:
 
 def drained(learning: Learning) -> dict[str, Array]:
     """Take what every side has written, under the names of the file's streams."""
-    sides = zip(("", B_STREAM), learning.nurseries, strict=False)
+    sides = zip(("", B_STREAM), learning.workspaces, strict=False)
     return {start + name: rows for start, each in sides for name, rows in drain(each.log).items()}
 
 
@@ -101,7 +101,7 @@ def _play_batch(
             end = min(learning.episodes + episodes, last_episode)
             met = advance_to_break(learning, end, breaks, seats)
         is_over = met or learning.workspace.log.counters.ending or learning.episodes == last_episode
-        goes_on = not is_over and all(has_room(workspace.log) for workspace in learning.nurseries)
+        goes_on = not is_over and all(has_room(workspace.log) for workspace in learning.workspaces)
         if not goes_on or time.perf_counter() >= until:
             return met, goes_on
 

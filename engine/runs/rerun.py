@@ -68,7 +68,7 @@ class Rerun:
         """Play on to the run's end, and give the learner as the run left it, not yet compiled."""
         self.advance(self._run.status.episodes)
         self._drain()
-        for side, workspace in zip(self._run.sides, self.learning.nurseries, strict=True):
+        for side, workspace in zip(self._run.sides, self.learning.workspaces, strict=True):
             own, counters = self._run.of_side(side), workspace.log.counters
             if (counters.moves, counters.versions) != (own.status.moves, len(own.events)):
                 raise departing(own.file, _DIFFERS)
@@ -77,7 +77,7 @@ class Rerun:
     @property
     def game(self) -> Game:
         """The game that holds the plans of the run's side."""
-        return self.plain.nurseries[self._run.sides.index(self._run.side)].game
+        return self.plain.workspaces[self._run.sides.index(self._run.side)].game
 
     def advance(self, episode: int, breakpoints: Sequence[Breakpoint] = ()) -> Breakpoint | None:
         """Play on until `episode` is over, or one that meets a breakpoint."""

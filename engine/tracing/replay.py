@@ -8,7 +8,7 @@ from typing import Any
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import SIDES
-from saga.engine.credit.bank import Bank, pay_arrears, update_bids
+from saga.engine.credit.assignment import Credit, pay_arrears, update_bids
 from saga.engine.dice import EVALUATION
 from saga.engine.jit import Observers, interpreted, observing
 from saga.engine.play.competition import resolve
@@ -16,7 +16,7 @@ from saga.engine.play.episode import play_episode, play_frozen, turn_round
 from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, is_possible
 from saga.engine.play.matching import match, propose
-from saga.engine.records import Array, Record
+from saga.engine.records import Array
 from saga.engine.rules.arrays import ActionRow, PlanHead
 from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.encoding import Encoder
@@ -30,8 +30,8 @@ MOST_TRACED_MOVES = 20_000
 MOST_IMAGE_BYTES = 20_000_000
 _OUT_OF_PICTURES = "Only the first moves of this episode have pictures, to save space."
 
-# Reads the PLAN of the seat to move: its rules, and their identities if it has any.
-PlanReader = Callable[[Game, Record], tuple[Plan, tuple[int, ...]]]
+# Reads the plan of the seat to move: its rules, and their identities if it has any.
+PlanReader = Callable[[Game, PlanHead], tuple[Plan, tuple[int, ...]]]
 
 
 class Tracer:
@@ -51,7 +51,7 @@ class Tracer:
         self._posters: list[tuple[Poster | None, ...]] = [(None,)] * MOST_SEATS
         self._side = SIDES.index(world.side)
         self._deciding: Game  # when both sides learn, each has a game of its own
-        self._bank: Bank | None = None  # of the plan that is deciding, if it learns
+        self._credit: Credit | None = None  # of the plan that is deciding, if it learns
         self._playing = self._cut = False
         self._image_bytes, self._picture_note = image_bytes, ""
         self.moves: list[Move] = []
@@ -91,9 +91,11 @@ class Tracer:
             true_class=self._world.true_class(board.state),
         )
 
-    def _bids(self, update: Callable[..., None], bank: Bank, game: Game, plan: PlanHead) -> None:
-        update(bank, game, plan)
-        self._bank = bank
+    def _bids(
+        self, update: Callable[..., None], credit: Credit, game: Game, plan: PlanHead
+    ) -> None:
+        update(credit, game, plan)
+        self._credit = credit
 
     def _resolve(
         self, settle: Callable[[Game, PlanHead], None], game: Game, plan: PlanHead
@@ -103,8 +105,8 @@ class Tracer:
             return
         self._deciding, mover = game, int(game.board.turn.seat)
         seat = mover ^ int(game.play_state.side) ^ self._side
-        if self._bank and self._bank.terms.defers:
-            game, self._bank = _with_arrears_paid(self._bank, game, plan), None
+        if self._credit and self._credit.terms.defers:
+            game, self._credit = _with_arrears_paid(self._credit, game, plan), None
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
         move = replace(move, seat=seat)
         if game.play_state.cycle:
@@ -151,9 +153,9 @@ class Tracer:
                 raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
 
 
-def _with_arrears_paid(bank: Bank, game: Game, plan: PlanHead) -> Game:
+def _with_arrears_paid(credit: Credit, game: Game, plan: PlanHead) -> Game:
     """Give a copy of a game, in which no rule's strength includes life tax that it owes."""
-    heads, books = game.rules.heads.copy(), bank._replace(discounts=bank.discounts.copy())
+    heads, books = game.rules.heads.copy(), credit._replace(discounts=credit.discounts.copy())
     for place in range(plan.count):
         pay_arrears(books, heads[plan.first + place], place)
     return game._replace(rules=game.rules._replace(heads=heads))
@@ -211,7 +213,7 @@ def _impossible(game: Game, plan: PlanHead, decoder: Decoder) -> tuple[Action, .
     guarded: Array = game.rules.heads["guarded"][plan.first : plan.first + plan.count]
     for rule in guarded.nonzero()[0] + plan.first:
         for slot in range(game.rules.heads[rule].actions):
-            proposed = propose(game, rule, slot)
+            proposed = propose(game, int(rule), slot)
             if math.isnan(proposed.value):
                 continue
             if (action := decoder.action(proposed)) not in refused:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, cast
 
-from saga.engine.credit.bank import close_books, pay_arrears, reward
+from saga.engine.credit.assignment import close_books, pay_arrears, reward
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
 from saga.engine.credit.groups import pay_groups
 from saga.engine.credit.profit_sharing import share_profit
@@ -70,9 +70,9 @@ class Accountant:
         if after == before:
             return
         game, turn = self._game, self._game.board.turn
-        offset = head.__array_interface__["data"][0] - game.rules.heads.ctypes.data
+        offset = cast(Any, head).__array_interface__["data"][0] - game.rules.heads.ctypes.data
         if not 0 <= offset < game.rules.heads.nbytes:  # the other side's
             return
-        rule = offset // head.itemsize - int(game.plans[game.seats[0].plan].first)
+        rule = offset // head.dtype.itemsize - int(game.plans[game.seats[0].plan].first)
         move, identity = None if turn.over else int(turn.moves), int(head.origin.identity)
         self.transfers.append(Transfer(move, rule, identity, cause, after - before, after))

@@ -2,6 +2,7 @@
 
 import weakref
 from abc import ABC, abstractmethod
+from typing import Any, cast
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Bridge(ABC):
         self.writer = ReadingWriter(schema, board.readings)
         self._actions = ActionReader(schema, board.chosen)
         self.chosen = self._actions.first
-        self.turn, self.seat = board.turn, board.turn.base["seat"].data
+        self.turn, self.seat = board.turn, cast(Any, board.turn).base["seat"].data
         self.payoffs, self.wins = board.turn["payoff"].data, board.turn["won"].data
         self._cells, self._words = memory.data, memory.view("i8").data
         self.new_random = RandomSource(memory[SEED:ANSWERS]).restart

@@ -16,7 +16,7 @@ MOST_SECONDS = 5.0
 
 
 class Choice(NamedTuple):
-    """An ACTION's fields."""
+    """An action's fields."""
 
     name: int
     sensor: int

@@ -40,12 +40,12 @@ class Turn(Record):
 
 
 class Calls(NamedTuple):
-    """A world's four kernels. Each takes the world's state array and a TURN record first."""
+    """A world's four kernels. Each takes the world's state array and the turn first."""
 
     start: Callable[[Array, Turn], None]
-    sense: Callable[[Array, Turn, Array], None]  # fills a READING for each sensor
-    possible: Callable[[Array, Turn, Turn], bool]  # can this ACTION be carried out now?
-    step: Callable[[Array, Turn, Array], None]  # carries out the first `turn.chosen` ACTIONs
+    sense: Callable[[Array, Turn, Records[Reading]], None]  # fills a reading for each sensor
+    possible: Callable[[Array, Turn, ActionRow], bool]  # can this action be carried out now?
+    step: Callable[[Array, Turn, Records[ActionRow]], None]  # carries out `turn.chosen` actions
 
 
 @unsaved  # each episode starts it afresh

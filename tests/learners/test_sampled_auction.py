@@ -29,12 +29,12 @@ def bench_with(idle_strength):
 
 
 def assert_roulette(bench, bids):
-    game, bank, pairs = bench.game, bench.saga.bank, Counter()
+    game, credit, pairs = bench.game, bench.saga.credit, Counter()
     for _ in range(DRAWS):
         bench.sense()
         game.play_state.rest, game.play_state.weighed = 0, False
-        won = sampled_auction.call_bidders(bank, game, bench.plan, bench.dice)
-        compete(bank, game, bench.plan, won, bench.dice)
+        won = sampled_auction.call_bidders(credit, game, bench.plan, bench.dice)
+        compete(credit, game, bench.plan, won, bench.dice)
         pairs[frozenset((game.candidates["rule"][:2] // 17).tolist())] += 1
         pairs["by lottery"] += won
     chances, total = Counter(), sum(bids)
@@ -54,7 +54,7 @@ def test_the_chances_are_the_auctions_even_if_the_lottery_gives_up_halfway(
     idle_strength, least, most, by_group, bids
 ):
     bench = bench_with(idle_strength)
-    bench.saga.bank.terms.group_bids = by_group
+    bench.saga.credit.terms.group_bids = by_group
     assert least <= assert_roulette(bench, bids) <= most
 
 
@@ -97,13 +97,15 @@ def test_no_rule_ever_holds_fewer_lots_than_it_bids(name, world, options, parame
         plain.advance(1010)
     assert np.array_equal(compiled.workspace.game.rules.heads, plain.workspace.game.rules.heads)
 
-    def checked(bank, game, plan, dice):
+    def checked(credit, game, plan, dice):
         heads, leaves = game.rules.heads[plan.first :][: plan.count], game.play_state.leaves
         held = game.auction.sum_tree[leaves : leaves + plan.count]
-        assert (held >= heads["strength"] * heads["specificity"] * game.play_state.lots_a_bid).all()
+        assert (
+            held >= heads["strength"] * heads["specificity"] * game.play_state.weight_a_bid
+        ).all()
         assert game.auction.sum_tree[1] == held.sum()
         draws.append(plan.count)
-        return draw(bank, game, plan, dice)
+        return draw(credit, game, plan, dice)
 
     monkeypatch.setattr(sampled_auction, "_draw", checked)
     monkeypatch.setattr(sampled_auction, "REST", -1)
@@ -127,6 +129,6 @@ def test_the_debugger_shows_every_bid_after_the_life_tax_that_is_owed(tmp_path):
 def test_bids_at_the_ends_of_the_floats_still_fill_the_message_list(strength):
     rule = f"IF (Internal, 1111) (engine, true) THEN (wait, TRUE) [strength={strength}]"
     bench = Bench("\n".join(["select bid messages=2", *[rule] * 70])).sense()
-    won = sampled_auction.call_bidders(bench.saga.bank, bench.game, bench.plan, bench.dice)
-    compete(bench.saga.bank, bench.game, bench.plan, won, bench.dice)
+    won = sampled_auction.call_bidders(bench.saga.credit, bench.game, bench.plan, bench.dice)
+    compete(bench.saga.credit, bench.game, bench.plan, won, bench.dice)
     assert bench.game.seats[0].messages == 2

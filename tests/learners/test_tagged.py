@@ -78,7 +78,7 @@ def test_a_parent_is_drawn_by_its_groups_mean_strength_and_then_by_its_own(
     plain_python, by_group, share
 ):
     opened = Opened(*CROWD, ("0001####", "00000000", 11.5), group_parents=by_group)
-    sum_up(opened.system.bank.groups, opened.heads, opened.game.plans[0])
+    sum_up(opened.system.credit.groups, opened.heads, opened.game.plans[0])
     drawn = Counter(draw_parent(opened.system) for _ in range(300))
     assert drawn[4] / 300 == pytest.approx(share, abs=0.07)
     assert len(drawn) == 5

@@ -28,7 +28,7 @@ _WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\s+[^\W\d]{1,3}")
 
 
 class Column(NamedTuple):
-    """`values[row]` is as a READING holds it: a name is its place, and NaN is missing."""
+    """`values[row]` is as a reading holds it: a name is its place, and NaN is missing."""
 
     identifier: Identifier
     values: Array

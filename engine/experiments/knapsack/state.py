@@ -47,7 +47,7 @@ class Totals(Record):
 
 
 class Generation(Record):
-    """The three measures after a generation, and the mean rate at which its children were mutated."""
+    """The three measures after a generation, and its children's mean mutation rate."""
 
     evaluations: int
     best: float

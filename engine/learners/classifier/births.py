@@ -5,7 +5,7 @@ An operator calls `conceive`, changes the genes that it gets, asks `is_new`, and
 
 import math
 
-from saga.engine.credit.bank import collect_arrears
+from saga.engine.credit.assignment import collect_arrears
 from saga.engine.dice import Dice, below, uniform
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_rule
@@ -137,7 +137,7 @@ def bear(system: Classifier, operator: Operator, yardstick: float) -> int:
     """Add the draft, which `is_new`. Give its slot, or NOTHING if no rule can make way."""
     workspace, operator_state = system.workspace, system.workspace.operator_state
     heads, plan = workspace.game.rules.heads, workspace.game.plans[LIVE_PLAN]
-    collect_arrears(system.bank, heads, plan)
+    collect_arrears(system.credit, heads, plan)
     rule = NOTHING
     if plan.count < plan.room:
         rule = int(plan.count)

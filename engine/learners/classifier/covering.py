@@ -95,8 +95,8 @@ def no_match(system: Classifier) -> None:
             genes[gene] = WILD if seen[gene] == MISSING or coin(operator_state.dice) else seen[gene]
     for _ in range(1 if genome.shape.wired else ACTION_DRAWS):
         if is_new(system) and can_act(game, int(operator_state.draft)):
-            # A fence may have given it a tag that does not fit.
-            if not operator_state.fence or holds(game, int(operator_state.draft), TAG_SLOT):
+            # A constraint may have given it a tag that does not fit.
+            if not operator_state.constraint or holds(game, int(operator_state.draft), TAG_SLOT):
                 bear(system, Operator.NO_MATCH, 0.0)
             return
         if not genome.shape.wired:

@@ -74,9 +74,9 @@ def _pack_conditions(genome: Genome, game: Game, rule: int, genes: Array) -> Non
             slot = TAG_SLOT if kind == MESSAGE else blank_condition(rules, tables, rule, sensor)
             test = rules.conditions[rule, slot]
             if kind == BOOLEAN:
-                test.low = test.high = ones
+                test.low = test.high = float(ones)
             else:
-                test.care, test.bits = ones | zeros, ones
+                test.care, test.bits = int(ones | zeros), int(ones)
 
 
 @kernel
@@ -93,8 +93,8 @@ def pack(genome: Genome, game: Game, rule: int, genes: Array) -> None:
         else:
             action.name, action.sensor, action.value, action.bits = 0, NOTHING, 0.0, ending
     free = genes[shape.tests : shape.tests + shape.free_bits]
-    head.message_bits = _gather(free, 1) << code | ending & all_bits(code)
-    head.message_keep = _gather(free, WILD) << code | kept & all_bits(code)
+    head.message_bits = int(_gather(free, 1) << code | ending & all_bits(code))
+    head.message_keep = int(_gather(free, WILD) << code | kept & all_bits(code))
 
 
 @kernel

@@ -86,7 +86,7 @@ def draw_parent(system: Classifier) -> int:
     """Spin a roulette on strength, over all the rules that are on or over one group's."""
     game, groups, dice = (
         system.workspace.game,
-        system.bank.groups,
+        system.credit.groups,
         system.workspace.operator_state.dice,
     )
     only = _draw_group(groups, dice) if system.knobs.group_parents else NOTHING
@@ -106,7 +106,7 @@ def draw_parent(system: Classifier) -> int:
 @kernel
 def weakest_in_a_crowd(system: Classifier) -> int:
     """Give the weakest rule that may go of the groups larger than the mean, or NOTHING."""
-    game, groups, members, formed = system.workspace.game, system.bank.groups, 0, 0
+    game, groups, members, formed = system.workspace.game, system.credit.groups, 0, 0
     for group in groups:
         members, formed = members + group.members, formed + (group.members > 0)
     found, least = NOTHING, math.inf
@@ -122,7 +122,7 @@ def beget(system: Classifier) -> None:
     """Make one child. Unless it has a twin, it takes a free place or else a weak rule's."""
     workspace, knobs, game = system.workspace, system.knobs, system.workspace.game
     plan = game.plans[LIVE_PLAN]
-    sum_up(system.bank.groups, game.rules.heads, plan)
+    sum_up(system.credit.groups, game.rules.heads, plan)
     parent, operator = draw_parent(system), Operator.CLONAL_MUTATION
     if parent == NOTHING:
         return

@@ -6,7 +6,7 @@ and the message ends with its code.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -73,7 +73,7 @@ def _choices(action: Identifier, domain: Domain) -> Iterator[Action]:
             yield Action(action.name, plain_value(action, code, code, 0))
 
 
-def _menu(schema: Schema) -> Array:
+def _menu(schema: Schema) -> Any:
     """List all that can be done. Only a pattern may have codes that stand for nothing (4.2.2)."""
     encoder = Encoder(schema, 1)
     domains = zip(schema.actions, encoder.tables.actions, strict=True)

@@ -1,6 +1,6 @@
 """One episode of learning: the rule and message system of thesis 3.3.3."""
 
-from saga.engine.credit.bank import (
+from saga.engine.credit.assignment import (
     close_books,
     collect_arrears,
     open_books,
@@ -48,12 +48,12 @@ def _cycle(system: Classifier) -> None:
     assign(system.situations[NOW, -1], game.messages[0, 0])
     may_cover = enabled(operator_state, Operator.NO_MATCH) and not game.play_state.cycle
     for last_try in (not may_cover, True):
-        won = call_bidders(system.bank, game, plan, operator_state.dice)
+        won = call_bidders(system.credit, game, plan, operator_state.dice)
         if game.play_state.candidates or last_try:
             break
         no_match(system)
-    compete(system.bank, game, plan, won, operator_state.dice)
-    settle(system.bank, game, plan)
+    compete(system.credit, game, plan, won, operator_state.dice)
+    settle(system.credit, game, plan)
     if system.clock.operating and game.play_state.candidates:
         after_cycle(system)
 
@@ -64,22 +64,22 @@ def _pay_out(system: Classifier) -> None:
     game = system.workspace.game
     payoff = game.board.turn.payoff[0]
     if payoff != system.clock.paid:
-        reward(system.bank, game.rules.heads, payoff - system.clock.paid)
-        reweigh(game, game.plans[LIVE_PLAN], system.bank.earners[: system.bank.terms.earners])
+        reward(system.credit, game.rules.heads, payoff - system.clock.paid)
+        reweigh(game, game.plans[LIVE_PLAN], system.credit.earners[: system.credit.terms.earners])
         system.clock.paid = payoff
 
 
 @kernel
 def _keep_effective(system: Classifier) -> None:
     """Leave the world's payment to the rules whose messages end as the one that it read."""
-    game, bank, kept = system.workspace.game, system.bank, 0
+    game, credit, kept = system.workspace.game, system.credit, 0
     if game.play_state.candidates and game.rules.heads[game.candidates[0].rule].actions:
         return
     messages, output = game.messages[0], output_places(game)
     for place in range(min(game.play_state.candidates, game.seats[0].messages)):
-        bank.earners[kept] = bank.earners[place]
+        credit.earners[kept] = credit.earners[place]
         kept += not (messages[place].bits ^ messages[0].bits) & output
-    bank.terms.earners = kept
+    credit.terms.earners = kept
 
 
 @inlined
@@ -104,7 +104,7 @@ def _decide_and_learn(system: Classifier) -> None:
 @kernel
 def practise(system: Classifier) -> None:
     """Play an episode, and learn from it."""
-    workspace, clock, knobs, bank = system.workspace, system.clock, system.knobs, system.bank
+    workspace, clock, knobs, credit = system.workspace, system.clock, system.knobs, system.credit
     game, plan, counters = workspace.game, workspace.game.plans[LIVE_PLAN], workspace.log.counters
     heads, turn, practised = (
         game.rules.heads,
@@ -113,7 +113,7 @@ def practise(system: Classifier) -> None:
     )
     game.seats[0].plan, clock.paid = LIVE_PLAN, 0.0
     clock.operating = knobs.evolves and practised >= knobs.threshold
-    open_books(bank, heads, plan, constant_of_adaptation(clock.success_rate, 0.0, 1.0))
+    open_books(credit, heads, plan, constant_of_adaptation(clock.success_rate, 0.0, 1.0))
     before_episode(system)
 
     play_episode(game, PRACTICE, practised, _decide_and_learn, system)
@@ -122,8 +122,8 @@ def practise(system: Classifier) -> None:
     succeeded = turn.won[0] != 0 if knobs.has_wins else payoff > plan.form
     game.play_state.weighed = False
     _pay_out(system)
-    collect_arrears(bank, heads, plan)
-    close_books(bank, heads, plan, payoff)
+    collect_arrears(credit, heads, plan)
+    close_books(credit, heads, plan, payoff)
     clock.success_rate += knobs.form_rate * (succeeded - clock.success_rate)
     plan.form += knobs.form_rate * (payoff - plan.form)
     note_progress(workspace.log, LIVE_PLAN, turn, plan.form)

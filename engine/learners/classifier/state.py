@@ -1,13 +1,12 @@
 """Everything that a classifier system knows between two episodes."""
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from saga.engine.common.settings import Value
-from saga.engine.credit.bank import Bank, new_bank
+from saga.engine.credit.assignment import Credit, new_credit
 from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.classifier.genome import Genome, new_genome
@@ -72,7 +71,7 @@ class ClassifierState(Record):
 @by_reference
 class Classifier(NamedTuple):
     workspace: Workspace
-    bank: Bank
+    credit: Credit
     genome: Genome
     knobs: ClassifierParameters
     clock: ClassifierState
@@ -98,16 +97,19 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     for operator in SWITCHES:
         operator_state.enabled[operator] = values[operator.name.lower()]
 
-    bank, trial = new_bank(values, room), new_record(TrialState)
-    bank.terms.defers, bank.terms.group_bids = room >= DEFERRED_FROM, knobs.group_bids
-    bank.terms.draws_auction = values["auction"] == "stochastic"
-    bank.terms.draws_conflict = values["conflict"] == "stochastic"
-    trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or math.inf), bool(plan.rules)
+    credit, trial = new_credit(values, room), new_record(TrialState)
+    credit.terms.defers, credit.terms.group_bids = room >= DEFERRED_FROM, knobs.group_bids
+    credit.terms.draws_auction = values["auction"] == "stochastic"
+    credit.terms.draws_conflict = values["conflict"] == "stochastic"
+    trial.cases, trial.seeds = (
+        min(knobs.trial_cases, world.cases or knobs.trial_cases),
+        bool(plan.rules),
+    )
     trial.wait = 0 if plan.rules else trial.cases * knobs.trial_gap
     genome = new_genome(world.schema if knobs.evolves else _NO_GENES, plan)
     return Classifier(
         Workspace(game, new_log(game.rules, 1, room), operator_state),
-        bank,
+        credit,
         genome,
         knobs,
         new_record(ClassifierState),

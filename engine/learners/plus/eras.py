@@ -93,7 +93,7 @@ class Eras(Learning):
         self._playable = *sides, state.challenger
 
     @property
-    def nurseries(self) -> Sequence[Workspace]:
+    def workspaces(self) -> Sequence[Workspace]:
         return [side.workspace for side in self._sides]
 
     @property
@@ -126,7 +126,7 @@ class Eras(Learning):
             if not search.court.started:
                 self._kernel(search, 0)
         while self.episodes < episodes and not self.workspace.log.counters.ending:
-            if not all(has_room(workspace.log) for workspace in self.nurseries):
+            if not all(has_room(workspace.log) for workspace in self.workspaces):
                 return
             side, is_answer = divmod(int(self._calendar.turn) % TURNS, 2)
             if not self._calendar.is_open:
@@ -146,7 +146,7 @@ class Eras(Learning):
         if counters.episodes == before[0]:
             return
         self._last = search
-        for workspace in self.nurseries:
+        for workspace in self.workspaces:
             if (idle := workspace.log.counters) is not counters:
                 idle.episodes = idle.now = idle.episodes + counters.episodes - before[0]
                 idle.moves += counters.moves - before[1]

@@ -1,7 +1,7 @@
 """A hall of fame: frozen plans that take turns as a search's opponent, in its game's last slots."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,7 +60,7 @@ def with_hall(workspace: Workspace) -> Workspace:
     return workspace._replace(game=game, log=log)
 
 
-def _resized(array: Array, *lengths: int) -> Array:
+def _resized(array: Array, *lengths: int) -> Any:
     resized = np.zeros((*lengths, *array.shape[len(lengths) :]), array.dtype)
     shared = tuple(slice(min(both)) for both in zip(lengths, array.shape, strict=False))
     resized[shared] = array[shared]
@@ -69,7 +69,7 @@ def _resized(array: Array, *lengths: int) -> Array:
 
 def _copied(game: Game, plans: Array, number: int) -> Member:
     slots = slice(plans[number].first, plans[number].first + plans[number].count)
-    return Member(plans[[number]], Rules(*(part[slots].copy() for part in game.rules)))
+    return Member(plans[[number]], Rules._make(part[slots].copy() for part in game.rules))
 
 
 def champion_of(game: Game) -> Member:

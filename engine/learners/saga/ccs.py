@@ -1,6 +1,6 @@
 """One episode of a component classifier system: one plan playing and learning (thesis 5.4)."""
 
-from saga.engine.credit.bank import close_books, open_books, reward, settle
+from saga.engine.credit.assignment import close_books, open_books, reward, settle
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
 from saga.engine.dice import below, chance, uniform
 from saga.engine.history.events import Operator
@@ -47,12 +47,12 @@ def _cycle(saga: Saga) -> None:
     plan = game.plans[game.seats[0].plan]
     may_cover = enabled(workspace.operator_state, Operator.NO_MATCH) and not game.play_state.cycle
     for last_try in (not may_cover, True):
-        won = call_bidders(saga.bank, game, plan, workspace.operator_state.dice)
+        won = call_bidders(saga.credit, game, plan, workspace.operator_state.dice)
         if game.play_state.candidates or last_try:
             break
         no_match(workspace, plan, knobs.p_na, knobs.initial_strength, knobs.no_match_replaces)
-    compete(saga.bank, game, plan, won, workspace.operator_state.dice)
-    settle(saga.bank, game, plan)
+    compete(saga.credit, game, plan, won, workspace.operator_state.dice)
+    settle(saga.credit, game, plan)
     for place in range(game.play_state.candidates):
         _note_use(saga, game.candidates[place])
 
@@ -140,7 +140,7 @@ def take_seat(saga: Saga, number: int) -> None:
     heads, plan = game.rules.heads, game.plans[number]
     game.seats[0].plan, saga.lesson.rule, clock.rules_used = number, NOTHING, 0
     adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
-    open_books(saga.bank, heads, plan, adaptation)
+    open_books(saga.credit, heads, plan, adaptation)
 
 
 @kernel
@@ -151,8 +151,8 @@ def learn_from_episode(saga: Saga, number: int) -> None:
     payoff = turn.payoff[0]
     succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
     game.play_state.weighed = False
-    reward(saga.bank, heads, payoff)
-    close_books(saga.bank, heads, plan, payoff)
+    reward(saga.credit, heads, payoff)
+    close_books(saga.credit, heads, plan, payoff)
     plan.form = (1 - knobs.plan_rate) * plan.form + knobs.plan_rate * payoff
     clock.lowest_payoff = min(clock.lowest_payoff, payoff)
     if not clock.knows_top:

@@ -39,6 +39,6 @@ def _decide(sides: Sides) -> None:
 
 @kernel
 def meet(sides: Sides, stream: int, case: int) -> None:
-    """Play the plans that each side has seated. Afterwards the TURN is as the first sees it."""
+    """Play the plans that each side has seated. Afterwards the turn is as the first sees it."""
     clear_messages(sides[1].workspace.game)
     play_episode(sides[0].workspace.game, stream, case, _decide, sides)

@@ -25,7 +25,7 @@ class Populations(Learning):
         self._sides = sides
 
     @property
-    def nurseries(self) -> Sequence[Workspace]:
+    def workspaces(self) -> Sequence[Workspace]:
         return [side.workspace for side in self._sides]
 
     def take_over(self, earlier: Self, edit: Edit) -> None:

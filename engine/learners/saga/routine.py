@@ -8,10 +8,9 @@ from typing import Any
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.jit import inlined
 from saga.engine.operators.workspace import Workspace, enabled
-from saga.engine.records import Record
 from saga.engine.rules.arrays import PlanHead
 
-Step = Callable[[Workspace, Record, Record], None]  # takes the plan, and then the learner's knobs
+Step = Callable[[Workspace, PlanHead, Any], None]  # takes the plan, and then the learner's knobs
 
 
 @inlined

@@ -8,7 +8,7 @@ import numpy as np
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Value
-from saga.engine.credit.bank import Bank, new_bank
+from saga.engine.credit.assignment import Credit, new_credit
 from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
@@ -81,7 +81,7 @@ class Saga(NamedTuple):
     trial: TrialState
     lesson: Lesson
     lesson_readings: Records[Reading]
-    bank: Bank
+    credit: Credit
     ranking: Records[Candidate]  # scratch space for all rules
     pool: Array
 
@@ -90,7 +90,7 @@ Sides = tuple[Saga, Saga]  # predators A and B, or else the one population twice
 
 
 def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Saga:
-    knobs, clock, trial = map(new_record, (Parameters.dtype, SagaState.dtype, TrialState.dtype))
+    knobs, clock, trial = new_record(Parameters), new_record(SagaState), new_record(TrialState)
     for setting in NUMBERS:
         knobs[setting.name] = values[setting.name]
     count, room = int(knobs.plans), room_for(int(knobs.max_rules), seeds)
@@ -107,8 +107,8 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
 
     clock.has_wins, clock.knows_top = world.has_wins, world.top_payoff is not None
     clock.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
-    clock.has_unbounded = game.tables.sensors["unbounded"].any()
-    trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or math.inf), len(seeds)
+    clock.has_unbounded = bool(game.tables.sensors["unbounded"].any())
+    trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or knobs.trial_cases), len(seeds)
     clock.sides, trial.wait = 1, trial.cases * knobs.trial_gap
     return Saga(
         Workspace(game, new_log(game.rules, count, room), operator_state),
@@ -117,7 +117,7 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
         trial,
         new_record(Lesson),
         np.zeros_like(game.board.readings),
-        new_bank(values, room),
+        new_credit(values, room),
         new_records(Candidate, count * room + 1),
         np.zeros(count, np.int64),
     )

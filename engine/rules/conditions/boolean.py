@@ -2,7 +2,7 @@
 
 from saga.engine.dice import Dice, coin
 from saga.engine.jit import kernel
-from saga.engine.rules.arrays import ConditionRow, Reading
+from saga.engine.rules.arrays import Reading
 from saga.engine.rules.conditions.interval import pinpoint as pinpoint
 from saga.engine.rules.conditions.term import Term
 
@@ -26,7 +26,7 @@ holds_everything = admit = exclude = extend = close_towards = open_from = _never
 
 
 @kernel
-def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
+def separate(term: Term, reading: Reading, other: Reading, dice: Dice) -> bool:
     pinpoint(term, reading)
     return True
 

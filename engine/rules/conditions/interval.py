@@ -257,7 +257,7 @@ def cut_between(domain: Domain, held: float, shut_out: float, dice: Dice) -> flo
 
 
 @kernel
-def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
+def separate(term: Term, reading: Reading, other: Reading, dice: Dice) -> bool:
     """Hold just the value, or a half line, or an arc that stops short of the other value."""
     condition, domain, value = term.condition, term.domain, reading.value
     if math.isnan(other.value) or (domain.whole and chance(dice, 0.3)):

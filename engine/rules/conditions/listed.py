@@ -6,7 +6,7 @@ from saga.engine.bits import bit, count_bits
 from saga.engine.dice import Dice, below, chance, coin
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array
-from saga.engine.rules.arrays import NOTHING, WORD_BITS, ConditionRow, Reading
+from saga.engine.rules.arrays import NOTHING, WORD_BITS, Reading
 from saga.engine.rules.conditions.term import Term
 
 
@@ -95,7 +95,7 @@ def open_from(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
 
 
 @kernel
-def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
+def separate(term: Term, reading: Reading, other: Reading, dice: Dice) -> bool:
     """List the one value, or NOT the other."""
     term.condition.negated = not math.isnan(other.value) and chance(dice, 0.3)
     return toggle(term.members, int(other.value if term.condition.negated else reading.value))

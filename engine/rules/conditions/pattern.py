@@ -3,12 +3,12 @@
 from saga.engine.bits import all_bits, bit, count_bits, random_bit, random_bits
 from saga.engine.dice import Dice, below
 from saga.engine.jit import inlined, kernel
-from saga.engine.rules.arrays import ConditionRow, Reading
+from saga.engine.rules.arrays import ConditionRow, Reading, RuleHead
 from saga.engine.rules.conditions.term import Term
 
 
 @inlined
-def misfits(condition: ConditionRow, reading: Reading) -> int:
+def misfits(condition: ConditionRow | RuleHead, reading: Reading) -> int:
     """Give the places where a reading does not fit."""
     return int((condition.bits ^ reading.bits) & condition.care & ~reading.wild)
 
@@ -83,7 +83,7 @@ def open_from(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
 
 
 @kernel
-def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
+def separate(term: Term, reading: Reading, other: Reading, dice: Dice) -> bool:
     """Fix one place where the two differ."""
     place = random_bit(dice, (reading.bits ^ other.bits) & ~reading.wild & ~other.wild)
     return fix(term.condition, place, reading.bits)

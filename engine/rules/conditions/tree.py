@@ -5,7 +5,7 @@ import math
 from saga.engine.dice import Dice, below, chance, coin
 from saga.engine.jit import kernel
 from saga.engine.records import Array
-from saga.engine.rules.arrays import NOTHING, ConditionRow, Reading
+from saga.engine.rules.arrays import NOTHING, Reading
 from saga.engine.rules.conditions.term import Term
 
 ROOT = 0
@@ -109,7 +109,7 @@ def open_from(term: Term, other: Term, reading: Reading, dice: Dice) -> bool:
 
 
 @kernel
-def separate(term: Term, reading: Reading, other: ConditionRow, dice: Dice) -> bool:
+def separate(term: Term, reading: Reading, other: Reading, dice: Dice) -> bool:
     """Hold a node above the one value, or NOT a node above the other."""
     held, shut_out = int(reading.value), NOTHING if math.isnan(other.value) else int(other.value)
     negated = shut_out != NOTHING and (_is_under(term.nodes, shut_out, held) or chance(dice, 0.3))

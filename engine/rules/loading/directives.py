@@ -8,7 +8,7 @@ from saga.engine.catalogue import WORLDS, Trust, named_world, parts
 from saga.engine.common.errors import SagaError
 from saga.engine.common.names import fold, nearest, spellings
 from saga.engine.common.settings import SettingError, settle
-from saga.engine.rules.grouping import fence_in
+from saga.engine.rules.grouping import constraint_in
 from saga.engine.rules.loading.mistakes import Mistake, Names, Report
 from saga.engine.rules.loading.tuples import PATTERN, TupleBinder, finite
 from saga.engine.rules.mentions import mentions_in_text
@@ -82,7 +82,7 @@ def bind_select(statements: Sequence[Statement], world: World | None, report: Re
     def build(given: Mapping[str, str]) -> Plan:
         values: dict[str, Any] = settle(PLAY_SETTINGS, given, "The select line", "setting")
         plan = Plan(select=select or "bid", **values)
-        if plan.evolve and not fence_in(plan.evolve):
+        if plan.evolve and not constraint_in(plan.evolve):
             examples = 'evolve=group:aiming, evolve=action:fire or evolve="tag:1#11"'
             raise SettingError("evolve", f"Name one group, as in {examples}.")
         if world and plan.wired and (why := obstacle(world.schema, plan.bits)):

@@ -183,8 +183,8 @@ def test_a_large_rule_base_defers_its_life_tax_and_ends_with_the_same_strengths(
         world = Tanks(*["0010", "0001", "0100"] * 3, **WON)
         operators = {"loose_coupling": True, "triggered_crossover": True, "p_trigger": 0.3}
         system = Open(world=world, max_rules=70, no_match=True, **operators)
-        assert system.system.bank.terms.defers
-        system.system.bank.terms.defers = defers
+        assert system.system.credit.terms.defers
+        system.system.credit.terms.defers = defers
         system.heads["strength"][:70] = [
             5 + rule**0.5 for rule in range(70)
         ]  # rounding breaks ties

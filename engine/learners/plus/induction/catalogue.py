@@ -9,7 +9,7 @@ from saga.engine.play.competition import rank
 from saga.engine.records import Array
 from saga.engine.rounding import shortest_between
 from saga.engine.rules import conditions
-from saga.engine.rules.arrays import BOOLEAN, CYCLIC, LINEAR, NOTHING, PATTERN, ConditionRow
+from saga.engine.rules.arrays import BOOLEAN, CYCLIC, LINEAR, NOTHING, PATTERN, Domain
 from saga.engine.rules.conditions.interval import reduced
 from saga.engine.rules.conditions.pattern import fix
 from saga.engine.rules.conditions.term import Term
@@ -96,7 +96,7 @@ def _add_cuts(induction: Induction, sensor: int, values: Array) -> None:
 
 
 @kernel
-def _are_comparable(one: ConditionRow, other: ConditionRow) -> bool:
+def _are_comparable(one: Domain, other: Domain) -> bool:
     return bool(one.kind == other.kind == LINEAR and (one.low, one.high) == (other.low, other.high))
 
 

@@ -1,7 +1,7 @@
 """Everything that induction knows between two episodes."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, cast
 
 import numpy as np
 
@@ -162,7 +162,7 @@ def new_induction(
     clock.refit_rows = min(rows, max(2 * MOST_BITS // max(columns, 1), FIRST_ROWS))
     clock.most_rows = min(clock.refit_rows, court.cases - (world.held_out or 0))
     clock.wanted = min(FIRST_ROWS, clock.most_rows)
-    clock.confirm, clock.patience = values["confirm"], values["patience"]
+    clock.confirm, clock.patience = int(values["confirm"]), float(values["patience"])
     if world.held_out is not None:  # any row of a table may be the exception
         clock.confirm = clock.refit_rows
 
@@ -176,7 +176,7 @@ def new_induction(
         workspace,
         court,
         clock,
-        answers,
+        cast(Records[ActionRow], answers),
         np.arange(len(answers)),
         new_records(ConditionRow, columns),
         np.zeros((columns, workspace.game.rules.members.shape[2]), np.int64),

@@ -199,8 +199,8 @@ def new_search(
     clock.knows_top = world.top_payoff is not None
     clock.top = -math.inf if world.top_payoff is None else world.top_payoff
     clock.good_mean = math.inf if world.good_mean is None else world.good_mean
-    clock.confirm, clock.patience = values["confirm"], float(values["patience"]) * PATIENCE
-    clock.rule_price = values["rule_price"]
+    clock.confirm, clock.patience = int(values["confirm"]), float(values["patience"]) * PATIENCE
+    clock.rule_price = float(values["rule_price"])
     sensors = len(world.schema.sensors)
     clock.real_share = sum(map(is_real, world.schema.sensors)) / max(sensors, 1)
     sample_rows = max(TRACED_READINGS // max(sensors, 4), LEAST_TRACED_MOVES)

@@ -36,7 +36,7 @@ def _is_spared(search: Search, head: RuleHead) -> bool:
 
 
 @kernel
-def _effect(head: RuleHead) -> tuple[int, int, int, bool]:
+def _effect(head: RuleHead) -> tuple[object, ...]:
     return head.doing, head.message_bits, head.message_keep, head.off
 
 

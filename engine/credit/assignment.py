@@ -60,7 +60,7 @@ REVALUATIONS = tuple(dict.fromkeys(each.revaluation for each in SCHEMES if each.
 
 
 @by_reference
-class Bank(NamedTuple):
+class Credit(NamedTuple):
     terms: Terms
     earners: Array  # the rules that acted last
     posted: Records[Reading]  # their messages
@@ -70,8 +70,8 @@ class Bank(NamedTuple):
     discounts: Array  # by place in the plan: the discount at which each rule last paid life tax
 
 
-def new_bank(values: Mapping[str, Value], room: int) -> Bank:
-    """Make a bank for plans of up to `room` rules, from the values of CREDIT_PARAMETERS."""
+def new_credit(values: Mapping[str, Value], room: int) -> Credit:
+    """Make a credit for plans of up to `room` rules, from the values of CREDIT_PARAMETERS."""
     terms, scheme = new_record(Terms), SCHEMES[NAMES.index(str(values["credit"]))]
     for setting in RATES:
         terms[setting.name] = values[setting.name]
@@ -82,12 +82,12 @@ def new_bank(values: Mapping[str, Value], room: int) -> Bank:
         raise UsageError(f"credit={scheme.name} makes no payments for group_share to spread.")
     by_place = (np.zeros(room, row) for row in (np.int64, Reading.dtype, np.int64, Trace.dtype))
     terms.discount, terms.draws_auction = 1.0, True
-    return Bank._make((terms, *by_place, new_records(TagGroup, GROUPS), np.ones(room)))
+    return Credit._make((terms, *by_place, new_records(TagGroup, GROUPS), np.ones(room)))
 
 
 @inlined
-def open_books(bank: Bank, heads: Array, plan: PlanHead, adaptation: float) -> None:
-    terms = bank.terms
+def open_books(credit: Credit, heads: Array, plan: PlanHead, adaptation: float) -> None:
+    terms = credit.terms
     terms.steps = terms.earners = terms.posted = 0
     if terms.adaptive:
         terms.power = adaptation
@@ -97,99 +97,104 @@ def open_books(bank: Bank, heads: Array, plan: PlanHead, adaptation: float) -> N
 
 @observable
 @inlined
-def pay_arrears(bank: Bank, head: RuleHead, place: int) -> None:
-    set_strength(head, head.strength * (bank.terms.discount / bank.discounts[place]))
-    bank.discounts[place] = bank.terms.discount
+def pay_arrears(credit: Credit, head: RuleHead, place: int) -> None:
+    set_strength(head, head.strength * (credit.terms.discount / credit.discounts[place]))
+    credit.discounts[place] = credit.terms.discount
 
 
 @kernel
-def collect_arrears(bank: Bank, heads: Array, plan: PlanHead) -> None:
-    """Bring all strengths up to date. A bank that defers needs this before a plan is looked at."""
-    if bank.terms.discount < 1.0:
+def collect_arrears(credit: Credit, heads: Array, plan: PlanHead) -> None:
+    """Bring all strengths up to date. Deferred taxes must be paid before a plan is read."""
+    if credit.terms.discount < 1.0:
         for place in range(plan.count):
-            pay_arrears(bank, heads[plan.first + place], place)
-            bank.discounts[place] = 1.0
-        bank.terms.discount = 1.0
+            pay_arrears(credit, heads[plan.first + place], place)
+            credit.discounts[place] = 1.0
+        credit.terms.discount = 1.0
 
 
 @observable
 @inlined
-def update_bids(bank: Bank, game: Game, plan: PlanHead) -> None:
+def update_bids(credit: Credit, game: Game, plan: PlanHead) -> None:
     """Let the rules that match pay their arrears, before they compete."""
-    for place in range(game.play_state.candidates if bank.terms.discount < 1.0 else 0):
+    for place in range(game.play_state.candidates if credit.terms.discount < 1.0 else 0):
         candidate = game.candidates[place]
         head = game.rules.heads[candidate.rule]
-        pay_arrears(bank, head, candidate.rule - plan.first)
+        pay_arrears(credit, head, candidate.rule - plan.first)
         place_bid(candidate, candidate.rule, head)
 
 
 @kernel
-def _defer_life_tax(bank: Bank, game: Game, plan: PlanHead) -> None:
+def _defer_life_tax(credit: Credit, game: Game, plan: PlanHead) -> None:
     """Tax only the rules that may be paid: those that act, and those that acted before them."""
     heads = game.rules.heads
-    bank.terms.discount *= 1.0 - bank.terms.life_tax
-    if bank.terms.discount < LEAST_DISCOUNT:
-        collect_arrears(bank, heads, plan)
-    for rule in bank.earners[: bank.terms.earners]:
-        pay_arrears(bank, heads[rule], rule - plan.first)
+    credit.terms.discount *= 1.0 - credit.terms.life_tax
+    if credit.terms.discount < LEAST_DISCOUNT:
+        collect_arrears(credit, heads, plan)
+    for rule in credit.earners[: credit.terms.earners]:
+        pay_arrears(credit, heads[rule], rule - plan.first)
     for candidate in game.candidates[: game.play_state.candidates]:
-        pay_arrears(bank, heads[candidate.rule], candidate.rule - plan.first)
+        pay_arrears(credit, heads[candidate.rule], candidate.rule - plan.first)
 
 
 @inlined
-def _pay(bank: Bank, heads: Array, earners: Array, count: int, amount: float) -> None:
-    if bank.terms.group_share:
+def _pay(credit: Credit, heads: Array, earners: Array, count: int, amount: float) -> None:
+    if credit.terms.group_share:
         pool(
-            bank.groups, heads, earners, count, amount * bank.terms.group_share, bank.terms.equally
+            credit.groups,
+            heads,
+            earners,
+            count,
+            amount * credit.terms.group_share,
+            credit.terms.equally,
         )
-        amount *= 1.0 - bank.terms.group_share
-    pay(heads, earners, count, amount, bank.terms.equally)
+        amount *= 1.0 - credit.terms.group_share
+    pay(heads, earners, count, amount, credit.terms.equally)
 
 
 @kernel
-def _pay_suppliers(bank: Bank, game: Game, rule: int, bid: float) -> None:
+def _pay_suppliers(credit: Credit, game: Game, rule: int, bid: float) -> None:
     """Pay those whose messages a rule matched. With none, the environment takes the bid."""
     conditions, count = game.rules.conditions, 0
     listens = conditions[rule, TAG_SLOT].care != 0
     for slot in range(TAG_SLOT + 1, game.rules.heads[rule].conditions):
         listens |= conditions[rule, slot].kind == MESSAGE
-    for place in range(bank.terms.posted if listens else 0):
-        bank.suppliers[count] = bank.earners[place]
-        count += not misfits(conditions[rule, TAG_SLOT], bank.posted[place])
-    _pay(bank, game.rules.heads, bank.suppliers, count, bid)
+    for place in range(credit.terms.posted if listens else 0):
+        credit.suppliers[count] = credit.earners[place]
+        count += not misfits(conditions[rule, TAG_SLOT], credit.posted[place])
+    _pay(credit, game.rules.heads, credit.suppliers, count, bid)
 
 
 @inlined
-def _trace_now(bank: Bank, place: int) -> float:
-    trace, terms = bank.traces[place], bank.terms
+def _trace_now(credit: Credit, place: int) -> float:
+    trace, terms = credit.traces[place], credit.terms
     return float(trace.level * (1.0 - terms.trace_rate) ** (terms.steps - trace.step))
 
 
 @inlined
-def _note_earners(bank: Bank, game: Game, plan: PlanHead) -> None:
-    terms = bank.terms
+def _note_earners(credit: Credit, game: Game, plan: PlanHead) -> None:
+    terms = credit.terms
     terms.earners = game.play_state.candidates
     for place in range(terms.earners):
-        rule = bank.earners[place] = game.candidates[place].rule
+        rule = credit.earners[place] = game.candidates[place].rule
         head = game.rules.heads[rule]
         if not head.uses and not terms.equally:
             head.share = head.specificity if terms.power == 1 else head.specificity**terms.power
         if terms.traced:
-            earlier = _trace_now(bank, rule - plan.first) if head.uses else 0.0
-            trace = bank.traces[rule - plan.first]
+            earlier = _trace_now(credit, rule - plan.first) if head.uses else 0.0
+            trace = credit.traces[rule - plan.first]
             trace.level, trace.step = earlier + terms.trace_rate, terms.steps
         head.uses += 1
         head.fires += 1
     if terms.explicit:
         terms.posted = game.seats[0].messages
         for place in range(terms.posted):
-            assign(bank.posted[place], game.messages[0, place])
+            assign(credit.posted[place], game.messages[0, place])
 
 
 @inlined
-def settle(bank: Bank, game: Game, plan: PlanHead) -> None:
+def settle(credit: Credit, game: Game, plan: PlanHead) -> None:
     """The rules that have just acted pay their bids to those before them; all pay taxes."""
-    terms, heads, candidates = bank.terms, game.rules.heads, game.candidates
+    terms, heads, candidates = credit.terms, game.rules.heads, game.candidates
     bidders, bids = game.play_state.candidates if terms.bids else 0, 0.0
     terms.steps += 1
     if plan.wired and not game.play_state.cycle:
@@ -200,25 +205,25 @@ def settle(bank: Bank, game: Game, plan: PlanHead) -> None:
         set_strength(head, head.strength - bid * (1.0 + terms.bid_tax))
         bids += bid
     if terms.defers:
-        _defer_life_tax(bank, game, plan)
+        _defer_life_tax(credit, game, plan)
     else:
         levy_life_tax(heads, plan, terms.life_tax)
     if terms.explicit:
         for place in range(bidders):
-            _pay_suppliers(bank, game, candidates[place].rule, candidates[place].bid)
+            _pay_suppliers(credit, game, candidates[place].rule, candidates[place].bid)
     elif bidders:
-        _pay(bank, heads, bank.earners, terms.earners, bids)
-    reweigh(game, plan, bank.earners[: terms.earners])
+        _pay(credit, heads, credit.earners, terms.earners, bids)
+    reweigh(game, plan, credit.earners[: terms.earners])
     if game.play_state.candidates:
-        _note_earners(bank, game, plan)
+        _note_earners(credit, game, plan)
 
 
 @observable
 @inlined
-def reward(bank: Bank, heads: Array, payoff: float) -> None:
+def reward(credit: Credit, heads: Array, payoff: float) -> None:
     """Hand a payoff to the end of the bucket brigade, if there is one."""
-    if bank.terms.bids:
-        _pay(bank, heads, bank.earners, bank.terms.earners, payoff)
+    if credit.terms.bids:
+        _pay(credit, heads, credit.earners, credit.terms.earners, payoff)
 
 
 def _or_else(
@@ -246,13 +251,13 @@ _revalued: Callable[..., float] = reduce(_or_else, enumerate(REVALUATIONS, 1), _
 
 @observable
 @kernel
-def close_books(bank: Bank, heads: Array, plan: PlanHead, payoff: float) -> None:
+def close_books(credit: Credit, heads: Array, plan: PlanHead, payoff: float) -> None:
     """Pay the groups, and revalue the rules that the episode used, if the scheme does."""
-    terms = bank.terms
+    terms = credit.terms
     if terms.group_share:
-        pay_groups(bank.groups, heads, plan)
+        pay_groups(credit.groups, heads, plan)
     for place in range(plan.count if terms.revaluation else 0):
         head = heads[plan.first + place]
         if head.uses:
-            trace = _trace_now(bank, place) if terms.traced else 1.0
+            trace = _trace_now(credit, place) if terms.traced else 1.0
             set_strength(head, _revalued(terms.revaluation, head, payoff, terms.psp_rate, trace))
