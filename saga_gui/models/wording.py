@@ -8,8 +8,7 @@ from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import as_text
 from saga.engine.history.description import Status
-from saga.engine.history.log import CHAMPION_PLAN
-from saga.engine.records import Record
+from saga.engine.history.log import CHAMPION_PLAN, ChampionRow
 from saga.engine.runs.reader import Run
 from saga_gui.models.evolve.breakpoints import break_text
 from saga_gui.models.evolve.browser import Browser
@@ -45,14 +44,14 @@ def thinned_after(run: Run) -> int | None:
     return run.status.whole_until if run.status.episodes > run.status.whole_until else None
 
 
-def _trial_result(run: Run, champion: Record) -> str:
+def _trial_result(run: Run, champion: ChampionRow) -> str:
     payoff = f"mean payoff {champion.payoff / max(champion.cases, 1):.4g}"
     if not run.setup.has_wins:
         return f"{payoff} in {counted(champion.cases, 'trial episode')}"
     return f"won {champion.wins:,} of {counted(champion.cases, 'trial episode')}, {payoff}"
 
 
-def best_result(run: Run, champion: Record) -> str:
+def best_result(run: Run, champion: ChampionRow) -> str:
     """The figures that a plan was chosen on flatter it, so give fresh ones if there are any."""
     if run.score and champion.episode == run.champions[-1].episode:
         if run.held_out:
