@@ -53,7 +53,7 @@ class Terms(Record):
 
 class Trace(Record):
     level: float  # as it was when its rule last acted
-    step: int  # as it was when its rule last acted  # as it was when its rule last acted
+    step: int
 
 
 REVALUATIONS = tuple(dict.fromkeys(each.revaluation for each in SCHEMES if each.revaluation))

@@ -5,7 +5,6 @@ The group is known by its first rule, a copy of which lies in a spare slot.
 
 from saga.engine.bits import all_bits
 from saga.engine.jit import kernel
-from saga.engine.operators.workspace import OperatorState
 from saga.engine.records import assign
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, PATTERN, TAG_SLOT, Rules, Tables
 from saga.engine.rules.grouping import MOST_NAMED_BITS, TEXT_GROUPINGS
@@ -18,16 +17,16 @@ _BY_TAG, _BY_GROUP = CONSTRAINT_CODES["tag"], CONSTRAINT_CODES["group"]
 
 
 @kernel
-def keep_in_group(rules: Rules, tables: Tables, operator_state: OperatorState) -> None:
+def keep_in_group(rules: Rules, tables: Tables, draft: int, constraint: int) -> None:
     """Give the draft whatever it lacks to be one of the group."""
-    draft, model = int(operator_state.draft), int(operator_state.draft) + MODEL_SLOT
+    model = draft + MODEL_SLOT
     head = rules.heads[draft]
-    if operator_state.constraint == _BY_TAG:
+    if constraint == _BY_TAG:
         own, wanted = rules.conditions[draft, TAG_SLOT], rules.conditions[model, TAG_SLOT]
         rest = all_bits(max(tables.sensors[-1].count - TAG_BITS, 0))
         own.care = own.care & rest | wanted.care & ~rest
         own.bits = own.bits & rest | wanted.bits & ~rest
-    elif operator_state.constraint == _BY_GROUP:
+    elif constraint == _BY_GROUP:
         # A rule has its founder's `group=`, and every rule outside the group is locked.
         if head.locked or head.origin.founder == NOTHING:
             head.origin.founder = rules.heads[model].origin.founder

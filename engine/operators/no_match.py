@@ -88,7 +88,7 @@ def no_match(
         else:
             return NOTHING
     if workspace.operator_state.constraint:
-        keep_in_group(game.rules, game.tables, workspace.operator_state)
+        keep_in_group(game.rules, game.tables, draft, workspace.operator_state.constraint)
         if not (_holds(game, draft, TAG_SLOT) and _can_act(game, draft)):
             return NOTHING  # no rule of the group could cover this move
     return adopt(workspace, plan, Operator.NO_MATCH, 0.0, parent if replaces else NOTHING)

@@ -188,7 +188,7 @@ def finish_draft(workspace: Workspace) -> None:
             copy_condition(rules, draft, TAG_SLOT, draft, slot)
             drop_condition(rules, draft, slot)
     if workspace.operator_state.constraint:
-        keep_in_group(rules, workspace.game.tables, workspace.operator_state)
+        keep_in_group(rules, workspace.game.tables, draft, workspace.operator_state.constraint)
     measure(rules, workspace.game.tables, draft)
     head = rules.heads[draft]
     head.locked = head.pinned = False
