@@ -8,6 +8,7 @@ from functools import lru_cache
 from saga.grammar.lexer import BLANKS, KEYWORDS, MINUSES
 
 _LONGEST_SHOWN = 60
+_RESERVED = {"if", "then", "and", "not", "or", "else", "is", "in", "missing", "true", "false"}
 _PLAIN_WORDS = re.compile(r"\w+(?: \w+)*")
 _PLAIN_VALUE = re.compile(r"(?!.*//)[-+.:/\w]+")
 _PLAIN_MINUS = str.maketrans(dict.fromkeys(MINUSES, "-"))
@@ -50,6 +51,14 @@ def spell_name(name: str) -> str:
     """Spell a label, a tag or a term of a tuple, in quotes only if it needs them."""
     is_plain = _PLAIN_WORDS.fullmatch(name) and name.split()[0].casefold() not in KEYWORDS
     return name if is_plain else quote(name)
+
+
+@lru_cache(maxsize=4096)
+def spell_word(name: str) -> str:
+    """Spell a name in a formula or the plain spelling, where more words have a meaning."""
+    words = name.casefold().split()
+    is_plain = _PLAIN_WORDS.fullmatch(name) and _RESERVED.isdisjoint(words)
+    return name if is_plain and not name[0].isdigit() and as_number(name) is None else quote(name)
 
 
 def spell_value(value: str) -> str:

@@ -18,8 +18,9 @@ from saga.engine.records import (
     assign,
 )
 
-# Tuple types. MESSAGE is a pattern that is tested against the message list.
-LINEAR, BOOLEAN, TREE, CYCLIC, LIST, PATTERN, MESSAGE = range(7)
+# Tuple types. MESSAGE is a pattern that is tested against the message list. MISSING is no sensor's
+# type, but that of a condition which says `is missing`.
+LINEAR, BOOLEAN, TREE, CYCLIC, LIST, PATTERN, MESSAGE, MISSING = range(8)
 SUM, TESTED, WHOLE = range(3)  # the ways of measuring specificity
 NOTHING = -1  # in place of any index
 TAG_SLOT = 0  # every rule's first condition is its Internal one, all # if it has none

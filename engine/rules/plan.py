@@ -1,9 +1,12 @@
 """Rules and plans as plain values, with names spelled as their world's schema spells them."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from saga.engine.common.settings import Setting, Value
+from saga.engine.rules.formulas import Formula, formula_text
+from saga.engine.rules.formulas import Variable as Variable
 from saga.engine.rules.schema import INTERNAL, MOST_BITS
 
 DEFAULT_STRENGTH = 10.0
@@ -44,28 +47,29 @@ def start_message(bits: int) -> str:
     return ("1" * TAG_BITS).ljust(bits, "0")[:bits]
 
 
-@dataclass(frozen=True)
-class Variable:
-    """A numeric sensor's present value plus an offset, standing for a number."""
-
-    sensor: str
-    offset: float = 0.0
-
-
-# A number or Variable (linear, cyclic), a name (tree, list), a truth, or a string over 0, 1 and #.
-Argument = float | Variable | str | bool
+# A number or formula (linear, cyclic), a name (tree, list), a truth, or a string over 0, 1 and #.
+Argument = Formula | str | bool
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A test of one sensor, or of the message list if the sensor is INTERNAL.
+    """A test of one sensor or let, or of the message list if the sensor is INTERNAL.
 
     `arguments` are two bounds (linear, cyclic), any number of values (list), or else one value.
+    With none, it says that the sensor `is missing`.
     """
 
     sensor: str
     arguments: tuple[Argument, ...]
     negated: bool = False
+    formula: Formula | None = None  # if that is what it tests. `sensor` is then its text
+
+    @classmethod
+    def on(cls, tested: Formula, low: Formula, high: Formula, negated: bool = False) -> Self:
+        """Test any formula, which may be just a sensor."""
+        if isinstance(tested, Variable) and not tested.offset:
+            return cls(tested.sensor, (low, high), negated)
+        return cls(formula_text(tested), (low, high), negated, tested)
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,34 @@ class Action:
 
     name: str
     value: Argument
+
+
+@dataclass(frozen=True)
+class Param:
+    """A named number, which learning may tune within `range`. With none it is a constant."""
+
+    value: float
+    range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How a rule or guard was written, if not wholly in tuples. It has no effect on play."""
+
+    tuples: frozenset[Condition | Action | str] = frozenset()  # its parts that were tuples
+    otherwise: bool = False  # it began with ELSE
+    alternative: bool = False  # an OR joined it to the one before, whose label and line it has
+
+
+@dataclass(frozen=True)
+class Guard:
+    """While all `conditions` hold, no rule can give `action` this value or, with None, any."""
+
+    action: str
+    value: Argument | None = None
+    conditions: tuple[Condition, ...] = ()
+    spelling: Spelling | None = field(default=Spelling(), compare=False)
+    line: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -92,6 +124,7 @@ class Rule:
     comments: tuple[str, ...] = ()  # whole lines above the rule, each with its # or //
     remark: str | None = None  # the comment that follows the rule, with its # or //
     line: int | None = field(default=None, compare=False)  # where it starts in its file
+    spelling: Spelling | None = field(default=None, compare=False)
 
     @property
     def says(self) -> Hashable:
@@ -131,6 +164,18 @@ class Plan:
     interface: str = "tuples"  # or "messages"
     specificity: str = "sum"
     evolve: str = ""
+    lets: Mapping[str, Formula] = field(default_factory=dict)  # each may name those before it
+    params: Mapping[str, Param] = field(default_factory=dict)
+    guards: tuple[Guard, ...] = ()
+
+    @property
+    def param_values(self) -> dict[str, float]:
+        return {name: param.value for name, param in self.params.items()}
+
+    def with_params(self, values: Mapping[str, float]) -> Self:
+        """Give this plan with new values for some of its params."""
+        changed = {name: replace(self.params[name], value=float(values[name])) for name in values}
+        return replace(self, params={**self.params, **changed})
 
     @property
     def settings(self) -> dict[str, Value]:
