@@ -110,11 +110,11 @@ def experiment(kind, learner, length):
     def in_window(rig, size):
         learning(learner, "clp1").window(rig, 1000)
         rig.window.bring_forward(rig.panels["Experiments"])
-        rig.bench.lab.experiment_form.set_value(
+        rig.bench.experiments.form.set_value(
             experiment_form.REPEATS, experiment_form.REPEATS.default
         )  # a tuning has them too
-        rig.bench.lab.experiment_form.set_value(length, size)
-        return lambda: rig.bench.lab.start(rig.bench.experiment(kind))
+        rig.bench.experiments.form.set_value(length, size)
+        return lambda: rig.bench.experiments.start(rig.bench.experiment(kind))
 
     return in_window
 

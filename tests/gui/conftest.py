@@ -19,7 +19,7 @@ from saga_gui.views.panels.source import SourcePanel
 from saga_gui.views.window import Window
 
 PATIENCE_MS = 120_000  # the first run compiles the engine
-WORKING_PARTS = "runner", "checker", "analyst"
+WORKING_PARTS = "runner", "checker", "queries"
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
