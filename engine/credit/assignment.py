@@ -1,6 +1,6 @@
 """The credit step that every classifier system takes, whatever its scheme.
 
-An episode is `open_books`, then `settle` after each cycle of matching, then `close_books`.
+An episode is `start_credit`, then `settle` after each cycle of matching, then `finish_credit`.
 """
 
 from collections.abc import Callable, Mapping
@@ -86,7 +86,7 @@ def new_credit(values: Mapping[str, Value], room: int) -> Credit:
 
 
 @inlined
-def open_books(credit: Credit, heads: Array, plan: PlanHead, adaptation: float) -> None:
+def start_credit(credit: Credit, heads: Array, plan: PlanHead, adaptation: float) -> None:
     terms = credit.terms
     terms.steps = terms.earners = terms.posted = 0
     if terms.adaptive:
@@ -97,17 +97,17 @@ def open_books(credit: Credit, heads: Array, plan: PlanHead, adaptation: float) 
 
 @observable
 @inlined
-def pay_arrears(credit: Credit, head: RuleHead, place: int) -> None:
+def pay_deferred_tax(credit: Credit, head: RuleHead, place: int) -> None:
     set_strength(head, head.strength * (credit.terms.discount / credit.discounts[place]))
     credit.discounts[place] = credit.terms.discount
 
 
 @kernel
-def collect_arrears(credit: Credit, heads: Array, plan: PlanHead) -> None:
+def collect_deferred_taxes(credit: Credit, heads: Array, plan: PlanHead) -> None:
     """Bring all strengths up to date. Deferred taxes must be paid before a plan is read."""
     if credit.terms.discount < 1.0:
         for place in range(plan.count):
-            pay_arrears(credit, heads[plan.first + place], place)
+            pay_deferred_tax(credit, heads[plan.first + place], place)
             credit.discounts[place] = 1.0
         credit.terms.discount = 1.0
 
@@ -115,11 +115,11 @@ def collect_arrears(credit: Credit, heads: Array, plan: PlanHead) -> None:
 @observable
 @inlined
 def update_bids(credit: Credit, game: Game, plan: PlanHead) -> None:
-    """Let the rules that match pay their arrears, before they compete."""
+    """Let the rules that match pay their deferred taxes, before they compete."""
     for place in range(game.play_state.candidates if credit.terms.discount < 1.0 else 0):
         candidate = game.candidates[place]
         head = game.rules.heads[candidate.rule]
-        pay_arrears(credit, head, candidate.rule - plan.first)
+        pay_deferred_tax(credit, head, candidate.rule - plan.first)
         place_bid(candidate, candidate.rule, head)
 
 
@@ -129,11 +129,11 @@ def _defer_life_tax(credit: Credit, game: Game, plan: PlanHead) -> None:
     heads = game.rules.heads
     credit.terms.discount *= 1.0 - credit.terms.life_tax
     if credit.terms.discount < LEAST_DISCOUNT:
-        collect_arrears(credit, heads, plan)
+        collect_deferred_taxes(credit, heads, plan)
     for rule in credit.earners[: credit.terms.earners]:
-        pay_arrears(credit, heads[rule], rule - plan.first)
+        pay_deferred_tax(credit, heads[rule], rule - plan.first)
     for candidate in game.candidates[: game.play_state.candidates]:
-        pay_arrears(credit, heads[candidate.rule], candidate.rule - plan.first)
+        pay_deferred_tax(credit, heads[candidate.rule], candidate.rule - plan.first)
 
 
 @inlined
@@ -251,7 +251,7 @@ _revalued: Callable[..., float] = reduce(_or_else, enumerate(REVALUATIONS, 1), _
 
 @observable
 @kernel
-def close_books(credit: Credit, heads: Array, plan: PlanHead, payoff: float) -> None:
+def finish_credit(credit: Credit, heads: Array, plan: PlanHead, payoff: float) -> None:
     """Pay the groups, and revalue the rules that the episode used, if the scheme does."""
     terms = credit.terms
     if terms.group_share:

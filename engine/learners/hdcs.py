@@ -55,7 +55,7 @@ class HdcsState(Record):
 @by_reference
 class Hdcs(NamedTuple):
     workspace: Workspace
-    mixer: HdcsState  # `drawn` is 1 once the first seat has a rule in this episode
+    state: HdcsState  # `drawn` is 1 once the first seat has a rule in this episode
     earner: Array  # that rule
 
 
@@ -97,14 +97,14 @@ def new_hdcs(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
         raise UsageError("hdcs mixes the rules of one plan: give it one seed with rules, or none.")
     if seeds[0].wired or seeds[0].cycles > 1:
         raise UsageError("hdcs passes no messages, so its seed cannot set cycles or interface.")
-    room, mixer = len(seeds[0].rules), new_record(HdcsState)
+    room, state = len(seeds[0].rules), new_record(HdcsState)
     for setting in PARAMETERS:
-        mixer[setting.name] = values[setting.name]
+        state[setting.name] = values[setting.name]
     game, operator_state = lay_out(world, seeds, [room, 0], 0, 0, seed)
     game.seats[1].plan = world.opponent is not None  # or else it is the mix again
     game.plans[0].ordered = False
     return Hdcs(
-        Workspace(game, new_log(game.rules, 1, room), operator_state), mixer, np.zeros(1, np.int64)
+        Workspace(game, new_log(game.rules, 1, room), operator_state), state, np.zeros(1, np.int64)
     )
 
 
@@ -133,27 +133,27 @@ def _draw(hdcs: Hdcs) -> None:
     game.play_state.candidates = places
     resolve(game, game.plans[0])
     if game.board.turn.seat == 0:
-        hdcs.mixer.drawn, hdcs.earner[0] = places, game.candidates[0].rule
+        hdcs.state.drawn, hdcs.earner[0] = places, game.candidates[0].rule
 
 
 @kernel
 def _settle(hdcs: Hdcs, payoff: float) -> None:
     """The bid is taken only now, so that the opponents come from the same mix as the player."""
-    game, mixer = hdcs.workspace.game, hdcs.mixer
+    game, state = hdcs.workspace.game, hdcs.state
     head = game.rules.heads[hdcs.earner[0]]
-    if mixer.drawn:
+    if state.drawn:
         head.uses = 1
         head.fires += 1
-        set_strength(head, head.strength - bid_of(head, mixer.bid_coefficient))
-    levy_life_tax(game.rules.heads, game.plans[0], mixer.life_tax)
-    pay(game.rules.heads, hdcs.earner, mixer.drawn, payoff, True)
+        set_strength(head, head.strength - bid_of(head, state.bid_coefficient))
+    levy_life_tax(game.rules.heads, game.plans[0], state.life_tax)
+    pay(game.rules.heads, hdcs.earner, state.drawn, payoff, True)
 
 
 def learn_until(hdcs: Hdcs, episodes: int) -> None:
     game, log = hdcs.workspace.game, hdcs.workspace.log
     plan, turn, counters = game.plans[0], game.board.turn, log.counters
-    if not hdcs.mixer.started:
-        hdcs.mixer.started = True
+    if not hdcs.state.started:
+        hdcs.state.started = True
         _begin(hdcs)
     while counters.episodes < episodes and has_room(log):
         open_episode(counters, 0, plan.room)

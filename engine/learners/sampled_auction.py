@@ -1,18 +1,18 @@
 """The rule auction of a large plan, held without finding all the rules that match.
 
-Lots are drawn among all the rules, by their bids, and only the rules drawn are tested. Passing over
+Rules are drawn from the whole plan, by their bids, and only those drawn are tested. Passing over
 those that fail leaves exactly the auction's chances. Few fail, since it is the rules that match
 that get paid. If too many do, the remaining places are auctioned in the usual way.
 """
 
-from saga.engine.credit.assignment import Credit, pay_arrears
+from saga.engine.credit.assignment import Credit, pay_deferred_tax
 from saga.engine.dice import Dice, below, uniform
 from saga.engine.jit import inlined, kernel
 from saga.engine.play.competition import trade_places
 from saga.engine.play.game import Game
 from saga.engine.play.matching import match, matches, place_bid
 from saga.engine.play.sieve import marks_now
-from saga.engine.play.sum_tree import deal, draw_lot, reweigh, weigh_all, worth
+from saga.engine.play.sum_tree import draw_point, reweigh, set_weight, weigh_all, weight_of
 from saga.engine.rules.arrays import PlanHead
 
 FEWEST_RULES, RULES_A_PLACE = 64, 12  # with fewer, matching them all is quicker
@@ -57,27 +57,27 @@ def _award(game: Game, rule: int, won: int) -> bool:
 
 @inlined
 def _has_lapsed(
-    credit: Credit, game: Game, plan: PlanHead, rule: int, lot: int, dice: Dice
+    credit: Credit, game: Game, plan: PlanHead, rule: int, point: int, dice: Dice
 ) -> bool:
-    """Say whether a rule's lot is beyond what its bid is now worth, after taxes."""
-    if lot + 1 <= worth(game, rule) * credit.terms.discount:  # it cannot owe more than that
+    """Say whether a rule's point is beyond what its bid is now worth, after taxes."""
+    if point + 1 <= weight_of(game, rule) * credit.terms.discount:  # it cannot owe more than that
         return False
-    pay_arrears(credit, game.rules.heads[rule], rule - plan.first)
-    return lot + uniform(dice) >= worth(game, rule)
+    pay_deferred_tax(credit, game.rules.heads[rule], rule - plan.first)
+    return point + uniform(dice) >= weight_of(game, rule)
 
 
 @inlined
 def _draw(credit: Credit, game: Game, plan: PlanHead, dice: Dice) -> int:
     """Put winners first among the candidates, and give their number.
 
-    Passing a lot on to any of its group gives each rule the chances of its group's mean bid.
+    Passing a point on to any of its group gives each rule the chances of its group's mean bid.
     """
     by_group = credit.terms.group_bids
     marks, aside, won, count = marks_now(game, plan), game.auction.aside, 0, 0
     for _ in range(max(DRAWS_A_PLACE * plan.messages, plan.count // RULES_A_DRAW)):
-        rule, lot = draw_lot(game, plan, dice)
-        if _has_lapsed(credit, game, plan, rule, lot, dice):
-            deal(game, plan, rule, int(worth(game, rule)) + 1)
+        rule, point = draw_point(game, plan, dice)
+        if _has_lapsed(credit, game, plan, rule, point, dice):
+            set_weight(game, plan, rule, int(weight_of(game, rule)) + 1)
             continue
         if not matches(game, rule, marks):
             is_spent = True
@@ -87,8 +87,8 @@ def _draw(credit: Credit, game: Game, plan: PlanHead, dice: Dice) -> int:
             is_spent = not by_group
         if won == plan.messages:
             break
-        if is_spent:  # a winner keeps its lots until then, since most are not drawn twice
-            deal(game, plan, rule, 0)
+        if is_spent:  # a winner keeps its weight until then, since most are not drawn twice
+            set_weight(game, plan, rule, 0)
             aside[count], count = rule, count + 1
     reweigh(game, plan, aside[:count])
     return won

@@ -8,7 +8,7 @@ from saga.engine.history.events import Operator
 from saga.engine.history.log import note_version
 from saga.engine.jit import interpreted, kernel
 from saga.engine.operators.group_constraint import CONSTRAINT_CODES, MODEL_SLOT
-from saga.engine.operators.workspace import SPARE_SLOTS, OperatorState, Workspace, christen
+from saga.engine.operators.workspace import SPARE_SLOTS, OperatorState, Workspace, give_identity
 from saga.engine.play.game import Game, new_game, with_room_for
 from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import clear
@@ -102,7 +102,7 @@ def found(workspace: Workspace, plan: PlanHead, operator: Operator) -> None:
         head.origin.mate, head.lead = NOTHING, rule  # its slot gives the same order in every plan
         maker = Operator.EDIT if head.origin.operator == Operator.EDIT.value else operator
         if maker != Operator.EDIT:
-            christen(workspace.operator_state, head, operator, 0)
+            give_identity(workspace.operator_state, head, operator, 0)
             head.origin.founder, head.version = head.origin.identity, NOTHING
         note_version(workspace.log, rules, rule, maker, head.strength, 0.0)
         if workspace.operator_state.constraint and rule == workspace.operator_state.first_member:

@@ -28,8 +28,12 @@ def _is_spent(head: RuleHead, threshold: float) -> bool:
 
 
 @kernel
-def delete(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
-    rules, end, threshold = workspace.game.rules, plan.first + plan.count, knobs.deletion_threshold
+def delete(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
+    rules, end, threshold = (
+        workspace.game.rules,
+        plan.first + plan.count,
+        parameters.deletion_threshold,
+    )
     gap = end
     for rule in range(end - 1, plan.first - 1, -1):
         if _is_spent(rules.heads[rule], threshold):
@@ -43,7 +47,7 @@ def delete(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
 
 
 @kernel
-def garbage_collector(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
+def garbage_collector(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
     """Remove the conditions that hold for every value."""
     rules = workspace.game.rules
     for rule in range(plan.first, plan.first + plan.count):

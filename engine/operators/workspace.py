@@ -165,7 +165,7 @@ def has_twin(rules: Rules, plan: PlanHead, rule: int) -> bool:
 
 
 @kernel
-def christen(
+def give_identity(
     operator_state: OperatorState, head: RuleHead, operator: Operator, episode: int
 ) -> None:
     """Give a rule an identity of its own, and no past."""
@@ -200,7 +200,7 @@ def install(workspace: Workspace, rule: int, operator: Operator, yardstick: floa
     """Put the finished draft into a slot, as a new rule."""
     rules, log = workspace.game.rules, workspace.log
     copy_rule(rules, rule, int(workspace.operator_state.draft))
-    christen(workspace.operator_state, rules.heads[rule], operator, log.counters.now)
+    give_identity(workspace.operator_state, rules.heads[rule], operator, log.counters.now)
     weigh_again(workspace.game, rule)
     note_version(log, rules, rule, operator, rules.heads[rule].strength, yardstick)
 

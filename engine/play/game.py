@@ -32,7 +32,7 @@ class Seat(Record):
     plan: int  # rules in its `Game.order`
     messages: int  # rules in its `Game.order`
     uncovered: int  # rules in its `Game.order`
-    ranked: int  # rules in its `Game.order`  # rules in its `Game.order`
+    ranked: int  # rules in its `Game.order`
 
 
 class Mark(Record):
@@ -62,7 +62,7 @@ class PlayState(Record):
     grouped: bool  # so are its members
     leaves: int  # of their tree
     weight_a_bid: float
-    rest: int  # how many more candidates are to be listed before a lottery is tried again
+    rest: int  # how many more candidates are to be listed before sampling is tried again
     watched: Annotated[
         Array, ("i8", (MOST_WATCHED,))
     ]  # the first `watching` are identities with a breakpoint
@@ -72,7 +72,7 @@ class PlayState(Record):
 
 @by_reference
 class SampledAuction(NamedTuple):
-    """What the lottery works with."""
+    """What the sampled auction works with."""
 
     sum_tree: Array  # node 1 is the root, and a node's children are at twice its number and next
     aside: Array  # the rules that are out of this draw

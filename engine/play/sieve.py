@@ -44,7 +44,7 @@ def _mark_of(game: Game, sensor: int) -> int:
 
 @inlined
 def marks_now(game: Game, plan: PlanHead) -> int:
-    """Give the marks of all the readings, and let the referee note their bands."""
+    """Give the marks of all the readings, and let the game note their bands."""
     marks, bands = _ANY_STATE | _UNMARKED * plan.wired, ONES
     sensors = 0 if plan.wired else len(game.board.readings)  # its rules hear them as a message
     for sensor in range(sensors):

@@ -1,7 +1,7 @@
 """A binary tree of sums over a plan's bids, from which a rule is drawn in a few steps.
 
-Bids are counted in whole lots, which add up exactly and quickly. A rule may hold more lots than its
-bid is worth, but never fewer. So whatever raises a strength during an episode calls `reweigh`, and
+Bids become whole-number weights, which add up exactly and quickly. A rule may weigh more than its
+bid is worth, but never less. So whatever raises a strength during an episode calls `reweigh`, and
 whatever changes a rule calls `weigh_again`.
 """
 
@@ -14,34 +14,34 @@ from saga.engine.play.matching import bid_by
 from saga.engine.records import Array
 from saga.engine.rules.arrays import PlanHead
 
-_TOP_LOTS, _MOST_LOTS = 2.0**36, 2.0**44  # of the highest bid; of any, lest the sums overflow
-_LEAST_TOP_BID = 1e-290  # lest the lots for a bid of 1 overflow
+_TOP_WEIGHT, _MOST_WEIGHT = 2.0**36, 2.0**44  # of the highest bid; of any, lest the sums overflow
+_LEAST_TOP_BID = 1e-290  # lest the weight for a bid of 1 overflow
 
 
 @inlined
-def worth(game: Game, rule: int) -> float:
-    """Give a rule's bid in lots."""
-    lots = bid_by(game.rules.heads[np.uint64(rule)]) * game.play_state.weight_a_bid
-    return float(lots if lots < _MOST_LOTS else _MOST_LOTS)  # an infinite bid gives NaN
+def weight_of(game: Game, rule: int) -> float:
+    """Give a rule's bid as a weight."""
+    weight = bid_by(game.rules.heads[np.uint64(rule)]) * game.play_state.weight_a_bid
+    return float(weight if weight < _MOST_WEIGHT else _MOST_WEIGHT)  # an infinite bid gives NaN
 
 
 @inlined
-def deal(game: Game, plan: PlanHead, rule: int, lots: int) -> None:
-    """Let a rule hold so many lots."""
+def set_weight(game: Game, plan: PlanHead, rule: int, weight: int) -> None:
+    """Set a rule's weight."""
     sum_tree, node = game.auction.sum_tree, game.play_state.leaves + rule - plan.first
-    sum_tree[np.uint64(node)] = lots
+    sum_tree[np.uint64(node)] = weight
     while node > 1:
-        lots += sum_tree[np.uint64(node ^ 1)]
+        weight += sum_tree[np.uint64(node ^ 1)]
         node >>= 1
-        sum_tree[np.uint64(node)] = lots
+        sum_tree[np.uint64(node)] = weight
 
 
 @inlined
 def reweigh(game: Game, plan: PlanHead, rules: Array) -> None:
-    """Bring the lots of some rules up to date."""
+    """Bring the weights of some rules up to date."""
     for rule in rules[: len(rules) if game.play_state.weighed else 0]:
-        if worth(game, rule) < _MOST_LOTS:
-            deal(game, plan, rule, int(worth(game, rule)) + 1)
+        if weight_of(game, rule) < _MOST_WEIGHT:
+            set_weight(game, plan, rule, int(weight_of(game, rule)) + 1)
         else:
             game.play_state.weighed = False
 
@@ -69,11 +69,11 @@ def weigh_all(game: Game, plan: PlanHead) -> None:
         highest = max(highest, bid_by(head))
     play_state.leaves, play_state.weight_a_bid, play_state.weighed = (
         leaves,
-        _TOP_LOTS / highest,
+        _TOP_WEIGHT / highest,
         True,
     )
     for place in range(plan.count):
-        sum_tree[np.uint64(leaves + place)] = int(worth(game, plan.first + place)) + 1
+        sum_tree[np.uint64(leaves + place)] = int(weight_of(game, plan.first + place)) + 1
     for leaf in range(leaves + plan.count, 2 * leaves):
         sum_tree[np.uint64(leaf)] = 0
     for node in range(leaves - 1, 0, -1):
@@ -83,12 +83,12 @@ def weigh_all(game: Game, plan: PlanHead) -> None:
 
 
 @inlined
-def draw_lot(game: Game, plan: PlanHead, dice: Dice) -> tuple[int, int]:
-    """Give the rule that holds a lot drawn from all, and which of its own lots that is."""
+def draw_point(game: Game, plan: PlanHead, dice: Dice) -> tuple[int, int]:
+    """Give the rule that owns a point drawn from the total, and the point's place in its weight."""
     sum_tree, leaves = game.auction.sum_tree, game.play_state.leaves
-    node, lot, width = 1, below(dice, sum_tree[1]), 1
+    node, point, width = 1, below(dice, sum_tree[1]), 1
     while width < leaves:
         left = sum_tree[np.uint64(2 * node)]
-        goes_right = int(lot >= left)  # a branch on this could never be predicted
-        node, lot, width = 2 * node + goes_right, lot - (left & -goes_right), 2 * width
-    return int(plan.first + min(node - leaves, plan.count - 1)), lot  # even if no lots are left
+        goes_right = int(point >= left)  # a branch on this could never be predicted
+        node, point, width = 2 * node + goes_right, point - (left & -goes_right), 2 * width
+    return int(plan.first + min(node - leaves, plan.count - 1)), point  # even if all weights are 0

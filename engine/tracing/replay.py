@@ -8,7 +8,7 @@ from typing import Any
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import SIDES
-from saga.engine.credit.assignment import Credit, pay_arrears, update_bids
+from saga.engine.credit.assignment import Credit, pay_deferred_tax, update_bids
 from saga.engine.dice import EVALUATION
 from saga.engine.jit import Observers, interpreted, observing
 from saga.engine.play.competition import resolve
@@ -106,7 +106,7 @@ class Tracer:
         self._deciding, mover = game, int(game.board.turn.seat)
         seat = mover ^ int(game.play_state.side) ^ self._side
         if self._credit and self._credit.terms.defers:
-            game, self._credit = _with_arrears_paid(self._credit, game, plan), None
+            game, self._credit = _with_taxes_paid(self._credit, game, plan), None
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
         move = replace(move, seat=seat)
         if game.play_state.cycle:
@@ -153,11 +153,11 @@ class Tracer:
                 raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
 
 
-def _with_arrears_paid(credit: Credit, game: Game, plan: PlanHead) -> Game:
+def _with_taxes_paid(credit: Credit, game: Game, plan: PlanHead) -> Game:
     """Give a copy of a game, in which no rule's strength includes life tax that it owes."""
-    heads, books = game.rules.heads.copy(), credit._replace(discounts=credit.discounts.copy())
+    heads, copied = game.rules.heads.copy(), credit._replace(discounts=credit.discounts.copy())
     for place in range(plan.count):
-        pay_arrears(books, heads[plan.first + place], place)
+        pay_deferred_tax(copied, heads[plan.first + place], place)
     return game._replace(rules=game.rules._replace(heads=heads))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, cast
 
-from saga.engine.credit.assignment import close_books, pay_arrears, reward
+from saga.engine.credit.assignment import finish_credit, pay_deferred_tax, reward
 from saga.engine.credit.bucket_brigade import bid_of, levy_life_tax, pay, set_strength
 from saga.engine.credit.groups import pay_groups
 from saga.engine.credit.profit_sharing import share_profit
@@ -30,8 +30,8 @@ class Accountant:
                 pay: self._under("receipts"),
                 reward: self._under("payoff"),
                 levy_life_tax: self._under("life tax"),
-                pay_arrears: self._under("life tax"),
-                close_books: self._under("profit sharing"),
+                pay_deferred_tax: self._under("life tax"),
+                finish_credit: self._under("profit sharing"),
                 share_profit: self._under("profit sharing"),
                 pay_groups: self._under("group"),
             }

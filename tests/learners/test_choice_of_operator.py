@@ -19,7 +19,7 @@ def after_an_episode(conditions, world, strength=10, count=30, **parameters):
     rule = f"IF {' '.join(TESTS[:conditions])} THEN (fire, TRUE) [strength={strength}]\n"
     happened = Counter()
     for bench in draws(rule + IDLE, count=count, world=world, **parameters):
-        bench.saga.clock.operating = True
+        bench.saga.state.operating = True
         practise(bench.saga, 0)
         happened.update(bench.events().keys() - {"REPLACED"})
     return happened
@@ -76,7 +76,7 @@ def test_the_rule_to_change_is_drawn_evenly_from_those_used_with_what_it_sensed(
     rules = "IF (speed, 0, 9) THEN (fire, TRUE)\nIF (speed, 20, 29) THEN (wait, TRUE)"
     world, bounds = Scripted(THESIS, [CALM | {"speed": n} for n in (1, 2, 3, 21)]), Counter()
     for bench in draws(rules, count=300, world=world, p_uc=0):
-        bench.saga.clock.operating = True
+        bench.saga.state.operating = True
         practise(bench.saga, 0)
         bounds.update(int(bench.term(rule).condition.low) for rule in (0, 1))
     assert bounds[22] == pytest.approx(150, abs=26)

@@ -1,4 +1,4 @@
-"""A large plan's lottery must give exactly the chances of an auction among the rules that match."""
+"""A sampled auction must give exactly the chances of a whole one among the rules that match."""
 
 from collections import Counter
 from itertools import permutations
@@ -36,11 +36,11 @@ def assert_roulette(bench, bids):
         won = sampled_auction.call_bidders(credit, game, bench.plan, bench.dice)
         compete(credit, game, bench.plan, won, bench.dice)
         pairs[frozenset((game.candidates["rule"][:2] // 17).tolist())] += 1
-        pairs["by lottery"] += won
+        pairs["by sampling"] += won
     chances, total = Counter(), sum(bids)
     for one, other in permutations(range(len(bids)), 2):
         chances[frozenset({one, other})] += bids[one] / total * bids[other] / (total - bids[one])
-    share = pairs.pop("by lottery") / (2 * DRAWS)
+    share = pairs.pop("by sampling") / (2 * DRAWS)
     assert set(pairs) == set(chances)
     for pair, chance in chances.items():
         assert abs(pairs[pair] - DRAWS * chance) < 3.5 * (DRAWS * chance * (1 - chance)) ** 0.5
@@ -79,7 +79,7 @@ LARGE = [
 
 
 @pytest.mark.parametrize(("name", "world", "options", "parameters"), LARGE)
-def test_no_rule_ever_holds_fewer_lots_than_it_bids(name, world, options, parameters, monkeypatch):
+def test_no_rule_ever_holds_less_weight_than_it_bids(name, world, options, parameters, monkeypatch):
     learner, world, draw, draws = (
         LEARNERS[name],
         make_world(world, options),

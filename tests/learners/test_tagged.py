@@ -10,7 +10,7 @@ from saga.engine.common.settings import settle
 from saga.engine.credit.groups import sum_up
 from saga.engine.experiments.published.forgetting import after_a_rest
 from saga.engine.learners import LEARNERS
-from saga.engine.learners.classifier.genetic import beget, draw_parent
+from saga.engine.learners.classifier.genetic import breed_child, draw_parent
 from saga.engine.learners.classifier.practice import practise
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.schema import Pattern, Schema
@@ -88,7 +88,7 @@ def test_a_parent_is_drawn_by_its_groups_mean_strength_and_then_by_its_own(
 def test_a_child_replaces_the_weakest_of_a_crowded_group(plain_python, from_crowd, ousted):
     opened = Opened(*CROWD, ("0001####", "00000000", 1), group_deletion=from_crowd, p_mutation=1)
     before = opened.strings()
-    beget(opened.system)
+    breed_child(opened.system)
     assert [n for n, now in enumerate(opened.strings()) if now != before[n]] == [ousted]
 
 
@@ -98,7 +98,7 @@ def test_crossover_has_one_cut_and_none_within_a_whole_tag(plain_python, whole):
     opened = Opened(*parents, max_rules=3, p_mutation=0, p_crossover=1, whole_tags=whole)
     cuts = set()
     for system in opened.again_and_again(160):
-        beget(system)
+        breed_child(system)
         for child in opened.strings()[2:]:
             cuts.add(cut := len(child) - len(child.lstrip(child[0])))
             assert len(set(child[cut:])) == 1
@@ -110,7 +110,7 @@ def test_mutation_draws_a_whole_tag_again_at_once(plain_python):
         how = {"max_rules": 2, "p_mutation": 0.1, "p_crossover": 0, "whole_tags": whole}
         opened = Opened(("1" * 8, "1" * 8, 10), **how)
         for system in opened.again_and_again(120):
-            beget(system)
+            breed_child(system)
             yield from (4 - opened.strings()[-1][at : at + 4].count("1") for at in (0, 8))
 
     together, apart = ([count for count in changes(whole) if count] for whole in (True, False))

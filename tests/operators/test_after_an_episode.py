@@ -139,7 +139,7 @@ def test_reduce_bounds_narrows_any_one_condition_that_can_be():
 def test_delete_removes_rules_below_the_threshold_unless_locked():
     notes = ["0.0009", "0.0011", "0.0001, locked", "0.0002", "5"]
     bench = Bench("\n".join(f"IF THEN [strength={note}]" for note in notes))
-    upkeep.delete(bench.workspace, bench.plan, bench.saga.knobs)
+    upkeep.delete(bench.workspace, bench.plan, bench.saga.parameters)
     assert (bench.strengths(), bench.events()) == ([0.0011, 0.0001, 5], {"DELETE": 2})
 
 
@@ -148,7 +148,7 @@ def test_the_garbage_collector_removes_only_what_holds_for_every_value():
     idle += " (tank_type, MkI, MkII, MkIII, MkIV)"
     telling = "(fuel, 0, 99) (echo, 0, 9) NOT (depth, 0, 50) (engine, TRUE)"
     bench = Bench(f"{rule(idle, telling)}\n{rule(idle)} [locked]")
-    upkeep.garbage_collector(bench.workspace, bench.plan, bench.saga.knobs)
+    upkeep.garbage_collector(bench.workspace, bench.plan, bench.saga.parameters)
     assert bench.rules() == rules_of(rule(telling), rule(idle))
 
 

@@ -52,7 +52,7 @@ def test_a_rule_that_never_changed_is_left_to_fall():
 
 def test_losing_a_condition_that_said_nothing_is_no_change_to_repair():
     bench = Bench("IF (weather, any) THEN (fire, TRUE)")
-    upkeep.garbage_collector(bench.workspace, bench.plan, bench.saga.knobs)
+    upkeep.garbage_collector(bench.workspace, bench.plan, bench.saga.parameters)
     reach(bench, 1)
     assert (bench.strengths(), bench.events()) == ([1], {"GARBAGE_COLLECTOR": 1})
 
@@ -68,6 +68,6 @@ def test_the_best_version_goes_with_a_rule_to_another_plan():
 def test_the_best_version_follows_a_rule_when_an_earlier_one_is_deleted():
     bench = Bench(f"IF THEN [strength=0.0001]\n{RULE}")
     success.condition_dropping(bench.workspace, 1, 0)
-    upkeep.delete(bench.workspace, bench.plan, bench.saga.knobs)
+    upkeep.delete(bench.workspace, bench.plan, bench.saga.parameters)
     reach(bench, 1)
     assert bench.rules() == rules_of(RULE)

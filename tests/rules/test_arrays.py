@@ -84,7 +84,7 @@ def test_a_learning_plan_plays_the_same(case, plain_python):
     world, text, answers = case
     bench = Bench(text, world=world, no_match=False, trial_cases=1)
     bench.run(2)
-    assert (bench.saga.clock.practised, answered(world)) == (1, answers)
+    assert (bench.saga.state.practised, answered(world)) == (1, answers)
 
 
 @pytest.mark.parametrize("seeded", [True, False])

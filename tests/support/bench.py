@@ -150,5 +150,5 @@ def outcomes(text, operate, count=40, **sensed):
 def practise(saga, number):
     """Let one plan play an episode, and learn from it."""
     take_seat(saga, number)
-    meet((saga, saga), PRACTICE, saga.clock.practised)
+    meet((saga, saga), PRACTICE, saga.state.practised)
     learn_from_episode(saga, number)

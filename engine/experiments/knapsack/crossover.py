@@ -9,7 +9,7 @@ from saga.engine.experiments.knapsack.parameters import (
     TWO_POINT,
 )
 from saga.engine.experiments.knapsack.selection import fill_pool, make_relative
-from saga.engine.experiments.knapsack.state import Herd, Search
+from saga.engine.experiments.knapsack.state import Population, Search
 from saga.engine.jit import kernel
 from saga.engine.records import Array
 
@@ -19,7 +19,7 @@ TEMPLATE_CROSSOVER_RATE, TEMPLATE_MUTATION_RATE = 0.75, 0.001
 @kernel
 def cross(search: Search, child: Array, mate: Array) -> None:
     """Turn a copy of the first parent into one of the pair's two children."""
-    dice, mask, kind = search.dice, search.mask, search.knobs.crossover
+    dice, mask, kind = search.dice, search.mask, search.parameters.crossover
     template = 0
     if kind == ONE_POINT:
         _cut_between(dice, mask, 0, len(mask) - 1)
@@ -28,7 +28,7 @@ def cross(search: Search, child: Array, mate: Array) -> None:
     elif kind == TWO_POINT:
         _cut_twice(dice, mask)
     elif kind == LAMARCKIAN:
-        template = below(dice, search.knobs.population)
+        template = below(dice, search.parameters.population)
         for place in range(len(mask)):
             mask[place] = search.templates.members[template, search.loci[place]]
     else:
@@ -37,7 +37,7 @@ def cross(search: Search, child: Array, mate: Array) -> None:
     novelty = _mix(search, child, mate)
     if kind == LAMARCKIAN:
         ratings = search.templates.fitness
-        ratings[template] *= search.knobs.template_memory
+        ratings[template] *= search.parameters.template_memory
         ratings[template] += 100 * novelty / len(mask)
 
 
@@ -82,17 +82,17 @@ def _mix(search: Search, child: Array, mate: Array) -> int:
 
 
 @kernel
-def copy_pool(herd: Herd) -> None:
-    for slot, member in enumerate(herd.pool):
-        for place in range(herd.members.shape[1]):
-            herd.children[slot, place] = herd.members[member, place]
+def copy_pool(population: Population) -> None:
+    for slot, member in enumerate(population.pool):
+        for place in range(population.members.shape[1]):
+            population.children[slot, place] = population.members[member, place]
 
 
 @kernel
-def grow_up(herd: Herd) -> None:
-    for slot in range(len(herd.pool)):
-        for place in range(herd.members.shape[1]):
-            herd.members[slot, place] = herd.children[slot, place]
+def grow_up(population: Population) -> None:
+    for slot in range(len(population.pool)):
+        for place in range(population.members.shape[1]):
+            population.members[slot, place] = population.children[slot, place]
 
 
 @kernel

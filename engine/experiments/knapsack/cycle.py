@@ -23,22 +23,25 @@ from saga.engine.jit import kernel
 
 @kernel
 def evolve(search: Search, seed: int) -> None:
-    knobs, packings = search.knobs, search.packings
+    parameters, packings = search.parameters, search.packings
     start(search, seed)
     for generation in range(len(search.history)):
         evaluate(search, generation)
         _note_measures(search, generation)
         find_leaders(packings.fitness, search.leaders)
-        if knobs.constraints == VARIABLE_PENALTY:
+        if parameters.constraints == VARIABLE_PENALTY:
             raise_multipliers(search, packings.members[search.leaders[0]])
         make_relative(packings.fitness)
         fill_pool(search.dice, packings)
         _cross_the_pool(search)
         _mutate_the_children(search, generation)
         grow_up(packings)
-        if knobs.crossover == LAMARCKIAN and (generation + 1) % knobs.template_period == 0:
+        if (
+            parameters.crossover == LAMARCKIAN
+            and (generation + 1) % parameters.template_period == 0
+        ):
             breed_templates(search)
-        if knobs.shuffle and (generation + 1) % knobs.shuffle == 0:
+        if parameters.shuffle and (generation + 1) % parameters.shuffle == 0:
             shuffle(search.dice, search.loci)
 
 
@@ -47,8 +50,8 @@ def start(search: Search, seed: int) -> None:
     """All settings draw alike here, so that on one seed they start from the same packings."""
     dice = search.dice
     reseed(dice, seed, LEARNER, 0)
-    for member in range(search.knobs.population):
-        search.rates[member] = first_rate(dice, search.knobs.top_rate)
+    for member in range(search.parameters.population):
+        search.rates[member] = first_rate(dice, search.parameters.top_rate)
         for item in range(len(search.values)):
             search.packings.members[member, item] = coin(dice)
             search.templates.members[member, item] = coin(dice)
@@ -65,7 +68,7 @@ def _note_measures(search: Search, generation: int) -> None:
 
 @kernel
 def _has_individual_rates(search: Search) -> bool:
-    return bool(search.knobs.mutation in (IM1, IM2))
+    return bool(search.parameters.mutation in (IM1, IM2))
 
 
 @kernel
@@ -74,7 +77,7 @@ def _cross_the_pool(search: Search) -> None:
     copy_pool(packings)
     for slot, parent in enumerate(packings.pool):
         search.child_rates[slot] = search.rates[parent]
-        if chance(search.dice, search.knobs.crossover_rate):
+        if chance(search.dice, search.parameters.crossover_rate):
             mate = choose_mate(search)
             cross(search, packings.children[slot], packings.members[mate])
             if _has_individual_rates(search):

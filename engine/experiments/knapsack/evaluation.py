@@ -16,11 +16,13 @@ from saga.engine.records import Array
 @kernel
 def evaluate(search: Search, generation: int) -> None:
     """Score each packing. A penalty can leave a score below 0."""
-    knobs, packings = search.knobs, search.packings
-    for member in range(min(knobs.population, knobs.evaluations - search.totals.evaluations)):
+    parameters, packings = search.parameters, search.packings
+    for member in range(
+        min(parameters.population, parameters.evaluations - search.totals.evaluations)
+    ):
         packing = packings.members[member]
         value = weigh(search, packing)
-        if knobs.constraints == REMOVAL:
+        if parameters.constraints == REMOVAL:
             value = remove_items(search, packing, value)
         violation = squared_overload(search)
         packings.fitness[member] = _score(search, value, violation, generation)
@@ -71,13 +73,13 @@ def remove_items(search: Search, packing: Array, value: float) -> float:
 
 @kernel
 def _score(search: Search, value: float, violation: float, generation: int) -> float:
-    knobs = search.knobs
-    if knobs.constraints == FIXED_PENALTY:
-        value -= knobs.penalty * violation
-    elif knobs.constraints == VARIABLE_PENALTY:
+    parameters = search.parameters
+    if parameters.constraints == FIXED_PENALTY:
+        value -= parameters.penalty * violation
+    elif parameters.constraints == VARIABLE_PENALTY:
         for limit in range(len(search.loads)):
             value -= search.multipliers[limit] * _overload(search, limit) ** 2
-    elif knobs.constraints == OSCILLATING and generation // knobs.oscillation_period % 2:
+    elif parameters.constraints == OSCILLATING and generation // parameters.oscillation_period % 2:
         return 1 / (1 + violation)
     return value
 
@@ -91,7 +93,7 @@ def raise_multipliers(search: Search, leader: Array) -> None:
         upper_bound = 0.0
         for value in search.values:
             upper_bound += value
-        step = search.knobs.alpha * (upper_bound - search.totals.best) / math.sqrt(violation)
+        step = search.parameters.alpha * (upper_bound - search.totals.best) / math.sqrt(violation)
         for limit in range(len(search.loads)):
             search.multipliers[limit] += step * _overload(search, limit)
 

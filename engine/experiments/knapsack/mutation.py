@@ -37,20 +37,20 @@ def diversity(strings: Array) -> int:
 @kernel
 def common_rate(search: Search, generation: int) -> float:
     """Give the rate for all of a generation's children, which have been crossed by now."""
-    knobs, items = search.knobs, len(search.values)
+    parameters, items = search.parameters, len(search.values)
     before, now = search.history[max(generation - 1, 0)], search.history[generation]
-    if knobs.mutation == FIXED:
-        return float(knobs.mutation_rate)
-    if knobs.mutation == ONLINE:
-        return _by_progress(knobs.mutation_rate, before.online, now.online)
-    if knobs.mutation == OFFLINE:
-        return _by_progress(knobs.mutation_rate, before.offline, now.offline)
+    if parameters.mutation == FIXED:
+        return float(parameters.mutation_rate)
+    if parameters.mutation == ONLINE:
+        return _by_progress(parameters.mutation_rate, before.online, now.online)
+    if parameters.mutation == OFFLINE:
+        return _by_progress(parameters.mutation_rate, before.offline, now.offline)
     varied = diversity(search.packings.children)
-    if knobs.mutation == DM1:
-        return float(knobs.c2 * (items - varied))
-    if knobs.mutation == DM2:
-        return float(knobs.c3 * items / max(varied, 1))
-    return float(knobs.c4 * float(varied) ** knobs.c5)
+    if parameters.mutation == DM1:
+        return float(parameters.c2 * (items - varied))
+    if parameters.mutation == DM2:
+        return float(parameters.c3 * items / max(varied, 1))
+    return float(parameters.c4 * float(varied) ** parameters.c5)
 
 
 @kernel
@@ -66,6 +66,6 @@ def first_rate(dice: Dice, top: float) -> float:
 
 @kernel
 def inherited_rate(search: Search, parent: int, mate: int) -> float:
-    if search.knobs.mutation == IM1:
+    if search.parameters.mutation == IM1:
         return float(search.rates[parent] + search.rates[mate]) / 2
     return float(search.rates[parent if coin(search.dice) else mate])

@@ -2,7 +2,7 @@
 
 from saga.engine.dice import Dice, below, chance, uniform
 from saga.engine.experiments.knapsack.parameters import FITNESS, HERD_LEADER, RANDOM
-from saga.engine.experiments.knapsack.state import Herd, Search
+from saga.engine.experiments.knapsack.state import Population, Search
 from saga.engine.jit import kernel
 from saga.engine.records import Array
 
@@ -16,7 +16,7 @@ def shuffle(dice: Dice, order: Array) -> None:
 
 @kernel
 def find_leaders(scores: Array, leaders: Array) -> None:
-    """List the highest scores' places, best first. In a herd of two, the last comes twice."""
+    """List the highest scores' places, best first. In a population of two, the last comes twice."""
     for rank in range(len(leaders)):
         best = -1
         for member in range(len(scores)):
@@ -45,35 +45,35 @@ def make_relative(fitness: Array) -> None:
 
 
 @kernel
-def fill_pool(dice: Dice, herd: Herd) -> None:
+def fill_pool(dice: Dice, population: Population) -> None:
     """Baker's remainder stochastic independent sampling, from relative fitness.
 
     A member gets the whole part of its expected places, and one more with the chance of the rest.
     """
     filled = 0
-    for member in range(len(herd.pool)):
-        places = int(herd.fitness[member])
-        herd.pool[filled : filled + places] = member
+    for member in range(len(population.pool)):
+        places = int(population.fitness[member])
+        population.pool[filled : filled + places] = member
         filled += places
-        herd.chances[member] = herd.fitness[member] - places
-    shuffle(dice, herd.turns)
+        population.chances[member] = population.fitness[member] - places
+    shuffle(dice, population.turns)
     turn = 0
-    while filled < len(herd.pool):
-        member = herd.turns[turn % len(herd.pool)]
+    while filled < len(population.pool):
+        member = population.turns[turn % len(population.pool)]
         turn += 1
-        if chance(dice, herd.chances[member]):
-            herd.pool[filled], herd.chances[member] = member, 0.0
+        if chance(dice, population.chances[member]):
+            population.pool[filled], population.chances[member] = member, 0.0
             filled += 1
 
 
 @kernel
 def choose_mate(search: Search) -> int:
-    dice, knobs = search.dice, search.knobs
-    if knobs.mate == RANDOM:
-        return below(dice, knobs.population)
-    if knobs.mate == FITNESS:
+    dice, parameters = search.dice, search.parameters
+    if parameters.mate == RANDOM:
+        return below(dice, parameters.population)
+    if parameters.mate == FITNESS:
         return _spin(dice, search.packings.fitness)
-    if knobs.mate == HERD_LEADER or chance(dice, knobs.lek_share):
+    if parameters.mate == HERD_LEADER or chance(dice, parameters.lek_share):
         return int(search.leaders[0])
     return int(search.leaders[1 + below(dice, 2)])
 

@@ -57,7 +57,7 @@ class Generation(Record):
 
 
 @by_reference
-class Herd(NamedTuple):
+class Population(NamedTuple):
     """Bit strings that breed: the packings, or the templates of Lamarckian crossover."""
 
     members: Array
@@ -74,10 +74,10 @@ class Search(NamedTuple):
     weights: Array  # a row an item
     capacities: Array
     removal_order: Array  # items, least relative value first
-    knobs: Parameters
+    parameters: Parameters
     dice: Dice
-    packings: Herd
-    templates: Herd
+    packings: Population
+    templates: Population
     rates: Array  # of each packing's mutation
     child_rates: Array
     multipliers: Array  # of the variable penalty
@@ -90,12 +90,12 @@ class Search(NamedTuple):
     history: Array  # GENERATION
 
 
-def new_search(problem: Problem, parameters: Mapping[str, Value]) -> Search:
-    knobs = new_record(Parameters)
+def new_search(problem: Problem, given: Mapping[str, Value]) -> Search:
+    parameters = new_record(Parameters)
     for setting in PARAMETERS:
-        value = parameters[setting.name]
-        knobs[setting.name] = setting.choices.index(str(value)) if setting.choices else value
-    (constraints, items), size = problem.weights.shape, int(knobs.population)
+        value = given[setting.name]
+        parameters[setting.name] = setting.choices.index(str(value)) if setting.choices else value
+    (constraints, items), size = problem.weights.shape, int(parameters.population)
     heft = problem.weights.sum(axis=0)
     relative_values = np.divide(problem.values, heft, out=np.full(items, np.inf), where=heft > 0)
     return Search(
@@ -103,10 +103,10 @@ def new_search(problem: Problem, parameters: Mapping[str, Value]) -> Search:
         problem.weights.T.copy(),
         problem.capacities * (1 + _ROUNDING),
         np.argsort(relative_values, kind="stable"),
-        knobs,
+        parameters,
         new_record(Dice),
-        _new_herd(size, items),
-        _new_herd(size, items),
+        _new_population(size, items),
+        _new_population(size, items),
         np.zeros(size),
         np.zeros(size),
         np.zeros(constraints),
@@ -116,12 +116,12 @@ def new_search(problem: Problem, parameters: Mapping[str, Value]) -> Search:
         np.zeros(3, int),
         np.zeros(items, bool),
         new_record(Totals),
-        new_records(Generation, generations(parameters)),
+        new_records(Generation, generations(given)),
     )
 
 
-def _new_herd(size: int, items: int) -> Herd:
+def _new_population(size: int, items: int) -> Population:
     members, children = np.zeros((2, size, items), bool)
-    return Herd(
+    return Population(
         members, children, np.zeros(size), np.zeros(size, int), np.zeros(size), np.arange(size)
     )

@@ -1,11 +1,11 @@
 """How a new rule enters the rule base: the monitor, REMOVE and crowding (thesis 4.2.2, 4.2.4 a).
 
-An operator calls `conceive`, changes the genes that it gets, asks `is_new`, and calls `bear`.
+An operator calls `start_child`, changes its genes, asks `is_new`, and calls `add_child`.
 """
 
 import math
 
-from saga.engine.credit.assignment import collect_arrears
+from saga.engine.credit.assignment import collect_deferred_taxes
 from saga.engine.dice import Dice, below, uniform
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_rule
@@ -53,9 +53,9 @@ def weighted_rank(count: int, dice: Dice) -> int:
 
 
 @kernel
-def conceive(system: Classifier, parent: int) -> None:
+def start_child(system: Classifier, parent: int) -> None:
     """Start the draft from a rule, or from NOTHING, and put its genes in the row CHILD."""
-    workspace, strength = system.workspace, system.knobs.initial_strength
+    workspace, strength = system.workspace, system.parameters.initial_strength
     draft = (
         start_orphan(workspace, strength) if parent == NOTHING else start_draft(workspace, parent)
     )
@@ -91,7 +91,7 @@ def _weak_rule(system: Classifier, found: int) -> int:
     """Give the weakest of a few drawn that may go, other than the first `found` in `ranking`."""
     game, weak = system.workspace.game, NOTHING
     heads = game.rules.heads
-    for _ in range(system.knobs.crowding_pool):
+    for _ in range(system.parameters.crowding_pool):
         rule = below(system.workspace.operator_state.dice, game.plans[LIVE_PLAN].count)
         may_go = not heads[rule].locked
         for place in range(found):
@@ -106,7 +106,7 @@ def _crowd_out(system: Classifier) -> int:
     """Of a few weak rules, give up the one that is most like the new rule."""
     game, genome = system.workspace.game, system.genome
     found, ousted, least = 0, NOTHING, len(genome.genes[CHILD]) + 1
-    for _ in range(system.knobs.crowding_factor):
+    for _ in range(system.parameters.crowding_factor):
         rule = _weak_rule(system, found)
         if rule != NOTHING:
             system.ranking[found].rule, found = rule, found + 1
@@ -133,11 +133,11 @@ def _remove(system: Classifier) -> int:
 
 
 @kernel
-def bear(system: Classifier, operator: Operator, yardstick: float) -> int:
+def add_child(system: Classifier, operator: Operator, yardstick: float) -> int:
     """Add the draft, which `is_new`. Give its slot, or NOTHING if no rule can make way."""
     workspace, operator_state = system.workspace, system.workspace.operator_state
     heads, plan = workspace.game.rules.heads, workspace.game.plans[LIVE_PLAN]
-    collect_arrears(system.credit, heads, plan)
+    collect_deferred_taxes(system.credit, heads, plan)
     rule = NOTHING
     if plan.count < plan.room:
         rule = int(plan.count)
@@ -146,8 +146,8 @@ def bear(system: Classifier, operator: Operator, yardstick: float) -> int:
         rule = _crowd_out(system) if enabled(operator_state, Operator.CROWDING) else NOTHING
         rule = _remove(system) if rule == NOTHING else rule
     if rule != NOTHING:
-        draft, initial = heads[operator_state.draft], system.knobs.initial_strength
-        draft.strength = initial + system.knobs.inheritance * (draft.strength - initial)
+        draft, initial = heads[operator_state.draft], system.parameters.initial_strength
+        draft.strength = initial + system.parameters.inheritance * (draft.strength - initial)
         draft.expected = draft.strength
         draft.variance, system.opening[rule] = 0.0, math.inf
         install(workspace, rule, operator, yardstick)

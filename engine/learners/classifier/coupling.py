@@ -5,7 +5,7 @@ import math
 from saga.engine.dice import below
 from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
-from saga.engine.learners.classifier.births import bear, conceive, is_new
+from saga.engine.learners.classifier.births import add_child, is_new, start_child
 from saga.engine.learners.classifier.genes import unpack_situation
 from saga.engine.learners.classifier.genome import CHILD, PLACES, SEEN, WILD
 from saga.engine.learners.classifier.state import BEFORE, Classifier
@@ -33,7 +33,7 @@ def _fix_one(system: Classifier, start: int) -> bool:
 @kernel
 def _start(system: Classifier, rule: int) -> None:
     genome = system.genome
-    conceive(system, rule)
+    start_child(system, rule)
     unpack_situation(genome, system.workspace.game, system.situations[BEFORE], genome.genes[SEEN])
 
 
@@ -43,13 +43,13 @@ def _finish(system: Classifier, operator: Operator, yardstick: float) -> None:
     while not is_new(system):
         if not _fix_one(system, 0):
             return
-    bear(system, operator, yardstick)
+    add_child(system, operator, yardstick)
 
 
 @kernel
 def loose_coupling(system: Classifier) -> None:
     """Couple each rule that acted in the situation BEFORE, if this episode has made it stronger."""
-    for rule in system.actors[: system.clock.actors]:
+    for rule in system.actors[: system.state.actors]:
         opening = system.opening[rule]
         if system.workspace.game.rules.heads[rule].strength > opening:
             system.opening[rule] = math.inf

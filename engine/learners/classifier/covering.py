@@ -3,7 +3,7 @@
 from saga.engine.dice import below, chance, coin
 from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
-from saga.engine.learners.classifier.births import bear, conceive, is_new
+from saga.engine.learners.classifier.births import add_child, is_new, start_child
 from saga.engine.learners.classifier.genes import draw_action, unpack, unpack_situation
 from saga.engine.learners.classifier.genetic import random_gene
 from saga.engine.learners.classifier.genome import CHILD, MISSING, OTHER, SEEN, WILD
@@ -18,7 +18,7 @@ ACTION_DRAWS = 50  # before concluding that nothing can be done on this move
 @kernel
 def _draw_genes(system: Classifier) -> None:
     """Draw a rule whose Internal condition fits the first message, or that of a legal action."""
-    game, genome, knobs = system.workspace.game, system.genome, system.knobs
+    game, genome, parameters = system.workspace.game, system.genome, system.parameters
     genes, shape, dice = genome.genes[CHILD], genome.shape, system.workspace.operator_state.dice
     if shape.wired:
         for gene in range(len(genes)):
@@ -28,9 +28,9 @@ def _draw_genes(system: Classifier) -> None:
     if below(dice, max(len(genome.menu) - shape.unproven, 1) + 1):
         heard = draw_action(genome, game, dice)
     for gene in range(heard_from):
-        genes[gene] = WILD if chance(dice, knobs.p_wild_sensed) else coin(dice)
+        genes[gene] = WILD if chance(dice, parameters.p_wild_sensed) else coin(dice)
     for gene in range(heard_from, shape.tests):
-        is_wild = knobs.one_move or chance(dice, knobs.p_wild_heard)
+        is_wild = parameters.one_move or chance(dice, parameters.p_wild_heard)
         genes[gene] = WILD if is_wild else heard >> (shape.tests - 1 - gene) & 1
     for gene in range(shape.tests, shape.tests + shape.free_bits):
         genes[gene] = 0
@@ -41,11 +41,11 @@ def _draw_genes(system: Classifier) -> None:
 def draw_plan(system: Classifier) -> None:
     rules, plan = system.workspace.game.rules, system.workspace.game.plans[LIVE_PLAN]
     for _ in range(DRAWS_PER_RULE * plan.room):
-        conceive(system, NOTHING)
+        start_child(system, NOTHING)
         _draw_genes(system)
         if is_new(system):
             copy_rule(rules, int(plan.count), int(system.workspace.operator_state.draft))
-            rules.heads[plan.count].strength = system.knobs.initial_strength
+            rules.heads[plan.count].strength = system.parameters.initial_strength
             plan.count += 1
         if plan.count == plan.room:
             return
@@ -87,7 +87,7 @@ def no_match(system: Classifier) -> None:
     genes, seen = genome.genes[CHILD], genome.genes[SEEN]
     unpack_situation(genome, game, system.situations[NOW], seen)
     parent = _nearest(system)
-    conceive(system, parent)
+    start_child(system, parent)
     if parent == NOTHING:
         _draw_genes(system)
     for gene in range(genome.shape.tests):
@@ -97,7 +97,7 @@ def no_match(system: Classifier) -> None:
         if is_new(system) and can_act(game, int(operator_state.draft)):
             # A constraint may have given it a tag that does not fit.
             if not operator_state.constraint or holds(game, int(operator_state.draft), TAG_SLOT):
-                bear(system, Operator.NO_MATCH, 0.0)
+                add_child(system, Operator.NO_MATCH, 0.0)
             return
         if not genome.shape.wired:
             genes[-1] = draw_action(genome, game, operator_state.dice)
@@ -107,13 +107,13 @@ def no_match(system: Classifier) -> None:
 def new_rule(system: Classifier) -> None:
     """Make a rule that does in the situation LESSON exactly what was done there."""
     genome, genes = system.genome, system.genome.genes[CHILD]
-    conceive(system, NOTHING)
+    start_child(system, NOTHING)
     unpack_situation(genome, system.workspace.game, system.situations[LESSON], genes)
     for gene in range(genome.shape.tests):
         genes[gene] = min(genes[gene], WILD)
     for gene in range(genome.shape.tests, len(genes)):
         genes[gene] = system.lesson[gene]
     if is_new(system):
-        system.workspace.log.counters.move = system.clock.lesson_move
-        bear(system, Operator.NEW_RULE, 0.0)
+        system.workspace.log.counters.move = system.state.lesson_move
+        add_child(system, Operator.NEW_RULE, 0.0)
         system.workspace.log.counters.move = 0

@@ -5,11 +5,11 @@ from saga.engine.history.events import Operator
 from saga.engine.history.log import note_rule
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.births import (
-    bear,
-    conceive,
+    add_child,
     is_new,
     mutate_until_new,
     rank_rules,
+    start_child,
     weighted_rank,
 )
 from saga.engine.learners.classifier.genes import string_of_change, unpack
@@ -23,10 +23,10 @@ MOST_ATTEMPTS = 100  # at finding parents that differ enough
 
 @kernel
 def cross(system: Classifier, one: int, other: int, operator: Operator) -> bool:
-    """Bear the child that starts as `one` and ends as `other`, if they differ in two places."""
+    """Add the child that starts as `one` and ends as `other`, if they differ in two places."""
     workspace, genome, genes = system.workspace, system.genome, system.genome.genes
     heads = workspace.game.rules.heads
-    conceive(system, one)
+    start_child(system, one)
     unpack(genome, workspace.game, other, genes[OTHER])
     differences = string_of_change(genome, genes[CHILD], genes[OTHER])
     if differences < 2:
@@ -38,9 +38,9 @@ def cross(system: Classifier, one: int, other: int, operator: Operator) -> bool:
         genes[CHILD, gene] = genes[OTHER, gene]
 
     if is_new(system):
-        bear(system, operator, 0.0)
+        add_child(system, operator, 0.0)
     elif enabled(workspace.operator_state, Operator.CROSS_MUTATION) and mutate_until_new(system):
-        child = bear(system, operator, 0.0)
+        child = add_child(system, operator, 0.0)
         if child != NOTHING:
             note_rule(workspace.log, heads[child], Operator.CROSS_MUTATION, 0.0)
     return True

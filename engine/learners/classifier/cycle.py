@@ -37,7 +37,7 @@ def _begin(system: Classifier) -> None:
     workspace, game = system.workspace, system.workspace.game
     plan = game.plans[LIVE_PLAN]
     reseed(workspace.operator_state.dice, game.play_state.seed, LEARNER, 0)
-    if system.knobs.evolves and system.genome.shape.unproven:
+    if system.parameters.evolves and system.genome.shape.unproven:
         _find_legal_codes(system)
     origin = Operator.SEED if plan.count else Operator.RANDOM
     if not plan.count:
@@ -57,7 +57,7 @@ def _play_trial_episode(system: Classifier) -> None:
     play_frozen(workspace.game, TRIALS, trial.tally.episodes)
     count_case(workspace, trial, not trial.seed_is_best)
     if not trial.running:
-        trial.wait = trial.cases * system.knobs.trial_gap
+        trial.wait = trial.cases * system.parameters.trial_gap
 
 
 def learn_until(system: Classifier, episodes: int) -> None:
@@ -68,13 +68,13 @@ def learn_until(system: Classifier, episodes: int) -> None:
         system.workspace.operator_state,
     )
     plan, counters = game.plans[LIVE_PLAN], log.counters
-    if not system.clock.started:
-        system.clock.started = True
+    if not system.state.started:
+        system.state.started = True
         _begin(system)
     while counters.episodes < episodes and has_room(log):
         open_episode(counters, LIVE_PLAN, plan.room)
         reseed(operator_state.dice, game.play_state.seed, LEARNER, counters.now)
-        if system.knobs.trial_gap and not system.trial.wait:
+        if system.parameters.trial_gap and not system.trial.wait:
             _play_trial_episode(system)
         else:
             practise(system)

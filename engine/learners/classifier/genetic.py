@@ -9,7 +9,7 @@ from saga.engine.credit.groups import sum_up
 from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
-from saga.engine.learners.classifier.births import conceive
+from saga.engine.learners.classifier.births import start_child
 from saga.engine.learners.classifier.genes import pack, unpack
 from saga.engine.learners.classifier.genome import CHILD, OTHER, WILD
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier
@@ -30,23 +30,23 @@ def _place(system: Classifier, gene: int) -> int:
 @kernel
 def random_gene(system: Classifier, gene: int) -> int:
     """After its tag a pattern is mostly #, or so long a one would fit nothing."""
-    knobs, dice = system.knobs, system.workspace.operator_state.dice
-    is_test = knobs.tag_bits <= gene < system.genome.shape.tests
-    return WILD if chance(dice, knobs.p_wild_sensed if is_test else EVEN) else int(coin(dice))
+    parameters, dice = system.parameters, system.workspace.operator_state.dice
+    is_test = parameters.tag_bits <= gene < system.genome.shape.tests
+    return WILD if chance(dice, parameters.p_wild_sensed if is_test else EVEN) else int(coin(dice))
 
 
 @kernel
 def mutate_string(system: Classifier) -> None:
     """Draw some of the child's genes again. A whole tag is drawn again together, or not at all."""
-    genes, knobs, dice = (
+    genes, parameters, dice = (
         system.genome.genes[CHILD],
-        system.knobs,
+        system.parameters,
         system.workspace.operator_state.dice,
     )
     struck = False
     for gene in range(len(genes)):
-        if not (knobs.whole_tags and 0 < _place(system, gene) < knobs.tag_bits):
-            struck = chance(dice, knobs.p_mutation)
+        if not (parameters.whole_tags and 0 < _place(system, gene) < parameters.tag_bits):
+            struck = chance(dice, parameters.p_mutation)
         if struck:
             genes[gene] = random_gene(system, gene)
 
@@ -54,9 +54,9 @@ def mutate_string(system: Classifier) -> None:
 @kernel
 def cross_strings(system: Classifier, mate: int) -> None:
     """Give the child its mate's genes from one point on. A whole tag is never cut."""
-    workspace, genes, knobs = system.workspace, system.genome.genes, system.knobs
+    workspace, genes, parameters = system.workspace, system.genome.genes, system.parameters
     cut = 1 + below(workspace.operator_state.dice, genes.shape[1] - 1)
-    while knobs.whole_tags and 0 < _place(system, cut) < knobs.tag_bits:
+    while parameters.whole_tags and 0 < _place(system, cut) < parameters.tag_bits:
         cut = 1 + below(workspace.operator_state.dice, genes.shape[1] - 1)
     unpack(system.genome, workspace.game, mate, genes[OTHER])
     for gene in range(cut, genes.shape[1]):
@@ -89,7 +89,7 @@ def draw_parent(system: Classifier) -> int:
         system.credit.groups,
         system.workspace.operator_state.dice,
     )
-    only = _draw_group(groups, dice) if system.knobs.group_parents else NOTHING
+    only = _draw_group(groups, dice) if system.parameters.group_parents else NOTHING
     total, drawn = 0.0, NOTHING
     for number in range(len(groups)):
         total += groups[number].strength if only in (NOTHING, number) else 0.0
@@ -118,21 +118,21 @@ def weakest_in_a_crowd(system: Classifier) -> int:
 
 
 @kernel
-def beget(system: Classifier) -> None:
+def breed_child(system: Classifier) -> None:
     """Make one child. Unless it has a twin, it takes a free place or else a weak rule's."""
-    workspace, knobs, game = system.workspace, system.knobs, system.workspace.game
+    workspace, parameters, game = system.workspace, system.parameters, system.workspace.game
     plan = game.plans[LIVE_PLAN]
     sum_up(system.credit.groups, game.rules.heads, plan)
     parent, operator = draw_parent(system), Operator.CLONAL_MUTATION
     if parent == NOTHING:
         return
-    conceive(system, parent)
-    if chance(workspace.operator_state.dice, knobs.p_crossover):
+    start_child(system, parent)
+    if chance(workspace.operator_state.dice, parameters.p_crossover):
         cross_strings(system, draw_parent(system))
         operator = Operator.CROSSOVER
     mutate_string(system)
     pack(system.genome, game, int(workspace.operator_state.draft), system.genome.genes[CHILD])
     ousted = NOTHING
-    if knobs.group_deletion and plan.count == plan.room:
+    if parameters.group_deletion and plan.count == plan.room:
         ousted = weakest_in_a_crowd(system)
     adopt(workspace, plan, operator, game.rules.heads[parent].strength, ousted)

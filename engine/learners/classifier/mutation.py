@@ -4,13 +4,13 @@ from saga.engine.dice import chance
 from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.learners.classifier.births import (
-    bear,
-    conceive,
+    add_child,
     is_new,
     mutate_once,
     mutate_until_new,
     quarter,
     rank_rules,
+    start_child,
 )
 from saga.engine.learners.classifier.genes import mutate
 from saga.engine.learners.classifier.genome import CHILD
@@ -26,13 +26,13 @@ def standard_mutation(system: Classifier, attempts: int) -> None:
         system.genome.genes[CHILD],
         system.workspace.operator_state.dice,
     )
-    rate, count = (attempts + 1) * system.knobs.p_mutation, rank_rules(system, False)
+    rate, count = (attempts + 1) * system.parameters.p_mutation, rank_rules(system, False)
     for place in range(count - quarter(count), count):
         rule, is_mutant = int(system.ranking[place].rule), False
         for gene in range(len(genes)):
             if chance(dice, rate):
                 if not is_mutant:
-                    conceive(system, rule)
+                    start_child(system, rule)
                 mutate(system.genome, workspace.game, genes, gene, dice)
                 is_mutant = True
         if is_mutant and (is_new(system) or mutate_until_new(system)):
@@ -42,12 +42,12 @@ def standard_mutation(system: Classifier, attempts: int) -> None:
 @kernel
 def clonal_mutation(system: Classifier) -> None:
     """Now and then, add a copy with one mutation of a rule that is stronger than it was born."""
-    game, knobs = system.workspace.game, system.knobs
+    game, parameters = system.workspace.game, system.parameters
     for rule in range(game.plans[LIVE_PLAN].count):
         head = game.rules.heads[rule]
-        in_profit = head.strength > knobs.initial_strength and not head.off
-        if in_profit and chance(system.workspace.operator_state.dice, knobs.p_replication):
-            conceive(system, rule)
+        in_profit = head.strength > parameters.initial_strength and not head.off
+        if in_profit and chance(system.workspace.operator_state.dice, parameters.p_replication):
+            start_child(system, rule)
             mutate_once(system)
             if is_new(system):
-                bear(system, Operator.CLONAL_MUTATION, float(head.strength))
+                add_child(system, Operator.CLONAL_MUTATION, float(head.strength))

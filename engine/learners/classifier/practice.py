@@ -1,11 +1,11 @@
 """One episode of learning: the rule and message system of thesis 3.3.3."""
 
 from saga.engine.credit.assignment import (
-    close_books,
-    collect_arrears,
-    open_books,
+    collect_deferred_taxes,
+    finish_credit,
     reward,
     settle,
+    start_credit,
 )
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
 from saga.engine.dice import PRACTICE
@@ -54,7 +54,7 @@ def _cycle(system: Classifier) -> None:
         no_match(system)
     compete(system.credit, game, plan, won, operator_state.dice)
     settle(system.credit, game, plan)
-    if system.clock.operating and game.play_state.candidates:
+    if system.state.operating and game.play_state.candidates:
         after_cycle(system)
 
 
@@ -63,10 +63,10 @@ def _pay_out(system: Classifier) -> None:
     """Give the bucket brigade what the world has paid since the last time."""
     game = system.workspace.game
     payoff = game.board.turn.payoff[0]
-    if payoff != system.clock.paid:
-        reward(system.credit, game.rules.heads, payoff - system.clock.paid)
+    if payoff != system.state.paid:
+        reward(system.credit, game.rules.heads, payoff - system.state.paid)
         reweigh(game, game.plans[LIVE_PLAN], system.credit.earners[: system.credit.terms.earners])
-        system.clock.paid = payoff
+        system.state.paid = payoff
 
 
 @kernel
@@ -90,9 +90,9 @@ def _decide_and_learn(system: Classifier) -> None:
         return
     counters = system.workspace.log.counters
     counters.move += 1
-    if system.knobs.pays_each_move:
+    if system.parameters.pays_each_move:
         _pay_out(system)
-    if system.knobs.evolves:
+    if system.parameters.evolves:
         copy_readings(system.situations[NOW], game.board.readings)
         if genome.shape.unproven:
             try_code(system, (counters.now + counters.move) % len(genome.menu))
@@ -104,28 +104,35 @@ def _decide_and_learn(system: Classifier) -> None:
 @kernel
 def practise(system: Classifier) -> None:
     """Play an episode, and learn from it."""
-    workspace, clock, knobs, credit = system.workspace, system.clock, system.knobs, system.credit
+    workspace, state, parameters, credit = (
+        system.workspace,
+        system.state,
+        system.parameters,
+        system.credit,
+    )
     game, plan, counters = workspace.game, workspace.game.plans[LIVE_PLAN], workspace.log.counters
     heads, turn, practised = (
         game.rules.heads,
         game.board.turn,
         counters.episodes - counters.trial_episodes,
     )
-    game.seats[0].plan, clock.paid = LIVE_PLAN, 0.0
-    clock.operating = knobs.evolves and practised >= knobs.threshold
-    open_books(credit, heads, plan, constant_of_adaptation(clock.success_rate, 0.0, 1.0))
+    game.seats[0].plan, state.paid = LIVE_PLAN, 0.0
+    state.operating = parameters.evolves and practised >= parameters.threshold
+    start_credit(credit, heads, plan, constant_of_adaptation(state.success_rate, 0.0, 1.0))
     before_episode(system)
 
     play_episode(game, PRACTICE, practised, _decide_and_learn, system)
 
     payoff = turn.payoff[0]
-    succeeded = turn.won[0] != 0 if knobs.has_wins else payoff > plan.form
+    succeeded = turn.won[0] != 0 if parameters.has_wins else payoff > plan.form
     game.play_state.weighed = False
     _pay_out(system)
-    collect_arrears(credit, heads, plan)
-    close_books(credit, heads, plan, payoff)
-    clock.success_rate += knobs.form_rate * (succeeded - clock.success_rate)
-    plan.form += knobs.form_rate * (payoff - plan.form)
+    collect_deferred_taxes(credit, heads, plan)
+    finish_credit(credit, heads, plan, payoff)
+    state.success_rate += parameters.form_rate * (succeeded - state.success_rate)
+    plan.form += parameters.form_rate * (payoff - plan.form)
     note_progress(workspace.log, LIVE_PLAN, turn, plan.form)
-    if clock.operating:
-        after_episode(system, succeeded, (practised + 1 - knobs.threshold) % knobs.period == 0)
+    if state.operating:
+        after_episode(
+            system, succeeded, (practised + 1 - parameters.threshold) % parameters.period == 0
+        )

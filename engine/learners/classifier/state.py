@@ -23,7 +23,7 @@ from saga.engine.worlds.world import World
 
 LIVE_PLAN = 0
 NOW, BEFORE, LESSON = range(3)  # the situations that are kept
-DEFERRED_FROM = 64  # rules. Fewer are taxed sooner than their arrears are worked out.
+DEFERRED_FROM = 64  # rules. Fewer are taxed sooner than their deferred taxes are worked out.
 _NO_GENES = Schema([], [Order("none")])
 
 
@@ -73,8 +73,8 @@ class Classifier(NamedTuple):
     workspace: Workspace
     credit: Credit
     genome: Genome
-    knobs: ClassifierParameters
-    clock: ClassifierState
+    parameters: ClassifierParameters
+    state: ClassifierState
     trial: TrialState
     situations: Grid[Reading]  # [situation, sensor], with the first message after the sensors
     lesson: Array  # the genes of the rule that acted in the situation LESSON
@@ -89,29 +89,29 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     A plan with no rules is filled with random ones.
     """
     values = {setting.name: setting.default for setting in EVERY_PARAMETER} | dict(given)
-    knobs = _knobs(world, values)
-    room = room_for(int(knobs.max_rules), [plan]) if knobs.evolves else len(plan.rules)
-    rooms = [room, room if knobs.trial_gap else 0, 0]
+    parameters = _new_parameters(world, values)
+    room = room_for(int(parameters.max_rules), [plan]) if parameters.evolves else len(plan.rules)
+    rooms = [room, room if parameters.trial_gap else 0, 0]
     game, operator_state = lay_out(world, [plan], rooms, LIVE_PLAN, len(world.schema.sensors), seed)
     game.seats[1].plan = len(rooms) + OPPONENT_PLAN
     for operator in SWITCHES:
         operator_state.enabled[operator] = values[operator.name.lower()]
 
     credit, trial = new_credit(values, room), new_record(TrialState)
-    credit.terms.defers, credit.terms.group_bids = room >= DEFERRED_FROM, knobs.group_bids
+    credit.terms.defers, credit.terms.group_bids = room >= DEFERRED_FROM, parameters.group_bids
     credit.terms.draws_auction = values["auction"] == "stochastic"
     credit.terms.draws_conflict = values["conflict"] == "stochastic"
     trial.cases, trial.seeds = (
-        min(knobs.trial_cases, world.cases or knobs.trial_cases),
+        min(parameters.trial_cases, world.cases or parameters.trial_cases),
         bool(plan.rules),
     )
-    trial.wait = 0 if plan.rules else trial.cases * knobs.trial_gap
-    genome = new_genome(world.schema if knobs.evolves else _NO_GENES, plan)
+    trial.wait = 0 if plan.rules else trial.cases * parameters.trial_gap
+    genome = new_genome(world.schema if parameters.evolves else _NO_GENES, plan)
     return Classifier(
         Workspace(game, new_log(game.rules, 1, room), operator_state),
         credit,
         genome,
-        knobs,
+        parameters,
         new_record(ClassifierState),
         trial,
         new_records(Reading, (LESSON + 1, len(game.tables.sensors))),
@@ -122,11 +122,11 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     )
 
 
-def _knobs(world: World, values: Mapping[str, Value]) -> ClassifierParameters:
-    knobs = new_record(ClassifierParameters)
+def _new_parameters(world: World, values: Mapping[str, Value]) -> ClassifierParameters:
+    parameters = new_record(ClassifierParameters)
     for name in (*(setting.name for setting in (*EVOLUTION, *TAGGED)), "form_rate"):
-        knobs[name] = values[name]
-    knobs.pays_each_move = values["payday"] == "move" and not world.pays_only_wins
-    knobs.evolves = knobs.max_rules > 0
-    knobs.has_wins, knobs.one_move = world.has_wins, world.one_move
-    return knobs
+        parameters[name] = values[name]
+    parameters.pays_each_move = values["payday"] == "move" and not world.pays_only_wins
+    parameters.evolves = parameters.max_rules > 0
+    parameters.has_wins, parameters.one_move = world.has_wins, world.one_move
+    return parameters

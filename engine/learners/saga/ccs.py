@@ -1,6 +1,6 @@
 """One episode of a component classifier system: one plan playing and learning (thesis 5.4)."""
 
-from saga.engine.credit.assignment import close_books, open_books, reward, settle
+from saga.engine.credit.assignment import finish_credit, reward, settle, start_credit
 from saga.engine.credit.bucket_brigade import constant_of_adaptation
 from saga.engine.dice import below, chance, uniform
 from saga.engine.history.events import Operator
@@ -25,14 +25,14 @@ from saga.engine.rules.measures import sensor_conditions, widen_spans
 @inlined
 def _note_use(saga: Saga, candidate: Candidate) -> None:
     """Keep the lesson a fair draw: first of a rule, then of its uses."""
-    game, clock, lesson = saga.workspace.game, saga.clock, saga.lesson
+    game, state, lesson = saga.workspace.game, saga.state, saga.lesson
     head = game.rules.heads[candidate.rule]
     if head.uses == 1:
-        clock.rules_used += 1
+        state.rules_used += 1
     elif lesson.rule != candidate.rule:
         return
     if (
-        below(saga.workspace.operator_state.dice, clock.rules_used if head.uses == 1 else head.uses)
+        below(saga.workspace.operator_state.dice, state.rules_used if head.uses == 1 else head.uses)
         == 0
     ):
         lesson.rule, lesson.digest = candidate.rule, head.digest
@@ -43,14 +43,20 @@ def _note_use(saga: Saga, candidate: Candidate) -> None:
 
 @inlined
 def _cycle(saga: Saga) -> None:
-    workspace, game, knobs = saga.workspace, saga.workspace.game, saga.knobs
+    workspace, game, parameters = saga.workspace, saga.workspace.game, saga.parameters
     plan = game.plans[game.seats[0].plan]
     may_cover = enabled(workspace.operator_state, Operator.NO_MATCH) and not game.play_state.cycle
     for last_try in (not may_cover, True):
         won = call_bidders(saga.credit, game, plan, workspace.operator_state.dice)
         if game.play_state.candidates or last_try:
             break
-        no_match(workspace, plan, knobs.p_na, knobs.initial_strength, knobs.no_match_replaces)
+        no_match(
+            workspace,
+            plan,
+            parameters.p_na,
+            parameters.initial_strength,
+            parameters.no_match_replaces,
+        )
     compete(saga.credit, game, plan, won, workspace.operator_state.dice)
     settle(saga.credit, game, plan)
     for place in range(game.play_state.candidates):
@@ -63,22 +69,22 @@ def decide_and_learn(saga: Saga) -> None:
     workspace, game = saga.workspace, saga.workspace.game
     plan = game.plans[game.seats[0].plan]
     workspace.log.counters.move += 1
-    if saga.clock.has_unbounded:
-        saga.clock.spans_grew |= widen_spans(game.tables, game.board.readings)
+    if saga.state.has_unbounded:
+        saga.state.spans_grew |= widen_spans(game.tables, game.board.readings)
     think(game, plan, _cycle, saga)
-    if saga.clock.operating and game.play_state.candidates > 1:
+    if saga.state.operating and game.play_state.candidates > 1:
         trigger(workspace, plan)
 
 
 @kernel
 def _after_success(saga: Saga, plan: PlanHead) -> None:
-    workspace, knobs, lesson = saga.workspace, saga.knobs, saga.lesson
-    total = knobs.p_go + knobs.p_coup + knobs.p_cv
+    workspace, parameters, lesson = saga.workspace, saga.parameters, saga.lesson
+    total = parameters.p_go + parameters.p_coup + parameters.p_cv
     draw = uniform(workspace.operator_state.dice) * max(total, 1.0)
-    if draw < knobs.p_go:
+    if draw < parameters.p_go:
         census = take_census(workspace.game.rules, (plan,))
-        success.generalise(workspace, plan, lesson.rule, census, knobs.extend_rate)
-    elif draw < knobs.p_go + knobs.p_coup:
+        success.generalise(workspace, plan, lesson.rule, census, parameters.extend_rate)
+    elif draw < parameters.p_go + parameters.p_coup:
         if enabled(workspace.operator_state, Operator.COUPLING):
             success.coupling(workspace, plan, lesson.rule, lesson.heard)
     elif draw < total and enabled(workspace.operator_state, Operator.CONSTANT_TO_VARIABLE):
@@ -96,7 +102,7 @@ def _after_failure(saga: Saga, plan: PlanHead) -> None:
     very_low = census.mean - 2 * census.deviation
     if head.strength < very_low and enabled(operator_state, Operator.ACTION_CHANGE):
         failure.action_change(workspace, rule, very_low)
-    elif chance(operator_state.dice, saga.knobs.p_uc) and enabled(
+    elif chance(operator_state.dice, saga.parameters.p_uc) and enabled(
         operator_state, Operator.UNCOUPLE
     ):
         failure.uncouple(workspace, rule, saga.lesson.heard)
@@ -110,10 +116,10 @@ def _after_failure(saga: Saga, plan: PlanHead) -> None:
 @kernel
 def _end_of_episode_operators(saga: Saga, plan: PlanHead, succeeded: bool) -> None:
     """Thesis 5.4.4.2 and 5.4.5."""
-    workspace, operator_state, knobs, lesson = (
+    workspace, operator_state, parameters, lesson = (
         saga.workspace,
         saga.workspace.operator_state,
-        saga.knobs,
+        saga.parameters,
         saga.lesson,
     )
     game = workspace.game
@@ -126,8 +132,8 @@ def _end_of_episode_operators(saga: Saga, plan: PlanHead, succeeded: bool) -> No
         else:
             _after_failure(saga, plan)
     workspace.log.counters.move = 0
-    apply_routine(workspace, plan, knobs)
-    if chance(operator_state.dice, knobs.p_ir) and enabled(
+    apply_routine(workspace, plan, parameters)
+    if chance(operator_state.dice, parameters.p_ir) and enabled(
         operator_state, Operator.INDUCTIVE_RESOLUTION
     ):
         upkeep.inductive_resolution(workspace, plan, take_census(game.rules, (plan,)).mean)
@@ -136,31 +142,31 @@ def _end_of_episode_operators(saga: Saga, plan: PlanHead, succeeded: bool) -> No
 @kernel
 def take_seat(saga: Saga, number: int) -> None:
     """Get one plan ready to play an episode and learn from it."""
-    clock, game = saga.clock, saga.workspace.game
+    state, game = saga.state, saga.workspace.game
     heads, plan = game.rules.heads, game.plans[number]
-    game.seats[0].plan, saga.lesson.rule, clock.rules_used = number, NOTHING, 0
-    adaptation = constant_of_adaptation(plan.form, clock.lowest_payoff, clock.top_payoff)
-    open_books(saga.credit, heads, plan, adaptation)
+    game.seats[0].plan, saga.lesson.rule, state.rules_used = number, NOTHING, 0
+    adaptation = constant_of_adaptation(plan.form, state.lowest_payoff, state.top_payoff)
+    start_credit(saga.credit, heads, plan, adaptation)
 
 
 @kernel
 def learn_from_episode(saga: Saga, number: int) -> None:
-    workspace, clock, knobs = saga.workspace, saga.clock, saga.knobs
+    workspace, state, parameters = saga.workspace, saga.state, saga.parameters
     game, plan = workspace.game, workspace.game.plans[number]
     heads, turn = game.rules.heads, game.board.turn
     payoff = turn.payoff[0]
-    succeeded = turn.won[0] != 0 if clock.has_wins else payoff > plan.form
+    succeeded = turn.won[0] != 0 if state.has_wins else payoff > plan.form
     game.play_state.weighed = False
     reward(saga.credit, heads, payoff)
-    close_books(saga.credit, heads, plan, payoff)
-    plan.form = (1 - knobs.plan_rate) * plan.form + knobs.plan_rate * payoff
-    clock.lowest_payoff = min(clock.lowest_payoff, payoff)
-    if not clock.knows_top:
-        clock.top_payoff = max(clock.top_payoff, payoff)
+    finish_credit(saga.credit, heads, plan, payoff)
+    plan.form = (1 - parameters.plan_rate) * plan.form + parameters.plan_rate * payoff
+    state.lowest_payoff = min(state.lowest_payoff, payoff)
+    if not state.knows_top:
+        state.top_payoff = max(state.top_payoff, payoff)
     note_progress(workspace.log, number, turn, plan.form)
 
-    if clock.operating:
+    if state.operating:
         workspace.log.counters.move = 0
         if enabled(workspace.operator_state, Operator.REPAIR):
-            repair(workspace, plan, knobs.repair_rise, knobs.repair_fall)
+            repair(workspace, plan, parameters.repair_rise, parameters.repair_fall)
         _end_of_episode_operators(saga, plan, succeeded)

@@ -47,7 +47,7 @@ def _draw_plan(saga: Saga, plan: PlanHead) -> None:
         rule = plan.first + plan.count
         write_random_rule(game.rules, game.tables, rule, saga.workspace.operator_state.dice)
         measure(game.rules, game.tables, rule)
-        game.rules.heads[rule].strength = saga.knobs.initial_strength
+        game.rules.heads[rule].strength = saga.parameters.initial_strength
         plan.count += not has_twin(game.rules, plan, rule)
 
 
@@ -71,7 +71,7 @@ def _begin(saga: Saga) -> None:
             inherit_locked(rules, workspace.operator_state, plans[number], plans[other])
     for number in range(starts):
         mark_leaders(rules, plans[number])
-    for number in range(saga.knobs.plans):
+    for number in range(saga.parameters.plans):
         if number >= starts:
             copy_plan(rules, workspace.operator_state, plans[number], plans[number % starts])
         if number >= starts or starts > 1:
@@ -80,29 +80,37 @@ def _begin(saga: Saga) -> None:
 
 @kernel
 def _breed(saga: Saga) -> None:
-    workspace, operator_state, knobs = saga.workspace, saga.workspace.operator_state, saga.knobs
-    plans = workspace.game.plans[: knobs.plans]
-    spare = workspace.game.plans[knobs.plans : 2 * knobs.plans]
-    if knobs.p_pc > 0 and enabled(operator_state, Operator.PLAN_CROSSOVER):
-        plan_crossover(workspace, plans, spare, saga.pool, saga.clock.lowest_payoff, knobs.p_pc)
-    if chance(operator_state.dice, knobs.p_ep) and enabled(operator_state, Operator.ELITE_PLAN):
+    workspace, operator_state, parameters = (
+        saga.workspace,
+        saga.workspace.operator_state,
+        saga.parameters,
+    )
+    plans = workspace.game.plans[: parameters.plans]
+    spare = workspace.game.plans[parameters.plans : 2 * parameters.plans]
+    if parameters.p_pc > 0 and enabled(operator_state, Operator.PLAN_CROSSOVER):
+        plan_crossover(
+            workspace, plans, spare, saga.pool, saga.state.lowest_payoff, parameters.p_pc
+        )
+    if chance(operator_state.dice, parameters.p_ep) and enabled(
+        operator_state, Operator.ELITE_PLAN
+    ):
         elite_plan(workspace, plans, spare[0], saga.ranking)
 
 
 @kernel
 def _learn(saga: Saga, number: int) -> bool:
     """Say whether the plans bred."""
-    clock, knobs, game = saga.clock, saga.knobs, saga.workspace.game
+    state, parameters, game = saga.state, saga.parameters, saga.workspace.game
     learn_from_episode(saga, number)
     saga.trial.wait -= 1
-    clock.practised += 1
-    rounds, rest = divmod(clock.practised, knobs.plans)
-    breeds = rest == 0 and rounds % knobs.plan_period == 0 and rounds >= knobs.threshold
-    if breeds and knobs.plans > 1:
+    state.practised += 1
+    rounds, rest = divmod(state.practised, parameters.plans)
+    breeds = rest == 0 and rounds % parameters.plan_period == 0 and rounds >= parameters.threshold
+    if breeds and parameters.plans > 1:
         _breed(saga)
-    if clock.spans_grew:
-        clock.spans_grew = False
-        for plan in game.plans[: knobs.plans]:
+    if state.spans_grew:
+        state.spans_grew = False
+        for plan in game.plans[: parameters.plans]:
             measure_plan(game.rules, game.tables, plan)
     return bool(breeds)
 
@@ -114,10 +122,10 @@ def _begin_any_trial(saga: Saga) -> None:
     if source == trial.seeds:
         if trial.wait:
             return
-        trial.wait, source = trial.cases * saga.knobs.trial_gap, 0
-        for number in range(saga.knobs.plans):
+        trial.wait, source = trial.cases * saga.parameters.trial_gap, 0
+        for number in range(saga.parameters.plans):
             source = number if plans[number].form > plans[source].form else source
-    if saga.clock.sides > 1:
+    if saga.state.sides > 1:
         # The last trial's opponent is gone, so each is recorded. They thin out as the history does.
         clear(trial.best)
         trial.wait = max(trial.wait, saga.workspace.log.counters.now // EPISODES_PER_SNAPSHOT_GAP)
@@ -127,14 +135,14 @@ def _begin_any_trial(saga: Saga) -> None:
 @kernel
 def _open(saga: Saga) -> None:
     """Seat the plan whose turn it is, or the one on trial."""
-    game, counters, clock = saga.workspace.game, saga.workspace.log.counters, saga.clock
-    number = clock.practised % saga.knobs.plans
+    game, counters, state = saga.workspace.game, saga.workspace.log.counters, saga.state
+    number = state.practised % saga.parameters.plans
     open_episode(counters, number, game.plans[number].room)
     _reseed(saga, counters.now)
     if not saga.trial.running:
         _begin_any_trial(saga)
     if not saga.trial.running:
-        clock.operating = clock.practised // saga.knobs.plans >= saga.knobs.threshold
+        state.operating = state.practised // saga.parameters.plans >= saga.parameters.threshold
         take_seat(saga, number)
 
 
@@ -152,7 +160,7 @@ def _close(saga: Saga) -> None:
     else:
         bred = _learn(saga, played)
         all_due = snapshots_due(counters)
-        for number in range(saga.knobs.plans):
+        for number in range(saga.parameters.plans):
             plan, changed = game.plans[number], bred or number == played
             if changed and plan.has_pinned and plan.ordered:
                 put_leaders_first(game.rules, operator_state, plan)
@@ -164,16 +172,16 @@ def _close(saga: Saga) -> None:
 
 def learn_until(sides: Sides, episodes: int) -> None:
     """Play until the run has this many episodes, or a log is full."""
-    first, count = sides[0], sides[0].clock.sides
+    first, count = sides[0], sides[0].state.sides
     log, turn = first.workspace.log, first.workspace.game.board.turn
     for side in range(count):
-        if not sides[side].clock.started:
-            sides[side].clock.started = True
+        if not sides[side].state.started:
+            sides[side].state.started = True
             _begin(sides[side])
     while log.counters.episodes < episodes and has_room(log) and has_room(sides[1].workspace.log):
         for side in range(count):
             _open(sides[side])
-        case = first.trial.tally.episodes if first.trial.running else first.clock.practised
+        case = first.trial.tally.episodes if first.trial.running else first.state.practised
         meet(sides, TRIALS if first.trial.running else PRACTICE, case)
         for side in range(count):
             _close(sides[side])

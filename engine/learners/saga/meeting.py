@@ -24,7 +24,7 @@ def _move_frozen(game: Game) -> None:
 @inlined
 def _decide(sides: Sides) -> None:
     turn = sides[0].workspace.game.board.turn
-    is_rival = turn.seat == 1 and sides[0].clock.sides == 2
+    is_rival = turn.seat == 1 and sides[0].state.sides == 2
     saga = sides[1] if is_rival else sides[0]
     if is_rival:
         turn_round(turn)

@@ -55,7 +55,7 @@ def _co_evolve(a: Entrant, b: Entrant, seed: int) -> Learning:
     game = second.workspace.game._replace(board=first.workspace.game.board)
     sides = first, second._replace(workspace=second.workspace._replace(game=game))
     for side in sides:
-        side.clock.sides, side.trial.wait = len(sides), 0
+        side.state.sides, side.trial.wait = len(sides), 0
         side.trial.seeds_tried = side.trial.seeds  # each trial must hold a plan of both sides
     return Populations(*sides)
 

@@ -10,21 +10,23 @@ from saga.engine.jit import inlined
 from saga.engine.operators.workspace import Workspace, enabled
 from saga.engine.rules.arrays import PlanHead
 
-Step = Callable[[Workspace, PlanHead, Any], None]  # takes the plan, and then the learner's knobs
+Step = Callable[
+    [Workspace, PlanHead, Any], None
+]  # takes the plan, and then the learner's parameters
 
 
 @inlined
-def _nothing(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
+def _nothing(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
     pass
 
 
 def _and_then(earlier: Step, operator: Operator) -> Step:
     own = resolve_name(operator.kernel)
 
-    def step(workspace: Workspace, plan: PlanHead, knobs: Any) -> None:
-        earlier(workspace, plan, knobs)
+    def step(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
+        earlier(workspace, plan, parameters)
         if enabled(workspace.operator_state, operator):
-            own(workspace, plan, knobs)
+            own(workspace, plan, parameters)
 
     step.__qualname__ += operator.name  # numba names the compiled symbol after it
     return inlined(step)

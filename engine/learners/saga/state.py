@@ -76,8 +76,8 @@ class Saga(NamedTuple):
     """The game's plans: the population, as many to breed into, one on trial and the opponent."""
 
     workspace: Workspace
-    knobs: Parameters
-    clock: SagaState
+    parameters: Parameters
+    state: SagaState
     trial: TrialState
     lesson: Lesson
     lesson_readings: Records[Reading]
@@ -90,10 +90,10 @@ Sides = tuple[Saga, Saga]  # predators A and B, or else the one population twice
 
 
 def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Saga:
-    knobs, clock, trial = new_record(Parameters), new_record(SagaState), new_record(TrialState)
+    parameters, state, trial = new_record(Parameters), new_record(SagaState), new_record(TrialState)
     for setting in NUMBERS:
-        knobs[setting.name] = values[setting.name]
-    count, room = int(knobs.plans), room_for(int(knobs.max_rules), seeds)
+        parameters[setting.name] = values[setting.name]
+    count, room = int(parameters.plans), room_for(int(parameters.max_rules), seeds)
     if len(seeds) > count:
         raise UsageError(f"{len(seeds)} seeds need as many plans: set plans={len(seeds)}.")
 
@@ -105,15 +105,18 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     for operator in SWITCHES:
         operator_state.enabled[operator] = values[operator.name.lower()]
 
-    clock.has_wins, clock.knows_top = world.has_wins, world.top_payoff is not None
-    clock.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
-    clock.has_unbounded = bool(game.tables.sensors["unbounded"].any())
-    trial.cases, trial.seeds = min(knobs.trial_cases, world.cases or knobs.trial_cases), len(seeds)
-    clock.sides, trial.wait = 1, trial.cases * knobs.trial_gap
+    state.has_wins, state.knows_top = world.has_wins, world.top_payoff is not None
+    state.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
+    state.has_unbounded = bool(game.tables.sensors["unbounded"].any())
+    trial.cases, trial.seeds = (
+        min(parameters.trial_cases, world.cases or parameters.trial_cases),
+        len(seeds),
+    )
+    state.sides, trial.wait = 1, trial.cases * parameters.trial_gap
     return Saga(
         Workspace(game, new_log(game.rules, count, room), operator_state),
-        knobs,
-        clock,
+        parameters,
+        state,
         trial,
         new_record(Lesson),
         np.zeros_like(game.board.readings),
