@@ -37,6 +37,7 @@ class Findings:
     moves: int = 0
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)  # nothing is wrong, but it could be better
 
 
 def check_world(
@@ -114,8 +115,18 @@ class _Checker:
         if len(payoffs) == 1 and not self.findings.errors:
             message = f"Every episode paid {as_text(*payoffs)}, so there may be nothing to go by."
             self._warn("payoff", message)
+        self._suggest_rewards()
         if len(self._movers) < self.world.seats and not self.findings.errors:
             self._warn("step", "Only one of the two players ever moved. Pass the turn in step.")
+
+    def _suggest_rewards(self) -> None:
+        world, findings = self.world, self.findings
+        is_long = findings.moves > world.seats * findings.episodes and not findings.errors
+        if isinstance(world, SimulatedWorld) and is_long and not world.gives_rewards:
+            findings.hints.append(
+                f"{self._place('payoff')}: note: If the score builds up during an episode, add a "
+                "method payoff_so_far() that gives it. Learning can then use every move."
+            )
 
     def _judged(self, course: Course, habit: Habit) -> Course:
         self.findings.episodes += 1

@@ -14,6 +14,7 @@ from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds.episode_random import RandomSource
 from saga.engine.worlds.plain_values import ActionReader, ReadingWriter
+from saga.engine.worlds.user_code import WorldError
 from saga.engine.worlds.world import Board, Calls, Turn, World
 
 # The state: three handles, the value asked about, the episode's seed and first random numbers,
@@ -63,10 +64,13 @@ class Bridge(ABC):
     def asked(self, action: int) -> tuple[str, object]:
         return self._actions.plain(action, self._cells[VALUE], self._words[BITS])
 
-    def when(self, starting: bool) -> str:
-        """Say where in its episode a world has failed."""
-        moment = "at the start" if starting else f"on move {self.turn.moves + 1}"
-        return f"{moment} of case {self.turn.case}"
+    def located(self, error: WorldError, starting: bool, advice: str = "") -> WorldError:
+        """Add where in its episode a world has failed."""
+        case, move = int(self.turn.case), 0 if starting else int(self.turn.moves) + 1
+        moment = f"on move {move}" if move else "at the start"
+        located = WorldError(f"{error} ({moment} of case {case}){advice}")
+        located.case, located.move = case, move
+        return located
 
     @abstractmethod
     def start(self, case: int) -> None:

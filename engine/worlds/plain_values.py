@@ -6,6 +6,7 @@ numpy's own access to a field costs more than all of this, so it goes through me
 import math
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
 from functools import partial
 from numbers import Real
 from struct import Struct
@@ -14,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from saga.engine.common.names import suggestion
+from saga.engine.common.settings import Value
 from saga.engine.records import Array, Records
 from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.encoding import pattern_words
@@ -41,6 +43,15 @@ class WrongValue(Exception):
 def is_finite(value: Any) -> bool:
     """Say whether something is a finite number, and soonest for the usual kinds."""
     return isinstance(value, _NUMBERS) and math.isfinite(value)
+
+
+def plain(value: object) -> Value | None:
+    """Give anything as a value that can be shown and saved."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Enum):
+        return value.name
+    return value if isinstance(value, Value | None) else reprlib.repr(value)
 
 
 def _codes(identifier: Identifier) -> dict[object, float]:

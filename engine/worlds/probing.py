@@ -92,10 +92,13 @@ class Probe:
             self._on_sense(self)
             if drawn:
                 self.world.picture(state)
+                self.world.watched(state)
             seen.append(readings.tobytes())
             self._choose(habit.tries(rng))
             calls.step(state, turn, chosen)
             turn.moves = len(seen)
+        if drawn and turn.over:
+            self.world.figures(state)
         return Course(seen, turn.payoff.tolist(), turn.won.tolist(), bool(turn.over))
 
     def _choose(self, tries: list[Choice]) -> None:

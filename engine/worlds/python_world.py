@@ -30,6 +30,8 @@ class Outcome:
 class PythonWorld(bridge.BridgedWorld):
     """A world that deals in names and plain values."""
 
+    gives_rewards = True
+
     @abstractmethod
     def reset(self, case: int, rng: random.Random) -> None:
         """Start a numbered episode. All its chance must come from `rng`."""
@@ -87,7 +89,9 @@ class _Bridge(bridge.Bridge):
         except (Exception, SystemExit) as error:
             if not self.world.source_version:  # a script's own object: it wants the traceback
                 raise
-            raise blamed(error, place_of(method), f"in case {self.turn.case}") from error
+            raise self.located(
+                blamed(error, place_of(method)), method == self.world.reset
+            ) from error
 
     def _check(self, outcome: Outcome) -> None:
         """Kernels index by seat unchecked, and one reward of NaN would spread to every strength."""

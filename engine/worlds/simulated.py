@@ -1,19 +1,23 @@
 """A user's Simulation as a World."""
 
 import inspect
+import math
 import reprlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from numbers import Real
 from typing import Any, cast
 
 import numpy as np
 
 from saga.engine.common.settings import Value
+from saga.engine.common.sides import A
 from saga.engine.records import Array
 from saga.engine.rules.schema import Identifier, Schema
 from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
-from saga.engine.worlds.plain_values import WrongValue, is_finite
+from saga.engine.worlds.plain_values import WrongValue, is_finite, plain
 from saga.engine.worlds.simulation import Simulation
 from saga.engine.worlds.user_code import WorldError, blamed, blaming, place_of
 from saga.engine.worlds.world import MOST_SEATS, Board, critic
@@ -39,17 +43,38 @@ class SimulatedWorld(bridge.BridgedWorld):
         super().__init__(options)
         if missing := sorted(kind.__abstractmethods__):
             raise self.mistake(kind, f"{kind.__name__} needs a method {' and '.join(missing)}.")
+        self.gives_rewards = _has_method(kind, "payoff_so_far")
+        self.has_figures, self._watches = _has_method(kind, "figures"), _has_method(kind, "watch")
         with blaming(place_of(kind.__init__ if "__init__" in vars(kind) else kind)):
             self.simulation = simulation = kind.__new__(kind)
             for key in kind.option_table:
                 setattr(simulation, key, self.options[key])
-            kind.__init__(simulation)
+            self._initialise()
             self.schema = Schema(self._declared("sensors"), self._actions(), self._groups())
             self.default_move, self.one_move = str(simulation.default_move), simulation.one_move
             top = simulation.top_payoff
         if top is not None and not is_finite(top):
             raise self.mistake(kind, f"top_payoff must be a finite number, not {top!r}.")
         self.critic_top = None if top is None else float(top)
+
+    def _initialise(self) -> None:
+        """An `__init__` that takes an option, as a dataclass's does, would put its default back."""
+        own = {key: self.options[key] for key in self.kind.option_table}
+        parameters = inspect.signature(self.kind.__init__).parameters
+        taken = {key: value for key, value in own.items() if key in parameters}
+        initialise = partial(self.kind.__init__, self.simulation, **taken)
+        if taken:  # `reset` may call it again
+            vars(self.simulation)["__init__"] = initialise
+        initialise()
+        for key in own.keys() & self.changed_options.keys():
+            if getattr(self.simulation, key) == self.kind.option_table[key].default:
+                message = f"__init__ sets the option {key} back to its default. Remove that line."
+                raise self.mistake(self.kind.__init__, message)
+
+    def method(self, name: str) -> Callable[[], Any]:
+        """Give a method of the class, even if the simulation has an attribute of that name."""
+        found = inspect.getattr_static(self.kind, name).__get__(self.simulation, self.kind)
+        return cast(Callable[[], Any], found)
 
     def mistake(self, code: object, message: str) -> WorldError:
         return WorldError(f"{place_of(code)}: error: {message}")
@@ -86,8 +111,45 @@ class SimulatedWorld(bridge.BridgedWorld):
             raise self.mistake(self.kind.picture, message)
         return picture
 
+    def figures(self, state: Array) -> dict[str, float]:
+        figures = self._named_values("figures") if self.has_figures else {}
+        for name, value in figures.items():
+            if not isinstance(value, Real | np.bool_ | None) or value in (math.inf, -math.inf):
+                message = f'figures gave {reprlib.repr(value)} for "{name}", not a finite number.'
+                raise self.mistake(self.method("figures"), message)
+        # None or NaN is a figure that this episode lacks, such as a rate of nothing.
+        return {name: float(value) for name, value in figures.items() if is_finite(value)}
+
+    def watched(self, state: Array) -> dict[str, Value | None]:
+        values = self._named_values("watch") if self._watches else {}
+        return {name: plain(value) for name, value in values.items()}
+
+    def _named_values(self, name: str) -> dict[str, Any]:
+        method, simulation = self.method(name), self.simulation
+        with blaming(place_of(method)):
+            if name == "figures" and self.seats == MOST_SEATS:
+                last, simulation.player = simulation.player, int(self.side != A)
+                values, simulation.player = method(), last
+            else:
+                values = method()
+        if not isinstance(values, Mapping):
+            raise self.mistake(method, f"{name} gave {reprlib.repr(values)}, not a dict.")
+        return {str(key): value for key, value in values.items()}
+
     def connect(self, board: Board) -> None:
         _Bridge(self, board)
+
+
+def _has_method(kind: type, name: str) -> bool:
+    """An older world may use the name for something else: a value, or a method with arguments."""
+    found = inspect.getattr_static(kind, name, None)
+    if not inspect.isfunction(found):
+        return False
+    try:
+        inspect.signature(found).bind(None)
+    except TypeError:
+        return False
+    return True
 
 
 def _are_names(group: object) -> bool:
@@ -100,6 +162,7 @@ class _Bridge(bridge.Bridge):
         super().__init__(world.schema, board)
         self._world, self._simulation = world, world.simulation
         self._one_move, self._two_play = world.one_move, world.seats == MOST_SEATS
+        self._so_far = world.method("payoff_so_far") if world.gives_rewards else None
 
     def start(self, case: int) -> None:
         simulation = self._simulation
@@ -109,6 +172,8 @@ class _Bridge(bridge.Bridge):
             simulation.reset(self.new_random())
             if self._two_play:
                 self._pass_turn("reset")
+            if self._so_far:
+                self._for_each_player(self._pay_so_far)
             self.writer.write(simulation.sense())
         except (Exception, SystemExit) as error:
             raise self._failure(error, "reset") from error
@@ -118,15 +183,16 @@ class _Bridge(bridge.Bridge):
         try:
             over = simulation.step(self.chosen(count))
             if over is not False and (over is True or self._truth("step", over)):
-                if self._two_play:
-                    self._pay_both()
-                else:
-                    self._pay(0)
+                self._for_each_player(self._pay)
                 return True
             if self._one_move:
                 raise self._wrong("step", "False, but one_move says that it ends every episode.")
             if self._two_play:
                 self._pass_turn("step")
+                if self._so_far:
+                    self._for_each_player(self._pay_so_far)
+            elif self._so_far:
+                self._pay_so_far(0)
             self.writer.write(simulation.sense())
         except (Exception, SystemExit) as error:
             raise self._failure(error, "step") from error
@@ -146,12 +212,25 @@ class _Bridge(bridge.Bridge):
             raise self._world.mistake(getattr(self._world.kind, method), message)
         self.seat[0] = 1 if player else 0
 
-    def _pay_both(self) -> None:
+    def _for_each_player(self, pay: Callable[[int], None]) -> None:
+        if not self._two_play:
+            pay(0)
+            return
         last = self._simulation.player
         for player in (0, 1):
             self._simulation.player = player
-            self._pay(player)
+            pay(player)
         self._simulation.player = last
+
+    def _pay_so_far(self, seat: int) -> None:
+        payoff = self._so_far()  # type: ignore[misc]
+        try:
+            self.payoffs[seat] = payoff
+            if not self.payoffs[seat] * 0.0:  # the quickest test for a finite number
+                return
+        except (TypeError, ValueError):
+            pass
+        raise self._wrong("payoff_so_far", f"{reprlib.repr(payoff)}, not a finite number.")
 
     def _pay(self, seat: int) -> None:
         payoff, won = self._simulation.payoff(), self._simulation.won()
@@ -170,17 +249,16 @@ class _Bridge(bridge.Bridge):
         return self._world.mistake(getattr(self._world.kind, method), f"{method} gave {what}")
 
     def _failure(self, error: BaseException, method: str) -> WorldError:
-        when = self.when(starting=method == "reset")
         if isinstance(error, WrongValue):
             error = self._wrong("sense", str(error))
         if isinstance(error, TypeError) and "not callable" in str(error):
             error = self._hidden_method() or error
-        if isinstance(error, WorldError):
-            return WorldError(f"{error} ({when})")
-        failure = blamed(error, place_of(getattr(self._world.kind, method)), when)
+        advice = ""
         if isinstance(error, KeyError) and str(error) in map(repr, self._world.schema.action):
-            return WorldError(f"{failure}. A move may lack an action: use actions.get({error}).")
-        return failure
+            advice = f". A move may lack an action: use actions.get({error})."
+        if not isinstance(error, WorldError):
+            error = blamed(error, place_of(getattr(self._world.kind, method)))
+        return self.located(error, method == "reset", advice)
 
     def _hidden_method(self) -> WorldError | None:
         """Recognise `self.won = False` and the like."""

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import Field, replace
 from math import inf
 from random import Random
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 from saga.engine.common.errors import UsageError
-from saga.engine.common.settings import Setting
+from saga.engine.common.settings import Setting, Value
 from saga.engine.rules.schema import Identifier
 from saga.engine.worlds.pictures import Picture
 
@@ -31,7 +31,12 @@ def option(
 
 
 class Simulation(ABC):
-    """A world in plain Python. The first line of a subclass's docstring is its summary."""
+    """A world in plain Python. The first line of a subclass's docstring is its summary.
+
+    A subclass may also define these, which are left out here so that it may use the names freely:
+    `payoff_so_far()`, the score up to this move; `figures()`, named numbers of a finished episode;
+    and `watch()`, named values for a replay to show.
+    """
 
     sensors: Sequence[Identifier]
     actions: Sequence[Identifier]
@@ -49,11 +54,16 @@ class Simulation(ABC):
     def __init_subclass__(cls) -> None:
         cls.option_table = dict(cls.option_table)
         for name, value in list(vars(cls).items()):
-            if isinstance(value, Setting):
+            if isinstance(value, Field) and isinstance(value.default, Setting):  # of a dataclass
+                cls.option_table[name] = replace(value.default, name=name)
+                value.default = value.default.default
+            elif isinstance(value, Setting):
                 cls.option_table[name] = replace(value, name=name)
                 setattr(cls, name, value.default)
             elif name in cls.option_table:  # a subclass gives another default
-                cls.option_table[name] = replace(cls.option_table[name], default=value)
+                default = value.default if isinstance(value, Field) else value
+                if isinstance(default, Value):
+                    cls.option_table[name] = replace(cls.option_table[name], default=default)
 
     @abstractmethod
     def reset(self, rng: Random) -> None:

@@ -24,6 +24,9 @@ _ENGINE = Path(__file__).parents[1]
 class WorldError(FileError):
     """A world's own code failed, or gave something that it should not."""
 
+    case: int | None = None  # if it was playing: the number of the episode,
+    move: int | None = None  # and of the move that it was making, from 1. 0 is the episode's start
+
 
 def shown_path(path: str | Path) -> str:
     """Spell a path as shortly as the user can still open it from here."""
@@ -63,14 +66,14 @@ def where_is(thread: threading.Thread) -> str | None:
     return place_among(reversed(list(traceback.walk_stack(frame)))) if frame else None
 
 
-def blamed(error: BaseException, place: str, when: str = "") -> WorldError:
+def blamed(error: BaseException, place: str) -> WorldError:
     """Word an exception of the user's. `place` serves if none of their lines was running."""
     what = str(error) if isinstance(error, SagaError) else f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         place, what = f"{shown_path(error.filename)}:{error.lineno}", f"SyntaxError: {error.msg}"
     else:
         place = place_among(traceback.walk_tb(error.__traceback__)) or place
-    return WorldError(f"{place}: error: {what.removesuffix(': ')}{f' ({when})' if when else ''}")
+    return WorldError(f"{place}: error: {what.removesuffix(': ')}")
 
 
 def uncompilable(function: object, error: Exception) -> WorldError:

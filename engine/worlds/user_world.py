@@ -59,7 +59,9 @@ def _built(module: ModuleType, name: Name, options: tuple[tuple[str, str], ...])
 
 def from_class(kind: WorldClass, options: Mapping[str, Value]) -> World:
     """Build a class that a script gives."""
-    return _build(kind, name_of_class(kind), _file_of(kind), options)
+    world = _build(kind, name_of_class(kind), _file_of(kind), options)
+    world.maker = kind
+    return world
 
 
 def name_of_class(kind: WorldClass) -> str:

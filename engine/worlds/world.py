@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from pathlib import Path
-from typing import Annotated, ClassVar, NamedTuple, NoReturn, Self
+from typing import Annotated, ClassVar, NamedTuple, NoReturn, Protocol, Self
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Turn(Record):
     chosen: int  # how many actions the seat to move has chosen
     seat: int  # who moves next
     over: bool
-    payoff: Annotated[Array, ("f8", (MOST_SEATS,))]  # each seat's rewards so far
+    payoff: Annotated[Array, ("f8", (MOST_SEATS,))]  # of each seat, so far
     won: Annotated[Array, ("u1", (MOST_SEATS,))]
 
 
@@ -80,6 +80,16 @@ CODING = Setting(
 )
 
 
+class Origin(Protocol):
+    """The user's files from which a world was built."""
+
+    def files(self) -> list[Path]: ...
+
+    def version(self) -> str: ...
+
+    def has_changed(self) -> bool: ...
+
+
 class World(ABC):
     """A problem to learn: a schema, a few facts, and four kernels over an array of state."""
 
@@ -91,6 +101,8 @@ class World(ABC):
     opponent_option: str = ""  # the option that chooses how the second seat plays without a plan
     has_wins: bool = True
     one_move: bool = False  # the first seat makes a single move an episode, as in classifying
+    gives_rewards: bool = False  # every `step` leaves the payoff so far in `turn.payoff`
+    has_figures: bool = False  # see `figures`
     compiled: ClassVar[bool] = True  # a learner can afford many more moves in such a world
 
     schema: Schema
@@ -101,6 +113,8 @@ class World(ABC):
     good_mean: float | None = None  # a mean payoff from that critic which counts as a solution
     picture_note: str = ""  # why there is no picture, once that is known
     source_version: str | None = None  # in place of a hash of the file that holds the class
+    origin: Origin | None = None  # of a world whose code is the user's
+    maker: object = None  # the class or function that a script gave in place of a name
     opponent: Plan | None = None  # see `against`
 
     def __init__(self, options: Mapping[str, Value] | None = None) -> None:
@@ -122,6 +136,11 @@ class World(ABC):
     def pays_only_wins(self) -> bool:
         """Whether the episode loop replaces the world's rewards by WIN_PAYOFF for a win."""
         return self.options.get("critic") == "win"
+
+    @property
+    def pays_along_the_way(self) -> bool:
+        """Whether a move's change to `turn.payoff` is its reward. If not, only the end counts."""
+        return self.gives_rewards and not self.pays_only_wins
 
     @property
     def top_payoff(self) -> float | None:
@@ -154,7 +173,9 @@ class World(ABC):
 
     @property
     def version(self) -> str:
-        """A hash of the file that defines this world. A run goes on only in the same world."""
+        """A hash of the files that define this world. A run goes on only in the same world."""
+        if self.origin:
+            return self.origin.version()
         if self.source_version is not None:
             return self.source_version
         try:
@@ -162,6 +183,14 @@ class World(ABC):
         except (OSError, TypeError):  # typed at a prompt
             return ""
         return hashlib.sha256(source).hexdigest()[:16]
+
+    def files(self) -> list[Path]:
+        """Give the user's files that this world has loaded, code and data."""
+        return self.origin.files() if self.origin else []
+
+    def has_changed(self) -> bool:
+        """Say whether any of those has been edited since. It runs none of the user's code."""
+        return bool(self.origin and self.origin.has_changed())
 
     @abstractmethod
     def calls(self) -> Calls:
@@ -181,6 +210,14 @@ class World(ABC):
     def picture(self, state: Array) -> Picture | None:
         """Describe a state as shapes, for replays. Without one, they plot the sensors."""
         return None
+
+    def figures(self, state: Array) -> dict[str, float]:
+        """Give named numbers of the episode that has just ended, such as a fill rate."""
+        return {}
+
+    def watched(self, state: Array) -> dict[str, Value | None]:
+        """Give named values of the present state for a replay to show. No rule can read them."""
+        return {}
 
     def true_class(self, state: Array) -> Argument | None:
         """Give the right answer to the case in a state, if the cases come with labels."""

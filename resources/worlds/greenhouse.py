@@ -25,6 +25,7 @@ class Greenhouse(Simulation):
 
     def reset(self, rng: Random) -> None:
         self.rng, self.hour, self.earned = rng, 0, 0.0
+        self.fuel, self.warm_hours = 0, 0
         self.warmth, self.soil = rng.uniform(16, 24), rng.uniform(30, 70)
         self.night, self.sun = rng.uniform(-2, 12), rng.uniform(2, 6)
 
@@ -43,10 +44,22 @@ class Greenhouse(Simulation):
         self.warmth = min(self.warmth, 60)
         self.soil += 25 * ("water" in actions) - (8 if self.daylight else 2)
         self.soil = min(max(self.soil, 0), 100)
-        self.earned += 2 * (18 <= self.warmth <= 26) + 2 * (40 <= self.soil <= 80)
+        is_warm = 18 <= self.warmth <= 26
+        self.fuel, self.warm_hours = self.fuel + heat, self.warm_hours + is_warm
+        self.earned += 2 * is_warm + 2 * (40 <= self.soil <= 80)
         self.earned -= self.fuel_price * heat
         self.hour += 1
         return self.hour == HOURS
 
     def payoff(self) -> float:
         return self.earned
+
+    def payoff_so_far(self) -> float:
+        """With this, learning can tell which hours earned what."""
+        return self.earned
+
+    def figures(self) -> Values:
+        return {"fuel": self.fuel, "warm_hours": self.warm_hours}
+
+    def watch(self) -> Values:
+        return {"hour": self.hour, "true_soil": self.soil}

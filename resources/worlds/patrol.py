@@ -95,6 +95,15 @@ class Patrol(Simulation):
             return 100 - self.moves
         return 0 if self.outcome == "disaster" else 10
 
+    def figures(self) -> Values:
+        return {
+            "shells_fired": self.shells - self.shells_left,
+            "disasters": self.outcome == "disaster",
+        }
+
+    def watch(self) -> Values:
+        return {"shells_left": self.shells_left, "gun_reach": GUN_REACH[self.sea]}
+
     def picture(self) -> Picture:
         """As on a radar screen: the boat in the middle, with its bow upwards."""
         angle, reach = math.radians(self.bearing), 2 * GUN_REACH[self.sea]

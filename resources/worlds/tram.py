@@ -30,3 +30,11 @@ class Tram(Simulation):
 
     def payoff(self) -> float:
         return 100 - self.moves if self.won() else 30 - abs(self.distance)
+
+    def payoff_so_far(self) -> float:
+        """Optional. Learning is quicker if it can tell what each move gained or lost."""
+        return 30 - abs(self.distance)
+
+    def figures(self) -> Values:
+        """Optional. Scores and comparisons report these beside the payoff."""
+        return {"overshoot": max(-self.distance, 0)}

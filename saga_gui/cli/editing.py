@@ -64,6 +64,8 @@ def _check_worlds(name: str, given: Namespace) -> bool:
         if not problems:
             played = f"{counted(findings.episodes, 'episode')}, {counted(findings.moves, 'move')}"
             say(f"{world}: {played}, no problems.")
+        for hint in findings.hints:
+            say(hint)
         sound &= not findings.errors
     return sound
 

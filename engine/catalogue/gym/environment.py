@@ -33,6 +33,8 @@ _OLD_RESET = "reset must return an observation and a dict, as in `return observa
 class GymWorld(bridge.BridgedWorld):
     """An episode's payoff is the sum of its rewards. It is won if that reaches the threshold."""
 
+    gives_rewards = True
+
     def __init__(self, name: str, options: Mapping[str, Value]) -> None:
         module, colon, wanted = name.rpartition(":")
         self.source_version = gymnasium.__version__ + (colon and registry.import_module(module))
@@ -181,7 +183,6 @@ class _Bridge(bridge.Bridge):
                 raise WrongValue(f"the {MASK} {mask}, not one number for each action.")
 
     def _failure(self, error: BaseException, starting: bool) -> WorldError:
-        when = self.when(starting)
         if isinstance(error, WrongValue):
-            return WorldError(f"{self._world.name} gave {error} ({when})")
-        return blamed(error, self._world.name, when)
+            return self.located(WorldError(f"{self._world.name} gave {error}"), starting)
+        return self.located(blamed(error, self._world.name), starting)
