@@ -22,7 +22,7 @@ class Identifier:
     name: str
     _: KW_ONLY
     meaning: str = ""
-    alias: str = ""  # another name that rules may use for a sensor
+    alias: str = ""  # another name that rules may use for it
     may_be_missing: bool = False  # a sensor that sometimes has no value
     may_be_impossible: bool = False  # an action that the world sometimes cannot carry out
 
@@ -157,9 +157,12 @@ class List(Identifier):
     """One of several named values."""
 
     values: Sequence[str]
+    _: KW_ONLY
+    aliases: Sequence[str] = ()  # if given, another name that rules may use for each value
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._keep(aliases=tuple(self.aliases))
         self._keep(values=self._names(self.values, 'a list of names, such as ["calm", "rough"]'))
         self._require(0 < len(self.values) == len(set(self.values)), "values, each once")
 
@@ -202,6 +205,18 @@ class Pattern(Identifier):
         return f"{self.bits} bits"
 
 
+def by_any_name(identifiers: Sequence[Identifier]) -> dict[str, Identifier]:
+    """Give identifiers by their names and by their aliases."""
+    named = {each.name: each for each in identifiers}
+    return {each.alias: each for each in identifiers if each.alias} | named
+
+
+def values_by_any_name(named: "Tree | List") -> dict[str, str]:
+    """Give the value that each of an identifier's values and aliases stands for."""
+    aliases = zip(named.aliases, named.values, strict=False) if isinstance(named, List) else ()
+    return dict(aliases) | dict(zip(named.values, named.values, strict=True))
+
+
 def named_codes(identifier: Identifier) -> range | None:
     """Give the numbers that stand for an identifier's values, if those are names or truths."""
     if isinstance(identifier, List | Tree):
@@ -227,6 +242,8 @@ class Schema:
     sensors: Sequence[Identifier]
     actions: Sequence[Identifier]
     groups: Sequence[Sequence[str]] | None = None
+    # Of a Gymnasium world: its spaces as plain data, so that an export needs no environment.
+    spaces: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         _check_count(len(self.sensors), MOST_SENSORS, "This world", "sensors")
@@ -265,6 +282,7 @@ class Schema:
             "sensors": [{"kind": sensor.kind, **asdict(sensor)} for sensor in self.sensors],
             "actions": [{"kind": action.kind, **asdict(action)} for action in self.actions],
             "groups": self.groups,
+            "spaces": self.spaces,
         }
 
     @classmethod
@@ -276,4 +294,4 @@ class Schema:
             return identifier
 
         sensors, actions = ([build(**row) for row in data[key]] for key in ("sensors", "actions"))
-        return cls(sensors, actions, data["groups"])
+        return cls(sensors, actions, data["groups"], data.get("spaces"))

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from pathlib import Path
+from types import MappingProxyType
 from typing import Annotated, ClassVar, NamedTuple, NoReturn, Protocol, Self
 
 import numpy as np
@@ -96,6 +97,8 @@ class World(ABC):
     name: str
     summary: str = ""
     default_move: str = "the move passes"  # what happens when no action is chosen
+    # What each action that is left unchosen is exactly equal to, where the world knows.
+    default_actions: Mapping[str, Argument] = MappingProxyType({})
     option_table: tuple[Setting, ...] = ()
     seats: int = 1
     opponent_option: str = ""  # the option that chooses how the second seat plays without a plan

@@ -19,6 +19,8 @@ from saga.engine.rules.schema import (
     Pattern,
     Schema,
     Tree,
+    by_any_name,
+    values_by_any_name,
 )
 from saga.grammar.spelling import as_number, shown, spell_name
 from saga.grammar.tree import Term, TupleNode
@@ -41,15 +43,14 @@ class TupleBinder:
     def __init__(self, schema: Schema, owner: str, bits: int, tags: Mapping[str, str]) -> None:
         self.schema, self._tags = schema, tags
         self._internal = Pattern(INTERNAL, bits)
-        self._sensor = schema.sensor | {s.alias: s for s in schema.sensors if s.alias}
+        self._sensor = by_any_name(schema.sensors)
+        self._action = by_any_name(schema.actions)
         self._sensors = Names([*self._sensor, INTERNAL], f"{owner} has no sensor")
-        self._actions = Names(schema.action, f"{owner} has no action")
+        self._actions = Names(self._action, f"{owner} has no action")
         self._tag_names = Names(tags, "This file has no tag")
-        self._values = {
-            id(named): Names(named.values, f"{named.name} has no value")
-            for named in (*schema.sensors, *schema.actions)
-            if isinstance(named, Tree | List)
-        }
+        listed = [n for n in (*schema.sensors, *schema.actions) if isinstance(n, Tree | List)]
+        self._meant = {id(named): values_by_any_name(named) for named in listed}
+        self._values = {id(n): Names(self._meant[id(n)], f"{n.name} has no value") for n in listed}
 
     def sensor(self, term: Term) -> Identifier:
         """Find a sensor, or the message list."""
@@ -81,7 +82,7 @@ class TupleBinder:
             if self.sensor(name) is self._internal:
                 advice = f"To post a message, write it alone: ({spell_name(node.terms[-1].whole)})"
             raise Mistake(name.span, f"{shown(name.whole)} is a sensor, not an action. {advice}")
-        action = self.schema.action[self._actions.find(name.whole, name.span)]
+        action = self._action[self._actions.find(name.whole, name.span)]
         _require_terms(node, action, "value")
         term = node.terms[1]
         if isinstance(action, Numeric):
@@ -104,7 +105,7 @@ class TupleBinder:
         if isinstance(owner, Pattern):
             return self._pattern(owner, term)
         if not isinstance(owner, Boolean):
-            return self._values[id(owner)].find(term.whole, term.span)
+            return self._meant[id(owner)][self._values[id(owner)].find(term.whole, term.span)]
         if (truth := _TRUTHS.get(term.whole.casefold())) is None:
             message = f"{owner.name} takes TRUE or FALSE, not {shown(term.whole)}."
             raise Mistake(term.span, message, nearest(term.whole[:8], ("TRUE", "FALSE")))
