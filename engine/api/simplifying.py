@@ -23,6 +23,7 @@ from saga.engine.learners.plus.search.state import new_search
 from saga.engine.play.frozen import DEFAULT_EPISODES, score
 from saga.engine.play.tally import Score
 from saga.engine.rules.decoding import Decoder
+from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.plan import DEFAULT_STRENGTH, Plan
 from saga.engine.rules.schema import Schema
@@ -97,7 +98,11 @@ def _tidied(plan: Plan, world: World, seed: int, on_progress: Callable[[int], No
             learning.advance(learning.episodes + batch)
         drain(search.workspace.log)
         on_progress(learning.episodes)
-    game, decoder, rules = search.workspace.game, Decoder(world.schema, plan.bits), []
+    game, decoder, rules = (
+        search.workspace.game,
+        Decoder(world.schema, plan.bits, Definitions.of(plan)),
+        [],
+    )
     held = game.plans[CHAMPION]
     for slot in range(held.first, held.first + held.count):
         written = plan.rules[game.rules.heads[slot].origin.identity]

@@ -3,9 +3,11 @@
 from saga.engine.jit import interpreted
 from saga.engine.records import new_record
 from saga.engine.rules.arrays import PlanHead
+from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import specificity_of
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.program import NO_ROOM
 from saga.engine.rules.schema import Schema
 
 
@@ -20,7 +22,9 @@ def ranking(plan: Plan, schema: Schema) -> list[int]:
 
 def bids_of(plan: Plan, schema: Schema) -> list[float]:
     """Give each rule's strength times its specificity."""
-    encoder, held = Encoder(schema, plan.bits), new_record(PlanHead)
+    definitions, held = Definitions.of(plan), new_record(PlanHead)
+    encoder = Encoder(schema, plan.bits, NO_ROOM.holding(definitions))
+    encoder.define(definitions)
     rules = encoder.new_rules(len(plan.rules), [plan])
     encoder.write_seen([plan])
     encoder.write_plan(rules, held, plan)

@@ -14,10 +14,12 @@ from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import clear
 from saga.engine.records import assign, new_record
 from saga.engine.rules.arrays import NOTHING, ConditionRow, PlanHead, copy_rule
+from saga.engine.rules.definitions import Definitions, harmonised
 from saga.engine.rules.encoding import Encoder, member_words, write_settings
 from saga.engine.rules.grouping import evolving
 from saga.engine.rules.measures import measure, measure_plan
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan
+from saga.engine.rules.program import NO_ROOM, Room
 from saga.engine.worlds.world import World
 
 MOST_CONDITION_BYTES = 10**9
@@ -30,6 +32,11 @@ def room_for(max_rules: int, seeds: Sequence[Plan]) -> int:
     return max(max_rules, sum(locked) + max_rules // 2 + bool(locked), *sizes)
 
 
+def sensor_count(world: World, seeds: Sequence[Plan]) -> int:
+    """Count what the rules of a run can test: the world's sensors, and the seeds' derived ones."""
+    return len(world.schema.sensors) + len(Definitions.of(*harmonised(seeds)).derived)
+
+
 def lay_out(
     world: World,
     seeds: Sequence[Plan],
@@ -37,16 +44,19 @@ def lay_out(
     first_seed: int,
     width: int,
     seed: int,
+    spare: Room = NO_ROOM,
 ) -> tuple[Game, OperatorState]:
     """Set up a game and its operators for plans of `rooms` rules, with `width` conditions or more.
 
     The seeds go into the plans from `first_seed` on. The world's opponent, if it has one, takes
     the last slots, and will be seated in the plan that the caller gives to the second seat.
+    `spare` is the least room for formulas and guards, if others than the seeds' will be loaded.
     """
     for name in SHARED_SETTINGS:
         if len({each.settings[name] for each in seeds}) > 1:
             agree = f"The seeds' select lines must agree on {name}"
             raise UsageError(f"{agree}, since their rules will mix.")
+    seeds = harmonised(seeds)
     operator_state, like = new_record(OperatorState), seeds or [Plan()]
     check_seating(world, like[0], world.opponent)
     opponent = world.opponent or Plan(messages=1)
@@ -59,7 +69,9 @@ def lay_out(
             f"over {MOST_CONDITION_BYTES / 1e9:g} GB. Use fewer plans, a lower max_rules, a "
             "smaller seed or shorter lists of values."
         )
-    encoder = Encoder(world.schema, like[0].bits)
+    definitions = Definitions.of(*seeds)
+    room = spare.holding(definitions, Definitions.of(opponent))
+    encoder = Encoder(world.schema, like[0].bits, room)
     rules = encoder.new_rules(
         2 * operator_state.memory + len(opponent.rules), [*seeds, opponent], width
     )
@@ -67,7 +79,10 @@ def lay_out(
     game = new_game(world, encoder, rules, rooms, messages, seed)
     if world.opponent:
         game = _with_opponent(game, encoder, opponent)
+    else:
+        encoder.define(definitions, seat=1)  # for a plan that plays itself
     write_settings(game.plans, like[0])
+    encoder.define(definitions)
     encoder.write_seen(seeds)
     for into, each in zip(game.plans[first_seed:], seeds, strict=False):
         encoder.write_plan(rules, into, each)
@@ -84,6 +99,7 @@ def lay_out(
 def _with_opponent(game: Game, encoder: Encoder, opponent: Plan) -> Game:
     seated, size = game.opponents[0], len(opponent.rules)
     seated.first, game.play_state.opponents = len(game.rules.heads) - size, 1
+    encoder.define(Definitions.of(opponent), seat=1)
     encoder.write_seen([opponent])
     encoder.write_plan(game.rules, seated, opponent)
     with interpreted():

@@ -11,6 +11,7 @@ from saga.engine.play.game import Game
 from saga.engine.play.interfaces import post_input, read_output
 from saga.engine.play.matching import match
 from saga.engine.play.totals import vote
+from saga.engine.play.working_out import forget_previous, take_readings
 from saga.engine.records import assign
 from saga.engine.rules.arrays import PlanHead
 from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF, Turn
@@ -44,6 +45,7 @@ def clear_messages(game: Game) -> None:
     for seat in range(MOST_SEATS):
         game.seats[seat].messages, game.seats[seat].uncovered = 1, 0
         game.messages[seat, 0].bits, game.messages[seat, 0].wild = game.play_state.start_message, 0
+        forget_previous(game, seat)
 
 
 @kernel
@@ -77,10 +79,11 @@ def play_episode(
     while not turn.over:
         if turn.moves == MOST_MOVES:
             raise SagaError(_ENDLESS)
-        board.calls.sense(board.state, turn, board.readings)
+        board.calls.sense(board.state, turn, game.workings.sensed)
         turn.chosen = 0
         if play_state.side:
             turn_round(turn)
+        take_readings(game)
         decide(player)
         watch(game)
         if play_state.side:

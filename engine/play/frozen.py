@@ -11,9 +11,11 @@ from saga.engine.play.game import Game, new_game, with_compiled_world
 from saga.engine.play.seating import check_seating
 from saga.engine.play.tally import Score, Tally, add_episode, summarise, sums_of
 from saga.engine.records import new_record
+from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.program import NO_ROOM
 from saga.engine.worlds.world import World
 
 DEFAULT_EPISODES = 1000
@@ -44,10 +46,12 @@ def set_up_game(
     check_seating(world, plan, opponent)
     plans = [plan, opponent or Plan()]
     rooms = [len(each.rules) for each in plans]
-    encoder = Encoder(world.schema, plan.bits)
+    definitions = [Definitions.of(each) for each in plans]
+    encoder = Encoder(world.schema, plan.bits, NO_ROOM.holding(*definitions))
     rules = encoder.new_rules(sum(rooms), plans)
     game = new_game(world, encoder, rules, rooms, max(each.messages for each in plans), seed)
-    for seat, each in enumerate(plans):
+    for seat, each in reversed(list(enumerate(plans))):  # the tables are left as the first's
+        encoder.define(definitions[seat], seat)
         encoder.write_seen([each])
         encoder.write_plan(rules, game.plans[seat], each)
         measure(rules, game.tables, game.plans[seat])

@@ -8,12 +8,13 @@ import numpy as np
 
 from saga.engine.common.sides import SIDES
 from saga.engine.jit import by_reference, compiled, inlined
-from saga.engine.records import Array, Grid, Record, Records, new_record, new_records
+from saga.engine.records import Array, Grid, Record, Records, new_record, new_records, unsaved
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import ActionRow, PlanHead, Reading, Rules, Tables
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.measures import GROUPS
 from saga.engine.rules.plan import start_message
+from saga.engine.rules.program import Program
 from saga.engine.worlds.user_code import uncompilable
 from saga.engine.worlds.world import MOST_SEATS, Board, Calls, Turn, World
 
@@ -29,9 +30,9 @@ class Candidate(Record):
 
 
 class Seat(Record):
-    plan: int  # rules in its `Game.order`
-    messages: int  # rules in its `Game.order`
-    uncovered: int  # rules in its `Game.order`
+    plan: int
+    messages: int
+    uncovered: int
     ranked: int  # rules in its `Game.order`
 
 
@@ -80,9 +81,19 @@ class SampledAuction(NamedTuple):
     starts: Array  # each group's first place in `members`, and then their end
 
 
+@unsaved  # each episode starts them afresh
+@by_reference
+class Workings(NamedTuple):
+    """What formulas are worked out with."""
+
+    sensed: Records[Reading]  # the world's own array. With no derived sensors, the board's too
+    previous: Array  # float64[seat, sensor]: the values on that seat's last move
+    stack: Array
+
+
 @by_reference
 class Game(NamedTuple):
-    board: Board
+    board: Board  # its readings are the world's and then the derived ones
     tables: Tables
     rules: Rules
     plans: Records[PlanHead]
@@ -95,6 +106,8 @@ class Game(NamedTuple):
     shortlist: Array  # the rules that have passed the sieve
     order: Grid[Candidate]  # [seat, rank]: the places of a frozen plan's rules, by their bids
     auction: SampledAuction
+    program: Program
+    workings: Workings
 
 
 def new_game(
@@ -110,8 +123,10 @@ def new_game(
     play_state.has_lanes = (encoder.tables.sensors["lane"] != arrays.NOTHING).any()
     bits = encoder.tables.sensors[-1].count
     play_state.start_message = pattern_words(start_message(bits))[0]
+    board, columns = world.new_board(), len(encoder.tables.sensors) - 1
+    stack = np.zeros(encoder.program.steps.shape[1])
     return Game(
-        world.new_board(),
+        _with_columns(board, columns),
         encoder.tables,
         rules,
         plans,
@@ -120,7 +135,7 @@ def new_game(
         new_records(arrays.Reading, (MOST_SEATS, messages)),
         new_records(Candidate, max(rooms) + 1),  # one more, to swap through
         play_state,
-        new_records(Mark, (len(world.schema.sensors), MARKS_A_SENSOR)),
+        new_records(Mark, (columns, MARKS_A_SENSOR)),
         np.zeros(max(rooms), np.int64),
         new_records(Candidate, (MOST_SEATS, max(rooms))),
         SampledAuction(
@@ -129,7 +144,22 @@ def new_game(
             np.zeros(max(rooms), np.int64),
             np.zeros(GROUPS + 1, np.int64),
         ),
+        encoder.program,
+        Workings(board.readings, np.zeros((MOST_SEATS, columns)), stack),
     )
+
+
+def _with_columns(board: Board, columns: int) -> Board:
+    if columns == len(board.readings):
+        return board
+    return board._replace(readings=new_records(Reading, columns))
+
+
+def in_world_of(game: Game, other: Game) -> Game:
+    """Let a game, with its own derived sensors, play in another's copy of the world."""
+    sensed = other.workings.sensed
+    board = _with_columns(other.board._replace(readings=sensed), len(game.board.readings))
+    return game._replace(board=board, workings=game.workings._replace(sensed=sensed))
 
 
 def with_room_for(game: Game, rules: int) -> Game:

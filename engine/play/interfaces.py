@@ -6,7 +6,8 @@ import numpy as np
 
 from saga.engine.bits import all_bits
 from saga.engine.jit import inlined, kernel
-from saga.engine.play.game import Game, is_possible
+from saga.engine.play.game import Game
+from saga.engine.play.matching import is_allowed
 from saga.engine.rules.arrays import NOTHING, PATTERN
 
 
@@ -18,7 +19,7 @@ def post_input(game: Game) -> None:
     """
     seat, sensors = game.board.turn.seat, game.tables.sensors
     bits, wild = np.int64(-1), np.int64(0)
-    for sensor in range(len(game.board.readings)):
+    for sensor in range(len(game.workings.sensed)):
         reading, is_pattern = game.board.readings[sensor], sensors[sensor].kind == PATTERN
         width = int(sensors[sensor].count) if is_pattern else 1
         own, unknown = (int(reading.bits) if is_pattern else int(reading.value > 0)), 0
@@ -49,5 +50,4 @@ def read_output(game: Game) -> None:
         action.bits = bits
     else:
         action.value = bits
-    asks = domain.may_be_impossible and not game.play_state.all_possible
-    board.turn.chosen = not asks or is_possible(game, action)
+    board.turn.chosen = is_allowed(game, action)

@@ -7,11 +7,13 @@ import numpy as np
 from saga.engine.jit import inlined, kernel, lending
 from saga.engine.play.game import Candidate, Game, is_possible
 from saga.engine.play.sieve import marks_now, remember, shortlist
+from saga.engine.play.working_out import action_value, bound
 from saga.engine.records import Array
 from saga.engine.rules.arrays import (
     CYCLIC,
     LIST,
     MESSAGE,
+    MISSING,
     NOTHING,
     TAG_SLOT,
     TREE,
@@ -21,7 +23,7 @@ from saga.engine.rules.arrays import (
     RuleHead,
 )
 from saga.engine.rules.bands import may_hold, surely_hold
-from saga.engine.rules.conditions.interval import arc_holds, bound, reduced
+from saga.engine.rules.conditions.interval import arc_holds
 from saga.engine.rules.conditions.listed import has
 from saga.engine.rules.conditions.pattern import misfits
 
@@ -40,12 +42,14 @@ def first_fit(game: Game, condition: ConditionRow | RuleHead) -> int:
 
 @inlined
 def condition_holds(game: Game, condition: ConditionRow, members: Array) -> bool:
-    readings = game.board.readings
-    if condition.kind == MESSAGE:
+    if condition.kind >= MESSAGE:
+        if condition.kind == MISSING:
+            value = game.board.readings[condition.sensor].value
+            return bool(math.isnan(value) != condition.negated)
         return bool((first_fit(game, condition) != NOTHING) != condition.negated)
-    reading = readings[condition.sensor]
-    low = bound(condition.low, condition.low_sensor, readings)
-    high = bound(condition.high, condition.high_sensor, readings)
+    reading = game.board.readings[condition.sensor]
+    low = bound(game, condition.low, condition.low_sensor)
+    high = bound(game, condition.high, condition.high_sensor)
     if math.isnan(reading.value) or math.isnan(low) or math.isnan(high):
         return False
     if condition.kind <= TREE:
@@ -70,28 +74,53 @@ def propose(game: Game, rule: int, slot: int) -> ActionRow:
     action = game.rules.actions[rule, slot]
     if action.sensor == NOTHING:
         return action
-    worked_out, domain = game.board.chosen[-1], game.tables.actions[action.name]
-    value = bound(action.value, action.sensor, game.board.readings)
-    if domain.whole and math.isfinite(value):
-        value = (value + 0.5) // 1.0
-    if domain.kind == CYCLIC:
-        value = reduced(domain, value)
-    elif not math.isnan(value):
-        value = min(max(value, domain.low), domain.high)
+    worked_out, value = game.board.chosen[-1], action_value(game, action)
     worked_out.name, worked_out.sensor, worked_out.value = action.name, NOTHING, value
     return worked_out
+
+
+@inlined
+def _is_named(game: Game, banned: ActionRow, action: ActionRow) -> bool:
+    """Say whether an action has the value that a guard names or, in a tree, one under it."""
+    domain = game.tables.actions[action.name]
+    if domain.kind == TREE:
+        last = game.tables.nodes[domain.first_node + int(banned.value)].last
+        return bool(banned.value <= action.value <= last)
+    value = banned.value if banned.sensor == NOTHING else action_value(game, banned)
+    return bool(value == action.value and banned.bits == action.bits)
+
+
+@kernel
+def banning_guard(game: Game, action: ActionRow) -> int:
+    """Give the place in `Plan.guards` of the first that bans an action now, or NOTHING."""
+    guards, seat = game.program.guards, game.board.turn.seat
+    first = seat * (len(guards.heads) // len(game.seats))
+    for guard in range(first, first + game.program.extents[seat].guards):
+        head, banned = guards.heads[guard], guards.actions[guard, 0]
+        bans = banned.name == action.name and (not head.actions or _is_named(game, banned, action))
+        for slot in range(head.conditions):
+            condition, members = guards.conditions[guard, slot], guards.members[guard, slot]
+            bans = bans and condition_holds(game, condition, members)
+        if bans:
+            return guard - first
+    return NOTHING
+
+
+@inlined
+def is_allowed(game: Game, action: ActionRow) -> bool:
+    """Say whether the guards and the world let the seat to move take an action with a set value."""
+    domain = game.tables.actions[action.name]
+    if domain.may_be_banned and banning_guard(game, action) != NOTHING:
+        return False
+    asks = domain.may_be_impossible and not game.play_state.all_possible
+    return not asks or is_possible(game, action)
 
 
 @inlined
 def can_act(game: Game, rule: int) -> bool:
     for slot in range(game.rules.heads[rule].actions):
         action = propose(game, rule, slot)
-        if math.isnan(action.value):
-            return False
-        asks = (
-            game.tables.actions[action.name].may_be_impossible and not game.play_state.all_possible
-        )
-        if asks and not is_possible(game, action):
+        if math.isnan(action.value) or not is_allowed(game, action):
             return False
     return True
 

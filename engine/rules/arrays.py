@@ -40,6 +40,7 @@ class Domain(Record):
     order: bool
     may_be_missing: bool
     may_be_impossible: bool
+    may_be_banned: bool  # of an action: some guard names it
     lane: Int8  # of a sensor: see bands.py
     measure: Int8  # of the message list alone: the plan's `specificity`, as SUM, TESTED or WHOLE
 
@@ -63,7 +64,11 @@ class Reading(Record):
 
 
 class ConditionRow(Record):
-    """All kinds but lists and patterns are intervals; a bound with a sensor is an offset."""
+    """All kinds but lists and patterns are intervals; a bound with a sensor is an offset.
+
+    A `low_sensor` or `high_sensor` below NOTHING is a formula: see program.py. If a bound came
+    from params alone, then `care` (low) or `bits` (high) is its formula's number plus one.
+    """
 
     kind: Int8
     negated: bool
@@ -118,7 +123,7 @@ class RuleHead(Record):
     specificity: float
     strength: float
     off: bool
-    guarded: bool  # an action may be impossible, or takes its value from a sensor
+    guarded: bool  # an action may be impossible or banned, or its value is worked out
     locked: bool
     pinned: bool
     conditions: Int32

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from saga.engine.records import Array
 from saga.engine.rules.arrays import (
+    MESSAGE,
+    MISSING,
     NOTHING,
     ActionRow,
     ConditionRow,
@@ -13,7 +15,11 @@ from saga.engine.rules.arrays import (
     Rules,
 )
 from saga.engine.rules.conditions.listed import has
+from saga.engine.rules.definitions import Definitions
+from saga.engine.rules.derived import with_sensors
+from saga.engine.rules.formulas import Formula, evaluate, shifted
 from saga.engine.rules.plan import Action, Argument, Condition, Rule, Variable
+from saga.engine.rules.program import FIRST_FORMULA
 from saga.engine.rules.schema import INTERNAL, Boolean, Identifier, List, Pattern, Schema, Tree
 
 
@@ -35,9 +41,11 @@ def plain_value(identifier: Identifier, value: float, bits: int, wild: int = 0) 
 class Decoder:
     """Reads the rules of one schema out of arrays."""
 
-    def __init__(self, schema: Schema, bits: int) -> None:
-        self.schema, self.bits = schema, bits
-        self._sensors = [*schema.sensors, Pattern(INTERNAL, bits)]
+    def __init__(self, schema: Schema, bits: int, definitions: Definitions | None = None) -> None:
+        self.definitions = known = definitions or Definitions()
+        self.schema = with_sensors(schema, known.derived, known.params) if known else schema
+        self.bits, self._params = bits, known.param_values
+        self._sensors, self._internal = self.schema.sensors, Pattern(INTERNAL, bits)
         self._says_nothing = Condition(INTERNAL, ("#" * bits,))
         # A run's rules share most of their tuples, and reading a record's fields is slow.
         self._tests: dict[tuple[object, bytes], Condition | None] = {}
@@ -69,7 +77,7 @@ class Decoder:
         """Read every sensor's value. None is a missing one."""
         return {
             sensor.name: None if math.isnan(reading[0]) else plain_value(sensor, *reading)
-            for sensor, reading in zip(self.schema.sensors, readings.tolist(), strict=True)
+            for sensor, reading in zip(self.schema.sensors, readings.tolist(), strict=False)
         }
 
     def action(self, action: ActionRow) -> Action:
@@ -82,18 +90,37 @@ class Decoder:
         return self._orders[fields]
 
     def _condition(self, condition: ConditionRow, members: Array) -> Condition:
-        sensor = self._sensors[condition.sensor]
+        sensor = self._internal if condition.kind == MESSAGE else self._sensors[condition.sensor]
         arguments: tuple[Argument, ...]
-        if isinstance(sensor, List):
+        if condition.kind == MISSING:
+            arguments = ()
+        elif isinstance(sensor, List):
             arguments = tuple(v for index, v in enumerate(sensor.values) if has(members, index))
         elif isinstance(sensor, Pattern | Tree | Boolean):
             arguments = (plain_value(sensor, condition.low, condition.bits, ~condition.care),)
         else:
-            low = self._argument(sensor, condition.low_sensor, condition.low, 0)
-            arguments = (low, self._argument(sensor, condition.high_sensor, condition.high, 0))
-        return Condition(sensor.name, arguments, bool(condition.negated))
+            low = self._bound(sensor, condition.low_sensor, condition.low, condition.care)
+            high = self._bound(sensor, condition.high_sensor, condition.high, condition.bits)
+            arguments = low, high
+        return Condition(sensor.name, arguments, bool(condition.negated), self._unnamed(sensor))
+
+    def _unnamed(self, sensor: Identifier) -> Formula | None:
+        """Give the formula of a derived sensor that is not a let."""
+        is_let = sensor.name in self.definitions.lets
+        return None if is_let else self.definitions.derived.get(sensor.name)
+
+    def _bound(self, identifier: Identifier, sensor: int, value: float, noted: int) -> Argument:
+        """A bound that came from params is theirs for as long as no operator has moved it."""
+        if noted and sensor == NOTHING:
+            formula = self.definitions.formulas[noted - 1]
+            if evaluate(formula, {}, self._params) == value:
+                return formula
+        return self._argument(identifier, sensor, value, 0)
 
     def _argument(self, identifier: Identifier, sensor: int, value: float, bits: int) -> Argument:
+        if sensor <= FIRST_FORMULA:
+            return shifted(self.definitions.formulas[FIRST_FORMULA - sensor], float(value))
         if sensor != NOTHING:
-            return Variable(self._sensors[sensor].name, float(value))
+            read = self._sensors[sensor]
+            return shifted(self._unnamed(read) or Variable(read.name), float(value))
         return plain_value(identifier, value, bits)

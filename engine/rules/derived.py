@@ -1,7 +1,7 @@
 """The sensors that a plan works out for itself, and the values that each can take."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
@@ -74,12 +74,17 @@ def own_sensors(schema: Schema) -> list[Identifier]:
 
 def with_derived(schema: Schema, plan: Plan) -> Schema:
     """Give a schema as a plan's rules see it. It may have been another plan's."""
-    formulas = derived_formulas(plan)
+    return with_sensors(schema, derived_formulas(plan), plan.params)
+
+
+def with_sensors(
+    schema: Schema, formulas: Mapping[str, Formula], params: Mapping[str, Param]
+) -> Schema:
     if not formulas and not isinstance(schema, PlanSchema):
         return schema
     sensors = {sensor.name: sensor for sensor in own_sensors(schema)}
     for name, formula in formulas.items():
-        sensors[name] = derived_sensor(name, formula, sensors, plan.params)
+        sensors[name] = derived_sensor(name, formula, sensors, params)
     return PlanSchema(list(sensors.values()), schema.actions, schema.groups)
 
 
@@ -103,6 +108,16 @@ def terms(plan: Plan) -> int:
     in_rules = (formula for rule in plan.rules for formula in formulas_of(rule))
     named = sum(len(sensors_in(formula)) for formula in (*plan.lets.values(), *in_rules))
     return named + sum(tested(condition) for rule in plan.rules for condition in rule.conditions)
+
+
+_CORNERS: dict[str, Callable[[float, float], float]] = {
+    "+": float.__add__,
+    "-": float.__sub__,
+    "*": lambda one, other: one * other if one and other else 0.0,
+    "/": float.__truediv__,
+    "min": min,
+    "max": max,
+}
 
 
 class _Reach(NamedTuple):
@@ -141,14 +156,7 @@ def _combined(operator: str, left: _Reach, right: _Reach) -> _Reach:
     gaps = left.may_be_missing or right.may_be_missing
     if operator == "/" and right.low <= 0 <= right.high:
         return _Reach(-math.inf, math.inf, False, True)
-    combine = {
-        "+": float.__add__,
-        "-": float.__sub__,
-        "*": lambda one, other: one * other if one and other else 0.0,
-        "/": float.__truediv__,
-        "min": min,
-        "max": max,
-    }[operator]
+    combine = _CORNERS[operator]
     corners = [combine(float(one), float(other)) + 0.0 for one in left[:2] for other in right[:2]]
     # Two infinities that cancel lie between the other corners.
     ends = [corner for corner in corners if not math.isnan(corner)] or [-math.inf, math.inf]

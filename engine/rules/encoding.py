@@ -1,12 +1,16 @@
-"""From schemas and plans to their array form."""
+"""From plans to their array form."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
-from itertools import product
+from itertools import accumulate
+from typing import Self
 
 import numpy as np
 
+from saga.engine.common.errors import UsageError
+from saga.engine.common.sides import SIDES
 from saga.engine.records import Array, new_records
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import (
@@ -19,29 +23,37 @@ from saga.engine.rules.arrays import (
     Rules,
     Tables,
 )
-from saga.engine.rules.bands import give_lanes
 from saga.engine.rules.conditions.listed import toggle
-from saga.engine.rules.plan import SPECIFICITIES, Action, Argument, Condition, Plan, Rule, Variable
+from saga.engine.rules.definitions import Definitions
+from saga.engine.rules.derived import derived_sensor, own_sensors
+from saga.engine.rules.domains import describe_derived, new_tables
+from saga.engine.rules.formulas import Computed, Formula, evaluate, sensors_in
+from saga.engine.rules.plan import (
+    SPECIFICITIES,
+    Action,
+    Argument,
+    Condition,
+    Guard,
+    Plan,
+    Rule,
+    Variable,
+)
+from saga.engine.rules.program import (
+    FIRST_FORMULA,
+    NO_ROOM,
+    PREVIOUS,
+    Extent,
+    Program,
+    Room,
+    Step,
+    steps_of,
+)
 from saga.engine.rules.schema import (
     INTERNAL,
-    Identifier,
     List,
-    Numeric,
-    Order,
-    Pattern,
     Schema,
-    Tree,
 )
 
-_KINDS = {
-    "linear": arrays.LINEAR,
-    "cyclic": arrays.CYCLIC,
-    "tree": arrays.TREE,
-    "list": arrays.LIST,
-    "boolean": arrays.BOOLEAN,
-    "order": arrays.BOOLEAN,
-    "pattern": arrays.PATTERN,
-}
 _SAYS_NOTHING = Condition(INTERNAL, ("#",))
 
 
@@ -65,65 +77,85 @@ def member_words(schema: Schema) -> int:
     return math.ceil(longest / WORD_BITS)
 
 
-def _tree_nodes(tree: Tree) -> list[tuple[int, int, int]]:
-    index = {name: node for node, name in enumerate(tree.values)}
-    parents = {index[child]: index[n] for n, under in tree.children.items() for child in under}
-    last = list(range(len(index)))
-    leaves = [int(not tree.children.get(name)) for name in tree.values]
-    for node in sorted(parents, reverse=True):
-        last[parents[node]] = max(last[parents[node]], last[node])
-        leaves[parents[node]] += leaves[node]
-    return [(parents.get(node, NOTHING), last[node], leaves[node]) for node in range(len(index))]
-
-
-def _finite_span(identifier: Numeric) -> tuple[float, float]:
-    """Give the range from which an action's random values come, even if it is unbounded."""
-    low, high = identifier.low, identifier.high
-    if math.isinf(low):
-        low = min(high, 1.0) - 2.0
-    return low, max(low, -1.0) + 2.0 if math.isinf(high) else high
-
-
-def _domains(identifiers: Sequence[Identifier], nodes: list[tuple[int, int, int]]) -> Array:
-    domains = new_records(arrays.Domain, len(identifiers))
-    for domain, identifier in zip(domains, identifiers, strict=True):
-        domain.kind, domain.order = _KINDS[identifier.kind], isinstance(identifier, Order)
-        domain.may_be_missing = identifier.may_be_missing
-        domain.may_be_impossible = identifier.may_be_impossible
-        if isinstance(identifier, Numeric):
-            domain.low, domain.high = identifier.low, identifier.high
-            domain.whole, domain.unbounded = identifier.whole, identifier.unbounded
-            domain.span_low, domain.span_high = _finite_span(identifier)
-        elif isinstance(identifier, Pattern):
-            domain.count = identifier.bits
-        else:
-            domain.count = len(identifier.values) if isinstance(identifier, Tree | List) else 2
-        if isinstance(identifier, Tree):
-            domain.first_node = len(nodes)
-            nodes += _tree_nodes(identifier)
-    return domains
-
-
 class Encoder:
-    """Writes the plans of one schema into arrays."""
+    """Writes the plans of one schema into arrays. Their rules follow the last `define`."""
 
-    def __init__(self, schema: Schema, bits: int) -> None:
-        self.schema = schema
-        sensors = [*schema.sensors, Pattern(INTERNAL, bits)]
-        self.sensors = {sensor.name: index for index, sensor in enumerate(sensors)}
+    def __init__(self, schema: Schema, bits: int, room: Room = NO_ROOM) -> None:
+        self.schema, self.tables = schema, new_tables(schema, bits, room.derived)
+        self._own = {sensor.name: sensor for sensor in own_sensors(schema)}
+        self._own_columns = {name: column for column, name in enumerate(self._own)}
+        self.sensors = self._columns(())
         self.actions = {action.name: index for index, action in enumerate(schema.actions)}
         self._sensor_values, self._action_values = (
-            [{v: i for i, v in enumerate(getattr(each, "values", ()))} for each in identifiers]
-            for identifiers in (sensors, schema.actions)
+            {e.name: {v: i for i, v in enumerate(getattr(e, "values", ()))} for e in identifiers}
+            for identifiers in (schema.sensors, schema.actions)
+        )
+        self._params: dict[str, float] = {}
+        self._formulas: dict[Formula, int] = {}
+        self.program = Program(
+            new_records(Extent, len(SIDES)),
+            new_records(Step, (len(SIDES), room.steps)),
+            np.zeros((len(SIDES), room.formulas), np.int64),
+            self.new_rules(len(SIDES) * room.guards, [], room.guard_conditions),
         )
 
-        nodes: list[tuple[int, int, int]] = []
-        domains = _domains(sensors, nodes), _domains(schema.actions, nodes)
-        domains[0][-1].kind = arrays.MESSAGE
-        give_lanes(domains[0])
-        conflicts = np.array([schema.conflict(*pair) for pair in product(self.actions, repeat=2)])
-        square = conflicts.reshape(len(self.actions), -1)
-        self.tables = Tables._make((*domains, np.array(nodes, arrays.Node.dtype), square))
+    @property
+    def _derived(self) -> Array:
+        return self.tables.sensors[len(self._own) : -1]
+
+    def _columns(self, derived: Iterable[str]) -> dict[str, int]:
+        columns = {name: column for column, name in enumerate(derived, len(self._own))}
+        return self._own_columns | columns | {INTERNAL: len(self.tables.sensors) - 1}
+
+    def writing_into(self, tables: Tables, program: Program) -> Self:
+        """Give an encoder for arrays that another of the same schema made."""
+        other = copy(self)
+        other.tables, other.program = tables, program
+        other.sensors = other._columns(())
+        return other
+
+    def define(self, definitions: Definitions, seat: int = 0) -> None:
+        """Give a seat its formulas and guards, and the tables its derived sensors."""
+        program, derived, guards = self.program, definitions.derived, definitions.guards
+        self.sensors = self._columns(derived)
+        self._params = definitions.param_values
+        self._formulas = {formula: number for number, formula in enumerate(definitions.formulas)}
+        runs = [
+            steps_of(formula, self.sensors, self._params)
+            for formula in (*derived.values(), *definitions.formulas)
+        ]
+        steps, share = [step for run in runs for step in run], len(program.guards.heads) // 2
+        if (
+            len(derived) > len(self._derived)
+            or len(steps) > program.steps.shape[1]
+            or len(self._formulas) > program.starts.shape[1]
+            or len(guards) > share
+            or any(len(each.conditions) >= program.guards.conditions.shape[1] for each in guards)
+        ):
+            raise UsageError("These formulas and guards need more room than was made for them.")
+
+        program.steps[seat, : len(steps)][:] = steps
+        starts = list(accumulate(map(len, runs), initial=0))
+        program.starts[seat, : len(self._formulas)] = starts[len(derived) : -1]
+        extent = program.extents[seat]
+        extent.derived, extent.guards = len(derived), len(guards)
+        extent.remembers = any(operator == PREVIOUS for _, _, operator, _ in steps)
+        self._describe(definitions)
+        for slot, guard in enumerate(guards, seat * share):
+            self._write_guard(slot, guard)
+
+    def _describe(self, definitions: Definitions) -> None:
+        sensors, derived = dict(self._own), []
+        for name, formula in definitions.derived.items():
+            derived.append(derived_sensor(name, formula, sensors, definitions.params))
+            sensors[name] = derived[-1]
+        describe_derived(self._derived, derived)
+
+    def _write_guard(self, slot: int, guard: Guard) -> None:
+        rules, name = self.program.guards, self.actions[guard.action]
+        actions = () if guard.value is None else (Action(guard.action, guard.value),)
+        self._write_rule(rules, slot, Rule(guard.conditions, actions))
+        rules.actions[slot, 0].name, self.tables.actions[name].may_be_banned = name, True
 
     def new_rules(self, slots: int, plans: Iterable[Plan], spare: int = 0) -> Rules:
         """Allocate slots wide enough for any rule of `plans`, and for `spare` tuples at least."""
@@ -133,9 +165,7 @@ class Encoder:
         return Rules(
             new_records(arrays.RuleHead, slots),
             new_records(arrays.ConditionRow, (slots, conditions)),
-            new_records(
-                arrays.ActionRow, (slots, 2 * actions)
-            ),  # a crossover's child, until checked
+            new_records(ActionRow, (slots, 2 * actions)),  # a crossover's child, until checked
             np.zeros((slots, conditions, member_words(self.schema)), np.int64),
         )
 
@@ -143,8 +173,8 @@ class Encoder:
         """Set how specificity is measured: by these plans' setting, and all that they have seen."""
         first = plans[0] if plans else Plan()
         self.tables.sensors[-1].measure = SPECIFICITIES.index(first.specificity)
-        for name, domain in zip(self.sensors, self.tables.sensors, strict=True):
-            if domain.unbounded:
+        for name, column in self.sensors.items():
+            if (domain := self.tables.sensors[column]).unbounded:
                 ends = [end for plan in plans for end in plan.seen.get(name, ())]
                 domain.span_low = min(ends, default=math.inf)
                 domain.span_high = max(ends, default=-math.inf)
@@ -153,6 +183,7 @@ class Encoder:
         """Fill a PLAN whose `first` slot is set. The rules still need to be measured."""
         into.count, into.ordered = len(plan.rules), plan.select == "first"
         write_settings(into, plan)
+        rules.heads[into.first : into.first + into.count].view(np.uint8)[:] = 0
         for slot, rule in enumerate(plan.rules, into.first):
             self._write_rule(rules, slot, rule)
 
@@ -161,13 +192,14 @@ class Encoder:
         if self.tables.actions[into.name].kind == arrays.PATTERN:
             into.sensor, into.value, into.bits = NOTHING, 0, pattern_words(str(action.value))[0]
         else:
-            into.sensor, into.value = self._number(action.value, self._action_values[into.name])
+            into.sensor, into.value = self._number(action.value, self._action_values[action.name])
             into.bits = 0
 
     def _write_rule(self, rules: Rules, slot: int, rule: Rule) -> None:
         conditions = list(rule.conditions)
         tags = [i for i, c in enumerate(conditions) if c.sensor == INTERNAL and not c.negated]
         conditions.insert(TAG_SLOT, conditions.pop(tags[0]) if tags else _SAYS_NOTHING)
+        rules.members[slot] = 0
         for place, condition in enumerate(conditions):
             self._write_condition(
                 rules.conditions[slot, place], rules.members[slot, place], condition
@@ -184,23 +216,36 @@ class Encoder:
 
     def _write_condition(self, into: ConditionRow, members: Array, condition: Condition) -> None:
         sensor, arguments = self.sensors[condition.sensor], condition.arguments
-        domain, names = self.tables.sensors[sensor], self._sensor_values[sensor]
+        domain, names = self.tables.sensors[sensor], self._sensor_values.get(condition.sensor, {})
         into.kind, into.sensor, into.negated = domain.kind, sensor, condition.negated
         into.low_sensor = into.high_sensor = NOTHING
-        if domain.kind >= arrays.PATTERN:
+        into.low = into.high = into.care = into.bits = 0
+        if not arguments:
+            into.kind = arrays.MISSING
+        elif domain.kind >= arrays.PATTERN:
             into.bits = pattern_words(str(arguments[0]))[0]
             into.care = pattern_words(str(arguments[0]).replace("0", "1"))[0]
         elif domain.kind == arrays.LIST:
             for value in set(arguments):
                 toggle(members, names[value])
         else:
-            into.low_sensor, into.low = self._number(arguments[0], names)
-            into.high_sensor, into.high = self._number(arguments[-1], names)
+            into.low_sensor, into.low, into.care = self._bound(arguments[0], names)
+            into.high_sensor, into.high, into.bits = self._bound(arguments[-1], names)
             if domain.kind == arrays.TREE:
                 into.high = self.tables.nodes[domain.first_node + int(into.low)].last
 
+    def _bound(self, argument: Argument, names: Mapping[str, int]) -> tuple[int, float, int]:
+        """A formula of params alone plays, bids and evolves as its number, and is only noted."""
+        if isinstance(argument, Computed) and not sensors_in(argument):
+            value = float(evaluate(argument, {}, self._params))
+            if not math.isnan(value):
+                return NOTHING, value, 1 + self._formulas[argument]
+        return *self._number(argument, names), 0
+
     def _number(self, argument: Argument, names: Mapping[str, int]) -> tuple[int, float]:
-        """Give the sensor that an argument reads, or NOTHING, and its offset or value."""
+        """Give the sensor or formula that an argument reads, if any, and its offset or value."""
         if isinstance(argument, Variable):
             return self.sensors[argument.sensor], argument.offset
+        if isinstance(argument, Computed):
+            return FIRST_FORMULA - self._formulas[argument], 0.0
         return NOTHING, names[argument] if isinstance(argument, str) else float(argument)

@@ -141,7 +141,8 @@ def measure(rules: Rules, tables: Tables, rule: int) -> None:
     head.specificity = specificity_of(rules, tables, rule)
     for slot in range(head.actions):
         action = rules.actions[rule, slot]
-        head.guarded |= action.sensor != NOTHING or tables.actions[action.name].may_be_impossible
+        domain = tables.actions[action.name]
+        head.guarded |= action.sensor != NOTHING or domain.may_be_impossible or domain.may_be_banned
 
 
 @kernel

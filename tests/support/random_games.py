@@ -67,7 +67,7 @@ def _pattern(rng, bits, hashes):
     return "".join("#" if rng.random() < hashes else rng.choice("01") for _ in range(bits))
 
 
-def _value(rng, identifier, hashes=0.0):
+def random_value(rng, identifier, hashes=0.0):
     if isinstance(identifier, Numeric):
         low, high = (
             max(identifier.low, -4),
@@ -86,10 +86,10 @@ def _maybe_variable(rng, schema, identifier):
     numeric = [sensor.name for sensor in schema.sensors if isinstance(sensor, Numeric)]
     if isinstance(identifier, Numeric) and numeric and rng.random() < 0.3:
         return Variable(rng.choice(numeric), float(rng.randint(-9, 9) * rng.randrange(2)))
-    return _value(rng, identifier)
+    return random_value(rng, identifier)
 
 
-def _condition(rng, schema, bits, wired):
+def random_condition(rng, schema, bits, wired):
     sensor = rng.choice([*schema.sensors, *[Pattern("Internal", bits)] * (8 if wired else 1)])
     if isinstance(sensor, Numeric):
         arguments = [_maybe_variable(rng, schema, sensor) for _ in range(2)]
@@ -98,7 +98,7 @@ def _condition(rng, schema, bits, wired):
     elif isinstance(sensor, List):
         arguments = rng.sample(sensor.values, rng.randint(1, len(sensor.values)))
     else:
-        arguments = [_value(rng, sensor, 1 - 1 / (1 + getattr(sensor, "bits", 0) / 2))]
+        arguments = [random_value(rng, sensor, 1 - 1 / (1 + getattr(sensor, "bits", 0) / 2))]
         if sensor.name == "Internal" and not arguments[0].strip("#"):
             arguments = [arguments[0][1:] + "1"]
     return Condition(sensor.name, tuple(arguments), rng.random() < 0.25)
@@ -110,7 +110,7 @@ def _rule(rng, schema, bits, wired):
     for action in rng.sample(schema.actions, min(count, len(schema.actions))):
         if not any(schema.conflict(action.name, other.name) for other in actions):
             actions.append(Action(action.name, _maybe_variable(rng, schema, action)))
-    conditions = tuple(_condition(rng, schema, bits, wired) for _ in range(rng.randrange(4)))
+    conditions = tuple(random_condition(rng, schema, bits, wired) for _ in range(rng.randrange(4)))
     message = rng.choice([None, _pattern(rng, bits, 0.3), _pattern(rng, bits, 0.3)])
     strength = rng.choice([10.0, 10.0, 5.0, rng.uniform(1, 20)])
     return Rule(conditions, tuple(actions), message, strength=strength, off=rng.random() < 0.05)
@@ -134,7 +134,7 @@ def random_observation(rng, schema):
     observation = {
         sensor.name: None
         if sensor.may_be_missing and rng.random() < 0.3
-        else _value(rng, sensor, 0.2)
+        else random_value(rng, sensor, 0.2)
         for sensor in schema.sensors
     }
     barred = [a.name for a in schema.actions if a.may_be_impossible and rng.random() < 0.3]

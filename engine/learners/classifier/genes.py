@@ -10,7 +10,7 @@ from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.genome import MISSING, PLACES, WILD, Genome
 from saga.engine.play.game import Game
 from saga.engine.records import Array, assign
-from saga.engine.rules.arrays import BOOLEAN, MESSAGE, NOTHING, TAG_SLOT
+from saga.engine.rules.arrays import BOOLEAN, MESSAGE, NOTHING, PATTERN, TAG_SLOT
 from saga.engine.rules.measures import blank_condition
 
 
@@ -54,7 +54,7 @@ def unpack(genome: Genome, game: Game, rule: int, genes: Array) -> None:
         own = genes[starts[test.sensor] : starts[test.sensor + 1]]
         if test.kind == BOOLEAN:
             _spread(own, int((test.low > 0) != test.negated), 0)
-        elif not test.negated:
+        elif test.kind in (PATTERN, MESSAGE) and not test.negated:
             _spread(own, int(test.bits), ~int(test.care))
     free, code = genes[shape.tests : shape.tests + shape.free_bits], int(shape.code_bits)
     _spread(free, int(head.message_bits) >> code, int(head.message_keep) >> code)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Value
 from saga.engine.credit.assignment import Credit, new_credit
 from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.classifier.genome import Genome, new_genome
 from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES, TAGGED
-from saga.engine.learners.seeds import lay_out, room_for
+from saga.engine.learners.seeds import lay_out, room_for, sensor_count
 from saga.engine.learners.trials import OPPONENT_PLAN, TrialState
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Candidate
@@ -90,6 +91,12 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     """
     values = {setting.name: setting.default for setting in EVERY_PARAMETER} | dict(given)
     parameters = _new_parameters(world, values)
+    if parameters.evolves and sensor_count(world, [plan, world.opponent or Plan()]) > len(
+        world.schema.sensors
+    ):
+        raise UsageError(
+            "This learner evolves bits, so it can test no let or formula. Use saga or saga-plus."
+        )
     room = room_for(int(parameters.max_rules), [plan]) if parameters.evolves else len(plan.rules)
     rooms = [room, room if parameters.trial_gap else 0, 0]
     game, operator_state = lay_out(world, [plan], rooms, LIVE_PLAN, len(world.schema.sensors), seed)

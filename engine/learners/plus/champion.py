@@ -17,7 +17,7 @@ from saga.engine.history.log import (
     snapshots_due,
 )
 from saga.engine.jit import kernel
-from saga.engine.learners.seeds import found, lay_out, room_for
+from saga.engine.learners.seeds import found, lay_out, room_for, sensor_count
 from saga.engine.operators.pins import mark_leaders
 from saga.engine.operators.plan_level import copy_plan, inherit_locked, take_after
 from saga.engine.operators.workspace import Workspace, move_rule, revise
@@ -29,6 +29,7 @@ from saga.engine.play.tally import Tally, add_episode, clear
 from saga.engine.records import Record, assign, new_record
 from saga.engine.rules.arrays import NOTHING, PlanHead, RuleHead, Rules
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.program import NO_ROOM, Room
 from saga.engine.worlds.world import World
 
 # The game's plans. BASE is the best seed as a `select first` plan, or else empty.
@@ -61,7 +62,12 @@ class ChampionState(Record):
 
 
 def new_court(
-    world: World, seeds: Sequence[Plan], max_rules: int, seed: int, own_rooms: Sequence[int]
+    world: World,
+    seeds: Sequence[Plan],
+    max_rules: int,
+    seed: int,
+    own_rooms: Sequence[int],
+    spare: Room = NO_ROOM,
 ) -> tuple[Workspace, ChampionState]:
     """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
     if any(each.cycles > 1 or each.wired for each in seeds):
@@ -74,9 +80,9 @@ def new_court(
         room += max_rules // 2
     own = [min(room * units, max(MOST_OWN_SLOTS, 2 * room)) for units in own_rooms]
     rooms, court = [room, room, room, 0, *own, *[room] * len(seeds)], new_record(ChampionState)
-    width = MOST_CONDITIONS if world.one_move else 2 * len(world.schema.sensors)
+    width = MOST_CONDITIONS if world.one_move else 2 * (sensor_count(world, seeds) + spare.derived)
     game, operator_state = lay_out(
-        world, seeds, rooms, OWN_PLANS + len(own), min(width, MOST_CONDITIONS), seed
+        world, seeds, rooms, OWN_PLANS + len(own), min(width, MOST_CONDITIONS), seed, spare
     )
     game.plans["ordered"][: OWN_PLANS + len(own)], game.seats[1].plan = True, OPPONENT
 

@@ -26,9 +26,12 @@ from saga.engine.learners.plus.search.succession import take_up_leader
 from saga.engine.learners.seeds import take_over
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game
+from saga.engine.play.loader import define_opponents
 from saga.engine.play.tally import clear
 from saga.engine.records import Array, Record, new_record
+from saga.engine.rules.definitions import Definitions, harmonised
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.program import NO_ROOM, Room
 
 TURNS = 4  # of an era: the challenge to A, A's answer, and the same for B
 QUIET_ERAS = 3  # in a row, in which neither champion needed to change, end the run
@@ -56,17 +59,20 @@ class _State(NamedTuple):
     ends: Array  # the episode at which each era ended
 
 
-def _new_search(entrant: Entrant, seed: int) -> Search:
+def _new_search(entrant: Entrant, seed: int, room: Room, rival: Definitions) -> Search:
     values = {**entrant.values, "patience": float(entrant.values["patience"]) * TURN_PATIENCE}
-    search = new_search(entrant.world, entrant.seeds, values, seed)
+    search = new_search(entrant.world, entrant.seeds, values, seed, room)
+    define_opponents(search.workspace.game, entrant.world.schema, rival)
     sample = np.zeros(MOST_SAMPLED, search.sample.dtype)
     return search._replace(workspace=hall_of_fame.with_hall(search.workspace), sample=sample)
 
 
-def _new_challenger(entrant: Entrant, seed: int) -> Search:
+def _new_challenger(entrant: Entrant, seed: int, room: Room, rival: Definitions) -> Search:
     values = {**entrant.values, "max_rules": CHALLENGER_RULES, "confirm": CHALLENGER_CONFIRM}
-    blank = Plan(bits=next(iter(entrant.seeds), Plan()).bits)  # it only sets the messages' size
-    search = _new_search(Entrant(entrant.world, [blank], values), seed)
+    # It has no rules, but its side's lets and guards, which number as they do for that side.
+    like = next(iter(harmonised(entrant.seeds)), Plan())
+    blank = Definitions.of(like).given_to(Plan(bits=like.bits))
+    search = _new_search(Entrant(entrant.world, [blank], values), seed, room, rival)
     search.court.seeds, search.workspace.operator_state.identities = 0, champion.UNRECORDED
     return search
 
@@ -80,8 +86,10 @@ def _workings(search: Search) -> tuple[object, ...]:
 
 class Eras(Learning):
     def __init__(self, a: Entrant, b: Entrant, seed: int) -> None:
-        sides = _new_search(a, seed), _new_search(b, seed)
-        challengers = _new_challenger(a, seed), _new_challenger(b, seed)
+        of_a, of_b = (Definitions.of(*harmonised(each.seeds)) for each in (a, b))
+        room = NO_ROOM.holding(of_a, of_b)
+        sides = _new_search(a, seed, room, of_b), _new_search(b, seed, room, of_a)
+        challengers = _new_challenger(a, seed, room, of_b), _new_challenger(b, seed, room, of_a)
         state = _State(
             *sides, challengers[0], new_record(EraState), np.zeros(MOST_NOTED_ERAS, np.int64)
         )

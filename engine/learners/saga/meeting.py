@@ -14,6 +14,7 @@ from saga.engine.play.episode import (
     watch,
 )
 from saga.engine.play.game import Game
+from saga.engine.play.working_out import take_readings
 
 
 @kernel
@@ -28,6 +29,7 @@ def _decide(sides: Sides) -> None:
     saga = sides[1] if is_rival else sides[0]
     if is_rival:
         turn_round(turn)
+        take_readings(saga.workspace.game)
     if turn.seat or saga.trial.running:
         _move_frozen(saga.workspace.game)
     else:

@@ -13,6 +13,7 @@ from saga.engine.learners.saga.parameters import PARAMETERS
 from saga.engine.learners.saga.state import Saga, new_saga
 from saga.engine.learners.seeds import take_over
 from saga.engine.operators.workspace import Workspace
+from saga.engine.play.game import in_world_of
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
@@ -52,7 +53,7 @@ def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], see
 
 def _co_evolve(a: Entrant, b: Entrant, seed: int) -> Learning:
     first, second = new_saga(*a, seed), new_saga(*b, seed)
-    game = second.workspace.game._replace(board=first.workspace.game.board)
+    game = in_world_of(second.workspace.game, first.workspace.game)
     sides = first, second._replace(workspace=second.workspace._replace(game=game))
     for side in sides:
         side.state.sides, side.trial.wait = len(sides), 0

@@ -12,7 +12,7 @@ from saga.engine.credit.assignment import Credit, new_credit
 from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
-from saga.engine.learners.seeds import lay_out, room_for
+from saga.engine.learners.seeds import lay_out, room_for, sensor_count
 from saga.engine.learners.trials import OPPONENT_PLAN, TrialState
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Candidate
@@ -99,7 +99,7 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
 
     rooms = [room] * (2 * count + 1) + [0]
     game, operator_state = lay_out(
-        world, seeds, rooms, 0, len(world.schema.sensors) + SPARE_CONDITIONS, seed
+        world, seeds, rooms, 0, sensor_count(world, seeds) + SPARE_CONDITIONS, seed
     )
     game.seats[1].plan = len(rooms) + OPPONENT_PLAN
     for operator in SWITCHES:

@@ -4,18 +4,12 @@ import math
 
 from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.jit import inlined, kernel
-from saga.engine.records import Records
 from saga.engine.rounding import shortened, shortest_between
-from saga.engine.rules.arrays import CYCLIC, NOTHING, ConditionRow, Domain, Reading
+from saga.engine.rules.arrays import CYCLIC, MISSING, NOTHING, ConditionRow, Domain, Reading
 from saga.engine.rules.conditions.term import Term
 
 REAL_STEP = 0.01  # the share of its span that stands for "one unit" of a real-valued sensor
 UNKNOWN_SPECIFICITY = 0.5  # of an interval whose length, or whose sensor's span, is not known
-
-
-@inlined
-def bound(offset: float, sensor: int, readings: Records[Reading]) -> float:
-    return offset if sensor == NOTHING else offset + readings[sensor].value
 
 
 @kernel
@@ -37,7 +31,8 @@ def arc_holds(domain: Domain, low: float, high: float, value: float) -> bool:
 
 @kernel
 def is_constant(condition: ConditionRow) -> bool:
-    return bool(condition.low_sensor == NOTHING and condition.high_sensor == NOTHING)
+    has_bounds = condition.kind != MISSING
+    return bool(has_bounds and condition.low_sensor == NOTHING and condition.high_sensor == NOTHING)
 
 
 @kernel

@@ -153,6 +153,7 @@ def new_induction(
     pairs, clock = answers_of(world) or [], new_record(InductionState)
     answers = np.array([(name, NOTHING, value, 0) for name, value in pairs], ActionRow.dtype)
     numeric = sum(isinstance(sensor, Numeric) for sensor in world.schema.sensors)
+    numeric += len(workspace.game.board.readings) - len(world.schema.sensors)  # the derived ones
     rows = int(min(court.cases, MOST_ROWS // court.move_cost**2))
 
     affordable = min(MOST_BITS // rows, MOST_CUT_COLUMNS) // (2 * max(numeric, 1))

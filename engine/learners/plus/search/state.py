@@ -15,6 +15,7 @@ from saga.engine.play.tally import Tally
 from saga.engine.records import Array, Int16, Int32, Record, new_record, new_records
 from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.program import NO_ROOM, Room
 from saga.engine.worlds.world import World
 
 # A rival to the champion, grown afresh; the plan being bred from; the archive's best on its case;
@@ -190,10 +191,14 @@ def youth(clock: SearchState) -> float:
 
 
 def new_search(
-    world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
+    world: World,
+    seeds: Sequence[Plan],
+    values: Mapping[str, Value],
+    seed: int,
+    spare: Room = NO_ROOM,
 ) -> Search:
     workspace, court = new_court(
-        world, seeds, int(values["max_rules"]), seed, (1, 1, 1, SHELF_PLANS)
+        world, seeds, int(values["max_rules"]), seed, (1, 1, 1, SHELF_PLANS), spare
     )
     clock = new_record(SearchState)
     clock.knows_top = world.top_payoff is not None
@@ -201,8 +206,8 @@ def new_search(
     clock.good_mean = math.inf if world.good_mean is None else world.good_mean
     clock.confirm, clock.patience = int(values["confirm"]), float(values["patience"]) * PATIENCE
     clock.rule_price = float(values["rule_price"])
-    sensors = len(world.schema.sensors)
-    clock.real_share = sum(map(is_real, world.schema.sensors)) / max(sensors, 1)
+    sensors, own = len(workspace.game.board.readings), world.schema.sensors
+    clock.real_share = sum(map(is_real, own)) / max(len(own), 1)
     sample_rows = max(TRACED_READINGS // max(sensors, 4), LEAST_TRACED_MOVES)
     clock.trace_rows = min(sample_rows, MOST_TRACED_MOVES)
     rows = 2 * clock.trace_rows + sample_rows

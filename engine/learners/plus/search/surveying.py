@@ -22,6 +22,7 @@ from saga.engine.learners.plus.search.traces import account
 from saga.engine.operators.plan_level import take_after
 from saga.engine.operators.workspace import adopt, start_orphan
 from saga.engine.play.episode import play_episode
+from saga.engine.play.matching import is_allowed
 from saga.engine.records import assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import measure
@@ -73,12 +74,10 @@ def _curiosity(atlas: Atlas, road: Road) -> float:
 
 @kernel
 def _choose(search: Search, place: int) -> int:
-    atlas, board, tables = search.atlas, search.workspace.game.board, search.workspace.game.tables
+    atlas, game = search.atlas, search.workspace.game
     here, chosen, advised, most = atlas.places[place], 0, NOTHING, 0.0
     for choice in range(len(atlas.choices)):
-        action = atlas.choices[choice]
-        asks = tables.actions[action.name].may_be_impossible
-        if asks and not board.calls.possible(board.state, board.turn, action):
+        if not is_allowed(game, atlas.choices[choice]):
             continue
         here.allowed |= 1 << choice
         advised = choice if here.advice >> choice & 1 else advised
@@ -97,7 +96,7 @@ def _choose(search: Search, place: int) -> int:
 @inlined
 def _scout(search: Search) -> None:
     game, atlas, survey = search.workspace.game, search.atlas, search.atlas.survey
-    place = locate(atlas, game.board.readings)
+    place = locate(atlas, game.workings.sensed)
     payoff = 0.0 if game.play_state.pays_only_wins else game.board.turn.payoff[0]
     if game.board.turn.moves:
         note_move(atlas, payoff - survey.payoff, place, False)
