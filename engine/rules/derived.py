@@ -85,7 +85,7 @@ def with_sensors(
     sensors = {sensor.name: sensor for sensor in own_sensors(schema)}
     for name, formula in formulas.items():
         sensors[name] = derived_sensor(name, formula, sensors, params)
-    return PlanSchema(list(sensors.values()), schema.actions, schema.groups)
+    return PlanSchema(list(sensors.values()), schema.actions, schema.groups, schema.spaces)
 
 
 def derived_sensor(

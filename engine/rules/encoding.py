@@ -120,10 +120,8 @@ class Encoder:
         self.sensors = self._columns(derived)
         self._params = definitions.param_values
         self._formulas = {formula: number for number, formula in enumerate(definitions.formulas)}
-        runs = [
-            steps_of(formula, self.sensors, self._params)
-            for formula in (*derived.values(), *definitions.formulas)
-        ]
+        runs = [steps_of(each, self.sensors, self._params, True) for each in derived.values()]
+        runs += [steps_of(each, self.sensors, self._params, False) for each in self._formulas]
         steps, share = [step for run in runs for step in run], len(program.guards.heads) // 2
         if (
             len(derived) > len(self._derived)

@@ -14,7 +14,7 @@ from saga.engine.jit import by_reference, inlined
 from saga.engine.records import Array, Grid, Int8, Int32, Record, Records
 from saga.engine.rules.arrays import NOTHING, Reading, Rules
 from saga.engine.rules.definitions import Definitions
-from saga.engine.rules.formulas import Formula, Operation, ParamName, Variable, parts
+from saga.engine.rules.formulas import Formula, Operation, ParamName, Variable, formula_text, parts
 
 ADD, START, MULTIPLY, SUBTRACT, DIVIDE, MINIMUM, MAXIMUM, ABSOLUTE, PREVIOUS = range(9)
 STACKED = -2  # in place of a step's sensor: the top of the stack is combined with the value so far
@@ -80,9 +80,12 @@ StepFields = tuple[float, int, int, bool]
 
 
 def steps_of(
-    formula: Formula, columns: Mapping[str, int], params: Mapping[str, float]
+    formula: Formula, columns: Mapping[str, int], params: Mapping[str, float], derived: bool
 ) -> list[StepFields]:
-    """Translate a formula, such that each step rounds just as its operation would."""
+    """Translate a formula, such that each step rounds just as its operation would.
+
+    Only a `derived` sensor looks back a move. Other formulas find each `previous` in a column.
+    """
 
     def simple(part: Formula) -> tuple[float, int] | None:
         match part:
@@ -93,6 +96,8 @@ def steps_of(
             case Operation("*", (float() | ParamName() as factor, Variable(sensor, 0))):
                 weight = params[factor.name] if isinstance(factor, ParamName) else factor
                 return weight, columns[sensor]
+            case Operation("previous") if not derived:
+                return 1.0, columns[formula_text(part)]
             case Operation():
                 return None
             case _:

@@ -145,7 +145,7 @@ def _action_value(action, schema, observation):
     if value is None or not isinstance(action.value, Computed):
         return value
     value = math.floor(value + 0.5) if domain.whole else value
-    if domain.kind == "cyclic":
+    if domain.kind == "cyclic" and not domain.low <= value < domain.high:
         return domain.low + (value - domain.low) % (domain.high - domain.low)
     return min(max(value, domain.low), domain.high)
 
