@@ -1,7 +1,12 @@
 """The things that happen to rules and plans, and why each does."""
 
 from enum import IntEnum
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+
+from saga.engine.records import Array
+from saga.engine.rules.arrays import Event
 
 Effect = Literal["start", "birth", "change", "repair", "deletion", "check", "plan"]
 
@@ -79,7 +84,11 @@ class Operator(IntEnum):
         f"{_LOST} with fewer conditions than the mean ({{yardstick}}), "
         "so it gained one on what it sensed then.",
     )
-    REDUCE_BOUNDS = (14, "change", f"{_LOST}, so a condition now shuts out what it sensed then.")
+    REDUCE_BOUNDS = (
+        14,
+        "change",
+        f"{_LOST}, so a condition now shuts out what it sensed or heard then.",
+    )
     DELETE = (
         15,
         "deletion",
@@ -175,3 +184,20 @@ class Operator(IntEnum):
 
 
 OPERATORS = tuple(Operator)  # by number
+_EFFECTS = np.array([operator.effect for operator in OPERATORS])
+
+# NO_MATCH either adds a copy or changes a rule. Only a change has a yardstick: the strength kept.
+IN_PLACE_WHY = (
+    "No rule matched on move {move}, so this one, the nearest, was changed to match. "
+    "It kept its strength ({yardstick})."
+)
+
+
+def is_in_place(events: Array | Event) -> Any:
+    """Say which events are those of NO_MATCH changing a rule."""
+    return (events["operator"] == Operator.NO_MATCH) & (events["yardstick"] > 0)
+
+
+def effects(events: Array | Event) -> Array:
+    """Give what each event did. All of an operator's events have its `effect`, but NO_MATCH's."""
+    return np.where(is_in_place(events), "change", _EFFECTS[events["operator"]])

@@ -13,7 +13,7 @@ from saga.engine.operators.workspace import Workspace, revise, start_draft, term
 from saga.engine.rules import conditions
 from saga.engine.rules.arrays import MESSAGE, NOTHING, TAG_SLOT, Reading, find_condition
 from saga.engine.rules.conditions import pattern
-from saga.engine.rules.measures import blank_condition, sensor_conditions
+from saga.engine.rules.measures import blank_condition
 
 
 @kernel
@@ -59,20 +59,23 @@ def condition_adding(workspace: Workspace, rule: int, mean: float) -> None:
 
 
 @kernel
-def reduce_bounds(workspace: Workspace, rule: int) -> None:
-    """Make one condition shut out the value that its sensor had."""
+def reduce_bounds(workspace: Workspace, rule: int, heard: Reading) -> None:
+    """Make one condition shut out what it saw. The tag is one of them (Table 5.5)."""
     draft, dice = start_draft(workspace, rule), workspace.operator_state.dice
-    count = sensor_conditions(workspace.game.rules.heads[draft])
+    count = int(workspace.game.rules.heads[draft].conditions)
+    readings = workspace.game.board.readings
     first = below(dice, count)
     for step in range(count):
-        narrowed = term(workspace, draft, TAG_SLOT + 1 + (first + step) % count)
-        if narrowed.condition.kind == MESSAGE:
+        slot = (first + step) % count
+        narrowed = term(workspace, draft, slot)
+        if slot == TAG_SLOT:
+            changed = pattern.exclude(narrowed, heard, dice)
+        elif narrowed.condition.kind == MESSAGE:
             continue
-        reading = workspace.game.board.readings[narrowed.condition.sensor]
-        if narrowed.condition.negated:
-            changed = conditions.admit(narrowed, reading)
+        elif narrowed.condition.negated:
+            changed = conditions.admit(narrowed, readings[narrowed.condition.sensor])
         else:
-            changed = conditions.exclude(narrowed, reading, dice)
+            changed = conditions.exclude(narrowed, readings[narrowed.condition.sensor], dice)
         if changed:
             revise(workspace, rule, Operator.REDUCE_BOUNDS, 0.0)
             return

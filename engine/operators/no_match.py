@@ -1,4 +1,4 @@
-"""NO_MATCH (thesis 5.4.2 b): when no rule matches, widen a copy of the nearest until it does."""
+"""NO_MATCH (thesis 5.4.2 b): when no rule matches, widen the nearest until it does."""
 
 import math
 
@@ -7,7 +7,14 @@ from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
 from saga.engine.operators.group_constraint import keep_in_group
 from saga.engine.operators.random_rules import give_random_action
-from saga.engine.operators.workspace import Workspace, adopt, start_draft, start_orphan, term
+from saga.engine.operators.workspace import (
+    Workspace,
+    adopt,
+    revise,
+    start_draft,
+    start_orphan,
+    term,
+)
 from saga.engine.play.game import Game
 from saga.engine.play.matching import can_act, holds
 from saga.engine.rules import conditions
@@ -71,13 +78,12 @@ def widen_to_match(workspace: Workspace, rule: int) -> None:
 def no_match(
     workspace: Workspace, plan: PlanHead, p_new_action: float, strength: float, replaces: bool
 ) -> int:
-    """Give the slot of the new rule, or NOTHING if none can be made."""
+    """Give the slot of the rule that now matches, or NOTHING. A locked rule is only copied."""
     game, dice = workspace.game, workspace.operator_state.dice
     parent = _nearest(game, plan, dice)
     draft = (
         start_orphan(workspace, strength) if parent == NOTHING else start_draft(workspace, parent)
     )
-    game.rules.heads[draft].strength = strength
     widen_to_match(workspace, draft)
 
     if parent == NOTHING or chance(dice, p_new_action) or not _can_act(game, draft):
@@ -91,4 +97,9 @@ def no_match(
         keep_in_group(game.rules, game.tables, draft, workspace.operator_state.constraint)
         if not (_holds(game, draft, TAG_SLOT) and _can_act(game, draft)):
             return NOTHING  # no rule of the group could cover this move
-    return adopt(workspace, plan, Operator.NO_MATCH, 0.0, parent if replaces else NOTHING)
+    head = game.rules.heads[draft]
+    if replaces and parent != NOTHING and not head.locked:
+        revise(workspace, parent, Operator.NO_MATCH, head.strength)
+        return parent
+    head.strength = strength
+    return adopt(workspace, plan, Operator.NO_MATCH, 0.0, NOTHING)

@@ -12,7 +12,9 @@ REPAIR_PARAMETERS = (
     Setting(
         "repair_rise", 1.1, "A version is best once this many times its best strength.", 1, 1e3
     ),
-    probability("repair_fall", 0.5, "A changed rule is repaired below this share of its best."),
+    probability(
+        "repair_fall", 0.5, "The share of its strength that a changed rule must fall below."
+    ),
 )
 
 
@@ -31,15 +33,18 @@ def restore_best(workspace: Workspace, rule: int) -> None:
 
 @kernel
 def repair(workspace: Workspace, plan: PlanHead, rise: float, fall: float) -> None:
-    """Remember each rule that is well above its best, and restore each that is well below it."""
+    """Remember each rule that is well above its best, and restore each that is well below it.
+
+    Only a best that was earned counts, and only a fall since the change: the version in memory
+    still has the strength at which it was changed.
+    """
     heads = workspace.game.rules.heads
     for rule in range(plan.first, plan.first + plan.count):
         head = heads[rule]
         if head.strength > rise * head.best_strength:
-            head.best_strength, head.strayed = head.strength, False
-        elif (
-            head.strayed
-            and head.strength < fall * head.best_strength
-            and head.digest != heads[rule + workspace.operator_state.memory].digest
-        ):
-            restore_best(workspace, rule)
+            head.best_strength, head.strayed, head.proven = head.strength, False, True
+        elif head.strayed and head.proven:
+            best = heads[rule + workspace.operator_state.memory]
+            has_fallen = head.strength < fall * min(head.best_strength, best.strength)
+            if has_fallen and head.digest != best.digest:
+                restore_best(workspace, rule)

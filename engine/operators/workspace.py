@@ -173,7 +173,7 @@ def give_identity(
     head.origin.birth = operator.value
     operator_state.identities += 1
     head.uses = head.fires = 0
-    head.strayed = False
+    head.strayed = head.proven = False
     head.best_strength = head.strength
 
 

@@ -129,6 +129,7 @@ class RuleHead(Record):
     conditions: Int32
     actions: Int32
     idle: bool  # a condition holds for its whole domain
+    proven: bool  # its best strength was earned, and is not the one that it was born with
     strayed: bool  # it has changed since it was at its best
     group: Int16  # its tag, as a number below GROUPS
     lead: Int32  # its place among the seed rules that may come before a pinned one

@@ -75,16 +75,17 @@ def test_without_wins_success_is_a_payoff_above_current_form(payoff, operator):
 def test_the_rule_to_change_is_drawn_evenly_from_those_used_with_what_it_sensed():
     rules = "IF (speed, 0, 9) THEN (fire, TRUE)\nIF (speed, 20, 29) THEN (wait, TRUE)"
     world, bounds = Scripted(THESIS, [CALM | {"speed": n} for n in (1, 2, 3, 21)]), Counter()
-    for bench in draws(rules, count=300, world=world, p_uc=0):
+    for bench in draws(rules, count=600, world=world, p_uc=0):
         bench.saga.state.operating = True
         practise(bench.saga, 0)
         bounds.update(int(bench.term(rule).condition.low) for rule in (0, 1))
-    assert bounds[22] == pytest.approx(150, abs=26)
+    # Half of the draws narrow the tag instead.
+    assert bounds[22] == pytest.approx(150, abs=30)
     assert [bounds[low] for low in (2, 3, 4)] == pytest.approx([50] * 3, abs=20)
 
 
-def test_only_no_match_acts_before_each_plan_has_had_its_threshold_of_episodes():
-    bench = Bench(world=one_move(False), plans=3, threshold=7, plan_period=100, p_uc=1)
+def test_only_no_match_acts_before_the_plans_together_have_had_the_threshold_of_episodes():
+    bench = Bench(world=one_move(False), plans=3, threshold=21, plan_period=100, p_uc=1)
     bench.run(21)
     assert set(bench.events()) <= {"NO_MATCH", "REPLACED"}
     bench.run(22)
@@ -92,7 +93,7 @@ def test_only_no_match_acts_before_each_plan_has_had_its_threshold_of_episodes()
 
 
 def test_plans_breed_once_a_period_of_each_plans_episodes():
-    bench = Bench(world=one_move(True, 99), plans=3, threshold=4, plan_period=2, p_pc=1, p_ep=1)
+    bench = Bench(world=one_move(True, 99), plans=3, threshold=12, plan_period=2, p_pc=1, p_ep=1)
     for episodes, steps in [(11, 0), (12, 1), (17, 1), (18, 2)]:
         bench.run(episodes)
         assert [bench.events().get(name, 0) for name in ("PLAN_CROSSOVER", "ELITE_PLAN")] == [

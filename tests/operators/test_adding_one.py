@@ -21,7 +21,7 @@ for is_on in (True, False):
     learning = saga.start(make_world("clp1"), [], values, 1)
     with interpreted():
         learning.advance(10)
-    print(learning.workspace.log.book.counts[Operator.FORGET] > 0)
+    print(learning.workspace.log.counters.counts[Operator.FORGET] > 0)
 """
 
 

@@ -127,12 +127,14 @@ def test_condition_adding_pins_any_one_untested_sensor_that_had_a_value():
 def test_reduce_bounds_narrows_any_one_condition_that_can_be():
     def reduce(bench):
         assert bench.matching()
-        failure.reduce_bounds(bench.workspace, 0)
+        failure.reduce_bounds(bench.workspace, 0, message("1111"))
         assert not bench.matching()
 
-    assert outcomes(rule("(speed, 0, 9) (engine, TRUE) NOT (fuel, 5, 9)"), reduce) == {
+    tests = "(speed, 0, 9) (engine, TRUE) NOT (fuel, 5, 9)"
+    assert outcomes(rule(tests), reduce, 120) == {
         rules_of(rule("(speed, 1, 9) (engine, TRUE) NOT (fuel, 5, 9)")),
         rules_of(rule("(speed, 0, 9) (engine, TRUE) NOT (fuel, 0, 9)")),
+        *(rules_of(rule(tests).replace("1###", tag)) for tag in ("0###", "10##", "1#0#", "1##0")),
     }
 
 

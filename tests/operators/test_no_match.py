@@ -4,6 +4,8 @@ from functools import partial
 
 import pytest
 
+from saga.engine.history.events import effects
+from saga.engine.history.log import drain
 from saga.engine.operators.no_match import no_match
 from support.bench import THESIS, Bench, draws, outcomes, rules_of
 
@@ -40,11 +42,24 @@ def test_a_copy_is_widened_until_it_matches(before, sensed, after):
     assert outcomes(old, cover, 3, **sensed) == {rules_of(old, new)}
 
 
-def test_the_copy_can_take_its_parents_place_unless_that_is_locked():
+def test_the_nearest_rule_is_changed_in_place_unless_it_is_locked():
     old, new = (f"IF (speed, {low}, 30) THEN (wait, TRUE)" for low in (20, 10))
     replace = partial(cover, replaces=True)
     assert outcomes(old, replace, 3, speed=10) == {rules_of(new)}
     assert outcomes(f"{old} [locked]", replace, 3, speed=10) == {rules_of(old, new)}
+
+
+@pytest.mark.parametrize(
+    ("replaces", "strengths", "identity", "effect"),
+    [(True, [37], 0, "change"), (False, [37, 10], 1, "birth")],
+)
+def test_only_a_copy_is_a_new_rule(replaces, strengths, identity, effect):
+    bench = Bench("IF (speed, 5, 9) THEN (wait, TRUE) [strength=37]").sense()
+    bench.workspace.log.counters.allowance = 1
+    cover(bench, replaces=replaces)
+    event = drain(bench.workspace.log)["events"][-1]
+    assert (bench.strengths(), bench.events()) == (strengths, {"NO_MATCH": 1})
+    assert (event["identity"], effects(event)) == (identity, effect)
 
 
 def test_the_parent_has_the_greatest_share_of_conditions_that_hold_and_can_act():

@@ -36,12 +36,31 @@ def test_a_rule_that_falls_well_below_its_best_gets_that_version_and_strength_ba
 
 @pytest.mark.parametrize(("strength", "is_best"), [(10.9, False), (11.1, True)])
 def test_a_version_becomes_the_best_only_by_a_margin(strength, is_best):
-    bench = Bench(RULE)
+    bench = Bench(f"{RULE} [strength=5]")
+    reach(bench, 10)
     changed = change(bench)
     reach(bench, strength)
     change(bench)
     reach(bench, 1)
     assert bench.rules() == (changed if is_best else rules_of(RULE))
+
+
+def test_the_strength_that_a_rule_was_born_with_is_no_best():
+    bench = Bench(RULE)
+    changed = change(bench)
+    reach(bench, 1)
+    assert (bench.rules(), bench.strengths()) == (changed, [1])
+
+
+def test_a_fall_that_came_before_the_change_is_not_its_fault():
+    bench = Bench(RULE)
+    reach(bench, 40)
+    reach(bench, 12)
+    changed = change(bench)
+    reach(bench, 7)
+    assert bench.rules() == changed
+    reach(bench, 5)
+    assert (bench.rules(), bench.strengths()) == (rules_of(RULE), [40])
 
 
 def test_a_rule_that_never_changed_is_left_to_fall():
@@ -52,6 +71,7 @@ def test_a_rule_that_never_changed_is_left_to_fall():
 
 def test_losing_a_condition_that_said_nothing_is_no_change_to_repair():
     bench = Bench("IF (weather, any) THEN (fire, TRUE)")
+    reach(bench, 40)
     upkeep.garbage_collector(bench.workspace, bench.plan, bench.saga.parameters)
     reach(bench, 1)
     assert (bench.strengths(), bench.events()) == ([1], {"GARBAGE_COLLECTOR": 1})
@@ -59,6 +79,7 @@ def test_losing_a_condition_that_said_nothing_is_no_change_to_repair():
 
 def test_the_best_version_goes_with_a_rule_to_another_plan():
     bench = Bench(RULE, "")
+    reach(bench, 40)
     change(bench)
     copy_plan(bench.game.rules, bench.workspace.operator_state, bench.game.plans[1], bench.plan)
     reach(bench, 1, plan=1)
@@ -67,6 +88,8 @@ def test_the_best_version_goes_with_a_rule_to_another_plan():
 
 def test_the_best_version_follows_a_rule_when_an_earlier_one_is_deleted():
     bench = Bench(f"IF THEN [strength=0.0001]\n{RULE}")
+    bench.heads[1].strength = 40
+    reach(bench, 0.0001)
     success.condition_dropping(bench.workspace, 1, 0)
     upkeep.delete(bench.workspace, bench.plan, bench.saga.parameters)
     reach(bench, 1)

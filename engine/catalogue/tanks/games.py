@@ -142,6 +142,7 @@ class TanksSimple(TankGame):
         _moves(10),
         Setting("sighted", True, "Whether rules can read the gap as well as the gun's range."),
         Setting("enemy_runs_out", False, "Whether the enemy has only as many shells as we do."),
+        Setting("wide_domains", False, "Whether both sensors run from 0 to 100. Play is the same."),
         CODING,
     )
 
@@ -162,7 +163,8 @@ class TanksSimple(TankGame):
 
     def gauges(self) -> dict[int, tuple[int, int]]:
         nearest = max(19 - int(self.options["moves"]), 1) if self.options["enemy_runs_out"] else 15
-        return ({GAP: (nearest, 21)} if self.options["sighted"] else {}) | {OWN_RANGE: (15, 18)}
+        gap, reach = [(0, 100)] * 2 if self.options["wide_domains"] else [(nearest, 21), (15, 18)]
+        return ({GAP: gap} if self.options["sighted"] else {}) | {OWN_RANGE: reach}
 
 
 class TanksDuel(TankGame):

@@ -4,7 +4,7 @@ from functools import partial
 
 from saga.engine.experiments.agreement import between, exceeds, shown, tally, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
-from saga.engine.experiments.published.saga_runs import SHARED_CLOCK, saga_runs
+from saga.engine.experiments.published.saga_runs import TOTAL_PERIOD, saga_runs
 
 _clp1 = partial(saga_runs, "clp1", 10_000)
 
@@ -12,9 +12,9 @@ _METHOD = "Ten plans of 20 random rules learn for 10,000 episodes, and their win
 _SUBGOALS = {"sub-goals": _clp1()}
 _OPEN_READINGS = {
     "p_na=0.5": _clp1(p_na=0.5),
-    "NO_MATCH replaces": _clp1(no_match_replaces=True),
+    "NO_MATCH copies": _clp1(no_match_replaces=False),
     "no repair": _clp1(repair=False),
-    "shared clock": _clp1(**SHARED_CLOCK),
+    "period in total": _clp1(**TOTAL_PERIOD),
 }
 
 

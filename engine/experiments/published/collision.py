@@ -2,13 +2,13 @@
 
 from saga.engine.experiments.agreement import tally, typical
 from saga.engine.experiments.experiment import Claim, Experiment, Plot
-from saga.engine.experiments.published.saga_runs import SHARED_CLOCK, TABLE_6_3, Settings, saga_runs
+from saga.engine.experiments.published.saga_runs import TABLE_6_3, TOTAL_PERIOD, Settings, saga_runs
 
 EPISODES = 5000
 _MAPS = ("CA1", "CA2", "CA3")
 _OPEN_READINGS: dict[str, tuple[int, Settings]] = {
     "p_na=0.5": (EPISODES, {"p_na": 0.5}),
-    "shared clock": (EPISODES, SHARED_CLOCK),
+    "period in total": (EPISODES, TOTAL_PERIOD),
     "50,000 episodes": (50_000, {}),
 }
 
@@ -61,8 +61,8 @@ EXPERIMENTS = (
         "collision-readings",
         "SAGA on Collision Avoidance: what hangs on the open readings",
         "Fairley 6.5.5",
-        "One thing is changed at a time. Under the shared clock, the threshold and the plan period "
-        "count the episodes of all ten plans together.",
+        "One thing is changed at a time. With the period in total, it counts the episodes of all "
+        "ten plans together.",
         _OPEN_CELLS,
         [Claim(f"Runs that ever win: {cell}", "", tally(cell, "wins")) for cell in _OPEN_CELLS],
     ),

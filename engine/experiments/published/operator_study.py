@@ -56,16 +56,17 @@ def solved(run: Run, world: World) -> Figures:
 
 
 def _trials(operators: str, options: Settings, start: str = "", /, **changes: Value) -> Runs:
+    version = "sighted" if options["sighted"] else "blind"
     parameters = BASE | NO_TRIALS | {"trial_cases": 1}
     for name in operators.split(" + "):
         parameters |= ADDITIONS[name]
     return Runs(
         "tanks-simple",
         measures=[solved, events],
-        options=options,
+        options={"wide_domains": not start, **options},
         learner="saga",
         parameters=parameters | changes,
-        seeds=[example(f"tanks-simple{start}")],
+        seeds=[example(start or f"tanks-simple-start-{version}")],
         episodes=GAMES + 1,  # a seed is always tried first, frozen
     )
 
@@ -97,17 +98,10 @@ def _open_readings(sighted: bool) -> dict[str, Runs]:
     return {
         "base, enemy runs out": _trials("base", options | {"enemy_runs_out": True}),
         "base, 20 moves": _trials("base", options | {"moves": 20}),
-        "base, NO_MATCH replaces": _trials("base", options, no_match_replaces=True),
+        "base, NO_MATCH copies": _trials("base", options, no_match_replaces=False),
         "base, p_uc=0.9": _trials("base", options, p_uc=0.9),
-        "base, both of those": _trials("base", options, no_match_replaces=True, p_uc=0.9),
-        "repair, repair_fall=0.05": _trials("repair", options, repair_fall=0.05),
+        "base, from rules that test no sensor": _trials("base", options, "tanks-simple"),
     }
-
-
-_BOTH_TESTED = {
-    "base, both sensors tested": _trials("base", {}, "-tested"),
-    "CONSTANT_TO_VARIABLE, both sensors tested": _trials("CONSTANT_TO_VARIABLE", {}, "-tested"),
-}
 
 
 def _events(cell: str, *names: str) -> list[Claim]:
@@ -140,7 +134,7 @@ EXPERIMENTS = (
     _table(False, _open_readings(False), _events("base", "UNCOUPLE", "ACTION_CHANGE"), _BLIND_NOTE),
     _table(
         True,
-        _open_readings(True) | _BOTH_TESTED,
+        _open_readings(True),
         _events("repair", "CONDITION_ADDING", "REDUCE_BOUNDS", "UNCOUPLE", "REPAIR")
         + _events("CONSTANT_TO_VARIABLE", "CONSTANT_TO_VARIABLE"),
         _SIGHTED_NOTE,

@@ -15,8 +15,8 @@ NO_TRIALS: dict[str, Value] = {"trial_gap": 10**9}  # the thesis has none
 TRIGGERED = ("closing_interval", "opening_interval", "crossover")
 # The table names P_UC, but its text speaks of COUPLING, so both are off.
 TABLE_6_3: dict[str, Value] = {"p_uc": 0, "p_coup": 0, "p_cv": 0} | dict.fromkeys(TRIGGERED, False)
-# What the threshold of 100 and the period of 10 come to if they count all ten plans' episodes.
-SHARED_CLOCK: dict[str, Value] = {"threshold": 10, "plan_period": 1}
+# What the period of 10 comes to if it counts all ten plans' episodes, as the threshold does.
+TOTAL_PERIOD: dict[str, Value] = {"plan_period": 1}
 LATE_EPISODES = 500  # the span of the thesis's moving averages
 
 

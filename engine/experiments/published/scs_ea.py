@@ -9,6 +9,7 @@ from saga.engine.experiments.experiment import Claim, Experiment, Plot
 from saga.engine.experiments.published import example
 from saga.engine.experiments.published.saga_runs import late
 from saga.engine.experiments.rule_runs import Runs
+from saga.engine.learners.classifier.presets import MESSAGES
 from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import INTERNAL
 
@@ -20,7 +21,7 @@ EVERY_STEP = Plan(  # for sp1: any action after any other, so that no rule needs
         Rule((Condition(INTERNAL, (heard,)),), (Action("action", code),), f"0{code}")
         for heard, code in product(["1111", *(f"0{code}" for code in _CODES)], _CODES)
     ),
-    messages=6,
+    messages=MESSAGES,
     resolve="total",
     specificity="whole",
 )

@@ -110,7 +110,7 @@ def _after_failure(saga: Saga, plan: PlanHead) -> None:
         if enabled(operator_state, Operator.CONDITION_ADDING):
             failure.condition_adding(workspace, rule, census.conditions)
     elif enabled(operator_state, Operator.REDUCE_BOUNDS):
-        failure.reduce_bounds(workspace, rule)
+        failure.reduce_bounds(workspace, rule, saga.lesson.heard)
 
 
 @kernel

@@ -105,7 +105,11 @@ def _learn(saga: Saga, number: int) -> bool:
     saga.trial.wait -= 1
     state.practised += 1
     rounds, rest = divmod(state.practised, parameters.plans)
-    breeds = rest == 0 and rounds % parameters.plan_period == 0 and rounds >= parameters.threshold
+    breeds = (
+        rest == 0
+        and rounds % parameters.plan_period == 0
+        and state.practised >= parameters.threshold
+    )
     if breeds and parameters.plans > 1:
         _breed(saga)
     if state.spans_grew:
@@ -142,7 +146,7 @@ def _open(saga: Saga) -> None:
     if not saga.trial.running:
         _begin_any_trial(saga)
     if not saga.trial.running:
-        state.operating = state.practised // saga.parameters.plans >= saga.parameters.threshold
+        state.operating = state.practised >= saga.parameters.threshold
         take_seat(saga, number)
 
 

@@ -11,10 +11,12 @@ SWITCHES = tuple(each for each in OPERATORS if each in _OF_THE_THESIS or each.ke
 NUMBERS = (
     Setting("plans", 10, "How many plans learn side by side.", 1, 1000),
     Setting("max_rules", 20, "The most rules in a plan. It grows to fit a seed.", 1, 10_000),
-    Setting("initial_strength", 10.0, "The strength of a random or NO_MATCH rule.", 1e-6, 1e9),
-    Setting("threshold", 100, "A plan's episodes before operators start, NO_MATCH aside.", 0, 1e9),
+    Setting("initial_strength", 10.0, "The strength of a random rule or NO_MATCH copy.", 1e-6, 1e9),
+    Setting(
+        "threshold", 100, "All plans' episodes before operators start, NO_MATCH aside.", 0, 1e9
+    ),
     probability("p_na", 0.1, "The chance that NO_MATCH also gives its rule a new action."),
-    Setting("no_match_replaces", False, "Whether NO_MATCH's rule takes its parent's place."),
+    Setting("no_match_replaces", True, "Whether NO_MATCH changes the nearest rule, not a copy."),
     probability("p_go", 0.9, "The weight of generalising a rule after a success."),
     probability("p_coup", 0.9, "The weight of COUPLING after a success."),
     probability("p_cv", 0.1, "The weight of CONSTANT_TO_VARIABLE after a success."),
