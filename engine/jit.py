@@ -91,19 +91,6 @@ def _register() -> None:
 
 
 @contextmanager
-def _configured(name: str, value: object) -> Iterator[None]:
-    """Change one of numba's settings for a moment, leaving users' own kernels alone."""
-    from numba import config
-
-    before = getattr(config, name)
-    setattr(config, name, value)
-    try:
-        yield
-    finally:
-        setattr(config, name, before)
-
-
-@contextmanager
 def _collecting_seldom() -> Iterator[None]:
     """numba makes millions of objects, and searching them for cycles is a tenth of a compile."""
     before = gc.get_threshold()
@@ -118,13 +105,16 @@ def _collecting_seldom() -> Iterator[None]:
 def compiled(function: Function, signature: object = None) -> Function:
     """Make a kernel an entry from Python. It compiles on first use, then loads from the cache."""
     import numba
+    from numba.core.compiler import Compiler
 
     from saga.engine.compiler.caching import EntryCache
+    from saga.engine.compiler.pipelines import Entry
 
     _register()
     is_outermost = signature is None  # it lets other threads run, so Ctrl-C is always heard
     options = dict.fromkeys(("no_cfunc_wrapper", "nogil"), is_outermost)
-    entry = numba.njit(**options, **_OPTIONS)(function)
+    pipeline = Entry if is_outermost else Compiler  # a world may have long loops, to vectorise
+    entry = numba.njit(pipeline_class=pipeline, **options, **_OPTIONS)(function)
     if Path(function.__code__.co_filename).is_file():  # and not typed at a prompt
         entry._cache = EntryCache(entry, _announce if is_outermost else lambda: None)
     if signature:
@@ -152,8 +142,7 @@ def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any
     signature = tuple(map(numba.typeof, arguments))
     if signature in entry.overloads:
         return cast(Callable[..., Any], entry.overloads[signature].entry_point)
-    # Kernels' loops are short: vectorising them only adds a third to the time of compiling.
-    with entry._cache.in_turn(signature), _configured("LOOP_VECTORIZE", 0), _collecting_seldom():
+    with entry._cache.in_turn(signature), _collecting_seldom():
         call: Callable[..., Any] = entry.compile(signature)
     return call
 

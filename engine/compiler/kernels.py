@@ -13,7 +13,7 @@ from numba import types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import overload
 
-from saga.engine.compiler.linking import LinkOnly
+from saga.engine.compiler.pipelines import LinkOnly
 
 _UNWRAPPED = {"pipeline_class": LinkOnly, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 

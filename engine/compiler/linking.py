@@ -7,12 +7,11 @@ only ever linked into an entry, so it needs none of those steps.
 
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, create_pass_builder, create_pipeline_tuning_options
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 
 
-class _Unlinked(JITCodeLibrary):  # type: ignore[misc]
+class Unlinked(JITCodeLibrary):  # type: ignore[misc]
     """One kernel's code. Its callees are joined to it only if an entry calls it directly."""
 
     def finalize(self) -> None:
@@ -24,7 +23,7 @@ class _Unlinked(JITCodeLibrary):  # type: ignore[misc]
     def _get_module_for_linking(self) -> Any:
         whole = self._final_module.clone()
         for callee in reversed(self._reached({})):
-            is_kernel = isinstance(callee, _Unlinked)
+            is_kernel = isinstance(callee, Unlinked)
             code = callee._final_module if is_kernel else callee._get_module_for_linking()
             whole.link_in(code, preserve=True)
         for function in whole.functions:
@@ -36,18 +35,28 @@ class _Unlinked(JITCodeLibrary):  # type: ignore[misc]
         """List the libraries that this one needs, each ahead of any that needs it."""
         for callee in self._linking_libraries:
             if callee not in found:
-                if isinstance(callee, _Unlinked):
+                if isinstance(callee, Unlinked):
                     callee._reached(found)
                 found[callee] = None
         return found
 
 
-class LinkOnly(Compiler):  # type: ignore[misc]
-    """A pipeline whose functions can be called from compiled code, but not from Python."""
+class Whole(JITCodeLibrary):  # type: ignore[misc]
+    """An entry's code, with that of all its kernels."""
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        context = self.state.targetctx  # this compilation's own copy
-        self.state.library = _Unlinked(context.codegen(), "kernel")
-        # numba files each function under its callable, which must be a distinct built-in.
-        context.get_executable = lambda *_: object().__sizeof__
+    def add_ir_module(self, module: Any) -> None:
+        if module.name == "wrapper":  # it only unpacks the arguments, but is very long
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.attributes.add("noinline")
+                    function.attributes.add("optnone")
+        super().add_ir_module(module)
+
+    add_llvm_module = Unlinked.add_llvm_module
+
+    def _optimize_final_module(self) -> None:
+        """Kernels' loops are short: unrolling or vectorising them slows both compile and run."""
+        options = create_pipeline_tuning_options(speed_level=3)
+        options.loop_unrolling = options.loop_interleaving = options.loop_vectorization = False
+        builder = create_pass_builder(self._codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)

@@ -8,7 +8,6 @@ counting that kernels do without.
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numba import typeof, types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
@@ -29,6 +28,9 @@ class Reference(types.Type):  # type: ignore[misc]
     def __init__(self, target: Any) -> None:
         self.target = target
         super().__init__(f"&{target.instance_class.__module__}.{target.instance_class.__name__}")
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # that of the key would walk a learner's whole state
 
     @property
     def key(self) -> Any:
@@ -79,18 +81,9 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 @lower_getattr_generic(Reference)
 def _get_field(context: Any, builder: Any, reference: Reference, pointer: Any, name: str) -> Any:
-    return _load(builder, pointer, reference.target.fields.index(name))
-
-
-def _load(builder: Any, parent: Any, index: int) -> Any:
-    """Load a member word by word, telling LLVM that none changes, so it can keep or skip each."""
-    pointer = cgutils.gep_inbounds(builder, parent, 0, index)
-    kind = pointer.type.pointee
-    if not isinstance(kind, ir.Aggregate):
-        word = builder.load(pointer)
-        word.set_metadata("invariant.load", builder.module.add_metadata([]))
-        return word
-    whole = kind(ir.Undefined)
-    for part in range(len(kind)):
-        whole = builder.insert_value(whole, _load(builder, pointer, part), part)
-    return whole
+    """Tell LLVM that no member changes, so that it can keep or skip each word of one."""
+    member = builder.load(
+        cgutils.gep_inbounds(builder, pointer, 0, reference.target.fields.index(name))
+    )
+    member.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return member
