@@ -34,6 +34,11 @@ class Operator(IntEnum):
         operator.kernel = kernel
         return operator
 
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        """All that its events may do."""
+        return ("birth", "change") if self is Operator.NO_MATCH else (self.effect,)
+
     SEED = (0, "start", "It was written in a seed plan.")
     RANDOM = (1, "start", "It was drawn at random when the run began.")
     NO_MATCH = (

@@ -11,7 +11,7 @@ import numpy as np
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import fold, spellings, suggestion
-from saga.engine.history.events import OPERATORS, Operator
+from saga.engine.history.events import OPERATORS, Operator, effects
 from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
 from saga.engine.rules.grouping import GROUPINGS
@@ -97,14 +97,14 @@ def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
     numbers = np.flatnonzero(chosen)
     numbers = numbers[np.argsort(events["episode"][numbers], kind="stable")]
     texts = version_texts(run, np.concatenate(run.versions_round(numbers)))
-    names, effects = np.array([(each.name, each.effect) for each in OPERATORS], object).T
+    names = np.array([each.name for each in OPERATORS], object)
     for batch in _in_batches(numbers):
         rows = events[batch]
         yield from zip(
             rows["episode"].tolist(),
             (rows["plan"] + 1).tolist(),
             names[rows["operator"]],
-            effects[rows["operator"]],
+            effects(rows).tolist(),
             (name(identity) if identity >= 0 else None for identity in rows["identity"].tolist()),
             *(texts[versions] for versions in run.versions_round(batch)),
             run.reasons(rows),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from saga.engine.analysis.family import line_strengths, lineage
-from saga.engine.history.events import OPERATORS
+from saga.engine.history.events import effects
 from saga.engine.records import Array
 from saga.engine.runs.reader import Run
 from saga.engine.runs.tables import Row
@@ -17,7 +17,6 @@ MOST_POINTS = 1200  # of a curve: about one for each pixel
 MOST_CURVES = 7  # as many as there are colours
 MARKED = ("birth", "change", "repair", "deletion")
 _POINT = ("x", "y", "events")
-EFFECTS = np.array([operator.effect for operator in OPERATORS])
 
 
 @dataclass(frozen=True)
@@ -191,8 +190,8 @@ def with_ancestry(drawn: Chart, run: Run, version: int) -> Chart:
 
 
 def _marks(run: Run, events: Array, y: Array) -> list[Marks]:
-    effects, marks = EFFECTS[run.events["operator"][events]], []
+    done, marks = effects(run.events[events]), []
     for effect in MARKED:
-        own = np.flatnonzero(effects == effect)
+        own = np.flatnonzero(done == effect)
         marks.append(Marks(effect, run.events["episode"][events[own]], y[own], events[own]))
     return marks

@@ -20,7 +20,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import MOST_BITS
 from saga.engine.worlds.world import CODING, World
 
-MESSAGES = 5  # 6.2 says that SCS-EA had so many, and the same bid tax as SAGA
+MESSAGES = 6  # Table 3.1
 BEST_CONFIG = "1101110101"  # for two of the three problems in 4.5
 IN_BITS = {CODING.name: "bits"}
 
@@ -34,7 +34,7 @@ SCS1_PARAMETERS = with_defaults(
 )
 SCS_EA_PARAMETERS = with_defaults(
     (CONFIG, *SWITCH_PARAMETERS, *CYCLE, *EVOLUTION),
-    brigade="explicit",  # 4.2.1: all but the critic is as in SCS1
+    bid_tax=0.0,
     no_match=True,
     cross_mutation=True,
     remove=True,

@@ -95,7 +95,7 @@ def operators_table(records: Sequence[OperatorRecord]) -> Table:
 
     columns = [
         Column("Operator", lambda key: records[key].operator.name, 28),
-        Column("Effect", lambda key: records[key].operator.effect, 9),
+        Column("Effect", lambda key: " or ".join(records[key].operator.effects), 9),
         numbers("Ran", np.array([each.ran for each in records]), 12),
         numbers("On file", np.array([each.on_file for each in records]), 12),
     ]

@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from saga.engine.common.plurals import counted
-from saga.engine.history.events import OPERATORS
+from saga.engine.history.events import OPERATORS, effects
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import events_table, matching_events, rule_body
@@ -17,7 +17,7 @@ from saga_gui.views.table import TableView
 _EFFECTS = {"Repairs": "repair", "Births": "birth", "Changes": "change", "Deletions": "deletion"}
 _KINDS = {
     "All events": OPERATORS,
-    **{kind: [o for o in OPERATORS if o.effect == effect] for kind, effect in _EFFECTS.items()},
+    **{kind: [o for o in OPERATORS if effect in o.effects] for kind, effect in _EFFECTS.items()},
     **{operator.name: [operator] for operator in sorted(OPERATORS, key=lambda each: each.name)},
 }
 
@@ -53,6 +53,8 @@ class EventsPanel(Panel):
         plan = self.browser.followed_plan if self.this_plan.isChecked() else None
         rules = self._filtered_rules if self.these_rules.isChecked() else None
         rows = matching_events(run, operators, plan, rules)
+        if effect := _EFFECTS.get(self.kind.currentText()):
+            rows = rows[effects(run.events[rows]) == effect]
         self.table.show_table(events_table(run, rows))
         self.table.mark(
             [] if selection.event is None else [selection.event], Change.EVENT in changed
@@ -84,7 +86,7 @@ def _detail(run: Run, event: int | None) -> str:
     if before and after:
         old, new = widgets.diff_html(before, after)
         parent = run.name(int(run.events[row.before].identity))
-        first = f"Its parent, {parent}" if operator.effect == "birth" else "Before"
+        first = f"Its parent, {parent}" if effects(row) == "birth" else "Before"
         return html + widgets.quiet_html(first) + old + widgets.quiet_html("After") + new
     if text := before or after:
         html += widgets.quiet_html("Before" if before else "After")

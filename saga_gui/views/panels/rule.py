@@ -10,7 +10,7 @@ from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.why import why
 from saga.engine.common.plurals import counted
 from saga.engine.export import rule_text
-from saga.engine.history.events import OPERATORS
+from saga.engine.history.events import OPERATORS, effects
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.replayer import REPLAY
@@ -140,7 +140,7 @@ def _step(run: Run, version: int, identity: int) -> str:
     facts = f"episode {row.episode:,}"
     if row.identity != identity:
         facts = f"ancestor {run.name(int(row.identity))}, {facts}"
-    elif operator.effect == "birth":
+    elif effects(row) == "birth":
         facts = f"born, {facts}"
     if row.changes > 1:
         facts += f", the last of {row.changes:,} changes"

@@ -116,6 +116,7 @@ def test_standard_mutation_rewrites_only_the_weakest_quarter():
 
 def test_repair_undoes_a_mutation_once_the_rule_has_fallen():
     system = Open("#### #### 0011", repair=True, p_mutation=0.3)
+    system.heads[0].proven = True
     standard_mutation(system.system, 0)
     assert system.rules() != system.start
     system.heads[0].strength = 1.0

@@ -84,7 +84,7 @@ def test_scs_ea_learns_cp1_in_bits_and_explains_all_that_it_does(run):
     assert finished.setup.options == {"coding": "bits"}
     assert evaluate(finished.best_plan()).win_rate > 0.6  # chance is 1 in 8
 
-    busy = run("cp1", episodes=500, **BUSY)
+    busy = run("cp1", episodes=1500, **BUSY | {"repair_fall": 0.95})
     expected = {each.name for each in CONFIGURED} | {"NO_MATCH", "CROSS_MUTATION", "REPAIR"}
     assert {name for name, times in busy.status.events.items() if times} - {"REMOVE"} == expected
     for number, operator in enumerate(busy.events["operator"]):
