@@ -186,6 +186,7 @@ class Operator(IntEnum):
         "A new rule needed a place, and of a few weak rules it was the most like the new one: "
         "its strength was {strength}, and they differed in {yardstick} places.",
     )
+    TUNING = (39, "change", "A sum or a param that it uses was given other numbers.")
 
 
 OPERATORS = tuple(Operator)  # by number

@@ -139,12 +139,19 @@ class Counters(Record):
     audit: Tally  # of the best plan, on episodes that decide nothing
 
 
+@unsaved  # it belongs to whoever is running the learner now
+@by_reference
+class Cap(NamedTuple):
+    moves: Array  # one number: no episode begins once the run has made so many
+
+
 @by_reference
 class Log(NamedTuple):
     counters: Counters
     pending: Records[ProgressRow]  # [plan], still adding up
     used: Used
     streams: Streams
+    cap: Cap
 
 
 _ROWS = (
@@ -178,7 +185,7 @@ def new_log(rules: Rules, plans: int, room: int, usual: int = 0) -> Log:
     counters.more_strengths = min(SNAPSHOTS_A_BATCH * plans * (usual or room), MOST_BATCH_STRENGTHS)
     strengths = new_records(StrengthRow, len(streams.strengths) + counters.more_strengths)
     streams = streams._replace(members=members, strengths=strengths)
-    return Log(counters, pending, new_record(Used), streams)
+    return Log(counters, pending, new_record(Used), streams, Cap(np.array([1 << 62])))
 
 
 def drain(log: Log) -> dict[str, Array]:
@@ -192,7 +199,9 @@ def drain(log: Log) -> dict[str, Array]:
 
 @kernel
 def has_room(log: Log) -> bool:
-    """Say whether another episode surely fits."""
+    """Say whether another episode surely fits, and is allowed."""
+    if log.counters.moves >= log.cap.moves[0]:
+        return False
     used = log.used
     strengths = used.strengths - log.counters.more_strengths
     rows = max(used.events, used.conditions, used.actions, strengths, used.snapshots)

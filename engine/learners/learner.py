@@ -75,7 +75,7 @@ class Learning:
 
     def memory(self) -> list[Array]:
         """Give views of all the bytes that a checkpoint holds."""
-        return list(_memory(self._saved))
+        return list(memory_of(self._saved))
 
     def save(self) -> bytes:
         return bytes_of(self._saved)
@@ -117,11 +117,11 @@ def fit_to_compile(state: Any) -> Any:
 
 
 def bytes_of(state: Any) -> bytes:
-    return b"".join(part.data for part in _memory(state))
+    return b"".join(part.data for part in memory_of(state))
 
 
 def fill(state: Any, saved: bytes) -> None:
-    parts = list(_memory(state))
+    parts = list(memory_of(state))
     ends = np.cumsum([len(part) for part in parts])
     if ends[-1] != len(saved):
         raise ValueError("its checkpoint does not fit its settings")
@@ -129,13 +129,13 @@ def fill(state: Any, saved: bytes) -> None:
         part[:] = piece
 
 
-def _memory(state: Any) -> Iterator[Array]:
+def memory_of(state: Any) -> Iterator[Array]:
     """Yield a state's bytes, but for the tuples that it can do without or make again."""
     if type(state) in UNSAVED:
         return
     if isinstance(state, tuple):
         for part in state:
-            yield from _memory(part)
+            yield from memory_of(part)
     else:
         array: Any = state.base if isinstance(state, np.void) else state
         yield as_bytes(array)

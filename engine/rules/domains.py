@@ -49,7 +49,7 @@ def _tree_nodes(tree: Tree) -> list[tuple[int, int, int]]:
     return [(parents.get(node, NOTHING), last[node], leaves[node]) for node in range(len(index))]
 
 
-def _finite_span(identifier: Numeric) -> tuple[float, float]:
+def finite_span(identifier: Numeric) -> tuple[float, float]:
     """Give the range from which an action's random values come, even if it is unbounded."""
     low, high = identifier.low, identifier.high
     if math.isinf(low):
@@ -66,7 +66,7 @@ def _domains(identifiers: Sequence[Identifier], nodes: list[tuple[int, int, int]
         if isinstance(identifier, Numeric):
             domain.low, domain.high = identifier.low, identifier.high
             domain.whole, domain.unbounded = identifier.whole, identifier.unbounded
-            domain.span_low, domain.span_high = _finite_span(identifier)
+            domain.span_low, domain.span_high = finite_span(identifier)
         elif isinstance(identifier, Pattern):
             domain.count = identifier.bits
         else:

@@ -125,6 +125,7 @@ class Rule:
     remark: str | None = None  # the comment that follows the rule, with its # or //
     line: int | None = field(default=None, compare=False)  # where it starts in its file
     spelling: Spelling | None = field(default=None, compare=False)
+    identity: int | None = field(default=None, compare=False, repr=False)  # within a learner's run
 
     @property
     def says(self) -> Hashable:
