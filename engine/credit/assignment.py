@@ -86,7 +86,9 @@ def new_credit(values: Mapping[str, Value], room: int) -> Credit:
 
 
 @inlined
-def start_credit(credit: Credit, heads: Array, plan: PlanHead, adaptation: float) -> None:
+def start_credit(
+    credit: Credit, heads: Records[RuleHead], plan: PlanHead, adaptation: float
+) -> None:
     terms = credit.terms
     terms.steps = terms.earners = terms.posted = 0
     if terms.adaptive:
@@ -103,7 +105,7 @@ def pay_deferred_tax(credit: Credit, head: RuleHead, place: int) -> None:
 
 
 @kernel
-def collect_deferred_taxes(credit: Credit, heads: Array, plan: PlanHead) -> None:
+def collect_deferred_taxes(credit: Credit, heads: Records[RuleHead], plan: PlanHead) -> None:
     """Bring all strengths up to date. Deferred taxes must be paid before a plan is read."""
     if credit.terms.discount < 1.0:
         for place in range(plan.count):
@@ -137,7 +139,9 @@ def _defer_life_tax(credit: Credit, game: Game, plan: PlanHead) -> None:
 
 
 @inlined
-def _pay(credit: Credit, heads: Array, earners: Array, count: int, amount: float) -> None:
+def _pay(
+    credit: Credit, heads: Records[RuleHead], earners: Array, count: int, amount: float
+) -> None:
     if credit.terms.group_share:
         pool(
             credit.groups,
@@ -220,7 +224,7 @@ def settle(credit: Credit, game: Game, plan: PlanHead) -> None:
 
 @observable
 @inlined
-def reward(credit: Credit, heads: Array, payoff: float) -> None:
+def reward(credit: Credit, heads: Records[RuleHead], payoff: float) -> None:
     """Hand a payoff to the end of the bucket brigade, if there is one."""
     if credit.terms.bids:
         _pay(credit, heads, credit.earners, credit.terms.earners, payoff)
@@ -251,7 +255,7 @@ _revalued: Callable[..., float] = reduce(_or_else, enumerate(REVALUATIONS, 1), _
 
 @observable
 @kernel
-def finish_credit(credit: Credit, heads: Array, plan: PlanHead, payoff: float) -> None:
+def finish_credit(credit: Credit, heads: Records[RuleHead], plan: PlanHead, payoff: float) -> None:
     """Pay the groups, and revalue the rules that the episode used, if the scheme does."""
     terms = credit.terms
     if terms.group_share:

@@ -2,7 +2,7 @@
 
 from saga.engine.credit.scheme import Scheme, Sharing
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.records import Array
+from saga.engine.records import Array, Records
 from saga.engine.rules.arrays import PlanHead, RuleHead
 from saga.engine.rules.measures import LEAST_STRENGTH
 
@@ -36,7 +36,7 @@ def claim(head: RuleHead, equally: bool) -> float:
 
 
 @inlined
-def total_claim(heads: Array, earners: Array, count: int, equally: bool) -> float:
+def total_claim(heads: Records[RuleHead], earners: Array, count: int, equally: bool) -> float:
     total = 0.0
     for place in range(count):
         head = heads[earners[place]]
@@ -46,7 +46,7 @@ def total_claim(heads: Array, earners: Array, count: int, equally: bool) -> floa
 
 @observable
 @inlined
-def pay(heads: Array, earners: Array, count: int, amount: float, equally: bool) -> None:
+def pay(heads: Records[RuleHead], earners: Array, count: int, amount: float, equally: bool) -> None:
     """Share an amount among the first `count` earners, equally or by strength times `share`.
 
     A slot that has not been used in this episode holds a newborn, in place of the earner.
@@ -67,6 +67,6 @@ def bid_of(head: RuleHead, coefficient: float) -> float:
 
 @observable
 @inlined
-def levy_life_tax(heads: Array, plan: PlanHead, rate: float) -> None:
+def levy_life_tax(heads: Records[RuleHead], plan: PlanHead, rate: float) -> None:
     for head in heads[plan.first :][: plan.count]:
         set_strength(head, head.strength * (1.0 - rate))

@@ -2,8 +2,9 @@
 
 from saga.engine.credit.bucket_brigade import claim, set_strength, total_claim
 from saga.engine.jit import kernel, observable
-from saga.engine.records import Array, Record
-from saga.engine.rules.arrays import PlanHead
+from saga.engine.play.game import Candidate
+from saga.engine.records import Array, Record, Records
+from saga.engine.rules.arrays import PlanHead, RuleHead
 
 
 class TagGroup(Record):
@@ -15,7 +16,7 @@ class TagGroup(Record):
 
 
 @kernel
-def sum_up(groups: Array, heads: Array, plan: PlanHead) -> None:
+def sum_up(groups: Records[TagGroup], heads: Records[RuleHead], plan: PlanHead) -> None:
     """Count each group's rules that are on, and add up their strengths."""
     for group in groups:
         group.members, group.strength = 0, 0.0
@@ -27,7 +28,12 @@ def sum_up(groups: Array, heads: Array, plan: PlanHead) -> None:
 
 @kernel
 def pool(
-    groups: Array, heads: Array, earners: Array, count: int, amount: float, equally: bool
+    groups: Records[TagGroup],
+    heads: Records[RuleHead],
+    earners: Array,
+    count: int,
+    amount: float,
+    equally: bool,
 ) -> None:
     """Divide an amount as `pay` would, but put each earner's part by for its group."""
     total = total_claim(heads, earners, count, equally)
@@ -37,7 +43,9 @@ def pool(
 
 
 @kernel
-def level_bids(groups: Array, heads: Array, candidates: Array) -> None:
+def level_bids(
+    groups: Records[TagGroup], heads: Records[RuleHead], candidates: Records[Candidate]
+) -> None:
     """Give each candidate the mean bid of its group's, so that none outbids one of its own."""
     for group in groups:
         group.members, group.strength = 0, 0.0
@@ -51,7 +59,7 @@ def level_bids(groups: Array, heads: Array, candidates: Array) -> None:
 
 @observable
 @kernel
-def pay_groups(groups: Array, heads: Array, plan: PlanHead) -> None:
+def pay_groups(groups: Records[TagGroup], heads: Records[RuleHead], plan: PlanHead) -> None:
     """Share what each group is due equally among its rules, whether they acted or not."""
     sum_up(groups, heads, plan)
     for head in heads[plan.first :][: plan.count]:

@@ -6,7 +6,7 @@ from saga.engine.credit.bucket_brigade import ADAPTIVELY, BY_BID, set_strength
 from saga.engine.credit.epochal import average_in
 from saga.engine.credit.scheme import Scheme
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.records import Array
+from saga.engine.records import Records
 from saga.engine.rules.arrays import PlanHead, RuleHead
 
 
@@ -31,7 +31,9 @@ def _towards_mean_less_deviation(head: RuleHead, payoff: float, rate: float, tra
 
 @observable
 @kernel
-def share_profit(heads: Array, plan: PlanHead, payoff: float, rate: float, caution: float) -> None:
+def share_profit(
+    heads: Records[RuleHead], plan: PlanHead, payoff: float, rate: float, caution: float
+) -> None:
     """Move each rule that the episode used towards its mean payoff less `caution` deviations."""
     for rule in range(plan.first, plan.first + plan.count):
         head = heads[rule]

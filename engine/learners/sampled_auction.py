@@ -120,10 +120,8 @@ def _hold_sampled_auction(credit: Credit, game: Game, plan: PlanHead, dice: Dice
         won = play_state.candidates = _draw(credit, game, plan, dice)
         if won == plan.messages:
             return won
-        play_state.rest, play_state.weighed = (
-            (1 + REST) * plan.count,
-            False,
-        )  # taxes may be the cause
+        play_state.rest = (1 + REST) * plan.count
+        play_state.weighed = False  # taxes may be the cause
     _list_after(game, plan, won)
     play_state.rest -= play_state.candidates
     return won

@@ -89,10 +89,8 @@ def lay_out(
     if group := evolving(seeds, world.schema):
         starts = zip(game.plans["first"][first_seed:], seeds, strict=False)
         slots = [first + place for first, each in starts for place in range(len(each.rules))]
-        operator_state.constraint, operator_state.first_member = (
-            CONSTRAINT_CODES[group.by],
-            slots[group.places[0]],
-        )
+        operator_state.constraint = CONSTRAINT_CODES[group.by]
+        operator_state.first_member = slots[group.places[0]]
     return game, operator_state
 
 

@@ -14,7 +14,8 @@ from saga.engine.operators.workspace import (
     weakest,
 )
 from saga.engine.play.competition import rank
-from saga.engine.records import Array
+from saga.engine.play.game import Candidate
+from saga.engine.records import Array, Records
 from saga.engine.rules.arrays import NOTHING, PlanHead, RuleHead, Rules
 
 
@@ -144,7 +145,7 @@ def _keep_locked_in_order(
 
 
 @kernel
-def _spin(plans: Array, lowest_payoff: float, dice: Dice) -> int:
+def _spin(plans: Records[PlanHead], lowest_payoff: float, dice: Dice) -> int:
     """Draw a plan by roulette on its form."""
     total = 0.0
     for plan in plans:
@@ -162,8 +163,8 @@ def _spin(plans: Array, lowest_payoff: float, dice: Dice) -> int:
 @kernel
 def plan_crossover(
     workspace: Workspace,
-    plans: Array,
-    spare: Array,
+    plans: Records[PlanHead],
+    spare: Records[PlanHead],
     pool: Array,
     lowest_payoff: float,
     p_cross: float,
@@ -207,7 +208,9 @@ def _replace(plan: PlanHead, built: PlanHead) -> None:
 
 
 @kernel
-def elite_plan(workspace: Workspace, plans: Array, elite: PlanHead, ranking: Array) -> None:
+def elite_plan(
+    workspace: Workspace, plans: Records[PlanHead], elite: PlanHead, ranking: Records[Candidate]
+) -> None:
     """Replace the plan in worst form by the strongest rules of all. `ranking` is scratch space."""
     rules, operator_state = workspace.game.rules, workspace.operator_state
     census = take_census(rules, plans)

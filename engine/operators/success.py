@@ -37,11 +37,8 @@ def conjunction_to_disjunction(
     workspace: Workspace, plan: PlanHead, rule: int, mean: float
 ) -> None:
     """Replace a rule by two that share out its conditions."""
-    rules, dice, other = (
-        workspace.game.rules,
-        workspace.operator_state.dice,
-        workspace.operator_state.draft + 1,
-    )
+    rules, dice = workspace.game.rules, workspace.operator_state.dice
+    other = workspace.operator_state.draft + 1
     left = sensor_conditions(rules.heads[rule])
     if left < 2 or rules.heads[rule].locked:
         return
@@ -102,10 +99,8 @@ def coupling(workspace: Workspace, plan: PlanHead, rule: int, heard: Reading) ->
 
     While the copy has a twin, one more is set (TIGHT COUPLING, thesis 4.2.4 d).
     """
-    tag, dice = (
-        term(workspace, start_draft(workspace, rule), TAG_SLOT),
-        workspace.operator_state.dice,
-    )
+    tag = term(workspace, start_draft(workspace, rule), TAG_SLOT)
+    dice = workspace.operator_state.dice
     open_places = all_bits(tag.domain.count) & ~tag.condition.care & ~heard.wild
     passed_over = below(dice, count_bits(open_places))
     for step in range(count_bits(open_places)):

@@ -1,11 +1,10 @@
 """The operators that follow every episode, whatever its outcome (thesis 5.4.4.2 c)."""
 
-from typing import Any
-
 from saga.engine.bits import bit
 from saga.engine.history.events import Operator
 from saga.engine.history.log import note_rule
 from saga.engine.jit import inlined, kernel
+from saga.engine.operators.parameters import Parameters
 from saga.engine.operators.workspace import Workspace, move_rule, revise, start_draft
 from saga.engine.play.game import Game
 from saga.engine.rules.arrays import (
@@ -28,12 +27,9 @@ def _is_spent(head: RuleHead, threshold: float) -> bool:
 
 
 @kernel
-def delete(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
-    rules, end, threshold = (
-        workspace.game.rules,
-        plan.first + plan.count,
-        parameters.deletion_threshold,
-    )
+def delete(workspace: Workspace, plan: PlanHead, parameters: Parameters) -> None:
+    rules, end = workspace.game.rules, plan.first + plan.count
+    threshold = parameters.deletion_threshold
     gap = end
     for rule in range(end - 1, plan.first - 1, -1):
         if _is_spent(rules.heads[rule], threshold):
@@ -47,7 +43,7 @@ def delete(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
 
 
 @kernel
-def garbage_collector(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
+def garbage_collector(workspace: Workspace, plan: PlanHead, parameters: Parameters) -> None:
     """Remove the conditions that hold for every value."""
     rules = workspace.game.rules
     for rule in range(plan.first, plan.first + plan.count):

@@ -39,9 +39,7 @@ class OperatorState(Record):
     constraint: int  # one of CONSTRAINT_CODES, if a single group evolves
     first_member: int  # the slot in which that group's first rule began
     enabled: Annotated[Array, ("u1", (len(OPERATORS),))]
-    handed_down: Annotated[
-        Array, ("u8", (1024,))
-    ]  # a Bloom filter of the rules in the plans being bred
+    handed_down: Annotated[Array, ("u8", (1024,))]  # a Bloom filter of the rules being bred
 
 
 @by_reference

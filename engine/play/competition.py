@@ -6,7 +6,7 @@ from saga.engine.dice import Dice, uniform
 from saga.engine.jit import inlined, kernel, observable
 from saga.engine.play.game import Candidate, Game
 from saga.engine.play.matching import SIEVED_FROM, first_fit, match, match_many, place_bid, propose
-from saga.engine.records import Array, assign
+from saga.engine.records import Array, Records, assign
 from saga.engine.rules.arrays import PlanHead
 
 _FRESH_SHARE, _FEW = 1e-3, 12
@@ -36,7 +36,7 @@ def rank(candidates: Array, count: int) -> None:
 
 
 @inlined
-def _is_ranked(candidates: Array, count: int) -> bool:
+def _is_ranked(candidates: Records[Candidate], count: int) -> bool:
     in_order = True
     for place in range(1, count):
         above, below = candidates[np.uint64(place - 1)], candidates[np.uint64(place)]
@@ -72,14 +72,14 @@ def match_and_rank(game: Game, plan: PlanHead) -> None:
 
 
 @inlined
-def _four_bids(candidates: Array, at: int) -> float:
+def _four_bids(candidates: Records[Candidate], at: int) -> float:
     """Additions that do not wait for each other run side by side."""
     first, second = candidates[at].bid + candidates[at + 1].bid, candidates[at + 2].bid
     return float(first + (second + candidates[at + 3].bid))
 
 
 @inlined
-def _sum_of_bids(candidates: Array) -> float:
+def _sum_of_bids(candidates: Records[Candidate]) -> float:
     total, whole = 0.0, len(candidates) & ~3
     for at in range(0, whole, 4):
         total += _four_bids(candidates, at)
@@ -89,7 +89,7 @@ def _sum_of_bids(candidates: Array) -> float:
 
 
 @inlined
-def _where_it_stops(candidates: Array, ball: float) -> int:
+def _where_it_stops(candidates: Records[Candidate], ball: float) -> int:
     at, last = 0, len(candidates) - 1
     while at + _FEW < last and ball >= _four_bids(candidates, at):
         at, ball = at + 4, ball - _four_bids(candidates, at)
@@ -105,7 +105,7 @@ def trade_places(one: Candidate, other: Candidate) -> None:
 
 
 @kernel
-def auction(candidates: Array, count: int, sure: int, places: int, dice: Dice) -> None:
+def auction(candidates: Records[Candidate], count: int, sure: int, places: int, dice: Dice) -> None:
     """Move `places` candidates to the front by roulette on their bids. The first `sure` stay."""
     total = summed = 0.0
     for place in range(sure, places):

@@ -57,21 +57,14 @@ def weigh_again(game: Game, rule: int) -> None:
 
 @kernel
 def weigh_all(game: Game, plan: PlanHead) -> None:
-    sum_tree, play_state, leaves, highest = (
-        game.auction.sum_tree,
-        game.play_state,
-        1,
-        _LEAST_TOP_BID,
-    )
+    sum_tree, play_state = game.auction.sum_tree, game.play_state
+    leaves, highest = 1, _LEAST_TOP_BID
     while leaves < plan.count:
         leaves *= 2
     for head in game.rules.heads[plan.first :][: plan.count]:
         highest = max(highest, bid_by(head))
-    play_state.leaves, play_state.weight_a_bid, play_state.weighed = (
-        leaves,
-        _TOP_WEIGHT / highest,
-        True,
-    )
+    play_state.leaves, play_state.weight_a_bid = leaves, _TOP_WEIGHT / highest
+    play_state.weighed = True
     for place in range(plan.count):
         sum_tree[np.uint64(leaves + place)] = int(weight_of(game, plan.first + place)) + 1
     for leaf in range(leaves + plan.count, 2 * leaves):

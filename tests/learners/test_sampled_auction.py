@@ -50,7 +50,7 @@ def assert_roulette(bench, bids):
 @pytest.mark.usefixtures("plain_python")
 @pytest.mark.parametrize(("idle_strength", "least", "most"), [(0.001, 0.99, 1), (1.0, 0.2, 0.8)])
 @pytest.mark.parametrize(("by_group", "bids"), [(False, [1, 7, 3, 9]), (True, [4, 4, 3, 9])])
-def test_the_chances_are_the_auctions_even_if_the_lottery_gives_up_halfway(
+def test_the_chances_are_the_auctions_even_if_sampling_gives_up_halfway(
     idle_strength, least, most, by_group, bids
 ):
     bench = bench_with(idle_strength)

@@ -79,11 +79,8 @@ def _nearest(system: Classifier) -> int:
 @kernel
 def no_match(system: Classifier) -> None:
     """Copy the nearest rule, and set each place that does not fit to # or to what is there."""
-    game, genome, operator_state = (
-        system.workspace.game,
-        system.genome,
-        system.workspace.operator_state,
-    )
+    game, genome = system.workspace.game, system.genome
+    operator_state = system.workspace.operator_state
     genes, seen = genome.genes[CHILD], genome.genes[SEEN]
     unpack_situation(genome, game, system.situations[NOW], seen)
     parent = _nearest(system)

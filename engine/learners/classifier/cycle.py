@@ -62,11 +62,8 @@ def _play_trial_episode(system: Classifier) -> None:
 
 def learn_until(system: Classifier, episodes: int) -> None:
     """Play until the run has this many episodes, or its log is full."""
-    game, log, operator_state = (
-        system.workspace.game,
-        system.workspace.log,
-        system.workspace.operator_state,
-    )
+    game, log = system.workspace.game, system.workspace.log
+    operator_state = system.workspace.operator_state
     plan, counters = game.plans[LIVE_PLAN], log.counters
     if not system.state.started:
         system.state.started = True

@@ -32,11 +32,8 @@ def before_episode(system: Classifier) -> None:
 @kernel
 def after_cycle(system: Classifier) -> None:
     """Some rules have just acted, and paid those that acted before them."""
-    game, operator_state, state = (
-        system.workspace.game,
-        system.workspace.operator_state,
-        system.state,
-    )
+    game, operator_state = system.workspace.game, system.workspace.operator_state
+    state = system.state
     state.steps += 1
     if enabled(operator_state, Operator.NEW_RULE) and below(operator_state.dice, state.steps) == 0:
         state.lesson_move = system.workspace.log.counters.move
@@ -71,11 +68,8 @@ def breed(system: Classifier) -> None:
 
 @kernel
 def after_episode(system: Classifier, succeeded: bool, ends_period: bool) -> None:
-    workspace, operator_state, parameters = (
-        system.workspace,
-        system.workspace.operator_state,
-        system.parameters,
-    )
+    workspace, operator_state = system.workspace, system.workspace.operator_state
+    parameters = system.parameters
     last = int(system.actors[0])
     if enabled(operator_state, Operator.LOOSE_COUPLING):
         loose_coupling(system)

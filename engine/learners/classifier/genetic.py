@@ -5,7 +5,7 @@ A rule's genes are its Internal pattern and then its message. With tags, each st
 
 import math
 
-from saga.engine.credit.groups import sum_up
+from saga.engine.credit.groups import TagGroup, sum_up
 from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
@@ -14,7 +14,7 @@ from saga.engine.learners.classifier.genes import pack, unpack
 from saga.engine.learners.classifier.genome import CHILD, OTHER, WILD
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier
 from saga.engine.operators.workspace import adopt
-from saga.engine.records import Array
+from saga.engine.records import Records
 from saga.engine.rules.arrays import NOTHING
 
 EVEN = 1 / 3  # the chance of a #, where 0, 1 and # are equally likely
@@ -38,11 +38,8 @@ def random_gene(system: Classifier, gene: int) -> int:
 @kernel
 def mutate_string(system: Classifier) -> None:
     """Draw some of the child's genes again. A whole tag is drawn again together, or not at all."""
-    genes, parameters, dice = (
-        system.genome.genes[CHILD],
-        system.parameters,
-        system.workspace.operator_state.dice,
-    )
+    genes, parameters = system.genome.genes[CHILD], system.parameters
+    dice = system.workspace.operator_state.dice
     struck = False
     for gene in range(len(genes)):
         if not (parameters.whole_tags and 0 < _place(system, gene) < parameters.tag_bits):
@@ -61,15 +58,13 @@ def cross_strings(system: Classifier, mate: int) -> None:
     unpack(system.genome, workspace.game, mate, genes[OTHER])
     for gene in range(cut, genes.shape[1]):
         genes[CHILD, gene] = genes[OTHER, gene]
-    child, other = (
-        workspace.game.rules.heads[workspace.operator_state.draft],
-        workspace.game.rules.heads[mate],
-    )
+    child = workspace.game.rules.heads[workspace.operator_state.draft]
+    other = workspace.game.rules.heads[mate]
     child.strength, child.origin.mate = (child.strength + other.strength) / 2, other.version
 
 
 @kernel
-def _draw_group(groups: Array, dice: Dice) -> int:
+def _draw_group(groups: Records[TagGroup], dice: Dice) -> int:
     """Spin a roulette on mean strength. On the sum, this would be plain roulette over again."""
     total, drawn = 0.0, NOTHING
     for group in groups:
@@ -84,11 +79,8 @@ def _draw_group(groups: Array, dice: Dice) -> int:
 @kernel
 def draw_parent(system: Classifier) -> int:
     """Spin a roulette on strength, over all the rules that are on or over one group's."""
-    game, groups, dice = (
-        system.workspace.game,
-        system.credit.groups,
-        system.workspace.operator_state.dice,
-    )
+    game, groups = system.workspace.game, system.credit.groups
+    dice = system.workspace.operator_state.dice
     only = _draw_group(groups, dice) if system.parameters.group_parents else NOTHING
     total, drawn = 0.0, NOTHING
     for number in range(len(groups)):

@@ -93,10 +93,8 @@ def code_bits(schema: Schema) -> int:
 
 
 def new_genome(schema: Schema, plan: Plan) -> Genome:
-    shape, menu = (
-        new_record(GenomeShape),
-        new_records(MenuEntry, 0) if plan.wired else _menu(schema),
-    )
+    shape = new_record(GenomeShape)
+    menu = new_records(MenuEntry, 0) if plan.wired else _menu(schema)
     widths = [0 if plan.wired else width(sensor) for sensor in schema.sensors]
     starts = np.cumsum([0, *widths, plan.bits], dtype=np.int64)
     shape.tests, shape.wired, shape.unproven = starts[-1], plan.wired, sum(menu["legal"] == 0)

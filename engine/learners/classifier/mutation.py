@@ -21,11 +21,8 @@ from saga.engine.operators.workspace import revise
 @kernel
 def standard_mutation(system: Classifier, attempts: int) -> None:
     """Mutate the weakest quarter in place, the more the harder it was to find unlike parents."""
-    workspace, genes, dice = (
-        system.workspace,
-        system.genome.genes[CHILD],
-        system.workspace.operator_state.dice,
-    )
+    workspace, genes = system.workspace, system.genome.genes[CHILD]
+    dice = system.workspace.operator_state.dice
     rate, count = (attempts + 1) * system.parameters.p_mutation, rank_rules(system, False)
     for place in range(count - quarter(count), count):
         rule, is_mutant = int(system.ranking[place].rule), False

@@ -104,18 +104,11 @@ def _decide_and_learn(system: Classifier) -> None:
 @kernel
 def practise(system: Classifier) -> None:
     """Play an episode, and learn from it."""
-    workspace, state, parameters, credit = (
-        system.workspace,
-        system.state,
-        system.parameters,
-        system.credit,
-    )
+    workspace, state = system.workspace, system.state
+    parameters, credit = system.parameters, system.credit
     game, plan, counters = workspace.game, workspace.game.plans[LIVE_PLAN], workspace.log.counters
-    heads, turn, practised = (
-        game.rules.heads,
-        game.board.turn,
-        counters.episodes - counters.trial_episodes,
-    )
+    heads, turn = game.rules.heads, game.board.turn
+    practised = counters.episodes - counters.trial_episodes
     game.seats[0].plan, state.paid = LIVE_PLAN, 0.0
     state.operating = parameters.evolves and practised >= parameters.threshold
     start_credit(credit, heads, plan, constant_of_adaptation(state.success_rate, 0.0, 1.0))

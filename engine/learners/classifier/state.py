@@ -108,10 +108,8 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
     credit.terms.defers, credit.terms.group_bids = room >= DEFERRED_FROM, parameters.group_bids
     credit.terms.draws_auction = values["auction"] == "stochastic"
     credit.terms.draws_conflict = values["conflict"] == "stochastic"
-    trial.cases, trial.seeds = (
-        min(parameters.trial_cases, world.cases or parameters.trial_cases),
-        bool(plan.rules),
-    )
+    trial.cases = min(parameters.trial_cases, world.cases or parameters.trial_cases)
+    trial.seeds = bool(plan.rules)
     trial.wait = 0 if plan.rules else trial.cases * parameters.trial_gap
     genome = new_genome(world.schema if parameters.evolves else _NO_GENES, plan)
     return Classifier(

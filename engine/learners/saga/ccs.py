@@ -31,10 +31,8 @@ def _note_use(saga: Saga, candidate: Candidate) -> None:
         state.rules_used += 1
     elif lesson.rule != candidate.rule:
         return
-    if (
-        below(saga.workspace.operator_state.dice, state.rules_used if head.uses == 1 else head.uses)
-        == 0
-    ):
+    rivals = state.rules_used if head.uses == 1 else head.uses
+    if below(saga.workspace.operator_state.dice, rivals) == 0:
         lesson.rule, lesson.digest = candidate.rule, head.digest
         assign(lesson.heard, candidate.heard)
         lesson.move = saga.workspace.log.counters.move
@@ -93,11 +91,8 @@ def _after_success(saga: Saga, plan: PlanHead) -> None:
 
 @kernel
 def _after_failure(saga: Saga, plan: PlanHead) -> None:
-    workspace, operator_state, rule = (
-        saga.workspace,
-        saga.workspace.operator_state,
-        saga.lesson.rule,
-    )
+    workspace, operator_state = saga.workspace, saga.workspace.operator_state
+    rule = saga.lesson.rule
     head, census = workspace.game.rules.heads[rule], take_census(workspace.game.rules, (plan,))
     very_low = census.mean - 2 * census.deviation
     if head.strength < very_low and enabled(operator_state, Operator.ACTION_CHANGE):
@@ -116,12 +111,8 @@ def _after_failure(saga: Saga, plan: PlanHead) -> None:
 @kernel
 def _end_of_episode_operators(saga: Saga, plan: PlanHead, succeeded: bool) -> None:
     """Thesis 5.4.4.2 and 5.4.5."""
-    workspace, operator_state, parameters, lesson = (
-        saga.workspace,
-        saga.workspace.operator_state,
-        saga.parameters,
-        saga.lesson,
-    )
+    workspace, operator_state = saga.workspace, saga.workspace.operator_state
+    parameters, lesson = saga.parameters, saga.lesson
     game = workspace.game
     # A triggered operator may have changed or replaced the rule since it acted.
     if lesson.rule != NOTHING and game.rules.heads[lesson.rule].digest == lesson.digest:

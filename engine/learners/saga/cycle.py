@@ -63,9 +63,7 @@ def _begin(saga: Saga) -> None:
     for number in range(starts):
         workspace.log.counters.plan = number
         found(workspace, plans[number], Operator.SEED if seeds else Operator.RANDOM)
-        snapshot(
-            workspace.log, rules, plans[number], number
-        )  # stores each rule before it is copied
+        snapshot(workspace.log, rules, plans[number], number)  # before its rules are copied
     for number in range(starts):
         for other in range(starts):
             inherit_locked(rules, workspace.operator_state, plans[number], plans[other])
@@ -80,11 +78,8 @@ def _begin(saga: Saga) -> None:
 
 @kernel
 def _breed(saga: Saga) -> None:
-    workspace, operator_state, parameters = (
-        saga.workspace,
-        saga.workspace.operator_state,
-        saga.parameters,
-    )
+    workspace, operator_state = saga.workspace, saga.workspace.operator_state
+    parameters = saga.parameters
     plans = workspace.game.plans[: parameters.plans]
     spare = workspace.game.plans[parameters.plans : 2 * parameters.plans]
     if parameters.p_pc > 0 and enabled(operator_state, Operator.PLAN_CROSSOVER):
@@ -152,11 +147,8 @@ def _open(saga: Saga) -> None:
 
 @kernel
 def _close(saga: Saga) -> None:
-    game, log, operator_state = (
-        saga.workspace.game,
-        saga.workspace.log,
-        saga.workspace.operator_state,
-    )
+    game, log = saga.workspace.game, saga.workspace.log
+    operator_state = saga.workspace.operator_state
     counters, played = log.counters, game.seats[0].plan
     if saga.trial.running:
         is_smaller = game.plans[TRIAL_PLAN].count < saga.trial.best_size

@@ -3,27 +3,25 @@
 from collections.abc import Callable
 from functools import reduce
 from pkgutil import resolve_name
-from typing import Any
 
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.jit import inlined
+from saga.engine.operators.parameters import Parameters
 from saga.engine.operators.workspace import Workspace, enabled
 from saga.engine.rules.arrays import PlanHead
 
-Step = Callable[
-    [Workspace, PlanHead, Any], None
-]  # takes the plan, and then the learner's parameters
+Step = Callable[[Workspace, PlanHead, Parameters], None]
 
 
 @inlined
-def _nothing(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
+def _nothing(workspace: Workspace, plan: PlanHead, parameters: Parameters) -> None:
     pass
 
 
 def _and_then(earlier: Step, operator: Operator) -> Step:
     own = resolve_name(operator.kernel)
 
-    def step(workspace: Workspace, plan: PlanHead, parameters: Any) -> None:
+    def step(workspace: Workspace, plan: PlanHead, parameters: Parameters) -> None:
         earlier(workspace, plan, parameters)
         if enabled(workspace.operator_state, operator):
             own(workspace, plan, parameters)

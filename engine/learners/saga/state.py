@@ -14,6 +14,7 @@ from saga.engine.jit import by_reference
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.learners.seeds import lay_out, room_for, sensor_count
 from saga.engine.learners.trials import OPPONENT_PLAN, TrialState
+from saga.engine.operators.parameters import Parameters
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Candidate
 from saga.engine.records import Array, Record, Records, new_record, new_records
@@ -22,30 +23,6 @@ from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
 SPARE_CONDITIONS = 4  # beyond one a sensor, for a child that CONDITION_CHECK has not trimmed
-
-
-class Parameters(Record):
-    plans: int
-    max_rules: int
-    initial_strength: float
-    threshold: int
-    p_na: float
-    no_match_replaces: bool
-    p_go: float
-    p_coup: float
-    p_cv: float
-    p_uc: float
-    p_ir: float
-    extend_rate: float
-    deletion_threshold: float
-    repair_rise: float
-    repair_fall: float
-    plan_rate: float
-    plan_period: int
-    p_pc: float
-    p_ep: float
-    trial_cases: int
-    trial_gap: int
 
 
 class SagaState(Record):
@@ -108,10 +85,8 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     state.has_wins, state.knows_top = world.has_wins, world.top_payoff is not None
     state.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
     state.has_unbounded = bool(game.tables.sensors["unbounded"].any())
-    trial.cases, trial.seeds = (
-        min(parameters.trial_cases, world.cases or parameters.trial_cases),
-        len(seeds),
-    )
+    trial.cases = min(parameters.trial_cases, world.cases or parameters.trial_cases)
+    trial.seeds = len(seeds)
     state.sides, trial.wait = 1, trial.cases * parameters.trial_gap
     return Saga(
         Workspace(game, new_log(game.rules, count, room), operator_state),
