@@ -5,10 +5,12 @@ import errno
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine.common.errors import FileError
+from saga.engine.common.errors import FileError, UsageError
 from saga.grammar.lexer import LINE_END
 from saga.grammar.limits import MOST_CHARACTERS
 
@@ -51,6 +53,18 @@ def _not_text(path: str | Path, up_to_fault: bytes, kind: str) -> FileError:
         f"{path}:{len(lines)}:{len(lines[-1]) + 1}: error: This is not UTF-8 text (byte "
         f"0x{up_to_fault[-1]:02X}). If it is a {kind}, save it again as UTF-8."
     )
+
+
+def refuse_overwriting(out: str | Path | None, inputs: Iterable[str | Path]) -> None:
+    """Raise if an output would replace a file that is read, under any name or by any link."""
+    if out is None or not os.path.isfile(out):  # noqa: PTH113 - Path raises for a long name
+        return
+    for each in inputs:
+        with suppress(OSError, ValueError):
+            if Path(out).samefile(each):
+                raise UsageError(
+                    f"{out} is read here, so no output replaces it. Name another file."
+                )
 
 
 def write_text(path: str | Path, text: str, style: TextStyle | None = None) -> None:

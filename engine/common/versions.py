@@ -1,54 +1,116 @@
-"""Hashes of the engine's source, which tell whether saved work came from this very code."""
+"""Hashes of the engine's source, which tell whether saved work came from this very code.
 
+They are of syntax trees, so comments, docstrings, layout and line ends do not count.
+"""
+
+import ast
 import hashlib
+import json
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-_ENGINE = Path(__file__).parents[1]
-_IMPORT = re.compile(rb"from saga\.engine([\w.]*) import (\([^)]*|.*)")
-_NAMED = re.compile(rb'"saga\.engine([\w.]*):(\w+)"')  # as an Operator names its kernel
+from saga.engine.common.errors import FileError
+from saga.engine.common.files import write_text
+
+_ENGINE, _PACKAGE = Path(__file__).parents[1], "saga.engine."
+_NAMED = re.compile(r"(saga\.engine[\w.]*):(\w+)")  # as an Operator names its kernel
+
+
+def cache_folder() -> Path:
+    """Give the folder for what can be worked out again. It may not exist, or be writable."""
+    import platformdirs
+
+    with suppress(RuntimeError):  # the user has no home folder
+        own = os.environ.get("SAGA_CACHE")
+        return Path(own or platformdirs.user_cache_dir("saga-workbench", False))
+    return Path(os.devnull)
 
 
 @cache
 def engine_version() -> str:
-    """A run can be continued only by the engine that began it."""
-    return _digest(_ENGINE.rglob("*.py"))
+    """Hash the whole engine."""
+    return _digest(sorted(_modules().values()))
+
+
+def module_version(*names: str) -> str:
+    """Hash those of some modules that are the engine's, and all of it that they import."""
+    modules, reached = _modules(), set[str]()
+    waiting = [name for name in names if name in modules]
+    while waiting:
+        if (name := waiting.pop()) not in reached and _bears_on_play(name):
+            reached.add(name)
+            for package, _, member in (each.partition(":") for each in modules[name][1:]):
+                waiting += [n for n in (f"{package}.{member}", package) if n in modules][:1]
+    return _digest(sorted(modules[name][0] for name in reached))
 
 
 def function_version(function: Callable[..., Any]) -> str:
     """Hash all the source that a function could call, so that other edits cost no compile."""
-    path = Path(function.__code__.co_filename)
-    if function.__closure__ or not path.is_relative_to(_ENGINE):
-        return function.__module__ + engine_version() + _digest([path])
-    return _module_version(path)
+    module, code = function.__module__, function.__code__
+    if module in _modules() and "<" not in function.__qualname__:
+        return module + module_version(module)
+    source = Path(code.co_filename).read_bytes()
+    return _digest([module, engine_version(), source, code.co_firstlineno])
+
+
+def _bears_on_play(name: str) -> bool:
+    """What `common` holds is about files, words and processes, but for the reading of settings."""
+    return not name.startswith(f"{_PACKAGE}common.") or name.endswith(".settings")
 
 
 @cache
-def _module_version(path: Path) -> str:
-    reached: set[Path] = set()
-    waiting = [path]
-    while waiting:
-        module = waiting.pop()
-        if module not in reached:
-            reached.add(module)
-            waiting.extend(_imported_by(module))
-    return _digest(reached)
+def _modules() -> dict[str, list[str]]:
+    """Describe every module. Parsing them all takes a second, so the results are kept on disk."""
+    path, known = cache_folder() / f"sources-{_digest([_ENGINE])}.json", {}
+    with suppress(OSError, ValueError):
+        known = json.loads(path.read_bytes())
+    modules, by_content = {}, {}
+    for file in _ENGINE.rglob("*.py"):
+        source, place = file.read_bytes(), ".".join(file.parts[len(_ENGINE.parts) :])
+        name = (_PACKAGE + place).removesuffix(".py").removesuffix(".__init__")
+        content = hashlib.sha256(source).hexdigest()[:24]
+        modules[name] = by_content[content] = known.get(content) or described(source)
+    if by_content != known:
+        with suppress(OSError, FileError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_text(path, json.dumps(by_content))
+    return modules
 
 
-def _imported_by(module: Path) -> Iterator[Path]:
-    source = module.read_bytes()
-    for package, names in _IMPORT.findall(source) + _NAMED.findall(source):
-        place = _ENGINE.joinpath(*package.decode().split("."))
-        if not place.is_dir():
-            yield place.with_suffix(".py")
-            continue
-        for name in re.findall(r"\w+", names.decode()):
-            choices = place / f"{name}.py", place / name / "__init__.py", place / "__init__.py"
-            yield next(filter(Path.exists, choices))
+def described(source: bytes) -> list[str]:
+    """Give a hash of what a module says, and then each `module:name` that it takes from ours."""
+    tree = ast.parse(source)
+    return [_digest(_said(tree)), *sorted({n for n in _imports(tree) if n.startswith(_PACKAGE)})]
 
 
-def _digest(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:16]
+def _imports(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}:{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.Constant) and _NAMED.fullmatch(str(node.value)):
+            yield str(node.value)
+
+
+def _said(node: object) -> Any:
+    """Unlike `ast.dump`, this leaves out the empty fields in which versions of Python differ."""
+    if isinstance(node, list):
+        return [_said(each) for each in node if not _is_docstring(each)]
+    if not isinstance(node, ast.AST):
+        return node
+    fields = ((name, _said(value)) for name, value in ast.iter_fields(node))
+    return [type(node).__name__, *(field for field in fields if field[1] not in (None, []))]
+
+
+def _is_docstring(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _digest(parts: Iterable[object]) -> str:
+    return hashlib.sha256(ascii(list(parts)).encode()).hexdigest()[:16]

@@ -6,7 +6,6 @@ damaged file without a check.
 
 import gzip
 import hashlib
-import os
 import pickle
 import sys
 import zlib
@@ -16,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from numba import types
 from numba.core import sigutils
 from numba.core.caching import NullCache
@@ -27,7 +25,7 @@ from numba.cpython import hashing  # noqa: F401 - it defines symbols that an ent
 
 from saga.engine.common.errors import FileError
 from saga.engine.common.files import write_bytes
-from saga.engine.common.versions import function_version
+from saga.engine.common.versions import cache_folder, function_version
 from saga.engine.compiler.references import Reference
 
 
@@ -36,10 +34,7 @@ class EntryCache(NullCache):  # type: ignore[misc]
 
     def __init__(self, entry: Any, on_miss: Callable[[], None]) -> None:
         self._entry, self._on_miss = entry, on_miss
-        self._folder = Path(os.devnull)  # nothing can be kept there
-        with suppress(RuntimeError):  # if the user has no home folder
-            own = os.environ.get("SAGA_CACHE")
-            self._folder = Path(own or platformdirs.user_cache_dir("saga-workbench", False))
+        self._folder = cache_folder()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba's own cache would refresh the context, which imports all that it can compile.
@@ -75,7 +70,6 @@ class EntryCache(NullCache):  # type: ignore[misc]
         key = (
             function_version(function),
             function.__qualname__,
-            function.__code__.co_firstlineno,
             dumps([cell.cell_contents for cell in function.__closure__ or ()]),
             list(map(_spelled_out, sigutils.normalize_signature(signature)[0])),
             self._entry.targetctx.codegen().magic_tuple(),

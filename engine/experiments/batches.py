@@ -10,7 +10,7 @@ from saga.engine.common.files import write_bytes
 from saga.engine.experiments.jobs import Job
 from saga.engine.experiments.store import STORE, Ledger, database_at, delete_store, design_in
 from saga.engine.experiments.workers import Outcome, Workers
-from saga.engine.runs.file import BeingWritten, sole_writer
+from saga.engine.runs.locks import BeingWritten, sole_writer
 
 
 class Progress(NamedTuple):

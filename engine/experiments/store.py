@@ -12,7 +12,7 @@ import numpy as np
 
 from saga.engine.common.errors import FileError
 from saga.engine.experiments.jobs import Curve, Figures
-from saga.engine.runs.file import BUSY_SECONDS
+from saga.engine.runs.locks import BUSY_SECONDS
 
 STORE = "results.db"
 APPLICATION_ID, FORMAT_VERSION = int.from_bytes(b"SAGX"), 1

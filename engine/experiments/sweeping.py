@@ -12,7 +12,6 @@ from saga.engine.catalogue import Trust, named_world
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.names import suggestion
 from saga.engine.common.settings import Value
-from saga.engine.common.versions import engine_version
 from saga.engine.dice import check_seed
 from saga.engine.experiments.batches import (
     Batch,
@@ -32,10 +31,13 @@ from saga.engine.experiments.store import damaged, design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
 from saga.engine.experiments.workers import Workers, workers_at
 from saga.engine.history.description import Setup, Status
+from saga.engine.runs.locks import real
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher
+from saga.engine.runs.restoring import is_outdated
 from saga.engine.runs.sessions import learn_into_file, suited_world
 from saga.engine.runs.sources import Where
+from saga.engine.runs.whereabouts import found_setup
 from saga.engine.worlds.world import World
 
 DEFAULT_REPEATS = 20
@@ -234,16 +236,16 @@ def settings_of(cell: Cell, trust: Trust) -> tuple[Setup, Status, World]:
     if "setup" not in cell.description:
         raise UsageError(f"{cell.path.parent} holds no runs of a learner, so none can be opened.")
     try:
-        setup = Setup(**cell.description["setup"])
+        setup = found_setup(cell.description["setup"], real(cell.path).parent)
         goal = Status(cell.description["episodes"], cell.description["seconds"])
-    except (KeyError, TypeError) as fault:
+    except (KeyError, TypeError, ValueError) as fault:
         raise damaged(cell.path, fault) from None
-    if setup.engine_version != engine_version():
+    world = suited_world(setup, named_world(setup.world, setup.options, Path(), trust))
+    if is_outdated(setup, world):
         raise FileError(
             f"{cell.path}: error: Another version of SAGA Workbench made this sweep, so its runs "
             "would not come out the same. Sweep again, into a new folder."
         )
-    world = suited_world(setup, named_world(setup.world, setup.options, Path(), trust))
     if world.version != setup.world_version:
         raise FileError(f"{cell.path}: error: {world.title} has changed since this sweep.")
     return setup, goal, world

@@ -24,12 +24,13 @@ class Setup:
     cases: int | None
     engine_version: str
     world_version: str
-    world_from_run: str = ""  # a name with a path, as seen from the run's folder
     held_out: int | None = None  # of a table: how many rows
     notes: Sequence[str] = field(default_factory=list)  # the world's
     seats: int = 1
     opponent: str | None = None  # the text of a fixed one
     b: Mapping[str, Any] = field(default_factory=dict)  # if both sides learn: B's own fields
+    hashes_imports: bool = False  # its versions are hashes of what was reached, as since format 3
+    restart: Mapping[str, Any] = field(default_factory=dict)  # the Status at an upgrade, if any
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -69,6 +70,19 @@ class Edit:
     origins: Sequence[Origin]  # one a rule
     identities: int  # how many had been given out, these rules' included
     side: str = A
+
+
+class Attachment(NamedTuple):
+    """Anything more that a run keeps, as JSON, from the time when it had `episode` episodes."""
+
+    kind: str
+    episode: int
+    value: Any
+    side: str = A
+
+
+WHY = "why"  # the kind whose value maps rows of the events to sentences that explain them
+RESTART = "restart"  # the kind that marks an upgrade, with the number of `events` before it
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,16 @@ def from_npy(npy: bytes) -> Array:
     return np.frombuffer(npy, dtype, offset=file.tell()).reshape(shape)
 
 
+def conformed(rows: Array, dtype: np.dtype[Any]) -> Array:
+    """Give stored rows today's fields. One that has been added since is 0."""
+    if not (dtype.names and rows.dtype.names) or rows.dtype.fields == dtype.fields:
+        return rows
+    whole = np.zeros(rows.shape, dtype)
+    for name in set(dtype.names) & set(rows.dtype.names):
+        whole[name] = rows[name]
+    return whole
+
+
 def joined(parts: Sequence[Array]) -> Any:
     """Copy rows into one array, whose elements have their fields as attributes."""
     last = parts[-1]

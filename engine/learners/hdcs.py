@@ -175,5 +175,4 @@ HDCS = Learner(
     1000,
     lambda *setup: Learning(learn_until, new_hdcs(*setup)),
     first_plan=first_plan,
-    plays_a_mix=True,
 )

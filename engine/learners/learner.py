@@ -7,14 +7,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from saga.engine.common.settings import Setting, Value
-from saga.engine.history.description import Edit
-from saga.engine.history.events import Operator
+from saga.engine.history.description import Attachment, Edit
 from saga.engine.history.rows import as_bytes
 from saga.engine.jit import prepared
 from saga.engine.learners.seeds import take_over
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.records import UNSAVED, Array
+from saga.engine.rules.mixes import MIXING_LEARNERS
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
@@ -60,6 +60,10 @@ class Learning:
         """Go on with another's run. This one has not begun, and the edited plan is its seed."""
         take_over(self.workspace, earlier.workspace, edit)
 
+    def take_attachments(self) -> list[Attachment]:
+        """Give what the run should keep beside its log, and has not been given yet."""
+        return []
+
     def compile(self) -> None:
         """Until this is called, the kernel runs as plain Python."""
         self._state = fit_to_compile(self._state)
@@ -102,13 +106,15 @@ class Learner:
     parameters: tuple[Setting, ...]
     default_episodes: int | None  # None if it stops by itself
     start: Callable[[World, Sequence[Plan], Mapping[str, Value], int], Learning]
-    reasons: Mapping[Operator, str] = field(default_factory=dict)  # where they are not the thesis's
     refits: bool = False  # it leaves a table's held-out rows until last; others never see them
     first_plan: Callable[[World, Mapping[str, Value]], Plan] | None = None  # for want of a seed
     world_options: Mapping[str, Value] = field(default_factory=dict)  # those that it prefers
-    plays_a_mix: bool = False  # it has no trials: its one plan is the best, and is judged on-line
     co_evolve: Callable[[Entrant, Entrant, int], Learning] | None = None  # starts A and B together
     shared: tuple[str, ...] = ()  # the parameters in which those two cannot differ
+
+    @property
+    def plays_a_mix(self) -> bool:
+        return self.name in MIXING_LEARNERS
 
 
 def fit_to_compile(state: Any) -> Any:

@@ -8,6 +8,7 @@ _SENTENCES = (
     "This plan was learned as a mix, each matching rule played in proportion to its strength.",
     "Frozen play and exports always take the highest bidder, so judge it by its on-line payoff.",
 )
+MIXING_LEARNERS = {"hdcs"}  # no trials: the one plan is the best, and is judged on-line
 MIX_NOTE = " ".join(_SENTENCES)
 _COMMENTS = tuple(f"# {sentence}" for sentence in _SENTENCES)
 

@@ -37,10 +37,15 @@ def seal(state: bytes, belongs_to: object) -> bytes:
     return sealing.digest()
 
 
-def key_path() -> Path:
+def state_folder() -> Path:
+    """Give the user's own folder for what must not travel with a run."""
     import platformdirs
 
-    return platformdirs.user_state_path("saga-workbench", False) / "seal.key"
+    return platformdirs.user_state_path("saga-workbench", False)
+
+
+def key_path() -> Path:
+    return state_folder() / "seal.key"
 
 
 @cache

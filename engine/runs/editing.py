@@ -15,9 +15,8 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
-from saga.engine.runs.file import sole_writer
+from saga.engine.runs.locks import sole_writer
 from saga.engine.runs.reader import Run
-from saga.engine.runs.restoring import check_engine
 
 
 def edit_run(
@@ -32,35 +31,39 @@ def edit_run(
     with sole_writer(Path(path)):
         run = Run(path, side)
         run.file.verify()
-        check_engine(run.file)
-        episode = run.status.episodes
-        base = run.best() if source == CHAMPION_PLAN else run.plan_at(source, episode)
-        if not episode or base is None:
-            raise UsageError(f"{path} has no such plan to edit yet.")
-        text = edited if isinstance(edited, str) else export(edited, run.schema)
-        plan = read_plan(text, run.described_world, "<edit>")[0]
-        for name in SHARED_SETTINGS:
-            if plan.settings[name] != (kept := run.blank.settings[name]):
-                raise UsageError(f"This run's plans have {name}={kept}. Keep to that.")
-
-        identities = int(run.events["identity"].max(initial=NOTHING)) + 1
-        earlier, origins, taken = paired(base.plan, plan), [], set()
-        for place in range(len(plan.rules)):
-            if place in earlier:
-                version = base.rules[earlier[place]].version
-                past = run.events[["identity", "founder", "born", "birth"]][version].tolist()
-                origin = Origin(version, *past)
-            else:
-                origin = Origin(NOTHING, identities, identities, episode, Operator.EDIT.value)
-            if origin.identity in taken:  # a plan may hold two versions of one rule
-                origin = origin._replace(identity=identities)
-            identities += origin.identity == identities
-            taken.add(origin.identity)
-            origins.append(origin)
-        origins = _keeping_groups(run, plan, origins)
-        edit = Edit(episode, export(plan, run.schema), origins, identities, run.side)
-        run.file.save_edit(edit, replace(run.file.read()[0], ending=None))
+        edit = edit_of(run, edited, source)
+        run.file.save_edit(edit, replace(run.file.status(), ending=None))
     return edit
+
+
+def edit_of(run: Run, edited: Plan | str, source: int = CHAMPION_PLAN) -> Edit:
+    """Work out an edit, without saving it."""
+    episode = run.status.episodes
+    base = run.best() if source == CHAMPION_PLAN else run.plan_at(source, episode)
+    if not episode or base is None:
+        raise UsageError(f"{run.path} has no such plan to edit yet.")
+    text = edited if isinstance(edited, str) else export(edited, run.schema)
+    plan = read_plan(text, run.described_world, "<edit>")[0]
+    for name in SHARED_SETTINGS:
+        if plan.settings[name] != (kept := run.blank.settings[name]):
+            raise UsageError(f"This run's plans have {name}={kept}. Keep to that.")
+
+    identities = int(run.events["identity"].max(initial=NOTHING)) + 1
+    earlier, origins, taken = paired(base.plan, plan), [], set()
+    for place in range(len(plan.rules)):
+        if place in earlier:
+            version = base.rules[earlier[place]].version
+            past = run.events[["identity", "founder", "born", "birth"]][version].tolist()
+            origin = Origin(version, *past)
+        else:
+            origin = Origin(NOTHING, identities, identities, episode, Operator.EDIT.value)
+        if origin.identity in taken:  # a plan may hold two versions of one rule
+            origin = origin._replace(identity=identities)
+        identities += origin.identity == identities
+        taken.add(origin.identity)
+        origins.append(origin)
+    origins = _keeping_groups(run, plan, origins)
+    return Edit(episode, export(plan, run.schema), origins, identities, run.side)
 
 
 def _keeping_groups(run: Run, plan: Plan, origins: list[Origin]) -> list[Origin]:

@@ -3,12 +3,12 @@
 The rollback journal, unlike a write-ahead log, leaves the whole run in the one file.
 """
 
-import hashlib
 import json
 import os
 import sqlite3
 import struct
 import tempfile
+import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -18,19 +18,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from saga.engine.catalogue import parts
 from saga.engine.common.errors import FileError
 from saga.engine.common.sides import B
-from saga.engine.history.description import Edit, Origin, Setup, Status
+from saga.engine.history.description import Attachment, Edit, Origin, Setup, Status
 from saga.engine.history.rows import as_npy, from_npy
 from saga.engine.records import Array
 from saga.engine.runs.checkpoints import SEAL_BYTES, packed, seal, unpacked
+from saga.engine.runs.locks import first_bytes, journal_of, real, sole_writer, transaction
 from saga.engine.runs.soundness import well_typed
+from saga.engine.runs.whereabouts import bare_name, found_setup, stored_setup, with_world_named
 
 APPLICATION_ID = int.from_bytes(b"SAGA")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CHECKPOINT_GROWTH = 1.5  # so any episode is at most a third of its number from a checkpoint
-BUSY_SECONDS = 30
+MOST_KEPT_BYTES = 50_000_000  # of earlier checkpoints, beyond which the oldest go
 CHUNK_BYTES = 1 << 18  # small pieces reuse memory, and getting more costs more than filling it
 PENDING = "pending"  # the stream that each commit replaces
 B_STREAM = "b."  # begins the names of side B's streams, if both sides learn
@@ -42,7 +43,6 @@ _MAGIC, _ROLLBACK_JOURNAL = b"SQLite format 3\0", b"\1\1"
 _TABLES = f"""
 PRAGMA page_size = 16384;
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
 BEGIN;
 CREATE TABLE setup (json TEXT, crc INTEGER);
 CREATE TABLE status (json TEXT, chunks INTEGER, crc INTEGER);
@@ -51,6 +51,11 @@ CREATE TABLE checkpoints (episodes INTEGER PRIMARY KEY, kept INTEGER, state BLOB
 CREATE TABLE edits (episode INTEGER PRIMARY KEY, json TEXT, crc INTEGER);
 CREATE TABLE traces (id INTEGER PRIMARY KEY, json BLOB, crc INTEGER);
 """
+_SINCE_FORMAT_2 = (
+    "CREATE TABLE attachments (id INTEGER PRIMARY KEY, json TEXT, crc INTEGER)",
+    "CREATE TABLE about (name TEXT PRIMARY KEY, json TEXT, crc INTEGER) WITHOUT ROWID",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
 
 
 class Chunk(NamedTuple):
@@ -59,44 +64,19 @@ class Chunk(NamedTuple):
     rows: Array
 
 
-class BeingWritten(FileError):
-    """Another process holds a run's lock."""
+class Saved(NamedTuple):
+    """What a file held at one moment."""
 
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # unlike Path.resolve, it survives a loop of links
-
-
-def _journal(path: Path) -> Path:
-    return Path(f"{_real(path)}-journal")
-
-
-@contextmanager
-def sole_writer(path: Path) -> Iterator[Path]:
-    """Keep other processes from writing a run. The system frees the lock if we are killed."""
-    from filelock import FileLock, Timeout
-
-    name = hashlib.sha256(bytes(_real(path))).hexdigest()[:24]
-    lock_path = Path(tempfile.gettempdir(), f"saga-{name}.lock")
-    try:
-        held = FileLock(lock_path, blocking=False).acquire()
-    except Timeout:
-        raise BeingWritten(f"{path}: another process is writing this run. Stop it first.") from None
-    except OSError as error:
-        raise FileError(f"{lock_path}: cannot make the run's lock: {error.strerror}.") from None
-    with held:
-        try:
-            yield path
-        finally:
-            with suppress(OSError):
-                lock_path.unlink()
+    status: Status
+    chunks: list[Chunk]
+    attachments: list[Attachment]
 
 
 def delete_run(path: Path) -> None:
     """Delete a run, unless another process is writing it."""
     with sole_writer(path):
         try:
-            _journal(path).unlink(missing_ok=True)
+            journal_of(path).unlink(missing_ok=True)
             path.unlink(missing_ok=True)
         except OSError as error:
             raise FileError(f"{path}: cannot delete this run: {error.strerror}.") from None
@@ -105,7 +85,7 @@ def delete_run(path: Path) -> None:
 @contextmanager
 def _replacing(path: Path) -> Iterator[sqlite3.Connection]:
     """Fill a new database beside `path` and rename it, so that `path` is never half made."""
-    target = _real(path)
+    target = real(path)
     try:
         if target.exists() and not target.is_file():
             raise OSError("it is not an ordinary file")
@@ -114,7 +94,7 @@ def _replacing(path: Path) -> Iterator[sqlite3.Connection]:
             with closing(sqlite3.connect(fresh)) as database, database:
                 yield database
             # A journal left by a killed run would be played back into the new file.
-            _journal(path).unlink(missing_ok=True)
+            journal_of(path).unlink(missing_ok=True)
             fresh.replace(target)
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", None) or error
@@ -127,20 +107,12 @@ def is_run_file(path: Path) -> bool:
         return True
     with suppress(OSError):
         if path.is_file():  # looking into a pipe would use it up
-            with path.open("rb") as file:
-                return file.read(len(_MAGIC)) == _MAGIC
+            return first_bytes(path, len(_MAGIC)) in (_MAGIC, None)
     return False
 
 
-def _stored(setup: Setup, folder: Path) -> Setup:
-    name = parts(setup.world)
-    return replace(setup, world_from_run=name.written_in(folder)) if name.path else setup
-
-
-def _found(setup: Setup, folder: Path) -> Setup:
-    """Follow a world's file that has moved with the run. A run that moved alone keeps its own."""
-    beside = parts(setup.world_from_run).read_in(folder)
-    return replace(setup, world=beside) if Path(parts(beside).path).is_file() else setup
+def as_json(value: object) -> str:
+    return json.dumps(value, default=lambda number: number.tolist())  # one of NumPy's
 
 
 def _checksum(values: Sequence[object]) -> int:
@@ -168,7 +140,25 @@ def _select(
 def _save_status(database: sqlite3.Connection, status: Status) -> None:
     (chunks,) = database.execute("SELECT count(*) FROM chunks").fetchone()
     database.execute("DELETE FROM status")
-    _insert(database, "status", json.dumps(asdict(status)), chunks)
+    database.execute("DELETE FROM about WHERE name = 'summary'")
+    _insert(database, "status", as_json(asdict(status)), chunks)
+
+
+def _status(database: sqlite3.Connection) -> tuple[Status, int]:
+    ((text, chunks),) = _select(database, "status")
+    status = well_typed(Status(**json.loads(text)))
+    well_typed(status.of_side(B))
+    return status, chunks
+
+
+def _is_older(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION)
+
+
+def _attach(database: sqlite3.Connection, attachments: Sequence[Attachment]) -> None:
+    (last,) = database.execute("SELECT coalesce(max(id), 0) FROM attachments").fetchone()
+    for number, attachment in enumerate(attachments, last + 1):
+        _insert(database, "attachments", number, as_json(attachment))
 
 
 def _append(database: sqlite3.Connection, streams: Mapping[str, Array]) -> None:
@@ -186,6 +176,15 @@ def _append(database: sqlite3.Connection, streams: Mapping[str, Array]) -> None:
     chunks += [(stream, streams[stream]) for stream in pending]
     for number, (stream, rows) in enumerate(chunks, last + 1):
         _insert(database, "chunks", number, stream, as_npy(rows))
+
+
+def _close_progress(database: sqlite3.Connection) -> None:
+    """Move the sums that were still adding up to the history, for a learner that starts afresh."""
+    streams = {}
+    for _, stream, npy in _select(database, "chunks", f"WHERE stream LIKE '%{PENDING}'"):
+        rows = from_npy(npy)
+        streams |= {stream.replace(PENDING, "progress"): rows, stream: rows[:0]}
+    _append(database, streams)
 
 
 def _seal(database: sqlite3.Connection, episodes: int, state: bytes) -> bytes:
@@ -209,6 +208,11 @@ def _save_checkpoint(database: sqlite3.Connection, status: Status, state: bytes)
     kept = status.episodes > CHECKPOINT_GROWTH * max(last or 0, 10 * status.whole_until)
     sealed = _seal(database, status.episodes, state) + state
     _insert(database, "checkpoints", status.episodes, int(kept), sealed)
+    sizes = "SELECT episodes, sum(length(state)) OVER (ORDER BY episodes DESC) AS bytes"
+    beyond = f"SELECT episodes FROM ({sizes} FROM checkpoints WHERE episodes < ?) WHERE bytes > ?"
+    if kept:
+        query = f"DELETE FROM checkpoints WHERE episodes IN ({beyond})"
+        database.execute(query, [status.episodes, MOST_KEPT_BYTES])
 
 
 class RunFile:
@@ -227,9 +231,16 @@ class RunFile:
     def create(cls, path: Path, setup: Setup, status: Status) -> "RunFile":
         with _replacing(path) as database:
             database.executescript(_TABLES)
-            _insert(database, "setup", json.dumps(asdict(_stored(setup, _real(path).parent))))
+            for statement in _SINCE_FORMAT_2:
+                database.execute(statement)
+            _insert(database, "setup", as_json(stored_setup(setup, real(path).parent)))
+            _insert(database, "about", "created", as_json(time.time()))
             _save_status(database, status)
         return cls(path)
+
+    @property
+    def modified(self) -> float:
+        return self._opened.st_mtime
 
     @property
     def is_replaced(self) -> bool:
@@ -240,17 +251,40 @@ class RunFile:
 
     def copy_to(self, path: Path) -> None:
         """Copy the run as of its last save, even while it grows."""
-        if _real(path) != _real(self.path):
+        if real(path) != real(self.path):
             with sole_writer(path), _replacing(path) as copy, self._transaction() as database:
                 database.backup(copy)
 
-    def commit(self, status: Status, streams: Mapping[str, Array], memory: Sequence[Array]) -> None:
-        """Append to the streams, replace the `pending` one, and save the learner's memory."""
-        state = packed(memory)
+    def commit(
+        self,
+        status: Status,
+        streams: Mapping[str, Array],
+        memory: Sequence[Array] | None,
+        attachments: Sequence[Attachment] = (),
+    ) -> None:
+        """Append to the streams, replace the `pending` one, and save any learner's memory."""
+        state = None if memory is None else packed(memory)
         with self._transaction(writing=True) as database:
             _append(database, streams)
-            _save_checkpoint(database, status, state)
+            _attach(database, attachments)
+            if state is not None:
+                _save_checkpoint(database, status, state)
             _save_status(database, status)
+
+    def attach(self, attachments: Sequence[Attachment]) -> None:
+        with self._transaction(writing=True) as database:
+            _attach(database, attachments)
+
+    def about(self) -> dict[str, Any]:
+        """Give what is kept about the run, and has no part in it: its date, note and summary."""
+        with self._transaction() as database:
+            rows = () if _is_older(database) else _select(database, "about")
+            return {name: json.loads(text) for name, text in rows}
+
+    def save_about(self, **values: object) -> None:
+        with self._transaction(writing=True) as database:
+            for name, value in values.items():
+                _insert(database, "about", name, as_json(value))
 
     def save_status(self, status: Status) -> None:
         with self._transaction(writing=True) as database:
@@ -258,9 +292,31 @@ class RunFile:
 
     def save_edit(self, edit: Edit, status: Status) -> None:
         with self._transaction(writing=True) as database:
-            key = -edit.episode if edit.side == B else edit.episode  # each side may have one
-            _insert(database, "edits", key, json.dumps(asdict(edit)))
+            self._save_edit(database, edit)
             _save_status(database, status)
+
+    def _save_edit(self, database: sqlite3.Connection, edit: Edit) -> None:
+        world = self._read_setup(database).world
+        edit = replace(edit, text=with_world_named(edit.text, world, bare_name(world)))
+        key = -edit.episode if edit.side == B else edit.episode  # each side may have one
+        _insert(database, "edits", key, as_json(asdict(edit)))
+
+    def restart(
+        self, setup: Setup, edits: Sequence[Edit], status: Status, marks: Sequence[Attachment]
+    ) -> None:
+        """Give the run a new setup, with which it will go on from these edits."""
+        with self._transaction(writing=True) as database:
+            database.execute("DELETE FROM checkpoints")
+            self._save_setup(database, setup)
+            _close_progress(database)
+            _attach(database, marks)
+            for edit in edits:
+                self._save_edit(database, edit)
+            _save_status(database, status)
+
+    def _save_setup(self, database: sqlite3.Connection, setup: Setup) -> None:
+        database.execute("DELETE FROM setup")
+        _insert(database, "setup", as_json(stored_setup(setup, real(self.path).parent)))
 
     def edits(self) -> list[Edit]:
         with self._transaction() as database:
@@ -279,27 +335,30 @@ class RunFile:
 
     def setup(self) -> Setup:
         with self._transaction() as database:
-            ((text,),) = _select(database, "setup")
-            setup = well_typed(Setup(**json.loads(text)))
-            well_typed(setup.of_side(B))
-            return _found(setup, _real(self.path).parent)
+            return self._read_setup(database)
 
-    def read(self, after: int | None = None) -> tuple[Status, list[Chunk]]:
-        """Give the status and, as of the same commit, the chunks with a number above `after`."""
+    def _read_setup(self, database: sqlite3.Connection) -> Setup:
+        ((text,),) = _select(database, "setup")
+        return found_setup(json.loads(text), real(self.path).parent)
+
+    def status(self) -> Status:
         with self._transaction() as database:
-            ((text, count),) = _select(database, "status")
-            chunks = [
-                Chunk(number, stream, from_npy(npy))
-                for number, stream, npy in _select(
-                    database, "chunks", "WHERE id > ? ORDER BY id", after
-                )
-            ]
-            unfinished = chunks and not chunks[-1].stream.endswith(PENDING)
-            if unfinished or (after == 0 and len({chunk.number for chunk in chunks}) != count):
+            return _status(database)[0]
+
+    def read(self, chunks: int = 0, attachments: int = 0) -> Saved:
+        """Give all that follows so many chunks and attachments."""
+        later = "WHERE id > ? ORDER BY id"
+        with self._transaction() as database:
+            status, count = _status(database)
+            rows = _select(database, "chunks", later, chunks)
+            read = [Chunk(number, stream, from_npy(npy)) for number, stream, npy in rows]
+            unfinished = read and not read[-1].stream.endswith(PENDING)
+            if unfinished or (not chunks and len({chunk.number for chunk in read}) != count):
                 raise ValueError("part of its history is missing")
-            status = well_typed(Status(**json.loads(text)))
-            well_typed(status.of_side(B))
-            return status, chunks
+            more = (
+                () if _is_older(database) else _select(database, "attachments", later, attachments)
+            )
+            return Saved(status, read, [well_typed(Attachment(*json.loads(t))) for _, t in more])
 
     def checkpoint(self, episodes: int, trusted: bool = False) -> tuple[int, bytes] | None:
         """Give the last state saved at or before so many episodes, and when that was.
@@ -316,13 +375,13 @@ class RunFile:
 
     def verify(self) -> None:
         """Check the whole file, so that a damaged one is never written to."""
-        status, _ = self.read(0)
+        status = self.read().status
         with self._transaction() as database:
             if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise ValueError("its pages do not fit together")
             saved = [episodes for episodes, *_ in _select(database, "checkpoints")]
-            if max(saved, default=0) != status.episodes:
-                raise ValueError("its last checkpoint is missing")
+            if max(saved, default=0) > status.episodes:
+                raise ValueError("its last checkpoint is ahead of its history")
 
     def damaged(self, cause: object) -> FileError:
         return FileError(
@@ -332,14 +391,13 @@ class RunFile:
 
     @contextmanager
     def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        # Even a reader asks for write access, to roll back a commit that a crash cut short.
-        address = f"{_real(self.path).as_uri()}?mode=rw"
         try:
-            database = sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)
-            with closing(database), database:
-                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            with transaction(self.path, writing) as database:
+                if writing and _is_older(database):
+                    self._upgrade(database)
                 yield database
-        except sqlite3.OperationalError as error:
+        except (OSError, sqlite3.OperationalError) as failure:
+            error = getattr(failure, "strerror", None) or failure
             if writing:
                 raise FileError(
                     f"{self.path}: cannot write the run file: {error}. It holds the run up to its "
@@ -349,15 +407,35 @@ class RunFile:
         except (sqlite3.Error, zlib.error, LookupError, ValueError, TypeError) as error:
             raise self.damaged(error) from None
 
+    def _upgrade(self, database: sqlite3.Connection) -> None:
+        """Bring a file of an older format up to date, and wipe the absolute paths from it."""
+        for statement in "PRAGMA secure_delete = ON", *_SINCE_FORMAT_2:
+            database.execute(statement)
+        _insert(database, "about", "created", as_json(self.modified))
+        ((text,),) = _select(database, "setup")
+        world = json.loads(text)["world"]
+
+        def bare(plan: str) -> str:
+            return with_world_named(plan, world, bare_name(world))
+
+        self._save_setup(database, self._read_setup(database))
+        for edit in _edits(database):
+            self._save_edit(database, replace(edit, text=bare(edit.text)))
+        for number, blob in list(_select(database, "traces")):
+            trace = json.loads(zlib.decompress(blob))
+            trace |= {name: bare(trace[name]) for name in trace.keys() & {"plan", "opponent"}}
+            _insert(database, "traces", number, zlib.compress(as_json(trace).encode()))
+
     def _check_header(self) -> os.stat_result:
         """Refuse a wrong file before SQLite sees it: merely opening a database can change it."""
         try:
-            with self.path.open("rb") as file:
-                header = file.read(_HEADER.size).ljust(_HEADER.size, b"\0")
-            found = self.path.stat()
+            header, found = first_bytes(self.path, _HEADER.size), self.path.stat()
         except OSError as error:
             raise FileError(f"{self.path}: cannot read the run file: {error.strerror}.") from None
-        magic, page_size, journal, version, application = _HEADER.unpack(header)
+        if header is None:  # another thread has it open, and so has checked it
+            return found
+        fields = _HEADER.unpack(header.ljust(_HEADER.size, b"\0"))
+        magic, page_size, journal, version, application = fields
         if magic == _MAGIC and found.st_size < _HEADER.size:
             raise self.damaged("it ends within its header")
         if magic != _MAGIC or application != APPLICATION_ID:
@@ -370,6 +448,6 @@ class RunFile:
         if version < 1 or journal != _ROLLBACK_JOURNAL:
             raise self.damaged("something else has changed its header")
         # SQLite notices missing pages, but would read the rest of a cut one as zeros.
-        if found.st_size % max(page_size, 1) and not _journal(self.path).exists():
+        if found.st_size % max(page_size, 1) and not journal_of(self.path).exists():
             raise self.damaged("it ends in the middle of a page")
         return found

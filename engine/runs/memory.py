@@ -1,12 +1,13 @@
 """A run that is read once and dropped, as in a sweep, needs no disk."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from saga.engine.history.description import Edit, Setup, Status
+from saga.engine.history.description import Attachment, Edit, Setup, Status
 from saga.engine.history.rows import joined
 from saga.engine.records import Array
-from saga.engine.runs.file import PENDING, Chunk, RunFile
+from saga.engine.runs.file import PENDING, Chunk, RunFile, Saved, as_json
 
 
 class MemoryFile(RunFile):
@@ -18,8 +19,16 @@ class MemoryFile(RunFile):
         self.path = Path(f"seed {setup.seed}")
         self._setup, self._status = setup, status
         self._chunks: list[Chunk] = []
+        self._attachments: list[Attachment] = []
 
-    def commit(self, status: Status, streams: Mapping[str, Array], memory: Sequence[Array]) -> None:
+    def commit(
+        self,
+        status: Status,
+        streams: Mapping[str, Array],
+        memory: Sequence[Array] | None,
+        attachments: Sequence[Attachment] = (),
+    ) -> None:
+        self.attach(attachments)
         self.save_status(status)
         for name, rows in streams.items():
             if len(rows) or name.endswith(PENDING):
@@ -31,8 +40,14 @@ class MemoryFile(RunFile):
     def setup(self) -> Setup:
         return self._setup
 
-    def read(self, after: int | None = None) -> tuple[Status, list[Chunk]]:
-        return self._status, [] if after is None else self._chunks[after:]
+    def attach(self, attachments: Sequence[Attachment]) -> None:
+        self._attachments += [Attachment(*json.loads(as_json(each))) for each in attachments]
+
+    def status(self) -> Status:
+        return self._status
+
+    def read(self, chunks: int = 0, attachments: int = 0) -> Saved:
+        return Saved(self._status, self._chunks[chunks:], self._attachments[attachments:])
 
     def edits(self) -> list[Edit]:
         return []

@@ -11,18 +11,18 @@ import numpy as np
 
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.sides import SIDE, B, other_side
-from saga.engine.history.description import Edit
+from saga.engine.history.description import WHY, Attachment, Edit
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.history.log import CHAMPION_PLAN, Streams, empty_streams
-from saga.engine.history.rows import columns, joined
-from saga.engine.learners import LEARNERS
+from saga.engine.history.reasons import REASONS
+from saga.engine.history.rows import columns, conformed, joined
 from saga.engine.play.confusion import Confusion
 from saga.engine.play.tally import Score, summarise
 from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING, Event
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.loading import read_plan
-from saga.engine.rules.mixes import as_mix
+from saga.engine.rules.mixes import MIXING_LEARNERS, as_mix
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
@@ -86,6 +86,8 @@ class Run:
         self._pending = self.streams.progress
         self._last_chunk = 0
         self._rules: dict[int, Rule] = {}
+        self._attachments: list[Attachment] = []
+        self._sentences: dict[int, str] = {}  # by event
         self.edits: list[Edit] = []
         self._edited: dict[int, list[tuple[int, Rule]]] = {}  # identity -> when, and what to
         self._index()
@@ -120,26 +122,40 @@ class Run:
         """Read what is new in the file, and say whether the history grew."""
         if self.file.is_replaced:
             raise FileError(f"{self.path}: another run has replaced this one. Open it again.")
-        status, chunks = self.file.read(self._last_chunk)
+        status, chunks, attached = self.file.read(self._last_chunk, len(self._attachments))
         self.status = status.of_side(self.side)
+        self._attachments += attached
+        for kind, _, value, side in attached:
+            if (kind, side) == (WHY, self.side):
+                self._sentences |= {int(row): str(text) for row, text in dict(value).items()}
         edits = [edit for edit in self.file.edits() if edit.side == self.side]
         if edits != self.edits:
             self._take_in(edits)
         if not chunks:
             return False
 
-        def new_rows(stream: str) -> list[Array]:
-            return [chunk.rows for chunk in chunks if chunk.stream == self._prefix + stream]
+        def new_rows(stream: str, like: Array) -> list[Array]:
+            own = (chunk for chunk in chunks if chunk.stream == self._prefix + stream)
+            return [conformed(chunk.rows, like.dtype) for chunk in own]
 
         grown = {}
         for name, rows in self.streams._asdict().items():
-            grown[name] = joined([rows, *new]) if (new := new_rows(name)) else rows
+            grown[name] = joined([rows, *new]) if (new := new_rows(name, rows)) else rows
         if self.file.on_disk and not self._last_chunk:
             check_history(Streams(**grown), self.schema)
         self.streams, self._last_chunk = Streams(**grown), chunks[-1].number
-        self._pending = joined(new_rows(PENDING)[-1:])
+        self._pending = joined(new_rows(PENDING, self._pending)[-1:])
         self._index()
         return True
+
+    def attached(self, kind: str) -> list[Attachment]:
+        """Give this side's attachments of a kind, oldest first."""
+        return [each for each in self._attachments if (each.kind, each.side) == (kind, self.side)]
+
+    def latest(self, kind: str, episode: float = math.inf) -> Any:
+        """Give the value last attached under a kind, by an episode or by now, or else None."""
+        values = (each.value for each in self.attached(kind)[::-1] if each.episode <= episode)
+        return next(values, None)
 
     def _take_in(self, edits: list[Edit]) -> None:
         self.edits, self._edited = edits, {}
@@ -195,8 +211,7 @@ class Run:
 
     @property
     def plays_a_mix(self) -> bool:
-        learner = LEARNERS.get(self.setup.learner)
-        return bool(learner and learner.plays_a_mix)
+        return self.setup.learner in MIXING_LEARNERS
 
     @property
     def online_payoff(self) -> float | None:
@@ -266,17 +281,17 @@ class Run:
 
     def why(self, event: int) -> str:
         """Say in a sentence or two why an event happened."""
-        return next(self.reasons(self.events[[event]]))
+        return next(self.reasons(np.array([event])))
 
-    def reasons(self, events: Array) -> Iterator[str]:
-        """Say why each of some rows of `events` happened."""
-        learner = LEARNERS.get(self.setup.learner)
-        own = learner.reasons if learner else {}
+    def reasons(self, rows: Array) -> Iterator[str]:
+        """Say why each of some events happened, which are given as rows of `events`."""
+        own = REASONS.get(self.setup.learner, {})
         short = {"move": "{0}", "strength": "{1:.4g}", "yardstick": "{2:.4g}"}
         wordings = [own.get(each, each.why).format_map(short).format for each in OPERATORS]
         fields = ["operator", "changes", *short]
-        for operator, changes, move, strength, yardstick in columns(events, *fields):
-            why = wordings[operator](move, strength, yardstick)
+        described = zip(rows.tolist(), columns(self.events[rows], *fields), strict=True)
+        for row, (operator, changes, *figures) in described:
+            why = self._sentences.get(row) or wordings[operator](*figures)
             if changes > 1:
                 why += f" Of the {changes:,} changes here, only this last one was kept on file."
             yield why

@@ -21,6 +21,7 @@ from saga.engine.runs.file import B_STREAM, RunFile
 COMMIT_SECONDS = 0.25
 GLANCE_SECONDS = 0.005  # between looks at the clock, since a better plan may play far longer
 MOST_COMMIT_SHARE = 0.05  # large states are saved less often, so that saving stays this small
+SMALL_STATE_BYTES = 2_000_000  # which every commit holds
 
 
 class Watcher:
@@ -33,7 +34,10 @@ class Watcher:
         """The engine is not in the cache, so it is being compiled."""
 
     def replaying(self, share: float) -> None:
-        """A run that someone else saved is being played again, before it goes on."""
+        """The learner's state is being worked out by playing again, before the run goes on."""
+
+    def upgraded(self, message: str) -> None:
+        """Another version began the run, so it goes on from its best plan."""
 
     def saved(self, status: Status) -> None:
         """The file holds this much. Not returning pauses the run."""
@@ -71,6 +75,38 @@ def drained(learning: Learning) -> dict[str, Array]:
     return {start + name: rows for start, each in sides for name, rows in drain(each.log).items()}
 
 
+def _commit(learning: Learning, file: RunFile, status: Status, memory: list[Array] | None) -> None:
+    file.commit(status, drained(learning), memory, learning.take_attachments())
+
+
+class _Saver:
+    """Saves the history at every commit, and a large state only as often as is cheap.
+
+    After a crash, the episodes since the last state are played again.
+    """
+
+    def __init__(self, learning: Learning, file: RunFile) -> None:
+        self._learning, self._file = learning, file
+        self.interval = COMMIT_SECONDS  # until the next commit
+        self._state_due, self._is_behind = 0.0, False
+
+    def commit(self, status: Status, is_last: bool) -> None:
+        began = time.perf_counter()
+        memory = self._learning.memory() if is_last or began >= self._state_due else None
+        _commit(self._learning, self._file, status, memory)
+        rest = (time.perf_counter() - began) / MOST_COMMIT_SHARE
+        self._is_behind = memory is None
+        if memory and sum(map(len, memory)) > SMALL_STATE_BYTES:
+            self._state_due = began + rest
+        else:
+            self.interval = max(COMMIT_SECONDS, rest)
+
+    def close(self, status: Status) -> None:
+        if self._is_behind:
+            self.commit(status, is_last=True)
+        self._file.save_status(status)  # only now is it known how long the last save took
+
+
 @contextmanager
 def _kept_if_failing(
     learning: Learning, file: RunFile, status: Status, began: float
@@ -83,7 +119,7 @@ def _kept_if_failing(
         if before is not None:
             learning.restore(before)
             status = _status(learning, status, status.learn_seconds + time.perf_counter() - began)
-            file.commit(status, drained(learning), learning.memory())
+            _commit(learning, file, status, learning.memory())
         raise
 
 
@@ -113,7 +149,7 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         return
     with announcing(watcher.compiling):
         learning.compile()
-    pace, interval = Pace(GLANCE_SECONDS), COMMIT_SECONDS
+    pace, saver = Pace(GLANCE_SECONDS), _Saver(learning, file)
     last_episode, seats = status.goal_episodes or 1 << 62, file.setup().seats
     # The first batches are short, so that an early stop is heard and an early fault loses little.
     batches = chain((0.0, BATCH_SECONDS / 16, BATCH_SECONDS / 4), repeat(BATCH_SECONDS))
@@ -121,7 +157,7 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
     while not (status.finished or stopping):
         began = time.perf_counter()
         left = (status.goal_seconds or float("inf")) - status.learn_seconds
-        allowed = left if left < 2 * interval else interval  # no save just before the last
+        allowed = left if left < 2 * saver.interval else saver.interval  # no save just before it
         while True:
             until = min(time.perf_counter() + next(batches), began + allowed)
             with _kept_if_failing(learning, file, status, began):
@@ -134,10 +170,9 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
             if stopping or took >= allowed or not goes_on:
                 break
         status = _status(learning, status, status.learn_seconds + took)
-        file.commit(status, drained(learning), learning.memory())
+        saver.commit(status, is_last=stopping or status.finished)
         saving = time.perf_counter() - began - took
         status = replace(status, learn_seconds=status.learn_seconds + saving)
-        interval = max(COMMIT_SECONDS, saving / MOST_COMMIT_SHARE)
         watcher.saved(status)
         stopping = stopping or watcher.wants_stop()  # a pause may have ended that way
-    file.save_status(status)  # only now is it known how long the last save took
+    saver.close(status)

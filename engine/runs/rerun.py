@@ -46,7 +46,8 @@ class Rerun:
         self.learning, self.plain = learning, copy(learning)
         with announcing(lambda: self._on_progress(0.0)):
             learning.compile()
-        learning.advance(learning.episodes)  # a new learner lays out its plans
+        if learning.episodes not in self._edited_at:  # or another is about to take its place
+            learning.advance(learning.episodes)  # a new learner lays out its plans
 
     def prepare(self) -> None:
         """Get ready for the next episode: make the edit that came before it, and clear the log."""
@@ -59,6 +60,7 @@ class Rerun:
 
     def _drain(self) -> None:
         """Clear the log. Play that departs from the file's own must not pass for it."""
+        self.learning.take_attachments()
         stored = self._run.of_side(self._run.sides[0]).streams.progress
         for row in columns(drained(self.learning)["progress"][-1:], *_COMPARED):
             if row not in columns(stored[stored["episode"] == row[0]], *_COMPARED):

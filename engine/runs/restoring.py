@@ -1,20 +1,22 @@
 """Bringing a run's learner back from its file, which may have come from anyone."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from saga.engine.catalogue import Trust, Untrusted, make_world, named_world
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.settings import SettingError, settle
-from saga.engine.common.versions import engine_version
 from saga.engine.dice import check_seed
-from saga.engine.history.description import Edit, Setup
+from saga.engine.history.description import RESTART, Edit, Setup, Status
+from saga.engine.history.events import OPERATORS
 from saga.engine.learners import find_learner
 from saga.engine.learners.learner import Learning
 from saga.engine.runs.file import RunFile
-from saga.engine.runs.sessions import set_up, suited_world
+from saga.engine.runs.reader import Run
+from saga.engine.runs.sessions import run_version, set_up, suited_world
+from saga.engine.runs.soundness import well_typed
 from saga.engine.runs.sources import Where
+from saga.engine.runs.whereabouts import bare_name
 from saga.engine.worlds.world import World
 
 
@@ -25,28 +27,45 @@ def revived(
 
     A checkpoint that another user saved counts only if `trust` is True.
     """
-    check_engine(file)
-    setup, world = file.setup(), None
-    with suppress(SettingError):  # it has lost an option
-        world = _world_of(file, setup, given, trust)
-    if not world or (world.version, world.changed_options) != (setup.world_version, setup.options):
-        raise departing(file, f"the world {setup.world} has changed since this run")
+    setup = file.setup()
+    world = world_of(file, given, trust)
+    if is_outdated(setup, world) or episodes < setup.restart.get("episodes", 0):
+        raise departing(file, "another version of SAGA Workbench played this part of the run")
+    if (world.version, world.changed_options) != (setup.world_version, setup.options):
+        raise world_changed(file)
     world = suited_world(setup, world)
-    saved_at, saved = file.checkpoint(episodes, trusted=trust is True) or (0, None)
+    checkpoint = file.checkpoint(episodes, trusted=trust is True)
+    saved_at, saved = checkpoint or (setup.restart.get("episodes", 0), None)
     edits = [edit for edit in file.edits() if edit.episode < saved_at]
     try:
         _check_settings(setup)
         learning = set_up(setup.edited(edits), world)
         if saved:
             learning.restore(saved)
-    except (UsageError, ValueError) as error:
+        elif setup.restart:
+            _count_from(learning, well_typed(Status(**setup.restart)), file)
+    except (UsageError, OverflowError, TypeError, ValueError) as error:
         raise file.damaged(error) from None
     return learning, world
 
 
-def check_engine(file: RunFile) -> None:
-    if file.setup().engine_version != engine_version():
-        raise departing(file, "another version of SAGA Workbench made this run")
+def is_outdated(setup: Setup, world: World) -> bool:
+    """Say whether the code that began a run has changed."""
+    return setup.engine_version != run_version(find_learner(setup.learner), world)
+
+
+def _count_from(learning: Learning, status: Status, file: RunFile) -> None:
+    """Let a learner that has not begun carry on the totals that another version left."""
+    for side, workspace in zip(file.setup().sides, learning.workspaces, strict=True):
+        own, counters = status.of_side(side), workspace.log.counters
+        for name in "episodes", "trial_episodes", "moves", "wins", "whole_until", "refit_at":
+            setattr(counters, name, getattr(own, name))
+        counters.counts[:] = [own.events.get(operator.name, 0) for operator in OPERATORS]
+        counters.now, counters.versions = own.episodes, Run(file, side).latest(RESTART)["events"]
+
+
+def world_changed(file: RunFile) -> FileError:
+    return departing(file, f"the world {bare_name(file.setup().world)} has changed since this run")
 
 
 def departing(file: RunFile, cause: str) -> FileError:
@@ -65,13 +84,17 @@ def after_edits(learning: Learning, setup: Setup, world: World, edits: Sequence[
     return learning
 
 
-def _world_of(file: RunFile, setup: Setup, given: Where | None, trust: Trust) -> World:
-    if given is not None:
-        if isinstance(given, World):
-            return given.for_side(setup.sides[0])
-        return make_world(given, setup.options)
+def world_of(file: RunFile, given: Where | None, trust: Trust) -> World:
+    """Build a run's world as it is today."""
+    setup = file.setup()
+    if isinstance(given, World):
+        return given.for_side(setup.sides[0])
     try:
+        if given is not None:
+            return make_world(given, setup.options)
         return named_world(setup.world, setup.options, Path(), trust)
+    except SettingError:  # it has lost an option
+        raise world_changed(file) from None
     except Untrusted as error:
         raise Untrusted(f"{file.path}: error: {error}") from None
 

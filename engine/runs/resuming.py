@@ -1,19 +1,32 @@
 """Continuing a run."""
 
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from saga.engine.catalogue import Trust
+from saga.engine.catalogue import Trust, parts, runs_code
 from saga.engine.common.errors import UsageError
+from saga.engine.common.settings import SettingError, Value, settle
+from saga.engine.history.description import RESTART, Attachment, Setup, Status
 from saga.engine.jit import announcing
-from saga.engine.learners.learner import Learning
-from saga.engine.runs.file import RunFile, sole_writer
+from saga.engine.learners import find_learner
+from saga.engine.learners.learner import Learner, Learning
+from saga.engine.rules.schema import Identifier, List, Schema, Tree
+from saga.engine.runs.editing import edit_of
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.locks import sole_writer
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.rerun import Rerun
-from saga.engine.runs.restoring import after_edits, revived
-from saga.engine.runs.sessions import closed, with_goals
+from saga.engine.runs.restoring import after_edits, is_outdated, revived, world_changed, world_of
+from saga.engine.runs.sessions import closed, run_version, set_up, suited_world, with_goals
 from saga.engine.runs.sources import Where
 from saga.engine.worlds.world import World
+
+UPGRADED = (
+    "Another version of SAGA Workbench began this run, so it cannot go on exactly as it would "
+    "have. It goes on from its best plan, and keeps its history."
+)
 
 
 class _Stopped(Exception):
@@ -33,13 +46,14 @@ def resume(
     """Continue a run to the end that it was given, or to a new total of episodes or seconds.
 
     A world that is a user's code needs `trust`, or else to be given as `world`. A run that
-    another user saved is first played again, unless `trust` is True.
+    another user saved is first played again, unless `trust` is True. One that another version
+    began goes on from its best plan.
     """
     file, watcher = RunFile(Path(path)), watcher or Watcher()
     with sole_writer(file.path):
         file.verify()
         run = Run(file)
-        earlier, _ = file.read()
+        earlier = file.status()
         status = with_goals(earlier, episodes, seconds)
         if episodes is not None and episodes < earlier.episodes:
             raise UsageError(
@@ -49,10 +63,15 @@ def resume(
         is_untested = file.setup().held_out and not status.held_out  # killed at the very end
         if status.finished and not is_untested:
             return run
+        world = world_of(file, world, trust)
+        if is_outdated(file.setup(), world):
+            status = _restart(run, world, status)
+            watcher.upgraded(UPGRADED)
+            run = Run(file)
         learning, world = revived(file, earlier.episodes, world, trust)
         if learning.episodes < earlier.episodes:
             try:
-                learning = _replayed(run, world, watcher)
+                learning = _replayed(run, world, watcher, trust)
             except _Stopped:
                 return run
         learning = after_edits(learning, file.setup(), world, file.edits())
@@ -61,8 +80,66 @@ def resume(
         return closed(file, world, traced)
 
 
-def _replayed(run: Run, world: World, watcher: Watcher) -> Learning:
-    """Work the learner's state out again, in place of one that cannot be trusted."""
+def _restart(run: Run, world: World, status: Status) -> Status:
+    """Make a run's best plans the seeds of today's learner. The file changes only if that works."""
+    file, setup = run.file, run.file.setup()
+    learner, world = find_learner(setup.learner), suited_world(setup, world)
+    # Runs made before format 3 hashed a user's files otherwise, so an edit to those cannot be told.
+    is_users = parts(setup.world).path or runs_code(setup.world)
+    is_edited = is_users and setup.hashes_imports and world.version != setup.world_version
+    if is_edited or not _reads_alike(run.schema, world.schema):
+        raise world_changed(file)
+    sides, status = list(map(run.of_side, run.sides)), replace(status, audit={})
+    edits = [
+        edit_of(own, own.best_plan())
+        for own in sides
+        if status.episodes and status.episodes not in (edit.episode for edit in own.edits)
+    ]
+    b = {**setup.b, "parameters": _carried_over(learner, sides[-1].setup)} if setup.b else {}
+    setup = replace(
+        setup,
+        options=world.changed_options,
+        parameters=_carried_over(learner, setup),
+        schema=world.schema.to_json(),
+        engine_version=run_version(learner, world),
+        world_version=world.version,
+        hashes_imports=True,
+        b=b,
+        restart=asdict(status),
+    )
+    set_up(setup.edited([*file.edits(), *edits]), world)
+    marks = [Attachment(RESTART, status.episodes, {"events": len(o.events)}, o.side) for o in sides]
+    file.restart(setup, edits, status, marks)
+    return status
+
+
+def _reads_alike(old: Schema, new: Schema) -> bool:
+    """Say whether a history's numbers mean the same by both. Only names may have been added."""
+    if (len(old.sensors), len(old.actions)) != (len(new.sensors), len(new.actions)):
+        return False
+    pairs = zip((*old.sensors, *old.actions), (*new.sensors, *new.actions), strict=True)
+    return all(was.kind == now.kind and _names(was) <= _names(now) for was, now in pairs)
+
+
+def _names(identifier: Identifier) -> set[tuple[int, str]]:
+    """Give each name of a sensor or an action, and of its values, with the place that it names."""
+    values = identifier.values if isinstance(identifier, List | Tree) else ()
+    aliases = identifier.aliases if isinstance(identifier, List) else ()
+    own = {(-1, name) for name in (identifier.name, identifier.alias) if name}
+    return {*own, *enumerate(values), *enumerate(aliases)}
+
+
+def _carried_over(learner: Learner, setup: Setup) -> dict[str, Value]:
+    """Keep each parameter that the learner still takes."""
+    kept = {}
+    for setting in learner.parameters:
+        with suppress(KeyError, SettingError):
+            kept[setting.name] = setting.read(setup.parameters[setting.name])
+    return settle(learner.parameters, kept, learner.name, "parameter")
+
+
+def _replayed(run: Run, world: World, watcher: Watcher, trust: Trust) -> Learning:
+    """Work the learner's state out again, if the file lacks it or it cannot be trusted."""
 
     def on_progress(share: float) -> None:
         watcher.replaying(share)
@@ -70,5 +147,5 @@ def _replayed(run: Run, world: World, watcher: Watcher) -> Learning:
             raise _Stopped
 
     with announcing(watcher.compiling):
-        rerun = Rerun(run, run.status.episodes, world, on_progress, trust=False)
+        rerun = Rerun(run, run.status.episodes, world, on_progress, trust)
     return rerun.finished()

@@ -10,25 +10,28 @@ from pathlib import Path
 
 from saga.engine.catalogue.tables.world import Table
 from saga.engine.common.errors import UsageError
+from saga.engine.common.files import refuse_overwriting
 from saga.engine.common.settings import Value
-from saga.engine.common.versions import engine_version
+from saga.engine.common.versions import module_version
 from saga.engine.dice import check_seed
 from saga.engine.history.description import Setup, Status
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
-from saga.engine.learners.learner import Entrant, Learning
+from saga.engine.learners.learner import Entrant, Learner, Learning
 from saga.engine.play.seating import check_seating
 from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.file import BeingWritten, RunFile, sole_writer
+from saga.engine.runs.file import RunFile, is_run_file
 from saga.engine.runs.holding_out import store_held_out
 from saga.engine.runs.lineup import line_up
+from saga.engine.runs.locks import BeingWritten, sole_writer
 from saga.engine.runs.memory import MemoryFile
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
-from saga.engine.runs.sources import Source, Where, with_preferred
+from saga.engine.runs.sources import Source, Where, files_in, with_preferred
 from saga.engine.runs.stored_traces import store_traces
+from saga.engine.runs.summary import store_summary
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15
@@ -72,6 +75,7 @@ def learn(
         episodes=episodes,
         seconds=seconds,
     )
+    refuse_overwriting(out, files_in([*seeds, *seeds_b, opponent]))
     return learn_into_file(setup, status, world, out, force, watcher, traced)
 
 
@@ -103,8 +107,9 @@ def describe_run(
         schema=world.schema.to_json(),
         has_wins=world.has_wins,
         cases=world.cases,
-        engine_version=engine_version(),
+        engine_version=run_version(chosen, world),
         world_version=world.version,
+        hashes_imports=True,
         held_out=world.held_out,
         notes=[*world.notes, *[MIX_NOTE] * chosen.plays_a_mix],
         seats=world.seats,
@@ -126,6 +131,8 @@ def learn_into_file(
     with sole_writer(Path(out)) if out else _claim_new_path(world.name) as path:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Give the run a file name, such as run.saga.")
+        if path.is_file() and path.stat().st_size and not is_run_file(path):
+            raise UsageError(f"{path} is not a run, so no run replaces it. Choose another name.")
         if path.exists() and not force:
             raise UsageError(f"{path} exists. Choose another name, or replace it with --force.")
         file = RunFile.create(path, setup, status)
@@ -147,7 +154,15 @@ def closed(file: RunFile, world: World, traced: bool) -> Run:
         store_held_out(run, world)
     if traced:
         store_traces(run, world)
+    if file.on_disk:
+        store_summary(run)
     return run
+
+
+def run_version(learner: Learner, world: World) -> str:
+    """Hash the part of the engine that decides a run: what its learner and its world reach."""
+    starts = (getattr(each, "func", each) for each in (learner.start, learner.co_evolve) if each)
+    return module_version(*(each.__module__ for each in (*starts, *type(world).__mro__)))
 
 
 def new_run_path(folder: Path, world: str) -> Path:

@@ -1,6 +1,6 @@
 """Plans as callers give them, and the world that they are meant for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +44,13 @@ def run_in(source: Source, side: str | None = None) -> Run | None:
     if not isinstance(source, Run):
         return None
     return source.of_side(side) if side in source.sides else source
+
+
+def files_in(sources: Iterable[Source | None]) -> list[Path]:
+    """List the files from which plans are read."""
+    paths = (each.path if isinstance(each, Run) else each for each in sources)
+    names = (each.name if isinstance(each, PlanFile) else each for each in paths)
+    return [Path(name) for name in names if isinstance(name, str | Path)]
 
 
 def opened(source: Source, side: str | None = None) -> Plan | PlanFile:

@@ -15,6 +15,7 @@ from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.plan import Action, Plan
 from saga.engine.runs.reader import Run
+from saga.engine.runs.whereabouts import bare_name
 from saga.engine.tracing.replay import replay
 from saga.engine.tracing.traces import Bid, Episode, Move, Poster
 from saga.engine.worlds.pictures import Picture
@@ -60,13 +61,17 @@ def _texts(run: Run, world: World) -> Iterator[str]:
         budget -= (cycles + MOVE_COST) * (len(state.rules) + MOVE_COST)
         trace = {
             "since": since,
-            "plan": export(state.plan, run.schema),
+            "plan": _text(state.plan, run),
             "identities": [rule.identity for rule in state.rules],
             "episode": episode,
             "side": run.side,
-            "opponent": export(opponent, run.schema) if opponent else "",
+            "opponent": _text(opponent, run) if opponent else "",
         }
         yield json.dumps(trace, default=_as_json)
+
+
+def _text(plan: Plan, run: Run) -> str:
+    return export(replace(plan, world=bare_name(run.setup.world)), run.schema)
 
 
 def _as_json(value: Any) -> object:

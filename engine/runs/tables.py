@@ -107,7 +107,7 @@ def _events(run: Run, wanted: _Wanted) -> Iterator[Row]:
             effects(rows).tolist(),
             (name(identity) if identity >= 0 else None for identity in rows["identity"].tolist()),
             *(texts[versions] for versions in run.versions_round(batch)),
-            run.reasons(rows),
+            run.reasons(batch),
             strict=True,
         )
 

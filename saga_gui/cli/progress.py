@@ -24,9 +24,8 @@ PATIENCE_SECONDS = 3.0  # for an episode to end, once the run has been asked to 
 _WITH_END = "{percentage:3.0f}%|{bar}| {desc} [{elapsed}<{remaining}]"
 _OPEN_ENDED = "{desc} [{elapsed}]"
 _REPLAYING = (
-    "This run was saved by another user or computer, or with no home folder to keep your key in, "
-    "so it is first played again from its seed. If you trust the file, --trust takes up its saved "
-    "state at once."
+    "This run is first played again from the last state that you saved, or else from its start. "
+    "If another user or computer saved it and you trust it, --trust takes up its state at once."
 )
 
 
@@ -93,6 +92,9 @@ class TerminalWatcher(Watcher):
             say(_REPLAYING)
         self._replaying = True
         self._bar.show(share, "playing it again")
+
+    def upgraded(self, message: str) -> None:
+        say(message)
 
     def saved(self, status: Status) -> None:
         figures = [counted(status.episodes, "episode")]

@@ -19,7 +19,7 @@ def test_a_folder_alone_goes_on_to_what_a_longer_sweep_gives(here):
 
 def test_another_version_says_how_to_go_on(here, monkeypatch):
     sweep("clp1", out="old", repeats=1, **SMALL, **here)
-    monkeypatch.setattr(sweeping, "engine_version", lambda: "later")
+    monkeypatch.setattr(sweeping, "is_outdated", lambda *_: True)
     with pytest.raises(FileError, match=r"Another version.*Sweep again, into a new folder"):
         reopen_sweep("old")
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from saga.engine import Run, UsageError, learn, resume
-from saga.engine.runs.file import sole_writer
+from saga.engine.runs.locks import sole_writer
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.evolve.launch import Launch
 from saga_gui.models.work import runner

@@ -15,7 +15,8 @@ from processes import story
 
 from saga.engine import FileError, Run, UsageError, learn, resume
 from saga.engine.history.description import Status
-from saga.engine.runs.file import FORMAT_VERSION, RunFile, is_run_file, sole_writer
+from saga.engine.runs.file import FORMAT_VERSION, RunFile, is_run_file
+from saga.engine.runs.locks import sole_writer
 from support.runs import rewrite
 
 KEPT = Path(__file__).parent / "format_1" / "run.saga"
@@ -147,12 +148,10 @@ def test_sound_rows_that_do_not_fit_together_are_refused(path, table, change):
         Run(path)
 
 
-def test_a_run_that_lost_its_checkpoint_can_be_read_but_not_resumed(path):
+def test_a_run_that_lost_its_checkpoint_can_still_be_read(path):
     path.write_bytes(SOUND)
     execute(path, "DELETE FROM checkpoints")
     assert story(Run(path)) == story(Run(KEPT))
-    with pytest.raises(FileError, match="checkpoint is missing"):
-        resume(path, episodes=1000)
 
 
 def test_a_flipped_bit_is_refused_or_changes_nothing(path):

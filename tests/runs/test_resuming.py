@@ -10,13 +10,10 @@ import numpy as np
 import pytest
 from processes import PATIENCE, differences, live_run, saga_process
 
-from saga.engine import FileError, Run, UsageError, Watcher, evaluate, export_plan, learn, resume
+from saga.engine import FileError, Run, UsageError, Watcher, evaluate, learn, resume
 from saga.engine.history.description import Status
 from saga.engine.history.log import WHOLE_EPISODES
-from saga.engine.runs import reviving
-from saga.engine.runs.editing import edit_run
 from saga.engine.runs.file import RunFile
-from saga.engine.runs.rerun import resimulate
 
 TOTAL = WHOLE_EPISODES + 2000
 
@@ -188,20 +185,6 @@ def test_numbers_may_be_written_as_python_users_write_them(unbroken, tmp_path):
 def test_a_total_below_the_episodes_already_played_is_refused(unbroken):
     with pytest.raises(UsageError, match="already has 12,000 episodes"):
         resume(unbroken.path, episodes=500)
-
-
-def test_another_engine_offers_the_plan_as_a_seed(unbroken, tmp_path, monkeypatch):
-    before = unbroken.path.read_bytes()
-    monkeypatch.setattr(reviving, "engine_version", lambda: "later")
-    with pytest.raises(FileError, match=r"another version.*saga run --from"):
-        resume(unbroken.path, episodes=TOTAL + 1)
-    with pytest.raises(FileError, match="another version"):
-        resimulate(unbroken, 0, 5)
-    with pytest.raises(FileError, match="another version"):
-        edit_run(unbroken.path, "IF THEN (fire, TRUE)")
-    assert unbroken.path.read_bytes() == before
-    seeded = clp1(tmp_path / "next.saga", seeds=[unbroken.path], episodes=1)
-    assert seeded.setup.seeds == [export_plan(unbroken.best_plan(), unbroken.schema)]
 
 
 def test_a_changed_world_offers_the_plan_as_a_seed(unbroken, tmp_path):

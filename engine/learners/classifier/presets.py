@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Value
-from saga.engine.history.events import Operator
 from saga.engine.learners.classifier.cycle import start
 from saga.engine.learners.classifier.genome import code_bits, obstacle
 from saga.engine.learners.classifier.parameters import (
@@ -40,10 +39,6 @@ SCS_EA_PARAMETERS = with_defaults(
     remove=True,
     **configuration(BEST_CONFIG),
 )
-REASONS = {
-    Operator.NO_MATCH: "No rule matched on move {move}, so a copy of the nearest was made to fit.",
-    Operator.NEW_RULE: "It repeats exactly what was done on move {move} of a successful episode.",
-}
 
 
 def only_seed(name: str, seeds: Sequence[Plan]) -> Plan:
@@ -101,7 +96,6 @@ SCS_EA = Learner(
     SCS_EA_PARAMETERS,
     10_000,
     _start_scs_ea,
-    REASONS,
     first_plan=_first_plan,
     world_options=IN_BITS,
 )

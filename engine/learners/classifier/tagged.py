@@ -6,7 +6,6 @@ from functools import partial
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Setting, SettingError, Value
-from saga.engine.history.events import Operator
 from saga.engine.learners.classifier.cycle import start
 from saga.engine.learners.classifier.genetic import EVEN
 from saga.engine.learners.classifier.parameters import (
@@ -63,12 +62,6 @@ TCS_PARAMETERS = with_defaults(
     **dict.fromkeys((switch.name for switch in GROUP_SWITCHES), True),
 )
 
-_DRAWN = "A period had ended, and its parent was drawn with a strength of {yardstick}"
-REASONS = {
-    Operator.CROSSOVER: f"{_DRAWN}. It has the rest of another's string, and may have mutated.",
-    Operator.CLONAL_MUTATION: f"{_DRAWN}. It is a copy with some symbols drawn again.",
-}
-
 
 def _first_plan(name: str, tag_bits: int, world: World, values: Mapping[str, Value]) -> Plan:
     """Give the select line: a message is as long as the sensors are together, and a tag."""
@@ -113,7 +106,6 @@ def _preset(name: str, tag_bits: int, parameters: tuple[Setting, ...], summary: 
         parameters,
         EPISODES,
         partial(_start, name, tag_bits),
-        REASONS,
         first_plan=partial(_first_plan, name, tag_bits),
         world_options=IN_BITS,
     )

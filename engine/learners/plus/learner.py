@@ -8,7 +8,7 @@ from saga.engine.learners.learner import Learner, Learning
 from saga.engine.learners.plus.eras import Eras
 from saga.engine.learners.plus.induction.cycle import induce_until
 from saga.engine.learners.plus.induction.state import answers_of, new_induction
-from saga.engine.learners.plus.parameters import PARAMETERS, REASONS
+from saga.engine.learners.plus.parameters import PARAMETERS
 from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.cycle import search_until
 from saga.engine.learners.plus.search.state import CHART, CHARTED, new_search
@@ -42,7 +42,6 @@ SAGA_PLUS = Learner(
     PARAMETERS,
     None,
     _start,
-    REASONS,
     refits=True,
     co_evolve=Eras,
     shared=("eras",),
