@@ -2,13 +2,14 @@
 
 from random import Random
 
-from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Order, Pattern, Tree
+from saga.engine.rules.schema import Boolean, Cyclic, Field, Linear, List, Order, Pattern, Tree
 from saga.engine.worlds.pictures import Picture, Shape
 from saga.engine.worlds.simulation import Simulation, Values, option
 
 __all__ = [
     "Boolean",
     "Cyclic",
+    "Field",
     "Linear",
     "List",
     "Order",

@@ -14,6 +14,7 @@ from saga.engine.analysis.survey import SURVEY_EPISODES, Progress, check_episode
 from saga.engine.common.errors import UsageError
 from saga.engine.common.pacing import Pace
 from saga.engine.dice import EVALUATION
+from saga.engine.export.bit_fields import misfits
 from saga.engine.jit import by_reference, compiled, kernel, prepared
 from saga.engine.play.episode import frozen_cycle, play_episode, think
 from saga.engine.play.frozen import distinct, set_up_game
@@ -21,7 +22,7 @@ from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.records import Array, assign
 from saga.engine.rules.arrays import TAG_SLOT
 from saga.engine.rules.measures import measure_plan
-from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.plan import Plan
 from saga.engine.tracing.traces import Episode, Move
 from saga.engine.worlds.world import World
 
@@ -141,13 +142,9 @@ def _handovers(
             if rank >= posted and not rule.actions:
                 continue
             heard = zip(cycle.messages, cycle.posters, strict=False)
-            poster = next((poster for message, poster in heard if _fits(rule, message)), None)
+            poster = next((by for message, by in heard if not misfits(rule.awaited, message)), None)
             source = key_of(episode.moves[poster.move], poster.rule) if poster else None
             yield source, key_of(cycle, place), bool(rule.awaited.strip("#"))
-
-
-def _fits(rule: Rule, message: str) -> bool:
-    return all(a == b or "#" in (a, b) for a, b in zip(rule.awaited, message, strict=False))
 
 
 def _commonest_first(activations: Iterable[Activation]) -> list[Activation]:

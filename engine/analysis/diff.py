@@ -10,8 +10,10 @@ from typing import Literal, NamedTuple
 from saga.engine.common.settings import as_text
 from saga.engine.export import actions_text
 from saga.engine.export.rules import condition_text
+from saga.engine.export.sentences import guard_sentence
+from saga.engine.rules.formulas import formula_text
 from saga.engine.rules.pairing import paired
-from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.plan import Param, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.grammar.tree import FLAGS
 
@@ -94,14 +96,25 @@ def _longest_rise(numbers: list[int]) -> set[int]:
     return rise
 
 
-def _plan_parts(plan: Plan) -> Parts:
+def _param_text(name: str, param: Param) -> str:
+    ends = f" [{', '.join(map(as_text, param.range))}]" if param.range else ""
+    return f"param {name} = {as_text(param.value)}{ends}"
+
+
+def _plan_parts(plan: Plan, schema: Schema) -> Parts:
     values = {**plan.settings, **plan.options}
+    guards: dict[Hashable, list[str]] = defaultdict(list)
+    for guard in plan.guards:
+        guards["never", guard.action].append(guard_sentence(guard, plan, schema))
     return {
         "world": [f"world {plan.world}"],
         "select": [f"select {plan.select}"],
         **{("set", key): [f"{key}={as_text(value)}"] for key, value in values.items()},
         **{("tag", name): [f"tag {name} = {tag}"] for name, tag in plan.tags.items()},
         **{("seen", name): [f"seen {name} {ends}"] for name, ends in plan.seen.items()},
+        **{("name", name): [_param_text(name, param)] for name, param in plan.params.items()},
+        **{("name", name): [f"let {name} = {formula_text(f)}"] for name, f in plan.lets.items()},
+        **guards,
     }
 
 
@@ -128,4 +141,5 @@ def plan_diff(
         moved = earlier not in in_order
         changes.append(RuleChange("changed" if parts else "same", earlier, place, parts, moved))
     changes += [RuleChange("removed", place, None) for place in reversed(removed)]
-    return PlanDiff(tuple(_differences(_plan_parts(before), _plan_parts(after))), tuple(changes))
+    lines = _differences(_plan_parts(before, schema), _plan_parts(after, schema))
+    return PlanDiff(tuple(lines), tuple(changes))

@@ -11,15 +11,19 @@ from saga.engine.analysis.survey import Survey
 from saga.engine.analysis.wording import orders_text
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import suggestion
+from saga.engine.export.tidying import may_be_refused
 from saga.engine.jit import compiled, prepared
 from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.records import Array, assign, new_records
 from saga.engine.rules.arrays import NOTHING, Reading, copy_readings
 from saga.engine.rules.decoding import plain_value
+from saga.engine.rules.derived import own_sensors
+from saga.engine.rules.formulas import evaluate
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import Cyclic, Identifier, Numeric, Pattern, Schema, named_codes
+from saga.engine.tracing.derived_values import as_numbers
 from saga.engine.tracing.traces import Move
 
 MOST_CELLS = 120  # along one axis
@@ -105,9 +109,20 @@ def _commonest(survey: Survey, mapped: list[int]) -> Situation:
     """Find the state that was seen most, the mapped sensors aside."""
     if not len(survey.visits):
         raise UsageError("The plan made no move, so there is no state to draw a map round.")
-    others = np.delete(survey.readings, mapped, axis=1)
+    derived = range(len(own_sensors(survey.decoder.schema)), survey.readings.shape[1])
+    others = np.delete(survey.readings, [*mapped, *derived], axis=1)
     keys = [a.tobytes() + b.tobytes() for a, b in zip(others, survey.visits["heard"], strict=True)]
     return survey.situation(keys.index(Counter(keys).most_common(1)[0][0]))
+
+
+def _derive(states: Array, survey: Survey, held: Situation | Move, mapped: list[int]) -> None:
+    """Work out each cell's derived sensors again, but for those that are mapped."""
+    decoder, previous = survey.decoder, as_numbers(held.previous)
+    columns = {name: states[..., n]["value"] for n, name in enumerate(decoder.schema.sensor)}
+    for number, name in enumerate(columns):
+        if name in decoder.definitions.derived and number not in mapped:
+            formula = decoder.definitions.derived[name]
+            columns[name][...] = evaluate(formula, columns, survey.plan.param_values, previous)
 
 
 def policy_map(
@@ -117,7 +132,10 @@ def policy_map(
     held: Situation | Move | None = None,
     cells: int = MOST_CELLS,
 ) -> PolicyMap:
-    """Map a surveyed plan. Other sensors are `held` as in a move, or else as most often seen."""
+    """Map a surveyed plan. Other sensors are `held` as in a move, or else as most often seen.
+
+    A mapped let takes each value whatever its parts read. The other lets follow from the cell.
+    """
     if x == y:
         raise UsageError("A map needs two different sensors.")
     plan, schema = survey.plan, survey.decoder.schema
@@ -139,6 +157,7 @@ def policy_map(
     states[:, :, x_sensor] = x_readings
     if up:
         states[:, :, y_sensor] = y_readings[:, None]
+    _derive(states, survey, held, mapped)
     rules, visits = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
     heard = game.messages[0, : len(held.messages)].copy()
     arguments = game, states.reshape(rules.size, -1), heard, rules.reshape(-1)
@@ -148,4 +167,7 @@ def policy_map(
     np.add.at(visits, (rows[known], columns[known]), 1)
     acting = np.unique(rules[rules != NOTHING]).tolist()
     actions = {rule: orders_text(plan.rules[rule], schema) for rule in acting}
+    if not isinstance(held, Move):  # only a move says what the world refused
+        unsure = (rule for rule in acting if may_be_refused(plan.rules[rule], schema))
+        actions |= {rule: f"{actions[rule]}, if possible" for rule in unsure}
     return PolicyMap(across, up, held, rules, actions, visits)

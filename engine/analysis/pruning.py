@@ -11,7 +11,7 @@ from saga.engine.analysis.hiding import Cover, GaveUp
 from saga.engine.analysis.regions import Space
 from saga.engine.analysis.smells import Blockers, smells
 from saga.engine.export.ranking import ranking
-from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.plan import Guard, Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Schema
 
 
@@ -31,7 +31,8 @@ def _is_free(rule: Rule) -> bool:
 
 def _listens(plan: Plan) -> bool:
     """Say whether a rule can have any effect but by its actions."""
-    tests = (test for rule in plan.rules if not rule.off for test in rule.conditions)
+    owners: list[Rule | Guard] = [*plan.guards, *(rule for rule in plan.rules if not rule.off)]
+    tests = (test for owner in owners for test in owner.conditions)
     return plan.wired or plan.cycles > 1 or any(test.sensor == INTERNAL for test in tests)
 
 
@@ -46,7 +47,7 @@ def _in_order(plan: Plan, schema: Schema) -> Plan:
 
 def _without_dead_rules(plan: Plan, schema: Schema) -> Plan:
     # Under `select bid` a duplicate still votes, and takes a place on the message list.
-    kinds = ("never", "deaf", "hidden", *["duplicate"] * (plan.select == "first"))
+    kinds = ("never", "deaf", "banned", "hidden", *["duplicate"] * (plan.select == "first"))
     dead = {smell.rule for smell in smells(plan, schema) if smell.kind in kinds}
     kept = (rule for n, rule in enumerate(plan.rules) if n not in dead or not _is_free(rule))
     return replace(plan, rules=tuple(kept))
@@ -64,7 +65,8 @@ def _merged(plan: Plan, schema: Schema) -> Plan:
 
     That is an earlier rule which blocks it, or a neighbour which does the same.
     """
-    space, blockers, kept = Space(plan, schema), Blockers(schema), []
+    space = Space(plan, schema)
+    blockers, kept = Blockers(plan, schema, space), []
     boxes = {place: space.box(rule) for place, rule in enumerate(plan.rules) if not rule.off}
     cover = Cover(boxes, space.whole)
 

@@ -1,17 +1,18 @@
 """Whether a text is right: its errors, then warnings from its rules alone and from a trial."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
-from saga.engine.analysis.smells import Smell, smells
-from saga.engine.analysis.survey import Survey
-from saga.engine.analysis.wording import state_text
+from saga.engine.analysis.move_words import gap_text
+from saga.engine.analysis.smells import Smell, smell_text, smells
+from saga.engine.analysis.survey import Gap, Survey
 from saga.engine.analysis.writing import add_rule, rule_for
 from saga.engine.catalogue import Trust
-from saga.engine.common.plurals import counted, listed
-from saga.engine.export.rules import condition_text
+from saga.engine.common.plurals import counted
+from saga.engine.export.rules import conditions_text
 from saga.engine.rules.loading import Checked, check_text
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Schema
@@ -25,7 +26,7 @@ from saga.grammar.problems import Fix
 from saga.grammar.spelling import shown
 from saga.grammar.tree import RuleNode, Statement
 
-MOST_NAMED, MOST_GAPS = 3, 5
+MOST_GAPS = 3
 
 
 @collector_paused()
@@ -68,27 +69,43 @@ def trial_warnings(text: str, trial: Survey) -> list[Problem]:
         page.warning(rule, f"{page.name(rule)} never fired in {played}.", *page.ways_out(rule))
         for rule in idle
     ]
-    last = len(LINE_END.split(text.rstrip()))
-    for gap in trial.gaps[:MOST_GAPS]:
-        state = f"{state_text(gap.situation.sensors)} and message {gap.situation.messages[0]}"
-        message = f"No rule matches with {state}, as on move {gap.move + 1} of case {gap.case}."
-        rule = rule_for(gap.situation, {}, trial.plan, schema)
-        fix = Fix("Start a rule for this state", (add_rule(text, rule, trial.plan, schema),))
-        warnings.append(Problem(last, 1, last, 2, "warning", message, (fix,)))
-    if len(trial.gaps) > MOST_GAPS:
-        more = f"{len(trial.gaps) - MOST_GAPS:,} rarer states were noted"
-        message = f"No rule matched on {score.uncovered_moves:,} moves in {played}; {more}."
-        warnings.append(Problem(last, 1, last, 2, "warning", message))
+    return [*warnings, *gap_warnings(text, trial)]
+
+
+def gap_warnings(text: str, trial: Survey) -> dict[Problem, Gap]:
+    """Warn once of all the moves that no rule covered, and once of each rule that was refused.
+
+    Each warning is given with the commonest of its states.
+    """
+    plan, schema, score = trial.plan, trial.decoder.schema, trial.score
+    causes: dict[int | None, list[Gap]] = {}
+    for gap in trial.gaps:
+        causes.setdefault(gap.refused if gap.guard is None else None, []).append(gap)
+    last, warnings = len(LINE_END.split(text.rstrip())), dict[Problem, Gap]()
+    for refused, (gap, *others) in islice(causes.items(), MOST_GAPS):
+        message = f"{gap_text(gap, plan, schema)}, as on move {gap.move + 1} of case {gap.case}."
+        if others:
+            message += f" The same goes for {counted(len(others), 'rarer state')}."
+        if not warnings:
+            moves, played = (
+                counted(score.uncovered_moves, "move"),
+                counted(score.episodes, "episode"),
+            )
+            message += f" The world's default was played on {moves} in {played}."
+        rule = rule_for(gap.situation, {}, plan, schema)
+        fix = Fix("Start a rule for this state", (add_rule(text, rule, plan, schema),))
+        line = last if refused is None else plan.rules[refused].line or last
+        warnings[Problem(line, 1, line, 2, "warning", message, (fix,))] = gap
     return warnings
 
 
 def _only(rules: list[int], plan: Plan, text: str) -> str:
     """Blank out all but some rules, since parsing is most of the work."""
     lines = LINE_END.split(text)
-    starts, kept = [(rule.line or 1) - 1 for rule in plan.rules] + [len(lines)], [""] * len(lines)
-    for rule in rules:
-        own = slice(starts[rule], starts[rule + 1])
-        kept[own] = lines[own]
+    starts = sorted({(rule.line or 1) - 1 for rule in plan.rules} | {len(lines)})
+    ends, kept = dict(pairwise(starts)), [""] * len(lines)
+    for start in ((plan.rules[rule].line or 1) - 1 for rule in rules):
+        kept[start : ends[start]] = lines[start : ends[start]]
     return "\n".join(kept)
 
 
@@ -97,44 +114,38 @@ class _Page:
 
     def __init__(self, text: str, plan: Plan, schema: Schema) -> None:
         self._text, self._plan, self._schema = text, plan, schema
-        at = {statement.line: statement for statement in parse(text).statements}
-        self._statements = {n: at[r.line] for n, r in enumerate(plan.rules) if r.line in at}
+        self._at = {statement.line: statement for statement in parse(text).statements}
+        self._sharing = Counter(rule.line for rule in plan.rules)  # OR makes several of one
+
+    def _statement(self, rule: int) -> Statement:
+        return self._at[self._plan.rules[rule].line or 1]
 
     def name(self, rule: int) -> str:
-        label = self._plan.rules[rule].label
-        return shown(label) if label else "This rule"
+        own = self._plan.rules[rule]
+        if self._sharing[own.line] == 1:
+            return shown(own.label) if own.label else "This rule"
+        tests = conditions_text(own, self._schema, self._plan.tags)
+        return f"The alternative {shown(tests)}"
 
     def warning(self, rule: int, message: str, *fixes: Fix) -> Problem:
-        statement = self._statements[rule]
+        statement = self._statement(rule)
         assert isinstance(statement.node, RuleNode)
         return statement.problem(statement.node.span, message, "warning", fixes)
 
     def ways_out(self, rule: int) -> Iterator[Fix]:
-        yield Fix("Switch this rule off", (add_flag(self._statements[rule], "off"),))
-        yield Fix("Delete this rule", (remove_statement(self._statements[rule]),))
+        if self._sharing[self._plan.rules[rule].line] == 1:
+            yield Fix("Switch this rule off", (add_flag(self._statement(rule), "off"),))
+            yield Fix("Delete this rule", (remove_statement(self._statement(rule)),))
 
     def smell(self, smell: Smell) -> Problem:
         name, fixes = self.name(smell.rule), list(self.ways_out(smell.rule))
-        written = [condition_text(c, self._schema, self._plan.tags) for c in smell.conditions]
-        tuples = listed(written, most=MOST_NAMED)
-        others = listed([_mention(self._plan.rules[n]) for n in smell.others], most=MOST_NAMED)
-        if smell.kind == "never":
-            sensor = self._schema.sensor.get(smell.conditions[0].sensor)
-            domain = f" ({sensor.domain})" if sensor else ""
-            subject = f"no value of {smell.conditions[0].sensor}{domain}"
-            message = f"{name} can never match: {subject} fits {tuples}."
-        elif smell.kind == "deaf":
-            message = f"{name} can never match: no rule posts a message that fits {tuples}."
-        elif smell.kind == "duplicate":
-            message = f"{name} is a duplicate of {others}."
-        else:
-            who = f"{others} matches" if len(smell.others) == 1 else f"one of {others} matches"
-            message = f"{name} can never fire: {who} whenever it does."
-            fixes.insert(0, self._raise(self._statements[smell.rule], smell.others[0]))
-        return self.warning(smell.rule, message, *fixes)
+        if smell.kind == "hidden" and fixes:
+            fixes.insert(0, self._raise(self._statement(smell.rule), smell.others[0]))
+        text = smell_text(smell, self._plan, self._schema, lambda n: _mention(self._plan.rules[n]))
+        return self.warning(smell.rule, f"{name} {text}.", *fixes)
 
     def _raise(self, statement: Statement, above: int) -> Fix:
-        copy = insert_line(self._text, self._statements[above].line, "\n".join(statement.lines))
+        copy = insert_line(self._text, self._statement(above).line, "\n".join(statement.lines))
         title = f"Move it above {_mention(self._plan.rules[above])}"
         return Fix(title, (copy, remove_statement(statement)))
 

@@ -1,7 +1,7 @@
 """A plan facing one state, away from the world that the state came from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 import numpy as np
@@ -12,10 +12,12 @@ from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game
 from saga.engine.records import Array, Grid, new_records
 from saga.engine.rules.arrays import ActionRow, Reading
+from saga.engine.rules.derived import own_sensors
 from saga.engine.rules.encoding import Encoder, pattern_words
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Plan
 from saga.engine.rules.schema import Schema
+from saga.engine.tracing.derived_values import Deriver, as_numbers
 from saga.engine.tracing.traces import Move, Sensors
 from saga.engine.worlds.plain_values import ReadingWriter, WrongValue
 from saga.engine.worlds.world import Calls, Turn, World
@@ -30,6 +32,7 @@ class Situation:
     sensors: Sensors
     messages: tuple[str, ...]
     impossible: tuple[Action, ...] = ()
+    previous: Sensors = field(default_factory=dict)
 
 
 @kernel
@@ -81,13 +84,21 @@ def posed(
     situation: Situation | Move,
     measure: Callable[..., None] = measure_plan,
 ) -> Game:
-    """Set up a game in which a plan is about to decide."""
+    """Set up a game in which a plan is about to decide. Derived values that it lacks are added."""
+    schema = replace(schema, sensors=own_sensors(schema))
     game = set_up_game(plan, Standstill(schema, situation.impossible), 1, None, measure)
     values = {name: situation.sensors.get(name) for name in schema.sensor}
     try:
-        ReadingWriter(schema, game.board.readings).write(values)
+        ReadingWriter(schema, game.board.readings[: len(values)]).write(values)
     except WrongValue as error:
         raise UsageError(f"This situation has {error}") from None
+    deriver = Deriver(plan)
+    given = {
+        name: situation.sensors[name] for name in deriver.formulas if name in situation.sensors
+    }
+    numbers = as_numbers(deriver.completed(values, situation.previous, given))
+    for column, name in enumerate(deriver.formulas, len(values)):
+        game.board.readings[column].value = numbers[name]
     messages = np.zeros((2, max(len(situation.messages), plan.messages)), game.messages.dtype)
     for into, message in zip(messages[0], situation.messages, strict=False):
         into.bits, into.wild = pattern_words(message)

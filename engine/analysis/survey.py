@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +19,11 @@ from saga.engine.play.tally import Score, Tally, add_episode, summarise, sums_of
 from saga.engine.records import Array, Record, Records, assign, new_record, new_records
 from saga.engine.rules.arrays import NOTHING, Reading, copy_readings
 from saga.engine.rules.decoding import Decoder, pattern_text
+from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.breakpoints import Breakpoint, check_meaning
+from saga.engine.tracing.refusals import guard_against, may_be_passed_over
 from saga.engine.worlds.world import World
 
 SURVEY_EPISODES, MOST_EPISODES = 200, 10_000_000
@@ -35,6 +37,8 @@ class Visit(Record):
     move: int
     rule: int
     heard: Reading
+    refused: int  # of an uncovered move: the first rule whose conditions held, or NOTHING
+    guard: int  # the one that blocked that rule, or NOTHING
 
 
 class EpisodeResult(Record):
@@ -67,17 +71,23 @@ class _Notes(NamedTuple):
     results: Records[EpisodeResult]
     fires: Array
     last_fired: Array  # the `counts.move` on which each rule last did, so that it counts once
+    blocks: Array  # [guard, 2]: the moves on which it blocked a rule, and the last. Often empty
     visits: Records[Visit]
     readings: Array
 
 
 class Gap(NamedTuple):
-    """A state that no rule covers, how often it was noted, and where it was first."""
+    """A state that no rule covers, how often it was noted, and where it was first.
+
+    The conditions of the rule at the place `refused` held there, but not its action.
+    """
 
     situation: Situation
     times: int
     case: int
     move: int
+    refused: int | None = None
+    guard: int | None = None  # the one that banned that action
 
 
 @dataclass(frozen=True)
@@ -94,7 +104,8 @@ class Survey:
     visits: Array
     readings: Array
     gaps: list[Gap]  # commonest first, among the first MOST_VISITS uncovered moves
-    decoder: Decoder
+    decoder: Decoder  # its schema has the plan's derived sensors too
+    blocks: Array  # on how many moves each guard blocked a rule, if that was asked
 
     @property
     def never_fired(self) -> list[int]:
@@ -115,7 +126,10 @@ class Survey:
         return np.flatnonzero(can_be_won & ~results["won"] & ~results["lost"]).tolist()
 
     def situation(self, visit: int) -> Situation:
-        return _situation(self.decoder, self.visits[visit], self.readings[visit])
+        situation = _situation(self.decoder, self.visits[visit], self.readings[visit])
+        if visit and self.visits[visit - 1].case == self.visits[visit].case:
+            return replace(situation, previous=self.decoder.sensors(self.readings[visit - 1]))
+        return situation
 
 
 def check_episodes(episodes: int) -> None:
@@ -138,11 +152,32 @@ def _note_visit(notes: _Notes, row: int) -> None:
 
 
 @kernel
+def _note_refusal(game: Game, visit: Visit) -> None:
+    visit.refused = visit.guard = NOTHING
+    for rule in range(game.plans[0].count):
+        if may_be_passed_over(game, rule):
+            visit.refused, visit.guard = rule, guard_against(game, rule)
+            return
+
+
+@kernel
+def _count_blocks(notes: _Notes) -> None:
+    game, move = notes.game, notes.counts.move
+    for rule in range(game.plans[0].count):
+        guard = guard_against(game, rule) if may_be_passed_over(game, rule) else NOTHING
+        if guard != NOTHING:
+            notes.blocks[guard, 0] += notes.blocks[guard, 1] != move
+            notes.blocks[guard, 1] = move
+
+
+@kernel
 def _cycle_and_count(notes: _Notes) -> None:
     game, counts = notes.game, notes.counts
     if not game.play_state.cycle:
         assign(counts.heard, game.messages[0, 0])
         counts.move += 1
+    if len(notes.blocks) and not game.board.turn.seat:
+        _count_blocks(notes)
     frozen_cycle(game)
     for place in range(0 if game.board.turn.seat else game.play_state.candidates):
         rule = game.candidates[place].rule
@@ -162,6 +197,7 @@ def _decide_and_note(notes: _Notes) -> None:
         counts.visits += 1
     if not game.play_state.candidates and counts.gaps < MOST_VISITS:
         _note_visit(notes, MOST_VISITS + counts.gaps)
+        _note_refusal(game, notes.visits[MOST_VISITS + counts.gaps])
         counts.gaps += 1
 
 
@@ -204,6 +240,7 @@ class Surveyor:
         first_case: int = 0,
         off: tuple[int, ...] = (),
         watched: int = NOTHING,
+        counts_blocks: bool = False,
     ) -> Survey:
         check_episodes(episodes)
         plan, world, game, pace = self._plan, self._world, self._game, Pace()
@@ -217,8 +254,9 @@ class Surveyor:
             results=new_records(EpisodeResult, episodes),
             fires=np.zeros(len(plan.rules), np.int64),
             last_fired=np.zeros(len(plan.rules), np.int64),
+            blocks=np.zeros((len(plan.guards) * counts_blocks, 2), np.int64),
             visits=new_records(Visit, 2 * MOST_VISITS),
-            readings=new_records(Reading, (2 * MOST_VISITS, len(world.schema.sensors))),
+            readings=new_records(Reading, (2 * MOST_VISITS, len(game.board.readings))),
         )
         notes.counts.first_case, notes.counts.watched = first_case, watched
         self._play_until = self._play_until or prepared(_play_until, notes, 0)
@@ -228,7 +266,8 @@ class Surveyor:
             on_progress(int(notes.tally.episodes) / episodes)
         if world.seats == 1:
             notes.results["lost"] = ~notes.results["won"]
-        decoder, seen = Decoder(world.schema, plan.bits), slice(notes.counts.visits)
+        decoder = Decoder(world.schema, plan.bits, Definitions.of(plan))
+        seen = slice(notes.counts.visits)
         return Survey(
             plan,
             summarise(sums_of(notes.tally), world.has_wins, world.cases),
@@ -238,19 +277,21 @@ class Surveyor:
             notes.readings[seen],
             [] if off else _gaps(notes, decoder),
             decoder,
+            notes.blocks[:, 0],
         )
 
 
 def _gaps(notes: _Notes, decoder: Decoder) -> list[Gap]:
     rows = range(MOST_VISITS, MOST_VISITS + int(notes.counts.gaps))
-    heard = notes.visits["heard"]
-    keys = [notes.readings[row].tobytes() + heard[row].tobytes() for row in rows]
+    heard, refused = notes.visits["heard"], notes.visits["refused"]
+    keys = [(notes.readings[row].tobytes(), heard[row].tobytes(), refused[row]) for row in rows]
     firsts = dict(zip(reversed(keys), reversed(rows), strict=True))
     gaps = []
     for key, times in Counter(keys).most_common():
         visit, readings = notes.visits[firsts[key]], notes.readings[firsts[key]]
         situation = _situation(decoder, visit, readings)
-        gaps.append(Gap(situation, times, int(visit.case), int(visit.move)))
+        causes = (None if each == NOTHING else int(each) for each in (visit.refused, visit.guard))
+        gaps.append(Gap(situation, times, int(visit.case), int(visit.move), *causes))
     return gaps
 
 

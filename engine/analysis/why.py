@@ -6,23 +6,33 @@ from functools import reduce
 from typing import Literal
 
 from saga.engine.analysis.situation import Situation, posed
-from saga.engine.analysis.wording import orders_text, rule_name, value_text
+from saga.engine.analysis.smells import guard_name
+from saga.engine.analysis.wording import orders_text, reading_text, rule_name, value_text
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import suggestion
+from saga.engine.common.plurals import listed
+from saga.engine.export.bit_fields import has_fields, message_tests, misfits, tag_bits
 from saga.engine.export.rules import condition_text
+from saga.engine.export.sentences import condition_words
 from saga.engine.jit import interpreted, observing
 from saga.engine.play.competition import resolve
 from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game
 from saga.engine.play.matching import enter
-from saga.engine.rules.arrays import PlanHead
+from saga.engine.rules.arrays import NOTHING, PlanHead
 from saga.engine.rules.decoding import Decoder
-from saga.engine.rules.plan import Action, Condition, Plan, Rule, Variable
+from saga.engine.rules.derived import formulas_of, own_sensors, with_derived
+from saga.engine.rules.formulas import Computed, Formula, Variable, formula_text
+from saga.engine.rules.plan import Action, Argument, Condition, Guard, Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Schema
+from saga.engine.tracing.derived_values import Deriver, value_of
+from saga.engine.tracing.refusals import guard_against
 from saga.engine.tracing.replay import concluded, note_decision, with_cycle
 from saga.engine.tracing.traces import Move, Sensors
 
-Outcome = Literal["fired", "off", "failed", "impossible", "outbid", "preceded", "outdrawn"]
+Outcome = Literal[
+    "fired", "off", "failed", "impossible", "blocked", "outbid", "preceded", "outdrawn"
+]
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,7 @@ class Verdict:
     failed: tuple[Condition, ...] = ()  # every condition that did not hold
     impossible: tuple[Action, ...] = ()
     rival: int | None = None  # the place of the rule that outbid or preceded it
+    guard: int | None = None  # the place of a guard that banned its action
 
 
 def why(move: Move, rule: int, schema: Schema) -> Verdict:
@@ -60,7 +71,12 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
         how = "" if plan.select == "first" else f", with a bid of {bids[rule]:.4g}"
         if plan.select == "bid" and not asked.actions and move.acting.index(rule) >= plan.messages:
             how += f", but only the first {plan.messages} post their messages"
-        return Verdict("fired", f"{name} fired{how}.")
+        sensed = {sensor.name for sensor in own_sensors(schema)}
+        worked = [
+            f for f in _read_by(asked) if not (isinstance(f, Variable) and f.sensor in sensed)
+        ]
+        values = _values(move, worked)
+        return Verdict("fired", f"{name} fired{how}{': ' * bool(values)}{values}.")
     if rule in move.outdrawn:
         lost = "did not win" if plan.votes else "was not drawn for"
         where = "on the list" if plan.votes else "in the learner's auction"
@@ -94,28 +110,74 @@ def _total(move: Move, rule: int) -> float:
     return sum(bid for ally, bid in listed if set(rules[ally].actions) == set(rules[rule].actions))
 
 
+def _read_by(owner: Rule | Guard) -> list[Formula]:
+    tested = [Variable(each.sensor) for each in owner.conditions if each.sensor != INTERNAL]
+    return [*tested, *formulas_of(owner)]
+
+
+def _values(move: Move, formulas: list[Formula]) -> str:
+    """Say what some formulas came to. Of a sensor with an offset, give the sensor's own value."""
+    values: dict[str, Argument | None] = {}
+    for each in formulas:
+        if isinstance(each, Variable):
+            values[each.sensor] = move.sensors[each.sensor]
+        else:
+            values[formula_text(each)] = value_of(each, move.plan, move.sensors, move.previous)
+    return listed([f"{name} is {value_text(value)}" for name, value in values.items()])
+
+
 def _mismatch(move: Move, name: str, rule: Rule, schema: Schema) -> Verdict:
-    """Try each tuple as a rule of its own."""
+    """Try each condition and action as a rule of its own."""
     parts = [*(Rule((c,)) for c in rule.conditions), *(Rule((), (a,)) for a in rule.actions)]
     with interpreted():
         game = posed(replace(move.plan, rules=tuple(parts)), schema, move)
-        misfits = [part for place, part in enumerate(parts) if not enter(game, place)]
-    failed = tuple(condition for part in misfits for condition in part.conditions)
-    impossible = tuple(action for part in misfits for action in part.actions)
+        unfit = {n: guard_against(game, n) for n in range(len(parts)) if not enter(game, n)}
+    failed = tuple(condition for place in unfit for condition in parts[place].conditions)
+    refused = {action: guard for place, guard in unfit.items() for action in parts[place].actions}
     reasons = [_failure(move, condition, schema) for condition in failed]
-    if impossible:
-        reasons.append(f"{orders_text(Rule((), impossible), schema)} cannot be carried out now")
+    reasons += [_refusal(move, action, guard, schema) for action, guard in refused.items()]
+    guard = next((int(each) for each in refused.values() if each != NOTHING), None)
+    if not failed and guard is not None:
+        text = f"{name} was blocked: {'; '.join(reasons)}."
+        return Verdict("blocked", text, impossible=tuple(refused), guard=guard)
     text = f"{name} did not match: {'; '.join(reasons)}."
-    return Verdict("failed" if failed else "impossible", text, failed, impossible)
+    return Verdict("failed" if failed else "impossible", text, failed, tuple(refused), guard=guard)
+
+
+def _refusal(move: Move, action: Action, guard: int, schema: Schema) -> str:
+    written, value = orders_text(Rule((), (action,)), schema), action.value
+    read = move.sensors, move.previous
+    if isinstance(value, Computed) and value_of(value, move.plan, *read) is None:
+        return f"{action.name} gets no value, as {_values(move, [value])}"
+    if guard == NOTHING:
+        return f"{written} cannot be carried out now"
+    values = _values(move, _read_by(move.plan.guards[guard]))
+    return f"{guard_name(move.plan, guard)} bans {written}{', as ' * bool(values)}{values}"
 
 
 def _failure(move: Move, condition: Condition, schema: Schema) -> str:
-    written = condition_text(condition, schema, move.plan.tags)
+    plan, sensor = move.plan, schema.sensor.get(condition.sensor)
+    if condition.sensor == INTERNAL and plan.wired and not condition.negated:
+        return _unheard(move, str(condition.arguments[0]), schema)
+    written = condition_text(condition, with_derived(schema, plan), plan.tags)
+    if sensor and has_fields(sensor):
+        reading = reading_text(sensor, move.sensors[sensor.name])
+        return f'"{condition_words(condition, plan, schema)}" fails, as {sensor.name} is {reading}'
     if condition.sensor == INTERNAL:
         return f"{written} fails, as the message list holds {', '.join(move.messages)}"
-    read = [condition.sensor, *(a.sensor for a in condition.arguments if isinstance(a, Variable))]
-    values = (f"{sensor} is {value_text(move.sensors[sensor])}" for sensor in dict.fromkeys(read))
-    return f"{written} fails, as {' and '.join(values)}"
+    return f"{written} fails, as {_values(move, _read_by(Rule((condition,))))}"
+
+
+def _unheard(move: Move, pattern: str, schema: Schema) -> str:
+    """Tell of the message that comes nearest to fitting, in a plan whose sensors are messages."""
+    length = tag_bits(move.plan, schema)
+    tagged = [each for each in move.messages if not misfits(pattern[:length], each)]
+    if not tagged:
+        tags = ", ".join(dict.fromkeys(each[:length] for each in move.messages))
+        return f"no message has the tag {pattern[:length]}, as the list holds {tags}"
+    nearest = min(tagged, key=lambda each: misfits(pattern, each))
+    tests = [f'"{each}"' for each in message_tests(pattern, move.plan, schema, failed_by=nearest)]
+    return f"the {'nearest ' * (len(move.messages) > 1)}message fails {listed(tests)}"
 
 
 def what_if(
@@ -123,21 +185,28 @@ def what_if(
 ) -> Move:
     """Decide a move again, frozen, with some sensors changed or by another plan.
 
-    The actions that were impossible stay so, and all others count as possible.
+    The actions that were impossible stay so, and all others count as possible. A derived sensor
+    is worked out again, unless it is among those changed.
     """
-    for name in sensors or ():
-        if name not in schema.sensor:
-            raise UsageError(f'There is no sensor "{name}". {suggestion(name, schema.sensor)}')
-    situation = Situation({**move.sensors, **(sensors or {})}, move.messages, move.impossible)
     rules, identities = (plan, ()) if plan else (move.plan, move.identities)
+    known = with_derived(schema, rules).sensor
+    for name in sensors or ():
+        if name not in known:
+            raise UsageError(f'There is no sensor "{name}". {suggestion(name, known)}')
+    sensed = {sensor.name: move.sensors.get(sensor.name) for sensor in own_sensors(schema)}
+    values = Deriver(rules).completed(sensed, move.previous, sensors)
+    situation = Situation(values, move.messages, move.impossible, move.previous)
     decoder, decided = Decoder(schema, rules.bits), []
 
     def note(settle: Callable[..., None], game: Game, seated: PlanHead) -> None:
-        decided.append(note_decision(settle, game, seated, decoder, rules, identities))
+        cycle = note_decision(settle, game, seated, decoder, rules, identities)
+        decided.append(replace(cycle, sensors=values, previous=move.previous))
 
     with interpreted(), observing({resolve: note}):
         game = posed(rules, schema, situation)
         decide_frozen(game)
     again = concluded(reduce(with_cycle, decided), game, decoder)
     posters = again.posters if rules.wired else move.posters
-    return replace(again, seat=move.seat, posters=posters, picture=move.picture)
+    return replace(
+        again, seat=move.seat, posters=posters, picture=move.picture, watched=move.watched
+    )

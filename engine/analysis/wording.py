@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from saga.engine.common.plurals import counted
-from saga.engine.export.rules import actions_text, bare_writer
+from saga.engine.export.bit_fields import field_values, has_bit_rules, has_fields
+from saga.engine.export.rules import actions_text, bare_writer, conditions_text
+from saga.engine.export.sentences import rule_words
 from saga.engine.play.tally import Score
 from saga.engine.rules.plan import Argument, Plan, Rule
-from saga.engine.rules.schema import Schema
+from saga.engine.rules.schema import Identifier, Pattern, Schema
 from saga.engine.runs.reader import PlanState, Run
 from saga.engine.tracing.traces import Episode, Sensors
+from saga.grammar.tree import FLAGS
 
 MOST_SHARES = 5
 
@@ -25,8 +28,27 @@ def bare_text(rule: Rule, schema: Schema, tags: Mapping[str, str] | None = None)
     return bare_writer(schema, tags)(rule)
 
 
+def rule_line(rule: Rule, plan: Plan, schema: Schema, raw: bool = False) -> str:
+    """Write a rule as `bare_text` does but, unless it is wanted `raw`, a bit rule in words."""
+    if raw or not has_bit_rules(plan, schema):
+        return bare_text(rule, schema, plan.tags)
+    return says(rule, plan, schema) + "".join(f" [{flag}]" for flag in FLAGS if getattr(rule, flag))
+
+
+def says(rule: Rule, plan: Plan, schema: Schema, raw: bool = False) -> str:
+    """Write a rule without label and annotations. A bit rule is in words, unless it is `raw`."""
+    if raw or not has_bit_rules(plan, schema):
+        tests, deeds = (part(rule, schema, plan.tags) for part in (conditions_text, actions_text))
+        return " ".join(filter(None, ["IF", tests, "THEN", deeds]))
+    tag, checks, does = rule_words(rule, plan, schema)
+    start = f"tag {tag}: " * bool(tag) + " ".join(["IF", " AND ".join(checks)]).strip()
+    return f"{start} THEN {', '.join(does)}"
+
+
 def orders_text(rule: Rule, schema: Schema) -> str:
     """Write a rule's actions without its message."""
+    if any(has_fields(schema.action[action.name]) for action in rule.actions):
+        return chosen_text({action.name: action.value for action in rule.actions}, schema)
     return actions_text(replace(rule, message=None), schema) or "no action"
 
 
@@ -38,16 +60,25 @@ def value_text(value: Argument | None) -> str:
     return "missing" if value is None else str(value)
 
 
+def reading_text(identifier: Identifier | None, value: Argument | None) -> str:
+    """Write a value and, after bits that have fields, what those come to."""
+    if identifier and has_fields(identifier) and isinstance(value, str) and value.strip("#"):
+        return f"{value} ({field_values(identifier, value)})"
+    return value_text(value)
+
+
 def state_text(sensors: Sensors) -> str:
     return " ".join(f"{name}={value_text(value)}" for name, value in sensors.items())
 
 
 def chosen_text(actions: Mapping[str, Argument], schema: Schema) -> str:
-    words = (
-        name if schema.action[name].kind == "order" else f"{name}={value_text(value)}"
-        for name, value in actions.items()
-    )
-    return " ".join(words) or "no action"
+    def one(action: Identifier, value: Argument) -> str:
+        if not (isinstance(action, Pattern) and action.fields):
+            return action.name if action.kind == "order" else f"{action.name}={value_text(value)}"
+        values = field_values(action, str(value))
+        return f"{action.name}={f'({values})' if action.fields[1:] else values}"
+
+    return " ".join(one(schema.action[name], v) for name, v in actions.items()) or "no action"
 
 
 def true_class_text(episode: Episode) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from saga.engine.analysis.survey import Progress, Surveyor
 from saga.engine.play.frozen import DEFAULT_EPISODES
@@ -20,6 +20,10 @@ class Gain:
 
     mean: float
     interval: tuple[float, float] | None
+
+    def text(self, form: str = "+.4g") -> str:
+        low, high = self.interval or (self.mean, self.mean)
+        return f"{self.mean:{form}}" + f" ({low:{form}} to {high:{form}})" * (low < high)
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,14 @@ def _gain(differences: Array, exact: bool) -> Gain:
     return Gain(mean, (mean - half, mean + half))
 
 
+def _weighed(places: tuple[int, ...], fires: int, on: Array, off: Array, world: World) -> Worth:
+    exact = len(on) == world.cases
+    payoff = _gain(on["payoff"] - off["payoff"], exact)
+    wins = _gain(on["won"].astype(float) - off["won"], exact) if world.has_wins else None
+    changed = int(((on["payoff"] != off["payoff"]) | (on["won"] != off["won"])).sum())
+    return Worth(places, len(on), fires, changed, payoff, wins)
+
+
 def worth(
     plan: Plan,
     world: World,
@@ -59,14 +71,35 @@ def worth(
         on_progress((len(worths) + share) / max(len(sets), 1))
 
     whole = surveyor.survey(episodes, lambda share: step(0.0))
-    on, exact = whole.results, len(whole.results) == world.cases
     for rules in map(tuple, sets):
         fires = int(whole.fires[list(rules)].sum())
-        off = surveyor.survey(episodes, step, off=rules).results if fires else on
-        payoff = _gain(on["payoff"] - off["payoff"], exact)
-        wins = _gain(on["won"].astype(float) - off["won"], exact) if world.has_wins else None
-        changed = int(((on["payoff"] != off["payoff"]) | (on["won"] != off["won"])).sum())
-        worths.append(Worth(rules, len(on), fires, changed, payoff, wins))
+        without = surveyor.survey(episodes, step, off=rules) if fires else whole
+        worths.append(_weighed(rules, fires, whole.results, without.results, world))
+    return worths
+
+
+def guard_worth(
+    plan: Plan,
+    world: World,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 1,
+    opponent: Plan | None = None,
+    on_progress: Progress = lambda share: None,
+) -> list[Worth]:
+    """Weigh each guard. Below 0, that is its cost. `fires` counts moves on which it blocked."""
+    worths = list[Worth]()
+    if not plan.guards:
+        return worths
+
+    def step(share: float) -> None:
+        on_progress((len(worths) + share) / len(plan.guards))
+
+    surveyor = Surveyor(plan, world, seed, opponent)
+    whole = surveyor.survey(episodes, lambda share: step(0.0), counts_blocks=True)
+    for place, blocks in enumerate(whole.blocks.tolist()):
+        bare = replace(plan, guards=(*plan.guards[:place], *plan.guards[place + 1 :]))
+        without = Surveyor(bare, world, seed, opponent).survey(episodes, step)
+        worths.append(_weighed((place,), blocks, whole.results, without.results, world))
     return worths
 
 

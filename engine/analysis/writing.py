@@ -10,9 +10,11 @@ from saga.engine.common.errors import UsageError
 from saga.engine.common.names import spellings
 from saga.engine.export import rule_text
 from saga.engine.jit import interpreted
+from saga.engine.rules.derived import own_sensors, with_derived
+from saga.engine.rules.formulas import Computed
 from saga.engine.rules.loading import check_text
 from saga.engine.rules.loading.tuples import PATTERN
-from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule, Variable
+from saga.engine.rules.plan import Action, Argument, Condition, Plan, Rule
 from saga.engine.rules.schema import (
     INTERNAL,
     Cyclic,
@@ -53,15 +55,18 @@ def rule_for(
     schema: Schema,
     sensors: Collection[str] | None = None,
 ) -> Rule:
-    """Make a rule that takes `actions` in a state, testing the given `sensors` or all.
+    """Make a rule that takes `actions` in a state, testing the given `sensors` or the world's.
 
     It waits for the state's message if the plan uses messages. Under `select bid` it is made
     strong enough to outbid the rules that matched on a move.
     """
+    every = with_derived(schema, plan).sensor
+    known = {sensor.name: sensor for sensor in own_sensors(schema)}
+    known |= {name: every[name] for name in plan.lets if name in (sensors or ())}
     conditions = [
-        Condition(name, _round(schema.sensor[name], value))
+        Condition(name, _round(known[name], value))
         for name, value in state.sensors.items()
-        if value is not None and (sensors is None or name in sensors)
+        if value is not None and name in known and (sensors is None or name in sensors)
     ]
     state = state.deciding if isinstance(state, Move) else state
     if any(rule.message for rule in plan.rules) and (sensors is None or INTERNAL in sensors):
@@ -94,8 +99,8 @@ def typed_actions(typed: Mapping[str, str], schema: Schema) -> dict[str, Argumen
     if checked.plan is None:
         raise UsageError(checked.problems[0].message)
     actions = {action.name: action.value for action in checked.plan.rules[0].actions}
-    if any(isinstance(value, Variable) for value in actions.values()):
-        raise UsageError("Give each action a value of its own, not a sensor's.")
+    if any(isinstance(value, Computed) for value in actions.values()):
+        raise UsageError("Give each action a value of its own, not a sensor's or a formula.")
     return actions
 
 

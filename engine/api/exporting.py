@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from saga.engine.analysis.marks import dead_rules
 from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, Surveyor, survey
 from saga.engine.catalogue import WORLDS, Trust, named_world, parts
 from saga.engine.common.errors import SagaError, UsageError
@@ -47,11 +48,10 @@ def export_from(
         (plan,), built = read_plans([source], world, options, trust)
         schema = built.schema
 
-    def count() -> Firing | None:
+    def count() -> Firing:
         with announcing(on_compile):
-            if built:
-                return _quick_firing(plan, built)
-            return _firing_in_run(run, trust) if run else None
+            found = _quick_firing(plan, built) if built else run and _firing_in_run(run, trust)
+        return (found or Firing())._replace(dead=dead_rules(plan, schema))
 
     if out is not None:
         check_target(Path(out), source, plan)

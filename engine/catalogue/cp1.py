@@ -9,7 +9,7 @@ from saga.engine.dice import below
 from saga.engine.jit import kernel
 from saga.engine.records import Array, Records
 from saga.engine.rules.arrays import ActionRow, Reading
-from saga.engine.rules.schema import Boolean, List, Pattern, Schema
+from saga.engine.rules.schema import Boolean, Field, List, Pattern, Schema
 from saga.engine.worlds.pictures import Picture, Role, Shape
 from saga.engine.worlds.world import CODING, Calls, Turn, World, always_possible, critic
 
@@ -52,9 +52,11 @@ class Cp1(World):
     def __init__(self, options: Mapping[str, Value] | None = None) -> None:
         super().__init__(options)
         if self.options["coding"] == "bits":
+            bits = [Field(f"bit_{place + 1}", 1) for place in range(INPUT_BITS)]
+            meaning, whole = "The input's class, in binary.", Field("", OUTPUT_BITS)
             self.schema = Schema(
-                [Pattern("input", INPUT_BITS, meaning="Drawn at random.")],
-                [Pattern("output", OUTPUT_BITS, meaning="The input's class, in binary.")],
+                [Pattern("input", INPUT_BITS, meaning="Drawn at random.", fields=bits)],
+                [Pattern("output", OUTPUT_BITS, meaning=meaning, fields=[whole])],
             )
         else:
             meaning = "A bit of the input; bit_1 is the leftmost."

@@ -9,8 +9,9 @@ from saga.engine.catalogue import parts
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import spellings, suggestion
 from saga.engine.export.as_csv import csv_text, read_csv
-from saga.engine.export.as_json import json_text, read_json
+from saga.engine.export.as_json import json_text
 from saga.engine.export.english import Firing, english_text
+from saga.engine.export.from_json import read_json
 from saga.engine.export.python import python_text
 from saga.engine.export.rules import actions_text, conditions_text, plan_text, rule_text
 from saga.engine.export.translation import Translation

@@ -23,6 +23,30 @@ class Rule(NamedTuple):
     wants: int = 0  # equal for those rules; 0 for one with no action
 
 
+class Guard(NamedTuple):
+    """Bans an action while `when` holds of the sensors' values and the value asked for."""
+
+    action: str
+    when: Callable[[Values, Any], object] = lambda s, value: True
+    hears: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+
+
+def known(value: float) -> float:
+    """Let a formula that comes to NaN count as a missing sensor does."""
+    if value != value:
+        raise KeyError("a formula")
+    return value
+
+
+def worked_out(formula: Callable[..., Any], *arguments: Any) -> Any:
+    """Give None if a part is missing, or divides by zero."""
+    try:
+        return formula(*arguments)
+    except (KeyError, ZeroDivisionError):
+        return None
+
+
 def between(value: float, low: float, high: float) -> bool:
     return low <= value <= high
 
@@ -69,6 +93,8 @@ def as_name(value: object) -> str:
 
 
 # PLAN
+DERIVED: dict[str, Callable[[Values, Values], float]] = {}
+GUARDS: list[Guard] = []
 RULES: list[Rule] = []
 SENSORS: dict[str, Callable[[Any], Any]] = {}
 MAY_BE_MISSING: list[str] = []
@@ -80,7 +106,7 @@ OUTPUTS: dict[str, Callable[[str], Any]] = {}
 
 
 class Policy:
-    """Plays the plan. Between moves it remembers only the messages that rules have posted."""
+    """Plays the plan. Between moves it remembers only the last messages and sensors' values."""
 
     def __init__(self) -> None:
         self.reset()
@@ -88,6 +114,7 @@ class Policy:
     def reset(self) -> None:
         """Start an episode."""
         self.messages = [FIRST_MESSAGE]
+        self.previous: Values = {}
         self.fired: list[str] = []  # the names of the rules that acted on the last move
 
     def act(
@@ -97,13 +124,11 @@ class Policy:
 
         `possible(name, value)` says whether one of MAY_BE_IMPOSSIBLE can be carried out now.
         """
-        sensed = {}
-        for name, read in SENSORS.items():
-            value = observation.get(name) if name in MAY_BE_MISSING else observation[name]
-            if value is not None and value == value:
-                sensed[name] = read(value)
+        sensed = self.previous = self._sense(observation)
 
         def can(actions: Values) -> bool:
+            if any(self._bans(guard, actions, sensed) for guard in GUARDS):
+                return False
             asked = [each for each in actions.items() if each[0] in MAY_BE_IMPOSSIBLE]
             return possible is None or all(possible(name, value) for name, value in asked)
 
@@ -121,6 +146,23 @@ class Policy:
             chosen = {name: read(top) for name, read in OUTPUTS.items()}
             return chosen if can(chosen) else {}
         return chosen
+
+    def _sense(self, observation: Values) -> Values:
+        """Give the values of the sensors and then of the formulas, but for the missing ones."""
+        sensed = {}
+        for name, read in SENSORS.items():
+            value = observation.get(name) if name in MAY_BE_MISSING else observation[name]
+            if value is not None and value == value:
+                sensed[name] = read(value)
+        for name, formula in DERIVED.items():
+            value = worked_out(formula, sensed, self.previous)
+            if value is not None and value == value:
+                sensed[name] = value
+        return sensed
+
+    def _bans(self, guard: Guard, actions: Values, sensed: Values) -> bool:
+        applies = guard.action in actions and self._heard(guard) is not None
+        return applies and bool(worked_out(guard.when, sensed, actions[guard.action]))
 
     def _cycle(self, sensed: Values, can: Callable[[Values], bool]) -> dict[str, Any] | None:
         """Go through the rules once. Give their actions, or None if no rule matches."""
@@ -144,18 +186,20 @@ class Policy:
 
     def _proposal(self, rule: Rule, sensed: Values) -> dict[str, Any] | None:
         """Give a rule's actions, if its conditions on the sensors hold."""
-        try:
-            actions = rule.do(sensed) if rule.when(sensed) else None
-        except KeyError:
-            return None
+        actions = worked_out(rule.do, sensed) if worked_out(rule.when, sensed) else None
         return None if actions and any(value != value for value in actions.values()) else actions
 
-    def _message(self, rule: Rule) -> str | None:
-        """Give what a rule would post, if its conditions on the messages hold."""
+    def _heard(self, rule: Rule | Guard) -> str | None:
+        """Give the message that a rule fits, if its conditions on the messages hold."""
         heard = [[each for each in self.messages if fits(p, each)] for p in rule.hears]
         if not all(heard) or any(fits(p, each) for p in rule.unless for each in self.messages):
             return None
-        first = (heard[0] if heard else self.messages)[0]
+        return (heard[0] if heard else self.messages)[0]
+
+    def _message(self, rule: Rule) -> str | None:
+        """Give what a rule would post, if it hears what it needs."""
+        if (first := self._heard(rule)) is None:
+            return None
         pairs = zip(rule.posts or "0" * len(first), first, strict=True)
         return "".join(kept if bit == "#" else bit for bit, kept in pairs)
 

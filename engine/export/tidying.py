@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import count
 from typing import cast
 
-from saga.engine.rules.plan import Action, Condition, Rule, Variable
+from saga.engine.rules.formulas import Computed
+from saga.engine.rules.plan import Action, Condition, Guard, Rule
 from saga.engine.rules.schema import INTERNAL, Cyclic, Linear, List, Order, Pattern, Schema, Tree
 
 
-def telling_conditions(rule: Rule, schema: Schema) -> list[Condition]:
+def telling_conditions(rule: Rule | Guard, schema: Schema) -> list[Condition]:
     """List the conditions that can fail."""
     return [condition for condition in rule.conditions if not _always_holds(condition, schema)]
 
@@ -20,10 +21,37 @@ def telling_actions(rule: Rule, schema: Schema) -> list[Action]:
     return [a for a in rule.actions if a.value or not isinstance(schema.action[a.name], Order)]
 
 
+def may_be_refused(rule: Rule, schema: Schema, guards: Sequence[Guard] = ()) -> bool:
+    """Say whether the world or a guard can pass a rule over, though its conditions hold."""
+    return any(
+        schema.action[action.name].may_be_impossible
+        or any(may_ban(guard, action, schema) for guard in guards)
+        for action in telling_actions(rule, schema)
+    )
+
+
+def may_ban(guard: Guard, action: Action, schema: Schema) -> bool:
+    is_open = isinstance(guard.value, Computed) or isinstance(action.value, Computed)
+    return (is_open and guard.action == action.name) or names_action(guard, action, schema)
+
+
+def names_action(guard: Guard, action: Action, schema: Schema) -> bool:
+    """Say whether a guard surely bans an action, while its conditions hold."""
+    if guard.action != action.name:
+        return False
+    if isinstance(tree := schema.action[action.name], Tree) and guard.value is not None:
+        return action.value in tree.under(str(guard.value))
+    return guard.value is None or guard.value == action.value
+
+
 def _always_holds(condition: Condition, schema: Schema) -> bool:
     arguments = condition.arguments
-    sensor = None if condition.sensor == INTERNAL else schema.sensor[condition.sensor]
-    if (sensor and sensor.may_be_missing) or any(isinstance(a, Variable) for a in arguments):
+    sensor = schema.sensor.get(condition.sensor)
+    if sensor is None and condition.sensor != INTERNAL:  # derived, and of a range not known here
+        return False
+    if not arguments or any(isinstance(each, Computed) for each in arguments):
+        return False
+    if sensor and sensor.may_be_missing:
         return False
     if isinstance(sensor, Linear):
         low, high = cast(tuple[float, float], arguments)

@@ -1,8 +1,8 @@
 """What a world's rules may say: the thesis's identifier look-up and action group tables (5.3.2)."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass, field
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Self, cast
@@ -190,15 +190,47 @@ class Order(Boolean):
 
 
 @dataclass(frozen=True)
+class Field:
+    """Some bits of a Pattern, read as a binary number. With no name, it is the whole pattern.
+
+    `values` are the numbers that occur, such as `range(8)`, or their names: `{1: "forward"}`.
+    """
+
+    name: str
+    bits: int
+    values: Iterable[int] | Mapping[int, str] = ()
+
+    def __post_init__(self) -> None:
+        given = self.values
+        is_sound = isinstance(self.name, str) and self.bits in range(1, MOST_BITS + 1)
+        if not (is_sound and isinstance(given, Collection) and len(given) <= MOST_VALUES):
+            raise UsageError('Write a field as in Field("x", 4) or Field("x", 4, range(8)).')
+        names = given if isinstance(given, Mapping) else {number: number for number in given}
+        if not all(isinstance(n, Integral) and 0 <= int(n) < 2**self.bits for n in names):
+            raise UsageError(f'The field "{self.name}" has a value that its bits cannot hold.')
+        values = {int(number): str(names[number]) for number in sorted(names)}
+        vars(self).update(bits=int(self.bits), values=values)
+
+    @property
+    def names(self) -> Mapping[int, str]:
+        return cast(Mapping[int, str], self.values)
+
+
+@dataclass(frozen=True)
 class Pattern(Identifier):
-    """A string of bits."""
+    """A string of bits. Its `fields`, from left to right, only help people to read it."""
 
     bits: int
+    fields: Sequence[Field] = field(default=(), compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._require(self.bits in range(1, MOST_BITS + 1), f"1 to {MOST_BITS} bits")
-        self._keep(bits=int(self.bits))
+        need = f"a list of fields whose bits add up to {self.bits}"
+        is_listed = isinstance(self.fields, list | tuple)
+        self._require(is_listed and all(isinstance(each, Field) for each in self.fields), need)
+        self._require(sum(each.bits for each in self.fields) in (0, self.bits), need)
+        self._keep(bits=int(self.bits), fields=tuple(self.fields))
 
     @property
     def domain(self) -> str:
@@ -290,6 +322,11 @@ class Schema:
         """Rebuild a schema without its world's code."""
 
         def build(kind: str, **fields: Any) -> Identifier:
+            if parts := fields.get("fields"):  # JSON has made their numbers text
+                fields["fields"] = [
+                    Field(p["name"], p["bits"], {int(n): name for n, name in p["values"].items()})
+                    for p in parts
+                ]
             identifier: Identifier = _TYPES[kind](**fields)
             return identifier
 

@@ -17,7 +17,7 @@ from saga.engine.rules.plan import Action, Plan
 from saga.engine.runs.reader import Run
 from saga.engine.runs.whereabouts import bare_name
 from saga.engine.tracing.replay import replay
-from saga.engine.tracing.traces import Bid, Episode, Move, Poster
+from saga.engine.tracing.traces import Bid, Block, Episode, Move, Poster
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import World
 
@@ -113,6 +113,7 @@ def _move(stored: dict[str, Any], plan: Plan, identities: tuple[int, ...]) -> Mo
         posters=tuple(poster and Poster(*poster) for poster in move.posters),
         matching=tuple(Bid(*bid) for bid in move.matching),
         outdrawn=(),
+        blocked=tuple(Block(*block) for block in move.blocked),
         acting=tuple(move.acting),
         impossible=tuple(Action(**action) for action in stored["impossible"]),
         identities=() if move.seat else identities,

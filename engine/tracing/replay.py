@@ -17,12 +17,14 @@ from saga.engine.play.frozen import set_up_game
 from saga.engine.play.game import Game, is_possible
 from saga.engine.play.matching import match, propose
 from saga.engine.records import Array
-from saga.engine.rules.arrays import ActionRow, PlanHead
+from saga.engine.rules.arrays import NOTHING, ActionRow, PlanHead
 from saga.engine.rules.decoding import Decoder, pattern_text
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Argument, Plan
-from saga.engine.tracing.traces import Bid, Episode, Forced, Move, Poster
+from saga.engine.tracing.derived_values import Deriver
+from saga.engine.tracing.refusals import guard_against, may_be_passed_over
+from saga.engine.tracing.traces import Bid, Block, Episode, Forced, Move, Poster, Sensors
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import MOST_SEATS, Board, World
 
@@ -49,6 +51,8 @@ class Tracer:
         self._world, self._read_plan, self._decoder = world, read_plan, Decoder(world.schema, bits)
         self._forced, self._most_moves = forced or {}, most_moves
         self._posters: list[tuple[Poster | None, ...]] = [(None,)] * MOST_SEATS
+        self._derivers = [Deriver(Plan())] * MOST_SEATS
+        self._last_sensed: list[Sensors] = [{}] * MOST_SEATS
         self._side = SIDES.index(world.side)
         self._deciding: Game  # when both sides learn, each has a game of its own
         self._credit: Credit | None = None  # of the plan that is deciding, if it learns
@@ -89,6 +93,7 @@ class Tracer:
             self.episode,
             undecided=self._world.seats > 1 and not turn.won.any(),
             true_class=self._world.true_class(board.state),
+            figures={} if self._cut else self._world.figures(board.state),
         )
 
     def _bids(
@@ -108,16 +113,26 @@ class Tracer:
         if self._credit and self._credit.terms.defers:
             game, self._credit = _with_taxes_paid(self._credit, game, plan), None
         move = note_decision(settle, game, plan, self._decoder, *self._read_plan(game, plan))
-        move = replace(move, seat=seat)
+        move = self._with_derived(replace(move, seat=seat), is_new=not game.play_state.cycle)
         if game.play_state.cycle:
             self.moves[-1] = with_cycle(self.moves[-1], replace(move, posters=self._posters[seat]))
         else:
             posters = move.posters if plan.wired else self._posters[seat]
-            self.moves.append(
-                replace(move, posters=posters, picture=self._picture(game.board.state))
-            )
+            picture = self._picture(game.board.state)
+            watched = self._world.watched(game.board.state)
+            self.moves.append(replace(move, posters=posters, picture=picture, watched=watched))
         if posting := move.acting[: game.seats[mover].messages]:
             self._posters[seat] = tuple(Poster(len(self.moves) - 1, rule) for rule in posting)
+
+    def _with_derived(self, move: Move, is_new: bool) -> Move:
+        if not is_new:
+            return replace(move, sensors=self.moves[-1].sensors, previous=self.moves[-1].previous)
+        if self._derivers[move.seat].plan is not move.plan:
+            self._derivers[move.seat] = Deriver(move.plan)
+        deriver = self._derivers[move.seat]
+        previous = deriver.remembered(self._last_sensed[move.seat])
+        sensors = self._last_sensed[move.seat] = deriver.completed(move.sensors, previous)
+        return replace(move, sensors=sensors, previous=previous)
 
     def _picture(self, state: Array) -> Picture | None:
         if self._image_bytes <= 0:
@@ -174,6 +189,7 @@ def note_decision(
     heard = game.messages[seat, : game.seats[seat].messages].tolist()
     ranked, bids = _candidates(game, plan), _all_bids(game, plan)
     unranked = [rule for rule in bids if rule not in ranked]
+    blocked = tuple(_blocks(game, plan)) if rules.guards else ()
     settle(game, plan)
     return Move(
         seat=seat,
@@ -187,7 +203,15 @@ def note_decision(
         impossible=_impossible(game, plan, decoder),
         plan=rules,
         identities=identities,
+        blocked=blocked,
     )
+
+
+def _blocks(game: Game, plan: PlanHead) -> Iterator[Block]:
+    for place in range(plan.count):
+        rule = int(plan.first) + place
+        if may_be_passed_over(game, rule) and (guard := guard_against(game, rule)) != NOTHING:
+            yield Block(place, int(guard))
 
 
 def with_cycle(move: Move, cycle: Move) -> Move:

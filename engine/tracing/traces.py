@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from saga.engine.common.settings import Value
 from saga.engine.rules.plan import Action, Argument, Plan
 from saga.engine.worlds.pictures import Picture
 
@@ -17,6 +18,13 @@ class Bid(NamedTuple):
 
     rule: int
     bid: float
+
+
+class Block(NamedTuple):
+    """A rule whose conditions held, and the place in `Plan.guards` of a guard that stopped it."""
+
+    rule: int
+    guard: int
 
 
 class Poster(NamedTuple):
@@ -45,7 +53,7 @@ class Move:
     """
 
     seat: int  # 0 for the side that is examined, and 1 for its opponent
-    sensors: Sensors
+    sensors: Sensors  # the world's, and then those that the plan derives
     messages: tuple[str, ...]
     posters: tuple[Poster | None, ...]  # one a message; None for one that no rule posted
     matching: tuple[Bid, ...]  # as they were ranked
@@ -59,6 +67,9 @@ class Move:
     reward: float = 0.0  # to the side that is examined
     forced: bool = False  # `actions` were imposed, in place of those of `acting`
     later: tuple["Move", ...] = field(default=(), repr=False)  # no rule may match in the last
+    blocked: tuple[Block, ...] = ()
+    previous: Sensors = field(default_factory=dict)  # what the plan's `previous(...)` read
+    watched: Mapping[str, Value | None] = field(default_factory=dict)  # the world's, before it
 
     @property
     def cycles(self) -> tuple["Move", ...]:
@@ -89,6 +100,7 @@ class Episode:
     transfers: tuple[Transfer, ...] = field(default=(), repr=False)  # none in frozen play
     undecided: bool = False  # there were two players, and neither won
     true_class: Argument | None = None  # of a table's row
+    figures: Mapping[str, float] = field(default_factory=dict)  # the world's own
 
     @property
     def verdict(self) -> str:

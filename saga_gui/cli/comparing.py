@@ -8,7 +8,7 @@ from pathlib import Path
 
 from saga.engine import Plan, Run, UsageError, load_plan
 from saga.engine.analysis.diff import PlanDiff, plan_diff
-from saga.engine.analysis.wording import bare_text, rule_name
+from saga.engine.analysis.wording import rule_line, rule_name
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.file import is_run_file
@@ -65,7 +65,7 @@ def diff_lines(
         place = change.before if change.after is None else change.after
         assert place is not None
         mark = {"same": " ", "changed": "~", "added": "+", "removed": "-"}[change.kind]
-        text = bare_text(plan.rules[place], schema, plan.tags)
+        text = rule_line(plan.rules[place], plan, schema)
         yield f"{'~' if change.moved else mark} {rule_name(plan, place, identities)}: {text}"
         if change.moved and change.before is not None:
             yield f"      moved from place {change.before + 1} to {place + 1}"

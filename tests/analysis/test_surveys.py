@@ -54,7 +54,7 @@ def test_a_trial_shows_idle_rules_and_uncovered_states():
     text = "world clp1\ngo: IF (dist_to_target, 15, 15) THEN (forward, TRUE)\n"
     text += "idle: IF (dist_to_target, 11, 11) THEN (fire, TRUE)\n"
     found = survey(*read_plan(text), 10)
-    ((state, times, case, move),) = found.gaps
+    ((state, times, case, move, *_),) = found.gaps
     assert (state.sensors, times, case, move) == ({"dist_to_target": 14}, 80, 0, 1)
     idle, gap = trial_warnings(text, found)
     assert (idle.line, idle.message) == (3, '"idle" never fired in 10 episodes.')

@@ -17,7 +17,7 @@ def half_right(folder):
         ("half.rules episode --case 1 --force 6:backward", "Won after 7 moves"),
         ("half.rules episode --action fire --at 2,0", "6     strike  fire"),
         ("half.rules why strike --move 7", "(fire, TRUE) cannot be carried out now"),
-        ("half.rules why --move 3 --set dist_to_target=13", "1000, from notch_2 on move 2"),
+        ("half.rules why --move 3 --set dist_to_target=13", "1000 (ready), from notch_2 on move 2"),
         ("half.rules find won", "Case 2."),
         ("winner.rules find lost", "None, up to case 9,999."),
         ("half.rules map dist_to_target", "11 to 13"),

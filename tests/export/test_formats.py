@@ -10,12 +10,14 @@ from dataclasses import fields, is_dataclass, replace
 import pytest
 
 from saga.engine import FileError, export_plan, load_plan, read_plan
-from saga.engine.export.english import Firing, sentence
+from saga.engine.export.english import Firing
+from saga.engine.export.sentences import sentence
 from saga.engine.play.frozen import score
 from saga.engine.rules.plan import SPECIFICITIES, Action, Condition, Plan, Rule, Variable
 from saga.engine.rules.schema import Linear, List, Schema
 from saga.resources import examples
 from support.bench import CALM, THESIS, plan_of
+from support.random_formulas import with_formulas
 from support.random_games import random_observation, random_plan, random_schema
 from support.worlds import Scripted
 
@@ -84,17 +86,21 @@ def test_every_format_that_runs_makes_the_engines_moves(batch, tmp_path):
         plan = random_plan(rng, schema)
         if batch % 2:
             plan, schema = awkward(rng, plan, schema)
+        if batch > 1:
+            plan = with_formulas(rng, plan, schema)
         world = Scripted(schema, [random_observation(rng, schema) for _ in range(20)])
         score(plan, world, episodes=1)
         expected, policy = world.played, policy_of(plan, schema)
         actions += sum(map(len, expected))
         for episode in range(2):
             assert moves_of(policy, world.observations) == expected, (seed, episode)
-        for format in "rules", "json", "csv":
+        for format in ("rules", "json", "csv") if batch < 2 else ():
             score(again := reloaded(plan, world, format, tmp_path), world, episodes=1)
             assert world.played == expected, (seed, format)
             assert [rule.label for rule in again.rules] == [rule.label for rule in plan.rules]
-        assert export_plan(plan, schema, "english").count("\n\n") == len(plan.rules) + 1
+        assert export_plan(plan, schema, "english").count("\n\n") == len(plan.rules) + 1 + bool(
+            plan.lets or plan.params or plan.guards
+        )
     assert actions > 1000
 
 
@@ -150,7 +156,10 @@ def test_a_policy_takes_nan_as_missing_wraps_angles_and_misses_no_misspelt_senso
     ("rule", "words"),
     [
         ("IF THEN", "In any case, choose no action."),
-        ("IF (fuel, -inf, 9) THEN (fire, TRUE)", "If fuel is at most 9, then do fire."),
+        (
+            "IF (fuel, -inf, 9) THEN (fire, TRUE)",
+            "If fuel is at most 9, then, if possible, do fire.",
+        ),
         (
             "IF NOT (fuel, 9, 100) THEN (alarm, FALSE)",
             "If fuel is below 9, then set alarm to false.",
@@ -164,7 +173,7 @@ def test_a_policy_takes_nan_as_missing_wraps_angles_and_misses_no_misspelt_senso
     ],
 )
 def test_a_rule_in_english(rule, words):
-    assert words in sentence(plan_of(rule).rules[0], THESIS)
+    assert words in sentence(plan_of(rule).rules[0], Plan(), THESIS)
 
 
 def test_english_lists_by_bid_and_keeps_each_count_with_its_rule():
@@ -201,7 +210,7 @@ HEAD = "label,if,then,strength,settings\n,,,,world clp1\n"
         ("json", "[]", "A plan must be an object"),
         ("json", "[" * 100_000, "too deep"),
         ("json", '{"rules": [], "rules": []}', '"rules" twice'),
-        ("json", '{"format": "saga-plan-2", "rules": []}', "Its format is"),
+        ("json", '{"format": "saga-plan-3", "rules": []}', "Its format is"),
         ("json", in_json(strenght=1), 'Rule 2: A rule takes no "strenght". Did you mean "stre'),
         ("json", in_json(strength=True), '"strength" must be a number'),
         ("json", in_json(strength=math.nan), "Rule 2: A strength must be a finite number"),

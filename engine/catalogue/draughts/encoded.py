@@ -1,7 +1,7 @@
 """Draughts in the paper's bit strings: 57 bits in, and 16 out (Sanchis 4.1)."""
 
 from saga.engine.bits import count_bits
-from saga.engine.catalogue.draughts.board import MOST_PIECES, STRIDE, can_capture
+from saga.engine.catalogue.draughts.board import MOST_A_SIDE, MOST_PIECES, SIDE, STRIDE, can_capture
 from saga.engine.catalogue.draughts.game import (
     NOW,
     SHARED,
@@ -16,7 +16,7 @@ from saga.engine.common.settings import Setting
 from saga.engine.jit import inlined, kernel
 from saga.engine.records import Array, Records
 from saga.engine.rules.arrays import ActionRow, Reading
-from saga.engine.rules.schema import Pattern, Schema
+from saga.engine.rules.schema import Field, Pattern, Schema
 from saga.engine.worlds.world import Calls, Turn, always_possible
 
 _PLAYS_AT_RANDOM = SHARED
@@ -58,7 +58,13 @@ def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
 def _piece(number: int) -> Pattern:
     order = "Our kings come first, then theirs, our men and theirs."
     rest = order if number == 1 else "All # if there is no such piece." * (number > 2)
-    return Pattern(f"piece_{number}", _PIECE_BITS, meaning=f"x, then y. {rest}".strip())
+    meaning, fields = f"x, then y. {rest}".strip(), [Field(axis, 4, range(SIDE)) for axis in "xy"]
+    return Pattern(f"piece_{number}", _PIECE_BITS, meaning=meaning, fields=fields)
+
+
+def _count(name: str, counts: range, meaning: str) -> Pattern:
+    values = {count * 10 // MOST_PIECES: str(count) for count in counts}
+    return Pattern(name, 4, meaning=meaning, fields=[Field("", 4, values)])
 
 
 class Draughts(DraughtsWorld):
@@ -78,10 +84,10 @@ class Draughts(DraughtsWorld):
     schema = Schema(
         sensors=[
             Pattern("can_take", 1, meaning="1 if we can capture, and so must."),
-            Pattern("pieces", 4, meaning=f"All pieces, {_SHARE}."),
-            Pattern("own_pieces", 4, meaning="Our pieces, likewise."),
-            Pattern("own_kings", 4, meaning="Our kings, likewise."),
-            Pattern("enemy_kings", 4, meaning="Their kings, likewise."),
+            _count("pieces", range(2, MOST_PIECES + 1), f"All pieces, {_SHARE}."),
+            _count("own_pieces", range(1, MOST_A_SIDE + 1), "Our pieces, likewise."),
+            _count("own_kings", range(MOST_A_SIDE + 1), "Our kings, likewise."),
+            _count("enemy_kings", range(MOST_A_SIDE + 1), "Their kings, likewise."),
             *map(_piece, range(1, MOST_PIECES + 1)),
         ],
         actions=[
@@ -90,6 +96,7 @@ class Draughts(DraughtsWorld):
                 MOVE_BITS,
                 meaning="Piece (8 bits), direction (4) and distance (4), each counted round "
                 "those that are legal.",
+                fields=[Field("piece", 8), Field("direction", 4), Field("distance", 4)],
             )
         ],
     )

@@ -12,7 +12,7 @@ from saga.engine.catalogue.tanks.picture import picture
 from saga.engine.common.settings import Value
 from saga.engine.common.sides import A
 from saga.engine.records import Array
-from saga.engine.rules.schema import Boolean, Identifier, Linear, Order, Pattern, Schema
+from saga.engine.rules.schema import Boolean, Field, Identifier, Linear, Order, Pattern, Schema
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import Calls, World
 
@@ -30,7 +30,12 @@ _REPORTS = {
     play.WAITED: Boolean("enemy_waited", meaning="It just did nothing, or has yet to move."),
     play.FIRED: Boolean("enemy_fired", meaning="It just fired."),
 }
-_REPORT = Pattern("enemy", 4, meaning="What the enemy just did: elevated, moved, nothing, fired.")
+_REPORT = Pattern(
+    "enemy",
+    4,
+    meaning="What the enemy just did: elevated, moved, nothing, fired.",
+    fields=[Field(each.name.removeprefix("enemy_"), 1) for each in _REPORTS.values()],
+)
 
 # The open game of 3.3.2. Every other setting is 0.
 _OPEN_FIELD = {
@@ -78,7 +83,9 @@ class TankGame(World):
             if self._in_bits:
                 # No move starts at the top of clp1's gap, so it takes the thesis's four bits.
                 most = min(high, int(self._settings[field.MOST_GAP]))
-                sensors[shown] = Pattern(name, most.bit_length(), meaning=f"{meaning}, in binary.")
+                whole = Field("", most.bit_length(), range(low, most + 1))
+                meaning += ", in binary."
+                sensors[shown] = Pattern(name, whole.bits, meaning=meaning, fields=[whole])
             else:
                 sensors[shown] = Linear(name, low, high, whole=True, meaning=f"{meaning}.")
         return sensors or ({play.REPORT: _REPORT} if self._in_bits else _REPORTS)
@@ -86,7 +93,8 @@ class TankGame(World):
     def _make_actions(self) -> list[Identifier]:
         if self._in_bits:
             codes = ", ".join(f"{order:03b} {ORDER_NAMES[order]}" for order in sorted(self.orders))
-            return [Pattern("action", 3, meaning=f"{codes}.", may_be_impossible=True)]
+            named = [Field("", 3, {order: ORDER_NAMES[order] for order in self.orders})]
+            return [Pattern("action", 3, meaning=f"{codes}.", may_be_impossible=True, fields=named)]
         least, most = self._settings[field.LEAST_RANGE], self._settings[field.MOST_RANGE]
         is_limited, has_river = math.isfinite(most), bool(self._settings[field.RIVER])
         ahead = "A third ends in the river." if has_river else "Never onto the enemy's."

@@ -39,17 +39,19 @@ class Question(NamedTuple):
 
 QUESTIONS = {
     "summary": Question(
-        plans.summary, "", "how a plan does, and its faults", f"{_PLAYED} episodes"
+        plans.summary, "", "how a plan does, and its faults", f"{_PLAYED} episodes raw"
     ),
     "episode": Question(episodes.episode, "[RULE]", "an episode's moves", f"{_TRACED} at action"),
     "why": Question(
-        episodes.why_not, "[RULE]", "why rules fired or not", f"{_TRACED} move sensors"
+        episodes.why_not, "[RULE]", "why rules fired or not", f"{_TRACED} move sensors raw"
     ),
     "find": Question(episodes.find, "WHAT", "the next episode in which", f"{_PLAYED} after"),
     "map": Question(plans.policy, "X [Y]", "who acts over two sensors", f"{_TRACED} episodes move"),
-    "worth": Question(plans.worths, "[RULE...]", "what rules are worth", f"{_PLAYED} episodes by"),
+    "worth": Question(
+        plans.worths, "[RULE...]", "what rules and guards are worth", f"{_PLAYED} episodes by"
+    ),
     "strength": Question(history.strength, "[RULE]", "why strengths moved", "world episode"),
-    "family": Question(history.family, "RULE", "a rule's descent", ""),
+    "family": Question(history.family, "RULE", "a rule's descent", "raw"),
     "seeds": Question(history.seeds, "", "what became of the seed rules", ""),
     "operators": Question(history.operators, "", "how often each ran and helped", ""),
 }
@@ -81,6 +83,7 @@ def _arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--at", metavar="X,Y", help="episode: only the moves made at this spot")
     parser.add_argument("--action", metavar="NAME", help="episode: only the moves with this action")
+    parser.add_argument("--raw", action="store_true", help="show bit rules and messages as bits")
     parser.add_argument("--by", choices=("group", "tag", "action"), help="worth: weigh groups")
     add_world_override(parser)
     add_seed(parser, "the same seed gives the same cases")
@@ -100,7 +103,7 @@ def _explain(given: Namespace) -> int:
         given.options = [pair for pair in given.options if not side_in(dict([pair]))]
     every_flag = {flag for each in QUESTIONS.values() for flag in each.flags.split()}
     for flag in sorted(every_flag - set(question.flags.split())):
-        if getattr(given, flag) not in (None, []):
+        if (value := getattr(given, flag)) is not False and value not in (None, []):
             raise UsageError(f'{_SPELLED.get(flag, f"--{flag}")} has no meaning for "{name}".')
     with (
         on_interrupt(leave),

@@ -3,25 +3,31 @@
 from dataclasses import replace
 
 from saga.engine import UsageError
+from saga.engine.analysis.move_words import (
+    action_text,
+    actors,
+    by_rank,
+    ending_text,
+    heard,
+    sensor_rows,
+)
 from saga.engine.analysis.moves import moves_at, moves_by, moves_with
 from saga.engine.analysis.reliving import find_episode
 from saga.engine.analysis.survey import CASES_SEARCHED, next_case
 from saga.engine.analysis.why import what_if, why
 from saga.engine.analysis.wording import (
     chosen_text,
-    rule_name,
     state_text,
     true_class_text,
-    value_text,
 )
 from saga.engine.analysis.writing import typed_reading
 from saga.engine.common.names import spellings
-from saga.engine.common.plurals import counted
 from saga.engine.history.events import Operator
+from saga.engine.rules.derived import with_derived
 from saga.engine.rules.plan import Argument
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.tables import identities_named
-from saga.engine.tracing.traces import Episode, Move
+from saga.engine.tracing.traces import Episode
 from saga.grammar.spelling import as_number
 from saga_gui.cli.explain.subject import Subject, named, place_of
 from saga_gui.cli.terminal import print_columns
@@ -34,33 +40,30 @@ _WHEN = {
 }
 
 
-def _name(subject: Subject, move: Move, rule: int) -> str:
-    return rule_name(move.plan, rule, subject.identities_in(move))
-
-
 def episode(subject: Subject) -> None:
     played, rows, last = subject.episode, [], dict[str, Argument | None]()
+    has_messages = not any(move.plan.wired for move in played.moves)  # or they are the sensors
     for number in _wanted(subject, played):
         move = played.moves[number]
-        leaders = [cycle.acting[0] for cycle in move.cycles if cycle.acting]
-        who = " > ".join(_name(subject, move, rule) for rule in leaders) or "(no match)"
-        who += f" and {others} more" if (others := len({*move.fired} - {*leaders})) else ""
+        identities = subject.identities_in(move)
         news = {name: v for name, v in move.sensors.items() if (name, v) not in last.items()}
         last = dict(move.sensors)
         rows.append(
             (
                 str(number + 1),
-                "(opponent) " * bool(move.seat) + who,
-                chosen_text(move.actions, subject.schema) + " (forced)" * move.forced,
+                "(opponent) " * bool(move.seat) + actors(move, identities),
+                action_text(move, subject.schema, identities),
                 f"{move.reward:.6g}",
-                ",".join(move.messages),
+                *[",".join(move.messages)] * has_messages,
                 state_text(news),
             )
         )
-    print_columns([("move", "rule", "action", "reward", "heard", "sensors that changed"), *rows])
+    titles = "move", "rule", "action", "reward", *["heard"] * has_messages, "sensors that changed"
+    print_columns([titles, *rows])
     has_wins = subject.run.setup.has_wins if subject.run else subject.world.has_wins
-    ending = "Cut short" if played.cut else played.verdict.capitalize() if has_wins else "Over"
-    print(f"{ending} after {counted(len(played.moves), 'move')}, with payoff {played.payoff:.6g}.")
+    print(ending_text(played, has_wins))
+    if played.figures:
+        print(state_text(played.figures))
     if truth := true_class_text(played):
         print(truth)
 
@@ -86,28 +89,20 @@ def _wanted(subject: Subject, played: Episode) -> list[int]:
 def why_not(subject: Subject) -> None:
     schema, move = subject.schema, subject.move()
     move = replace(move, identities=subject.identities_in(move))
-    names = {named("sensor", name, schema.sensor): text for name, text in subject.given.sensors}
-    if names:
-        changes = {name: typed_reading(schema.sensor[name], text) for name, text in names.items()}
+    known = with_derived(schema, move.plan).sensor
+    if names := {named("sensor", name, known): text for name, text in subject.given.sensors}:
+        changes = {name: typed_reading(known[name], text) for name, text in names.items()}
         move = what_if(move, schema, changes)
     places = [place_of(word, move.plan, move.identities) for word in subject.words]
     rows = [("player", "the opponent")] * move.seat
-    rows += [(name, value_text(value)) for name, value in move.sensors.items()]
-    for number, cycle in enumerate(move.cycles, 1):
-        for message, poster in zip(cycle.messages, cycle.posters, strict=True):
-            source = "the sensors" if move.plan.wired else "the episode's start"
-            if number > 1:
-                source = "the cycle before"
-            if poster:
-                author = _name(subject, subject.episode.moves[poster.move], poster.rule)
-                source = f"{author} on move {poster.move + 1}"
-            heading = f"cycle {number} hears" if move.later else "message"
-            rows.append((heading, f"{message}, from {source}"))
+    rows += sensor_rows(move, schema)
+    for each in heard(move, subject.episode, schema, move.identities, subject.given.raw):
+        heading = f"cycle {each.cycle} hears" if move.later else "message"
+        rows.append((heading, f"{each.message}, from {each.source}"))
     rows.append(("action", chosen_text(move.actions, schema) + " (forced)" * move.forced))
     print_columns(rows)
     print()
-    ranked = [bid.rule for cycle in move.cycles for bid in cycle.matching]
-    for place in places or dict.fromkeys([*ranked, *range(len(move.plan.rules))]):
+    for place in places or by_rank(move):
         print(why(move, place, schema).text)
 
 

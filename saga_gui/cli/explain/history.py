@@ -4,7 +4,7 @@ from saga.engine import Run, UsageError
 from saga.engine.analysis.family import Fate, family_tree, latest_version, seed_fates
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
-from saga.engine.analysis.wording import bare_text
+from saga.engine.analysis.wording import rule_line
 from saga.engine.history.events import OPERATORS
 from saga.engine.runs.tables import identities_named
 from saga_gui.cli.explain.subject import Subject
@@ -16,14 +16,13 @@ def family(subject: Subject) -> None:
     version = latest_version(run, identities_named(run, subject.words[0])[0])
     if version is None:
         raise UsageError(f"{run.path} has kept no version of that rule.")
+    how = run.blank, run.schema, subject.given.raw
     for number, step in enumerate(family_tree(run, version)):
         mate = "" if step.mate is None else f", with {run.name(run.events['identity'][step.mate])}"
         print(f"Episode {step.episode:,}: {step.operator.name}, {run.name(step.identity)}{mate}")
-        lines = (
-            map(str, step.differences) if number else [bare_text(step.rule, run.schema, run.tags)]
-        )
+        lines = map(str, step.differences) if number else [rule_line(step.rule, *how)]
         print(*(f"    {line}" for line in (step.why, *lines)), sep="\n")
-    print(f"Now: {bare_text(run.rule(version), run.schema, run.tags)}")
+    print(f"Now: {rule_line(run.rule(version), *how)}")
 
 
 def _story(run: Run, fate: Fate) -> str:

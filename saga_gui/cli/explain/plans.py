@@ -4,12 +4,16 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from saga.engine import UsageError
+from saga.engine.analysis.marks import rule_marks
+from saga.engine.analysis.move_words import gap_text
 from saga.engine.analysis.operators import exploit
 from saga.engine.analysis.policy import PolicyMap, policy_map
-from saga.engine.analysis.wording import bare_text, rule_name, state_text, value_text
-from saga.engine.analysis.worth import Gain, rule_groups, worth
+from saga.engine.analysis.wording import rule_line, rule_name, state_text, value_text
+from saga.engine.analysis.worth import Worth, guard_worth, rule_groups, worth
 from saga.engine.common.plurals import counted
+from saga.engine.export.sentences import guard_sentence
 from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.rules.derived import with_derived
 from saga_gui.cli.explain.subject import Subject, named, place_of
 from saga_gui.cli.scoring import print_score
 from saga_gui.cli.terminal import print_columns
@@ -26,35 +30,46 @@ def summary(subject: Subject) -> None:
             more = ", ..." * (len(cases) > MOST_LISTED)
             print(f"{which}: {', '.join(map(str, cases[:MOST_LISTED]))}{more}")
     print()
+    marks = rule_marks(plan, subject.schema)
     rows = [
         (
             rule_name(plan, place, subject.identities),
             f"{found.fires[place]:,}" if found.fires[place] else "never",
-            bare_text(rule, subject.schema, plan.tags),
+            rule_line(rule, plan, subject.schema, subject.given.raw)
+            + f"  ({mark.text})" * bool(mark.text),
         )
-        for place, rule in enumerate(plan.rules)
+        for place, (rule, mark) in enumerate(zip(plan.rules, marks, strict=True))
     ]
     print_columns([("rule", "fired", "text"), *rows])
     if found.gaps:
         print(f"\nNo rule matched in {counted(len(found.gaps), 'state')}. The commonest:")
         gaps = [
             (
-                counted(times, "time"),
-                f"case {case}, move {move + 1}",
-                f"{state_text(state.sensors)} message={state.messages[0]}",
+                counted(gap.times, "time"),
+                f"case {gap.case}, move {gap.move + 1}",
+                f"{gap_text(gap, plan, subject.schema, subject.identities)}.",
             )
-            for state, times, case, move in found.gaps[:MOST_LISTED]
+            for gap in found.gaps[:MOST_LISTED]
         ]
         print_columns(gaps, "  ")
     if subject.run and (notice := exploit(subject.run)):
         print(f"\n{notice}")
 
 
-def _gain(gain: Gain | None, form: str) -> str:
-    if gain is None:
-        return ""
-    low, high = gain.interval or (gain.mean, gain.mean)
-    return f"{gain.mean:{form}}" + f" ({low:{form}} to {high:{form}})" * (low < high)
+def _print_worths(titles: tuple[str, str], names: list[str], found: list[Worth]) -> None:
+    rows = [
+        (
+            name,
+            f"{w.fires:,}",
+            f"{w.changed:,}",
+            w.payoff.text(),
+            w.win_rate.text("+.1%") if w.win_rate else "",
+        )
+        for name, w in zip(names, found, strict=True)
+    ]
+    print_columns(
+        [(*titles, "episodes changed", "payoff", "win rate" * bool(found[0].win_rate)), *rows]
+    )
 
 
 def worths(subject: Subject) -> None:
@@ -72,19 +87,19 @@ def worths(subject: Subject) -> None:
     episodes = DEFAULT_EPISODES if given.episodes is None else given.episodes
     how = episodes, given.seed, None, subject.progressed
     found = worth(plan, subject.world, [places for _, places in sets], *how)
-    rows = [
-        (name, f"{w.fires:,}", f"{w.changed:,}", _gain(w.payoff, "+.4g"), _gain(w.win_rate, "+.1%"))
-        for (name, _), w in zip(sets, found, strict=True)
-    ]
-    wins = "win rate" * subject.world.has_wins
-    print_columns([(given.by or "rule", "fired", "episodes changed", "payoff", wins), *rows])
+    _print_worths((given.by or "rule", "fired"), [name for name, _ in sets], found)
+    if plan.guards and not subject.words:
+        print()
+        names = [guard_sentence(guard, plan, subject.schema) for guard in plan.guards]
+        _print_worths(("guard", "blocked"), names, guard_worth(plan, subject.world, *how))
     played = counted(found[0].episodes, "episode")
     print(f"Each figure is with it less without it, on the same {played}, with a 95% interval.")
 
 
 def policy(subject: Subject) -> None:
     given = subject.given
-    x, y, *_ = *(named("sensor", word, subject.schema.sensor) for word in subject.words), None
+    known = with_derived(subject.schema, subject.plan).sensor
+    x, y, *_ = *(named("sensor", word, known) for word in subject.words), None
     if given.episode is not None:
         raise UsageError("A map is of the best plan, so it takes --case and not --episode.")
     at_a_move = any(flag is not None for flag in (given.move, given.case, given.forced))
@@ -95,7 +110,8 @@ def policy(subject: Subject) -> None:
         _print_grid(found, names)
     else:
         _print_line(found, names)
-    others = {name: value for name, value in found.held.sensors.items() if name not in (x, y)}
+    held_still = set(subject.schema.sensor) - {x, y}
+    others = {name: value for name, value in found.held.sensors.items() if name in held_still}
     print(f"Held: {state_text(others)} message={','.join(found.held.messages)}".replace("  ", " "))
 
 
