@@ -66,8 +66,15 @@ class _Spy:
         seats: int,
     ) -> None:
         self._seats = seats
-        self._learning, self._game, self._book = learning, workspace.game, workspace.log.counters
-        self._referee, self._side = workspace.game.play_state, int(workspace.game.play_state.side)
+        self._learning, self._game, self._counters = (
+            learning,
+            workspace.game,
+            workspace.log.counters,
+        )
+        self._play_state, self._side = (
+            workspace.game.play_state,
+            int(workspace.game.play_state.side),
+        )
         is_alone = len(learning.workspaces) == 1
         self.own = [each for each in breakpoints if is_alone or each.side == SIDES[self._side]]
         self._watched = [each.subject for each in self.own if each.kind == "fires"]
@@ -76,13 +83,13 @@ class _Spy:
 
     def get_ready(self) -> None:
         count = len(self._watched)
-        self._referee["watched"][:count], self._referee["watching"] = self._watched, count
-        self._counts, self._wins = self._book["counts"].copy(), self._book["wins"]
+        self._play_state["watched"][:count], self._play_state["watching"] = self._watched, count
+        self._counts, self._wins = self._counters["counts"].copy(), self._counters["wins"]
 
     def saw(self, point: Breakpoint) -> bool:
-        counters, played = self._book, self._learning.last_game
+        counters, played = self._counters, self._learning.last_game
         if point.kind == "fires":
-            return bool(self._referee["fired"] >> self._watched.index(point.subject) & 1)
+            return bool(self._play_state["fired"] >> self._watched.index(point.subject) & 1)
         if point.kind == "operator":
             return bool(counters["counts"][point.subject] > self._counts[point.subject])
         if point.kind == "no-match":
@@ -96,4 +103,8 @@ class _Spy:
 
     def leave(self) -> None:
         """A checkpoint must not depend on who was watching."""
-        self._referee["watched"], self._referee["watching"], self._referee["fired"] = 0, 0, 0
+        self._play_state["watched"], self._play_state["watching"], self._play_state["fired"] = (
+            0,
+            0,
+            0,
+        )

@@ -12,7 +12,7 @@ import numpy as np
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.sides import SIDE, B, other_side
 from saga.engine.history.description import WHY, Attachment, Edit
-from saga.engine.history.events import OPERATORS, Operator
+from saga.engine.history.events import IN_PLACE_WHY, OPERATORS, Operator, is_in_place
 from saga.engine.history.log import CHAMPION_PLAN, Streams, empty_streams
 from saga.engine.history.reasons import REASONS
 from saga.engine.history.rows import columns, conformed, joined
@@ -289,9 +289,11 @@ class Run:
         short = {"move": "{0}", "strength": "{1:.4g}", "yardstick": "{2:.4g}"}
         wordings = [own.get(each, each.why).format_map(short).format for each in OPERATORS]
         fields = ["operator", "changes", *short]
-        described = zip(rows.tolist(), columns(self.events[rows], *fields), strict=True)
-        for row, (operator, changes, *figures) in described:
-            why = self._sentences.get(row) or wordings[operator](*figures)
+        events, changed = self.events[rows], IN_PLACE_WHY.format_map(short).format
+        described = zip(rows.tolist(), is_in_place(events), columns(events, *fields), strict=True)
+        for row, in_place, (operator, changes, *figures) in described:
+            wording = changed if in_place else wordings[operator]
+            why = self._sentences.get(row) or wording(*figures)
             if changes > 1:
                 why += f" Of the {changes:,} changes here, only this last one was kept on file."
             yield why

@@ -63,7 +63,7 @@ def test_a_base_trial_is_200_games_of_the_base_operators_alone():
     job = operator_study.EXPERIMENTS[1].cells["base"].checked()
     figures = [job(seed) for seed in range(1, 6)]
     used = {name for each in figures for name, count in each.items() if name.isupper() and count}
-    base = {"NO_MATCH", "UNCOUPLE", "CONDITION_ADDING", "REDUCE_BOUNDS"}
+    base = {"NO_MATCH", "UNCOUPLE", "REDUCE_BOUNDS"}  # its rules test every sensor already
     assert base <= used <= base | {"ACTION_CHANGE", "DELETE", "GARBAGE_COLLECTOR", "REPLACED"}
     assert {each["episodes"] for each in figures} == {201}
 

@@ -19,7 +19,7 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import MOST_BITS
 from saga.engine.worlds.world import CODING, World
 
-MESSAGES = 6  # Table 3.1
+MESSAGES = 5  # 6.2 says that SCS-EA had so many, and the same bid tax as SAGA
 BEST_CONFIG = "1101110101"  # for two of the three problems in 4.5
 IN_BITS = {CODING.name: "bits"}
 
@@ -33,7 +33,7 @@ SCS1_PARAMETERS = with_defaults(
 )
 SCS_EA_PARAMETERS = with_defaults(
     (CONFIG, *SWITCH_PARAMETERS, *CYCLE, *EVOLUTION),
-    bid_tax=0.0,
+    brigade="explicit",  # 4.2.1: all but the critic is as in SCS1
     no_match=True,
     cross_mutation=True,
     remove=True,
