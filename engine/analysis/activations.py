@@ -41,6 +41,15 @@ class Activation(NamedTuple):
     awaited: int  # how many of those times the rule tested the message
 
 
+class Activity(NamedTuple):
+    """What a plan's groups did over some `moves` of its own."""
+
+    activations: list[Activation]  # the commonest first
+    moves: int
+    moves_by_group: dict[str, int]  # those on which any of a group's rules acted or posted
+    uses: list[int]  # how often each rule did
+
+
 @by_reference
 class _Counts(NamedTuple):
     game: Game
@@ -48,6 +57,8 @@ class _Counts(NamedTuple):
     posters: Array  # the group that posted each message on the list
     heard: Array  # that list, as it was before this cycle
     times: Array  # [source, target, whether it was awaited]
+    uses: Array  # [rule]
+    moves: Array  # [group, 2]: its moves, and the last of them. The last row counts every move
 
 
 @kernel
@@ -56,6 +67,7 @@ def _cycle_and_count(counts: _Counts) -> None:
     if game.board.turn.seat:
         frozen_cycle(game)
         return
+    counts.moves[-1, 0] += not game.play_state.cycle
     if game.plans[0].wired and not game.play_state.cycle:
         counts.posters[0] = _START
     for place in range(game.seats[0].messages):
@@ -69,7 +81,11 @@ def _cycle_and_count(counts: _Counts) -> None:
         while heard[place].bits != actor.heard.bits or heard[place].wild != actor.heard.wild:
             place += 1
         awaited = int(game.rules.conditions[actor.rule, TAG_SLOT].care != 0)
-        counts.times[counts.posters[place], counts.group_of[actor.rule], awaited] += 1
+        group, move = counts.group_of[actor.rule], counts.moves[-1, 0]
+        counts.times[counts.posters[place], group, awaited] += 1
+        counts.uses[actor.rule] += 1
+        counts.moves[group, 0] += counts.moves[group, 1] != move
+        counts.moves[group, 1] = move
     for place in range(min(len(acting), game.seats[0].messages)):
         counts.posters[place] = counts.group_of[acting[place].rule]
 
@@ -94,7 +110,18 @@ def count_activations(
     seed: int = 1,
     on_progress: Progress = lambda share: None,
 ) -> list[Activation]:
-    """Play the cases of `saga eval`, and list the commonest first. `keys` are the rules' groups."""
+    return count_activity(plan, world, keys, episodes, seed, on_progress).activations
+
+
+def count_activity(
+    plan: Plan,
+    world: World,
+    keys: Sequence[str],
+    episodes: int = SURVEY_EPISODES,
+    seed: int = 1,
+    on_progress: Progress = lambda share: None,
+) -> Activity:
+    """Play the cases of `saga eval`. `keys` are the rules' groups."""
     names, group_of = np.unique(np.array(keys, object), return_inverse=True)
     if len(names) > MOST_GROUPS:
         raise UsageError(
@@ -103,7 +130,8 @@ def count_activations(
     check_episodes(episodes)
     game = with_compiled_world(set_up_game(plan, world, seed, None, compiled(measure_plan)))
     times, heard = np.zeros((len(names) + 1, len(names), 2), np.int64), game.messages[0].copy()
-    counts = _Counts(game, group_of, np.zeros(len(heard), np.int64), heard, times)
+    uses, moves = np.zeros(len(keys), np.int64), np.zeros((len(names) + 1, 2), np.int64)
+    counts = _Counts(game, group_of, np.zeros(len(heard), np.int64), heard, times, uses, moves)
     play, pace, done = prepared(_play, counts, 0, 0), Pace(), 0
     played, repeats = distinct(world, episodes)
     while done < played:
@@ -113,10 +141,29 @@ def count_activations(
     times *= repeats
     sources = [*names, None]
     pairs = (divmod(pair, len(names)) for pair in np.unique(np.flatnonzero(times) // 2).tolist())
-    return _commonest_first(
+    found = _commonest_first(
         Activation(sources[a], names[b], int(times[a, b].sum()), int(times[a, b, 1]))
         for a, b in pairs
     )
+    *own, every = (moves[:, 0] * repeats).tolist()
+    return Activity(found, every, dict(zip(names, own, strict=True)), (uses * repeats).tolist())
+
+
+def traced_activity(episodes: Sequence[Episode], keys: Sequence[str]) -> Activity:
+    """Count the same in traced episodes of one plan."""
+    moves = [move for episode in episodes for move in episode.moves if not move.seat]
+    used = [[place for cycle in move.cycles for place in _posting(cycle)] for move in moves]
+    by_group = Counter(key for places in used for key in {keys[place] for place in places})
+    uses = Counter(place for places in used for place in places)
+    found = traced_activations(episodes, lambda _, place: keys[place])
+    return Activity(found, len(moves), by_group, [uses[place] for place in range(len(keys))])
+
+
+def _posting(cycle: Move) -> list[int]:
+    """List the rules of a cycle that acted, or won a place on the message list."""
+    posted = 1 if cycle.plan.select == "first" else cycle.plan.messages
+    rules = cycle.plan.rules
+    return [each for rank, each in enumerate(cycle.acting) if rank < posted or rules[each].actions]
 
 
 def traced_activations(
@@ -136,11 +183,8 @@ def _handovers(
     episode: Episode, move: Move, key_of: KeyOf
 ) -> Iterator[tuple[str | None, str, bool]]:
     for cycle in () if move.seat else move.cycles:
-        posted = 1 if cycle.plan.select == "first" else cycle.plan.messages
-        for rank, place in enumerate(cycle.acting):
+        for place in _posting(cycle):
             rule = cycle.plan.rules[place]
-            if rank >= posted and not rule.actions:
-                continue
             heard = zip(cycle.messages, cycle.posters, strict=False)
             poster = next((by for message, by in heard if not misfits(rule.awaited, message)), None)
             source = key_of(episode.moves[poster.move], poster.rule) if poster else None

@@ -42,7 +42,7 @@ def with_name(text: str, group: Group, name: str, plan: Plan, schema: Schema) ->
         text = apply_edits(text, _naming_tag(text, group.key, name, plan, schema))
     else:
         text = apply_edits(text, (set_annotation(r, "group", name) for r in _members(text, group)))
-        group = replace(group, key=name) if group.by == "group" else group
+        group = replace(group, by="group", key=name) if group.by in ("group", "role") else group
     return _with_evolve(text, f"{group.by}:{group.key}") if was_alone else text
 
 
@@ -74,13 +74,14 @@ def _naming_tag(text: str, tag: str, name: str, plan: Plan, schema: Schema) -> I
 def is_alone(plan: Plan, group: Group) -> bool:
     """Say whether a plan lets only this group evolve."""
     names = group.key, *(name for name, tag in plan.tags.items() if tag == group.key)
-    return fold(plan.evolve) in {fold(f"{group.by}:{name}") for name in names}
+    by = "group" if group.by == "role" else group.by
+    return fold(plan.evolve) in {fold(f"{by}:{name}") for name in names}
 
 
 def evolving_alone(text: str, group: Group, on: bool = True) -> str:
-    """Let only one group learn, or all again. An ancestor's line first becomes a `group=`."""
+    """Let only one group learn, or all again. A line or a role first becomes a `group=`."""
     if on and group.by not in TEXT_GROUPINGS:
-        name = f"line of {group.key}"
+        name = f"line of {group.key}" if group.by == "ancestor" else group.key
         text = apply_edits(text, (set_annotation(r, "group", name) for r in _members(text, group)))
         group = replace(group, by="group", key=name)
     return _with_evolve(text, f"{group.by}:{group.key}" if on else None)

@@ -1,17 +1,21 @@
-"""A plan's rules in groups: by tag, by `group=`, by action or by the rule they descend from."""
+"""A plan's rules in groups: by tag, by `group=`, by action, by ancestor or by role."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import spellings, suggestion
-from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.plan import Action, Plan, Rule
 from saga.engine.rules.schema import Identifier, Numeric, Order, Pattern, Schema
 
-GROUPINGS = "tag", "group", "action", "ancestor"
+GROUPINGS = "tag", "group", "action", "ancestor", "role"
 TEXT_GROUPINGS = GROUPINGS[:3]  # those that a rule's own text decides, which `evolve=` can name
 NO_GROUP, NO_ACTION = "(no group)", "(no action)"
 MOST_NAMED_BITS = 8  # a longer pattern has too many values to make a group of each
+
+Roles = Mapping[str, str]  # the role in which play has put each deed, if not in one of its own
+NO_ROLES: Roles = MappingProxyType({})
 
 
 @dataclass(frozen=True)
@@ -33,19 +37,34 @@ def has_named_values(action: Identifier) -> bool:
     return not (is_long or isinstance(action, Order | Numeric))
 
 
-def key_of(rule: Rule, by: str, plan: Plan, schema: Schema) -> str:
-    """Give a rule's group, by one of TEXT_GROUPINGS."""
+def key_of(rule: Rule, by: str, plan: Plan, schema: Schema, roles: Roles = NO_ROLES) -> str:
+    """Give a rule's group, by role or by one of TEXT_GROUPINGS."""
     if by == "tag":
         return rule.tag[: plan.bits]
-    if by == "group":
+    if by == "group" or (by == "role" and rule.group):
         return rule.group or NO_GROUP
-    names = (
-        f"{action.name} {action.value}"
-        if has_named_values(schema.action[action.name])
-        else action.name
-        for action in rule.actions
-    )
-    return " + ".join(sorted(names)) or NO_ACTION
+    names = (_deed(action, schema.action[action.name], by == "role") for action in rule.actions)
+    key = " + ".join(sorted(names)) or NO_ACTION
+    return roles.get(key, key) if by == "role" else key
+
+
+def _deed(action: Action, owner: Identifier, by_sign: bool) -> str:
+    """To order nothing is another thing than to order some, and so is to steer left or right."""
+    value = action.value
+    if by_sign and isinstance(owner, Numeric):
+        if not isinstance(value, float | int):
+            return f"{action.name} by formula"
+        return f"{action.name} {'>' if value > 0 else '<' if value else '='} 0"
+    return f"{action.name} {value}" if has_named_values(owner) else action.name
+
+
+def natural_grouping(plan: Plan) -> str:
+    """Choose the grouping to open on: the author's own groups or tags, or else roles."""
+    if any(rule.group for rule in plan.rules):
+        return "group" if all(rule.group for rule in plan.rules) else "role"
+    tags = {rule.tag for rule in plan.rules}
+    is_named = len(tags) > 1 and not tags.isdisjoint(plan.tags.values())
+    return "tag" if plan.wired or is_named else "role"
 
 
 def tag_name(tag: str, tags: Mapping[str, str]) -> str | None:
@@ -63,7 +82,11 @@ def holds(tag: str, other: str) -> bool:
 
 
 def group_rules(
-    plan: Plan, schema: Schema, by: str = "tag", ancestors: Sequence[str] = ()
+    plan: Plan,
+    schema: Schema,
+    by: str = "tag",
+    ancestors: Sequence[str] = (),
+    roles: Roles = NO_ROLES,
 ) -> list[Group]:
     """Give the groups, largest first, with each tag followed by those that it holds.
 
@@ -74,12 +97,14 @@ def group_rules(
         if by == "ancestor":
             key = ancestors[place] if ancestors else rule.label or f"#{place + 1}"
         else:
-            key = key_of(rule, by, plan, schema)
+            key = key_of(rule, by, plan, schema, roles)
         places.setdefault(key, []).append(place)
     groups = [
         Group(by, key, title_of(key, by, plan.tags), tuple(own), _strength(plan, own))
         for key, own in sorted(places.items(), key=lambda each: -len(each[1]))
     ]
+    if by == "role":  # the author's own come first
+        groups.sort(key=lambda group: plan.rules[group.places[0]].group != group.key)
     return _as_tree(groups) if by == "tag" else groups
 
 

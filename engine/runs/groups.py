@@ -1,6 +1,6 @@
 """The groups of a run's rules, over its whole history."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,7 +9,8 @@ import numpy as np
 from saga.engine.history.events import Operator
 from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
-from saga.engine.rules.grouping import has_named_values, key_of, title_of
+from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.grouping import NO_ROLES, Roles, has_named_values, key_of, title_of
 from saga.engine.rules.plan import TAG_BITS
 from saga.engine.runs.reader import PlanState, Run
 
@@ -40,11 +41,12 @@ def _tag_codes(run: Run, versions: Array) -> Array:
     return np.asarray((tags["care"] >> shift & mask) << TAG_BITS | tags["bits"] >> shift & mask)
 
 
-def _action_codes(run: Run, versions: Array) -> Array:
+def _action_codes(run: Run, versions: Array, by_sign: bool = False) -> Array:
     """Hash each version's action names, with the values of those that have named values."""
     actions = run.streams.actions
     named = np.array(list(map(has_named_values, run.schema.actions)))[actions["name"]]
-    values = np.where(named, actions["value"] + actions["bits"], 0).astype(np.int64)
+    signs = np.where(actions["sensor"] == NOTHING, np.sign(actions["value"]), 2) * by_sign
+    values = np.where(named, actions["value"] + actions["bits"], signs).astype(np.int64)
     distinct, which = np.unique(
         (actions["name"].astype(np.int64) << 32) + values, return_inverse=True
     )
@@ -69,12 +71,18 @@ def _annotation_codes(run: Run, versions: Array) -> Array:
     return np.asarray(np.where(is_unwritten, -1, model) * (len(run.edits) + 1) + edits_before)
 
 
+def _role_codes(run: Run, versions: Array) -> Array:
+    named = _annotation_codes(run, versions).astype(np.uint64)
+    return np.asarray(_action_codes(run, versions, by_sign=True) + named)
+
+
 # For each way of grouping, numbers that are equal only within a group.
-_CODES = {
+_CODES: dict[str, Callable[[Run, Array], Array]] = {
     "tag": _tag_codes,
     "group": _annotation_codes,
     "action": _action_codes,
     "ancestor": _founder_codes,
+    "role": _role_codes,
 }
 
 
@@ -92,13 +100,13 @@ def ancestor_names(run: Run, state: PlanState) -> dict[int, str]:
     return {identity: name(founder) for identity, founder in founders.items()}
 
 
-def groups(run: Run, by: str = "tag") -> Groups:
+def groups(run: Run, by: str = "tag", roles: Roles = NO_ROLES) -> Groups:
     """Sort every stored version into a group. Only one member of each is decoded."""
 
     def key(version: int) -> str:
         if by == "ancestor":
             return _founder_name(run, int(run.events["founder"][version]))
-        return key_of(run.rule(version), by, run.blank, run.schema)
+        return key_of(run.rule(version), by, run.blank, run.schema, roles)
 
     versions = np.flatnonzero(run.events["conditions"])
     codes = _CODES[by](run, versions)

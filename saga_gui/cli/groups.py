@@ -2,18 +2,20 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from saga.engine import Grouped, Run, UsageError, export_plan, groups_of, read_plan
-from saga.engine.analysis.activations import Activation
+from saga.engine.analysis.group_lines import GroupLine
 from saga.engine.analysis.survey import SURVEY_EPISODES
+from saga.engine.analysis.wording import rule_line, rule_name
 from saga.engine.api.exporting import check_target
+from saga.engine.api.grouped import GroupReport
 from saga.engine.catalogue import Untrusted, parts
 from saga.engine.common.files import read_styled, write_text
-from saga.engine.common.plurals import counted
+from saga.engine.common.numbers import number_text
 from saga.engine.export import FORMATS
-from saga.engine.export.rules import rule_text
 from saga.engine.rules.grouping import GROUPINGS, Group
 from saga.engine.runs.sources import side_in
 from saga.engine.runs.stored_traces import stored_traces
@@ -45,8 +47,12 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a rule file, or a run")
     parser.add_argument("group", nargs="?", metavar="GROUP", help="one group, to show or to steer")
     parser.add_argument(
-        "--by", default="tag", metavar="|".join(GROUPINGS), help="what makes a group (default: tag)"
+        "--by",
+        metavar="|".join(GROUPINGS),
+        help="what makes a group (default: the plan's own groups or tags, or else role)",
     )
+    parser.add_argument("--all", action="store_true", help="list the idle groups too")
+    parser.add_argument("--raw", action="store_true", help="show a group's bit rules as bits")
     parser.add_argument("--plan", metavar="N", help="this plan of a run, not its best")
     parser.add_argument("--episode", type=whole_number, metavar="N", help="as it was then")
     parser.add_argument(
@@ -54,7 +60,7 @@ def _arguments(parser: ArgumentParser) -> None:
         type=whole_number,
         default=SURVEY_EPISODES,
         metavar="N",
-        help="how many to play for the activations (default: %(default)s)",
+        help="how many to play (default: %(default)s)",
     )
     add_seed(parser, "the same seed gives the same episodes")
     steering = parser.add_mutually_exclusive_group()
@@ -80,12 +86,21 @@ def _groups(given: Namespace) -> int:
     with playing():
         where = {"world": given.world, "options": dict(given.options), "trust": given.trust}
         grouped = groups_of(given.file, given.by, plan=given.plan, episode=given.episode, **where)
-    group = None if given.group is None else grouped.find(given.group)
-    if group and steers:
-        _write(grouped, group, given)
+    if steers:
+        _write(*_find(grouped, given), given)
     else:
-        _show(grouped, group, given)
+        _show(grouped, given)
     return 0
+
+
+def _find(grouped: Grouped, given: Namespace) -> tuple[Grouped, Group]:
+    """With no --by, a tag is found too. Roles are known only once the plan has played."""
+    for each in grouped, *[replace(grouped, by="tag")] * (given.by is None):
+        with suppress(UsageError):
+            return each, each.find(given.group)
+    if grouped.by == "role":
+        grouped = replace(grouped, roles=_report(grouped, given).grouped.roles)
+    return grouped, grouped.find(given.group)
 
 
 def _write(grouped: Grouped, group: Group, given: Namespace) -> None:
@@ -113,42 +128,60 @@ def _write(grouped: Grouped, group: Group, given: Namespace) -> None:
     write_text(out, text, style)
 
 
-def _activations(grouped: Grouped, given: Namespace) -> tuple[list[Activation], str]:
-    """Count them in play or, in a run whose world may not be run, in its stored traces."""
+def _report(grouped: Grouped, given: Namespace) -> GroupReport:
+    """Play the plan or, in a run whose world may not be run, read its stored traces."""
     with playing() as bar:
         try:
-            found = grouped.activations(given.episodes, given.seed, given.trust, bar.show)
+            return grouped.report(given.episodes, given.seed, given.trust, bar.show)
         except Untrusted:
             run = Run(given.file, side_in(dict(given.options)))
-            traces = [trace.episode for trace in stored_traces(run)]
-            where = f"the {counted(len(traces), 'stored trace')}, since there is no --trust"
-            return grouped.activations_in(traces), where
-    return found, f"{counted(given.episodes, 'episode')} of frozen play"
+            found = grouped.report_from([trace.episode for trace in stored_traces(run)])
+            return replace(found, where=f"{found.where}, since there is no --trust")
 
 
-def _show(grouped: Grouped, chosen: Group | None, given: Namespace) -> None:
-    found, where = _activations(grouped, given)
-    found = [each for each in found if not chosen or chosen.key in (each.source, each.target)]
-    groups = [chosen] if chosen else grouped.groups
-    if given.json:
-        listed = [asdict(each) | {"places": [n + 1 for n in each.places]} for each in groups]
-        print_json({"groups": listed, "activations": [each._asdict() for each in found]})
-        return
-    rows = [["Group", "Rules", "Mean strength", "In tags under it" * (grouped.by == "tag")]]
-    for each in groups:
-        title, size = "  " * each.depth * (not chosen) + each.title, len(each.places)
-        rows.append([title, f"{size:,}", f"{each.strength / size:.4g}", f"{each.held or ''}"])
-    print_columns(rows)
+def _show(grouped: Grouped, given: Namespace) -> None:
+    grouped, chosen = (grouped, None) if given.group is None else _find(grouped, given)
+    report = _report(grouped, given)
+    grouped, lines, found = report.grouped, report.lines, report.activations
     if chosen:
-        rules = grouped.only(chosen).rules
-        print("", *(rule_text(rule, grouped.schema, grouped.plan.tags) for rule in rules), sep="\n")
-    print(f"\nActivations in {where}:")
+        key = grouped.keys[chosen.places[0]]  # a deed may have joined a role
+        lines = [line for line in lines if line.group.key == key]
+        found = [each for each in found if key in (each.source, each.target)]
+    if given.json:
+        activations = [each._asdict() for each in found]
+        print_json({"groups": list(map(_as_json, lines)), "activations": activations})
+        return
+    is_whole = chosen or given.all or not report.active
+    _print_groups(lines if is_whole else report.active, as_tree=not chosen and given.all)
+    if chosen:
+        print()
+        for place in lines[0].group.places:
+            text = rule_line(grouped.plan.rules[place], grouped.plan, grouped.schema, given.raw)
+            print(f"{rule_name(grouped.plan, place, grouped.identities)}: {text}")
+    elif not is_whole and report.idle_text:
+        print(f"{report.idle_text} --all lists them.")
+    print(f"\nActivations in {report.where}:")
     rows = [["From", "To", "Times", "By a message that it tests"]]
     for source, target, times, awaited in found[:MOST_LISTED]:
         rows.append([grouped.title(source), grouped.title(target), f"{times:,}", f"{awaited:,}"])
     print_columns(rows)
     if len(found) > MOST_LISTED:
         print(f"And {len(found) - MOST_LISTED:,} rarer ones, which --json lists.")
+
+
+def _as_json(line: GroupLine) -> dict[str, object]:
+    words = {key: getattr(line, key) for key in ("share", "when", "does", "calls")}
+    places, worth = [place + 1 for place in line.group.places], line.worth
+    return asdict(line.group) | words | {"places": places, "worth": worth and worth.payoff.mean}
+
+
+def _print_groups(lines: list[GroupLine], as_tree: bool) -> None:
+    rows = [["Group", "Rules", "Mean strength", "Worth", ""]]
+    for line in lines:
+        group, size = line.group, len(line.group.places)
+        title, strength = "  " * group.depth * as_tree + group.title, group.strength / size
+        rows.append([title, f"{size:,}", number_text(strength), line.worth_text, line.text])
+    print_columns(rows)
 
 
 GROUPS = Command(

@@ -9,7 +9,7 @@ from saga.resources import example_world
 
 
 def test_a_run_and_a_plan_are_listed_with_their_activations(saga):
-    assert "\n  0100 (rising)  1 " in saga("groups winner.rules").out
+    assert "\n  0100 (rising)  1 " in saga("groups winner.rules --by tag --all").out
     found = json.loads(saga("groups winner.rules aiming --by group --episodes 7 --json").out)
     assert [each["places"] for each in found["groups"]] == [[1, 2]]
     assert {"source": None, "target": "aiming", "times": 7, "awaited": 7} in found["activations"]
