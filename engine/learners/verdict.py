@@ -142,10 +142,11 @@ def is_bad_loss(evidence: Evidence, loss: float) -> bool:
 
 
 @kernel
-def _feared_loss(evidence: Evidence) -> float:
+def _feared_loss(evidence: Evidence, hope: float) -> float:
     if not evidence.written:
         return LEARNED_LOSS
-    pays = evidence.worse >= max(SEEN_TO_PAY * evidence.changed, 2)
+    worse = evidence.worse + hope * math.sqrt(evidence.worse)
+    pays = worse >= max(SEEN_TO_PAY * evidence.changed, 2)
     rarity = (EVERYDAY_IF_IT_PAYS if pays else EVERYDAY) / max(evidence.share, 1e-9)
     feared = min(max(rarity, 1.0) ** RARITY_POWER, WORST_LOSS)
     if evidence.most_loss and scale_of(evidence):
@@ -158,7 +159,7 @@ def cases_needed(evidence: Evidence, hope: float = 0.0) -> float:
     """Give the cases in which the change must act, at its gain so far plus `hope` errors."""
     changed, scale = max(evidence.changed, 1), scale_of(evidence)
     gain = (evidence.gain + hope * math.sqrt(evidence.squares)) / changed
-    needed = 3 * _feared_loss(evidence) / max(gain / scale, LEAST_GAIN) if scale else 0.0
+    needed = 3 * _feared_loss(evidence, hope) / max(gain / scale, LEAST_GAIN) if scale else 0.0
     if not evidence.written:
         return float(needed)
     moves_each = max(evidence.changed_moves / changed, 1.0)
