@@ -18,10 +18,18 @@ from saga.grammar.tree import TagNode
 _KEYWORDS = {
     "IF": "Starts a rule's conditions, all of which must hold.",
     "THEN": "Starts a rule's actions. A last tuple of one part is the message that it posts.",
+    "ELSE": "Starts a rule with no condition: ELSE fire is IF THEN fire.",
+    "AND": "Joins conditions, or actions. It binds tighter than OR.",
+    "OR": "Makes one rule for each alternative, in that order.",
+    "is": "Tests a named value or a pattern: sky is wet, sky is not wet, x is missing.",
+    "in": "Tests for any of several values: sea in (calm, rough).",
+    "let": "Names a formula, which then serves as a sensor: let NAME = FORMULA.",
+    "param": "Names a number, which learning may tune in a range: param NAME = N [LOW, HIGH].",
+    "never": "Bans an action, for every rule, while conditions hold: never ACTION IF ...",
     "NOT": "Negates the condition after it.",
     "world": "Names the world, with any options.",
     "select": "Says how matching rules are ranked.",
-    "tag": "Names a pattern: tag NAME = PATTERN.",
+    "tag": "Names a state or a pattern: tag NAME, or tag NAME = PATTERN.",
     "seen": "States the range seen of an unbounded sensor, against which bids are measured.",
 }
 _SELECTIONS = {

@@ -14,6 +14,7 @@ from saga.engine.learners.classifier.genetic import breed_child, draw_parent
 from saga.engine.learners.classifier.practice import practise
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.schema import Pattern, Schema
+from saga.resources import examples
 from support.worlds import Scripted
 
 BITS = Schema([Pattern("input", 4)], [Pattern("output", 2)])
@@ -153,7 +154,6 @@ def test_a_group_left_unused_survives_in_tcs_and_not_in_cs():
         ("collision-1", {}, "direction is of the cyclic type"),
         ("mux-70", {}, "needs messages of 70 bits, and there is room for 60"),
         ("clp1", {"options": {"coding": "symbols"}}, "Set the world's option coding=bits"),
-        ("mux-6", {"seeds": ["select bid"]}, "select bid bits=10 cycles=3 interface=messages"),
         (
             "mux-6",
             {"seeds": ["select bid bits=10 interface=messages"], "parameters": {"cycles": 2}},
@@ -165,3 +165,14 @@ def test_what_cannot_be_learned_is_refused_with_the_reason(tmp_path, world, how,
     seeds = [read_plan(f"world {world}\n{text}")[0] for text in how.get("seeds", ())]
     with pytest.raises(UsageError, match=reason):
         learn(world, learner="tcs", out=tmp_path / "run.saga", **how | {"seeds": seeds})
+
+
+@pytest.mark.parametrize("learner", ["cs", "tcs"])
+@pytest.mark.parametrize("name", ["draughts", "cp1", "clp1-bits", "sp1", "ttp1-subsuming"])
+def test_an_example_is_a_seed_as_it_is_written(name, learner, tmp_path):
+    seed, world = read_plan(examples()[name])
+    run = learn(world, learner=learner, seeds=[seed], episodes=1500, out=tmp_path / "run.saga")
+    first, last = (run.plan_at(0, episode).plan for episode in (0, 1500))
+    assert evaluate(first, world, episodes=50) == evaluate(seed, world, episodes=50)
+    assert len(last.rules) > len(seed.rules)
+    assert len(read_plan(export_plan(last, world.schema))[0].rules) == len(last.rules)

@@ -1,6 +1,7 @@
 """The genetic algorithm of `cs`, and what `tcs` adds to it (Sanchis et al., section 3).
 
 A rule's genes are its Internal pattern and then its message. With tags, each starts with one.
+Unless the plan is wired, the sensors' genes come before those, and the action's after.
 """
 
 import math
@@ -10,7 +11,7 @@ from saga.engine.dice import Dice, below, chance, coin, uniform
 from saga.engine.history.events import Operator
 from saga.engine.jit import inlined, kernel
 from saga.engine.learners.classifier.births import start_child
-from saga.engine.learners.classifier.genes import pack, unpack
+from saga.engine.learners.classifier.genes import draw_action, pack, unpack
 from saga.engine.learners.classifier.genome import CHILD, OTHER, WILD
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier
 from saga.engine.operators.workspace import adopt
@@ -22,16 +23,21 @@ EVEN = 1 / 3  # the chance of a #, where 0, 1 and # are equally likely
 
 @inlined
 def _place(system: Classifier, gene: int) -> int:
-    """Give a gene's place in its pattern or message."""
-    tests = int(system.genome.shape.tests)
-    return gene - tests if gene >= tests else gene
+    """Give a gene's place in its pattern or message. It is below 0 if it is in neither."""
+    genome, tests = system.genome, int(system.genome.shape.tests)
+    if gene >= tests + genome.shape.free_bits:
+        return NOTHING
+    return gene - (tests if gene >= tests else int(genome.starts[-2]))
 
 
 @kernel
 def random_gene(system: Classifier, gene: int) -> int:
     """After its tag a pattern is mostly #, or so long a one would fit nothing."""
     parameters, dice = system.parameters, system.workspace.operator_state.dice
-    is_test = parameters.tag_bits <= gene < system.genome.shape.tests
+    shape = system.genome.shape
+    if gene == shape.tests + shape.free_bits:
+        return draw_action(system.genome, system.workspace.game, dice)
+    is_test = gene < shape.tests and not 0 <= _place(system, gene) < parameters.tag_bits
     return WILD if chance(dice, parameters.p_wild_sensed if is_test else EVEN) else int(coin(dice))
 
 

@@ -15,11 +15,11 @@ from saga.engine.learners.classifier.parameters import (
     GROUP_SWITCHES,
     with_defaults,
 )
-from saga.engine.learners.classifier.presets import IN_BITS, only_seed
+from saga.engine.learners.classifier.presets import IN_BITS, check_bits, only_seed
 from saga.engine.learners.learner import Learner, Learning
 from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
 from saga.engine.rules.schema import MOST_BITS
-from saga.engine.rules.wiring import least_bits, obstacle
+from saga.engine.rules.wiring import least_bits, obstacle, width
 from saga.engine.worlds.world import CODING, World
 
 EPISODES = 10_000
@@ -85,17 +85,16 @@ def _start(
     values: Mapping[str, Value],
     seed: int,
 ) -> Learning:
-    plan, usual = only_seed(name, seeds), _first_plan(name, tag_bits, world, values)
-    if not plan.wired or plan.bits < usual.bits:
-        line = f"select bid bits={usual.bits} cycles={usual.cycles} interface=messages"
-        need = f'A seed for {name} on {world.title} needs a line such as "{line}".'
-        raise UsageError(f"{need} Or start from random rules.")
+    """A seed plays by its own select line, so that it scores here as it does anywhere."""
+    plan = only_seed(name, seeds)
+    check_bits(name, world)
     for setting in SELECT_LINE:
         written = plan.settings[setting.name]
         if values[setting.name] not in (setting.default, written):
             message = f"The seed's select line has {setting.name}={written}. Change it there."
             raise SettingError(setting.name, message)
-    hashes = max(1 - float(values["fixed_bits"]) / (plan.bits - tag_bits), EVEN)
+    tested = plan.bits + sum(map(width, world.schema.sensors)) * (not plan.wired)
+    hashes = max(1 - float(values["fixed_bits"]) / max(tested - tag_bits, 1), EVEN)
     return start(world, plan, {**values, "tag_bits": tag_bits, "p_wild_sensed": hashes}, seed)
 
 

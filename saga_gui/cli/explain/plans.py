@@ -12,7 +12,7 @@ from saga.engine.analysis.wording import rule_line, rule_name, state_text, value
 from saga.engine.analysis.worth import Worth, guard_worth, rule_groups, worth
 from saga.engine.common.plurals import counted
 from saga.engine.export.sentences import guard_sentence
-from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.play.frozen import default_episodes
 from saga.engine.rules.derived import with_derived
 from saga_gui.cli.explain.subject import Subject, named, place_of
 from saga_gui.cli.scoring import print_score
@@ -84,7 +84,7 @@ def worths(subject: Subject) -> None:
         sets = [(rule_name(plan, place, identities), [place]) for place in range(len(plan.rules))]
     if not sets:
         raise UsageError(f"{given.file} has no rule to weigh.")
-    episodes = DEFAULT_EPISODES if given.episodes is None else given.episodes
+    episodes = default_episodes(subject.world) if given.episodes is None else given.episodes
     how = episodes, given.seed, None, subject.progressed
     found = worth(plan, subject.world, [places for _, places in sets], *how)
     _print_worths((given.by or "rule", "fired"), [name for name, _ in sets], found)

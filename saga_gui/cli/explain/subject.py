@@ -7,10 +7,11 @@ from functools import cached_property
 
 from saga.engine import Plan, Run, UsageError, replay
 from saga.engine.analysis.reliving import relive
-from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, survey
+from saga.engine.analysis.survey import Survey, survey
 from saga.engine.analysis.writing import typed_actions
 from saga.engine.common.names import spellings, suggestion
 from saga.engine.common.plurals import counted
+from saga.engine.play.frozen import default_episodes
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.sources import facing, read_plans
@@ -71,7 +72,7 @@ class Subject:
     @cached_property
     def survey(self) -> Survey:
         given = self.given
-        episodes = SURVEY_EPISODES if given.episodes is None else given.episodes
+        episodes = default_episodes(self.world) if given.episodes is None else given.episodes
         return survey(self.plan, self.world, episodes, given.seed, None, self.progressed)
 
     @cached_property
