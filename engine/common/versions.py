@@ -59,8 +59,9 @@ def function_version(function: Callable[..., Any]) -> str:
 
 
 def _bears_on_play(name: str) -> bool:
-    """What `common` holds is about files, words and processes, but for the reading of settings."""
-    return not name.startswith(f"{_PACKAGE}common.") or name.endswith(".settings")
+    """Two packages are about files, words and processes, but for the reading of settings."""
+    is_aside = name.startswith((f"{_PACKAGE}common.", f"{_PACKAGE}workers."))
+    return not is_aside or name.endswith(".settings")
 
 
 @cache

@@ -10,9 +10,9 @@ from typing import Any
 from saga.engine.common.errors import UsageError
 from saga.engine.common.plurals import counted
 from saga.engine.experiments.batches import Progress, SweepWatcher
-from saga.engine.experiments.processes import HANG_SECONDS
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.workers.watchdog import HANG_SECONDS
 from saga_gui.cli.command import whole_number
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.progress import Bar

@@ -25,7 +25,7 @@ class ExperimentRunner(Runner):
     progress: Progress | None = None
 
     def warm_up(self) -> Worker:
-        self.worker = self.worker or Worker(daemon=False)
+        self.worker = self.worker or Worker()
         return self.worker
 
     def submit(self, job: Job, on_done: Callable[[Any], object] | None = None) -> None:

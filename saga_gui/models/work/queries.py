@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.work.worker import Order, Report, Worker
+from saga_gui.models.work.worker import Order, Report, Worker, failure_text
 
 NOTICE_SECONDS = 0.5  # quicker work comes and goes without a word
 Value = TypeVar("Value")
@@ -28,6 +28,7 @@ class Answer(Generic[Value]):
     arguments: tuple[Any, ...] = ()
     failure: str = ""
     pending: bool = False
+    error: Exception | None = None  # behind the failure
 
 
 class QueryQueue:
@@ -146,10 +147,13 @@ class QueryQueue:
         if overtaken:
             return
         if question.then is None:
-            done = Answer(detail, question.arguments)
-            self._answers[topic] = done if report is Report.DONE else Answer(failure=detail)
+            self._answers[topic] = (
+                Answer(detail, question.arguments)
+                if report is Report.DONE
+                else Answer(failure=failure_text(detail), error=detail)
+            )
             self._changed.emit(Change.ANSWER)
         elif report is Report.DONE:
             question.then(detail)
         else:
-            self._failed.emit(detail)
+            self._failed.emit(failure_text(detail))

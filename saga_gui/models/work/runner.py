@@ -10,7 +10,7 @@ from saga.engine.common.errors import UsageError
 from saga.engine.history.description import Status
 from saga.engine.runs.breakpoints import Breakpoint
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.work.worker import GRACE_SECONDS, Job, Order, Report, Worker
+from saga_gui.models.work.worker import GRACE_SECONDS, Job, Order, Report, Worker, failure_text
 
 
 class Activity(Enum):
@@ -36,6 +36,7 @@ class Runner:
     def __init__(self, changed: Signal[Change], failed: Signal[str]) -> None:
         self._changed, self._failed = changed, failed
         self.started: Signal[Path] = Signal()
+        self.noticed: Signal[str] = Signal()
         self.halted: Signal[Breakpoint] = Signal()
         self.halted_by: Breakpoint | None = None
         self.activity = Activity.IDLE
@@ -105,6 +106,8 @@ class Runner:
             self.status, self.share = detail, detail.share_done
             if self.halted_by:
                 self.halted.emit(self.halted_by)
+        elif report is Report.NOTICE:
+            self.noticed.emit(detail)
         elif report is Report.REACHED:
             self.halted_by = detail
         elif report is Report.SHARE:
@@ -113,7 +116,7 @@ class Runner:
             self.path = None
             self._become(Activity.IDLE)
             if report is Report.FAILED:
-                self._failed.emit(detail)
+                self._failed.emit(failure_text(detail))
             elif self._on_done:
                 self._on_done(detail)
         if report in _ACTIVITY_AFTER and self.activity is not Activity.STOPPING:

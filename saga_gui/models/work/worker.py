@@ -1,29 +1,20 @@
-"""A process that does the slow work, and stays alive between jobs so that its kernels stay loaded.
-
-The window sends a job, then perhaps orders and lists of breakpoints. The worker sends reports, the
-last DONE or FAILED.
-"""
+"""The window's use of a worker process: orders for a job under way, and reports without waiting."""
 
 import gc
-import multiprocessing
-import os
-import threading
-import time
-import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
-from multiprocessing.connection import Connection
 from typing import Any
 
 from saga.engine.common.errors import SagaError
-from saga.engine.common.spawning import spawn
 from saga.engine.history.description import Status
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.recorder import Watcher
+from saga.engine.workers.process import Channel, WorkerProcess
+from saga.engine.workers.process import Report as Report
 from saga_gui.models.work.packing import packed, unpacked
 
 GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.
@@ -36,18 +27,6 @@ class Order(Enum):
     STOP = auto()
 
 
-class Report(Enum):
-    STARTED = auto()  # with the run's path
-    COMPILING = auto()
-    SAVED = auto()  # with its Status
-    REACHED = auto()  # with a breakpoint, whose episode ends the next save
-    PAUSED = auto()
-    SHARE = auto()  # with how much of the job is done
-    COUNTED = auto()  # with an experiment's Progress
-    DONE = auto()  # with the job's result
-    FAILED = auto()  # with a message
-
-
 class Abandoned(Exception):
     """Ends a job that has nothing to save."""
 
@@ -55,13 +34,9 @@ class Abandoned(Exception):
 class Line(Watcher):
     """A job's line to the window. If the window is gone, the order is to stop."""
 
-    def __init__(self, pipe: Connection) -> None:
-        self._pipe, self._order = pipe, Order.GO
+    def __init__(self, channel: Channel) -> None:
+        self.report, self._pipe, self._order = channel.report, channel.pipe, Order.GO
         self.watched: Sequence[Breakpoint] = ()
-
-    def report(self, report: Report, detail: object = None) -> None:
-        with suppress(OSError):
-            self._pipe.send((report, detail))
 
     def started(self, file: RunFile) -> None:
         self.report(Report.STARTED, file.path)
@@ -71,6 +46,9 @@ class Line(Watcher):
 
     def replaying(self, share: float) -> None:
         self.report(Report.SHARE, share)
+
+    def upgraded(self, message: str) -> None:
+        self.report(Report.NOTICE, message)
 
     def saved(self, status: Status) -> None:
         self.report(Report.SAVED, status)
@@ -117,62 +95,48 @@ def calm_collector() -> None:
     gc.set_threshold(10_000, 1, 4000)
 
 
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        time.sleep(GRACE_SECONDS)
-        os._exit(1)
-
-
-def _serve(pipe: Connection, learns: bool) -> None:
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+def _prepare(learns: bool) -> None:
     if learns:
         import numba  # noqa: F401  (now, while the user is still reading)
 
     calm_collector()
-    with suppress(EOFError, OSError):
-        while True:
-            job = pipe.recv()
-            if callable(job):  # an order may come just after its job ended
-                _do(job, Line(pipe))
 
 
-def _do(job: Job, line: Line) -> None:
-    try:
-        line.report(Report.DONE, job(line))
-    except Abandoned:
-        line.report(Report.DONE)
-    except SagaError as error:
-        line.report(Report.FAILED, str(error))
-    except Exception as error:
-        traceback.print_exc()
-        line.report(Report.FAILED, f"The engine failed: {type(error).__name__}: {error}")
+def _do(job: Job, channel: Channel) -> object:
+    with suppress(Abandoned):
+        return job(Line(channel))
+    return None
 
 
-class Worker:
-    """The window's end. Making one starts the process."""
+def failure_text(error: Exception) -> str:
+    """Word the exception that comes with FAILED."""
+    if isinstance(error, SagaError):
+        return str(error)
+    return f"The engine failed: {type(error).__name__}: {error}"
 
-    def __init__(self, learns: bool = False, daemon: bool = True) -> None:
+
+class Worker(WorkerProcess):
+    def __init__(self, learns: bool = False) -> None:
+        super().__init__(partial(_prepare, learns), GRACE_SECONDS)
         # A large plan takes a while to pack or unpack, and to be read at the far end.
         self._sender, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._incoming: list[Future[tuple[Report, Any]]] = []  # the report being read, if any
-        self.process, self._pipe = spawn(partial(_serve, learns=learns), daemon)
 
     def send(self, message: Job | Order | list[Breakpoint]) -> None:
-        self._sender.submit(self._write, message)
+        self._sender.submit(self._write, partial(_do, message) if callable(message) else message)
 
     def _write(self, message: object) -> None:
         with suppress(OSError):  # `reports` tells of a dead worker
-            self._pipe.send_bytes(packed(message))
+            self.pipe.send_bytes(packed(message))
 
     def _read(self) -> Any:
-        return unpacked(self._pipe.recv_bytes())
+        return unpacked(self.pipe.recv_bytes())
 
     def reports(self) -> list[tuple[Report, Any]]:
         """Take what has come, without waiting."""
         reports = []
         try:
-            while self._incoming or self._pipe.poll():
+            while self._incoming or self.pipe.poll():
                 self._incoming = self._incoming or [self._reader.submit(self._read)]
                 if not wait(self._incoming, MOMENT_SECONDS).done:
                     break
@@ -180,17 +144,16 @@ class Worker:
         except (EOFError, OSError):
             self.end(GRACE_SECONDS)
             ending = f"The engine's process died (exit code {self.process.exitcode})."
-            reports.append((Report.FAILED, f"{ending} A run keeps its last save."))
+            reports.append((Report.FAILED, SagaError(f"{ending} A run keeps its last save.")))
         return reports
 
     def end(self, grace: float = 0.0) -> None:
         """Hang up, which stops any job, and kill the process if it has not gone in time."""
         if grace:
             wait(self._incoming, grace)  # a pipe must not be closed under its reader
-            self._pipe.close()
+            self.pipe.close()
             self.process.join(grace)
-        self.process.kill()
-        self.process.join()
+        self.kill()
         self._sender.shutdown(cancel_futures=True)
         self._reader.shutdown(cancel_futures=True)
-        self._pipe.close()
+        self.pipe.close()
