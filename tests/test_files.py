@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from saga.engine.common.errors import FileError
-from saga.engine.common.files import read_styled, read_text, write_text
+from saga.engine.common.files import read_styled, read_text, without_folders, write_text
 from saga.grammar.limits import MOST_CHARACTERS
 
 
@@ -68,3 +68,15 @@ def test_a_failed_save_leaves_the_old_text_and_nothing_else(path, monkeypatch):
     with pytest.raises(FileError, match=r"plan\.rules.*No space"):
         write_text(path, "new")
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("/home/al/my work/w.py:3: error: no '/srv/a.csv'", "w.py:3: error: no 'a.csv'"),
+        (r"C:\Users\Al B\w.py:3: table:/data/t.csv", "w.py:3: table:t.csv"),
+        ("sim/w.py:3: 1 / 2 / 3, a/b/c and km/h", "sim/w.py:3: 1 / 2 / 3, a/b/c and km/h"),
+    ],
+)
+def test_only_absolute_paths_lose_their_folders(text, short):
+    assert without_folders(text) == short

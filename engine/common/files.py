@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable
@@ -13,6 +14,11 @@ from typing import NamedTuple
 from saga.engine.common.errors import FileError, UsageError
 from saga.grammar.lexer import LINE_END
 from saga.grammar.limits import MOST_CHARACTERS
+
+# A folder's name may hold a space, but not one beside a slash, as in a quotient.
+_FOLDERS = re.compile(
+    r"""(?<![^\s'"(=:])(?:/|[A-Za-z]:[\\/]|\\\\)(?:(?! )[^\\/:'"\n]++(?<! )[\\/]+)++"""
+)
 
 
 class TextStyle(NamedTuple):
@@ -53,6 +59,11 @@ def _not_text(path: str | Path, up_to_fault: bytes, kind: str) -> FileError:
         f"{path}:{len(lines)}:{len(lines[-1]) + 1}: error: This is not UTF-8 text (byte "
         f"0x{up_to_fault[-1]:02X}). If it is a {kind}, save it again as UTF-8."
     )
+
+
+def without_folders(text: str) -> str:
+    """Cut each absolute path in a message down to its last part, for a file that is passed on."""
+    return _FOLDERS.sub("", text)
 
 
 def refuse_overwriting(out: str | Path | None, inputs: Iterable[str | Path]) -> None:

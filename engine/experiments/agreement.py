@@ -103,7 +103,7 @@ def exceeds(cell: str, other: str, figure: str) -> Agreement:
         ours = f"{first} against {second}; {found.evidence}"
         return Verdict(ours, found.is_real and found.direction > 0, found.difference, 0.0)
 
-    return Agreement("Seed for seed it is higher, by Wilcoxon's test at 5%.", judge)
+    return Agreement("Repeat for repeat it is higher, by Wilcoxon's test at 5%.", judge)
 
 
 def no_higher(cell: str, other: str, figure: str) -> Agreement:

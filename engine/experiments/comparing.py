@@ -1,4 +1,4 @@
-"""Comparing cells seed by seed, and saying in plain words what that shows."""
+"""Comparing cells on the same random seeds, and saying in plain words what that shows."""
 
 import math
 from collections.abc import Sequence
@@ -9,9 +9,18 @@ import numpy as np
 
 from saga.engine.common.plurals import counted, listed
 from saga.engine.experiments.results import Cell, Results
-from saga.engine.experiments.statistics import RISK, Estimate, holm, median_of, signed_rank
+from saga.engine.experiments.statistics import (
+    RISK,
+    Estimate,
+    enough_repeats,
+    fewest_repeats,
+    holm,
+    median_of,
+    signed_rank,
+)
 
 MOST_NAMED = 30
+FINAL_SCORE = "frozen_payoff"
 
 
 class Yardstick(NamedTuple):
@@ -21,7 +30,9 @@ class Yardstick(NamedTuple):
 
 
 YARDSTICKS = {
-    "frozen_payoff": Yardstick("frozen payoff", "The best plan's mean payoff on fresh episodes."),
+    "frozen_payoff": Yardstick(
+        "frozen payoff", "The final score: the best plan's mean payoff on fresh episodes."
+    ),
     "frozen_win_rate": Yardstick("frozen win rate", "The share of those episodes that it won."),
     "online_payoff": Yardstick("on-line payoff", "The mean payoff of all episodes of learning."),
     "wins": Yardstick("wins", "Episodes won while learning."),
@@ -63,12 +74,12 @@ def estimate_text(estimate: Estimate) -> str:
 
 @dataclass(frozen=True)
 class Comparison:
-    """A figure of one cell less that of another, on the seeds that both have."""
+    """A figure of one cell less that of another, on the random seeds that both have."""
 
     cell: Cell
     baseline: Cell
     figure: str
-    higher: int  # seeds
+    higher: int  # repeats
     lower: int
     equal: int
     difference: Estimate  # the median
@@ -90,14 +101,15 @@ class Comparison:
         if self.is_real:
             return "really better" if self.is_better else "really worse"
         if pairs and pairs == self.equal:
-            return "the same on every seed"
-        is_hopeless = 2.0 ** (1 - pairs) * self.family > RISK
-        return "too few seeds to tell" if is_hopeless else "could be chance"
+            return "the same in every repeat"
+        return (
+            "too few repeats to tell" if pairs < fewest_repeats(self.family) else "could be chance"
+        )
 
     @property
     def evidence(self) -> str:
-        counts = f"higher on {counted(self.higher, 'seed')}, lower on {self.lower:,}"
-        parts = [counts + f", equal on {self.equal:,}" * bool(self.equal)]
+        counts = f"higher in {counted(self.higher, 'repeat')}, lower in {self.lower:,}"
+        parts = [counts + f", equal in {self.equal:,}" * bool(self.equal)]
         if not math.isnan(self.difference.value):
             parts.append(f"median difference {estimate_text(self.difference)}")
         return "; ".join([*parts, f"p = {self.p:.2g}" if self.p >= 1e-6 else "p < 0.000001"])
@@ -124,15 +136,57 @@ def comparisons(results: Results, baseline: Cell | None = None) -> list[Comparis
     others = [cell for cell in results.cells if cell.job != baseline.job]
     found = [compare(cell, baseline, figure) for cell in others for figure in results.compared]
     found = [each for each in found if each.higher + each.lower + each.equal]
-    # Where no seed differs nothing can be called real, so that needs no allowance.
+    # Where no repeat differs nothing can be called real, so that needs no allowance.
     tested = [place for place, each in enumerate(found) if each.higher + each.lower]
     for place, p in zip(tested, holm([found[place].p for place in tested]), strict=True):
         found[place] = replace(found[place], p=p, family=len(tested))
     return found
 
 
+def repeats_text(repeats: int, family: int) -> str:
+    """Say, before an experiment starts, what so many repeats of so many comparisons can show."""
+    fewest, enough = fewest_repeats(family), enough_repeats(family)
+    if repeats < fewest:
+        start = f"That is too few to call any difference real, which takes {fewest} repeats."
+    else:
+        start = f"It takes {fewest} repeats to call any difference real."
+    return f"{start} One as large as the spread between repeats is usually found with {enough}."
+
+
 def findings(found: Sequence[Comparison]) -> list[str]:
-    """Sum comparisons up: a sentence for each cell that really differs, and one for the rest."""
+    """Sum comparisons up in sentences: the final score first, and then the other figures."""
+    final = [each for each in found if each.figure == FINAL_SCORE]
+    others = [each for each in found if each.figure != FINAL_SCORE]
+    if not final:
+        return _by_cell(others)
+    return [*_final_scores(final), *_by_cell([each for each in others if each.is_real])]
+
+
+def _final_scores(found: Sequence[Comparison]) -> list[str]:
+    """Give a sentence for each cell that really differs, the best first, and one for each rest."""
+    base, sentences = f'"{found[0].baseline.name}"', []
+    for each in sorted(found, key=lambda each: -each.difference.value):
+        if each.is_real:
+            how = (
+                f"is {each.verdict} than {base}: the difference is {estimate_text(each.difference)}"
+            )
+            sentences.append(f'In the final score, "{each.cell.name}" {how}.')
+    needed = fewest_repeats(max(each.family for each in found))
+    for verdict in dict.fromkeys(each.verdict for each in found if not each.is_real):
+        names = listed([f'"{c.cell.name}"' for c in found if c.verdict == verdict], most=MOST_NAMED)
+        said = {
+            "could be chance": f"any difference of {names} from {base} could be chance. More "
+            "repeats would show a smaller one",
+            "too few repeats to tell": f"there are too few repeats to tell {names} from {base}. "
+            f"It takes at least {needed}",
+            "the same in every repeat": f"no repeat of {names} differs from {base}",
+        }
+        sentences.append(f"In the final score, {said[verdict]}.")
+    return sentences
+
+
+def _by_cell(found: Sequence[Comparison]) -> list[str]:
+    """Give a sentence for each cell that really differs, and one for the rest."""
     by_cell: dict[str, list[Comparison]] = {}
     for each in found:
         by_cell.setdefault(each.cell.name, []).append(each)
@@ -152,13 +206,13 @@ def findings(found: Sequence[Comparison]) -> list[str]:
         else:
             (unclear if any(each.higher + each.lower for each in own) else same).append(f'"{name}"')
     if same:
-        sentences.append(f"Nothing differs on any seed for {listed(same, most=MOST_NAMED)}.")
+        sentences.append(f"Nothing differs in any repeat for {listed(same, most=MOST_NAMED)}.")
     if unclear and any(each.verdict == "could be chance" or each.is_real for each in found):
         sentences.append(
-            f"The differences for {listed(unclear, most=MOST_NAMED)} could be chance. More seeds "
+            f"The differences for {listed(unclear, most=MOST_NAMED)} could be chance. More repeats "
             "would show a smaller one."
         )
     elif unclear:
-        needed = math.ceil(1 + math.log2(max(each.family for each in found) / RISK))
-        sentences.append(f"There are too few seeds to tell. It takes at least {needed}.")
+        needed = fewest_repeats(max(each.family for each in found))
+        sentences.append(f"There are too few repeats to tell. It takes at least {needed}.")
     return sentences

@@ -77,7 +77,7 @@ def _judged(experiment: Experiment, cells: Cells) -> Reproduction:
     """A verdict on only the runs that happened to end would mislead."""
     for cell in cells.values():
         rows = list(cell.rows())
-        faults = [f"{cell.name} failed on seed {r.seed}: {r.error}" for r in rows if r.error]
+        faults = [f"{cell.name} failed on random seed {r.seed}: {r.error}" for r in rows if r.error]
         if faults or len(rows) < len(cell.seeds):
             verdicts = [Verdict("not run to the end", None)] * len(experiment.claims)
             return Reproduction(experiment, cells, verdicts, next(iter(faults), "It was stopped."))

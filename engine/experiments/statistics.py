@@ -76,6 +76,20 @@ def signed_rank(differences: Array) -> tuple[float, int]:
     return min(2 * tail, 1.0), (above > below) - (above < below)
 
 
+def fewest_repeats(family: int) -> int:
+    """Give the fewest pairs that pass that test if all agree, among so many comparisons."""
+    return math.ceil(1 + math.log2(family / RISK))
+
+
+def enough_repeats(family: int) -> int:
+    """Give about the pairs that show, 4 times in 5, a difference of one standard deviation.
+
+    This is the usual size for a paired t test, over the signed-rank test's efficiency of 3 / pi.
+    """
+    bar, power = NormalDist().inv_cdf(1 - RISK / family / 2), NormalDist().inv_cdf(0.8)
+    return math.ceil(((bar + power) ** 2 + bar**2 / 2) * math.pi / 3) + 1
+
+
 def holm(chances: Sequence[float]) -> list[float]:
     """Raise p values so that RISK holds for all of them together."""
     order = np.argsort(chances, kind="stable")

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from saga.engine.common.errors import FileError
+from saga.engine.common.files import without_folders
 from saga.engine.experiments.jobs import Curve, Figures
-from saga.engine.runs.locks import BUSY_SECONDS
+from saga.engine.runs.locks import BUSY_SECONDS, address_of
 
 STORE = "results.db"
 APPLICATION_ID, FORMAT_VERSION = int.from_bytes(b"SAGX"), 1
@@ -35,7 +36,7 @@ _POINT = np.dtype("<f4")
 def database_at(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """Open a store, and word whatever goes wrong with it. Mode `rwc` makes one if there is none."""
     try:
-        address = f"{path.absolute().as_uri()}?mode={mode}"
+        address = address_of(path.absolute(), mode)
         with closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as database:
             if mode == "rwc" and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 database.executescript(_TABLES)
@@ -92,7 +93,7 @@ class Ledger:
         return _decoded(found[0][0]) if found else None
 
     def add(self, job: str, seed: int, figures: Figures, error: str | None) -> None:
-        plain = {}
+        plain, error = {}, error and without_folders(error)
         for name, value in figures.items():
             if isinstance(value, Curve):
                 row = job, name, seed, np.array(value, _POINT).tobytes()

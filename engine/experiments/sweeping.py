@@ -1,16 +1,19 @@
-"""Sweeps: some settings, each over many seeds."""
+"""Sweeps: some settings, each over many random seeds."""
 
+import itertools
 import json
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
 from saga.engine.catalogue import Trust, named_world
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.names import suggestion
+from saga.engine.common.plurals import counted
 from saga.engine.common.settings import Value
 from saga.engine.dice import check_seed
 from saga.engine.experiments.batches import (
@@ -20,13 +23,13 @@ from saga.engine.experiments.batches import (
     do_batches,
     ledger_in,
 )
-from saga.engine.experiments.comparing import YARDSTICKS
+from saga.engine.experiments.comparing import YARDSTICKS, repeats_text
 from saga.engine.experiments.jobs import Job, spelled
 from saga.engine.experiments.measures import Measure, events, frozen, seed_strengths, side_b
 from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.sweep_report import TABLE, write_sweep_files
 from saga.engine.experiments.results import MOST_RUNS, Cell, Results
-from saga.engine.experiments.rule_runs import Runs
+from saga.engine.experiments.rule_runs import RunJob, Runs
 from saga.engine.experiments.store import damaged, design_in
 from saga.engine.experiments.variants import QUESTIONS, Variant, grid
 from saga.engine.experiments.workers import Workers, workers_at
@@ -37,7 +40,7 @@ from saga.engine.runs.recorder import Watcher
 from saga.engine.runs.restoring import is_outdated
 from saga.engine.runs.sessions import learn_into_file, suited_world
 from saga.engine.runs.sources import Where
-from saga.engine.runs.whereabouts import found_setup
+from saga.engine.runs.whereabouts import found_setup, stored_setup
 from saga.engine.worlds.world import World
 
 DEFAULT_REPEATS = 20
@@ -56,6 +59,13 @@ class Sweep:
     @property
     def runs(self) -> int:
         return len(self.jobs) * len(self.seeds)
+
+    @property
+    def forecast(self) -> str:
+        """Say how many repeats the sweep has and needs, if it compares anything."""
+        family, repeats = (len(self.jobs) - 1) * len(self.compared), len(self.seeds)
+        each = f"Each of its {len(self.jobs):,} cells gets {counted(repeats, 'repeat')}."
+        return f"{each} {repeats_text(repeats, family)}" if family else ""
 
     def run(
         self,
@@ -82,12 +92,12 @@ class Sweep:
         with claimed(folder, (REPORT, TABLE), force, "sweep"):
             if not self.extends(folder):
                 raise UsageError(
-                    f"{folder} holds a sweep with other settings, seeds or files, or from another "
-                    "version. Choose another folder, or replace it by --force."
+                    f"{folder} holds a sweep with other settings, random seeds or files, or from "
+                    "another version. Choose another folder, or replace it by --force."
                 )
             self._check_numbers(folder)
             with ledger_in(folder) as ledger:
-                ledger.set_design(self._design())
+                ledger.set_design(self._design(folder))
                 do_batches(batches, folder, ledger, workers, watcher)
             results = Results(folder)
             write_sweep_files(results)
@@ -112,19 +122,24 @@ class Sweep:
                     "folder."
                 )
 
-    def _design(self) -> dict[str, Any]:
+    def _design(self, folder: Path) -> dict[str, Any]:
         cells = [
             {
                 "job": job.fingerprint,
                 "name": variant.name,
                 "labels": variant.labels,
-                "description": json.loads(json.dumps(job.description(), default=spelled)),
+                "description": _stored(job, folder),
             }
             for variant, job in zip(self.variants, self.jobs, strict=True)
         ]
         seeds = self.seeds.start, self.seeds.stop
         design = {"title": self.title, "compared": self.compared, "seeds": seeds, "cells": cells}
         return {"command": "sweep", **design}
+
+
+def _stored(job: Job, folder: Path) -> Any:
+    setup = {"setup": stored_setup(job.setup, real(folder))} if isinstance(job, RunJob) else {}
+    return json.loads(json.dumps({**job.description(), **setup}, default=spelled))
 
 
 def plan_sweep(
@@ -144,6 +159,7 @@ def plan_sweep(
 
     It tries every mix of the values in `vary`, or else `ask`s one of the QUESTIONS.
     """
+    check_seeds(settings.get("seeds"))
     base = {"world": world, **settings}
     if ask is not None and ask not in QUESTIONS:
         raise UsageError(f'There is no question "{ask}". {suggestion(ask, QUESTIONS)}')
@@ -157,6 +173,17 @@ def plan_sweep(
     seeds = seed_range(seed, repeats, len(variants))
     every = (*frozen_score(eval_episodes), *measures)
     return checked_sweep(title, variants, seeds, compare or list(YARDSTICKS), every, keep_runs)
+
+
+def check_seeds(seeds: object) -> None:
+    """On the command line, --seeds is a number."""
+    if isinstance(seeds, Number | range):
+        raise UsageError(
+            "In Python, seeds are the plans that learning starts from, such as "
+            f'seeds=["plan.rules"]. For {seeds} random seeds, give repeats={seeds}.'
+            if isinstance(seeds, Number)
+            else "Give the first random seed as seed=, and how many there are as repeats=."
+        )
 
 
 def checked_sweep(
@@ -188,7 +215,7 @@ def check_distinct(variants: Sequence[Variant], jobs: Sequence[Job]) -> None:
 
 def seed_range(first: int, repeats: int, cells: int) -> range:
     if repeats < 1:
-        raise UsageError(f"Give at least one seed, not {repeats}.")
+        raise UsageError(f"Give at least one repeat, not {repeats}.")
     if repeats * cells > MOST_RUNS:
         raise UsageError(f"That is {repeats * cells:,} runs, and the most is {MOST_RUNS:,}.")
     check_seed(first)
@@ -202,10 +229,15 @@ def frozen_score(episodes: int | None) -> tuple[Measure, ...]:
     return () if episodes == 0 else (partial(frozen, episodes=episodes),)
 
 
-def sweep(world: Where, *, out: str | Path, **arguments: Any) -> Results:
-    """Plan a sweep and run it, with the arguments of `plan_sweep` and of `Sweep.run`."""
+def sweep(world: Where, *, out: str | Path | None = None, **arguments: Any) -> Results:
+    """Plan a sweep and run it, with the arguments of `plan_sweep` and of `Sweep.run`.
+
+    It goes to the folder `out`, by default a new one here.
+    """
     running = taken_for_running(arguments)
-    return plan_sweep(world, **arguments).run(out, **running)
+    names = (Path(f"sweep{number}") for number in itertools.count(1))
+    planned = plan_sweep(world, **arguments)
+    return planned.run(out or next(name for name in names if not name.exists()), **running)
 
 
 def taken_for_running(arguments: dict[str, Any]) -> dict[str, Any]:

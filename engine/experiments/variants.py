@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from saga.engine.catalogue import parts
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import fold, spellings, suggestion
 from saga.engine.common.settings import Setting, Value, as_text
@@ -13,6 +14,7 @@ from saga.engine.common.sides import SIDES
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.runs.sessions import MOST_EPISODES, describe_run
 from saga.engine.runs.sources import read_plans
+from saga.engine.worlds.naming import Name
 
 MOST_CELLS = 1000
 NO_PLAN, GIVEN_PLAN = "none", "seed"
@@ -52,10 +54,23 @@ def grid(
         )
     variants = []
     for values in itertools.product(*vary.values()):
-        labels = dict(zip(vary, map(as_text, values), strict=True))
+        changes = dict(zip(vary, map(as_text, values), strict=True))
+        labels = {key: _relative(text, vary[key]) for key, text in changes.items()}
         name = " ".join(f"{key}={_short(key, text, vary[key])}" for key, text in labels.items())
-        variants.append(Variant(name or "all runs", labels, (change or changed)(base, labels)))
+        variants.append(Variant(name or "all runs", labels, (change or changed)(base, changes)))
     return variants
+
+
+def _relative(text: str, among: Sequence[Value]) -> str:
+    """Cut an absolute path down to the part that tells it from the others."""
+    name = parts(text) if parts(text).path else Name("", text)
+    if not Path(name.path).is_absolute():
+        return text
+    others = [Path(parts(each).path or each) for each in map(as_text, among)]
+    whole = [path for path in others if path.is_absolute()]
+    holding = (up for up in Path(name.path).parents if all(p.is_relative_to(up) for p in whole))
+    folder = next(holding, Path(name.path).anchor)
+    return "".join(name._replace(path=Path(name.path).relative_to(folder).as_posix()))
 
 
 def _short(key: str, text: str, among: Sequence[Value]) -> str:

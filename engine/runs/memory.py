@@ -16,7 +16,7 @@ class MemoryFile(RunFile):
     on_disk = is_replaced = False
 
     def __init__(self, setup: Setup, status: Status) -> None:
-        self.path = Path(f"seed {setup.seed}")
+        self.path = Path(f"random seed {setup.seed}")
         self._setup, self._status = setup, status
         self._chunks: list[Chunk] = []
         self._attachments: list[Attachment] = []

@@ -58,7 +58,7 @@ COMMANDS = {
     "groups": ("groups:GROUPS", "show a plan's groups and which activates which, or steer one"),
     "diff": ("comparing:DIFF", "show how two plans differ, rule by rule"),
     "edit": ("comparing:EDIT", "give a stopped run an edited plan to go on from"),
-    "sweep": ("sweeping:SWEEP", "try settings over many seeds, and say which differences are real"),
+    "sweep": ("sweeping:SWEEP", "try settings many times, and say which differences are real"),
     "rerun": ("sweeping:RERUN", "make one run of a sweep again, as a run file to browse"),
     "tune": ("tuning:TUNE", "search a learner's parameters by the meta-EA, and confirm the winner"),
     "reproduce": (

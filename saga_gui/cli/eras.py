@@ -22,7 +22,7 @@ def _arguments(parser: ArgumentParser) -> None:
     for flag, (default, meaning) in counts.items():
         text = f"{meaning} (default: {default})"
         parser.add_argument(flag, type=whole_number, default=default, metavar="N", help=text)
-    add_seed(parser, "the same seed gives the same games")
+    add_seed(parser, "the same random seed gives the same games")
     parser.add_argument("--world", metavar="NAME", help="the run's world, if its file has moved")
     add_trust(parser)
     parser.add_argument("--csv", action="store_true", help="print a row of CSV for each pair")

@@ -62,7 +62,7 @@ def _arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="how many to play (default: %(default)s)",
     )
-    add_seed(parser, "the same seed gives the same episodes")
+    add_seed(parser, "the same random seed gives the same episodes")
     steering = parser.add_mutually_exclusive_group()
     steering.add_argument("--name", metavar="NAME", help="name the group")
     for flag, (meaning, *_) in _SWITCHES.items():

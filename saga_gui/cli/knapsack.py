@@ -80,7 +80,7 @@ def _knapsack(given: Namespace) -> int:
         or given.force
         or {given.seeds, given.jobs, given.scheduler, given.timeout} != {None}
     ):
-        raise UsageError("Trials on many seeds write a report. Name its folder with --out.")
+        raise UsageError("Trials on many random seeds write a report. Name its folder with --out.")
     solved = list(_solved(problems, given))
     if given.history:
         _print_history(solved)

@@ -102,7 +102,7 @@ def run_settings(given: Namespace) -> dict[str, Any]:
 
 
 def _run_arguments(parser: ArgumentParser) -> None:
-    add_run_settings(parser, "the same seed gives the same run")
+    add_run_settings(parser, "the same random seed gives the same run")
     add_run_file(parser)
     add_json(parser)
 
@@ -196,7 +196,7 @@ def report_run(run: Run, as_json: bool) -> None:
         print_json(what | _result(run) | whole | second)
         return
     rows = [
-        ("Run", f"{run.path} ({world}, learner {setup.learner}, seed {setup.seed})"),
+        ("Run", f"{run.path} ({world}, learner {setup.learner}, random seed {setup.seed})"),
         *[("Players", players_text(run))] * (setup.seats > 1),
         ("Episodes", f"{status.episodes:,}, of which {status.trial_episodes:,} in trials"),
         ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),

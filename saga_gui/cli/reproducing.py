@@ -18,7 +18,10 @@ def _arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--list", action="store_true", help="only list the experiments")
     parser.add_argument(
-        "--seeds", type=whole_number, metavar="N", help="seeds a cell, in place of each one's own"
+        "--seeds",
+        type=whole_number,
+        metavar="N",
+        help="random seeds a cell, in place of each one's own",
     )
     add_folder(parser, required=False)
     add_workers(parser)

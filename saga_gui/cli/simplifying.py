@@ -38,7 +38,7 @@ def _arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="fresh episodes for the scores before and after (default: %(default)s)",
     )
-    add_seed(parser, "the same seed gives the same result")
+    add_seed(parser, "the same random seed gives the same result")
     add_json(parser)
 
 

@@ -57,7 +57,7 @@ def _sweep_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FIGURE",
-        help=f"compare only this, which needs fewer seeds: {', '.join(YARDSTICKS)}; repeatable",
+        help=f"compare only this, which needs fewer repeats: {', '.join(YARDSTICKS)}; repeatable",
     )
     add_eval_episodes(parser)
     parser.add_argument("--keep-runs", action="store_true", help="keep every run's file")
@@ -82,6 +82,8 @@ def _sweep(given: Namespace) -> int:
 
 
 def run_sweep(planned: Sweep, given: Namespace) -> int:
+    if planned.forecast:
+        say(planned.forecast)
     with watching() as watcher:
         results = planned.run(**working(given), watcher=watcher)
     sentences = findings(comparisons(results))
@@ -92,7 +94,7 @@ def run_sweep(planned: Sweep, given: Namespace) -> int:
         _print_results(results, sentences)
     if failure := next(results.failures(), None):
         (cell, row), failed = failure, watcher.progress.failed
-        say(f"\n{failed:,} of the runs failed. The first was {cell.name}, on seed {row.seed}:")
+        say(f"\n{failed:,} of the runs failed. First: {cell.name}, on random seed {row.seed}:")
         say(row.error)
     return watcher.exit_code
 

@@ -23,7 +23,7 @@ from saga_gui.cli.terminal import print_columns, print_json, say, typed
 
 
 def _arguments(parser: ArgumentParser) -> None:
-    add_run_settings(parser, "the same seed gives the same search")
+    add_run_settings(parser, "the same random seed gives the same search")
     parser.add_argument(
         "--over",
         action="append",
@@ -45,7 +45,7 @@ def _arguments(parser: ArgumentParser) -> None:
     ):
         text = f"{meaning} (default: {default})"
         parser.add_argument(flag, type=whole_number, default=default, metavar="N", help=text)
-    add_repeats(parser, "fresh seeds on which the winner is confirmed")
+    add_repeats(parser, "fresh random seeds on which the winner is confirmed")
     add_eval_episodes(parser)
     add_folder(parser)
     add_workers(parser)
@@ -84,7 +84,7 @@ def _tune(given: Namespace) -> int:
     print_columns(
         [
             ("Winner", " ".join(f"{key}={value}" for key, value in found.winner.items())),
-            ("Fresh seeds", f"median {title_of(found.goal)}: {scores_text}"),
+            ("Fresh runs", f"median {title_of(found.goal)}: {scores_text}"),
             ("Verdict", " ".join(found.verdict)),
         ]
     )

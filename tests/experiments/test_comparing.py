@@ -6,6 +6,7 @@ import pytest
 from saga.engine.experiments import Results, comparisons, findings
 from saga.engine.experiments.batches import ledger_in
 from saga.engine.experiments.jobs import Curve
+from saga.engine.experiments.statistics import enough_repeats, fewest_repeats, signed_rank
 
 
 def stored(folder, figure, **columns):
@@ -44,7 +45,29 @@ def test_a_run_that_never_won_ranks_after_all_that_did(folder):
 def test_only_seeds_that_both_cells_have_are_compared(folder):
     (found,) = comparisons(stored(folder, "wins", a=[None, 5, 1, 9], b=[9, None, 2]))
     assert (found.higher, found.lower, found.equal) == (1, 0, 0)
-    assert findings([found]) == ["There are too few seeds to tell. It takes at least 6."]
+    assert findings([found]) == ["There are too few repeats to tell. It takes at least 6."]
+
+
+def test_the_findings_begin_with_the_final_score_even_if_it_shows_nothing(folder):
+    wins = comparisons(stored(folder, "wins", a=[0] * 8, b=[1] * 8))
+    final = comparisons(stored(folder, "frozen_payoff", a=[0] * 8, b=[1, -1] * 4, c=[5] * 8))
+    assert findings([*wins, *final]) == [
+        'In the final score, "c" is really better than "a": the difference is 5.',
+        'In the final score, any difference of "b" from "a" could be chance. More repeats would '
+        "show a smaller one.",
+        '"b" is really better than "a" in wins.',
+    ]
+
+
+@pytest.mark.parametrize("family", [1, 7, 70])
+def test_the_repeats_said_to_be_needed_are_those_that_the_test_needs(family):
+    def is_real(differences):
+        return signed_rank(differences)[0] * family <= 0.05
+
+    fewest, dice = fewest_repeats(family), np.random.default_rng(1)
+    assert (is_real(np.ones(fewest - 1)), is_real(np.ones(fewest))) == (False, True)
+    found = [is_real(each) for each in dice.normal(1, 1, (300, enough_repeats(family)))]
+    assert 0.75 < np.mean(found) < 0.95
 
 
 def test_a_band_holds_the_middle_half_and_a_short_run_keeps_its_last_value(folder):

@@ -21,7 +21,7 @@ _INTRODUCTION = (
     "The sources are A. Fairley, Information Systems for Tactical Decision Making (PhD thesis, "
     "Liverpool, 1994), and A. Sanchis, J. M. Molina, P. Isasi and J. Segovia, Evolution of Tags in "
     "Classifier Systems. Brackets hold 95% intervals. In a row's picture ours is blue and the "
-    "published value orange. In a plot a line is the median over seeds, and its band holds the "
+    "published value orange. In a plot a line is the median over repeats, and its band holds the "
     "middle half of the runs. Each claim is judged alone, so chance alone will make some differ."
 )
 
@@ -79,7 +79,7 @@ def _sections(found: Sequence[Reproduction]) -> Iterator[Part]:
 
 def _experiment(found: Reproduction) -> Iterator[Part]:
     experiment, cells, verdicts, fault = found
-    seeds = counted(max(len(cell.seeds) for cell in cells.values()), "seed")
+    seeds = counted(max(len(cell.seeds) for cell in cells.values()), "random seed")
     yield tag("h2", experiment.title, id=experiment.name)
     yield note(f"{experiment.source}; {seeds}; ", tag("code", f"saga reproduce {experiment.name}"))
     yield tag("p", experiment.method)

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from saga.engine.common.errors import FileError
-from saga.engine.common.files import write_text
+from saga.engine.common.files import without_folders, write_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import as_text
 from saga.engine.common.spreadsheets import write_csv
@@ -36,7 +36,7 @@ CURVE_TITLES = {
 MOST_DRAWN, MOST_OVERLAID, MOST_FAILURES = 61, 20, 50
 
 _METHOD = (
-    "Brackets hold 95% intervals. A cell is held against the first on the same seeds, by "
+    "Brackets hold 95% intervals. A cell is held against the first on the same random seeds, by "
     "Wilcoxon's signed-rank test. Each p is raised by Holm's method, so the chance that this page "
     "calls any difference real when it is not is at most 5%."
 )
@@ -93,7 +93,8 @@ def settings_text(cell: Cell) -> str:
     parts += ["both sides learn"] * bool(setup["b"])
     parts += ["a fixed opponent"] * bool(setup["opponent"])
     goals = {unit: cell.description[unit] for unit in ("episodes", "seconds")}
-    return "; ".join(parts + [f"{goal:,} {unit}" for unit, goal in goals.items() if goal])
+    parts += [f"{goal:,} {unit}" for unit, goal in goals.items() if goal]
+    return without_folders("; ".join(parts))
 
 
 def _sections(results: Results) -> Iterator[Part]:
@@ -103,7 +104,7 @@ def _sections(results: Results) -> Iterator[Part]:
     yield tag(
         "p",
         f"{counted(runs, 'run')}: {counted(len(cells), 'cell')}",
-        f" on seeds {seeds[0]} to {seeds[-1]}. ",
+        f" on random seeds {seeds[0]} to {seeds[-1]}. ",
         tag("span", f"Stopped after {done:,}. ", class_="bad") if done < runs else None,
         tag("a", f"{failed:,} failed.", href="#failed", class_="bad") if failed else None,
     )
@@ -122,7 +123,9 @@ def _sections(results: Results) -> Iterator[Part]:
             f"They count in no figure. {TABLE} lists all, and the same command retries them."
         )
         listed = islice(results.failures(), MOST_FAILURES)
-        yield table(["Cell", "Seed", "Error"], ((c.name, str(r.seed), r.error) for c, r in listed))
+        yield table(
+            ["Cell", "Random seed", "Error"], ((c.name, str(r.seed), r.error) for c, r in listed)
+        )
 
 
 def curve_names(cells: Sequence[Cell]) -> list[str]:
@@ -136,7 +139,7 @@ def x_title(cell: Cell) -> str:
 def curves_and_figures(results: Results, found: Sequence[Comparison]) -> Iterator[Part]:
     cells = results.cells
     yield tag("h2", "Curves")
-    yield note("A line is the median over seeds, and its band holds the middle half of the runs.")
+    yield note("A line is the median over repeats, and its band holds the middle half of the runs.")
     for name in curve_names(cells):
         if not name.startswith(STRENGTH):
             yield from _charts(CURVE_TITLES.get(name, name), name, cells)
@@ -164,7 +167,8 @@ def _figure(figure: str, cells: Sequence[Cell], found: Sequence[Comparison]) -> 
         return
     if len(cells) > 1 and found and not any(each.higher + each.lower for each in found):
         yield note(
-            f"The same in every cell, seed for seed: {title_of(figure)}, ", _unbroken(medians[0])
+            f"The same in every cell, repeat for repeat: {title_of(figure)}, ",
+            _unbroken(medians[0]),
         )
         return
     title = title_of(figure)

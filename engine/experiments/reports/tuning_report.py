@@ -44,7 +44,8 @@ def _sections(found: Tuning, settings: str) -> Iterator[Part]:
     yield tag(
         "p",
         f"The search made {len(found.steps):,} runs, for the best {goal}. Its winner then met the "
-        f"settings as given on seeds {seeds[0]} to {seeds[-1]}, which had no part in choosing it. ",
+        f"settings as given on random seeds {seeds[0]} to {seeds[-1]}, which had no part in "
+        "choosing it. ",
         tag("span", f"{failed:,} failed: see {SEARCH}.", class_="bad") if failed else None,
     )
     yield tag("div", *(tag("p", sentence) for sentence in found.verdict), class_="findings")

@@ -21,6 +21,7 @@ from saga.engine.experiments.store import design_in
 from saga.engine.experiments.sweeping import (
     DEFAULT_REPEATS,
     Sweep,
+    check_seeds,
     checked_sweep,
     frozen_score,
     seed_range,
@@ -113,7 +114,7 @@ class Tuner:
         job, variants = Runs(**tuned).checked(), [Variant("as given", {"tuned": "no"}, self.base)]
         if job.fingerprint != self.start.fingerprint:
             variants.append(Variant("tuned", {"tuned": "yes"}, tuned))
-        title, compared = "The winner on fresh seeds", [self.goal, "episodes"]
+        title, compared = "The winner on fresh random seeds", [self.goal, "episodes"]
         return job.setup, checked_sweep(title, variants, self.fresh, compared, self.scoring)
 
 
@@ -132,8 +133,9 @@ def plan_tune(
 ) -> Tuner:
     """Check a search for the parameters that do best on `goal`.
 
-    `settings` are those of `learn`. The winner meets them on `repeats` fresh seeds.
+    `settings` are those of `learn`. The winner meets them on `repeats` fresh random seeds.
     """
+    check_seeds(settings.get("seeds"))
     base = {"world": world, **settings}
     start = Runs(**base).checked()
     learner = find_learner(start.setup.learner)

@@ -86,7 +86,7 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--raw", action="store_true", help="show bit rules and messages as bits")
     parser.add_argument("--by", choices=("group", "tag", "action"), help="worth: weigh groups")
     add_world_override(parser)
-    add_seed(parser, "the same seed gives the same cases")
+    add_seed(parser, "the same random seed gives the same cases")
     add_opponent(parser, "a run's own, or else built-in")
 
 
