@@ -11,6 +11,7 @@
 | `pruning` | what can go without changing any move? |
 | `activations` | which group of rules activates which? |
 | `tournament` | how do the champions of a co-evolution fare against each other? |
+| `outcome` | how did this run come out? |
 | `ledger` | why did a strength move? |
 | `family` | where did this rule come from? what became of the seeds? |
 | `diff` | how do two plans differ? |

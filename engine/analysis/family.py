@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from saga.engine.analysis.diff import Difference, rule_diff
+from saga.engine.common.plurals import counted
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
@@ -134,3 +135,16 @@ def seed_fates(run: Run, state: PlanState | None = None) -> list[Fate]:
             )
         )
     return fates
+
+
+def fate_text(run: Run, fate: Fate) -> str:
+    """Say how a seed rule came to its `outcome`."""
+    parts = [", ".join(map(str, fate.differences))]
+    if fate.removal is not None:
+        event = run.events[fate.removal]
+        parts.append(f"{OPERATORS[event.operator].name} at episode {event.episode:,}")
+    elif fate.now is None:
+        parts.append(f"last seen at episode {fate.last_seen:,}")
+    if names := [run.name(each.identity) for each in fate.descendants]:
+        parts.append(f"{counted(len(names), 'descendant')}: {', '.join(names)}")
+    return "; ".join(filter(None, parts)) or "as it was written"

@@ -1,12 +1,14 @@
 """Doing many jobs into a folder, and skipping those that it already holds."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.files import write_bytes
+from saga.engine.common.plurals import counted
+from saga.engine.common.progress import Bar, say_compiling
 from saga.engine.experiments.jobs import Job
 from saga.engine.experiments.store import STORE, Ledger, database_at, delete_store, design_in
 from saga.engine.experiments.workers import Outcome, Workers
@@ -34,6 +36,27 @@ class SweepWatcher:
     def wants_stop(self) -> bool:
         """Asked several times a second. Runs under way are dropped, and the rest are kept."""
         return False
+
+
+class SweepProgress(SweepWatcher):
+    """Shows a progress bar. It watches an experiment that is given no other watcher."""
+
+    def __init__(self, bar: Bar) -> None:
+        self.progress, self._bar = Progress(0, 0), bar
+
+    def compiling(self) -> None:
+        say_compiling()
+
+    def advanced(self, progress: Progress) -> None:
+        self.progress = progress
+        failed = f", {progress.failed:,} failed" * bool(progress.failed)
+        self._bar.show(progress.done / progress.runs, counted(progress.done, "run") + failed)
+
+
+@contextmanager
+def or_progress(watcher: SweepWatcher | None) -> Iterator[SweepWatcher]:
+    with closing(Bar()) as bar:
+        yield watcher or SweepProgress(bar)
 
 
 class Batch(NamedTuple):

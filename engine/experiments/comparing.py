@@ -20,6 +20,7 @@ from saga.engine.experiments.statistics import (
 )
 
 MOST_NAMED = 30
+_SHOWN = "frozen_payoff", "online_payoff", "wins", "first_win"  # if not all fit
 FINAL_SCORE = "frozen_payoff"
 
 
@@ -141,6 +142,21 @@ def comparisons(results: Results, baseline: Cell | None = None) -> list[Comparis
     for place, p in zip(tested, holm([found[place].p for place in tested]), strict=True):
         found[place] = replace(found[place], p=p, family=len(tested))
     return found
+
+
+def median_rows(results: Results) -> list[list[str]]:
+    """Give headings, and then each cell's medians."""
+    fits = len(results.compared) <= len(_SHOWN)
+    figures = [
+        figure
+        for figure in results.compared
+        if (fits or figure in _SHOWN) and any(len(cell.values(figure)) for cell in results.cells)
+    ]
+    rows = [["", "Medians (95% intervals)", *map(title_of, figures)]]
+    for number, cell in enumerate(results.cells, 1):
+        medians = (estimate_text(median_of(cell.values(figure))) for figure in figures)
+        rows.append([str(number), cell.name, *medians])
+    return rows
 
 
 def repeats_text(repeats: int, family: int) -> str:

@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from saga.engine.experiments.hanging import note_progress
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve, Figures
 from saga.engine.play.frozen import default_episodes, score
 from saga.engine.records import Array
 from saga.engine.runs.reader import Run
-from saga.engine.workers.watchdog import note_progress
 from saga.engine.worlds.world import World
 
 Measure: TypeAlias = Callable[[Run, World], Figures]

@@ -13,6 +13,7 @@ from saga.engine.experiments.batches import (
     claimed,
     do_batches,
     ledger_in,
+    or_progress,
 )
 from saga.engine.experiments.experiment import Experiment, Reproduction
 from saga.engine.experiments.published import TOPICS, experiments_of
@@ -63,11 +64,12 @@ def reproduce(
         planned.append((each, cells))
     with (
         workers_at(jobs, scheduler, executor, timeout) as workers,
+        or_progress(watcher) as watcher,
         claimed(folder, (REPORT, SUMMARY), force, "reproduce"),
     ):
         with ledger_in(folder) as ledger:
             ledger.set_design({"command": "reproduce"})
-            do_batches(list(batches.values()), folder, ledger, workers, watcher or SweepWatcher())
+            do_batches(list(batches.values()), folder, ledger, workers, watcher)
         found = [_judged(experiment, cells) for experiment, cells in planned]
         write_reproduction_files(found, folder)
     return found

@@ -12,6 +12,7 @@ import numpy as np
 
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.names import suggestion
+from saga.engine.common.showing import Shown, from_notebook
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve
 from saga.engine.experiments.store import STORE, curve_from, damaged, database_at, design_in
 from saga.engine.records import Array
@@ -106,7 +107,7 @@ class Cell:
             yield from rows
 
 
-class Results:
+class Results(Shown):
     """The folder of a sweep. Every call reads what is there by then."""
 
     def __init__(self, folder: str | Path) -> None:
@@ -142,6 +143,10 @@ class Results:
             f'{self.folder} has no cell "{name}". Give a number from 1 to {len(self.cells)}, or a '
             f"name. {suggestion(name, by_name)}"
         )
+
+    def frame(self) -> Any:
+        """Give `results.csv`, a row a run, as a pandas data frame."""
+        return from_notebook("handing_over:sweep_frame")(self)
 
     def failures(self) -> Iterator[tuple[Cell, Row]]:
         return ((cell, row) for cell in self.cells for row in cell.rows() if row.error)

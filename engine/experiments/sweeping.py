@@ -22,6 +22,7 @@ from saga.engine.experiments.batches import (
     claimed,
     do_batches,
     ledger_in,
+    or_progress,
 )
 from saga.engine.experiments.comparing import YARDSTICKS, repeats_text
 from saga.engine.experiments.jobs import Job, spelled
@@ -84,8 +85,8 @@ class Sweep:
         In those new processes, a run fails if it takes over `timeout` seconds or, with none, if
         its world hangs.
         """
-        with workers_at(jobs, scheduler, executor, timeout) as workers:
-            return self.run_on(workers, Path(out), force, watcher or SweepWatcher())
+        with workers_at(jobs, scheduler, executor, timeout) as workers, or_progress(watcher) as own:
+            return self.run_on(workers, Path(out), force, own)
 
     def run_on(self, workers: Workers, folder: Path, force: bool, watcher: SweepWatcher) -> Results:
         batches = [Batch(job, self.seeds, f"cell{n}") for n, job in enumerate(self.jobs, 1)]

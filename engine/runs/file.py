@@ -180,7 +180,7 @@ def _append(database: sqlite3.Connection, streams: Mapping[str, Array]) -> None:
 
 def _close_progress(database: sqlite3.Connection) -> None:
     """Move the sums that were still adding up to the history, for a learner that starts afresh."""
-    streams = {}
+    streams: dict[str, Array] = {}
     for _, stream, npy in _select(database, "chunks", f"WHERE stream LIKE '%{PENDING}'"):
         rows = from_npy(npy)
         streams |= {stream.replace(PENDING, "progress"): rows, stream: rows[:0]}

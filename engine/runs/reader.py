@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.showing import Shown, from_notebook
 from saga.engine.common.sides import SIDE, B, other_side
 from saga.engine.history.description import WHY, Attachment, Edit
 from saga.engine.history.events import IN_PLACE_WHY, OPERATORS, Operator, is_in_place
@@ -51,7 +52,7 @@ class PlanState:
     rules: tuple[RuleState, ...]
 
 
-class Run:
+class Run(Shown):
     """A run's history. `refresh` takes in what a live run has added.
 
     A *version* of a rule is the row of `events` that made it. An *identity* is shared by all
@@ -96,6 +97,17 @@ class Run:
             _ = self.score  # sums that no play could give would otherwise fail in some view
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
             raise self.file.damaged(error) from None
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r}{f', {self.side!r}' * (len(self.sides) > 1)})"
+
+    def frame(self, view: str = "progress", **narrowing: Any) -> Any:
+        """Give a view of `saga inspect`, narrowed as by its flags, as a pandas data frame."""
+        return from_notebook("handing_over:run_frame")(self, view, **narrowing)
+
+    def plot(self) -> Any:
+        """Give the curves of payoff and strength, which show in Jupyter and can be saved."""
+        return from_notebook("plots:plot")(self)
 
     def of_side(self, side: str) -> "Run":
         """Give the history of a side that learns in this run, up to date with this one."""

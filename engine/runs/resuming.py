@@ -15,6 +15,7 @@ from saga.engine.rules.schema import Identifier, List, Schema, Tree
 from saga.engine.runs.editing import edit_of
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.locks import sole_writer
+from saga.engine.runs.progress import or_progress
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.rerun import Rerun
@@ -49,8 +50,8 @@ def resume(
     another user saved is first played again, unless `trust` is True. One that another version
     began goes on from its best plan.
     """
-    file, watcher = RunFile(Path(path)), watcher or Watcher()
-    with sole_writer(file.path):
+    file = RunFile(Path(path))
+    with sole_writer(file.path), or_progress(watcher) as watcher:
         file.verify()
         run = Run(file)
         earlier = file.status()

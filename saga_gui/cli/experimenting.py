@@ -9,14 +9,14 @@ from typing import Any
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.plurals import counted
-from saga.engine.experiments.batches import Progress, SweepWatcher
+from saga.engine.common.progress import Bar
+from saga.engine.experiments.batches import Progress, SweepProgress
 from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.workers.watchdog import HANG_SECONDS
 from saga_gui.cli.command import whole_number
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.progress import Bar
-from saga_gui.cli.terminal import INTERRUPTED, prints_aside, say, say_compiling
+from saga_gui.cli.terminal import INTERRUPTED, prints_aside, say
 
 _FAREWELL = "Stopped. The same command, without --force, goes on from here."
 
@@ -85,9 +85,8 @@ def add_eval_episodes(parser: ArgumentParser) -> None:
     )
 
 
-class TerminalSweepWatcher(SweepWatcher):
-    def __init__(self, bar: Bar) -> None:
-        self.progress, self.stopped, self._bar = Progress(0, 0), False, bar
+class TerminalSweepWatcher(SweepProgress):
+    stopped = False
 
     @property
     def exit_code(self) -> int:
@@ -97,14 +96,6 @@ class TerminalSweepWatcher(SweepWatcher):
         self.progress = progress
         done = f", of which {progress.done:,} are already done" * bool(progress.done)
         say(f"{counted(progress.runs, 'run')}{done}.")
-
-    def compiling(self) -> None:
-        say_compiling()
-
-    def advanced(self, progress: Progress) -> None:
-        self.progress = progress
-        failed = f", {progress.failed:,} failed" * bool(progress.failed)
-        self._bar.show(progress.done / progress.runs, counted(progress.done, "run") + failed)
 
     def wants_stop(self) -> bool:
         return self.stopped

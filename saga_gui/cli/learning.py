@@ -1,15 +1,11 @@
 """`saga run` and `saga resume`."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from saga.engine import Run, UsageError, learn, resume
-from saga.engine.analysis.players import against_text, players_text
-from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
-from saga.engine.catalogue import parts
-from saga.engine.common.plurals import counted
+from saga.engine.analysis.outcome import run_figures, run_rows
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.settings_file import load_settings
 from saga_gui.cli.command import (
@@ -147,69 +143,16 @@ def _resume(given: Namespace) -> int:
     return INTERRUPTED if watcher.stopped else 0
 
 
-def _trial(run: Run) -> dict[str, Any] | None:
-    """Give the best plan's score on the cases by which it was chosen."""
-    if not len(run.champions):
-        return None
-    best = run.champions[-1]
-    cases = max(int(best.cases), 1)  # a seed may be the best without any trial
-    return {
-        "found_at": int(best.episode),
-        "episodes": int(best.cases),
-        "win_rate": float(best.wins / cases) if run.setup.has_wins else None,
-        "mean_payoff": float(best.payoff / cases),
-    }
-
-
-def _result(run: Run) -> dict[str, Any]:
-    rules = len(best.rules) if (best := run.best()) else 0
-    return {"rules": rules, "trial": _trial(run), "score": run.score and asdict(run.score)}
-
-
-def _result_rows(run: Run) -> list[tuple[str, str]]:
-    """Say how one side did."""
-    status, setup, best, trial = run.status, run.setup, run.best(), _trial(run)
-    plan = counted(len(best.rules) if best else 0, "rule")
-    if trial:
-        plan += f", found at episode {trial['found_at']:,}"
-    rows = [*[("Wins", f"{status.wins:,} while learning")] * setup.has_wins, ("Best plan", plan)]
-    if run.score and run.held_out:
-        rows.append(("Held out", held_out_text(run.score, bool(status.refit_at))))
-    elif run.score:
-        rows.append(("Its score", score_text(run.score) + against_text(run)))
-    elif trial and trial["episodes"]:
-        wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
-        cases = counted(trial["episodes"], "case") + against_text(run)
-        rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
-    if run.plays_a_mix and best:
-        rows.append(("On-line", mix_text(run, best)))
-    return [(f"{run.side.upper()}: {name.lower()}", t) for name, t in rows] if run.rival else rows
-
-
 def report_run(run: Run, as_json: bool) -> None:
-    status, setup, rival = run.status, run.setup, run.rival
-    world = parts(setup.world).written_in(Path())
     if as_json:
-        what = {"run": str(run.path), "world": world, "learner": setup.learner, "seed": setup.seed}
-        whole = {"finished": status.finished, "notes": setup.notes} | asdict(status)
-        second = {"b": _result(rival) | dict(status.b) if rival else None}
-        print_json(what | _result(run) | whole | second)
+        print_json(run_figures(run))
         return
-    rows = [
-        ("Run", f"{run.path} ({world}, learner {setup.learner}, random seed {setup.seed})"),
-        *[("Players", players_text(run))] * (setup.seats > 1),
-        ("Episodes", f"{status.episodes:,}, of which {status.trial_episodes:,} in trials"),
-        ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),
-        *(row for side in run.sides for row in _result_rows(run.of_side(side))),
-    ]
-    if status.ending:
-        rows.append(("Stopped", f"by itself: {ENDING_TEXTS[status.ending]}"))
-    print_columns(rows + [("Note", note) for note in setup.notes])
+    print_columns(run_rows(run))
     if run.held_out:
         print_confusion(run.held_out)
     path = typed(run.path)
     print(f"\nRead the plan:   saga export {path}")
-    if rival:
+    if run.rival:
         print(f"Read B's:        saga export {path} --side b\nCompare eras:    saga eras {path}")
     print(f"Browse the run:  saga {path}")
 

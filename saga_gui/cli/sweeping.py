@@ -6,14 +6,12 @@ from pathlib import Path
 from saga.engine.experiments.comparing import (
     YARDSTICKS,
     comparisons,
-    estimate_text,
     findings,
-    title_of,
+    median_rows,
 )
 from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.sweep_report import TABLE
 from saga.engine.experiments.results import Results
-from saga.engine.experiments.statistics import median_of
 from saga.engine.experiments.sweeping import Sweep, open_run, plan_sweep
 from saga.engine.experiments.variants import QUESTIONS
 from saga_gui.cli.command import (
@@ -36,8 +34,6 @@ from saga_gui.cli.experimenting import (
 from saga_gui.cli.learning import add_run_settings, report_run, run_settings
 from saga_gui.cli.progress import following
 from saga_gui.cli.terminal import INTERRUPTED, print_columns, print_json, prints_aside, say, typed
-
-_SHOWN = "frozen_payoff", "online_payoff", "wins", "first_win"
 
 
 def _sweep_arguments(parser: ArgumentParser) -> None:
@@ -100,17 +96,7 @@ def run_sweep(planned: Sweep, given: Namespace) -> int:
 
 
 def _print_results(results: Results, sentences: list[str]) -> None:
-    fits = len(results.compared) <= len(_SHOWN)
-    figures = [
-        figure
-        for figure in results.compared
-        if (fits or figure in _SHOWN) and any(len(cell.values(figure)) for cell in results.cells)
-    ]
-    rows = [["", "Medians (95% intervals)", *map(title_of, figures), ""]]
-    for number, cell in enumerate(results.cells, 1):
-        medians = (estimate_text(median_of(cell.values(figure))) for figure in figures)
-        rows.append([str(number), cell.name, *medians, ""])
-    print_columns(rows)
+    print_columns([[*row, ""] for row in median_rows(results)])
     if sentences:
         print()
         print_columns([[sentence] for sentence in sentences])

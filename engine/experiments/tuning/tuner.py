@@ -10,7 +10,7 @@ from typing import Any
 from saga.engine.common.errors import SagaError, UsageError
 from saga.engine.common.names import suggestion
 from saga.engine.common.settings import Value
-from saga.engine.experiments.batches import Progress, SweepWatcher, claimed, ledger_in
+from saga.engine.experiments.batches import Progress, SweepWatcher, claimed, ledger_in, or_progress
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.jobs import spelled
 from saga.engine.experiments.measures import Measure
@@ -71,11 +71,13 @@ class Tuner:
         watcher: SweepWatcher | None = None,
     ) -> Tuning | None:
         """Tune into a folder, as a sweep runs into one. It gives None if it is stopped."""
-        folder, count = Path(out), _Count(watcher or SweepWatcher(), self.runs)
+        folder = Path(out)
         with (
+            or_progress(watcher) as watcher,
             workers_at(jobs, scheduler, executor, timeout) as workers,
             claimed(folder, (REPORT, SETTINGS, SEARCH, CONFIRMATION), force, "tune"),
         ):
+            count = _Count(watcher, self.runs)
             try:
                 steps, population, winner = self._search(folder, workers, count)
             except Stopped:

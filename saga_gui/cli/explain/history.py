@@ -1,11 +1,10 @@
 """Questions about how a run's rules came to be."""
 
-from saga.engine import Run, UsageError
-from saga.engine.analysis.family import Fate, family_tree, latest_version, seed_fates
+from saga.engine import UsageError
+from saga.engine.analysis.family import family_tree, fate_text, latest_version, seed_fates
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
 from saga.engine.analysis.wording import rule_line
-from saga.engine.history.events import OPERATORS
 from saga.engine.runs.tables import identities_named
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.terminal import print_columns
@@ -25,21 +24,9 @@ def family(subject: Subject) -> None:
     print(f"Now: {rule_line(run.rule(version), *how)}")
 
 
-def _story(run: Run, fate: Fate) -> str:
-    parts = list(map(str, fate.differences))
-    if not fate.now:
-        parts.append(f"last seen at episode {fate.last_seen:,}")
-    if fate.removal is not None:
-        event = run.events[fate.removal]
-        parts.append(f"{OPERATORS[event['operator']].name} at episode {event['episode']:,}")
-    if fate.descendants:
-        parts.append(f"descendants: {', '.join(run.name(d.identity) for d in fate.descendants)}")
-    return "; ".join(parts)
-
-
 def seeds(subject: Subject) -> None:
     run = subject.history
-    rows = [(run.name(fate.identity), fate.outcome, _story(run, fate)) for fate in seed_fates(run)]
+    rows = [(run.name(f.identity), f.outcome, fate_text(run, f)) for f in seed_fates(run)]
     if rows:
         print_columns([("seed rule", "in the best plan", ""), *rows])
     else:

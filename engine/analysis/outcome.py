@@ -1,0 +1,77 @@
+"""How a run came out, in the rows that the command line, the window and Python all show."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from saga.engine.analysis.players import against_text, players_text
+from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
+from saga.engine.catalogue import parts
+from saga.engine.common.plurals import counted
+from saga.engine.runs.reader import Run
+
+
+def run_rows(run: Run) -> list[tuple[str, str]]:
+    status, setup = run.status, run.setup
+    rows = [
+        ("Run", f"{run.path} ({_world(run)}, learner {setup.learner}, random seed {setup.seed})"),
+        *[("Players", players_text(run))] * (setup.seats > 1),
+        ("Episodes", f"{status.episodes:,}, of which {status.trial_episodes:,} in trials"),
+        ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),
+        *(row for side in run.sides for row in _result_rows(run.of_side(side))),
+    ]
+    if status.ending:
+        rows.append(("Stopped", f"by itself: {ENDING_TEXTS[status.ending]}"))
+    return rows + [("Note", note) for note in setup.notes]
+
+
+def run_figures(run: Run) -> dict[str, Any]:
+    """Give what `saga run --json` prints."""
+    status, setup, rival = run.status, run.setup, run.rival
+    what = {"run": str(run.path), "world": _world(run), "learner": setup.learner}
+    whole = {"seed": setup.seed, "finished": status.finished, "notes": setup.notes}
+    second = {"b": _result(rival) | dict(status.b) if rival else None}
+    return what | _result(run) | whole | asdict(status) | second
+
+
+def _world(run: Run) -> str:
+    return parts(run.setup.world).written_in(Path())
+
+
+def _trial(run: Run) -> dict[str, Any] | None:
+    """Give the best plan's score on the cases by which it was chosen."""
+    if not len(run.champions):
+        return None
+    best = run.champions[-1]
+    cases = max(int(best.cases), 1)  # a seed may be the best without any trial
+    return {
+        "found_at": int(best.episode),
+        "episodes": int(best.cases),
+        "win_rate": float(best.wins / cases) if run.setup.has_wins else None,
+        "mean_payoff": float(best.payoff / cases),
+    }
+
+
+def _result(run: Run) -> dict[str, Any]:
+    rules = len(best.rules) if (best := run.best()) else 0
+    return {"rules": rules, "trial": _trial(run), "score": run.score and asdict(run.score)}
+
+
+def _result_rows(run: Run) -> list[tuple[str, str]]:
+    """Say how one side did."""
+    status, setup, best, trial = run.status, run.setup, run.best(), _trial(run)
+    plan = counted(len(best.rules) if best else 0, "rule")
+    if trial:
+        plan += f", found at episode {trial['found_at']:,}"
+    rows = [*[("Wins", f"{status.wins:,} while learning")] * setup.has_wins, ("Best plan", plan)]
+    if run.score and run.held_out:
+        rows.append(("Held out", held_out_text(run.score, bool(status.refit_at))))
+    elif run.score:
+        rows.append(("Its score", score_text(run.score) + against_text(run)))
+    elif trial and trial["episodes"]:
+        wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
+        cases = counted(trial["episodes"], "case") + against_text(run)
+        rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
+    if run.plays_a_mix and best:
+        rows.append(("On-line", mix_text(run, best)))
+    return [(f"{run.side.upper()}: {name.lower()}", t) for name, t in rows] if run.rival else rows

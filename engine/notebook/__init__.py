@@ -1,0 +1,1 @@
+"""Results as people meet them in Python: printed, in Jupyter, plotted, or as data frames."""
