@@ -1,27 +1,34 @@
 """Where a cursor stands in a rule file, and what the grammar lets come next."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from lark import UnexpectedToken
 
 from saga.grammar.building import start_parsing
 from saga.grammar.lexer import (
+    DEFINITIONS,
     DIRECTIVES,
     LINE_END,
+    OUTSIDE,
     STARTERS,
-    Mode,
-    Token,
     tokenize,
     tokenize_statement,
 )
 from saga.grammar.limits import MOST_RULE_CHARACTERS
 from saga.grammar.spelling import plain
+from saga.grammar.tree import Token
 
-Part = Literal["start", "condition", "action", "annotation", "world", "select", "tag", "seen"]
+Part = Literal[
+    "start", "condition", "action", "annotation", "world", "select", "tag", "seen", "let", "param"
+]
 
-_KEYWORDS = {"IF": "IF", "_THEN": "THEN", "NOT": "NOT", **{d.upper(): d for d in DIRECTIVES}}
-_WORDS = {"WORD", "TEXT", "STRING", "_AND", *_KEYWORDS}
+_KEYWORDS = {"IF": "IF", "_THEN": "THEN", "ELSE": "ELSE", "_AND": "AND", "_OR": "OR", "NOT": "NOT"}
+_KEYWORDS |= {"IS": "is", "IN": "in", **{word.upper(): word for word in DIRECTIVES + DEFINITIONS}}
+_WORDS = {"WORD", "TEXT", "STRING", "FUNCTION", "DENIAL", *_KEYWORDS}
+_SIGNS = {"COMPARISON", "EQUALS", "IS", "IN"}
+_BEFORE_A_TEST = {"IF", "_THEN", "ELSE", "NEVER", "LET", "PARAM", "_AND", "_OR", "NOT"}
 _MOST_LINES_BACK = 200
 
 
@@ -38,6 +45,11 @@ class Cursor:
     opens_tuple: bool  # a "(" may stand here
     terms: tuple[str, ...] | None  # the earlier ones of this tuple, or words of this directive
     key: str | None  # after "key="
+    # Outside tuples and directives:
+    takes_name: bool = False  # a new name or number may start here
+    subject: str | None = None  # what stands before the sign of this condition, action or let
+    sign: str | None = None  # the last before the cursor: "=", "<=" and the like, "is" or "in"
+    in_formula: bool = False  # the word is an operand of + - * / or of a function
 
 
 def cursor_at(text: str, line: int, column: int) -> Cursor | None:
@@ -47,6 +59,7 @@ def cursor_at(text: str, line: int, column: int) -> Cursor | None:
         return None
     own = tuple(lines[_first_line(lines) :])
     tokens, row = tokenize_statement(own), len(own) - 1
+    tokens = _with_typed_tuple(tokens)
     tokens = [t for t in tokens if t.span.row < row or t.span.column <= column]
     under = [t for t in tokens if t.span.row == row and column <= t.span.end_column]
     if any(token.type == "COMMENT" for token in under):
@@ -63,6 +76,10 @@ def cursor_at(text: str, line: int, column: int) -> Cursor | None:
     if accepted is None:
         return None
     whole = word.text if word else ""
+    subject, sign = _subject_and_sign(before)
+    last = before[-1].type if before else ""
+    opening = _innermost(before)
+    in_call = opening > 0 and before[opening - 1].type == "FUNCTION"
     return Cursor(
         start,
         end,
@@ -73,13 +90,49 @@ def cursor_at(text: str, line: int, column: int) -> Cursor | None:
         "LPAR" in accepted,
         _terms(before),
         before[-2].text if before and before[-1].type == "_EQUALS" else None,
+        "WORD" in accepted and last != "WORD",
+        subject,
+        sign,
+        in_call or last in ("SIGN", "TIMES"),
     )
+
+
+def _with_typed_tuple(tokens: list[Token]) -> list[Token]:
+    """Take a parenthesis that starts a condition, and holds no sign yet, for a tuple's."""
+    for place in reversed(range(1, len(tokens))):
+        if tokens[place].type == "BRACKET":
+            if tokens[place - 1].type in _BEFORE_A_TEST | {"RPAR"}:
+                inside = takewhile(lambda token: token.type != "RPAR", tokens[place + 1 :])
+                if all(token.type in ("WORD", "STRING", "STRAY") for token in inside):
+                    tokens[place] = tokens[place]._replace(type="LPAR")
+            break
+    return tokens
+
+
+def _innermost(before: list[Token]) -> int:
+    """Give the place of the last parenthesis that is still open, or -1."""
+    opened = []
+    for place, token in enumerate(before):
+        if token.type in ("LPAR", "BRACKET"):
+            opened.append(place)
+        elif token.type == "RPAR" and opened:
+            opened.pop()
+    return opened[-1] if opened else -1
+
+
+def _subject_and_sign(before: list[Token]) -> tuple[str | None, str | None]:
+    own = list(takewhile(lambda token: token.type not in _BEFORE_A_TEST, reversed(before)))[::-1]
+    signs = [place for place, token in enumerate(own) if token.type in _SIGNS]
+    if not signs:
+        return None, None
+    words = (each.text.strip('"') for each in own[: signs[0]] if each.type in ("WORD", "STRING"))
+    return plain(" ".join(words)), own[signs[-1]].text.lower()
 
 
 def _first_line(lines: list[str]) -> int:
     """Find the line that begins the last one's statement."""
     for index in reversed(range(max(len(lines) - _MOST_LINES_BACK, 0), len(lines))):
-        tokens, _ = tokenize(lines[index][:MOST_RULE_CHARACTERS], Mode.RULE, 0)
+        tokens, _ = tokenize(lines[index][:MOST_RULE_CHARACTERS], OUTSIDE, 0)
         if tokens and tokens[0].type in STARTERS:
             return index
     return len(lines) - 1
@@ -98,7 +151,8 @@ def _accepted(tokens: list[Token]) -> set[str] | None:
 
 def _part(before: list[Token]) -> Part:
     kinds = [token.type for token in before]
-    parts: dict[str, Part] = {"_LSQB": "annotation", "_THEN": "action", "IF": "condition"}
+    parts: dict[str, Part] = {"LET": "let", "PARAM": "param", "_LSQB": "annotation"}
+    parts |= {"_THEN": "action", "ELSE": "action", "IF": "condition", "NEVER": "action"}
     parts |= {"WORLD": "world", "SELECT": "select", "TAG": "tag", "SEEN": "seen"}
     return next((part for kind, part in parts.items() if kind in kinds), "start")
 
@@ -106,12 +160,17 @@ def _part(before: list[Token]) -> Part:
 def _terms(before: list[Token]) -> tuple[str, ...] | None:
     if before and before[0].type in ("WORLD", "SELECT"):
         return tuple(token.text.strip('"') for token in before[1:])
-    terms: list[list[str]] | None = None
-    for token in before:
-        if token.type in ("LPAR", "RPAR"):
-            terms = [[]] if token.type == "LPAR" else None
-        elif terms is not None and token.type == "_COMMA":
+    opening = _innermost(before)
+    if (
+        opening < 0
+        or before[opening].type != "LPAR"
+        or before[opening - 1].type in ("IN", "FUNCTION")
+    ):
+        return None
+    terms: list[list[str]] = [[]]
+    for token in before[opening + 1 :]:
+        if token.type == "_COMMA":
             terms.append([])
-        elif terms is not None:
+        else:
             terms[-1].append(token.text.strip('"'))
-    return None if terms is None else tuple(plain(" ".join(words)) for words in terms[:-1])
+    return tuple(plain(" ".join(words)) for words in terms[:-1])

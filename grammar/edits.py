@@ -1,14 +1,14 @@
 """Changes to a rule file's text that touch nothing else. Lines and columns count from 1."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 
-from saga.grammar.lexer import LINE_END, Token, tokenize_statement
+from saga.grammar.lexer import LINE_END, tokenize_statement
 from saga.grammar.parser import parse
 from saga.grammar.problems import TextEdit
 from saga.grammar.spelling import spell_value
-from saga.grammar.tree import RuleNode, SettingsNode, Span, Statement
+from saga.grammar.tree import ParamNode, RuleNode, SettingsNode, Span, Statement, Token
 
 _COMMENT_MARK = re.compile(r"(\s*)((?:#|//) ?)?")
 
@@ -71,6 +71,15 @@ def set_setting(line: Statement, key: str, value: str | None) -> list[TextEdit]:
             return [line.edit(end.to(old.span), pair)]
         end = _after(old.span)
     return [line.edit(end, pair)]
+
+
+def set_params(text: str, values: Mapping[str, str]) -> list[TextEdit]:
+    """Write new numbers on the `param` lines of some names, spelled as those lines spell them."""
+    return [
+        statement.edit(node.value.span, values[node.name.text])
+        for statement in parse(text).statements
+        if isinstance(node := statement.node, ParamNode) and node.name.text in values
+    ]
 
 
 def add_flag(rule: Statement, flag: str) -> TextEdit:

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from saga.grammar.lexer import DIRECTIVES, LINE_END, Token, tokenize_statement
+from saga.grammar.lexer import DEFINITIONS, DIRECTIVES, LINE_END, tokenize_statement
 from saga.grammar.parser import collector_paused, parse
 from saga.grammar.problems import Problem
 from saga.grammar.spelling import plain
-from saga.grammar.tree import Statement
+from saga.grammar.tree import Statement, Token
 
 _BYTE_ORDER_MARK = "\ufeff"
 _WIDEST_ALIGNED = 24  # a longer label does not push its neighbours' IF to the right
-_NO_SPACE_AFTER = {"LPAR", "_LSQB"}
+_NO_SPACE_AFTER = {"LPAR", "BRACKET", "FUNCTION", "_LSQB"}
+_ENDS_A_TERM = {"WORD", "STRING", "RPAR"}
+_LOWER_CASE = {"is", "in", "denial", "function", *DIRECTIVES, *DEFINITIONS}
 _NO_SPACE_BEFORE = {"RPAR", "_RSQB", "_COMMA", "_COLON"}
 
 
@@ -81,24 +83,26 @@ def _space_before(tokens: Sequence[Token], place: int) -> str:
         return ""
     if "_EQUALS" in (before.type, token.type):
         return " " * (tokens[0].type == "TAG")
-    if before.type == "SIGN" and (place < 2 or tokens[place - 2].type not in ("WORD", "STRING")):
+    if before.type == "SIGN" and (place < 2 or tokens[place - 2].type not in _ENDS_A_TERM):
         return ""  # the sign of a number
     if "SIGN" in (before.type, token.type):
-        sign = place if token.type == "SIGN" else place - 1
-        return " " * (not _is_hyphen(tokens[sign - 1 : sign + 2]))
+        return " " * (not _is_hyphen(tokens, place if token.type == "SIGN" else place - 1))
     return " "
 
 
-def _is_hyphen(around: Sequence[Token]) -> bool:
-    """Tell `half-track`, which is one name, from `range-1`."""
-    return len(around) == 3 and around[0].type == "WORD" and around[2].text[0].isalpha()
+def _is_hyphen(tokens: Sequence[Token], sign: int) -> bool:
+    """Tell `half-track`, which may be one name and so stays as typed, from `range-1`."""
+    around = tokens[max(sign - 1, 0) : sign + 2]
+    if len(around) < 3 or around[0].type != "WORD" or not around[2].text[0].isalpha():
+        return False
+    return around[0].span[2:] == around[1].span[:2] and around[1].span[2:] == around[2].span[:2]
 
 
 def _spelled(token: Token) -> str:
     keyword = token.type.strip("_")
-    if keyword in ("IF", "THEN", "AND", "NOT"):
+    if keyword in ("IF", "THEN", "ELSE", "AND", "OR", "NOT"):
         return keyword
-    if keyword.lower() in DIRECTIVES:
-        return keyword.lower()
+    if keyword.lower() in _LOWER_CASE:
+        return token.text.lower()
     is_verbatim = token.type == "COMMENT" or token.text[0] in '"\u201c'
     return token.text.rstrip() if is_verbatim else plain(token.text)

@@ -3,17 +3,22 @@
 import re
 from typing import Literal, NamedTuple
 
-from saga.grammar.lexer import KEYWORDS, NUMBER, Mode, Token, tokenize
+from saga.grammar.brackets import classified
+from saga.grammar.lexer import ANNOTATIONS, NUMBER, OUTSIDE, STARTERS, tokenize
 from saga.grammar.limits import MOST_RULE_CHARACTERS
+from saga.grammar.tree import Token
 
 Kind = Literal["keyword", "label", "name", "value", "number", "string", "comment", "annotation"]
 
 _KINDS: dict[str, Kind] = {"LABEL": "label", "STRING": "string", "COMMENT": "comment"}
+_KEYWORDS = {*STARTERS - {"LABEL"}, "_THEN", "_AND", "_OR", "NOT", "IS", "IN", "DENIAL", "FUNCTION"}
+# A name is what a condition or an action is about: the words that follow one of these.
+_BEFORE_A_NAME = _KEYWORDS - {"IS", "IN", "DENIAL", "WORLD", "SELECT", "TAG"} | {"LPAR", "BRACKET"}
 _NUMBER = re.compile(rf"{NUMBER}|[01#]+|inf", re.IGNORECASE)
 
 
 class Highlight(NamedTuple):
-    """`length` characters from index `start`. A "name" leads its tuple; a "value" follows."""
+    """`length` characters from index `start`. A "name" leads a condition or an action."""
 
     start: int
     length: int
@@ -22,25 +27,29 @@ class Highlight(NamedTuple):
 
 def highlight(line: str, state: int = 0) -> tuple[list[Highlight], int]:
     """Colour a line, given the state after the line above (0 or less at the top of the file)."""
-    mode = Mode(max(state, 0))
+    mode = max(state, OUTSIDE)
     tokens, next_mode = tokenize(line[:MOST_RULE_CHARACTERS], mode, 0)
     highlights = []
-    leading, annotating = False, mode == Mode.ANNOTATIONS
-    for token in tokens:
-        leading = token.type == "LPAR" or (leading and token.type == "WORD")
+    leading, annotating, before = mode == OUTSIDE, mode == ANNOTATIONS, ""
+    for token in classified(tokens):
+        if token.type != "WORD":
+            leading = token.type in _BEFORE_A_NAME and before != "IN"
         annotating = token.type == "_LSQB" or (annotating and token.type != "_RSQB")
-        if kind := _kind(token, leading, annotating):
+        is_missing = before in ("IS", "DENIAL") and token.text.lower() == "missing"
+        kind = _kind(token, leading, annotating and tokens[0].type != "PARAM")
+        if kind := "keyword" if is_missing else kind:
             highlights.append(Highlight(token.span.column - 1, len(token.text), kind))
-    return highlights, int(next_mode)
+        before = token.type
+    return highlights, next_mode
 
 
 def _kind(token: Token, leading: bool, annotating: bool) -> Kind | None:
-    if token.type.strip("_").lower() in KEYWORDS:
+    if token.type in _KEYWORDS:
         return "keyword"
     if token.type not in ("WORD", "TEXT", "SIGN"):
         return _KINDS.get(token.type)
     if annotating:
         return "annotation"
-    if leading:
-        return "name"
-    return "number" if token.type == "SIGN" or _NUMBER.fullmatch(token.text) else "value"
+    if token.type == "SIGN" or _NUMBER.fullmatch(token.text.lstrip("-")):
+        return "number"
+    return "name" if leading else "value"

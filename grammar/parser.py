@@ -14,6 +14,7 @@ from saga.grammar.lexer import (
     DIRECTIVES,
     LINE_END,
     LINE_WITH_IF,
+    OUTSIDE,
     STARTERS,
     Mode,
     tokenize,
@@ -24,6 +25,9 @@ from saga.grammar.tree import Broken, Node, Span, Statement, SyntaxTree
 
 # Loading parses a file several times, and one that did not fit would push itself out each time.
 _REMEMBERED = 2 * limits.MOST_RULES
+# After these a statement goes on, even if the next line starts with a word.
+_UNFINISHED = {"IF", "_THEN", "ELSE", "_AND", "_OR", "NOT", "IS", "NEVER"}
+_UNFINISHED |= {"SIGN", "TIMES", "COMPARISON", "EQUALS"}
 
 
 @contextmanager
@@ -73,21 +77,22 @@ def _extents(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Give the index of each statement's first line, and of the line after its last."""
     start = end = 0  # of the statement being read
     comments: list[tuple[int, int]] = []  # lines after it, which are its own only if it goes on
-    mode, may_go_on, awaits_if = Mode.RULE, False, False
+    mode, may_go_on, ending = OUTSIDE, False, ""
     for index, line in enumerate(lines):
         too_long = len(line) > limits.MOST_RULE_CHARACTERS
-        first, last, next_mode = ("IF", "", Mode.RULE) if too_long else _outline(line, mode)
+        first, last, next_mode = ("IF", "", OUTSIDE) if too_long else _outline(line, mode)
         if first == "COMMENT":
             comments.append((index, index + 1))
         elif first:
             # A stray word starts a statement too, so that the rule above it stays sound.
-            starts = first in STARTERS or (mode == Mode.RULE and first in ("WORD", "STRAY"))
-            if not may_go_on or (starts and not (awaits_if and first == "IF")):
+            is_stray = mode == OUTSIDE and first in ("WORD", "STRAY") and ending not in _UNFINISHED
+            follows_label = ending == "_COLON" and first in ("IF", "ELSE")
+            if not may_go_on or is_stray or (first in STARTERS and not follows_label):
                 if end:
                     yield start, end
                 yield from comments
                 start, may_go_on = index, first.lower() not in DIRECTIVES
-            end, mode, awaits_if = index + 1, next_mode, last == "_COLON"
+            end, mode, ending = index + 1, next_mode, last
             comments.clear()
     if end:
         yield start, end

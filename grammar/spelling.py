@@ -61,6 +61,11 @@ def spell_word(name: str) -> str:
     return name if is_plain and not name[0].isdigit() and as_number(name) is None else quote(name)
 
 
+def spell_plain_value(value: str) -> str:
+    """Spell what follows `is` or `=`, where a whole number can be the name of a value."""
+    return value if value.isascii() and value.isdigit() else spell_word(value)
+
+
 def spell_value(value: str) -> str:
     """Spell a world's name, or either side of a `key=value`, in quotes only if it needs them."""
     # A colon before IF or at the end would make the words before it a label.

@@ -1,5 +1,6 @@
 """The syntax tree: what a rule file says, before any world gives it a meaning."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from saga.grammar.problems import Fix, Problem, Severity, TextEdit
@@ -23,18 +24,37 @@ class Span(NamedTuple):
         return Span(self.row, self.column, last.end_row, last.end_column)
 
 
+class Token(NamedTuple):
+    """A piece of a line. Its type is a terminal of rules.lark, COMMENT, or STRAY."""
+
+    type: str
+    text: str
+    span: Span
+
+
 class Term(NamedTuple):
-    """A name, number or pattern, with quotes and escapes undone."""
+    """A name, number or pattern, with quotes and escapes undone, or else a formula.
+
+    A formula has a text too, since `half-track` may be a name and `-1` is a number.
+    """
 
     text: str
     span: Span
     quoted: bool = False
     offset: str = ""  # the "-1" of `range - 1`
+    operator: str = ""  # a sign, a function, or "(" for brackets
+    operands: tuple["Term", ...] = ()
+    depth: int = 0
 
     @property
     def whole(self) -> str:
         """The term as a single name, for places where a hyphen cannot mean a subtraction."""
         return self.text + self.offset
+
+    @property
+    def leaves(self) -> list["Term"]:
+        """The names and numbers that it is made of."""
+        return [leaf for each in self.operands for leaf in each.leaves] or [self]
 
 
 class TupleNode(NamedTuple):
@@ -45,6 +65,44 @@ class TupleNode(NamedTuple):
     negated: bool = False
 
 
+class PlainNode(NamedTuple):
+    """A condition or an action in the plain spelling: its terms, and the signs between them.
+
+    A bare name has no sign. After "in", all the other terms are the values.
+    """
+
+    terms: tuple[Term, ...]
+    span: Span
+    negated: bool = False
+    signs: tuple[str, ...] = ()  # comparisons, with "=" for "==", or else "is" or "in"
+
+
+class Junction(NamedTuple):
+    """Conditions joined by OR, or in brackets by AND."""
+
+    parts: tuple["Test", ...]
+    span: Span
+    negated: bool = False
+    either: bool = False
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(term for part in self.parts for term in part.terms)
+
+
+Simple = TupleNode | PlainNode
+Test = Simple | Junction
+
+
+def simple_tests(tests: Iterable[Test]) -> Iterator[Simple]:
+    """Yield the conditions as written, whatever joins them."""
+    for test in tests:
+        if isinstance(test, Junction):
+            yield from simple_tests(test.parts)
+        else:
+            yield test
+
+
 class Pair(NamedTuple):
     """A `key=value`. Only an annotation may lack the value."""
 
@@ -53,13 +111,37 @@ class Pair(NamedTuple):
 
 
 class RuleNode(NamedTuple):
-    """A rule. Its message, if it has one, is among `actions` as a tuple of one term."""
+    """A rule, or several if it has an OR. Its message, if it has one, is among `actions`."""
 
     label: Term | None
-    conditions: tuple[TupleNode, ...]
-    actions: tuple[TupleNode, ...]
+    conditions: tuple[Test, ...]
+    actions: tuple[Simple, ...]
     annotations: tuple[Pair, ...]
-    span: Span  # of its label, or else of its IF
+    span: Span  # of its label, or else of its IF or ELSE
+    otherwise: bool = False  # it starts with ELSE
+
+
+class GuardNode(NamedTuple):
+    """A `never` line."""
+
+    action: Simple
+    conditions: tuple[Test, ...]
+    span: Span  # of its keyword
+
+
+class LetNode(NamedTuple):
+    """A `let` line."""
+
+    name: Term
+    formula: Term
+
+
+class ParamNode(NamedTuple):
+    """A `param` line."""
+
+    name: Term
+    value: Term
+    range: tuple[Term, Term] | None
 
 
 class SettingsNode(NamedTuple):
@@ -74,7 +156,7 @@ class TagNode(NamedTuple):
     """A `tag` line."""
 
     name: Term
-    pattern: Term
+    pattern: Term | None
 
 
 class SeenNode(NamedTuple):
@@ -92,7 +174,7 @@ class Broken(NamedTuple):
     instead: str | None = None  # what would mend the span
 
 
-Node = RuleNode | SettingsNode | TagNode | SeenNode | Broken
+Node = RuleNode | GuardNode | LetNode | ParamNode | SettingsNode | TagNode | SeenNode | Broken
 
 
 class Statement(NamedTuple):

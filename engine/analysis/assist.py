@@ -164,4 +164,8 @@ def _tags(text: str, form: str) -> Iterator[_Offer]:
     for statement in parse("\n".join(_TAG_LINE.findall(text))).statements:
         if isinstance(tag := statement.node, TagNode):
             name = tag.name.text
-            yield _Offer(name, f"A tag for {tag.pattern.text}.", form.format(spell_name(name)))
+            yield _Offer(
+                name,
+                f"A tag for {tag.pattern.text}." if tag.pattern else "A state.",
+                form.format(spell_name(name)),
+            )

@@ -11,6 +11,7 @@ from saga.engine.common.errors import SagaError, UsageError
 from saga.engine.common.files import write_text
 from saga.engine.export import export
 from saga.engine.export.english import Firing
+from saga.engine.export.rules import respelled
 from saga.engine.jit import announcing, interpreted
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.rules.mentions import mentions_in_plan
@@ -28,6 +29,7 @@ def export_from(
     source: Source,
     format: str = "rules",
     *,
+    style: str | None = None,
     out: str | Path | None = None,
     world: Where | None = None,
     options: Options = None,
@@ -36,6 +38,7 @@ def export_from(
 ) -> str:
     """Give the text of a plan or of a run's best, and write it to `out` if that is given.
 
+    `style` is "tuples" or "plain". Without it, written rules keep their spelling.
     A run needs neither its world nor `trust`, except to count how often rules fire in play.
     """
     side = side_in(options)
@@ -55,7 +58,9 @@ def export_from(
 
     if out is not None:
         check_target(Path(out), source, plan)
-    text = export(plan, schema, format, folder=Path(out or ".").parent, count=count)
+    text = export(
+        respelled(plan, style), schema, format, folder=Path(out or ".").parent, count=count
+    )
     if out is not None:
         write_text(out, text)
     return text

@@ -10,7 +10,7 @@ from saga.engine.common.names import suggestion
 from saga.engine.common.plurals import listed
 from saga.engine.common.settings import as_text
 from saga.engine.export.as_json import JSON_FORMATS
-from saga.engine.export.rules import variable_text
+from saga.engine.export.spelling import variable_text
 from saga.engine.export.translation import Translation
 from saga.engine.rules.formulas import Formula, Operation, ParamName, Variable, formula_text
 from saga.engine.rules.plan import PLAY_SETTINGS

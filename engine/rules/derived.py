@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from saga.engine.rules.formulas import (
@@ -41,6 +41,10 @@ class PlanSchema(Schema):
 
     def __post_init__(self) -> None:
         """The world's part has been checked, and loading checks the plan's."""
+
+    @cached_property
+    def folded_names(self) -> set[str]:
+        return Schema(own_sensors(self), self.actions).folded_names
 
 
 def formulas_of(part: Rule | Guard) -> Iterator[Computed]:

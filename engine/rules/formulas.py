@@ -154,7 +154,7 @@ def _written(formula: Formula, spell: Callable[[str], str]) -> tuple[str, int]:
         case Variable(name, offset):
             return f"{spell(name)} {'+' if offset > 0 else '-'} {as_text(abs(offset))}", _SUM
         case Operation("-", (operand,)):
-            return f"-{inside(operand, _ATOM)}", _SIGNED
+            return f"-{inside(operand, _SIGNED)}", _SIGNED
         case Operation(sign, (left, right)) if sign in _BINDING:
             binding = _BINDING[sign]
             return f"{inside(left, binding)} {sign} {inside(right, binding + 1)}", binding

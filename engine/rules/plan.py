@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from saga.engine.common.settings import Setting, Value
 from saga.engine.rules.formulas import Formula, formula_text
@@ -93,8 +93,17 @@ class Spelling:
     """How a rule or guard was written, if not wholly in tuples. It has no effect on play."""
 
     tuples: frozenset[Condition | Action | str] = frozenset()  # its parts that were tuples
+    chained: frozenset[Condition] = frozenset()  # each was the second half of a `2 < x < 5`
     otherwise: bool = False  # it began with ELSE
     alternative: bool = False  # an OR joined it to the one before, whose label and line it has
+    shortest: bool = False  # it was in tuples, and need not keep a bound at its domain's end
+
+
+class Comments(NamedTuple):
+    """Those of a let, a param or a guard, each with its # or //."""
+
+    above: tuple[str, ...] = ()
+    remark: str | None = None
 
 
 @dataclass(frozen=True)
@@ -168,6 +177,8 @@ class Plan:
     lets: Mapping[str, Formula] = field(default_factory=dict)  # each may name those before it
     params: Mapping[str, Param] = field(default_factory=dict)
     guards: tuple[Guard, ...] = ()
+    # By a let's or a param's name, or by Guard.
+    comments: Mapping[Hashable, Comments] = field(default_factory=dict, compare=False)
 
     @property
     def param_values(self) -> dict[str, float]:

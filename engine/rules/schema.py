@@ -8,9 +8,11 @@ from numbers import Integral, Real
 from typing import Any, Self, cast
 
 from saga.engine.common.errors import UsageError
+from saga.engine.common.names import fold
 from saga.engine.common.settings import as_text
 
 INTERNAL = "Internal"
+STATE = "state"  # another word for the message list, where the world has no such name
 MOST_BITS = 64
 MOST_SENSORS, MOST_ACTIONS, MOST_VALUES = 10_000, 1_000, 1_000_000
 
@@ -301,6 +303,11 @@ class Schema:
     def action(self) -> dict[str, Identifier]:
         """The actions by name."""
         return {action.name: action for action in self.actions}
+
+    @cached_property
+    def folded_names(self) -> set[str]:
+        """What tells apart the names and aliases of all the world's sensors and actions."""
+        return {fold(name) for each in (self.sensors, self.actions) for name in by_any_name(each)}
 
     def conflict(self, one: str, other: str) -> bool:
         """Say whether two actions exclude each other. Two values of one action always do."""

@@ -10,9 +10,12 @@ from saga.engine.catalogue.checker import check_world, worlds_named
 from saga.engine.common.files import read_styled, write_text
 from saga.engine.common.plurals import counted
 from saga.engine.rules.loading import RuleErrors
+from saga.engine.rules.loading.rewriting import restyled
 from saga.engine.runs.file import is_run_file
+from saga.engine.runs.sources import read_plans
 from saga.grammar import FormatError, format_text
 from saga_gui.cli.command import Command, add_world_override, whole_number
+from saga_gui.cli.exporting import add_style
 from saga_gui.cli.terminal import say, typed
 
 
@@ -75,29 +78,34 @@ def _fmt_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--check", action="store_true", help="change nothing, and exit 1 if a file would change"
     )
+    add_style(parser)
+    add_world_override(parser)
 
 
 def _fmt(given: Namespace) -> int:
     failed = False
     for path in given.files:
         try:
-            _lay_out(path, given.check)
+            _lay_out(path, given)
         except FileError as error:
             say(error)
             failed = True
     return int(failed)
 
 
-def _lay_out(path: Path, only_check: bool) -> None:
+def _lay_out(path: Path, given: Namespace) -> None:
     _refuse_run(path)
     text, style = read_styled(path)
     try:
         tidy = format_text(text)
     except FormatError as error:
         raise RuleErrors(str(path), error.problems) from None
+    if given.style:  # only the world can tell how a tuple reads plainly
+        world = read_plans([path], given.world, dict(given.options), given.trust)[1]
+        tidy = restyled(text, world, given.style, str(path))
     if tidy == text:
         return
-    if only_check:
+    if given.check:
         raise FileError(f"{path}: `saga fmt` would change its layout.")
     write_text(path, tidy, style)
     say(f"{path}: laid out afresh.")
@@ -116,5 +124,5 @@ CHECK = Command(
 FMT = Command(
     _fmt_arguments,
     _fmt,
-    ("saga fmt plan.rules", "saga fmt --check plan.rules"),
+    ("saga fmt plan.rules", "saga fmt plan.rules --style plain", "saga fmt --check plan.rules"),
 )

@@ -6,8 +6,17 @@ from pathlib import Path
 
 from saga.engine import export_from
 from saga.engine.export import FORMATS
+from saga.engine.export.rules import STYLES
 from saga_gui.cli.command import Command, add_out, add_world_override
 from saga_gui.cli.progress import playing
+
+
+def add_style(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--style",
+        choices=STYLES,
+        help="spell every rule so (default: each as it was written, and learned ones in tuples)",
+    )
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -18,6 +27,7 @@ def _arguments(parser: ArgumentParser) -> None:
         metavar="|".join(FORMATS),
         help="what to write (default: %(default)s)",
     )
+    add_style(parser)
     add_out(parser)
     add_world_override(parser)
 
@@ -27,6 +37,7 @@ def _export(given: Namespace) -> int:
         text = export_from(
             given.source,
             given.format,
+            style=given.style,
             out=given.out,
             world=given.world,
             options=dict(given.options),
@@ -42,6 +53,7 @@ EXPORT = Command(
     _export,
     (
         "saga export first.saga",
+        "saga export first.saga --style plain",
         "saga export first.saga --format english",
         "saga export plan.rules --format python -o policy.py",
     ),

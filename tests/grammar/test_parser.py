@@ -82,15 +82,15 @@ def test_a_tag_may_hold_hashes(written, pattern):
         ("IF (a; 1) THEN", ";", "commas"),
         ("IF (a, 1) (b, 2)", "IF (a, 1) (b, 2)", "no THEN"),
         ("IF (a, 1) THNE (b, 2)", "THNE", '"THEN"'),
-        ("IF (a, 1) NOT THEN", "NOT", "needs a tuple"),
+        ("IF (a, 1) NOT THEN", "NOT", "needs a condition"),
         ("IF THEN NOT (b, 2)", "NOT", "Only a condition"),
         ("IF THEN [off] (b, 2)", "(", "come last"),
         ("IF THEN IF THEN", "IF", "line of its own"),
         ("aim IF THEN", "aim", '":"'),
         ("aim: (a, 1) THEN", "(", "IF must follow"),
-        ("IF THEN\nselcet first", "selcet", '"select"'),
+        ("IF THEN (b, 2)\nselcet first", "selcet", '"select"'),
         ("world a\n(b, 1)", "(", "cannot start"),
-        ("tag a", "a", "tag NAME = PATTERN"),
+        ("tag a =", "=", "tag NAME = PATTERN"),
     ],
 )
 def test_an_error_says_where_and_what_to_do(text, place, advice):

@@ -12,7 +12,7 @@ from saga.engine.export import translated
 from saga.engine.export.translation import Translation
 from saga.engine.rules.loading.binding import bind
 from saga.engine.rules.loading.directives import bind_world, lines_of
-from saga.engine.rules.loading.mistakes import Report, TooManyMistakes
+from saga.engine.rules.loading.mistakes import Reference, Report, TooManyMistakes
 from saga.engine.rules.mentions import mentions_in_text
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
@@ -52,16 +52,22 @@ def _suited(world: World, statements: Sequence[Statement], report: Report) -> Wo
 
 @collector_paused()
 def check_text(
-    text: str, world: World | None = None, *, folder: Path = Path(), trust: Trust = False
+    text: str,
+    world: World | None = None,
+    *,
+    folder: Path = Path(),
+    trust: Trust = False,
+    references: list[Reference] | None = None,
 ) -> Checked:
     """Find every problem of a text. A given world overrides the one that the text names.
 
     Paths in the text start from `folder`, and code that it names runs only with `trust`.
+    Each name that is found is added to any `references`.
     """
     tree = parse(text)
     if not tree.complete:
         return Checked(None, world, list(tree.problems))
-    report, plan = Report(tree.problems), None
+    report, plan = Report(tree.problems, references), None
     with suppress(TooManyMistakes):
         world = world or bind_world(tree.statements, report, folder, trust)
         world = world and _suited(world, tree.statements, report)

@@ -1,6 +1,7 @@
 """The lines that are not rules: `world`, `select`, `tag` and `seen`."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,20 +9,31 @@ from saga.engine.catalogue import WORLDS, Trust, named_world, parts
 from saga.engine.common.errors import SagaError
 from saga.engine.common.names import fold, nearest, spellings
 from saga.engine.common.settings import SettingError, settle
+from saga.engine.rules.formulas import formula_text
 from saga.engine.rules.grouping import constraint_in
 from saga.engine.rules.loading.mistakes import Mistake, Names, Report
 from saga.engine.rules.loading.tuples import PATTERN, TupleBinder, finite
 from saga.engine.rules.mentions import mentions_in_text
-from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan
-from saga.engine.rules.schema import Linear, Pattern, Schema
+from saga.engine.rules.plan import PLAY_SETTINGS, TAG_BITS, Plan, start_message
+from saga.engine.rules.schema import INTERNAL, STATE, Identifier, Linear, Pattern, Schema
 from saga.engine.rules.wiring import obstacle
 from saga.engine.worlds.world import World
 from saga.grammar.limits import MOST_TAGS
 from saga.grammar.problems import error_on_line
 from saga.grammar.spelling import shown
-from saga.grammar.tree import Broken, SeenNode, SettingsNode, Statement, TagNode
+from saga.grammar.tree import (
+    Broken,
+    GuardNode,
+    RuleNode,
+    SeenNode,
+    SettingsNode,
+    Statement,
+    TagNode,
+    simple_tests,
+)
 
 _Built = TypeVar("_Built")
+_MOST_TRIED = 4096
 _SELECTIONS = Names(("bid", "first"), "There is no way to select called")
 
 
@@ -121,9 +133,10 @@ def bind_tags(
     named = (*schema.sensors, *schema.actions) if schema else ()
     lengths = {bits, min(bits, TAG_BITS), *(p.bits for p in named if isinstance(p, Pattern))}
     tags: dict[str, str] = {}
+    unused = _unused_messages(statements, bits)
 
     def define(node: TagNode) -> None:
-        name, pattern = node.name.text, node.pattern.text
+        name = node.name.text
         if name in tags:
             raise Mistake(node.name.span, f"The tag {shown(name)} is defined twice. Rename one.")
         if PATTERN.fullmatch(name):
@@ -131,6 +144,13 @@ def bind_tags(
         if len(tags) == MOST_TAGS:
             raise Mistake(node.name.span, f"A file may have {MOST_TAGS:,} tags. Remove some.")
         tags[name] = "0" * bits  # if the pattern is wrong, its uses should not be errors too
+        if node.pattern is None:
+            if (free := next(unused, None)) is None:
+                advice = f"Write bits={bits + 1} on the select line, or give this tag a pattern."
+                raise Mistake(node.name.span, f"No message of {bits} bits is left for it. {advice}")
+            tags[name] = free
+            return
+        pattern = node.pattern.text
         if not PATTERN.fullmatch(pattern) or (schema and len(pattern) not in lengths):
             message = f"{shown(pattern)} is not a pattern of {bits} bits."
             raise Mistake(node.pattern.span, f"{message} Write {bits} of 0, 1 and #.")
@@ -142,6 +162,29 @@ def bind_tags(
     return tags
 
 
+def _unused_messages(statements: Sequence[Statement], bits: int) -> Iterator[str]:
+    """Yield messages that no pattern of the file fits, nor is the first, nor the one for none.
+
+    The bits by which rules are grouped change first.
+    """
+    written = {start_message(bits)}
+    for node in (statement.node for statement in statements):
+        if isinstance(node, TagNode) and node.pattern:
+            written.add(node.pattern.text.ljust(bits, "#"))
+        elif isinstance(node, RuleNode | GuardNode):
+            actions = node.actions if isinstance(node, RuleNode) else ()
+            for each in (*simple_tests(node.conditions), *actions):
+                if len(each.terms) == 1 or fold(each.terms[0].whole) in (STATE, fold(INTERNAL)):
+                    written.update(term.whole for term in each.terms)
+    taken = [p for p in written if len(p) == bits and PATTERN.fullmatch(p) and p.strip("#")]
+    fits = re.compile("|".join(taken).replace("#", "."))
+    front = min(bits, TAG_BITS)
+    for number in range(1, min(2**bits, _MOST_TRIED)):
+        digits = f"{number:0{bits}b}"
+        if not fits.fullmatch(message := digits[-front:] + digits[:-front]):
+            yield message
+
+
 def bind_seen(
     statements: Sequence[Statement], tuples: TupleBinder, report: Report
 ) -> dict[str, tuple[float, float]]:
@@ -150,7 +193,8 @@ def bind_seen(
 
     def define(node: SeenNode) -> None:
         name, *ends = node.range.terms
-        sensor = tuples.sensor(name)
+        sensor = tuples.subject(name)
+        sensor = sensor if isinstance(sensor, Identifier) else Linear(formula_text(sensor))
         if not isinstance(sensor, Linear):
             raise Mistake(name.span, f"{sensor.name} is not a linear sensor. Remove this line.")
         if sensor.name in seen:

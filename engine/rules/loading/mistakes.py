@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import ParamSpec, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from saga.engine.common.names import fold, nearest, spellings, suggestion
 from saga.grammar import Problem
@@ -30,11 +30,32 @@ class TooManyMistakes(Exception):
     """Checking further would take long and help nobody."""
 
 
-class Report:
-    """A file's problems so far."""
+class Reference(NamedTuple):
+    """A place where a name stands. Its `kind` is "name" (sensor, let, param), "action" or "tag"."""
 
-    def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = list(problems)
+    kind: str
+    name: str
+    statement: Statement
+    span: Span
+
+
+Note = Callable[[str, Span], None]
+
+
+class Report:
+    """A file's problems so far and, if they are wanted, its references."""
+
+    def __init__(
+        self, problems: Iterable[Problem], references: list[Reference] | None = None
+    ) -> None:
+        self.problems, self.references = list(problems), references
+        self._statement = Statement(0, (), None, (), None)  # that is being bound
+
+    def noting(self, kind: str) -> Note | None:
+        """Give what a `Names` is to call for each name that it finds."""
+        if (found := self.references) is None:
+            return None
+        return lambda name, span: found.append(Reference(kind, name, self._statement, span))
 
     def add(
         self, statement: Statement, span: Span, message: str, instead: str | None = None
@@ -54,6 +75,7 @@ class Report:
         **kwargs: _Arguments.kwargs,
     ) -> _Result | None:
         """Bind one part of a statement. A mistake is noted, so that the rest is still checked."""
+        self._statement = statement
         try:
             return bind(*args, **kwargs)
         except Mistake as mistake:
@@ -64,8 +86,8 @@ class Report:
 class Names:
     """Names to look up in constant time. `lack` starts the error: 'clp1 has no sensor'."""
 
-    def __init__(self, names: Iterable[str], lack: str) -> None:
-        self._names, self._lack = dict.fromkeys(names), lack
+    def __init__(self, names: Iterable[str], lack: str, note: Note | None = None) -> None:
+        self._names, self._lack, self._note = dict.fromkeys(names), lack, note
         self._comparisons = 0
         self._by_fold: dict[str, list[str]] = defaultdict(list)
         for name in self._names:
@@ -76,8 +98,12 @@ class Names:
 
     def find(self, typed: str, span: Span) -> str:
         """Give the one name that `typed` stands for."""
-        if typed in self._names:
-            return typed
+        name = typed if typed in self._names else self._respelled(typed, span)
+        if self._note:
+            self._note(name, span)
+        return name
+
+    def _respelled(self, typed: str, span: Span) -> str:
         found = spellings(typed, self._by_fold.get(fold(typed), ()))
         if not found:
             hint, meant = self._hint(typed)
