@@ -130,7 +130,7 @@ def test_a_search_that_runs_out_of_steps_says_so_once(monkeypatch):
         ("IF (dist_to_taget, 11, 12) THEN", "IF (dist_to_target, 11, 12) THEN"),
         ("IF (dist_to_target, 13, 11) THEN", "IF (dist_to_target, 11, 13) THEN"),
         ("IF NOT (dist_to_target, 13) THEN", "IF NOT (dist_to_target, 13, 13) THEN"),
-        ("IF THEN (fire)  # now", "IF THEN (fire, TRUE)  # now"),
+        ("IF THEN (fire, TRUE, 1)  # now", "IF THEN (fire, TRUE)  # now"),
         ("IF THEN (fire, ture)", "IF THEN (fire, TRUE)"),
         ("IF TEHN (fire, TRUE)", "IF THEN (fire, TRUE)"),
         ("IF THEN [lockd]", "IF THEN [locked]"),
@@ -154,7 +154,7 @@ def at_bar(ask, marked):
 @pytest.mark.parametrize(
     ("marked", "words"),
     [
-        ("se|", ["select", "seen"]),
+        ("se|", ["select", "seen", "ELSE"]),
         ("world collision|", ["collision-1", "collision-2", "collision-3"]),
         ("world clp1 critic=s|", ["subgoals", "simple"]),
         ("select |", ["first", "bid"]),
