@@ -110,6 +110,8 @@ def compiled(function: Function, signature: object = None) -> Function:
     from saga.engine.compiler.caching import EntryCache
     from saga.engine.compiler.pipelines import Entry
 
+    if numba.config.DISABLE_JIT:
+        return function if signature else np.errstate(all="ignore")(function)
     _register()
     is_outermost = signature is None  # it lets other threads run, so Ctrl-C is always heard
     options = dict.fromkeys(("no_cfunc_wrapper", "nogil"), is_outermost)
@@ -139,6 +141,8 @@ def prepared(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any
     import numba
 
     entry: Any = compiled(function)
+    if numba.config.DISABLE_JIT:
+        return cast(Callable[..., Any], entry)
     signature = tuple(map(numba.typeof, arguments))
     if signature in entry.overloads:
         return cast(Callable[..., Any], entry.overloads[signature].entry_point)

@@ -1,12 +1,12 @@
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from numba.core.event import install_recorder
+from processes import differences, saga_process
 
+from saga.engine import Run, learn
 from saga.engine.common import versions
 from saga.engine.jit import inlined, kernel, prepared
 
@@ -60,26 +60,30 @@ def test_a_cache_that_cannot_be_written_only_costs_the_compile(doubled, tmp_path
 @pytest.mark.parametrize(
     ("edited", "matters"),
     [
-        ("dice.py", True),
-        ("operators/success.py", True),  # imported as a name of its package
-        ("compiler/linking.py", True),  # imported inside a function
-        ("export/english.py", False),
-        ("catalogue/collision.py", False),
+        ("dice", True),
+        ("operators.success", True),  # imported as a name of its package
+        ("operators.upkeep", True),  # only named, by an operator
+        ("compiler.linking", True),  # imported inside a function
+        ("experiments.reports.markup", False),
+        ("common.files", False),
+        ("catalogue.collision", False),
     ],
 )
-def test_an_edit_recompiles_only_what_could_reach_it(tmp_path, monkeypatch, edited, matters):
-    engine = Path(shutil.copytree(versions._ENGINE, tmp_path / "engine"))
-    monkeypatch.setattr(versions, "_ENGINE", engine)
-    version, learner = versions._module_version.__wrapped__, engine / "learners/saga/cycle.py"
-    before = version(learner)
-    with (engine / edited).open("a") as file:
-        file.write("\n")
-    assert (version(learner) != before) == matters
+def test_an_edit_recompiles_only_what_could_reach_it(monkeypatch, edited, matters):
+    modules, learner = dict(versions._modules()), "saga.engine.learners.saga.cycle"
+    before = versions.module_version(learner)
+    modules[f"saga.engine.{edited}"] = ["edited", *modules[f"saga.engine.{edited}"][1:]]
+    monkeypatch.setattr(versions, "_modules", lambda: modules)
+    assert (versions.module_version(learner) != before) == matters
 
 
-def test_a_kernel_that_an_operator_only_names_counts_as_imported():
-    imported = versions._imported_by(versions._ENGINE / "history" / "events.py")
-    assert versions._ENGINE / "operators" / "upkeep.py" in imported
+def test_a_run_is_the_same_with_numba_switched_off(tmp_path, monkeypatch):
+    compiled = learn("clp1", learner="saga", episodes=12, out=tmp_path / "compiled.saga")
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    plain = tmp_path / "plain.saga"
+    done = saga_process("run", "clp1", "--learner=saga", "--episodes=12", "--out", plain)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert differences(Run(plain), compiled) == []
 
 
 def test_a_kernel_is_compiled_once_whoever_calls_it(tmp_path, monkeypatch):
