@@ -2,18 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from types import UnionType
 from typing import NamedTuple
 
+from saga.engine.analysis.samples import values_of
 from saga.engine.catalogue import WORLDS
 from saga.engine.common.names import fold, spellings
 from saga.engine.common.settings import Setting, as_text
 from saga.engine.rules.plan import PLAY_SETTINGS
-from saga.engine.rules.schema import INTERNAL, Identifier, List, Numeric, Pattern, Schema, Tree
+from saga.engine.rules.schema import (
+    INTERNAL,
+    Boolean,
+    Identifier,
+    Numeric,
+    Pattern,
+    Schema,
+    by_any_name,
+)
 from saga.grammar import parse
 from saga.grammar.completion import Cursor, cursor_at
+from saga.grammar.lexer import LINE_END
 from saga.grammar.problems import TextEdit
-from saga.grammar.spelling import spell_name, spell_value
-from saga.grammar.tree import TagNode
+from saga.grammar.spelling import spell_value, spell_word
+from saga.grammar.tree import LetNode, ParamNode, TagNode
 
 _KEYWORDS = {
     "IF": "Starts a rule's conditions, all of which must hold.",
@@ -44,7 +55,16 @@ _ANNOTATIONS = {
     "group=": "Names a group, which offspring inherit. It has no effect on play.",
 }
 _INTERNAL = "The messages posted on the last move. An episode starts with 1111."
-_TAG_LINE = re.compile(r"^[ \t]*tag\b.*", re.IGNORECASE | re.MULTILINE)
+_FUNCTIONS = {
+    "abs": "The size of a number, without its sign: abs(x).",
+    "min": "The least of several numbers: min(x, y).",
+    "max": "The greatest of several numbers: max(x, y).",
+    "previous": "A sensor's value one move ago, which is missing on the first: previous(x).",
+}
+_AFTER_IS = {"not": "Turns the test round.", "missing": "It has no value on this move."}
+_STATE = "state"
+_DEFINITION = re.compile(r"^[ \t]*(?:tag|let|param)\b.*", re.IGNORECASE | re.MULTILINE)
+_TUPLE = re.compile(r"(?:\b(?:IF|THEN|NOT|AND)|\))\s*\([^(),\n]+,", re.IGNORECASE)
 _GROUP = re.compile(r'group *= *("[^"\n]*"|[-\w.]+)')
 
 
@@ -67,7 +87,7 @@ def completions(text: str, line: int, column: int, schema: Schema | None) -> lis
     if (cursor := cursor_at(text, line, column)) is None:
         return []
     typed = fold(cursor.typed)
-    offers = [offer for offer in _offers(text, cursor, schema) if typed in fold(offer.word)]
+    offers = [offer for offer in _offers(text, line, cursor, schema) if typed in fold(offer.word)]
     offers.sort(key=lambda offer: not fold(offer.word).startswith(typed))
     place = line, cursor.column, line, cursor.end_column
     return [
@@ -80,10 +100,11 @@ def hover(text: str, line: int, column: int, schema: Schema | None) -> str | Non
     cursor = cursor_at(text, line, column)
     if cursor is None or not cursor.word:
         return None
-    meanings = {word.rstrip("="): meaning for word, meaning, _ in _offers(text, cursor, schema)}
+    offers = [*_defined(text), *_offers(text, line, cursor, schema)]
+    meanings = {word.rstrip("="): meaning for word, meaning, _ in offers}
     if found := spellings(cursor.word, meanings):
         return f"{found[0]}: {meanings[found[0]]}"
-    owner = _owner(cursor, schema) if schema and cursor.terms else None
+    owner = _owner(cursor, schema) if schema else None
     return f"{owner.name}: {_described(owner)}" if owner else None
 
 
@@ -100,10 +121,10 @@ def _plain(meanings: dict[str, str]) -> Iterator[_Offer]:
 
 def _named(identifiers: Iterable[Identifier], form: str = "{}") -> Iterator[_Offer]:
     for each in identifiers:
-        yield _Offer(each.name, _described(each), form.format(spell_name(each.name)))
+        yield _Offer(each.name, _described(each), form.format(spell_word(each.name)))
 
 
-def _offers(text: str, cursor: Cursor, schema: Schema | None) -> Iterator[_Offer]:
+def _offers(text: str, line: int, cursor: Cursor, schema: Schema | None) -> Iterator[_Offer]:
     if cursor.part in ("world", "select"):
         yield from _directive(cursor)
     elif cursor.part == "annotation" and cursor.key is None:
@@ -111,16 +132,36 @@ def _offers(text: str, cursor: Cursor, schema: Schema | None) -> Iterator[_Offer
     elif cursor.part == "annotation" and fold(cursor.key or "") == "group":
         groups = (name for name in _GROUP.findall(text) if name != cursor.word)
         yield from _plain(dict.fromkeys(groups, "A group of this file."))
-    elif cursor.terms and schema:
-        yield from _values(text, cursor, schema)
-    elif schema and (cursor.terms is not None or cursor.opens_tuple):
-        form = "({}, " if cursor.terms is None else "{}"
-        yield from _named(schema.actions if cursor.part == "action" else schema.sensors, form)
-        if cursor.part == "action":
-            yield from _tags(text, "({})" if cursor.terms is None else "{}")
-        elif cursor.part == "condition":
-            yield _Offer(INTERNAL, _INTERNAL, form.format(INTERNAL))
+    elif schema and cursor.part == "let" and cursor.sign and cursor.takes_name:
+        above = "\n".join(LINE_END.split(text)[: line - 1])
+        yield from _numbers(text, schema, above)
+    elif schema and cursor.part in ("condition", "action", "seen"):
+        yield from _in_a_rule(text, cursor, schema)
     yield from _plain({keyword: _KEYWORDS[keyword] for keyword in cursor.keywords})
+
+
+def _in_a_rule(text: str, cursor: Cursor, schema: Schema) -> Iterator[_Offer]:
+    is_action = cursor.part == "action"
+    if cursor.in_formula:
+        yield from _numbers(text, schema, text)
+    elif cursor.terms or (cursor.sign and cursor.takes_name and not cursor.opens_tuple):
+        yield from _values(text, cursor, schema)
+    elif cursor.terms is not None or (cursor.opens_tuple and _TUPLE.search(text)):
+        form = "({}, " if cursor.terms is None else "{}"  # a file goes on as it has been spelled
+        yield from _named(schema.actions if is_action else schema.sensors, form)
+        if is_action:
+            yield from _defined(text, TagNode, "({})" if cursor.terms is None else "{}")
+            return
+        yield from _defined(text, LetNode, form)
+        yield from [_Offer(INTERNAL, _INTERNAL, form.format(INTERNAL))] * (cursor.part != "seen")
+    elif cursor.opens_tuple:
+        for each in schema.actions if is_action else schema.sensors:
+            yield from _named([each], "{} = " if is_action and each.kind != "order" else "{}")
+        if not is_action:
+            yield from _defined(text, LetNode | ParamNode)
+            yield from _functions()
+        if not spellings(_STATE, [*schema.sensor, *schema.action]):
+            yield _Offer(_STATE, _INTERNAL, f"{_STATE} {'=' if is_action else 'is'} ")
 
 
 def _directive(cursor: Cursor) -> Iterator[_Offer]:
@@ -141,31 +182,52 @@ def _directive(cursor: Cursor) -> Iterator[_Offer]:
             yield from _plain(dict.fromkeys(values or (), setting.meaning))
 
 
+def _subject(cursor: Cursor) -> str:
+    return cursor.terms[0] if cursor.terms else cursor.subject or ""
+
+
 def _owner(cursor: Cursor, schema: Schema) -> Identifier | None:
-    named = schema.action if cursor.part == "action" else schema.sensor
-    return next((named[name] for name in spellings((cursor.terms or ("",))[0], named)), None)
+    named = by_any_name(schema.actions if cursor.part == "action" else schema.sensors)
+    return next((named[name] for name in spellings(_subject(cursor), named)), None)
 
 
 def _values(text: str, cursor: Cursor, schema: Schema) -> Iterator[_Offer]:
-    owner, terms = _owner(cursor, schema), cursor.terms or ("",)
-    if isinstance(owner, Pattern) or fold(terms[0]) == fold(INTERNAL):
-        yield from _tags(text, "{}")
-    elif isinstance(owner, Numeric):
-        for end in (owner.low, owner.high):
-            yield _Offer(as_text(end), _described(owner), as_text(end))
-        yield from _named(s for s in schema.sensors if isinstance(s, Numeric) and s is not owner)
-    elif owner:
-        values = owner.values if isinstance(owner, Tree | List) else owner.domain.split(", ")
-        meaning = f"A value of {owner.name}."
-        yield from (_Offer(v, meaning, spell_name(v)) for v in values if v not in terms[1:])
+    owner, given = _owner(cursor, schema), (cursor.terms or ())[1:]
+    is_message = not owner and fold(_subject(cursor)) in (fold(INTERNAL), _STATE)
+    if is_message or isinstance(owner, Pattern):
+        yield from _defined(text, TagNode)
+    elif owner and not isinstance(owner, Numeric):
+        meaning, spell = (
+            f"A value of {owner.name}.",
+            str if isinstance(owner, Boolean) else spell_word,
+        )
+        yield from (_Offer(v, meaning, spell(v)) for v in values_of(owner) if v not in given)
+    elif cursor.sign != "is":
+        if owner:
+            yield from _plain(dict.fromkeys(values_of(owner), _described(owner)))
+        yield from (each for each in _numbers(text, schema, text) if each.word != _subject(cursor))
+    if cursor.sign == "is" and not cursor.terms:
+        yield from _plain({"not": _AFTER_IS["not"]} if is_message else _AFTER_IS)
 
 
-def _tags(text: str, form: str) -> Iterator[_Offer]:
-    for statement in parse("\n".join(_TAG_LINE.findall(text))).statements:
-        if isinstance(tag := statement.node, TagNode):
-            name = tag.name.text
-            yield _Offer(
-                name,
-                f"A tag for {tag.pattern.text}." if tag.pattern else "A state.",
-                form.format(spell_name(name)),
-            )
+def _numbers(text: str, schema: Schema, lets_from: str) -> Iterator[_Offer]:
+    """Offer all that may stand in a formula. A let may name only the lets above it."""
+    yield from _named(sensor for sensor in schema.sensors if isinstance(sensor, Numeric))
+    yield from _defined(lets_from, LetNode)
+    yield from _defined(text, ParamNode)
+    yield from _functions()
+
+
+def _functions() -> Iterator[_Offer]:
+    return (_Offer(name, meaning, f"{name}(") for name, meaning in _FUNCTIONS.items())
+
+
+def _defined(
+    text: str, kind: type | UnionType = TagNode | LetNode | ParamNode, form: str = "{}"
+) -> Iterator[_Offer]:
+    """Offer the file's own names of some kinds, each with the line that defines it."""
+    for statement in parse("\n".join(_DEFINITION.findall(text))).statements:
+        node = statement.node
+        if isinstance(node, TagNode | LetNode | ParamNode) and isinstance(node, kind):
+            name, line = node.name.text, " ".join(" ".join(statement.lines).split())
+            yield _Offer(name, line, form.format(spell_word(name)))

@@ -9,11 +9,15 @@ from typing import Literal, NamedTuple
 
 from saga.engine.common.settings import as_text
 from saga.engine.export import actions_text
-from saga.engine.export.rules import condition_text
-from saga.engine.export.sentences import guard_sentence
-from saga.engine.rules.formulas import formula_text
+from saga.engine.export.rules import (
+    condition_text,
+    conditions_text,
+    definition_lines,
+    guard_text,
+    in_style,
+)
 from saga.engine.rules.pairing import paired
-from saga.engine.rules.plan import Param, Plan, Rule
+from saga.engine.rules.plan import Plan, Rule, Spelling
 from saga.engine.rules.schema import Schema
 from saga.grammar.tree import FLAGS
 
@@ -62,11 +66,12 @@ def _differences(before: Parts, after: Parts) -> Iterator[Difference]:
         yield from (Difference(*pair) for pair in zip_longest(gone, come))
 
 
-def _rule_parts(rule: Rule, schema: Schema, strengths: bool) -> Parts:
+def _rule_parts(rule: Rule, schema: Schema, strengths: bool, how: Spelling | None) -> Parts:
     parts: dict[Hashable, list[str]] = defaultdict(list)
-    for condition in rule.conditions:
-        parts["IF", condition.sensor].append(condition_text(condition, schema))
-    parts["THEN"] = [actions_text(Rule((), (action,)), schema) for action in rule.actions]
+    for each in rule.conditions:
+        text = conditions_text(Rule((each,), spelling=how), schema) or condition_text(each, schema)
+        parts["IF", each.sensor].append(text)
+    parts["THEN"] = [actions_text(Rule((), (each,), spelling=how), schema) for each in rule.actions]
     parts["message"] = [f"({rule.message})"] if rule.message else []
     parts["label"] = [f"{rule.label}:"] if rule.label else []
     parts["group"] = [f"[group={rule.group}]"] if rule.group else []
@@ -78,8 +83,9 @@ def _rule_parts(rule: Rule, schema: Schema, strengths: bool) -> Parts:
 def rule_diff(
     before: Rule, after: Rule, schema: Schema, strengths: bool = False
 ) -> tuple[Difference, ...]:
-    """List the tuples and annotations that differ, strength only if asked."""
-    return tuple(_differences(*(_rule_parts(r, schema, strengths) for r in (before, after))))
+    """List the parts that differ, strength only if asked. Both rules are spelled alike."""
+    how = Spelling() if before.spelling or after.spelling else None
+    return tuple(_differences(*(_rule_parts(r, schema, strengths, how) for r in (before, after))))
 
 
 def _longest_rise(numbers: list[int]) -> set[int]:
@@ -96,24 +102,22 @@ def _longest_rise(numbers: list[int]) -> set[int]:
     return rise
 
 
-def _param_text(name: str, param: Param) -> str:
-    ends = f" [{', '.join(map(as_text, param.range))}]" if param.range else ""
-    return f"param {name} = {as_text(param.value)}{ends}"
-
-
 def _plan_parts(plan: Plan, schema: Schema) -> Parts:
     values = {**plan.settings, **plan.options}
     guards: dict[Hashable, list[str]] = defaultdict(list)
     for guard in plan.guards:
-        guards["never", guard.action].append(guard_sentence(guard, plan, schema))
+        guards["never", guard.action].append(
+            guard_text(in_style(guard, "plain"), schema, plan.tags)
+        )
+    named = *plan.params, *plan.lets
+    lines = definition_lines(Plan(params=plan.params, lets=plan.lets), schema)
     return {
         "world": [f"world {plan.world}"],
         "select": [f"select {plan.select}"],
         **{("set", key): [f"{key}={as_text(value)}"] for key, value in values.items()},
         **{("tag", name): [f"tag {name} = {tag}"] for name, tag in plan.tags.items()},
         **{("seen", name): [f"seen {name} {ends}"] for name, ends in plan.seen.items()},
-        **{("name", name): [_param_text(name, param)] for name, param in plan.params.items()},
-        **{("name", name): [f"let {name} = {formula_text(f)}"] for name, f in plan.lets.items()},
+        **{("name", name): [line] for name, line in zip(named, lines, strict=True)},
         **guards,
     }
 

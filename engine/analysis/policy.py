@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -19,19 +21,29 @@ from saga.engine.records import Array, assign, new_records
 from saga.engine.rules.arrays import NOTHING, Reading, copy_readings
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.derived import own_sensors
-from saga.engine.rules.formulas import evaluate
+from saga.engine.rules.formulas import Formula, evaluate, sensors_in
 from saga.engine.rules.measures import measure_plan
-from saga.engine.rules.plan import Argument
-from saga.engine.rules.schema import Cyclic, Identifier, Numeric, Pattern, Schema, named_codes
+from saga.engine.rules.plan import Argument, Guard, Plan, Rule
+from saga.engine.rules.schema import (
+    Cyclic,
+    Identifier,
+    Linear,
+    Numeric,
+    Pattern,
+    named_codes,
+)
 from saga.engine.tracing.derived_values import as_numbers
 from saga.engine.tracing.traces import Move
 
 MOST_CELLS = 120  # along one axis
+MARGIN = 0.1  # of the visited range, on each side
+
+Range = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Axis:
-    """A sensor, and its value in the middle of each cell, in rising order."""
+    """A sensor, and the value at which each cell is decided, in rising order."""
 
     sensor: str
     values: tuple[Argument, ...]
@@ -63,9 +75,43 @@ def _decide_cells(game: Game, states: Array, heard: Array, rules: Array) -> None
         rules[cell] = game.candidates[0].rule if game.play_state.candidates else NOTHING
 
 
-def _steps(sensor: Numeric, seen: Array, cells: int) -> Array:
+def visited_range(survey: Survey, name: str) -> Range | None:
+    """Give the part of a linear sensor's domain in which play was seen, with a margin."""
+    schema = survey.decoder.schema
+    sensor, seen = schema.sensor[name], survey.readings["value"][:, list(schema.sensor).index(name)]
+    if not (isinstance(sensor, Linear) and len(seen := seen[np.isfinite(seen)])):
+        return None
+    low, high = float(seen.min()), float(seen.max())
+    margin = max(MARGIN * (high - low), float(sensor.whole)) or MARGIN * (abs(low) or 1.0)
+    return max(low - margin, sensor.low), min(high + margin, sensor.high)
+
+
+def _intervals(plan: Plan, name: str) -> Iterator[Range]:
+    """Yield the fixed intervals of a sensor that a plan tests."""
+    owners: list[Rule | Guard] = [*plan.guards, *plan.rules]
+    for bounds in {c.arguments for each in owners for c in each.conditions if c.sensor == name}:
+        if bounds and not any(map(sensors_in, bounds)):
+            low, high = (evaluate(cast(Formula, each), {}, plan.param_values) for each in bounds)
+            yield float(low), float(high)
+
+
+def _with_narrow(steps: Array, intervals: Iterator[Range], whole: bool) -> Array:
+    """Decide a cell inside any interval that would fall between two, so that its rule shows."""
+    for low, high in sorted(intervals):
+        inside = math.ceil(low) if whole and math.isfinite(low) else low / 2 + high / 2
+        after = int(np.searchsorted(steps, low))
+        if low <= inside <= high and 0 < after < len(steps) and steps[after] > high:
+            steps[after - int(inside - steps[after - 1] < steps[after] - inside)] = inside
+    return steps
+
+
+def _steps(sensor: Numeric, seen: Array, cells: int, wanted: Range | None) -> Array:
     seen = seen[np.isfinite(seen)]
     low, high = sensor.low, sensor.high
+    if wanted and isinstance(sensor, Linear):
+        low, high = max(wanted[0], low), min(wanted[1], high)
+        if not (math.ceil(low) if sensor.whole and math.isfinite(low) else low) <= high:
+            raise UsageError(f"{sensor.name} has no value in that range. It is {sensor.domain}.")
     if math.isinf(low):
         low = min(seen.min() if len(seen) else -1.0, high - (0.0 if len(seen) else 1.0))
     if math.isinf(high):
@@ -86,15 +132,21 @@ def _codes(sensor: Identifier, seen: Array, cells: int) -> Array:
     return np.unique(seen)[:cells] if count > cells and len(seen) else np.arange(min(count, cells))
 
 
-def _axis(schema: Schema, name: str, survey: Survey, cells: int) -> tuple[Axis, int, Array, Array]:
+def _axis(
+    survey: Survey, name: str, cells: int, wanted: Range | None
+) -> tuple[Axis, int, Array, Array]:
     """Give an axis, its sensor's number, each cell's reading, and each visit's cell or -1."""
+    schema = survey.decoder.schema
     if name not in schema.sensor:
         raise UsageError(f'There is no sensor "{name}". {suggestion(name, schema.sensor)}')
     sensor, index = schema.sensor[name], list(schema.sensor).index(name)
     field, visited = "bits" if isinstance(sensor, Pattern) else "value", survey.readings[:, index]
     seen, is_known = visited[field], ~np.isnan(visited["value"])
     if isinstance(sensor, Numeric):
-        steps = _steps(sensor, seen, cells)
+        steps = _steps(sensor, seen, cells, wanted)
+        steps = _with_narrow(steps, _intervals(survey.plan, name), sensor.whole)
+        if wanted and isinstance(sensor, Linear):
+            is_known &= (wanted[0] <= seen) & (seen <= wanted[1])
     else:
         steps = _codes(sensor, seen[is_known], max(cells, MOST_CELLS))
         is_known &= np.isin(seen, steps)
@@ -131,10 +183,12 @@ def policy_map(
     y: str | None = None,
     held: Situation | Move | None = None,
     cells: int = MOST_CELLS,
+    ranges: Mapping[str, Range | None] | None = None,
 ) -> PolicyMap:
     """Map a surveyed plan. Other sensors are `held` as in a move, or else as most often seen.
 
     A mapped let takes each value whatever its parts read. The other lets follow from the cell.
+    `ranges` narrow the axes of linear sensors.
     """
     if x == y:
         raise UsageError("A map needs two different sensors.")
@@ -144,10 +198,11 @@ def policy_map(
             "Under interface=messages, rules test messages and not sensors, so there is no map. "
             "A replay shows what is done."
         )
-    across, x_sensor, x_readings, columns = _axis(schema, x, survey, cells)
+    ranges = ranges or {}
+    across, x_sensor, x_readings, columns = _axis(survey, x, cells, ranges.get(x))
     up, mapped, rows = None, [x_sensor], np.zeros_like(columns)
     if y is not None:
-        up, y_sensor, y_readings, rows = _axis(schema, y, survey, cells)
+        up, y_sensor, y_readings, rows = _axis(survey, y, cells, ranges.get(y))
         mapped.append(y_sensor)
     held = held or _commonest(survey, mapped)
     game = with_compiled_world(posed(plan, schema, held, compiled(measure_plan)))

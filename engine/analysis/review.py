@@ -7,12 +7,13 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from saga.engine.analysis.move_words import gap_text
-from saga.engine.analysis.smells import Smell, smell_text, smells
+from saga.engine.analysis.smells import Smell, idle_guards, smell_text, smells, unused_names
 from saga.engine.analysis.survey import Gap, Survey
 from saga.engine.analysis.writing import add_rule, rule_for
 from saga.engine.catalogue import Trust
 from saga.engine.common.plurals import counted
 from saga.engine.export.rules import conditions_text
+from saga.engine.rules.formulas import params_in, sensors_in
 from saga.engine.rules.loading import Checked, check_text
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Schema
@@ -24,7 +25,7 @@ from saga.grammar.limits import MOST_PROBLEMS
 from saga.grammar.parser import collector_paused
 from saga.grammar.problems import Fix
 from saga.grammar.spelling import shown
-from saga.grammar.tree import RuleNode, Statement
+from saga.grammar.tree import GuardNode, LetNode, ParamNode, RuleNode, Statement
 
 MOST_GAPS = 3
 
@@ -52,6 +53,7 @@ def review(
         others = f" and {len(unsure) - 1:,} later ones" * (len(unsure) > 1)
         message = f"The search for rules that together hide this one{others} took too long"
         warnings.append(page.warning(unsure[0].rule, f"{message}, and gave up."))
+    warnings += islice(page.idle_definitions(), MOST_PROBLEMS)
     return replace(checked, problems=sorted([*checked.problems, *warnings]))
 
 
@@ -124,8 +126,7 @@ class _Page:
         own = self._plan.rules[rule]
         if self._sharing[own.line] == 1:
             return shown(own.label) if own.label else "This rule"
-        tests = conditions_text(own, self._schema, self._plan.tags)
-        return f"The alternative {shown(tests)}"
+        return f"The alternative {shown(conditions_text(own, self._schema, self._plan.tags))}"
 
     def warning(self, rule: int, message: str, *fixes: Fix) -> Problem:
         statement = self._statement(rule)
@@ -136,6 +137,22 @@ class _Page:
         if self._sharing[self._plan.rules[rule].line] == 1:
             yield Fix("Switch this rule off", (add_flag(self._statement(rule), "off"),))
             yield Fix("Delete this rule", (remove_statement(self._statement(rule)),))
+
+    def idle_definitions(self) -> Iterator[Problem]:
+        """Warn of each let or param that nothing uses, and each guard that can never hold."""
+        plan = self._plan
+        unused, idle = set(unused_names(plan)), set(idle_guards(plan, self._schema))
+        inner = {name for f in plan.lets.values() for name in (*sensors_in(f), *params_in(f))}
+        useful = {guard.line for place, guard in enumerate(plan.guards) if place not in idle}
+        for statement in self._at.values() if unused or idle else ():
+            node, fix = statement.node, Fix("Delete this line", (remove_statement(statement),))
+            if isinstance(node, LetNode | ParamNode) and (name := node.name.text) in unused:
+                message = f"No rule or guard depends on {shown(name)}."
+                fixes = () if name in inner else (fix,)  # the let that names it must go first
+                yield statement.problem(node.name.span, message, "warning", fixes)
+            elif isinstance(node, GuardNode) and statement.line not in useful:
+                message = "This guard bans nothing: its conditions can never hold."
+                yield statement.problem(node.span, message, "warning", (fix,))
 
     def smell(self, smell: Smell) -> Problem:
         name, fixes = self.name(smell.rule), list(self.ways_out(smell.rule))

@@ -69,7 +69,7 @@ def condition_samples(sensor: Identifier) -> list[Sample]:
         bits = "1".ljust(sensor.bits, "#")
         samples = [Sample(f"{word} is {bits}", f"({name}, {bits})")]
     else:
-        samples = [Sample(word, f"({name}, TRUE)"), Sample(f"NOT {word}", f"({name}, FALSE)")]
+        samples = [Sample(word, f"({name}, TRUE)"), Sample(f"NOT {word}", f"NOT ({name}, TRUE)")]
     return samples + [Sample(f"{word} is missing")] * sensor.may_be_missing
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from saga.engine.analysis.hiding import Cover, GaveUp
 from saga.engine.analysis.regions import Box, Space
 from saga.engine.common.plurals import listed
-from saga.engine.export.rules import condition_text
+from saga.engine.export.rules import conditions_text
 from saga.engine.export.tidying import may_ban, names_action
 from saga.engine.rules.derived import formulas_of, own_sensors, with_derived
 from saga.engine.rules.encoding import pattern_words
@@ -62,9 +62,8 @@ def smells(plan: Plan, schema: Schema) -> Iterator[Smell]:
 def smell_text(smell: Smell, plan: Plan, schema: Schema, mention: Callable[[int], str]) -> str:
     """Say what is wrong, to follow the rule's name. `mention` names the rule at a place."""
     schema = with_derived(schema, plan)
-    tests = listed(
-        [condition_text(c, schema, plan.tags) for c in smell.conditions], most=MOST_NAMED
-    )
+    alone = (Rule((each,), spelling=plan.rules[smell.rule].spelling) for each in smell.conditions)
+    tests = listed([conditions_text(rule, schema, plan.tags) for rule in alone], most=MOST_NAMED)
     if smell.kind == "never":
         sensor = schema.sensor.get(name := smell.conditions[0].sensor)
         if sensor and not (sensor.may_be_missing or smell.conditions[0].arguments):

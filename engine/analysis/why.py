@@ -12,7 +12,7 @@ from saga.engine.common.errors import UsageError
 from saga.engine.common.names import suggestion
 from saga.engine.common.plurals import listed
 from saga.engine.export.bit_fields import has_fields, message_tests, misfits, tag_bits
-from saga.engine.export.rules import condition_text
+from saga.engine.export.rules import conditions_text
 from saga.engine.export.sentences import condition_words
 from saga.engine.jit import interpreted, observing
 from saga.engine.play.competition import resolve
@@ -23,7 +23,7 @@ from saga.engine.rules.arrays import NOTHING, PlanHead
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.derived import formulas_of, own_sensors, with_derived
 from saga.engine.rules.formulas import Computed, Formula, Variable, formula_text
-from saga.engine.rules.plan import Action, Argument, Condition, Guard, Plan, Rule
+from saga.engine.rules.plan import Action, Argument, Condition, Guard, Plan, Rule, Spelling
 from saga.engine.rules.schema import INTERNAL, Schema
 from saga.engine.tracing.derived_values import Deriver, value_of
 from saga.engine.tracing.refusals import guard_against
@@ -134,8 +134,10 @@ def _mismatch(move: Move, name: str, rule: Rule, schema: Schema) -> Verdict:
         unfit = {n: guard_against(game, n) for n in range(len(parts)) if not enter(game, n)}
     failed = tuple(condition for place in unfit for condition in parts[place].conditions)
     refused = {action: guard for place, guard in unfit.items() for action in parts[place].actions}
-    reasons = [_failure(move, condition, schema) for condition in failed]
-    reasons += [_refusal(move, action, guard, schema) for action, guard in refused.items()]
+    reasons = [_failure(move, condition, rule.spelling, schema) for condition in failed]
+    reasons += [
+        _refusal(move, action, guard, rule.spelling, schema) for action, guard in refused.items()
+    ]
     guard = next((int(each) for each in refused.values() if each != NOTHING), None)
     if not failed and guard is not None:
         text = f"{name} was blocked: {'; '.join(reasons)}."
@@ -144,8 +146,8 @@ def _mismatch(move: Move, name: str, rule: Rule, schema: Schema) -> Verdict:
     return Verdict("failed" if failed else "impossible", text, failed, tuple(refused), guard=guard)
 
 
-def _refusal(move: Move, action: Action, guard: int, schema: Schema) -> str:
-    written, value = orders_text(Rule((), (action,)), schema), action.value
+def _refusal(move: Move, action: Action, guard: int, how: Spelling | None, schema: Schema) -> str:
+    written, value = orders_text(Rule((), (action,), spelling=how), schema), action.value
     read = move.sensors, move.previous
     if isinstance(value, Computed) and value_of(value, move.plan, *read) is None:
         return f"{action.name} gets no value, as {_values(move, [value])}"
@@ -155,17 +157,18 @@ def _refusal(move: Move, action: Action, guard: int, schema: Schema) -> str:
     return f"{guard_name(move.plan, guard)} bans {written}{', as ' * bool(values)}{values}"
 
 
-def _failure(move: Move, condition: Condition, schema: Schema) -> str:
+def _failure(move: Move, condition: Condition, how: Spelling | None, schema: Schema) -> str:
     plan, sensor = move.plan, schema.sensor.get(condition.sensor)
     if condition.sensor == INTERNAL and plan.wired and not condition.negated:
         return _unheard(move, str(condition.arguments[0]), schema)
-    written = condition_text(condition, with_derived(schema, plan), plan.tags)
+    alone = Rule((condition,), spelling=how)
+    written = conditions_text(alone, with_derived(schema, plan), plan.tags)
     if sensor and has_fields(sensor):
         reading = reading_text(sensor, move.sensors[sensor.name])
         return f'"{condition_words(condition, plan, schema)}" fails, as {sensor.name} is {reading}'
     if condition.sensor == INTERNAL:
         return f"{written} fails, as the message list holds {', '.join(move.messages)}"
-    return f"{written} fails, as {_values(move, _read_by(Rule((condition,))))}"
+    return f"{written} fails, as {_values(move, _read_by(alone))}"
 
 
 def _unheard(move: Move, pattern: str, schema: Schema) -> str:

@@ -39,7 +39,8 @@ def says(rule: Rule, plan: Plan, schema: Schema, raw: bool = False) -> str:
     """Write a rule without label and annotations. A bit rule is in words, unless it is `raw`."""
     if raw or not has_bit_rules(plan, schema):
         tests, deeds = (part(rule, schema, plan.tags) for part in (conditions_text, actions_text))
-        return " ".join(filter(None, ["IF", tests, "THEN", deeds]))
+        is_else = rule.spelling and rule.spelling.otherwise and not tests
+        return " ".join(filter(None, [*(["ELSE"] if is_else else ["IF", tests, "THEN"]), deeds]))
     tag, checks, does = rule_words(rule, plan, schema)
     start = f"tag {tag}: " * bool(tag) + " ".join(["IF", " AND ".join(checks)]).strip()
     return f"{start} THEN {', '.join(does)}"

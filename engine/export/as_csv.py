@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping
 from saga.engine.common.errors import FileError
 from saga.engine.common.names import fold, nearest
 from saga.engine.common.spreadsheets import unguarded, write_csv
-from saga.engine.export.rules import actions_text, conditions_text, settings_lines
+from saga.engine.export.rules import actions_text, conditions_text, definition_lines, settings_lines
 from saga.engine.export.tidying import with_unique_labels
 from saga.engine.export.translation import Translation
+from saga.engine.rules.derived import with_derived
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.grammar.spelling import plain, quote, shown, spell_value
@@ -22,7 +23,9 @@ _IN_QUOTES = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def csv_text(plan: Plan, schema: Schema) -> str:
-    """The first row also holds the lines that are not rules, in `settings`."""
+    """The lines that are not rules have a row of their own, so that none goes with a rule."""
+    schema = with_derived(schema, plan)
+    lines = [*plan.header, *settings_lines(plan), *definition_lines(plan, schema), *plan.footer]
     rows: list[list[object]] = [
         [
             _name_cell(rule.label),
@@ -36,9 +39,9 @@ def csv_text(plan: Plan, schema: Schema) -> str:
             "",
         ]
         for rule in with_unique_labels(plan.rules)
-    ] or [[""] * len(COLUMNS)]
-    rows[0][-1] = "\n".join([*plan.header, *settings_lines(plan), *plan.footer])
-    write_csv([COLUMNS, *rows], out := io.StringIO())
+    ]
+    settings = ["\n".join(lines) * (column == "settings") for column in COLUMNS]
+    write_csv([COLUMNS, settings, *rows], out := io.StringIO())
     text = out.getvalue()
     return text if text.isascii() else f"\ufeff{text}"  # or Excel would not take it for UTF-8
 

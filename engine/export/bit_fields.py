@@ -51,16 +51,17 @@ def _fitting(field: Field, pattern: str) -> list[int] | None:
 
 
 def _test(field: Field, pattern: str) -> str:
-    if (numbers := _fitting(field, pattern)) is None:
-        return f"fits {pattern}"
-    if len(numbers) in (0, len(field.names)):
+    numbers, absent = _fitting(field, pattern), ["absent"] * field.may_be_absent
+    fits = f"fits {pattern}" + " or is absent" * field.may_be_absent
+    if numbers is None:
+        return fits
+    if len(numbers) == len(field.names) > 0 or not (numbers or absent):
         return f"fits {pattern} (as {'every' if numbers else 'no'} value does)"
     names = [field.names.get(number, str(number)) for number in numbers]
-    if len(names) > 2 and all(map(str.isdigit, names)):
-        ends = int(names[0]), int(names[-1])
-        if ends[1] - ends[0] == len(names) - 1:
-            return f"is from {ends[0]} to {ends[1]}"
-    return f"is {listed(names, 'or')}" if len(names) <= _MOST_LISTED else f"fits {pattern}"
+    are_numbers = len(names) > 2 and all(map(str.isdigit, names))
+    if are_numbers and int(names[-1]) - int(names[0]) == len(names) - 1:
+        names = [f"from {names[0]} to {names[-1]}"]
+    return f"is {listed([*names, *absent], 'or')}" if len(names) <= _MOST_LISTED else fits
 
 
 def misfits(pattern: str, bits: str) -> int:

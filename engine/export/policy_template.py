@@ -87,9 +87,19 @@ def most_wanted(rules: list[Rule]) -> int:
     return max(range(len(rules)), key=lambda place: totals[rules[place].wants])
 
 
-def as_name(value: object) -> str:
-    """Let the number 3 stand for the name "3"."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+def as_name(value: object, *names: str) -> str:
+    """Let the number 3 stand for the name "3". If `names` are given, it must be one of them."""
+    name = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if names and name not in names:
+        raise ValueError(f"{value!r} is not one of {names}")
+    return name
+
+
+def as_truth(value: object) -> bool:
+    """Text is read, since `bool("false")` would be True."""
+    if isinstance(value, str):
+        return as_name(value.lower(), "true", "false", "1", "0") in ("true", "1")
+    return bool(value)
 
 
 # PLAN

@@ -35,6 +35,7 @@ from saga.engine.rules.schema import (
 from saga.engine.rules.wiring import width
 
 _BLOCK = "\n\n\n"
+_MOST_NAMES = 100  # that the module lists, to refuse any other
 
 
 def python_text(plan: Plan, schema: Schema) -> str:
@@ -73,11 +74,12 @@ def _plan_lines(plan: Plan, schema: Schema) -> Iterator[str]:
     read = {name for owner in owners for name in _sensors_read(owner, schema)}
     read |= {name for formula in derived.values() for name in sensors_in(formula)}
     sensors = [sensor for sensor in world.sensors if sensor.name in read or plan.wired]
+    is_table = (plan.world or "").startswith("table:")  # a new row may hold a new value
     yield "\n# The sensors that the rules read."
     yield "SENSORS = {"
     for sensor in sensors:
         about = _comment(f"{sensor.kind} ({sensor.domain}) {sensor.meaning}")
-        yield f"    {_string(sensor.name)}: {_reader(sensor)},  {about}"
+        yield f"    {_string(sensor.name)}: {_reader(sensor, is_table)},  {about}"
     yield "}"
     yield f"MAY_BE_MISSING = [{_strings(s.name for s in sensors if s.may_be_missing)}]"
     groups = [list(schema.action)] if schema.groups is None else schema.groups
@@ -166,12 +168,14 @@ def _sensors_read(owner: Rule | Guard, schema: Schema) -> Iterator[str]:
     yield from (name for formula in formulas_of(owner) for name in sensors_in(formula))
 
 
-def _reader(sensor: Identifier) -> str:
+def _reader(sensor: Identifier, takes_any_name: bool) -> str:
     if isinstance(sensor, Cyclic):
         return f"lambda value: on_circle(float(value), {_ends(sensor)})"
     if isinstance(sensor, Numeric):
         return "float"
-    return "bool" if isinstance(sensor, Boolean) else "as_name"
+    if isinstance(sensor, Tree | List) and not takes_any_name and len(sensor.values) <= _MOST_NAMES:
+        return f"lambda value: as_name(value, {_strings(sensor.values)})"
+    return "as_truth" if isinstance(sensor, Boolean) else "as_name"
 
 
 def _test(condition: Condition, sensor: Identifier) -> str:

@@ -201,6 +201,7 @@ class Field:
     name: str
     bits: int
     values: Iterable[int] | Mapping[int, str] = ()
+    may_be_absent: bool = False  # it then reads all #, which fits any test
 
     def __post_init__(self) -> None:
         given = self.values
@@ -331,8 +332,8 @@ class Schema:
         def build(kind: str, **fields: Any) -> Identifier:
             if parts := fields.get("fields"):  # JSON has made their numbers text
                 fields["fields"] = [
-                    Field(p["name"], p["bits"], {int(n): name for n, name in p["values"].items()})
-                    for p in parts
+                    Field(**part | {"values": {int(n): name for n, name in part["values"].items()}})
+                    for part in parts
                 ]
             identifier: Identifier = _TYPES[kind](**fields)
             return identifier

@@ -167,6 +167,19 @@ def at_bar(ask, marked):
         ("IF THEN [group=aim]\nIF THEN [group=|", ["aim"]),
         ("IF THEN [locked, p|]", ["pinned", "group="]),
         ("IF THEN  # (|", []),
+        ("IF tank_type is Mk|", ["MkI", "MkII", "MkIII", "MkIV"]),
+        ("IF shells is |", ["not", "missing"]),
+        ("IF weather in (rain, sn|", ["snow"]),
+        ("tag go\nIF state is g|", ["go"]),
+        ("tag go\nIF THEN fire AND state = |", ["go"]),
+        ("let gap = 1\nparam gain = 2\nIF depth <= 2 * ga|", ["gap", "gain"]),
+        ("let gap = 1\nlet more = ga|\nlet gate = 2", ["gap"]),
+        ("let gap = 1\nIF (ga|", ["gap"]),
+        ("let gap = 1\nIF THEN dive = max(ga|", ["gap"]),
+        ("never fi|", ["fire"]),
+        ("never fire IF ala|", ["alarm"]),
+        ("ELSE call = MkIV|", ["MkIV"]),
+        ("IF prev|", ["previous"]),
         ("IF (, (|", []),
     ],
 )
@@ -177,6 +190,30 @@ def test_completion_offers_what_fits(marked, words):
 def test_a_completion_replaces_the_whole_word():
     (only,) = at_bar(completions, "IF (bea|rng, 1, 2) THEN")
     assert apply_edits("IF (bearng, 1, 2) THEN", [only.edit]) == "IF (bearing, 1, 2) THEN"
+
+
+@pytest.mark.parametrize(
+    ("marked", "completed"),
+    [
+        ("IF dep|", "IF depth"),
+        ("IF alarm THEN div|", "IF alarm THEN dive = "),
+        ("IF (alarm, TRUE) THEN div|", "IF (alarm, TRUE) THEN (dive, "),
+    ],
+)
+def test_a_completion_is_spelled_as_the_file_is(marked, completed):
+    assert apply_edits(marked[:-1], [at_bar(completions, marked)[0].edit]) == completed
+
+
+def test_hover_gives_the_line_that_defines_a_name():
+    text = "param low = 2 [0, 3]\nlet gap = depth  - low\nIF gap <= low AND weather is wet THEN"
+    for before, words in [
+        ("IF g", "gap: let gap = depth - low"),
+        ("let g", "gap: let gap = depth - low"),
+        ("<= l", "low: param low = 2 [0, 3]"),
+        ("= d", "depth: linear"),
+        ("is w", "wet: A value of weather."),
+    ]:
+        assert at_bar(hover, text.replace(before, f"{before}|")).startswith(words)
 
 
 def test_hover_gives_the_domain_on_a_name_and_on_its_values():

@@ -33,6 +33,11 @@ def test_a_tagged_rule_reads_as_its_tag_its_tests_and_what_it_does():
     assert HEARD not in english
 
 
+def test_a_test_of_a_piece_that_may_not_be_there_says_so():
+    text = "world draughts\nIF (piece_5, 00011###) THEN"
+    assert said(text).startswith("IF piece_5.x is 1 or absent and piece_5.y is absent THEN")
+
+
 def test_a_rule_that_cannot_hear_the_sensors_claims_nothing_of_them():
     assert "own_kings fits 001#" in said(WIRED.replace("1#11", "0#11") + "THEN")
 

@@ -94,7 +94,7 @@ def test_every_format_that_runs_makes_the_engines_moves(batch, tmp_path):
         actions += sum(map(len, expected))
         for episode in range(2):
             assert moves_of(policy, world.observations) == expected, (seed, episode)
-        for format in ("rules", "json", "csv") if batch < 2 else ():
+        for format in "rules", "json", "csv":
             score(again := reloaded(plan, world, format, tmp_path), world, episodes=1)
             assert world.played == expected, (seed, format)
             assert [rule.label for rule in again.rules] == [rule.label for rule in plan.rules]
@@ -150,6 +150,14 @@ def test_a_policy_takes_nan_as_missing_wraps_angles_and_misses_no_misspelt_senso
     with pytest.raises(KeyError, match="wind"):
         policy.act({"echo": 5, "wnid": 0})
     assert policy.act(CALM) == {}
+
+
+def test_a_policy_reads_a_truth_in_text_and_refuses_a_misspelt_value():
+    policy = policy_of(plan_of("IF (engine, TRUE) NOT (weather, wet) THEN (wait, TRUE)"), THESIS)
+    assert policy.act({"engine": "False", "weather": "sun"}) == {}
+    assert policy.act({"engine": "TRUE", "weather": "sun"}) == {"wait": True}
+    with pytest.raises(ValueError, match="'Rain' is not one of"):
+        policy.act({"engine": True, "weather": "Rain"})
 
 
 @pytest.mark.parametrize(

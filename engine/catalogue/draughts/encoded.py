@@ -58,7 +58,8 @@ def step(state: Array, turn: Turn, chosen: Records[ActionRow]) -> None:
 def _piece(number: int) -> Pattern:
     order = "Our kings come first, then theirs, our men and theirs."
     rest = order if number == 1 else "All # if there is no such piece." * (number > 2)
-    meaning, fields = f"x, then y. {rest}".strip(), [Field(axis, 4, range(SIDE)) for axis in "xy"]
+    meaning = f"x, then y. {rest}".strip()
+    fields = [Field(axis, 4, range(SIDE), may_be_absent=number > 2) for axis in "xy"]
     return Pattern(f"piece_{number}", _PIECE_BITS, meaning=meaning, fields=fields)
 
 
