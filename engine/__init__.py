@@ -29,6 +29,7 @@ _PLACES = {
     "learn": "runs.sessions:learn",
     "load_plan": "rules.loading:load_plan",
     "make_world": "catalogue:make_world",
+    "open_window": "notebook.handing_over:open_window",
     "predict": "api.predicting:predict",
     "read_plan": "rules.loading:read_plan",
     "replay": "tracing.replay:replay",
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from saga.engine.common.errors import SagaError as SagaError
     from saga.engine.common.errors import UsageError as UsageError
     from saga.engine.export import export
+    from saga.engine.notebook.handing_over import open_window as open_window
     from saga.engine.play.confusion import Confusion as Confusion
     from saga.engine.play.tally import Score as Score
     from saga.engine.rules.loading import load_plan as load_plan

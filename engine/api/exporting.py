@@ -1,5 +1,6 @@
 """Exporting a run, a plan's file or a plan, as callers ask for it."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from saga.engine.analysis.marks import dead_rules
 from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, Surveyor, survey
 from saga.engine.catalogue import WORLDS, Trust, named_world, parts
 from saga.engine.common.errors import SagaError, UsageError
-from saga.engine.common.files import write_text
+from saga.engine.common.files import read_text, refuse_overwriting, write_text
 from saga.engine.export import export
 from saga.engine.export.english import Firing
 from saga.engine.export.rules import respelled
@@ -18,11 +19,21 @@ from saga.engine.rules.mentions import mentions_in_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
-from saga.engine.runs.sources import Options, Source, Where, read_plans, run_in, side_in
+from saga.engine.runs.sources import (
+    Options,
+    Source,
+    Where,
+    files_in,
+    read_plans,
+    run_in,
+    side_in,
+    world_named_in,
+)
 from saga.engine.worlds.world import World
 
 # Plain Python tries this many rules in about 0.15 s, far less than numba takes to load.
 PLAIN_TRIES, MOST_PLAIN_RULES, FEWEST_PLAIN_EPISODES = 5000, 150, 10
+_EXPORTED = re.compile(r'"""A plan from SAGA Workbench\.|\s*\Z')
 
 
 def export_from(
@@ -57,7 +68,7 @@ def export_from(
         return (found or Firing())._replace(dead=dead_rules(plan, schema))
 
     if out is not None:
-        check_target(Path(out), source, plan)
+        check_target(Path(out), source, plan, world=built)
     text = export(
         respelled(plan, style), schema, format, folder=Path(out or ".").parent, count=count
     )
@@ -66,15 +77,20 @@ def export_from(
     return text
 
 
-def check_target(out: Path, source: Source, plan: Plan) -> None:
+def check_target(out: Path, *sources: Source | None, world: World | None = None) -> None:
+    """Refuse an output that would replace a run, a program, or what a plan or its world reads."""
     if is_run_file(out):
-        raise UsageError(f"{out} names a run file. Export to another name, such as plan.rules.")
-    source = source.path if isinstance(source, Run) else source
-    kept = {"the plan's world": parts(plan.world or "").path, "the file being exported": source}
-    for what, path in kept.items():
-        is_file = isinstance(path, str | Path) and Path(path).is_file()
-        if is_file and out.is_file() and out.samefile(str(path)):
-            raise UsageError(f"{out} is {what}. Export to another name.")
+        raise UsageError(f"{out} names a run file. Write to another name, such as plan.rules.")
+    if not out.is_file():
+        return
+    inputs = [*files_in(sources), *(world.files() if world else ())]
+    for source in filter(None, sources):
+        if run := run_in(source):  # its world need not be trusted, so it keeps the files' names
+            inputs += [out] * (out.resolve().name in run.file.about().get("world_files", ()))
+        inputs.append(Path(parts(world_named_in(run or source)).path))
+    refuse_overwriting(out, inputs)
+    if out.resolve().suffix.lower() == ".py" and not _EXPORTED.match(read_text(out, "program")):
+        raise UsageError(f"{out} is a program, and no export of ours. Write to another name.")
 
 
 def _firing(played: Survey, world: World) -> Firing:

@@ -42,9 +42,8 @@ def parts_of(result: object) -> Iterator[Part]:
 
 @parts_of.register
 def _plan(plan: Plan) -> Iterator[Part]:
-    schema = getattr(plan, "schema", None)
     try:
-        yield Rules(export(plan, schema)) if schema else repr(plan)
+        yield Rules(export(plan, plan.schema)) if plan.schema else repr(plan)
     except KeyError:  # it has been given a rule for some other world
         yield repr(plan)
 
@@ -61,7 +60,7 @@ def _score(score: Score) -> Iterator[Part]:
 def _run(run: Run) -> Iterator[Part]:
     yield Rows(run_rows(run))
     if best := run.best():
-        yield Rules(export(best.plan, run.schema))
+        yield from parts_of(best.plan)
         yield plot(run, strengths=False)
 
 

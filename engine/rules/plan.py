@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from saga.engine.common.settings import Setting, Value
+from saga.engine.common.showing import Shown
 from saga.engine.rules.formulas import Formula, formula_text
 from saga.engine.rules.formulas import Variable as Variable
-from saga.engine.rules.schema import INTERNAL, MOST_BITS
+from saga.engine.rules.schema import INTERNAL, MOST_BITS, Schema
 
 DEFAULT_STRENGTH = 10.0
 TAG_BITS = 4
@@ -155,7 +156,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Shown):
     """Rules, and everything else that decides how they play."""
 
     rules: tuple[Rule, ...] = ()
@@ -179,6 +180,7 @@ class Plan:
     guards: tuple[Guard, ...] = ()
     # By a let's or a param's name, or by Guard.
     comments: Mapping[Hashable, Comments] = field(default_factory=dict, compare=False)
+    schema: Schema | None = field(default=None, compare=False, repr=False)  # only for `print`
 
     @property
     def param_values(self) -> dict[str, float]:

@@ -396,6 +396,7 @@ class Run(Shown):
             select="first" if ordered else "bid",
             messages=int(messages),
             tags=self.tags,
+            schema=self.schema,
             evolve="",  # that was an order for this run alone
             **shared,
         )

@@ -128,6 +128,11 @@ def _stated(source: Plan | PlanFile) -> tuple[str | None, Mapping[str, Value]]:
     return name and parts(name).read_in(source.folder), options
 
 
+def world_named_in(source: Source) -> str:
+    """Give the world that a plan or a run names, if any, without building it."""
+    return source.setup.world if isinstance(source, Run) else _stated(opened(source))[0] or ""
+
+
 def world_for(
     sources: Sequence[Plan | PlanFile], world: Where | None, options: Options, trust: Trust
 ) -> World:

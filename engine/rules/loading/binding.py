@@ -51,7 +51,7 @@ def bind(statements: Sequence[Statement], world: World | None, report: Report) -
                 report.attempt(statement, tuples.tag_names.find, node.name.text, node.name.span)
         seen = bind_seen(directives, tuples, report)
         plan = replace(plan, world=world.name, options=world.changed_options, seen=seen)
-        plan = replace(plan, lets=scope.lets, params=scope.params)
+        plan = replace(plan, lets=scope.lets, params=scope.params, schema=world.schema)
 
     binder = _RuleBinder(tuples, report)
     body = _end_of_header(statements)
