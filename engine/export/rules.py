@@ -62,6 +62,7 @@ def in_style(owner: _Owner, style: str) -> _Owner:
 def plan_text(plan: Plan, schema: Schema) -> str:
     """Write a whole file."""
     schema = with_derived(schema, plan)
+    plan = replace(plan, seen={n: ends for n, ends in plan.seen.items() if n in schema.sensor})
     lines = alternatives(plan.rules, schema)
     firsts = with_unique_labels([rules[0] for rules in lines])
     sections: list[list[list[Rule]]] = [[]]

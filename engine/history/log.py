@@ -84,6 +84,7 @@ class ChampionRow(Record):
     cases: int
     wins: int
     payoff: float
+    spans: int
 
 
 class SpanRow(Record):
@@ -336,8 +337,10 @@ def note_champion(
     row.episode, row.plan = log.counters.now, source
     row.cases, row.wins, row.payoff = tally.episodes, tally.wins, tally.payoff
     log.used.champions += 1
+    row.spans = 0
     for domain in tables.sensors:
         if domain.unbounded:
             span = log.streams.spans[log.used.spans]
             span.low, span.high = domain.span_low, domain.span_high
             log.used.spans += 1
+            row.spans += 1

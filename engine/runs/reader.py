@@ -1,9 +1,9 @@
 """Reading a run, finished or live. It needs neither numba nor the world's code."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.showing import Shown, from_notebook
 from saga.engine.common.sides import SIDE, B, other_side
+from saga.engine.history.definitions import DEFINITIONS, from_attached
 from saga.engine.history.description import WHY, Attachment, Edit
 from saga.engine.history.events import IN_PLACE_WHY, OPERATORS, Operator, is_in_place
 from saga.engine.history.log import CHAMPION_PLAN, Streams, empty_streams
@@ -22,10 +23,13 @@ from saga.engine.play.tally import Score, summarise
 from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING, Event
 from saga.engine.rules.decoding import Decoder
+from saga.engine.rules.definitions import Definitions, harmonised
+from saga.engine.rules.derived import with_derived
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIXING_LEARNERS, as_mix
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
+from saga.engine.runs.epochs import Epoch, Epochs
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
 from saga.engine.runs.soundness import check_edit, check_history
 from saga.engine.worlds.world import DescribedWorld
@@ -74,7 +78,8 @@ class Run(Shown):
             self.setup = whole.of_side(self.side)
             self.schema = Schema.from_json(self.setup.schema)
             self.described_world = DescribedWorld(self.setup.world, self.setup.options, self.schema)
-            self.seeds = [read_plan(text, self.described_world)[0] for text in self.setup.seeds]
+            seeds = [read_plan(text, self.described_world)[0] for text in self.setup.seeds]
+            self.seeds = harmonised(seeds)
             fixed = self.setup.opponent
             self._fixed = read_plan(fixed, self.described_world)[0] if fixed else None
         except (FileError, UsageError, AttributeError, LookupError, TypeError) as error:
@@ -82,7 +87,9 @@ class Run(Shown):
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
         self.tags = {name: tag for seed in self.seeds for name, tag in seed.tags.items()}
         self.blank = self.seeds[0] if self.seeds else Plan()  # has the run's SHARED_SETTINGS
-        self.decoder = Decoder(self.schema, self.blank.bits)
+        self.decoder = self._decoder_of(*self.seeds)  # later ones are in `epochs`
+        self._learned_epochs = [Epoch(0, lambda: self.decoder, 0)]
+        self._edited_epochs: list[Epoch] = []
         self.streams = empty_streams()
         self._pending = self.streams.progress
         self._last_chunk = 0
@@ -140,6 +147,12 @@ class Run(Shown):
         for kind, _, value, side in attached:
             if (kind, side) == (WHY, self.side):
                 self._sentences |= {int(row): str(text) for row, text in dict(value).items()}
+            elif (kind, side) == (DEFINITIONS, self.side):
+                read = partial(self._attached_decoder, value)
+                self._learned_epochs.append(
+                    Epoch(int(value["episode"]), read, int(value["version"]))
+                )
+                vars(self).pop("epochs", None)
         edits = [edit for edit in self.file.edits() if edit.side == self.side]
         if edits != self.edits:
             self._take_in(edits)
@@ -154,7 +167,7 @@ class Run(Shown):
         for name, rows in self.streams._asdict().items():
             grown[name] = joined([rows, *new]) if (new := new_rows(name, rows)) else rows
         if self.file.on_disk and not self._last_chunk:
-            check_history(Streams(**grown), self.schema)
+            check_history(Streams(**grown), self.schema, self._epochs_in(grown["events"]))
         self.streams, self._last_chunk = Streams(**grown), chunks[-1].number
         self._pending = joined(new_rows(PENDING, self._pending)[-1:])
         self._index()
@@ -170,13 +183,32 @@ class Run(Shown):
         return next(values, None)
 
     def _take_in(self, edits: list[Edit]) -> None:
-        self.edits, self._edited = edits, {}
+        self.edits, self._edited, self._edited_epochs = edits, {}, []
+        vars(self).pop("epochs", None)
         for edit in edits:
             check_edit(edit)
             plan = read_plan(edit.text, self.described_world, f"{self.path} (an edit)")[0]
             self.tags |= plan.tags
+            self._edited_epochs.append(Epoch(edit.episode, partial(self._decoder_of, plan)))
             for origin, rule in zip(edit.origins, plan.rules, strict=True):
                 self._edited.setdefault(origin.identity, []).append((edit.episode, rule))
+
+    def _decoder_of(self, *plans: Plan) -> Decoder:
+        return Decoder(self.schema, self.blank.bits, Definitions.of(*plans))
+
+    def _attached_decoder(self, value: Any) -> Decoder:
+        try:
+            return Decoder(self.schema, self.blank.bits, from_attached(value, self.described_world))
+        except (FileError, LookupError, TypeError) as error:
+            raise self.file.damaged(error) from None
+
+    def _epochs_in(self, events: Array) -> Epochs:
+        return Epochs([*self._learned_epochs, *self._edited_epochs], events)
+
+    @cached_property
+    def epochs(self) -> Epochs:
+        """What knows the lets, params and guards of each version and plan."""
+        return self._epochs_in(self.events)
 
     def written(self, identity: int, episode: float = math.inf) -> Rule | None:
         """Give a rule as a person last wrote it before an episode, in a seed or in an edit."""
@@ -200,7 +232,7 @@ class Run(Shown):
         self.first_action = _starts(self.events["actions"])
         self.first_strength = _starts(self.snapshots["count"])
         self._in_plans: dict[int | None, tuple[Array, Array]] = {}
-        for stale in "snapshot_of", "identity_of":
+        for stale in "snapshot_of", "identity_of", "epochs":
             vars(self).pop(stale, None)
 
     @cached_property
@@ -260,7 +292,7 @@ class Run(Shown):
             event, streams = self.events[version], self.streams
             conditions = slice(self.first_condition[version], None)
             actions = streams.actions[self.first_action[version] :]
-            bare = self.decoder.rule(
+            bare = self.epochs.of_version(version).rule(
                 event, streams.conditions[conditions], actions, streams.members[conditions]
             )
             self._rules[version] = self.annotated(bare, event)
@@ -351,13 +383,14 @@ class Run(Shown):
             )
             for strength, version, fires in rows.tolist()
         )
+        decoder = self.epochs.of_plan(int(snapshot.episode), int(rows["version"].max(initial=0)))
         whole = self.as_plan(
-            [state.rule for state in rules], bool(snapshot.ordered), snapshot.messages
+            [state.rule for state in rules], bool(snapshot.ordered), snapshot.messages, decoder
         )
         if plan == CHAMPION_PLAN and snapshot.ordered:  # strengths have no part in its play
             whole = replace(whole, rules=tuple(map(self._with_written_strength, rules)))
         if plan == CHAMPION_PLAN and not snapshot.ordered:
-            whole = replace(whole, seen=self._seen(len(noted) - 1))
+            whole = self._with_seen(whole, self._seen(len(noted) - 1, decoder.schema))
         return PlanState(int(snapshot.episode), whole, rules)
 
     def _noted(self, plan: int, episode: int) -> Array:
@@ -384,11 +417,16 @@ class Run(Shown):
             return self.seeds[0]
         raise FileError(f"{self.path}: this run has no plan yet. `saga resume` starts it.")
 
-    def as_plan(self, rules: Sequence[Rule], ordered: bool, messages: int) -> Plan:
-        """Put rules of this run into a plan that names its world and its seeds' tags."""
+    def as_plan(
+        self, rules: Sequence[Rule], ordered: bool, messages: int, decoder: Decoder | None = None
+    ) -> Plan:
+        """Put rules of this run into a plan that names its world and its seeds' tags.
+
+        It has the lets, params and guards of an epoch's `decoder`, or else the seeds'.
+        """
         base = self.seeds[0] if len(self.seeds) == 1 else Plan()
         shared: dict[str, Any] = {name: self.blank.settings[name] for name in SHARED_SETTINGS}
-        return replace(
+        plan = replace(
             as_mix(base) if self.plays_a_mix else base,
             rules=tuple(rules),
             world=self.setup.world,
@@ -400,14 +438,22 @@ class Run(Shown):
             evolve="",  # that was an order for this run alone
             **shared,
         )
+        return self._with_seen((decoder or self.decoder).definitions.given_to(plan), plan.seen)
+
+    def _with_seen(self, plan: Plan, seen: Mapping[str, tuple[float, float]]) -> Plan:
+        """Leave out the ranges of formulas that the plan no longer has."""
+        known = with_derived(self.schema, plan).sensor if seen else {}
+        return replace(plan, seen={name: ends for name, ends in seen.items() if name in known})
 
     def _with_written_strength(self, state: RuleState) -> Rule:
         written = self.written(state.identity, self.events["episode"][state.version] + 1) or Rule()
         return replace(state.rule, strength=written.strength)
 
-    def _seen(self, champion: int) -> dict[str, tuple[float, float]]:
-        names = [sensor.name for sensor in self.schema.sensors if sensor.unbounded]
-        spans = self.streams.spans[champion * len(names) :][: len(names)].tolist()
+    def _seen(self, champion: int, schema: Schema) -> dict[str, tuple[float, float]]:
+        names = [sensor.name for sensor in schema.sensors if sensor.unbounded]
+        own = sum(sensor.unbounded for sensor in self.schema.sensors)  # older files count no more
+        first = int(np.maximum(self.champions["spans"][:champion], own).sum())
+        spans = self.streams.spans[first:][: len(names)].tolist()
         return {name: span for name, span in zip(names, spans, strict=True) if span[0] <= span[1]}
 
 

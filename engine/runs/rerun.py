@@ -99,15 +99,16 @@ class Rerun:
 
 def held_plan(run: Run, game: Game, held: PlanHead, episode: int) -> PlanState:
     """Read one of a learner's plans out of its arrays."""
-    states = []
-    for slot, head in enumerate(game.rules.heads[held.first :][: held.count], held.first):
+    heads = game.rules.heads[held.first :][: held.count]
+    decoder, states = run.epochs.of_plan(episode, int(heads["version"].max(initial=0))), []
+    for slot, head in enumerate(heads, held.first):
         origin = head["origin"]
-        rule = run.annotated(run.decoder.rule_at(game.rules, slot), origin)
+        rule = run.annotated(decoder.rule_at(game.rules, slot), origin)
         rule = replace(rule, strength=float(head["strength"]))
         states.append(
             RuleState(rule, int(origin["identity"]), int(head["version"]), int(head["fires"]))
         )
-    whole = run.as_plan([state.rule for state in states], held.ordered, held.messages)
+    whole = run.as_plan([state.rule for state in states], held.ordered, held.messages, decoder)
     return PlanState(episode, whole, tuple(states))
 
 

@@ -16,8 +16,9 @@ from saga.engine.history.description import Edit
 from saga.engine.history.events import OPERATORS
 from saga.engine.history.log import CHAMPION_PLAN, Streams
 from saga.engine.records import Array
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING
 from saga.engine.rules.schema import Schema
+from saga.engine.runs.epochs import Epochs
 
 Described = TypeVar("Described")
 
@@ -47,7 +48,7 @@ def well_typed(read: Described) -> Described:
     return read
 
 
-def _within(values: Array, low: float, end: float | Array) -> bool:
+def _within(values: Array, low: float | Array, end: float | Array) -> bool:
     return bool(np.all((values >= low) & (values < end)))
 
 
@@ -67,11 +68,10 @@ def check_edit(edit: Edit) -> None:
             raise ValueError("one of its edits does not fit its history")
 
 
-def check_history(streams: Streams, schema: Schema) -> None:
+def check_history(streams: Streams, schema: Schema, epochs: Epochs) -> None:
     """Raise ValueError unless every number that points into a history finds something there."""
     events, conditions, actions = streams.events, streams.conditions, streams.actions
-    sensors, versions = len(schema.sensors), streams.strengths["version"]
-    variables = conditions["low_sensor"], conditions["high_sensor"], actions["sensor"]
+    versions = streams.strengths["version"]
     if not (
         _owns(events["conditions"], conditions)
         and _owns(events["conditions"], streams.members)
@@ -84,8 +84,31 @@ def check_history(streams: Streams, schema: Schema) -> None:
         and ((events["conditions"] > 0) & (events["identity"] != NOTHING))[versions].all()
         and all(_within(events[name], 0, len(OPERATORS)) for name in ("operator", "birth"))
         and all(_within(events[n], NOTHING, np.arange(len(events))) for n in ("before", "mate"))
-        and _within(conditions["sensor"], 0, sensors + 1)
         and _within(actions["name"], 0, len(schema.actions))
-        and all(_within(places, NOTHING, sensors) for places in variables)
+        and _finds_its_sensors(streams, epochs)
     ):
         raise ValueError("the parts of its history do not fit together")
+
+
+def _finds_its_sensors(streams: Streams, epochs: Epochs) -> bool:
+    """Say whether each rule names only sensors and formulas of its own epoch."""
+    events, conditions = streams.events, streams.conditions
+    used, numbers = np.unique(epochs.numbers(np.arange(len(events))), return_inverse=True)
+    decoders = [epochs.all[number].decoder for number in used]
+    sizes = [(len(each.schema.sensors), len(each.definitions.formulas)) for each in decoders]
+    of_events = np.array(sizes, np.int32).reshape(-1, 2)[numbers]
+
+    def are_known(places: Array, counts: Array) -> bool:
+        sensors, formulas = np.repeat(of_events, counts, axis=0).T
+        return _within(places, NOTHING - formulas, sensors)
+
+    sensors, formulas = np.repeat(of_events, events["conditions"], axis=0).T
+    is_interval = np.isin(conditions["kind"], (LINEAR, CYCLIC))
+    return (
+        _within(conditions["sensor"], 0, np.where(conditions["kind"] == MESSAGE, np.inf, sensors))
+        and all(_within(conditions[n] * is_interval, 0, formulas + 1) for n in ("care", "bits"))
+        and all(
+            are_known(conditions[n], events["conditions"]) for n in ("low_sensor", "high_sensor")
+        )
+        and are_known(streams.actions["sensor"], events["actions"])
+    )

@@ -35,6 +35,7 @@ def _keys(run: Run, versions: Array) -> list[tuple[object, ...]]:
         *np.where(np.isin(lineage, written), lineage, NOTHING),
         np.isin(events["operator"], [Operator.SEED, Operator.EDIT]),
         np.searchsorted([edit.episode for edit in run.edits], made),
+        run.epochs.numbers(versions),
     )
     tests = run.first_condition[versions], events["conditions"]
     tuples = (

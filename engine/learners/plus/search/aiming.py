@@ -90,7 +90,8 @@ def _telling_sensor(search: Search, row: int, other: int) -> int:
 def _sensor_like(search: Search, kind: int, avoided: int) -> int:
     """Draw a numeric sensor of a type, or NOTHING."""
     sensor = below(search.workspace.operator_state.dice, search.readings.shape[1])
-    fits = search.workspace.game.tables.sensors[sensor].kind == kind and sensor != avoided
+    domain = search.workspace.game.tables.sensors[sensor]
+    fits = domain.kind == kind and sensor != avoided and domain.span_low <= domain.span_high
     return sensor if fits and kind in (LINEAR, CYCLIC) else NOTHING
 
 
