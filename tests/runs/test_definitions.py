@@ -26,9 +26,9 @@ param slack = 0 [-2, 2]  # tuned
 let over = dist_to_target - range
 never backward
 
-close: IF over > slack OR dist_to_target - 2 * range > previous(range) THEN forward [locked]
-raise: IF range < 13 THEN inc_elev
-ELSE fire
+close: IF over > slack + 2 OR dist_to_target - 2 * range > previous(range) THEN forward [locked]
+raise: IF 1 <= over <= 2 THEN inc_elev
+shoot: IF over = slack THEN fire
 """
 
 
@@ -41,7 +41,7 @@ def learned(tmp_path, text=SEED, learner="saga", **given):
 
 
 def test_a_run_gives_back_its_definitions_and_spelling_and_learns_on_lets(tmp_path):
-    run = Run(learned(tmp_path, parameters={"threshold": 0}).path)
+    run = Run(learned(tmp_path).path)
     seed, best = run.seeds[0], run.best_plan()
     assert (best.lets, best.params, best.guards) == (seed.lets, seed.params, seed.guards)
     text = export_from(run)
@@ -132,4 +132,5 @@ def test_two_sides_that_learn_each_keep_their_own(tmp_path, learner):
         (),
         b.lets,
     )
-    assert run.status.wins == 0 < run.rival.status.wins
+    assert run.status.wins == 0
+    assert evaluate(best_b, world.for_side("b"), episodes=20, opponent=best_a).win_rate > 0
