@@ -8,12 +8,13 @@ from pathlib import Path
 
 from saga.engine.catalogue.gym import GYM
 from saga.engine.catalogue.tables.world import TABLES
+from saga.engine.catalogue.user_world import WorldClass, from_class, from_file
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.names import fold, spellings, suggestion
 from saga.engine.common.settings import Value
 from saga.engine.rules.mentions import Mention
 from saga.engine.worlds.naming import PYTHON_FILE, Family, Name
-from saga.engine.worlds.user_world import WorldClass, from_class, from_file
+from saga.engine.worlds.user_modules import naming_from
 from saga.engine.worlds.world import World
 from saga.grammar.spelling import quote
 
@@ -72,7 +73,7 @@ def make_world(
     options: Mapping[str, Value] | None = None,
     mentions: Iterable[Mention] = (),
 ) -> World:
-    """Build a world from its name, or its class, and options. To name code here is to consent.
+    """Build a world from its name, or what a script has, and options. To name code is to consent.
 
     `mentions` are the tuples of the plans that it is for, which say how to read a table.
     """
@@ -114,4 +115,5 @@ def named_world(
             f"The world {quote(parts(whole).written_in(Path()))} is a program, which could do "
             "anything on this computer. If you trust it, add --trust (in Python, trust=True)."
         )
-    return make_world(whole, options, mentions)
+    with naming_from(folder):
+        return make_world(whole, options, mentions)

@@ -11,16 +11,17 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from saga.engine.catalogue import make_world, parts
+from saga.engine.catalogue.user_world import WorldClass, world_classes
 from saga.engine.common.errors import FileError
 from saga.engine.common.settings import Value, as_text
 from saga.engine.jit import interpreted
 from saga.engine.play.game import compiled_calls
 from saga.engine.rules.schema import Cyclic, Identifier, Numeric, named_codes
+from saga.engine.worlds.bridge import BridgedWorld
 from saga.engine.worlds.misspellings import unknown_actions
 from saga.engine.worlds.probing import Course, Habit, Probe, habits
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.user_code import WorldError, blaming, place_of, where_is
-from saga.engine.worlds.user_world import WorldClass, world_classes
 from saga.engine.worlds.world import World
 
 EPISODES = 300
@@ -178,10 +179,10 @@ class _Checker:
                     raise self._error("sense", f"sense gave {as_text(value)} for {wanted}.")
 
     def _place(self, method: str) -> str:
-        if isinstance(self.world, SimulatedWorld):
-            return place_of(getattr(self.world.kind, method))
-        calls, kernel = self.world.calls(), {"reset": "start", "payoff": "step"}.get(method, method)
-        return place_of(getattr(calls, kernel) if self.world.compiled else type(self.world))
+        if isinstance(self.world, BridgedWorld):
+            return self.world.place(method)
+        kernel = {"reset": "start", "payoff": "step"}.get(method, method)
+        return place_of(getattr(self.world.calls(), kernel))
 
     def _error(self, method: str, message: str) -> WorldError:
         return WorldError(f"{self._place(method)}: error: {message}")

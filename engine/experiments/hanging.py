@@ -13,6 +13,7 @@ from types import FrameType
 from saga.engine.worlds.user_code import place_among
 
 _ENGINE = Path(__file__).parents[1]
+_CALLERS = _ENGINE / "worlds", _ENGINE / "catalogue" / "gym"
 
 _last_seen: FrameType | None = None  # held, so that no later call can be taken for it
 
@@ -36,6 +37,6 @@ def _in_the_world(stack: list[tuple[FrameType, int]]) -> list[tuple[FrameType, i
     """Give the frames of the world's own code. A compiled one has only that of its caller."""
     files = [Path(frame.f_code.co_filename) for frame, _ in stack]
     for depth, (caller, callee) in enumerate(pairwise(files), 1):
-        if caller.is_relative_to(_ENGINE / "worlds") and not callee.is_relative_to(_ENGINE):
+        if any(map(caller.is_relative_to, _CALLERS)) and not callee.is_relative_to(_ENGINE):
             return stack[depth:]
     return stack[-1:] if files[-1].is_relative_to(_ENGINE) else []

@@ -29,10 +29,6 @@ Figure: TypeAlias = float | str | Curve | bytes | None
 Figures: TypeAlias = Mapping[str, Figure]
 
 
-class FilesWanted(Exception):
-    """A worker cannot see a file that its job needs."""
-
-
 class Job(ABC):
     """Checked work that another process can do. The same seed gives the same figures."""
 

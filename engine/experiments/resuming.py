@@ -9,8 +9,7 @@ from saga.engine.common.errors import FileError
 from saga.engine.experiments import measures
 from saga.engine.experiments.jobs import spelled
 from saga.engine.experiments.results import Cell, Results
-from saga.engine.experiments.rule_runs import RunJob
-from saga.engine.experiments.shipping import packed
+from saga.engine.experiments.rule_runs import RunJob, recipe_for
 from saga.engine.experiments.sweeping import Sweep, seed_range, settings_of
 from saga.engine.experiments.variants import Variant
 
@@ -43,14 +42,14 @@ def _measure(spelling: Any) -> measures.Measure:
 
 
 def _job_of(cell: Cell, trust: Trust) -> RunJob:
-    setup, goal, _ = settings_of(cell, trust)
+    setup, goal, world = settings_of(cell, trust)
     refusal = FileError(
         f"{cell.path}: error: This sweep has measures of its own, or files that have changed. "
         "Go on with it by the call that made it."
     )
     try:
         own, keeps = map(_measure, cell.description["measures"]), cell.description["keeps_file"]
-        job = RunJob(setup, goal, tuple(own), keeps, *packed(setup.world, setup.world_version))
+        job = RunJob(setup, goal, tuple(own), keeps, recipe_for(setup, world))
     except (LookupError, TypeError, ValueError):
         raise refusal from None
     if job.fingerprint != cell.job:

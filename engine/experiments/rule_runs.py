@@ -9,11 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from saga.engine.catalogue import WORLDS, make_world, parts, runs_code
-from saga.engine.common.errors import UsageError
+from saga.engine.catalogue import parts, runs_code
+from saga.engine.catalogue.recipes import WorldRecipe
 from saga.engine.experiments.jobs import Figures, Job
 from saga.engine.experiments.measures import Measure, learning_curves, totals
-from saga.engine.experiments.shipping import Files, name_here, packed
 from saga.engine.history.description import Setup, Status
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sessions import (
@@ -41,8 +40,7 @@ class RunJob(Job):
     goal: Status
     measures: tuple[Measure, ...]
     keeps_file: bool
-    digest: str  # of the world's files
-    files: Files | None
+    recipe: WorldRecipe
 
     def __call__(self, seed: int) -> Figures:
         setup, world = replace(self.setup, seed=seed), self._world()
@@ -58,17 +56,19 @@ class RunJob(Job):
 
     def _world(self) -> World:
         setup = self.setup
-        key = json.dumps([setup.world, self.digest, setup.options, setup.schema])
+        key = json.dumps([self.recipe.key, setup.schema])
         with _python_world:
             if key not in _worlds:
-                name = name_here(setup.world, self.digest, self.files)
-                _worlds[key] = suited_world(setup, make_world(name, setup.options))
+                _worlds[key] = suited_world(setup, self.recipe.build())
                 if len(_worlds) > KEPT_WORLDS:
                     del _worlds[next(iter(_worlds))]
             return _worlds[key]
 
     def description(self) -> Mapping[str, Any]:
-        return {
+        is_unnamed = (
+            self.recipe.maker and not parts(self.setup.world).path
+        )  # so no file tells of it
+        return ({"world": self.recipe.key} if is_unnamed else {}) | {
             "setup": asdict(replace(self.setup, seed=0)),
             "episodes": self.goal.goal_episodes,
             "seconds": self.goal.goal_seconds,
@@ -78,10 +78,16 @@ class RunJob(Job):
 
     @property
     def may_hang(self) -> bool:
-        return runs_code(self.setup.world) or self.setup.world.startswith("gym:")
+        name = self.setup.world
+        return bool(self.recipe.maker) or runs_code(name) or name.startswith("gym:")
 
     def without_files(self) -> Job:
-        return replace(self, files=None)
+        return replace(self, recipe=self.recipe.without_files())
+
+
+def recipe_for(setup: Setup, world: World) -> WorldRecipe:
+    """The setup brings the opponent, and the options for which its seeds were written."""
+    return replace(WorldRecipe.of(world.against(None)), options=setup.options)
 
 
 class Runs:
@@ -98,8 +104,5 @@ class Runs:
 
     def checked(self) -> RunJob:
         setup, goal, world = describe_run(self._world, **self._settings)
-        if not (isinstance(self._world, str) or setup.world in WORLDS or parts(setup.world).path):
-            raise UsageError(f"Other processes cannot build {world.title}. Put it in a file.")
         set_up(setup, world)  # a learner may refuse a world, or a mix of values
-        digest, files = packed(setup.world, setup.world_version)
-        return RunJob(setup, goal, self._measures, self._keep, digest, files)
+        return RunJob(setup, goal, self._measures, self._keep, recipe_for(setup, world))

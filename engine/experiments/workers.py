@@ -7,9 +7,10 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
+from saga.engine.catalogue.recipes import FilesWanted
 from saga.engine.common.errors import SagaError, UsageError
 from saga.engine.common.versions import engine_version
-from saga.engine.experiments.jobs import Figures, FilesWanted, Job, checked_figures
+from saga.engine.experiments.jobs import Figures, Job, checked_figures
 from saga.engine.experiments.pools import Cluster, Pool
 from saga.engine.experiments.processes import Overdue, Processes
 from saga.engine.worlds.user_code import world_folders

@@ -12,6 +12,7 @@ from saga.engine.export.as_csv import csv_text, read_csv
 from saga.engine.export.as_json import json_text
 from saga.engine.export.english import Firing, english_text
 from saga.engine.export.from_json import read_json
+from saga.engine.export.gymnasium import with_action_for
 from saga.engine.export.python import python_text
 from saga.engine.export.rules import actions_text, conditions_text, plan_text, rule_text
 from saga.engine.export.translation import Translation
@@ -32,7 +33,9 @@ class Format(NamedTuple):
 FORMATS = {
     "rules": Format(".rules", lambda plan, schema, _: plan_text(plan, schema)),
     "english": Format(".txt", lambda plan, schema, count: english_text(plan, schema, count())),
-    "python": Format(".py", lambda plan, schema, _: python_text(plan, schema)),
+    "python": Format(
+        ".py", lambda p, schema, _: with_action_for(python_text(p, schema), schema, p.world)
+    ),
     "json": Format(".json", lambda plan, schema, _: json_text(plan, schema), read_json),
     "csv": Format(".csv", lambda plan, schema, _: csv_text(plan, schema), read_csv),
 }

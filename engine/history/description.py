@@ -24,6 +24,7 @@ class Setup:
     cases: int | None
     engine_version: str
     world_version: str
+    world_files: Mapping[str, str] = field(default_factory=dict)  # digests, by relative paths
     held_out: int | None = None  # of a table: how many rows
     notes: Sequence[str] = field(default_factory=list)  # the world's
     seats: int = 1

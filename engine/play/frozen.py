@@ -1,6 +1,9 @@
 """Frozen play of finished plans: their score."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
+from statistics import fmean
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.pacing import Pace
@@ -76,9 +79,16 @@ def score(
         game = with_compiled_world(set_up_game(plan, world, seed, opponent, compiled(measure_plan)))
         play_until = prepared(_play_until, game, tally, 0)
     played, repeats = distinct(world, episodes)
+    figures = defaultdict[str, list[float]](list)
     while tally.episodes < played:
         with pace as batch:
-            play_until(game, tally, min(int(tally.episodes) + batch, played))
+            end = min(int(tally.episodes) + batch, played)
+            for until in range(int(tally.episodes) + 1, end + 1) if world.has_figures else [end]:
+                play_until(game, tally, until)
+                for name, value in world.figures(game.board.state).items():
+                    figures[name].append(value)
         on_progress(int(tally.episodes) * repeats)
     sums = {name: total * repeats for name, total in sums_of(tally).items()}
-    return summarise(sums, world.has_wins, world.cases)
+    sums["alike"] = world.played_alike(played)
+    means = {name: fmean(values) for name, values in figures.items()}
+    return replace(summarise(sums, world.has_wins, world.cases), figures=means)

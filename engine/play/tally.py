@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from saga.engine.jit import kernel
 from saga.engine.play.game import Game
@@ -36,6 +36,8 @@ class Score:
     uncovered_moves: int
     win_interval: tuple[float, float] | None
     payoff_interval: tuple[float, float] | None
+    alike: bool = False  # all its episodes were the same, so they count as one
+    figures: Mapping[str, float] = field(default_factory=dict, hash=False)  # the world's, as means
 
 
 @kernel
@@ -74,12 +76,16 @@ def summarise(sums: Mapping[str, float], has_wins: bool, cases: int | None) -> S
     count = int(sums["episodes"])
     rate, mean = sums["wins"] / count, sums["payoff"] / count
     wins, payoffs = wilson(rate, count), None
+    is_level = sums["spread"] <= (1e-9 * sums["payoff"]) ** 2  # but for rounding
+    alike = count > 1 and (cases == 1 or bool(is_level and sums.get("alike")))
     if cases and count % cases == 0:
         wins, payoffs = (rate, rate), (mean, mean)
+    elif alike:
+        wins = wilson(rate, 1)
     elif count > 1:
         half = Z_95 * math.sqrt(sums["spread"] / (count - 1) / count)
         payoffs = mean - half, mean + half
     moves, uncovered = int(sums["moves"]), int(sums["uncovered"])
     if not has_wins:
-        return Score(count, None, mean, moves, uncovered, None, payoffs)
-    return Score(count, rate, mean, moves, uncovered, wins, payoffs)
+        return Score(count, None, mean, moves, uncovered, None, payoffs, alike)
+    return Score(count, rate, mean, moves, uncovered, wins, payoffs, alike)

@@ -16,6 +16,7 @@ from saga.engine.runs.reader import Run
 from saga.engine.runs.sessions import run_version, set_up, suited_world
 from saga.engine.runs.soundness import well_typed
 from saga.engine.runs.sources import Where
+from saga.engine.runs.staleness import is_world_of
 from saga.engine.runs.whereabouts import bare_name
 from saga.engine.worlds.world import World
 
@@ -31,7 +32,7 @@ def revived(
     world = world_of(file, given, trust)
     if is_outdated(setup, world) or episodes < setup.restart.get("episodes", 0):
         raise departing(file, "another version of SAGA Workbench played this part of the run")
-    if (world.version, world.changed_options) != (setup.world_version, setup.options):
+    if not is_world_of(setup, world) or world.changed_options != setup.options:
         raise world_changed(file)
     world = suited_world(setup, world)
     checkpoint = file.checkpoint(episodes, trusted=trust is True)

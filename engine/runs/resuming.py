@@ -22,6 +22,7 @@ from saga.engine.runs.rerun import Rerun
 from saga.engine.runs.restoring import after_edits, is_outdated, revived, world_changed, world_of
 from saga.engine.runs.sessions import closed, run_version, set_up, suited_world, with_goals
 from saga.engine.runs.sources import Where
+from saga.engine.runs.staleness import digests_of, is_world_of
 from saga.engine.worlds.world import World
 
 UPGRADED = (
@@ -85,9 +86,10 @@ def _restart(run: Run, world: World, status: Status) -> Status:
     """Make a run's best plans the seeds of today's learner. The file changes only if that works."""
     file, setup = run.file, run.file.setup()
     learner, world = find_learner(setup.learner), suited_world(setup, world)
-    # Runs made before format 3 hashed a user's files otherwise, so an edit to those cannot be told.
+    # Runs made before format 3 hashed several files otherwise, so an edit to those cannot be told.
+    can_tell = setup.hashes_imports or len(world.files()) == 1
     is_users = parts(setup.world).path or runs_code(setup.world)
-    is_edited = is_users and setup.hashes_imports and world.version != setup.world_version
+    is_edited = is_users and can_tell and not is_world_of(setup, world)
     if is_edited or not _reads_alike(run.schema, world.schema):
         raise world_changed(file)
     sides, status = list(map(run.of_side, run.sides)), replace(status, audit={})
@@ -104,6 +106,7 @@ def _restart(run: Run, world: World, status: Status) -> Status:
         schema=world.schema.to_json(),
         engine_version=run_version(learner, world),
         world_version=world.version,
+        world_files=digests_of(world),
         hashes_imports=True,
         b=b,
         restart=asdict(status),

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,8 +31,10 @@ from saga.engine.runs.memory import MemoryFile
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.sources import Source, Where, files_in, with_preferred
+from saga.engine.runs.staleness import digests_of
 from saga.engine.runs.stored_traces import store_traces
 from saga.engine.runs.summary import store_summary
+from saga.engine.worlds.vetting import note_files_of_reset, vet
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15
@@ -100,6 +103,7 @@ def describe_run(
     options = with_preferred(chosen.world_options, seeds, world, options)
     status = with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
     sides, world = line_up(world, options, chosen, parameters or {}, seeds, seeds_b, opponent)
+    note_files_of_reset(world)
     setup = Setup(
         world=world.name,
         learner=chosen.name,
@@ -109,6 +113,7 @@ def describe_run(
         cases=world.cases,
         engine_version=run_version(chosen, world),
         world_version=world.version,
+        world_files=digests_of(world),
         hashes_imports=True,
         held_out=world.held_out,
         notes=[*world.notes, *[MIX_NOTE] * chosen.plays_a_mix],
@@ -127,6 +132,7 @@ def learn_into_file(
     watcher: Watcher | None = None,
     traced: bool = True,
 ) -> Run:
+    setup, world = vetted(setup, world)
     learning = set_up(setup, world)
     with sole_writer(Path(out)) if out else _claim_new_path(world.name) as path:
         if path.is_dir():
@@ -142,9 +148,25 @@ def learn_into_file(
 
 def learn_in_memory(setup: Setup, status: Status, world: World) -> Run:
     """Make the same run as `learn_into_file`, without a file or stored traces."""
+    setup, world = vetted(setup, world)
     file = MemoryFile(setup, status)
     record(set_up(setup, world), file, status, Watcher())
     return closed(file, world, traced=False)
+
+
+def vetted(setup: Setup, world: World) -> tuple[Setup, World]:
+    """Add what a world's first episodes show. It may hang, so a sweep's workers do this."""
+    found = vet(world)
+    notes, files = [*setup.notes, *found.notes], digests_of(world)
+    setup = replace(setup, cases=found.cases, notes=notes, world_files=files)
+    return setup, _with_cases(setup, world)
+
+
+def _with_cases(setup: Setup, world: World) -> World:
+    if setup.cases == 1 and not (world.compiled or world.cases):
+        world = copy(world)
+        world.cases = 1
+    return world
 
 
 def closed(file: RunFile, world: World, traced: bool) -> Run:
@@ -223,6 +245,7 @@ def with_goals(status: Status, episodes: int | None, seconds: float | None) -> S
 
 def suited_world(setup: Setup, world: World) -> World:
     """Give a world, built again from its name and options, as the run's seeds mean it."""
+    world = _with_cases(setup, world)
     for text in setup.seeds:
         world = read_plan(text, world)[1]
     return world

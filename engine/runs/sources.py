@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from saga.engine.catalogue import Trust, Untrusted, make_world, named_world, parts, same_world
+from saga.engine.catalogue.user_world import WorldClass, name_of_class
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.names import fold
 from saga.engine.common.settings import Value
@@ -19,7 +20,6 @@ from saga.engine.rules.mentions import Mention, mentions_in_plan, mentions_in_te
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
-from saga.engine.worlds.user_world import WorldClass, name_of_class
 from saga.engine.worlds.world import CODING, World
 from saga.grammar import parse
 from saga.grammar.parser import collector_paused

@@ -79,15 +79,18 @@ class Probe:
     def __init__(self, world: World, on_sense: Callable[["Probe"], None]) -> None:
         self.world, self.board, self._on_sense = world, world.new_board(), on_sense
 
-    def play(self, habit: Habit, case: int, drawn: bool = False) -> Course:
-        """Play a case until it ends, or until it seems that it never will."""
+    def play(self, habit: Habit, case: int, drawn: bool = False, most_moves: int = 0) -> Course:
+        """Play a case until it ends, or for `most_moves`, or until it seems that it never will."""
         calls, state, turn, readings, chosen = self.board
         reseed(turn.dice, 1, EVALUATION, case)
         turn.case, turn.moves, turn.seat, turn.over = case, 0, 0, False
         turn.payoff[:], turn.won[:] = 0, 0
-        rng, seen, deadline = Random(case), list[bytes](), time.monotonic() + MOST_SECONDS
+        rng, seen = Random(case), list[bytes]()
+        deadline = math.inf if most_moves else time.monotonic() + MOST_SECONDS
         calls.start(state, turn)
-        while not turn.over and len(seen) < MOST_MOVES and time.monotonic() < deadline:
+        while (
+            not turn.over and len(seen) < (most_moves or MOST_MOVES) and time.monotonic() < deadline
+        ):
             calls.sense(state, turn, readings)
             self._on_sense(self)
             if drawn:

@@ -4,6 +4,7 @@ import random
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import TypeVar
 
 from saga.engine.records import Array
@@ -55,13 +56,17 @@ class PythonWorld(bridge.BridgedWorld):
     def picture(self, state: Array) -> Picture | None:
         return self.draw()
 
+    def holders(self) -> dict[str, object]:
+        ours = "learned", "origin", "schema", "options", "option_table", "opponent"
+        return {"self": SimpleNamespace(**{k: v for k, v in vars(self).items() if k not in ours})}
+
     def connect(self, board: Board) -> None:
         _Bridge(self, board)
 
 
 class _Bridge(bridge.Bridge):
     def __init__(self, world: PythonWorld, board: Board) -> None:
-        super().__init__(world.schema, board)
+        super().__init__(world, board)
         self.world, self._seats, self._sensors = world, range(world.seats), world.schema.sensor
 
     def start(self, case: int) -> None:
@@ -87,7 +92,7 @@ class _Bridge(bridge.Bridge):
         try:
             return method(*arguments)
         except (Exception, SystemExit) as error:
-            if not self.world.source_version:  # a script's own object: it wants the traceback
+            if not self.world.files():  # a script's own object: it wants the traceback
                 raise
             raise self.located(
                 blamed(error, place_of(method)), method == self.world.reset

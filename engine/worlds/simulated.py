@@ -52,6 +52,7 @@ class SimulatedWorld(bridge.BridgedWorld):
             self._initialise()
             self.schema = Schema(self._declared("sensors"), self._actions(), self._groups())
             self.default_move, self.one_move = str(simulation.default_move), simulation.one_move
+            self.repeatable = simulation.repeatable is not False
             top = simulation.top_payoff
         if top is not None and not is_finite(top):
             raise self.mistake(kind, f"top_payoff must be a finite number, not {top!r}.")
@@ -75,6 +76,15 @@ class SimulatedWorld(bridge.BridgedWorld):
         """Give a method of the class, even if the simulation has an attribute of that name."""
         found = inspect.getattr_static(self.kind, name).__get__(self.simulation, self.kind)
         return cast(Callable[[], Any], found)
+
+    def holders(self) -> dict[str, object]:
+        return {"self": self.simulation}
+
+    def twin(self) -> "SimulatedWorld":
+        return SimulatedWorld(self.kind, self.name, self.options)
+
+    def place(self, method: str) -> str:
+        return place_of(getattr(self.kind, method))
 
     def mistake(self, code: object, message: str) -> WorldError:
         return WorldError(f"{place_of(code)}: error: {message}")
@@ -159,7 +169,7 @@ def _are_names(group: object) -> bool:
 
 class _Bridge(bridge.Bridge):
     def __init__(self, world: SimulatedWorld, board: Board) -> None:
-        super().__init__(world.schema, board)
+        super().__init__(world, board)
         self._world, self._simulation = world, world.simulation
         self._one_move, self._two_play = world.one_move, world.seats == MOST_SEATS
         self._so_far = world.method("payoff_so_far") if world.gives_rewards else None

@@ -44,6 +44,7 @@ class Simulation(ABC):
     top_payoff: float | None = None  # of a perfect episode, if that is known
     default_move: str = "the move passes"  # in words: what `step` does with no action
     one_move: bool = False  # every episode is a single move
+    repeatable: bool = True  # False for one that no seed can control, such as a real device
     players: int = 1  # or 2
     # With two, every method is about this one, 0 for A or 1 for B. `step` sets it to the next to
     # move, and at the end `payoff` and `won` are asked with it set to each in turn.

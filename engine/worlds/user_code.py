@@ -1,8 +1,7 @@
-"""Running a user's Python file, and pointing at the line of it that went wrong."""
+"""Telling a user's code from the libraries', and pointing at the line of it that went wrong."""
 
-import ast
-import hashlib
 import inspect
+import os
 import re
 import sys
 import sysconfig
@@ -10,15 +9,29 @@ import threading
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import FrameType
+from typing import NamedTuple
 
 from saga.engine.common.errors import FileError, SagaError
 from saga.engine.common.settings import SettingError
 
-MOST_BYTES = 16_000_000
 _ENGINE = Path(__file__).parents[1]
+_OURS = (
+    _ENGINE,
+    *(_ENGINE.resolve().with_name(name) for name in ("engine", "grammar", "saga_gui")),
+)
+_LIBRARIES = (*_OURS, *(Path(sysconfig.get_path(n)) for n in ("stdlib", "purelib", "platlib")))
+
+
+class Fault(NamedTuple):
+    """All that it takes to play a failed episode again."""
+
+    case: int
+    move: int
+    draws: tuple[float, ...]  # the numbers that it started with
+    actions: tuple[dict[str, object], ...]  # of each move, the failing one too
 
 
 class WorldError(FileError):
@@ -26,6 +39,16 @@ class WorldError(FileError):
 
     case: int | None = None  # if it was playing: the number of the episode,
     move: int | None = None  # and of the move that it was making, from 1. 0 is the episode's start
+    fault: Fault | None = None  # unless the episode was too long to keep
+
+
+@lru_cache(maxsize=4096)
+def is_library(file: str) -> bool:
+    """Say whether a file is Python's, ours, or an installed package's."""
+    if file.startswith("<frozen") or {"site-packages", "dist-packages"} & set(Path(file).parts):
+        return True
+    places = Path(file), Path(os.path.realpath(file))
+    return any(place.is_relative_to(each) for place in places for each in _LIBRARIES)
 
 
 def shown_path(path: str | Path) -> str:
@@ -50,14 +73,14 @@ def place_among(frames: Iterable[tuple[FrameType, int]]) -> str | None:
 
 
 def _innermost(stack: Iterable[tuple[Path, int]]) -> str | None:
-    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     lines = [
         (file, line)
         for file, line in stack
         if not (file.is_relative_to(_ENGINE) or file.name.startswith(("<frozen", "<string")))
     ]
-    own = [each for each in lines if not any(map(each[0].is_relative_to, libraries))]
-    return next((f"{shown_path(file)}:{line}" for file, line in own[-1:] or lines[:1]), None)
+    outer = [each for each in lines if each[0].name != "contextlib.py"]
+    own = [each for each in lines if not is_library(str(each[0]))]
+    return next((f"{shown_path(file)}:{line}" for file, line in own[-1:] or outer[:1]), None)
 
 
 def where_is(thread: threading.Thread) -> str | None:
@@ -96,91 +119,15 @@ def blaming(place: str) -> Iterator[None]:
         raise blamed(error, place) from error
 
 
-def version_of(path: Path) -> str:
-    """Hash a file together with the modules beside it that it imports."""
-    return hashlib.sha256(b"\0".join(sources_of(path).values())).hexdigest()[:16]
-
-
-def run_file(path: Path) -> ModuleType:
-    """Give a file's module. It runs once for each version of it, even if it fails."""
-    result = _run(path, version_of(path))
-    if isinstance(result, WorldError):
-        raise result.with_traceback(None)
-    return result
-
-
-@cache
-def _run(path: Path, version: str) -> ModuleType | WorldError:
-    # Compiled kernels are cached under their module's name, so it changes with every edit.
-    module = sys.modules[f"saga_world_{version}"] = ModuleType(f"saga_world_{version}")
-    module.__file__ = str(path)
-    sources = sources_of(path)
-    neighbours = {each.relative_to(path.parent).parts[0].removesuffix(".py") for each in sources}
-    for name, earlier in list(sys.modules.items()):
-        if name.partition(".")[0] in neighbours and _came_from_a_world_folder(earlier):
-            del sys.modules[name]
-    search_beside(path)
-    try:
-        with blaming(shown_path(path)):
-            exec(compile(sources[path], path, "exec", dont_inherit=True), vars(module))
-    except WorldError as error:
-        return error
-    return module
-
-
 world_folders: list[str] = []  # those that are on sys.path only for the sake of a world
 
 
-def _came_from_a_world_folder(module: ModuleType) -> bool:
-    file = Path(getattr(module, "__file__", None) or "")
-    levels = module.__name__.count(".") + (file.stem == "__init__")
-    return any(str(folder) in world_folders for folder in file.parents[levels : levels + 1])
-
-
-def search_beside(path: Path) -> None:
+def search_beside(folder: Path) -> None:
     """Let a world import its neighbours: after the libraries, and before other worlds' own."""
-    if str(path.parent) not in sys.path:
-        world_folders.append(str(path.parent))
-        sys.path.append(str(path.parent))
+    if str(folder) not in sys.path:
+        world_folders.append(str(folder))
+        sys.path.append(str(folder))
     for other in world_folders:
-        if other != str(path.parent) and other in sys.path:
+        if other != str(folder) and other in sys.path:
             sys.path.remove(other)
             sys.path.append(other)
-
-
-def sources_of(path: Path) -> dict[Path, bytes]:
-    sources: dict[Path, bytes] = {}
-    waiting = [path]
-    while waiting:
-        if (file := waiting.pop()) not in sources:
-            sources[file] = _read(file)
-            for name in _imports(sources[file]):
-                waiting += filter(Path.is_file, [path.parent / f"{name}.py"])
-                if (path.parent / name / "__init__.py").is_file():
-                    waiting += sorted((path.parent / name).rglob("*.py"))
-    return sources
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            source = file.read(MOST_BYTES + 1)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", error)
-        raise WorldError(f"{shown_path(path)}: error: Cannot read this file: {cause}.") from None
-    if len(source) > MOST_BYTES:
-        raise WorldError(f"{shown_path(path)}: error: This is over {MOST_BYTES:,} bytes long.")
-    return source
-
-
-@lru_cache(maxsize=256)
-def _imports(source: bytes) -> list[str]:
-    """List the top-level modules that a text imports. Running it will report a syntax error."""
-    names: list[str] = []
-    with suppress(SyntaxError, ValueError, RecursionError):
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                names.append(node.module)
-    return sorted({name.partition(".")[0] for name in names})

@@ -214,6 +214,10 @@ class World(ABC):
         """Describe a state as shapes, for replays. Without one, they plot the sensors."""
         return None
 
+    def played_alike(self, episodes: int) -> bool:
+        """Say whether chance played no part in so many episodes that one plan has just played."""
+        return self.cases == 1
+
     def figures(self, state: Array) -> dict[str, float]:
         """Give named numbers of the episode that has just ended, such as a fill rate."""
         return {}

@@ -17,6 +17,21 @@ from saga_gui.cli.terminal import INTERRUPTED, say
 _SIGNALS = signal.SIGINT, signal.SIGTERM
 
 
+def _restore_signals() -> None:
+    """A child that a world forks must end when told to, and not pass that on as our Ctrl-C."""
+    if signal.getsignal(signal.SIGTERM) is _leave_to_the_thread:
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _leave_to_the_thread(*_: object) -> None:
+    """Only a signal that has a handler reaches the wake-up socket."""
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_restore_signals)
+
+
 def leave(message: str = "Stopped.") -> NoReturn:
     """End the process from any thread. A run file survives this as it would a crash."""
     with suppress(OSError):
@@ -38,7 +53,7 @@ def on_interrupt(react: Callable[[], None]) -> Iterator[None]:
     listener = threading.Thread(target=listen, daemon=True)
     listener.start()
     earlier_socket = signal.set_wakeup_fd(told.fileno())
-    earlier_handlers = [signal.signal(number, lambda *_: None) for number in _SIGNALS]
+    earlier_handlers = [signal.signal(number, _leave_to_the_thread) for number in _SIGNALS]
     try:
         yield
     finally:

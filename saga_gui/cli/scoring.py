@@ -26,12 +26,14 @@ from saga_gui.cli.terminal import print_columns, print_json, say
 
 
 def print_score(score: Score, cases: int | None = None) -> None:
-    alike = ", all alike: the world has one case" * (cases == 1 and score.episodes > 1)
+    cause = "the world has one case" if cases == 1 else "they count as one case"
+    alike = f", all alike: {cause}" * score.alike
     rows = [("Episodes", f"{score.episodes:,} of frozen play{alike}")]
     if score.win_rate is not None:
         wins = round(score.win_rate * score.episodes)
         rows.append(("Wins", f"{wins:,}: {wins_text(score)}"))
     rows.append(("Mean payoff", payoff_text(score)))
+    rows += [(f"Mean {name}", f"{mean:.6g}") for name, mean in score.figures.items()]
     rows.append(("Moves", f"{score.moves:,}, of which no rule matched {score.uncovered_moves:,}"))
     print_columns(rows)
 

@@ -46,7 +46,9 @@ def scripted():
     def build(options=None, **script):
         gymnasium.registry.pop("Scripted-v0", None)
         gymnasium.register("Scripted-v0", Scripted, kwargs={"script": script})
-        return make_world("gym:Scripted-v0", options)
+        world = make_world("gym:Scripted-v0", options)
+        world.env.taken.clear()
+        return world
 
     yield build
     gymnasium.registry.pop("Scripted-v0", None)
@@ -59,17 +61,19 @@ def played(world, text="", **how):
 def test_an_episode_is_the_one_that_gymnasium_itself_plays(monkeypatch):
     world, seeds = make_world("gym:CartPole-v1"), []
     reset = world.env.reset
-    monkeypatch.setattr(world.env, "reset", lambda seed: seeds.append(seed) or reset(seed=seed))
+    monkeypatch.setattr(
+        world.env, "reset", lambda seed, **_: seeds.append(seed) or reset(seed=seed)
+    )
     episode = played(world, BALANCE, image_bytes=0)
 
     env, over, angles, total = gymnasium.make("CartPole-v1"), False, [], 0
-    seen, _ = env.reset(seed=seeds[0])
+    seen, _ = env.reset(seed=seeds[-1])
     while not over:
         angles.append(float(seen[2]))
         push = seen[2] > 0 if abs(seen[2]) >= 0.03 else seen[3] >= 0
         seen, reward, fell, timed_out, _ = env.step(int(push))
         over, total = fell or timed_out, total + reward
-    assert [move.sensors["obs_2"] for move in episode.moves] == angles
+    assert [move.sensors["pole_angle"] for move in episode.moves] == angles
     assert (episode.payoff, episode.won) == (total, total >= 475)
 
 
@@ -90,10 +94,12 @@ def test_nested_observations_become_sensors_in_gymnasiums_order(scripted):
     seen = {"c": np.array([4, 0]), "b": (-1, np.int8([1, 0])), "a": np.float32([[1, 2], [3, 4.5]])}
     world = scripted(space=space, seen=seen)
     values = [1, 2, 3, 4.5, -1, 1, 0, 4, 0]
-    assert played(world).moves[0].sensors == {f"obs_{n}": v for n, v in enumerate(values)}
+    names = ["a_0", "a_1", "a_2", "a_3", "b_0", "b_1_0", "b_1_1", "c_0", "c_1"]
+    assert played(world).moves[0].sensors == dict(zip(names, values, strict=True))
+    assert [sensor.alias for sensor in world.schema.sensors] == [f"obs_{n}" for n in range(9)]
     ranges = [(s.low, s.high) for s in world.schema.sensors if s.whole]
     assert ranges == [(-1, 1), (0, 1), (0, 1), (1, 4), (0, 4)]
-    assert world.schema.sensor["obs_2"].meaning == "observation['a'][1, 0], 0 to 9"
+    assert world.schema.sensor["a_2"].meaning == "observation['a'][1, 0], 0 to 9"
 
 
 def test_a_reading_outside_its_box_is_taken_as_it_is(scripted):
@@ -166,13 +172,14 @@ def test_a_named_sensor_answers_to_both_names_and_is_exported_by_the_new():
         ({"space": spaces.Dict({"eye": spaces.Box(0, 1, (84, 84))})}, "an image"),
         ({"space": spaces.Text(5)}, "observes a Text space"),
         ({"space": spaces.Box(0, 1, (10**6,))}, "1,000,000 numbers, and the most is 1,000"),
-        ({"acts": spaces.Tuple((BIT, BIT))}, "acts in a Tuple space"),
+        ({"acts": spaces.Tuple((BIT, spaces.Text(3)))}, "acts in a Text space"),
         ({"seen": 2}, r"the observation 2, which is not in Discrete\(2\)"),
         ({"space": spaces.Box(0, 1, (2,)), "seen": np.zeros(3)}, "which is not in Box"),
         ({"space": spaces.Box(0, 1, (1,)), "seen": np.array([np.nan])}, r"observation \[nan\]"),
         ({"info": {"action_mask": [1]}}, "not one number for each action"),
         ({"options": {"pay": "inf"}}, r"a reward of inf. \(on move 1 of case 0\)"),
         ({"options": {"obs_0": "internal"}}, "obs_0 needs a name of its own"),
+        ({"options": {"action_names": "a,b,c"}}, "action_names needs 2 names, not 3"),
         ({"options": {"obs_1": "x"}}, 'has no option "obs_1"'),
     ],
 )
@@ -203,7 +210,7 @@ class Leaky(gymnasium.Env):
     def reset(self, *, seed=None, options=None):
         return 0, {}
     def step(self, action):
-        return 0, 1 / action, True, False, {}
+        return 0, 1 / int(action), True, False, {}
 
 gymnasium.register("Leaky-v0", Leaky)
 """

@@ -13,9 +13,9 @@ from saga.engine.worlds.world import World
 def _build(name: str, options: Mapping[str, Value], mentions: Iterable[Mention]) -> World:
     if not find_spec("gymnasium"):
         raise UsageError(f'gym:{name} needs Gymnasium. Run: pip install "saga-workbench[gym]"')
-    from saga.engine.catalogue.gym.environment import GymWorld
+    from saga.engine.catalogue.gym.making import named_world
 
-    return GymWorld(name, options)
+    return named_world(name, options)
 
 
 GYM = Family(

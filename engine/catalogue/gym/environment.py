@@ -1,33 +1,52 @@
 """A Gymnasium environment as a World."""
 
-import math
-import reprlib
+import re
+import weakref
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Tuple
 
-from saga.engine.catalogue.gym import registry
-from saga.engine.catalogue.gym.rendering import rendering_of
-from saga.engine.catalogue.gym.spaces import controls_of, flattener, sensors_of
-from saga.engine.common.names import fold, spellings
-from saga.engine.common.settings import Setting, SettingError, Value, as_text, changed, settle
+from saga.engine.catalogue.gym import naming
+from saga.engine.catalogue.gym.arguments import arguments_of, parameters_of
+from saga.engine.catalogue.gym.inspection import (
+    Env,
+    constructor_of,
+    first_look,
+    holders_of,
+    layers_of,
+    reset_arguments,
+    setting_up,
+)
+from saga.engine.catalogue.gym.playing import GymBridge
+from saga.engine.catalogue.gym.rendering import can_be_drawn, rendering_of, set_render_mode
+from saga.engine.catalogue.gym.spaces import actions_of, described, leaves_of, sensors_of
+from saga.engine.common.names import fold
+from saga.engine.common.settings import Setting, Value, as_text
 from saga.engine.play.episode import MOST_MOVES
 from saga.engine.records import Array
-from saga.engine.rules.schema import INTERNAL, Linear, Schema
+from saga.engine.rules.plan import Argument
+from saga.engine.rules.schema import Identifier, List, Schema
 from saga.engine.worlds import bridge
 from saga.engine.worlds.pictures import Picture
-from saga.engine.worlds.plain_values import WrongValue
-from saga.engine.worlds.user_code import WorldError, blamed
+from saga.engine.worlds.plain_values import plain
+from saga.engine.worlds.user_code import blamed, place_of
+from saga.engine.worlds.user_files import UserFiles
 from saga.engine.worlds.world import Board, critic
 
-MASK = "action_mask"
-DEFAULT_STEPS = 1000  # for an environment that has no time limit
-_OLD_RESET = "reset must return an observation and a dict, as in `return observation, {}`."
+# The most moves where no limit is registered: if nothing would end an episode, and if it may.
+DEFAULT_STEPS, STEPS_WITH_A_CLOCK = 1000, 100_000
+_CRITIC = critic("rewards", meaning="rewards adds up the environment's own;")
+_OUR_OPTIONS = re.compile(r"timelimit|critic|sensornames|actionnames|obs\d+")
+
+
+class _Lease:
+    """Lasts as long as a world or any copy of it does. The environment is closed after it."""
 
 
 class GymWorld(bridge.BridgedWorld):
@@ -35,154 +54,175 @@ class GymWorld(bridge.BridgedWorld):
 
     gives_rewards = True
 
-    def __init__(self, name: str, options: Mapping[str, Value]) -> None:
-        module, colon, wanted = name.rpartition(":")
-        self.source_version = gymnasium.__version__ + (colon and registry.import_module(module))
-        spec = registry.find_spec(wanted)
-        self.name = f"gym:{module}{colon}{spec.id}"
+    def __init__(
+        self, source: EnvSpec | Env, name: str, options: Mapping[str, Value], files: UserFiles
+    ) -> None:
+        self.name, self._source, self._files, self._lease = name, source, files, _Lease()
+        self._limit_name = "time_limit"  # unless the constructor has an argument of that name
+        self.latest: list[Any] = [{}]  # holds the last `info`, for replays
+        with setting_up(name):
+            arguments = self._make(source, options) if isinstance(source, EnvSpec) else []
+            if not isinstance(source, EnvSpec):  # it is the script's, to go on using and to close
+                self.env = source
+                weakref.finalize(self._lease, set_render_mode, source, source.render_mode)
+            set_render_mode(self.env, None)
+            sensors = sensors_of(self.env.observation_space, name)
+            actions = actions_of(self.env.action_space, name)
+            is_shipped = all(_is_shipped(type(layer)) for layer in layers_of(self.env))
+            habits = first_look(self.env, is_shipped)
+        spec = self._spec(habits.counts_moves)
         self.threshold, self.has_wins = spec.reward_threshold, spec.reward_threshold is not None
+        self.repeatable, self.setting_up_moves = not spec.nondeterministic, habits.moves
         self.summary = "A Gymnasium environment."
         if self.threshold is not None:
             self.summary += f" A payoff of {as_text(self.threshold)} is a win."
-        with registry.loading(self.name):
-            arguments = self._make(spec, options)
-            first = self.env.reset(seed=0)
-        if not (isinstance(first, tuple | list) and len(first) == 2 and hasattr(first[1], "get")):
-            raise WorldError(f"{self.name}: error: {_OLD_RESET}")
-        self.masked = _mask_of(*first) is not None and isinstance(self.env.action_space, Discrete)
-        sensors = sensors_of(self.env.observation_space, self.name)
-        self.controls = controls_of(self.env.action_space, self.name)
-        own = self._own_options(spec) + [Setting(s.name, s.name, "Its name.") for s in sensors]
+        names = [naming.SENSORS, naming.ACTIONS]
+        names += [Setting(sensor.name, sensor.name, "Its name.") for sensor in sensors]
+        own = [self._time_limit(spec), *[_CRITIC] * self.has_wins, *names]
         self.option_table = tuple({s.name: s for s in (*arguments, *own)}.values())
         super().__init__(options)
-        if self.changed_options.keys() <= {sensor.name for sensor in sensors}:
+        self.time_limit = int(self.options[self._limit_name])
+        if self.changed_options.keys() <= {setting.name for setting in names}:
             self.good_mean = self.threshold  # it was set for the environment as registered
-        actions = [replace(a, may_be_impossible=self.masked) for a in self.controls.actions]
-        self.schema = Schema(self._named(sensors), actions, None if len(actions) == 1 else ())
-        self.default_move = self.controls.default_move
-        if self.masked:
-            self.default_move = "the first action that the mask allows"
+        self._describe(sensors, actions, habits.mask)
+        self.source_version = files.libraries = gymnasium.__version__
+        is_own = is_shipped and name.startswith("gym:") and not files.digests
+        self.origin = None if is_own else files
 
     @property
     def title(self) -> str:
-        return self.name  # a slash in it ends a namespace, not a folder
-
-    def _own_options(self, spec: EnvSpec) -> list[Setting]:
-        steps = spec.max_episode_steps or DEFAULT_STEPS
-        limit = Setting("time_limit", steps, "The most moves in an episode.", 1, MOST_MOVES)
-        rewards = critic("rewards", meaning="rewards adds up the environment's own;")
-        return [limit, rewards] if self.has_wins else [limit]
+        return self.name if self.name.startswith("gym:") else super().title  # / ends a namespace
 
     def _make(self, spec: EnvSpec, options: Mapping[str, Value]) -> list[Setting]:
         """Make the environment, whose arguments can decide what sensors there are to name."""
-        own = {setting.name for setting in self._own_options(spec)}
-        table = [setting for setting in registry.arguments_of(spec) if setting.name not in own]
-        names = [setting.name for setting in table]
-        given = {key: value for key, value in options.items() if spellings(key, names)}
-        arguments: dict[str, Any] = changed(table, settle(table, given, self.name, "option"))
-        metadata = getattr(registry.constructor_of(spec), "metadata", None)
-        if isinstance(metadata, dict) and "rgb_array" in metadata.get("render_modes", ()):
-            arguments["render_mode"] = "rgb_array"
-        elif spec.kwargs.get("render_mode"):
-            arguments["render_mode"] = None
-        # The bridge counts moves and checks values itself, faster than the usual wrappers do.
-        bare = replace(spec, order_enforce=False, disable_env_checker=True, max_episode_steps=None)
-        self.env = gymnasium.make(bare, **arguments)
+        constructor = constructor_of(spec)
+        parameters = parameters_of(constructor)
+        if self._limit_name in {*parameters, *spec.kwargs}:
+            self._limit_name = "max_episode_steps"
+        table, values = arguments_of(parameters, spec.kwargs, options, self._is_ours, self.title)
+        if "render_mode" in {*parameters, *spec.kwargs}:  # so that it prepares to be drawn
+            if can_be_drawn(constructor):
+                values["render_mode"] = "rgb_array"
+            elif spec.kwargs.get(
+                "render_mode", getattr(parameters.get("render_mode"), "default", None)
+            ):
+                values["render_mode"] = None
+        # The bridge counts moves and checks values faster than the usual wrappers, but other
+        # wrappers may look for the time limit.
+        given = [value for key, value in options.items() if fold(key) == fold(self._limit_name)]
+        steps = int(self._time_limit(spec).read(given[-1])) if given else spec.max_episode_steps
+        bare = replace(
+            spec, order_enforce=False, disable_env_checker=True, kwargs={**spec.kwargs, **values}
+        )
+        self.env = gymnasium.make(
+            replace(bare, max_episode_steps=steps if spec.additional_wrappers else None)
+        )
+        weakref.finalize(self._lease, _close, self.env)
         return table
 
-    def _named(self, sensors: list[Linear]) -> list[Linear]:
-        """Give sensors the user's names. Rules may still use the numbered ones."""
-        taken = {fold(name) for name in (INTERNAL, "", *(sensor.name for sensor in sensors))}
-        named = []
-        for sensor in sensors:
-            name = str(self.options[sensor.name])
-            if name != sensor.name:
-                if fold(name) in taken or not name.isprintable():
-                    message = f'{sensor.name} needs a name of its own, not "{name}".'
-                    raise SettingError(sensor.name, message)
-                taken.add(fold(name))
-                sensor = replace(sensor, name=name, alias=sensor.name)
-            named.append(sensor)
-        return named
+    def _is_ours(self, key: str) -> bool:
+        return bool(_OUR_OPTIONS.fullmatch(fold(key))) or fold(key) == fold(self._limit_name)
+
+    def _spec(self, counts_moves: bool) -> EnvSpec:
+        """Gather what is registered, for this environment or for one that it wraps."""
+        inner = self._inner_spec
+        spec = self._source if isinstance(self._source, EnvSpec) else inner
+        limits = [
+            spec.max_episode_steps,
+            *(getattr(each, "_max_episode_steps", None) for each in layers_of(self.env)[:-1]),
+        ]
+        default = STEPS_WITH_A_CLOCK if counts_moves else DEFAULT_STEPS
+        return replace(spec, max_episode_steps=next(filter(None, limits), default))
+
+    @property
+    def _inner_spec(self) -> EnvSpec:
+        """Wrappers may change the rewards, and the threshold then means nothing."""
+        own = self.env.unwrapped.spec
+        rescaled = any("Reward" in type(layer).__name__ for layer in layers_of(self.env)[:-1])
+        own = replace(own, max_episode_steps=None) if own else EnvSpec("Environment")
+        return replace(own, reward_threshold=None) if rescaled else own
+
+    def _time_limit(self, spec: EnvSpec) -> Setting:
+        steps = spec.max_episode_steps or DEFAULT_STEPS
+        return Setting(self._limit_name, steps, "The most moves in an episode.", 1, MOST_MOVES)
+
+    def _describe(self, sensors: list[Identifier], actions: list[Identifier], mask: str) -> None:
+        env = self.env
+        mask *= any(isinstance(action, List) for action in actions)
+        actions = [
+            replace(a, may_be_impossible=bool(mask) and isinstance(a, List)) for a in actions
+        ]
+        actions = naming.named_actions(actions, env, self.options)
+        self.spaces: dict[str, Any] = {
+            "paths": [leaf.path for leaf in leaves_of(env.observation_space)],
+            "action": described(env.action_space),
+            "mask": mask,
+        }
+        sensors = naming.named_sensors(sensors, env, self.options)
+        self.schema = Schema(sensors, actions, None if len(actions) == 1 else (), self.spaces)
+        leaves = map(described, (leaf.space for leaf in leaves_of(env.action_space)))
+        self.defaults = [default for leaf in leaves for default in leaf["defaults"]]
+        defaults: dict[str, Argument] = {
+            action.name: action.values[0] if isinstance(action, List) else float(default)
+            for action, default in zip(actions, self.defaults, strict=True)
+        }
+        if mask:
+            self.default_move = "the first action that the mask allows"
+        else:
+            self.default_actions = defaults
+            self.default_move = ", ".join(f"{n} {as_text(v)}" for n, v in defaults.items())  # type: ignore[arg-type]
+
+    def holders(self) -> dict[str, object]:
+        return holders_of(self.env)
+
+    def own_generators(self) -> list[Any]:
+        """Leave out those that `reset` makes from its seed. `sample` draws on a space's own."""
+        core = self.env.unwrapped
+        _, before = core.np_random, super().own_generators()  # it is made when first asked for
+        with suppress(Exception):  # play will report it
+            self.env.reset(seed=0, **reset_arguments(self.env))
+        after = set(map(id, super().own_generators()))
+        own = [generator for generator in before if id(generator) in after]
+        if any(b".sample(" in source for source in self._files.sources()):
+            spaces = leaves_of(Tuple((core.action_space, core.observation_space)))
+            own += [leaf.space.np_random for leaf in spaces]
+        return list({id(generator): generator for generator in own}.values())
+
+    def twin(self) -> "GymWorld | None":
+        if not isinstance(self._source, EnvSpec):
+            return None
+        return GymWorld(self._source, self.name, self.changed_options, self._files)
+
+    def place(self, method: str) -> str:
+        kind = type(self.env.unwrapped)
+        found = getattr(kind, method, kind.step)
+        return self.title if _is_shipped(found) else place_of(found)
+
+    def watched(self, state: Array) -> dict[str, Value | None]:
+        """Give the single values of `info`."""
+        values = {str(key): value for key, value in self.latest[0].items()}
+        return {key: plain(each) for key, each in values.items() if np.isscalar(each)}
 
     def picture(self, state: Array) -> Picture | None:
-        if self.env.render_mode != "rgb_array" or self.picture_note:
+        if not can_be_drawn(self.env.unwrapped) or self.picture_note:
             return None
         try:
             return rendering_of(self.env)
         except (ImportError, gymnasium.error.DependencyNotInstalled):
             cause = 'It needs pygame and Pillow. Run: pip install "saga-workbench[gym]"'
         except Exception as error:  # a run is worth more than its pictures
-            cause = str(blamed(error, self.name))
-        self.picture_note = f"{self.name} cannot be drawn. {cause}"
+            cause = str(blamed(error, self.title))
+        self.picture_note = f"{self.title} cannot be drawn. {cause}"
         return None
 
     def connect(self, board: Board) -> None:
-        _Bridge(self, board)
+        GymBridge(self, board)
 
 
-def _mask_of(observation: Any, info: Mapping[str, Any]) -> Any:
-    return info.get(MASK, observation.get(MASK) if isinstance(observation, dict) else None)
+def _is_shipped(code: object) -> bool:
+    return str(getattr(code, "__module__", "")).startswith("gymnasium.")
 
 
-class _Bridge(bridge.Bridge):
-    def __init__(self, world: GymWorld, board: Board) -> None:
-        super().__init__(world.schema, board)
-        self._world, self._env = world, world.env
-        self._flatten = flattener(world.env.observation_space)
-        self._convert, self._masked = world.controls.convert, world.masked
-        self._codes, self._choices = board.chosen["value"].data, 0
-        if isinstance(space := world.env.action_space, Discrete):
-            self._first, self._choices = int(space.start), int(space.n)
-        self._time_limit, self._moves = int(world.options["time_limit"]), 0
-        self._threshold = math.inf if world.threshold is None else world.threshold
-        self._mask: Any = None
-
-    def start(self, case: int) -> None:
-        self._moves = 0
-        try:
-            self._observe(*self._env.reset(seed=self.new_random().getrandbits(32)))
-        except (Exception, SystemExit) as error:
-            raise self._failure(error, starting=True) from error
-
-    def step(self, count: int) -> bool:
-        self._moves += 1
-        try:
-            if count and self._choices:
-                action = self._first + int(self._codes[0])
-            elif self._mask is None:
-                action = self._convert(self.chosen(count))
-            else:
-                action = self._first + (self._mask.index(True) if any(self._mask) else 0)
-            observation, reward, terminated, truncated, info = self._env.step(action)
-            self.payoffs[0] = payoff = self.payoffs[0] + float(reward)
-            if not math.isfinite(payoff):
-                raise WrongValue(f"a reward of {reward}.")
-            if terminated or truncated or self._moves == self._time_limit:
-                self.wins[0] = payoff >= self._threshold
-                return True
-            self._observe(observation, info)
-        except (Exception, SystemExit) as error:
-            raise self._failure(error, starting=False) from error
-        return False
-
-    def possible(self, action: int) -> bool:
-        return self._mask is None or self._mask[int(self._cells[bridge.VALUE])]
-
-    def _observe(self, observation: Any, info: Mapping[str, Any]) -> None:
-        try:
-            self.writer.write_numbers(self._flatten(observation))
-        except (WrongValue, LookupError, TypeError, ValueError):
-            space = " ".join(str(self._env.observation_space).split())
-            shown = reprlib.repr(getattr(observation, "tolist", lambda: observation)())
-            raise WrongValue(f"the observation {shown}, which is not in {space}.") from None
-        if self._masked:
-            mask = _mask_of(observation, info)
-            self._mask = None if mask is None else np.asarray(mask, bool).tolist()
-            if mask is not None and np.shape(mask) != (self._choices,):
-                raise WrongValue(f"the {MASK} {mask}, not one number for each action.")
-
-    def _failure(self, error: BaseException, starting: bool) -> WorldError:
-        if isinstance(error, WrongValue):
-            return self.located(WorldError(f"{self._world.name} gave {error}"), starting)
-        return self.located(blamed(error, self._world.name), starting)
+def _close(env: Env) -> None:
+    with suppress(Exception):  # its results are in hand, and nobody is left to tell
+        env.close()

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import gymnasium
@@ -32,12 +32,27 @@ def _without_display() -> Iterator[None]:
             pygame.display.quit()  # which also gives back SIGTERM
 
 
+def can_be_drawn(env: object) -> bool:
+    """Say whether an environment, or its class, offers the render mode `rgb_array`."""
+    metadata = getattr(env, "metadata", None)
+    return isinstance(metadata, dict) and "rgb_array" in (metadata.get("render_modes") or ())
+
+
+def set_render_mode(env: gymnasium.Env[Any, Any], mode: str | None) -> None:
+    """An environment that has a mode may draw on every move, so it has one only for a picture."""
+    with suppress(AttributeError):  # a property
+        env.unwrapped.render_mode = mode
+
+
 def rendering_of(env: gymnasium.Env[Any, Any]) -> Picture:
-    """Draw an environment that was made with the render mode `rgb_array`."""
     from PIL import Image
 
-    with _without_display():
-        image = Image.fromarray(np.ascontiguousarray(env.render(), np.uint8))
+    set_render_mode(env, "rgb_array")
+    try:
+        with _without_display():
+            image = Image.fromarray(np.ascontiguousarray(env.unwrapped.render(), np.uint8))
+    finally:
+        set_render_mode(env, None)
     image = image.reduce(-(-max(image.size) // MOST_SIDE))
     png, (width, height) = io.BytesIO(), image.size
     image.quantize(COLOURS, Image.Quantize.FASTOCTREE).save(png, "PNG")

@@ -1,7 +1,7 @@
-"""Gymnasium's spaces as sensors and actions, and their values to and from ours."""
+"""Gymnasium's spaces as sensors and actions, and as the plain data that `portable` takes."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -15,14 +15,31 @@ from saga.engine.rules.schema import Identifier, Linear, List
 MOST_SENSORS, MOST_ACTIONS, MOST_CHOICES = 1000, 100, 10_000
 LEAST_IMAGE_SIDE = 16
 NO_BOUND = 1e18  # spaces write the largest number of their type where they mean none
+_FLAT = Box, Discrete, MultiDiscrete, MultiBinary
+_KINDS = "Box, Discrete, MultiDiscrete, MultiBinary, or a Tuple or Dict of them"
 
 
-class Controls(NamedTuple):
-    """Our actions, and how those chosen on a move become the environment's one."""
+class Leaf(NamedTuple):
+    """A space that holds no other, and the keys that lead to it."""
 
-    actions: list[Identifier]
-    convert: Callable[[Mapping[str, Any]], Any]
-    default_move: str
+    path: list[Any]
+    space: Space[Any]
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.space.shape or ())
+
+
+def _parts(space: Space[Any]) -> dict[Any, Space[Any]] | None:
+    if isinstance(space, Dict):
+        return dict(space.spaces)
+    return dict(enumerate(space.spaces)) if isinstance(space, Tuple) else None
+
+
+def leaves_of(space: Space[Any], path: tuple[Any, ...] = ()) -> list[Leaf]:
+    if (parts := _parts(space)) is None:
+        return [Leaf(list(path), space)]
+    return [leaf for key, part in parts.items() for leaf in leaves_of(part, (*path, key))]
 
 
 def _bound(number: np.generic) -> float:
@@ -44,94 +61,79 @@ def _ranges(space: Space[Any]) -> Iterator[tuple[float, float, bool]]:
             yield int(start), int(start) + int(count) - 1, True
 
 
-def _parts(space: Space[Any]) -> dict[Any, Space[Any]] | None:
-    if isinstance(space, Dict):
-        return dict(space.spaces)
-    return dict(enumerate(space.spaces)) if isinstance(space, Tuple) else None
-
-
-def _check_observed(space: Space[Any], owner: str) -> None:
-    if not isinstance(space, Box | Discrete | MultiDiscrete | MultiBinary):
-        raise UsageError(
-            f"{owner} observes a {type(space).__name__} space, but rules need a fixed list of "
-            "numbers: Box, Discrete, MultiDiscrete, MultiBinary, or a Tuple or Dict of them."
-        )
-    shape = space.shape or ()
-    is_large = sum(side >= LEAST_IMAGE_SIDE for side in shape) >= 2
-    if isinstance(space, Box) and (is_large or (len(shape) > 2 and space.dtype == np.uint8)):
-        raise UsageError(
-            f"{owner} observes an image ({' by '.join(map(str, shape))}). A rule tests a few "
-            "sensors, and single pixels would say nothing to it or to you. Wrap the environment "
-            "so that it observes features, such as positions, and name it as gym:MODULE:ID."
-        )
-    _check_count(math.prod(shape), MOST_SENSORS, f"{owner} observes", "numbers")
-
-
 def _check_count(count: int, most: int, who: str, what: str) -> None:
     if count > most:
         raise UsageError(f"{who} {count:,} {what}, and the most is {most:,}.")
 
 
-def _sensors(space: Space[Any], path: str, owner: str) -> Iterator[Linear]:
-    if (parts := _parts(space)) is not None:
-        for key, part in parts.items():
-            yield from _sensors(part, f"{path}[{key!r}]", owner)
-        return
-    _check_observed(space, owner)
-    for place, (low, high, whole) in zip(
-        np.ndindex(space.shape or ()), _ranges(space), strict=True
-    ):
-        where = f"{path}{list(place) or ''}"
-        if isinstance(space, Box):  # nothing holds an environment to its Box, and many stray
-            yield Linear("", whole=whole, meaning=f"{where}, {as_text(low)} to {as_text(high)}")
-        else:
-            yield Linear("", low, high, whole=True, meaning=where)
-
-
-def sensors_of(space: Space[Any], owner: str) -> list[Linear]:
-    """Give a sensor for each number of an observation, in order."""
-    sensors = list(_sensors(space, "observation", owner))
-    _check_count(len(sensors), MOST_SENSORS, f"{owner} observes", "numbers")
-    return [replace(sensor, name=f"obs_{index}") for index, sensor in enumerate(sensors)]
-
-
-def flattener(space: Space[Any]) -> Callable[[Any], list[Any]]:
-    """Give the function that lists an observation's numbers, in the order of its sensors."""
-    if (parts := _parts(space)) is not None:
-        inner = [(key, flattener(part)) for key, part in parts.items()]
-        return lambda seen: [number for key, flatten in inner for number in flatten(seen[key])]
-    if isinstance(space, Discrete):
-        return lambda seen: [seen]
-    return lambda seen: np.asarray(seen).ravel().tolist()
-
-
-def _action(name: str, low: float, high: float, whole: bool, listed: bool) -> Identifier:
-    if not listed:
-        return Linear(name, low, high, whole)
-    _check_count(int(high - low) + 1, MOST_CHOICES, f"The action {name} has", "values")
-    return List(name, [str(value) for value in range(int(low), int(high) + 1)])
-
-
-def controls_of(space: Space[Any], owner: str) -> Controls:
-    """Give `action` for a Discrete space, and `action_0`... for an array."""
-    if isinstance(space, Discrete):
-        action, first = _action("action", *next(_ranges(space)), listed=True), int(space.start)
-        return Controls(
-            [action], lambda chosen: int(chosen.get("action", first)), f"action {first}"
-        )
-    if not isinstance(space, Box | MultiDiscrete | MultiBinary):
+def _check_observed(space: Space[Any], owner: str) -> None:
+    if not isinstance(space, _FLAT):
         raise UsageError(
-            f"{owner} acts in a {type(space).__name__} space. Rules can act in a Discrete, Box, "
-            "MultiDiscrete or MultiBinary one."
+            f"{owner} observes a {type(space).__name__} space, but rules need a fixed list of "
+            f"numbers: {_KINDS}."
         )
-    _check_count(math.prod(space.shape), MOST_ACTIONS, f"{owner} takes", "numbers a move")
-    listed, actions, defaults = not isinstance(space, Box), [], {}
-    for index, (low, high, whole) in enumerate(_ranges(space)):
-        actions.append(_action(f"action_{index}", low, high, whole, listed))
-        defaults[f"action_{index}"] = low if listed else min(max(0, low), high)
-    shape, dtype = space.shape, space.dtype
+    shape = space.shape or ()
+    is_large = sum(side >= LEAST_IMAGE_SIDE for side in shape) >= 2
+    is_picture = (
+        len(shape) > 2 and space.dtype == np.uint8 and np.max(getattr(space, "high", 0)) == 255
+    )
+    if isinstance(space, Box) and (is_picture or (is_large and math.prod(shape) > MOST_SENSORS)):
+        raise UsageError(
+            f"{owner} observes an image ({' by '.join(map(str, shape))}). A rule tests a few "
+            "sensors, and single pixels would say nothing to it or to you. Wrap the environment "
+            "so that it observes features, such as positions."
+        )
 
-    def convert(chosen: Mapping[str, Any]) -> Any:
-        return np.array([*map(float, {**defaults, **chosen}.values())], dtype).reshape(shape)
 
-    return Controls(actions, convert, ", ".join(f"{n} {as_text(v)}" for n, v in defaults.items()))
+def sensors_of(space: Space[Any], owner: str) -> list[Identifier]:
+    """Give `obs_0`, `obs_1`...: a sensor for each number of an observation, in order."""
+    leaves, sensors = leaves_of(space), list[Identifier]()
+    for leaf in leaves:
+        _check_observed(leaf.space, owner)
+    _check_count(sum(leaf.size for leaf in leaves), MOST_SENSORS, f"{owner} observes", "numbers")
+    for path, part in leaves:
+        keys = "".join(f"[{key!r}]" for key in path)
+        for place, ends in zip(np.ndindex(part.shape or ()), _ranges(part), strict=True):
+            name, where = f"obs_{len(sensors)}", f"observation{keys}{list(place) or ''}"
+            if isinstance(part, Box):  # nothing holds an environment to its Box, and many stray
+                stated = f"{where}, {as_text(ends[0])} to {as_text(ends[1])}"
+                sensors.append(Linear(name, whole=ends[2], meaning=stated))
+            else:
+                sensors.append(Linear(name, *ends, meaning=where))
+    return sensors
+
+
+def actions_of(space: Space[Any], owner: str) -> list[Identifier]:
+    """Give `action` for a Discrete space, and else `action_0`, `action_1`..."""
+    leaves, actions = leaves_of(space), list[Identifier]()
+    for leaf in leaves:
+        if not isinstance(leaf.space, _FLAT):
+            kind = type(leaf.space).__name__
+            raise UsageError(f"{owner} acts in a {kind} space. Rules can act in a {_KINDS}.")
+    _check_count(
+        sum(leaf.size for leaf in leaves), MOST_ACTIONS, f"{owner} takes", "numbers a move"
+    )
+    for leaf in leaves:
+        for low, high, whole in _ranges(leaf.space):
+            name = f"action_{len(actions)}"
+            if isinstance(leaf.space, Box):
+                actions.append(Linear(name, low, high, whole))
+            else:
+                _check_count(int(high - low) + 1, MOST_CHOICES, f"The action {name} has", "values")
+                actions.append(List(name, list(map(str, range(int(low), int(high) + 1)))))
+    return [replace(actions[0], name="action")] if isinstance(space, Discrete) else actions
+
+
+def described(space: Space[Any]) -> dict[str, Any]:
+    """Give an action space as plain data."""
+    if (parts := _parts(space)) is not None:
+        kind = "Dict" if isinstance(space, Dict) else "Tuple"
+        return {"kind": kind, "keys": list(parts), "parts": list(map(described, parts.values()))}
+    ranges, is_box = list(_ranges(space)), isinstance(space, Box)
+    return {
+        "kind": next(kind.__name__ for kind in _FLAT if isinstance(space, kind)),
+        "dtype": str(space.dtype),
+        "shape": list(map(int, space.shape or ())),
+        "counts": [] if is_box else [int(high - low) + 1 for low, high, _ in ranges],
+        "defaults": [min(max(0, low), high) if is_box else low for low, high, _ in ranges],
+    }
