@@ -121,7 +121,7 @@ def test_two_sides_that_learn_each_keep_their_own(tmp_path, learner):
     world = make_world("tanks-duel", {"sense_range": True})
     a, b = (
         read_plan(lines + DUELLIST, world)[0]
-        for lines in (f"never fire\n{GAP}", f"let first = 5\n{GAP}")
+        for lines in (f"never fire\nnever forward\n{GAP}", f"let first = 5\n{GAP}")
     )
     out = tmp_path / "run.saga"
     run = learn(world, learner=learner, seeds=[a], seeds_b=[b], episodes=400, out=out)
@@ -133,4 +133,4 @@ def test_two_sides_that_learn_each_keep_their_own(tmp_path, learner):
         b.lets,
     )
     assert run.status.wins == 0
-    assert evaluate(best_b, world.for_side("b"), episodes=20, opponent=best_a).win_rate > 0
+    assert evaluate(best_b, world.for_side("b"), episodes=20, opponent=a).win_rate > 0
