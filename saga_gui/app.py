@@ -4,32 +4,40 @@ import signal
 from contextlib import ExitStack
 from pathlib import Path
 
-from saga_gui.models.project.folders import default_folder
+from saga_gui.models.project.folders import default_home
 from saga_gui.models.work.worker import calm_collector
 from saga_gui.models.workbench import Workbench
 
 
 def open_window(path: Path | None = None) -> int:
-    """Show the window, on a rule file or a run if one is given, and give the exit code.
+    """Show the window, on a folder or a file if one is given, and give the exit code.
 
     A file that cannot be opened raises FileError before anything shows.
     """
-    bench = Workbench(default_folder())
-    if path:
-        with ExitStack() as on_failure:
-            on_failure.callback(bench.close)
-            bench.open(path)
-            on_failure.pop_all()
+    bench = Workbench(default_home())
+    with ExitStack() as on_failure:
+        on_failure.callback(bench.close)
+        bench.opener.begin(path)
+        on_failure.pop_all()
 
     # Imported late, so that a bad file is refused at once, and so that this module loads anywhere.
     from PySide6.QtCore import QSettings, QTimer
     from PySide6.QtWidgets import QApplication
 
+    from saga_gui.views.frame.style import use_theme
     from saga_gui.views.window import Window
 
     app = QApplication.instance() or QApplication(["saga"])
     where = QSettings.Format.IniFormat, QSettings.Scope.UserScope
-    window = Window(bench, QSettings(*where, "saga-workbench", "window"))
+    settings = QSettings(*where, "saga-workbench", "window")
+
+    def take_theme() -> None:
+        use_theme(str(settings.value("theme", "")))
+
+    QApplication.setStyle("Fusion")
+    take_theme()
+    QApplication.styleHints().colorSchemeChanged.connect(take_theme)
+    window = Window(bench, settings)
     window.show()
     calm_collector()
     QTimer.singleShot(0, bench.runner.warm_up)

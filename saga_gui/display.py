@@ -59,7 +59,8 @@ def why_no_window() -> str | None:
 def _platforms() -> list[str]:
     """Name the platform plugins that Qt will try, in order."""
     if asked := os.environ.get("QT_QPA_PLATFORM"):
-        return [each.partition(":")[0].lower() for each in asked.split(";") if each]
+        names = [each.partition(":")[0].lower() for each in asked.split(";") if each]
+        return ["wayland" if name.startswith("wayland-") else name for name in names]
     variables = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
     return [platform for platform, variable in variables.items() if os.environ.get(variable)]
 
@@ -73,7 +74,10 @@ def _load_error(library: str | Path) -> str | None:
 
 
 def _why_not_loaded(pyside: Path, platform: str) -> str | None:
-    plugin = pyside / "Qt" / "plugins" / "platforms" / f"libq{platform}.so"
+    folder = pyside / "Qt" / "plugins" / "platforms"
+    own = folder / f"libq{platform}.so"
+    # One plugin serves wayland, wayland-egl and the rest, and its file's name has varied.
+    plugin = min(folder.glob("libqwayland*.so"), default=own) if platform == "wayland" else own
     if not plugin.parent.is_dir():
         return None  # a package manager's Qt, which brings its libraries with it
     if not plugin.exists():

@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 INSTALLED_AS = {
+    "docs": "saga/docs",
     "engine": "saga/engine",
     "grammar": "saga/grammar",
     "resources": "saga/resources",

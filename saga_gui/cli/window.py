@@ -1,4 +1,4 @@
-"""`saga [FILE]`: the only place where the command line meets the window."""
+"""`saga [FILE or FOLDER]`: the only place where the command line meets the window."""
 
 from pathlib import Path
 
@@ -6,13 +6,14 @@ from saga.engine import Run, SagaError
 from saga.engine.common.files import read_text
 from saga.engine.runs.file import is_run_file
 from saga_gui.display import why_no_window
+from saga_gui.models.project.folders import TABLES
 
 
 def show(path: Path | None) -> int:
     """Open the window, unless the file or the display would fail it."""
     if path and is_run_file(path):
         Run(path)
-    elif path:
+    elif path and not path.is_dir() and path.suffix.lower() not in TABLES:
         read_text(path)
     if reason := why_no_window():
         raise SagaError(reason)

@@ -10,12 +10,18 @@ News = TypeVar("News")
 class Change(Flag):
     """What is no longer as it was drawn."""
 
-    DOCUMENT = auto()  # another text is open
+    PROJECT = auto()  # another folder is open
+    FILES = auto()  # the editor's tabs, or the one in front
+    DOCUMENT = auto()  # another rule file is the editor's plan
+    WORLD = auto()  # a file of a world in view was edited
+    SCORES = auto()  # of the files and runs in the tree
+    OUTPUT = auto()  # a world has printed
+    COMPARED = auto()  # the plans picked to compare, or the case
     TEXT = auto()  # it was edited or saved
     CHECK = auto()  # its plan, world and problems
     LAUNCH = auto()  # the settings of the next run
     ACTIVITY = auto()  # what the worker is doing
-    LIBRARY = auto()  # the stored runs
+    LIBRARY = auto()  # what the project's folder holds
     RUN = auto()  # another run is open
     HISTORY = auto()  # the open run grew
     THEME = auto()

@@ -10,7 +10,7 @@ from saga.engine.history.events import effects
 from saga.engine.records import Array
 from saga.engine.runs.reader import Run
 from saga.engine.runs.tables import Row
-from saga_gui.models.wording import plan_name, thinned_after
+from saga_gui.models.wording import thinned_after
 
 BINS = 200
 MOST_POINTS = 1200  # of a curve: about one for each pixel
@@ -31,7 +31,9 @@ class Curve:
     dashed: bool = False
     faint: bool = False
     title: str = ""  # in a saved table, if `name` will not do
-    band: tuple[Array, Array] | None = None  # the lower and upper quartiles
+    band: tuple[Array, Array] | None = None  # its lower and upper edges
+    band_name: str = "quartile"
+    dotted: bool = False  # each point is marked, and a click on one gives its place
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Chart:
     marks: Sequence[Marks] = ()
     y_range: tuple[float, float] | None = None
     x_label: str = "Episode"
+    eventful_until: int | None = None  # if little happened later, the plot opens on this part
+    x_range: tuple[float, float] | None = None  # if not from 0 to `last_episode`
 
     def rows(self) -> Iterator[Row]:
         """Give every point, however few of them the screen shows."""
@@ -60,7 +64,7 @@ class Chart:
         series = [(c.title or c.name, c.x, c.y) for c in self.curves]
         for curve in self.curves:
             for side, y in zip(("lower", "upper"), curve.band or (), strict=False):
-                series.append((f"{curve.name}, {side} quartile", curve.x, y))
+                series.append((f"{curve.name}, {side} {curve.band_name}", curve.x, y))
         for name, x, y in series + [(m.effect, m.x, m.y) for m in self.marks]:
             known = np.isfinite(y)
             yield from (
@@ -102,50 +106,6 @@ def binned(episodes: Array, totals: Array, counts: Array) -> tuple[Array, Array]
     return episodes[lasts], np.add.reduceat(totals, firsts) / np.add.reduceat(counts, firsts)
 
 
-def _learning(run: Run, field: str, scale: float) -> tuple[Array, Array]:
-    rows = run.progress
-    return binned(rows["episode"], rows[field] * scale, rows["episodes"])
-
-
-def _learning_and_best(run: Run, field: str, scale: float) -> list[Curve]:
-    if len(run.sides) > 1:  # a best plan's score would be against an opponent that keeps changing
-        sides = enumerate(map(run.of_side, run.sides))
-        return [Curve(f"side {s.side.upper()}", *_learning(s, field, scale), n) for n, s in sides]
-    best = run.champions
-    x, y = _learning(run, field, scale)
-    scores = best[field] * scale / np.maximum(best["cases"], 1)
-    held = steps(best["episode"], scores, run.status.episodes)
-    learning = Curve("while learning", x, y, 0)
-    return [learning, Curve("best plan", *held, 1)] if len(best) else [learning]
-
-
-def payoff_chart(run: Run) -> Chart:
-    curves = _learning_and_best(run, "payoff", 1.0)
-    if (top := run.setup.top_payoff) is not None:
-        ends = np.array([0, run.status.episodes])
-        curves.insert(0, Curve("most possible", ends, np.full(2, top), None, dashed=True))
-    return chart(run, "Mean payoff", curves)
-
-
-def wins_chart(run: Run) -> Chart:
-    return chart(run, "Episodes won (%)", _learning_and_best(run, "wins", 100.0), (), (0, 100))
-
-
-def form_chart(run: Run, chosen: int, most_plans: int = 30) -> Chart:
-    """Draw each plan's form in grey, and the chosen plan's over them in colour."""
-    others = [plan for plan in range(min(run.plans, most_plans)) if plan != chosen]
-    curves = []
-    for plan in [*others, chosen]:
-        rows = run.progress[run.progress["plan"] == plan]
-        x, y = binned(rows["episode"], rows["form"], np.ones(len(rows)))
-        name = plan_name(plan).lower()
-        if plan == chosen:
-            curves.append(Curve(name, x, y, 2, plan))
-        else:
-            curves.append(Curve("other plans" * (plan == others[0]), x, y, None, plan, title=name))
-    return chart(run, "Form (recent payoff)", curves)
-
-
 def strength_curve(run: Run, identity: int, plan: int) -> tuple[Array, Array]:
     """Give a rule's strength each time that a plan was noted: NaN while it was not in it."""
     noted = np.unique(run.snapshots["episode"][run.snapshots["plan"] == plan])
@@ -170,7 +130,8 @@ def strengths_chart(run: Run, identities: Sequence[int], plan: int) -> Chart:
             heights.append(np.interp(run.events["episode"][own], x[alive], y[alive]))
         else:
             heights.append(run.events["strength"][own])
-    return chart(run, "Strength", curves, _marks(run, *map(np.concatenate, (marked, heights))))
+    drawn = chart(run, "Strength", curves, _marks(run, *map(np.concatenate, (marked, heights))))
+    return replace(drawn, eventful_until=int(run.events["episode"].max(initial=0)) or None)
 
 
 def with_ancestry(drawn: Chart, run: Run, version: int) -> Chart:

@@ -1,26 +1,32 @@
 """What a table shows. Only the cells in sight are ever worded, so its length costs nothing."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
-from saga.engine.common.errors import FileError
-from saga.engine.export import actions_text, conditions_text
-from saga.engine.export.rules import Tags
-from saga.engine.history.events import OPERATORS
+from saga.engine.analysis.marks import rule_marks
+from saga.engine.analysis.wording import says
+from saga.engine.common.numbers import number_text
+from saga.engine.history.events import OPERATORS, effects
 from saga.engine.records import Array
 from saga.engine.rules.plan import Rule
-from saga.engine.rules.schema import Schema
-from saga.engine.runs.file import RunFile
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import strength_curve
-from saga_gui.models.project.folders import Stamp, stamp
 
-FIGURE_WIDTH = len("1.234e-05")  # cut short, it would read as quite another number
+MOST_MARKED = 60  # rules. Finding which of more can never fire would stall the window
+FIGURE_WIDTH = len("-123,456")  # cut short, it would read as quite another number
+EFFECT_WORDS = {
+    "start": "start",
+    "birth": "new rule",
+    "change": "change",
+    "repair": "repair",
+    "deletion": "deletion",
+    "check": "tidying",
+    "plan": "whole plan",
+}
 _OPERATOR_NAMES = np.array([operator.name for operator in OPERATORS])
 
 
@@ -64,24 +70,28 @@ def numbers(title: str, values: Array, width: int, spelling: str = ",", base: in
     )
 
 
-def rule_body(run: Run, rule: Rule) -> str:
+def figures(title: str, values: Array, width: int = FIGURE_WIDTH) -> Column:
+    """Make a column of measured numbers, in which NaN is a blank."""
+
+    def text(key: int) -> str:
+        return "" if np.isnan(values[key]) else number_text(float(values[key]))
+
+    return Column(title, text, max(width, min(len(title), 16)), values.__getitem__, True)
+
+
+def rule_body(run: Run, rule: Rule, raw: bool = False) -> str:
     """Write what a rule says, without its label and annotations."""
-    return said(rule, run.schema, run.tags)
-
-
-def said(rule: Rule, schema: Schema, tags: Tags) -> str:
-    parts = ["IF", conditions_text(rule, schema, tags), "THEN", actions_text(rule, schema, tags)]
-    return " ".join(filter(None, parts))
+    return says(rule, replace(run.blank, tags=run.tags), run.schema, raw)
 
 
 def origin(run: Run, state: RuleState) -> str:
     row = run.events[state.version]
     if row.identity != state.identity:
         return "(thinned)"
-    return OPERATORS[int(row.birth)].name
+    return OPERATORS[int(row.birth)].name.replace("_", " ").lower()
 
 
-def plan_table(run: Run, state: PlanState, followed: int) -> Table:
+def plan_table(run: Run, state: PlanState, followed: int, raw: bool = False) -> Table:
     """List a plan's rules by their places. Sparklines follow them in the plan `followed`."""
     rules = state.rules
     places, strengths = np.arange(len(rules)), np.array([each.rule.strength for each in rules])
@@ -97,12 +107,21 @@ def plan_table(run: Run, state: PlanState, followed: int) -> Table:
     columns = [
         numbers("No.", places, 3, base=1),
         Column("Rule", name, 11),
-        Column("Says", lambda place: rule_body(run, rules[place].rule), 20, grows=True),
-        numbers("Strength", strengths, FIGURE_WIDTH, ".4g"),
+        Column(
+            "Says",
+            lambda place: says(rules[place].rule, state.plan, run.schema, raw),
+            20,
+            grows=True,
+        ),
+        figures("Strength", strengths, 9),
         Column("History", lambda _: "", 6, strengths.__getitem__, sparkline=history),
         numbers("Fires", np.array([each.fires for each in rules]), 7),
         Column("Origin", lambda place: origin(run, rules[place]), 10),
     ]
+    fires = [each.fires for each in rules] if any(each.fires for each in rules) else None
+    marks = rule_marks(state.plan, run.schema, fires) if len(rules) <= MOST_MARKED else []
+    if any(mark.text for mark in marks):
+        columns.insert(3, Column("Note", lambda place: marks[place].text, 12))
     if any(each.rule.group for each in rules):
         columns.append(Column("Group", lambda place: rules[place].rule.group or "", 7))
     return Table(columns, places)
@@ -114,23 +133,22 @@ def events_table(run: Run, rows: Array) -> Table:
     def name(row: int) -> str:
         return run.name(int(events[row].identity)) if events[row].identity >= 0 else ""
 
-    def result(row: int) -> str:
-        before, after = run.before_and_after(row)
-        rule = after or before
-        return rule_body(run, rule) if rule else run.why(row)
+    def kind(row: int) -> str:
+        return EFFECT_WORDS[str(effects(events[row]))]
 
     alphabetical = np.argsort(np.argsort(_OPERATOR_NAMES))
     columns = [
-        numbers("Episode", events["episode"], 10),
-        numbers("Plan", events["plan"], 6, base=1),
+        numbers("Episode", events["episode"], 9),
+        *[numbers("Plan", events["plan"], 5, base=1)] * (run.plans > 1),
+        Column("Event", kind, 9, lambda rows: effects(events[rows])),
+        Column("Rule", name, 10, events["identity"].__getitem__),
+        Column("What happened", run.why, 20, events["operator"].__getitem__, grows=True),
         Column(
-            "Event",
+            "Operator",
             lambda row: OPERATORS[events[row].operator].name,
-            22,
+            18,
             lambda rows: alphabetical[events["operator"][rows]],
         ),
-        Column("Rule", name, 10, events["identity"].__getitem__),
-        Column("Says", result, 30, events["conditions"].__getitem__, grows=True),
     ]
     return Table(columns, rows)
 
@@ -145,30 +163,3 @@ def matching_events(
     if identities is not None:
         passes &= np.isin(run.events["identity"], identities)
     return np.flatnonzero(passes)
-
-
-@lru_cache(maxsize=1000)
-def _episodes_in(path: Path, stamp: Stamp) -> int:
-    try:
-        return RunFile(path).read()[0].episodes
-    except FileError:
-        return -1
-
-
-def runs_table(paths: Sequence[Path], open_run: Run | None) -> Table:
-    def episodes(key: int) -> int:
-        if open_run and open_run.path == paths[key]:  # its file may be busy with a save
-            return open_run.status.episodes
-        return _episodes_in(paths[key], stamp(paths[key]))
-
-    columns = [
-        Column("Run", lambda key: paths[key].stem, 10, grows=True),
-        Column(
-            "Episodes",
-            lambda key: f"{episodes(key):,}" if episodes(key) >= 0 else "unreadable",
-            9,
-            lambda keys: np.array([episodes(key) for key in keys]),
-            numeric=True,
-        ),
-    ]
-    return Table(columns, np.arange(len(paths)))

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 from saga.engine.analysis.players import against_text, players_text
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import as_text
 from saga.engine.history.description import Status
@@ -45,7 +46,7 @@ def thinned_after(run: Run) -> int | None:
 
 
 def _trial_result(run: Run, champion: ChampionRow) -> str:
-    payoff = f"mean payoff {champion.payoff / max(champion.cases, 1):.4g}"
+    payoff = f"mean payoff {number_text(champion.payoff / max(champion.cases, 1))}"
     if not run.setup.has_wins:
         return f"{payoff} in {counted(champion.cases, 'trial episode')}"
     return f"won {champion.wins:,} of {counted(champion.cases, 'trial episode')}, {payoff}"
@@ -84,16 +85,12 @@ def activity_text(runner: Runner, run: Run | None) -> str:
     if ending := ENDING_TEXTS.get(run.status.ending or ""):
         return f"Stopped by itself after {_totals(run.status)}: {ending}."
     state = "Finished" if run.status.finished else "Unfinished"
-    text = f"{state}: {_totals(run.status)}."
-    if len(run.champions):
-        plan = f"{side_name(run)}best plan".capitalize()
-        text += f" {plan}: {best_result(run, run.champions[-1])}."
-    return text
+    return f"{state}: {_totals(run.status)}."
 
 
 def setup_text(run: Run) -> str:
     setup = run.setup
-    start = counted(len(run.seed_rules), "written rule") if run.seed_rules else "random rules"
+    start = counted(len(run.seed_rules), "written rule") if run.seed_rules else "nothing"
     world = " ".join([setup.world, *(f"{k}={as_text(v)}" for k, v in setup.options.items())])
     players = f"; {players_text(run)}" if setup.seats > 1 else ""
     return f"{setup.learner} on {world}, from {start}, random seed {setup.seed}{players}."

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QPushButton
 
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.dialogs import Dialogs
+from saga_gui.views.widgets import button
 
 MENUS = ("&File", "&Edit", "&Run", "E&xamine", "&Group", "&View", "&Help")
 
@@ -51,15 +52,18 @@ class Commands:
         with self._bench.reporting():
             do()
 
-    def button(self, name: str) -> QPushButton:
+    def button(self, name: str, text: str = "") -> QPushButton:
         action = self.actions[name]
-        button = QPushButton(action.iconText())
-        button.setEnabled(action.isEnabled())
-        button.setToolTip(action.statusTip())
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.clicked.connect(action.trigger)
-        action.enabledChanged.connect(button.setEnabled)
-        return button
+        made = button(text or action.iconText(), action.trigger)
+        made.setEnabled(action.isEnabled())
+        made.setToolTip(action.statusTip())
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        action.enabledChanged.connect(made.setEnabled)
+        return made
+
+    def link(self, text: str, name: str) -> QPushButton:
+        """Make a button for a command that may not have been added yet."""
+        return button(text, lambda: self.actions[name].trigger())
 
     def update(self) -> None:
         for action, when in self._conditions.items():

@@ -1,9 +1,11 @@
-"""Asking the user a question, or for a file. Every file dialog starts where the last one ended."""
+"""Asking the user a question, or for a file. A file dialog starts in the project's folder."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from saga_gui.models.project.project import Project
 
 ANY_FILE, PLANS_AND_RUNS = "All files (*)", "Plans and runs (*.rules *.saga *.json *.csv)"
 Button = QMessageBox.StandardButton
@@ -12,8 +14,8 @@ Button = QMessageBox.StandardButton
 class Dialogs:
     """A `kind` of file is its words and then its patterns, such as ANY_FILE."""
 
-    def __init__(self, window: QWidget, settings: QSettings) -> None:
-        self._window, self._settings = window, settings
+    def __init__(self, window: QWidget, settings: QSettings, project: Project) -> None:
+        self._window, self._settings, self._project = window, settings, project
 
     def ask(self, question: str, buttons: Button, default: Button) -> int:
         title = "SAGA Workbench"
@@ -49,8 +51,21 @@ class Dialogs:
         dialog.selectFile(str(name))
         return self._choice(dialog), dialog.selectedNameFilter()
 
+    def folder(self, title: str) -> Path | None:
+        dialog = self._dialog(title, ())
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        return self._choice(dialog)
+
+    def text(self, title: str, question: str, text: str = "") -> str | None:
+        typed, accepted = QInputDialog.getText(self._window, title, question, text=text)
+        return typed.strip() if accepted else None
+
     def _dialog(self, title: str, kinds: tuple[str, ...]) -> QFileDialog:
-        dialog = QFileDialog(self._window, title, str(self._settings.value("folder", "")))
+        start = (
+            self._settings.value("folder", "") if self._project.is_scratch else self._project.folder
+        )
+        dialog = QFileDialog(self._window, title, str(start))
         dialog.setNameFilters(kinds)
         return dialog
 

@@ -1,23 +1,21 @@
 """What every panel is: a tab that redraws when something that it follows changes, if in sight."""
 
 from collections.abc import Callable
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPalette, QShowEvent
+from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
-from saga.engine.common.errors import UsageError
+from saga.engine.common.errors import SagaError
 from saga_gui.models.changes import EVERYTHING, NOTHING, Change
-from saga_gui.models.evolve.browser import Source
-from saga_gui.models.wording import activity_text
+from saga_gui.models.wording import activity_text, queue_text
 from saga_gui.models.work.queries import Answer
 from saga_gui.models.work.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.widgets import note
 
-Area = Literal["left", "centre", "right", "bottom"]
 Value = TypeVar("Value")
 
 
@@ -26,7 +24,8 @@ def hint_label(text: str) -> QLabel:
     made = note(text)
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     made.setMargin(12)
-    made.setMinimumWidth(1)
+    made.setMinimumSize(1, 1)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
 
 
@@ -34,31 +33,29 @@ class Panel(QStackedWidget):
     """A subclass says where it goes and what it follows, and gives `build` and `draw`."""
 
     name: ClassVar[str]
-    area: ClassVar[Area]
+    areas: ClassVar[tuple[str, ...]]  # at most one in each workspace. The first is its home
     follows: ClassVar[Change]
     hint: ClassVar[str] = ""  # what to do next, while there is nothing to draw
-    menu: ClassVar[str] = "View"
+    menu: ClassVar[str] = "View"  # or empty, for no entry
     entry: ClassVar[str] = ""  # its words in the menu, if not its name
     keys: ClassVar[str] = ""
     on_demand: ClassVar[bool] = False  # it has a tab only from when it is asked for until closed
-    wide: ClassVar[bool] = False  # in front, it takes the room of the right and bottom areas
-    examines: ClassVar[Source | None] = None  # the plan that questions are about while it shows
+    covers: ClassVar[tuple[str, ...]] = ()  # the areas whose room it takes while in front
 
-    wanted = Signal()  # asks to be brought to the front
-    unwanted = Signal()  # asks for its tab to go, if it is on demand
-
-    def __init__(self, bench: Workbench, commands: Commands) -> None:
+    def __init__(self, bench: Workbench, commands: Commands, rank: int = 0) -> None:
         super().__init__()
         self.setObjectName(self.name)
+        self.setAccessibleName(self.name)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
         self.bench, self.browser, self.commands = bench, bench.browser, commands
+        self.rank, self.is_asked_for = rank, False
         self._stale = EVERYTHING
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._redraw)
         self.hint_label = hint_label(self.hint)
         self.addWidget(self.hint_label)
         self.addWidget(self.build())
-        if self.wide:  # or, even from behind, it would take its height from the bottom area
-            self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         bench.changed.connect(self.hear)
 
     def build(self) -> QWidget:
@@ -72,13 +69,24 @@ class Panel(QStackedWidget):
     def title(self) -> str:
         return self.name
 
+    def is_offered(self) -> bool:
+        """Say whether it should have a tab now."""
+        return self.is_asked_for or not self.on_demand
+
+    def asked_for(self) -> None:
+        """Hear that the user has asked for it by its command."""
+
+    def put_away(self) -> None:
+        self.is_asked_for = False
+
     def answered(self, ask: Callable[[], Answer[Value]]) -> tuple[Value | None, str]:
         """Give the newest answer that there is, and the reason if it is missing or out of date."""
         try:
             answer = ask()
-        except UsageError as error:
+        except SagaError as error:
             return None, str(error)
-        return answer.value, answer.failure or "Working…" * answer.pending
+        waiting = queue_text(self.bench.queries) if self.bench.queries.doing else "Working…"
+        return answer.value, answer.failure or waiting * answer.pending
 
     def hear(self, change: Change) -> None:
         """Note a change. Unlike `draw`, this is called at once, even out of sight."""
@@ -86,6 +94,8 @@ class Panel(QStackedWidget):
             runner = self.bench.runner
             waiting = runner.activity in (Activity.STARTING, Activity.COMPILING)
             self.hint_label.setText(activity_text(runner, None) if waiting else self.hint)
+        if change & Change.ACTIVITY and Change.ANSWER in self.follows and not self.currentIndex():
+            change |= Change.ANSWER  # so that its hint says what it waits for
         if change & (self.follows | Change.THEME):
             self._stale |= EVERYTHING if change & Change.THEME else change
             self._soon.start()

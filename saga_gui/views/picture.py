@@ -82,7 +82,7 @@ class PictureView(Figure):
     def describe(self, at: QPointF) -> list[str]:
         shapes = self.picture.shapes if self.picture else ()
         here = [shape.label for shape in shapes if self._box(shape).contains(at)]
-        return [*filter(None, here[-1:]), "Click to list the moves made here."]
+        return [*filter(None, here[-1:]), "Click to go to a move made here."]
 
     def _box(self, shape: Shape) -> QRectF:
         box = QRectF(0, 0, shape.width, shape.height)

@@ -1,5 +1,6 @@
 """The one Qt adapter for every models.charts.Chart."""
 
+import math
 from collections.abc import Iterable
 from html import escape
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QWidget
 
 from saga.engine.records import Array
 from saga.engine.runs.tables import Row
@@ -16,8 +17,9 @@ from saga_gui.models.charts import Chart, Curve, Marks, outline
 from saga_gui.models.evolve.browser import Browser
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
-from saga_gui.views.widgets import column
+from saga_gui.views.widgets import column, row
 
+EVENTFUL_MARGIN = 1.5  # times the part of a run in which things happened
 REACH = 6  # how many pixels from a curve or a mark a click may be
 # For each effect: pyqtgraph's symbol, the same as a character, its colour and its size.
 _SYMBOLS = {
@@ -28,35 +30,45 @@ _SYMBOLS = {
 }
 
 
-class _EpisodeAxis(pg.AxisItem):  # type: ignore[misc]
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    is_whole = False
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [f"{value:,.0f}" if value % 1 == 0 else "" for value in values]
+        places = 0 if self.is_whole else max(math.ceil(-math.log10(spacing)), 0)
+        return ["" if self.is_whole and v % 1 else f"{v + 0.0:,.{places}f}" for v in values]
 
 
 class Plot(Figure):
     """Curves over episodes. A click picks a mark's event, or else a curve, or else an episode."""
 
     curve_picked = Signal(int)
+    point_picked = Signal(int)
 
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, browser: Browser, *controls: QWidget) -> None:
         super().__init__()
         self._browser, self._run = browser, browser.run
         self.chart: Chart | None = None
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.canvas = pg.PlotWidget(axisItems={"bottom": _EpisodeAxis("bottom")}, enableMenu=False)
+        self.canvas = pg.PlotWidget(
+            axisItems={side: _Axis(side, maxTickLength=3) for side in ("bottom", "left")},
+            enableMenu=False,
+        )
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # ours serves
-        self.canvas.setMinimumSize(160, 90)
+        self.canvas.setMinimumSize(120, 70)
+        self.canvas.setAccessibleName("Plot")
+        self.legend.setMinimumWidth(1)
         self.canvas.setToolTip(
             "Click to select. Scroll to zoom, drag to pan, double-click for all."
         )
         self.box = self.canvas.getViewBox()
         self.box.setMouseEnabled(x=True, y=False)
-        self._zoomed = False
+        self._zoomed = self._shows_all = False
         self.box.sigRangeChangedManually.connect(self._note_zoom)
         self.canvas.hideButtons()
         # pyqtgraph makes this menu though it is off, and with no parent it would outlive us.
         self.canvas.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)
-        self.canvas.showGrid(y=True, alpha=0.12)
+        self.canvas.showGrid(y=True, alpha=0.25)
+        self.canvas.getAxis("left").setStyle(maxTickLevel=1)
         self._drawn: list[Any] = []
         self._thinned = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
         self._thinned.setZValue(-10)
@@ -64,11 +76,11 @@ class Plot(Figure):
         for item in (self._thinned, self._cursor):
             self.box.addItem(item, ignoreBounds=True)
         self.canvas.scene().sigMouseClicked.connect(self._click)
-        self.setLayout(column(self.legend, self.canvas, grow=1))
+        self.setLayout(column(row(self.legend, *controls, grow=0), self.canvas, grow=1))
 
     def show_chart(self, chart: Chart, caption: str = "") -> None:
         if self._run is not self._browser.run:
-            self._run, self._zoomed = self._browser.run, False
+            self._run, self._zoomed, self._shows_all = self._browser.run, False, False
         self.chart = chart
         self.setAccessibleName(chart.y_label)
         self._draw_frame(chart)
@@ -81,7 +93,7 @@ class Plot(Figure):
         self._cursor.setValue(self._browser.episode)
 
     def show_all(self) -> None:
-        self._zoomed = False
+        self._zoomed, self._shows_all = False, True
         self._draw_data()
 
     def rows(self) -> Iterable[Row]:
@@ -91,13 +103,14 @@ class Plot(Figure):
         self._browser.select_episode(episode)
 
     def _draw_frame(self, chart: Chart) -> None:
-        text = theme.colour(QPalette.ColorRole.Text)
+        text = theme.ink("comment")
+        self.canvas.getAxis("bottom").is_whole = chart.x_range is None or chart.x_label == "Rules"
         self.canvas.setBackground(theme.colour(QPalette.ColorRole.Base))
         for side, title in (("left", chart.y_label), ("bottom", chart.x_label)):
             axis = self.canvas.getAxis(side)
             if (axis.labelText, axis.textPen().color()) != (title, text):
                 axis.enableAutoSIPrefix(False)
-                axis.setPen(theme.faded(text, 0.6))
+                axis.setPen(theme.faded(text, 0.3))
                 axis.setTextPen(text)
                 axis.setLabel(title, color=text.name())
         self._cursor.setPen(pg.mkPen(text, style=Qt.PenStyle.DashLine))
@@ -114,18 +127,21 @@ class Plot(Figure):
         span = self.box.viewRange()[0]
         self._drawn = [_band_item(curve, *curve.band) for curve in self.chart.curves if curve.band]
         self._drawn += [_curve_item(curve, span) for curve in self.chart.curves]
+        self._drawn += [_dots_item(curve) for curve in self.chart.curves if curve.dotted]
         self._drawn += map(_marks_item, self.chart.marks)
         for item in self._drawn:
             self.box.addItem(item)
 
     def _fit(self, chart: Chart) -> None:
         lines = (y for curve in chart.curves for y in (curve.y, *(curve.band or ())))
-        heights = np.concatenate([[0.0], *lines, *(marks.y for marks in chart.marks)])
+        heights = np.concatenate([[], *lines, *(marks.y for marks in chart.marks)])
         heights = heights[np.isfinite(heights)]
-        low, high = chart.y_range or (heights.min(), heights.max())
-        self.box.setYRange(low, high if high > low else low + 1, padding=0.06)
+        low, high = chart.y_range or ((heights.min(), heights.max()) if len(heights) else (0, 1))
+        self.box.setYRange(*((low, high) if high > low else (low - 1, low + 1)), padding=0.1)
         if not self._zoomed:
-            self.box.setXRange(0, max(chart.last_episode, 1), padding=0.03)
+            quiet_from = chart.eventful_until if not self._shows_all else None
+            end = min(chart.last_episode, EVENTFUL_MARGIN * (quiet_from or chart.last_episode))
+            self.box.setXRange(*chart.x_range or (0, max(end, 1)), padding=0.03)
 
     def _note_zoom(self) -> None:
         self._zoomed = True
@@ -143,6 +159,10 @@ class Plot(Figure):
             if gaps.min(initial=np.inf) <= REACH:
                 self._browser.select_event(int(marks.events[gaps.argmin()]))
                 return
+        for curve in self.chart.curves:
+            if curve.dotted and (gaps := self._gaps(curve.x, curve.y, at)).min() <= 4 * REACH:
+                self.point_picked.emit(int(gaps.argmin()))
+                return
         self._pick_time(at.x())
         near = [(self._gap_to(c, at), c.key) for c in self.chart.curves if c.key is not None]
         if near and min(near)[0] <= REACH:
@@ -159,16 +179,6 @@ class Plot(Figure):
             return np.inf
         between = np.interp(at.x(), curve.x, curve.y, left=np.nan, right=np.nan)
         return float(self._gaps(np.append(curve.x, at.x()), np.append(curve.y, between), at).min())
-
-
-class MovePlot(Plot):
-    """Curves over the moves of one episode, counted from 1."""
-
-    def show_episode(self) -> None:
-        self._cursor.setValue((self._browser.selection.move or 0) + 1)
-
-    def _pick_time(self, episode: float) -> None:
-        self._browser.select(move=max(round(episode) - 1, 0))
 
 
 class FreePlot(Plot):
@@ -204,6 +214,11 @@ def _curve_item(curve: Curve, span: list[float]) -> Any:
     return item
 
 
+def _dots_item(curve: Curve) -> Any:
+    rim = pg.mkPen(theme.colour(QPalette.ColorRole.Base))
+    return pg.ScatterPlotItem(curve.x, curve.y, size=11, brush=theme.series(curve.colour), pen=rim)
+
+
 def _marks_item(marks: Marks) -> Any:
     symbol, _, colour, size = _SYMBOLS[marks.effect]
     rim = pg.mkPen(theme.colour(QPalette.ColorRole.Base))
@@ -218,7 +233,9 @@ def _legend(chart: Chart, caption: str) -> str:
 
     entries = [escape(caption)] if caption else []
     entries += [entry("╍" if c.dashed else "━", c.colour, c.name) for c in chart.curves if c.name]
-    entries += [entry(*_SYMBOLS[marks.effect][1:3], marks.effect) for marks in chart.marks]
+    entries += [
+        entry(*_SYMBOLS[marks.effect][1:3], marks.effect) for marks in chart.marks if len(marks.x)
+    ]
     if chart.thinned_after is not None:
         entries.append(entry("░", None, "thinned"))
     return " &nbsp; ".join(entries)

@@ -141,7 +141,7 @@ class TableView(QTableView):
     def __init__(
         self, name: str, several: bool = False, wraps: bool = False, editable: bool = False
     ) -> None:
-        super().__init__(wordWrap=False)
+        super().__init__(wordWrap=False, showGrid=False)
         self._wraps = wraps
         self.setAccessibleName(name)
         self.rows = (_EditableModel if editable else TableModel)(self)
@@ -157,10 +157,11 @@ class TableView(QTableView):
         self.setSelectionMode(modes.ExtendedSelection if several else modes.SingleSelection)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         header = self.horizontalHeader()
         # With the table's selection, the header would ask about every selected cell as it paints.
         header.setSelectionModel(QItemSelectionModel(self.rows, self))
+        header.setHighlightSections(False)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
@@ -188,6 +189,13 @@ class TableView(QTableView):
         # A row marked while the table was out of sight was scrolled to at another size.
         if self.marked and event.size().height() < event.oldSize().height():
             self.scrollTo(self.currentIndex())
+
+    def fit_height(self) -> None:
+        """Take just the room that its rows need."""
+        bar = self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(
+            self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + bar
+        )
 
     def key(self, index: QModelIndex) -> int:
         return int(self.rows.keys[index.row()])

@@ -19,8 +19,10 @@ _INKS = {
     "annotation": ("#5b4ba8", "#b7aaf5"),
     "comment": ("#666c72", "#9da5ad"),
     "error": ("#c22f00", "#ff8f66"),
+    "good": ("#00674b", "#4fd1a5"),
     "warning": ("#946800", "#f0d042"),
 }
+ALTERNATE = QPalette.ColorRole.AlternateBase
 
 
 def colour(role: QPalette.ColorRole) -> QColor:
@@ -49,6 +51,18 @@ def faded(strong: QColor, share: float) -> QColor:
     pairs = (strong.red(), base.red()), (strong.green(), base.green()), (strong.blue(), base.blue())
     red, green, blue = (round(one * share + other * (1 - share)) for one, other in pairs)
     return QColor(red, green, blue)
+
+
+def line() -> QColor:
+    """Give the colour of borders and grid lines."""
+    return faded(colour(QPalette.ColorRole.Text), 0.16)
+
+
+def scaled_font(times: float, bold: bool = False) -> QFont:
+    font = QGuiApplication.font()
+    font.setPointSizeF(font.pointSizeF() * times)
+    font.setBold(bold)
+    return font
 
 
 def fixed_font() -> QFont:

@@ -1,6 +1,6 @@
 """Small pieces that many views use. Users' text goes in only as plain text, or escaped."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from pathlib import Path
 from typing import TypeVar
@@ -8,6 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -19,14 +20,24 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSplitter,
     QTextBrowser,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from saga_gui.models.debug.faults import Faults, Link
 from saga_gui.models.wording import differences
 from saga_gui.views import theme
 
+Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
+Button = TypeVar("Button", bound=QAbstractButton)
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """Give a widget the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(text: str = "", wrap: bool = False) -> QLabel:
@@ -53,9 +64,7 @@ def heading(text: str = "") -> QLabel:
 
 def show_problem(place: QLabel, problem: str, otherwise: str = "") -> None:
     """Show what is wrong in the colour of errors or, if nothing is, other words."""
-    colours, role = place.palette(), QPalette.ColorRole.WindowText
-    colours.setColor(role, theme.ink("error") if problem else theme.colour(role))
-    place.setPalette(colours)
+    set_ink(place, "error" if problem else None)
     place.setText(problem or otherwise)
 
 
@@ -63,6 +72,33 @@ def button(text: str, do: Callable[[], object]) -> QPushButton:
     made = QPushButton(text)
     made.clicked.connect(lambda: do())
     return made
+
+
+def primary(made: Button) -> Button:
+    """Mark the button that a newcomer should press next."""
+    made.setObjectName("primary")
+    return made
+
+
+def tool(icon: str, name: str) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setIcon(theme.icon(icon))
+    made.setAccessibleName(name)
+    made.setToolTip(name)
+    return made
+
+
+def line_label() -> QLabel:
+    """Make a label of one line, which is cut short sooner than widen the window."""
+    made = label()
+    made.setMinimumWidth(1)
+    return made
+
+
+def set_ink(place: QWidget, ink: str | None) -> None:
+    colours, role = place.palette(), QPalette.ColorRole.WindowText
+    colours.setColor(role, theme.ink(ink) if ink else theme.colour(role))
+    place.setPalette(colours)
 
 
 def tooltip(text: str) -> str:
@@ -100,10 +136,12 @@ def split(
     name: str, shares: dict[QWidget, int], way: Qt.Orientation = Qt.Orientation.Horizontal
 ) -> QSplitter:
     """Make a splitter, which the window remembers by its name."""
-    splitter = QSplitter(way, childrenCollapsible=False)
+    splitter = QSplitter(way, childrenCollapsible=False, handleWidth=1)
     splitter.setObjectName(name)
     for part in shares:
         splitter.addWidget(part)
+    for place, share in enumerate(shares.values()):
+        splitter.setStretchFactor(place, share)
     splitter.setSizes([100 * share for share in shares.values()])
     return splitter
 
@@ -112,6 +150,8 @@ def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(content)
+    area.setBackgroundRole(QPalette.ColorRole.Base)
+    content.setBackgroundRole(QPalette.ColorRole.Base)
     return area
 
 
@@ -121,12 +161,24 @@ class Picker(QComboBox):
         self.setAccessibleName(name)
         self.setMaxVisibleItems(20)
 
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not change a setting
 
 
 def picker(name: str) -> QComboBox:
     return Picker(name)
+
+
+def narrow_picker(name: str, characters: int = 0) -> QComboBox:
+    """Make one that a long entry does not widen."""
+    made = Picker(name)
+    made.setSizeAdjustPolicy(made.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(characters)
+    return made
 
 
 def offer(combo: QComboBox, choices: dict[str, object], current: object) -> None:
@@ -151,8 +203,10 @@ def carried_file(data: QMimeData) -> Path | None:
     return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
 
 
-def page() -> QTextBrowser:
+def page(name: str) -> QTextBrowser:
     view = QTextBrowser(openLinks=False)
+    view.setAccessibleName(name)
+    view.document().setDocumentMargin(8)
     view.setFrameShape(QFrame.Shape.NoFrame)
     return view
 
@@ -175,6 +229,31 @@ def quiet_html(text: str) -> str:
 def link_html(text: str, target: str) -> str:
     colour = theme.ink("keyword").name()
     return f"<a href='#{escape(target)}' style='color: {colour}'>{escape(text)}</a>"
+
+
+def linked_html(text: str, links: Sequence[Link]) -> str:
+    """Escape a text, and make some stretches of it links, each named by its place among them."""
+    pieces, at = list[str](), 0
+    for place, link in enumerate(links):
+        pieces += escape(text[at : link.start]), link_html(text[link.start : link.end], str(place))
+        at = link.end
+    return "".join([*pieces, escape(text[at:])])
+
+
+class Linked(QLabel):
+    """Words in which a fault's line of Python, and its move, can be clicked."""
+
+    def __init__(self, faults: Faults, carry_out: Callable[[Callable[[], object]], None]) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._faults, self.links, self.plain = faults, list[Link](), ""
+        self.setMinimumWidth(1)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.linkActivated.connect(lambda link: carry_out(self.links[int(link[1:])].follow))
+
+    def show_text(self, text: str, ink: str | None = None) -> None:
+        self.plain, self.links = text, self._faults.links_in(text[:1000]) if ink == "error" else []
+        html = linked_html(text[:1000], self.links).replace("\n", "<br>")
+        self.setText(f"<span style='color: {theme.ink(ink).name()}'>{html}</span>" if ink else html)
 
 
 def _marked(text: str, tag: str, colour: int) -> str:

@@ -15,10 +15,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from saga.engine import learn, read_plan
 from saga.resources import examples
 from saga_gui.models.workbench import Workbench
+from saga_gui.views.frame.workspaces import LAYOUTS
 from saga_gui.views.panels.source import SourcePanel
 from saga_gui.views.window import Window
 
-PATIENCE_MS = 120_000  # the first run compiles the engine
+PATIENCE_MS = int(os.environ.get("SAGA_PATIENCE", 120)) * 1000  # the first run compiles the engine
 WORKING_PARTS = "runner", "checker", "queries"
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -33,30 +34,49 @@ class User:
         self._answering.start()
 
     def start(self, path=None, asking=False):
-        """Unless `asking`, nothing that the window shows at first needs the analyst."""
-        self.leave()
-        self.bench = Workbench(self.folder / "runs")
-        for name in WORKING_PARTS:
-            part = getattr(self.bench, name)
-            part.worker = part.worker or self._spares.pop(name, None)
+        """Open a file or a folder, or else an example. Unless `asking`, there is no live score."""
         if path:
-            self.bench.open(path)
-        settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
-        settings.setValue("live score", asking)
-        if not (asking or settings.contains("tabs/bottom")):
-            settings.setValue("tabs/bottom", "Progress")
-        self.window = Window(self.bench, settings)
-        self.window.resize(1280, 720)
-        self.window.show()
-        self.bar, self.timeline = self.window.run_bar, self.window.timeline
-        self.editor = self.window.panel(SourcePanel).editor
+            return self.launch(path, asking)
+        self.launch(None, asking).bench.opener.example("clp1-half-right")
         self.settle()
         return self
 
+    def launch(self, path=None, asking=True):
+        """Do as `saga [PATH]` does."""
+        self.leave()
+        self.bench = Workbench(self.folder / "home")
+        for name in WORKING_PARTS:
+            part = getattr(self.bench, name)
+            part.worker = part.worker or self._spares.pop(name, None)
+        self.bench.opener.begin(path)
+        settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
+        settings.setValue("live score", asking)
+        self.window = Window(self.bench, settings)
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.timeline = self.window.timeline
+        self.settle()
+        return self
+
+    @property
+    def editor(self):
+        return self.window.panel(SourcePanel).tabs.editor
+
+    @property
+    def bar(self):
+        """The next run's settings, which show in Evolve."""
+        if not self.window.run_bar.isVisible():
+            self.go("Evolve")
+        return self.window.run_bar
+
     def leave(self):
         if self.window:
-            if self.window.isVisible() and self.bench.document.modified:
-                self.will_press("Discard")
+            for file in self.bench.documents.open if self.window.isVisible() else ():
+                self._answers += ["Discard"] * file.modified
+            self.qtbot.waitUntil(
+                lambda: not self.bench.checker.busy or not self.window.isVisible(),
+                timeout=PATIENCE_MS,
+            )
             for name in WORKING_PARTS:
                 part = getattr(self.bench, name)
                 if part.worker and not part.busy and name not in self._spares:
@@ -91,7 +111,7 @@ class User:
 
     @property
     def is_redrawing(self):
-        return any(panel._soon.isActive() for panel in self.window.panels)
+        return any(each._soon.isActive() for each in (*self.window.panels, self.window.tree))
 
     def wait(self, until):
         self.qtbot.waitUntil(lambda: bool(until()), timeout=PATIENCE_MS)
@@ -102,10 +122,17 @@ class User:
         bench = self.bench
 
         def is_idle():
-            parts = bench.runner, bench.checker, bench.analyst, bench.browser, bench.lab.foreman
-            return not (self.is_redrawing or any(part.busy for part in parts))
+            parts = (
+                bench.runner,
+                bench.checker,
+                bench.queries,
+                bench.browser,
+                bench.experiments.runner,
+            )
+            return not (self.is_redrawing or any(part.busy for part in (*parts, bench.project)))
 
-        bench.document.check()
+        if bench.documents.has_plan:
+            bench.document.check()
         self.wait(is_idle)
         while not is_idle():
             self.wait(is_idle)
@@ -124,7 +151,7 @@ class User:
         self.click(box, box.rect().center() - QPointF(box.width() / 2 - 8, 0).toPoint())
 
     def press(self, name):
-        self.click(self.bar.widgetForAction(self.window.commands.actions[name]))
+        self.click(self.window.top_bar.buttons[name])
 
     def shortcut(self, keys):
         self.window.activateWindow()
@@ -142,13 +169,60 @@ class User:
         action = next(each for each in menu.actions() if action in (each, each.text()))
         self.click(menu, menu.actionGeometry(action).center())
 
+    def go(self, workspace):
+        tabs = self.window.top_bar.tabs
+        self.click(tabs, tabs.tabRect(list(LAYOUTS).index(workspace)).center())
+
     def look_at(self, kind):
-        panel = self.window.panel(kind)
-        tabs = self.window.areas[panel.area]
-        if kind.on_demand or tabs.isHidden():
+        """Turn to a panel's workspace, unless it has a place in this one, and click its tab."""
+        panel, stack = self.window.panel(kind), self.window.stack
+        if not stack.workspace.areas.keys() & kind.areas:
+            self.go(next(w.name for w in stack.workspaces.values() if kind.areas[0] in w.areas))
+        area = next(stack.areas[name] for name in kind.areas if name in stack.workspace.areas)
+        tabs = area.tabBar()
+        if tabs.isVisible() and area.isTabVisible(area.indexOf(panel)):
+            self.click(tabs, tabs.tabRect(area.indexOf(panel)).center())
+        if not panel.isVisible() and kind.menu:
             self.menu(kind.menu, kind.name)
-        self.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(panel)).center())
         return panel
+
+    def open_tab(self, name):
+        tabs = self.look_at(SourcePanel).tabs.bar
+        place = [file.name for file in self.bench.documents.open].index(name)
+        self.click(tabs, tabs.tabRect(place).center() - QPointF(12, 0).toPoint())
+
+    def click_in_tree(self, name, modifier=PLAIN):
+        tree = self.window.tree
+        self.wait(lambda: any(item.row.name == name for item in tree.items.values()))
+        item = next(item for item in tree.items.values() if item.row.name == name)
+        tree.view.scrollToItem(item)
+        self.click(tree.view.viewport(), tree.view.visualItemRect(item).center(), modifier)
+        return item
+
+    def choose_world(self, name):
+        """Click its card in the gallery."""
+        page = self.window.start_page
+        if not page.isVisible():
+            self.menu("File", "Choose a world")
+        item = page.gallery.item([card.name for card in page.cards].index(name))
+        page.gallery.scrollToItem(item)
+        self.click(page.gallery.viewport(), page.gallery.visualItemRect(item).center())
+
+    def export(self, path, format="Rules"):
+        self.shortcut("Ctrl+E")
+        dialog = self.window.files.export_dialog
+        place = [dialog.formats.tabText(n) for n in range(dialog.formats.count())].index(format)
+        self.click(dialog.formats, dialog.formats.tabRect(place).center())
+        self.will_name(path)
+        self.click(dialog.save)
+        self.wait_until_idle()
+
+    def will_type(self, text):
+        def fill(dialog):
+            dialog.setTextValue(text)
+            QTimer.singleShot(0, dialog.accept)
+
+        self.will_fill(fill)
 
     def fill(self, field, text):
         field.selectAll()
@@ -239,6 +313,7 @@ def spares():
 @pytest.fixture
 def user(qtbot, tmp_path, monkeypatch, spares):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))  # with the trash
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     widgets, processes = set(QApplication.allWidgets()), set(multiprocessing.active_children())
     user = User(qtbot, tmp_path, spares)

@@ -7,14 +7,27 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QColor, QImage, QPalette
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollBar,
+    QTextEdit,
+)
 
 from saga.engine import learn
 from saga.engine.history.events import Operator
-from saga_gui.models import aside
 from saga_gui.models.changes import Change
+from saga_gui.models.evolve import background
 from saga_gui.models.tables import Column, Table, numbers
-from saga_gui.views import theme, window
+from saga_gui.views import panels, theme
+from saga_gui.views.frame.style import use_theme
 from saga_gui.views.panels import PANELS
 from saga_gui.views.panels.events import EventsPanel
 from saga_gui.views.panels.groups import GroupsPanel
@@ -47,7 +60,7 @@ def test_the_table_shows_any_plan_at_any_episode_and_sorts_by_number(browsing):
 
     browsing.click_row(table, 0)
     browsing.sort_by(table, "Strength")
-    strengths = [float(each) for each in browsing.cells(table, "Strength")]
+    strengths = [float(each.replace(",", "")) for each in browsing.cells(table, "Strength")]
     assert strengths == sorted(strengths)
     [marked] = table.selectionModel().selectedRows()
     assert marked.data() == "1"
@@ -57,8 +70,10 @@ def test_the_table_shows_any_plan_at_any_episode_and_sorts_by_number(browsing):
     assert len(browsing.look_at(StrengthsPanel).plot.chart.curves) == 3
 
 
-def test_a_long_plan_is_read_aside_and_only_the_last_one_asked_for_shows(browsing, monkeypatch):
-    monkeypatch.setattr(aside, "LONG", 1)
+def test_a_long_plan_is_read_in_the_background_and_only_the_last_one_asked_for_shows(
+    browsing, monkeypatch
+):
+    monkeypatch.setattr(background, "LONG", 1)
     browser, run = browsing.bench.browser, browsing.run
     for plan in (1, 2):
         browser.select(plan=plan, episode=5000)
@@ -90,7 +105,8 @@ def test_a_click_on_a_repair_mark_selects_it_everywhere(browsing):
 
 
 def test_a_click_on_a_form_curve_selects_its_plan_and_episode(browsing):
-    plot = browsing.look_at(ProgressPanel).form
+    plot = browsing.look_at(ProgressPanel).plot
+    browsing.choose(browsing.window.panel(ProgressPanel).measure, "Each plan's form")
     top = max(plot.chart.curves, key=lambda curve: curve.y[20:-20].max())
     at = 20 + top.y[20:-20].argmax()
     browsing.click_plot(plot, top.x[at], top.y[at])
@@ -136,8 +152,8 @@ def test_thinned_history_is_said_and_can_be_simulated_again(browsing, tmp_path):
     browsing.wait_until_idle()
     assert f"after episode {noted + 100:,}" in panel.summary.text()
     assert browsing.cells(panel.table, "Strength") != before
+    browsing.click_row(panel.table, 0)
     for kind in PANELS:
-        browsing.click_row(browsing.look_at(PlanPanel).table, 0)
         browsing.look_at(kind)
 
 
@@ -162,7 +178,7 @@ def test_every_panel_copes_with_a_very_short_run(user, tmp_path, episodes):
 
 
 def test_curves_still_appear_after_hundreds_of_redraws(browsing):
-    plot = browsing.look_at(ProgressPanel).payoff
+    plot = browsing.look_at(ProgressPanel).plot
     whole = plot.chart
     plot.show_chart(replace(whole, curves=[]))
     assert pixels_of(plot.canvas, theme.series(0)) == 0
@@ -170,16 +186,15 @@ def test_curves_still_appear_after_hundreds_of_redraws(browsing):
         plot.show_chart(whole)
         plot.canvas.viewport().repaint()
     assert pixels_of(plot.canvas, theme.series(0)) > 200
-    assert pixels_of(plot.canvas, theme.series(1)) > 200
 
 
 def test_plots_follow_the_desktop_into_the_dark(browsing, qapp):
-    plot, light = browsing.look_at(ProgressPanel).payoff, qapp.palette()
+    plot, light = browsing.look_at(ProgressPanel).plot, qapp.palette()
     try:
-        qapp.setPalette(QPalette(QColor("#353535")))
+        use_theme("Dark")
         browsing.settle()
         assert theme.is_dark()
-        assert pixels_of(plot.canvas, QColor("black")) > 10_000
+        assert pixels_of(plot.canvas, QColor("#181b21")) > 10_000
         assert pixels_of(plot.canvas, theme.series(0)) > 200
     finally:
         qapp.setPalette(light)
@@ -216,23 +231,31 @@ def test_the_timeline_groups_digits_in_one_way_in_any_country(user, stored_run, 
 def test_a_rule_of_the_run_is_let_go_when_another_text_opens(browsing):
     browsing.click_row(browsing.look_at(PlanPanel).table, 0)
     browsing.pick_entry(browsing.window.files.examples_menu, "collision-1")
-    assert browsing.window.panel(RulePanel).hint_label.isVisible()
+    assert browsing.selection.rules == ()
 
 
-def test_no_tab_and_no_figure_is_cut_short_on_a_small_screen(browsing):
-    table = browsing.look_at(PlanPanel).table
-    strength = table.columnWidth(table.rows.table.titles.index("Strength"))
-    assert strength > table.fontMetrics().horizontalAdvance("6.832e-06") + 6
+def test_every_panel_fits_a_laptop_at_double_scale_and_names_its_controls(browsing):
+    window = browsing.window
+    window.resize(960, 540)
+    browsing.click_row(browsing.look_at(PlanPanel).table, 0)
     for kind in PANELS:
-        browsing.menu(kind.menu, kind.name)
-    tabs = browsing.window.areas["centre"].tabBar()
-    for place in range(tabs.count()):
-        assert tabs.tabRect(place).width() > tabs.fontMetrics().size(0, tabs.tabText(place)).width()
+        browsing.look_at(kind)
+        browsing.wait_until_idle()
+        assert window.size().toTuple() == (960, 540), kind.name
+    kinds = QAbstractItemView, QComboBox, QLineEdit, QAbstractSlider, QTextEdit, QPlainTextEdit
+    controls = [each for kind in kinds for each in window.findChildren(kind)]
+    inner = QComboBox | QAbstractSpinBox
+    own = [c for c in controls if not isinstance(c, QScrollBar | QHeaderView)]
+    own = [c for c in own if not (isinstance(c.parent(), inner) and c.parent().accessibleName())]
+    own = [c for c in own if c.window().windowType() != Qt.WindowType.Popup]
+    assert [(c, c.parent()) for c in own if not c.accessibleName()] == []
+    buttons = [b for b in window.findChildren(QAbstractButton) if b.isVisible()]
+    assert all(each.text() or each.accessibleName() for each in buttons)
 
 
 def test_the_manuals_panel_works_once_it_is_in_the_table(user, stored_run, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs" / "window.md").read_text("utf-8")
     exec(manual.partition("```python")[2].partition("```")[0], module := {})
-    monkeypatch.setattr(window, "PANELS", [*PANELS, module["PayoffPanel"]])
+    monkeypatch.setattr(panels, "PANELS", [*PANELS, module["PayoffPanel"]])
     user.start(stored_run).menu("View", "Payoff")
     assert pixels_of(user.window.panel(module["PayoffPanel"]).plot.canvas, theme.series(0)) > 200

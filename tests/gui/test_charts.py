@@ -5,6 +5,7 @@ import pytest
 
 from saga.engine import Run
 from saga_gui.models import charts
+from saga_gui.models.evolve.progress import progress_chart
 from saga_gui.models.wording import differences
 
 
@@ -24,7 +25,7 @@ def test_bins_weigh_rows_by_their_episodes():
 
 def test_the_wins_curve_agrees_with_the_exact_total(stored_run):
     run = Run(stored_run)
-    curve = charts.wins_chart(run).curves[0]
+    curve = progress_chart(run, "wins", None, with_trials=True).curves[0]
     played = np.bincount(
         np.searchsorted(curve.x, run.progress["episode"]), run.progress["episodes"]
     )

@@ -3,26 +3,26 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
 
 from saga.engine.common.settings import Setting
 from saga.engine.learners import LEARNERS
 from saga.resources import examples
 from saga_gui.views.panels import PANELS
+from saga_gui.views.panels.output import OutputPanel
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.problems import ProblemsPanel
 from saga_gui.views.panels.rule import RulePanel
 from saga_gui.views.panels.world import WorldPanel
 
 
-def test_it_opens_on_a_sound_example_and_every_empty_panel_says_what_to_do(user):
-    user.start()
-    assert user.bench.document.checked.plan.rules
-    for kind in PANELS:
-        panel = user.look_at(kind)
-        assert panel.currentIndex() or panel.hint_label.text()
-    assert user.window.minimumSizeHint().width() <= 1280
-    assert user.window.minimumSizeHint().height() <= 720
+def test_every_panel_says_what_to_do_with_nothing_open_and_with_no_run(user, tmp_path):
+    (empty := tmp_path / "empty").mkdir()
+    for start in lambda: user.start(empty), user.start:
+        start()
+        for kind in PANELS:
+            panel = user.look_at(kind)
+            assert not panel.isVisible() or panel.currentIndex() or panel.hint_label.text()
+    assert not user.complaint
 
 
 def test_a_typo_is_underlined_listed_and_keeps_a_run_from_starting(user):
@@ -64,21 +64,21 @@ def test_saving_changes_only_what_was_typed(user, tmp_path):
 
 def test_edits_are_not_lost_without_asking(user, tmp_path):
     user.start().retype("11, 13", "13, 13")
-    user.will_press("Cancel")
     user.shortcut("Ctrl+N")
+    assert user.bench.document.checked.plan.rules == ()
     user.will_press("Cancel")
     assert not user.window.close()
 
+    user.open_tab("clp1-half-right.rules")
+    user.will_press("Cancel")
+    user.shortcut("Ctrl+F4")
     user.will_press("Save")
     user.will_name(tmp_path / "mine")
-    user.shortcut("Ctrl+N")
+    user.shortcut("Ctrl+F4")
     assert "13, 13" in (tmp_path / "mine.rules").read_text()
-    assert user.bench.document.checked.plan.rules == ()
+    assert [file.name for file in user.bench.documents.open] == ["untitled.rules"]
 
-    user.start()
-    recent = user.window.files.recent_menu
-    recent.popup(user.window.pos())
-    user.click(recent, recent.actionGeometry(recent.actions()[0]).center())
+    user.start().pick_entry(user.window.files.recent_menu, str(tmp_path / "mine.rules"))
     assert "13, 13" in user.editor.text()
 
 
@@ -102,34 +102,37 @@ def test_every_example_opens_from_the_menu(user):
         assert not user.editor.underlined
 
 
-def test_the_picker_and_the_world_line_follow_each_other(user):
-    user.start().choose(user.bar.world, "collision-2")
+def test_the_world_panel_and_the_world_line_follow_each_other(user):
+    user.start().choose_world("collision-2")
     assert user.bench.document.checked.plan.world == "collision-2"
 
+    panel = user.look_at(WorldPanel)
     user.retype("collision-2", "collision-3 critic=win  # mine")
-    user.wait(lambda: user.bar.world.currentText() == "collision-3")
-    options = user.look_at(WorldPanel).options
-    assert options.fields["critic"].input.currentText() == "win"
-
-    user.fill(options.fields["mud"].input, "2,6 3,10")
+    user.wait(lambda: "eight patches" in panel.summary.text())
+    assert panel.options.fields["critic"].input.currentText() == "win"
+    user.fill(panel.options.fields["mud"].input, "2,6 3,10")
     assert user.editor.text().startswith('world collision-3 critic=win mud="2,6 3,10"  # mine\n')
 
-    user.choose(user.bar.world, "clp1")
-    assert user.editor.text().startswith("world clp1  # mine\n")
-    user.qtbot.keyClick(user.editor, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
-    user.wait(lambda: user.bar.world.currentText() == "collision-3")
+
+def test_another_world_gets_a_new_file_and_the_open_one_keeps_its_own(user, tmp_path):
+    (path := tmp_path / "mine.rules").write_text("world clp1\nIF THEN (wait, TRUE)\n")
+    mine = user.start(path).bench.document
+    user.choose_world("mux-6")
+    assert (user.bench.document.checked.world.name, user.bench.document.path) == ("mux-6", None)
+    assert (mine.text, mine in user.bench.documents.open) == (path.read_text(), True)
 
 
 def test_a_wrong_option_is_refused_even_when_starting_from_random_rules(user):
     user.start().retype("world clp1", "world clp1 critic=kind")
-    user.choose(user.bar.start, "random rules")
+    user.choose(user.bar.start, "nothing")
     user.press("Run")
     user.wait_until_idle()
     assert "critic must be" in user.complaint
 
 
 def test_a_wrong_parameter_is_named_beside_its_field_and_refused(user):
-    user.start().choose(user.bar.learner, "saga")
+    user.start()
+    user.choose(user.bar.learner, "saga")
     panel = user.look_at(ParametersPanel)
     field = panel.form.fields["plans"]
     user.fill(field.input, "0")
@@ -144,7 +147,8 @@ def test_the_form_and_the_length_come_from_the_learner(user, monkeypatch):
     table = (Setting("depth", 3, "How far to look.", 1, 9),)
     other = replace(LEARNERS["saga"], name="other", parameters=table, default_episodes=None)
     monkeypatch.setitem(LEARNERS, "other", other)
-    user.start().choose(user.bar.learner, "other")
+    user.start()
+    user.choose(user.bar.learner, "other")
     assert list(user.look_at(ParametersPanel).form.fields) == ["depth"]
     assert user.bar.length.placeholderText() == "until done"
 
@@ -174,17 +178,18 @@ def test_the_cursor_selects_a_rule_whose_label_stays_text(user, tmp_path):
     user.shortcut("Down")
     user.shortcut("Down")
     user.wait(lambda: user.selection.line == 2)
-    assert "<i>a</i>" in user.window.panel(RulePanel).page.toPlainText()
+    user.go("Debug")
+    assert "<i>a</i>" in user.look_at(RulePanel).page.toPlainText()
 
 
 def test_the_layout_is_remembered(user):
-    splitter = user.start().window.areas["left"].parent()
+    splitter = user.start().window.tree.parent()
     usual = splitter.sizes()
     splitter.moveSplitter(400, 1)
     moved = splitter.sizes()
-    user.look_at(ParametersPanel)
-    splitter = user.start().window.areas["left"].parent()
+    user.look_at(OutputPanel)
+    splitter = user.start().window.tree.parent()
     assert splitter.sizes() == pytest.approx(moved, abs=3)
-    assert user.window.panel(ParametersPanel).isVisible()
+    assert user.window.panel(OutputPanel).isVisible()
     user.menu("View", "Reset layout")
     assert splitter.sizes() == pytest.approx(usual, abs=3)

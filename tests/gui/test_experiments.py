@@ -62,7 +62,7 @@ def test_it_counts_the_runs_and_checks_the_values_before_any_start(user):
     setup, _, _ = on_the_page(user)
     assert setup.counts["seed"].text() == "40 runs of saga-plus: 2 settings on 20 seeds."
     assert " runs of saga: " in setup.counts["operators"].text()  # saga-plus has no switches
-    assert not user.window.areas["bottom"].isVisible()
+    assert user.window.run_bar.isVisible()
 
     vary(user, setup, "parameter max_rules", "5, 10, 20")
     vary(user, setup, "seed plan", "none, seed")
@@ -76,14 +76,12 @@ def test_it_counts_the_runs_and_checks_the_values_before_any_start(user):
     user.click(setup.rows["parameter max_rules"].remove)
     user.wait_until_idle()
     assert setup.counts["sweep"].text().startswith("40 runs")
-    assert not user.bench.experiments.home.exists()
+    assert not user.bench.project.experiments_folder.exists()
 
-    user.menu("File", "New")
+    user.menu("File", "New rule file")
     user.look_at(ExperimentsPanel)
     user.wait_until_idle()
     assert "Write some" in setup.counts["seed"].text()
-    user.shortcut("Ctrl+3")  # a panel that the page had covered
-    assert user.window.areas["bottom"].isVisible()
 
 
 def test_one_click_asks_whether_the_seed_helped_and_a_cell_opens_as_its_run(user):

@@ -3,11 +3,11 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 
 from saga.engine import Run, groups_of, load_plan, read_plan
 from saga.engine.analysis.activations import Activation
-from saga_gui.models.group_graph import diagram
+from saga_gui.models.evolve.group_graph import diagram
 from saga_gui.views.panels.group_graph import GroupGraphPanel
 from saga_gui.views.panels.groups import GroupsPanel
 from saga_gui.views.panels.replay import ReplayPanel
@@ -32,17 +32,11 @@ def written(user):
     return user.bench.document.checked.plan
 
 
-def typing(name):
-    def fill(dialog):
-        dialog.setTextValue(name)
-        QTimer.singleShot(0, dialog.accept)
-
-    return fill
-
-
 def test_tags_are_listed_as_a_tree_and_follow_the_editors_cursor(user):
     user.start().wait_until_idle()
     panel = user.look_at(GroupsPanel)
+    assert panel.by.currentText() == "[group=]"  # the user's own come first
+    user.choose(panel.by, "tag (the message awaited)")
     titles = ["####", "└ 1111 (start)", "└ 0100 (rising)", "└ 1000 (ready)"]
     assert user.cells(panel.groups, "Group") == titles
     assert user.cells(panel.groups, "Holds") == ["3", "", "", ""]
@@ -66,12 +60,12 @@ def test_a_switch_edits_the_text_in_one_step_to_undo(user, panel, name, flag):
 
 
 def test_a_group_is_named_and_a_bad_name_changes_nothing(user, panel):
-    user.will_fill(typing("<b>guns"))
+    user.will_type("<b>guns")
     press(user, panel, "Name")
     assert user.cells(panel.groups, "Group")[panel.groups.marked[0]] == "<b>guns"
     user.choose(panel.by, "tag (the message awaited)")
     before = user.editor.text()
-    user.will_fill(typing("ready"))
+    user.will_type("ready")
     press(user, panel, "Name")
     assert ("Another tag" in user.complaint, user.editor.text()) == (True, before)
 
@@ -88,8 +82,10 @@ def test_a_group_evolves_alone(user, panel):
 
 def test_a_group_is_exported_and_seeds_a_run_while_the_text_stays(user, panel):
     before = user.editor.text()
+    press(user, panel, "Export group")
     user.will_name(user.folder / "part.rules")
-    press(user, panel, "Export")
+    user.click(user.window.files.export_dialog.save)
+    user.wait_until_idle()
     assert load_plan(user.folder / "part.rules")[0].rules == written(user).rules[3:]
     press(user, panel, "Seed a run")
     assert [rule.label for rule in user.run.seed_rules] == ["strike", "hold"]
@@ -100,7 +96,7 @@ def test_a_runs_group_is_steered_in_the_editor_but_never_at_the_cost_of_typed_te
     user, stored_run
 ):
     user.start().retype("Too eager", "Mine")
-    user.bench.open(stored_run)
+    user.bench.opener.open(stored_run)
     user.bench.browser.select(plan=1)
     user.wait_until_idle()
     panel, typed = user.look_at(GroupsPanel), user.editor.text()
@@ -108,13 +104,10 @@ def test_a_runs_group_is_steered_in_the_editor_but_never_at_the_cost_of_typed_te
     user.click_named(panel.groups, "Group", "fire")
     members = user.cells(panel.members, "Says")
     user.choose(panel.measure, "Mean strength")
-    strength = float(user.cells(panel.groups, "Strength")[panel.groups.marked[0]])
+    strength = float(user.cells(panel.groups, "Strength")[panel.groups.marked[0]].replace(",", ""))
     assert panel.plot.chart.curves[-1].y[-1] == pytest.approx(strength, rel=1e-3)
-    user.will_press("Cancel")
     press(user, panel, "Lock")
-    assert (user.editor.text(), panel.buttons["Lock"].isChecked()) == (typed, False)
-    user.will_press("Discard")
-    press(user, panel, "Lock")
+    assert [file.text for file in user.bench.documents.open][:-1] == [typed]
     assert sum(rule.locked for rule in written(user).rules) == len(members)
     assert user.cells(panel.members, "Says") == members
 
@@ -126,12 +119,10 @@ def test_the_graph_counts_activations_moves_the_selection_and_lights_the_replay(
     assert [box.title for box in graph.diagram.boxes][1:] == ["aiming", "moving", "shooting"]
     assert ("aiming", "moving", 200) in list(graph.rows())
     user.click(graph, graph.places()[1].center().toPoint())
-    assert user.cells(panel.members, "Member") == ["notch_1", "notch_2"]
+    assert user.bench.document.rule_at(user.selection.line).label == "notch_1"
     user.qtbot.keyClick(graph, Qt.Key.Key_Right)
-    user.wait(lambda: user.cells(panel.members, "Member") == ["advance"])
+    assert user.bench.document.rule_at(user.selection.line).label == "advance"
 
-    user.click(user.window.panel(GroupGraphPanel).replay)
-    user.wait_until_idle()
     lit = []
     for _ in range(5):
         lit += [(arrow.source, arrow.target) for arrow in graph.diagram.arrows if arrow.lit]
@@ -158,9 +149,9 @@ def test_the_groups_are_those_of_the_side_in_view(user):
     user.start(Path(path))
     panel = user.look_at(GroupsPanel)
     user.choose(panel.by, "action")
-    user.click(panel.graph)
     for side in "ba":
         user.bench.browser.show_side(side)
+        user.click(user.look_at(GroupsPanel).graph)
         user.wait_until_idle()
         grouped = groups_of(Run(path, side), "action")
         titles = [group.title for group in grouped.groups]

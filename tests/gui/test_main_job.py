@@ -22,7 +22,7 @@ def test_edit_a_seed_run_browse_export_and_load_back(user, tmp_path):
     assert "Finished: 4,000 episodes" in user.window.activity.text()
 
     progress = user.look_at(ProgressPanel)
-    assert progress.payoff.chart.last_episode == 4000
+    assert progress.plot.chart.last_episode == 4000
 
     plan = user.look_at(PlanPanel)
     best = Run(user.run.path).best()
@@ -43,14 +43,11 @@ def test_edit_a_seed_run_browse_export_and_load_back(user, tmp_path):
 
     user.choose(user.timeline.plan, "Best plan")
     user.shortcut("Ctrl+L")
-    user.will_name(tmp_path / "best")
-    user.click(plan.export)
-    user.wait_until_idle()
+    user.export(tmp_path / "best")
     exported, _ = load_plan(tmp_path / "best.rules")
     assert [r.actions for r in exported.rules] == [r.actions for r in best.plan.rules]
 
     user.will_name(tmp_path / "best.rules")
-    user.will_press("Discard")
     user.shortcut("Ctrl+O")
     assert user.bench.document.checked.plan == exported
 

@@ -1,5 +1,6 @@
 """Opening the window, and files that must not open."""
 
+import os
 import subprocess
 import sys
 
@@ -53,7 +54,8 @@ print(saga_gui.app.open_window(), "numba" in sys.modules)
 
 def test_the_window_opens_without_numba_and_closes_cleanly(tmp_path):
     command = [sys.executable, "-c", SHOW_AND_CLOSE, tmp_path]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    how = {"env": os.environ | {"XDG_DATA_HOME": str(tmp_path)}, "text": True, "timeout": 120}
+    ended = subprocess.run(command, capture_output=True, check=True, **how)
     assert ended.stdout == "0 False\n"
     assert (tmp_path / "saga-workbench" / "window.ini").exists()
     assert "Traceback" not in ended.stderr
@@ -71,6 +73,9 @@ def test_no_display_is_explained(bare):
     assert "There is no display" in display.why_no_window()
     bare.setenv("QT_QPA_PLATFORM", "nonesuch")
     assert 'no platform "nonesuch"' in display.why_no_window()
+    for name in "wayland", "wayland-egl", "Wayland-brcm:option":
+        bare.setenv("QT_QPA_PLATFORM", name)
+        assert "no platform" not in display.why_no_window()
     bare.setenv("QT_QPA_PLATFORM", "nonesuch;offscreen")
     assert display.why_no_window() is None
 
@@ -96,7 +101,7 @@ def test_a_missing_library_is_named_with_its_package(bare):
 
 
 @pytest.mark.filterwarnings("ignore:Function. .QDrag")  # Qt 6.12 would rather have a QPointF
-def test_a_file_dropped_on_the_editor_is_opened_and_a_table_is_told_its_way(user):
+def test_a_file_dropped_on_the_editor_is_opened_and_a_table_becomes_the_world(user):
     def drop(name, text):
         (path := user.folder / name).write_text(text)
         data = QMimeData()
@@ -111,4 +116,4 @@ def test_a_file_dropped_on_the_editor_is_opened_and_a_table_is_told_its_way(user
     drop("dropped.rules", "world cp1\n")
     assert (user.bench.document.name, user.editor.text()) == ("dropped.rules", "world cp1\n")
     drop("data.csv", "size,kind\n1,small\n")
-    assert "“A table…”" in user.complaint
+    assert user.editor.text().startswith("world table:data.csv\n")

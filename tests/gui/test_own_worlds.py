@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from saga.engine import learn, load_plan
 from saga.engine.export import FORMATS
 from saga_gui.views.panels.groups import GroupsPanel
+from saga_gui.views.panels.headline import HeadlinePanel
 from saga_gui.views.panels.held_out import HeldOutPanel
-from saga_gui.views.panels.plan import PlanPanel
+from saga_gui.views.panels.moves import MovesPanel
+from saga_gui.views.panels.picture import PicturePanel
 from saga_gui.views.panels.replay import ReplayPanel
 
 POLE = 202, 152, 101  # as Gymnasium paints it
@@ -54,29 +56,36 @@ def test_a_files_world_runs_only_with_consent_and_can_fail_or_hang(user, plan):
 
     user.decide("consent", "Trust it")
     user.wait_until_idle()
-    assert replay.outcome.text() == "Payoff 3, after 3 moves."
-    assert replay.plot.isVisible()
-    assert replay.plot.chart.curves[0].y.tolist() == [0, 1, 2]
+    assert replay.outcome.plain == "Payoff 3, after 3 moves."
+    assert {lane.name: list(lane.texts) for lane in replay.lanes.lanes} == {
+        "rule": ["stride"] * 3,
+        "action": ["go"] * 3,
+        "payoff so far": ["0", "0", "3"],
+        "place": ["0", "1", "2"],
+    }
 
     world.write_text(WORLD.replace("self.moves += 1", "1 / 0"))
-    user.wait(lambda: "walk.py:18: error: ZeroDivisionError" in replay.absence.text())
+    user.wait(lambda: "walk.py:18: error: ZeroDivisionError" in replay.outcome.plain)
 
     world.write_text(WORLD.replace("self.moves += 1", "time.sleep(999)"))
-    user.wait(lambda: user.bench.analyst.doing)
-    process = user.bench.analyst.worker.process
+    user.wait(lambda: user.bench.queries.doing)
+    process = user.bench.queries.worker.process
     user.press("Stop")
-    assert (process.is_alive(), replay.absence.text()) == (False, "Replaying was stopped.")
+    assert not process.is_alive()
+    assert replay.outcome.plain == "Replaying was stopped."
 
 
-def test_a_world_chosen_by_the_user_needs_no_more_consent(user, plan):
-    user.start().will_name(plan.with_suffix(".py"))
-    user.bar.world.textActivated.emit("A Python file…")
-    user.wait_until_idle()
-    assert (user.bar.world.currentText(), user.bench.notices.open) == ("walk.py", {})
+def test_a_world_named_on_the_command_line_opens_trusted_and_is_saved_by_a_short_path(user, plan):
+    user.start(plan.with_suffix(".py")).wait_until_idle()
+    assert [file.name for file in user.bench.documents.open] == ["walk.rules", "walk.py"]
+    assert (user.bench.document.checked.world.title, user.bench.notices.open) == ("walk.py", {})
 
-    user.will_name(plan.with_name("new.rules"))
-    user.shortcut("Ctrl+S")
-    assert plan.with_name("new.rules").read_text().startswith("world walk.py\n")
+    (plan.parent / "deeper").mkdir()
+    for name, line in ("new.rules", "world walk.py\n"), ("deeper/new.rules", "world ../walk.py\n"):
+        user.shortcut("Ctrl+N")
+        user.will_name(plan.parent / name)
+        user.shortcut("Ctrl+S")
+        assert (plan.parent / name).read_text().startswith(line)
 
 
 def test_a_run_is_browsed_and_exported_without_its_world(user, plan, tmp_path):
@@ -86,13 +95,11 @@ def test_a_run_is_browsed_and_exported_without_its_world(user, plan, tmp_path):
     user.decide("consent", "Not now")
     user.wait_until_idle()
     assert replay.source.currentText() == "The run's stored traces"
-    assert user.cells(replay.moves, "Action") == ["go"] * 3
+    assert user.cells(user.look_at(MovesPanel).table, "Action") == ["go"] * 3
 
-    suffixes = {"english": "txt", "python": "py"}
-    for name in FORMATS:
-        user.will_name(out := tmp_path / f"out.{suffixes.get(name, name)}")
-        user.click(user.look_at(PlanPanel).export)
-        user.wait_until_idle()
+    titles = "Rules", "English", "Python", "JSON", "CSV"
+    for title, format in zip(titles, FORMATS.values(), strict=True):
+        user.export(out := tmp_path / f"out{format.suffix}", title)
         assert "go" in out.read_text()
     assert "class Policy" in (tmp_path / "out.py").read_text()
     assert not plan.with_suffix(".ran").exists()
@@ -104,12 +111,12 @@ def test_a_run_is_browsed_and_exported_without_its_world(user, plan, tmp_path):
 
 def test_a_gymnasium_id_is_asked_for_and_its_rendering_is_replayed(user):
     pytest.importorskip("pygame")
-    replay = user.start().look_at(ReplayPanel)
-    user.will_fill(lambda dialog: dialog.accept())
-    user.bar.world.textActivated.emit("Gymnasium…")
+    user.launch(asking=False).will_type("CartPole-v1")
+    user.click(user.window.start_page.others["A Gymnasium environment…"])
+    user.go("Debug")
     user.wait_until_idle()
-    assert user.bar.world.currentText() == "gym:CartPole-v1"
-    image = replay.picture.grab().toImage()
+    assert user.editor.text().startswith("world gym:CartPole-v1\n")
+    image = user.window.panel(PicturePanel).view.grab().toImage()
     middle = (image.pixelColor(image.width() // 2, y).getRgb()[:3] for y in range(image.height()))
     assert any(max(abs(a - b) for a, b in zip(rgb, POLE, strict=True)) < 25 for rgb in middle)
 
@@ -117,26 +124,26 @@ def test_a_gymnasium_id_is_asked_for_and_its_rendering_is_replayed(user):
 def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, stored_run, tmp_path):
     rows = "".join(f"{size},{'big' if size > 5 else 'small'}\n" for size in [*range(10)] * 10)
     (table := tmp_path / "sizes.csv").write_text(f"size,kind\n{rows}")
-    user.start().will_name(table)
-    user.bar.world.textActivated.emit("A table…")
+    user.launch(asking=False).will_name(table)
+    user.click(user.window.start_page.others["Learn from a table…"])
     user.press("Run")
     user.wait_until_idle()
-    assert "on held-out rows" in user.window.panel(PlanPanel).summary.text()
+    assert "100% right" in user.window.panel(HeadlinePanel).caption.text()
     matrix = user.window.panel(HeldOutPanel).table
     assert matrix.isVisible()
     # A quarter of 40 big rows and of 60 small ones, which one bound tells apart.
     titles = "True class", "Answered big", "Answered small", "No answer", "Right"
     assert sorted(zip(*(user.cells(matrix, title) for title in titles), strict=True)) == [
-        ("big", "10", "0", "0", "100.0%"),
-        ("small", "0", "15", "0", "100.0%"),
+        ("big", "10", "0", "0", "100%"),
+        ("small", "0", "15", "0", "100%"),
     ]
     assert user.look_at(GroupsPanel).by.currentText() == "action"  # no rule awaits a message
     replay = user.look_at(ReplayPanel)
     user.wait_until_idle()
-    assert replay.outcome.text().startswith("Won")
+    assert replay.outcome.plain.startswith("Won")
     user.look_at(HeldOutPanel)
     user.window.files.open(stored_run)
-    assert replay.isVisible()
+    assert not matrix.isVisible()
 
 
 def test_a_tables_replay_names_the_true_class(user, tmp_path):
@@ -149,7 +156,7 @@ def test_a_tables_replay_names_the_true_class(user, tmp_path):
         user.fill(replay.case, case)
         user.qtbot.keyClick(replay.case, Qt.Key.Key_Return)
         user.wait_until_idle()
-        said.add(replay.outcome.text())
+        said.add(replay.outcome.plain)
     assert said == {
         "Won, payoff 100, after 1 move. True class: big.",
         "Lost, payoff 0, after 1 move. True class: small.",

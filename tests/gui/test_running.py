@@ -18,15 +18,15 @@ from saga_gui.models.work import runner
 from saga_gui.models.work.runner import Activity
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.progress import ProgressPanel
-from saga_gui.views.panels.runs import RunsPanel
 from support.runs import rewrite
 
 ENDLESS = "1000000000"
 
 
 def begin(user, length):
-    user.start().choose(user.bar.learner, "saga")
-    user.choose(user.bar.start, "random rules")
+    user.start()
+    user.choose(user.bar.learner, "saga")
+    user.choose(user.bar.start, "nothing")
     user.fill(user.bar.length, length)
     user.press("Run")
     user.wait(lambda: user.run and user.run.status.episodes)
@@ -34,7 +34,7 @@ def begin(user, length):
 
 def test_a_run_grows_live_pauses_stops_and_continues_as_if_unbroken(user, tmp_path):
     begin(user, ENDLESS)
-    plot = user.window.panel(ProgressPanel).payoff
+    plot = user.window.panel(ProgressPanel).plot
     drawn = plot.chart.last_episode
     user.wait(lambda: plot.chart.last_episode > drawn)
 
@@ -63,7 +63,8 @@ def test_a_run_grows_live_pauses_stops_and_continues_as_if_unbroken(user, tmp_pa
 def test_another_users_run_is_continued_without_its_saved_state(user, tmp_path):
     path = learn("clp1", learner="saga", episodes=300, out=tmp_path / "theirs.saga").path
     rewrite(path, "checkpoints", lambda rows: [[*row[:2], b"made up" * 9] for row in rows])
-    user.start(path).fill(user.bar.length, "500")
+    user.start(path)
+    user.fill(user.bar.length, "500")
     user.press("Continue")
     user.wait_until_idle()
     assert user.run.status.episodes == 300 + 500
@@ -97,9 +98,10 @@ def test_a_finished_run_is_saved_elsewhere_reopened_and_given_more(user, tmp_pat
     assert user.run.status.goal_seconds == earlier.learn_seconds + 0.05
 
     user.will_press("Yes")
-    user.menu("File", "Delete run")
+    user.menu("Run", "Delete run")
     assert user.run is None
     assert not (tmp_path / "kept.saga").exists()
+    assert Run(tmp_path / "data" / "Trash" / "files" / "kept.saga").status.episodes > 1400
 
 
 def test_the_chosen_settings_reach_the_run(user):
@@ -158,8 +160,9 @@ KILLED_WINDOW = """
 import os, pathlib, sys, time
 from saga_gui.models.workbench import Workbench
 bench = Workbench(pathlib.Path(sys.argv[1]))
+bench.opener.example("clp1-half-right")
 bench.launch.choose(learner="saga", length="1000000000")
-bench.start_run()
+bench.learning.start()
 while not bench.runner.status:
     time.sleep(0.02)
     bench.poll()
@@ -172,7 +175,7 @@ def test_the_worker_stops_when_the_window_is_killed(tmp_path):
     command = [sys.executable, "-c", KILLED_WINDOW, tmp_path]
     ended = subprocess.run(command, capture_output=True, timeout=120, check=False)
     assert (ended.returncode, ended.stderr) == (9, b"")
-    assert Run(tmp_path / "clp1-run1.saga").status.episodes
+    assert Run(tmp_path / "runs" / "clp1-run1.saga").status.episodes
 
 
 def test_a_run_that_another_process_is_writing_is_not_continued(user, stored_run):
@@ -195,7 +198,7 @@ def test_episodes_may_be_grouped_as_in_any_country_but_a_decimal_comma_is_refuse
 
 def test_another_processs_run_grows_is_replaced_and_never_keeps_the_window_waiting(user):
     path = learn("clp1", learner="saga", episodes=100, out=user.folder / "theirs.saga").path
-    user.start(path).look_at(RunsPanel)
+    user.start(path)
     user.wait_until_idle()
     resume(path, episodes=200)
     with closing(sqlite3.connect(path)) as saving:
@@ -213,6 +216,6 @@ def test_another_processs_run_grows_is_replaced_and_never_keeps_the_window_waiti
 
 def test_a_second_job_is_refused_while_a_run_goes_on(user):
     begin(user, ENDLESS)
-    user.window.commands.carry_out(user.bench.start_run)  # as after a slow check
+    user.window.commands.carry_out(user.bench.learning.start)  # as after a slow check
     assert "under way" in user.complaint
     assert user.bench.runner.activity is Activity.LEARNING

@@ -9,14 +9,14 @@ def test_exports_that_wait_for_the_worker_are_all_written(user):
     paths = [user.folder / f"{name}.rules" for name in "abc"]
     user.start()
     for path in paths:
-        user.bench.export_plan(path, "rules")
+        user.bench.exports.write(user.bench.exports.outgoing(), "rules", path)
     user.wait_until_idle()
     assert len({path.read_text() for path in paths}) == 1
 
 
 def test_closing_asks_before_it_drops_an_export(user):
     user.start()
-    user.bench.export_plan(user.folder / "plan.rules", "rules")
+    user.bench.exports.write(user.bench.exports.outgoing(), "rules", user.folder / "plan.rules")
     user.will_press("Cancel")
     assert not user.window.close()
     user.wait_until_idle()

@@ -4,6 +4,7 @@ import pytest
 
 from saga.engine import learn
 from saga_gui.views.panels.eras import ErasPanel
+from saga_gui.views.panels.moves import MovesPanel
 from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.plan import PlanPanel
 from saga_gui.views.panels.progress import ProgressPanel
@@ -48,7 +49,8 @@ def test_both_sides_learn_each_from_its_own_seed_and_parameters(user):
     user.wait(lambda: user.run and user.run.status.finished)
     user.wait_until_idle()
     assert (user.run.plans, len(user.run.seed_rules)) == (10, 3)
-    curves = user.look_at(ProgressPanel).wins.chart.curves
+    user.choose(user.look_at(ProgressPanel).measure, "Wins")
+    curves = user.window.panel(ProgressPanel).plot.chart.curves
     assert [curve.name for curve in curves] == ["side A", "side B"]
     assert curves[0].y.sum() < curves[1].y.sum()
 
@@ -69,14 +71,14 @@ def test_a_cell_of_the_matrix_replays_both_plans_from_either_side(user, duel):
     assert (matrix.rowCount(), last.text()) == (3, "0:100")
     user.click(matrix.viewport(), matrix.visualItemRect(last).center())
     user.wait_until_idle()
-    replay = user.window.panel(ReplayPanel)
-    moves = [user.cells(replay.moves, title) for title in ("Side", "Rule", "Action")]
+    replay, table = user.window.panel(ReplayPanel), user.look_at(MovesPanel).table
+    moves = [user.cells(table, title) for title in ("Side", "Rule", "Action")]
     assert [column[1] for column in moves] == ["B", "raise", "inc_elev"]
-    assert replay.outcome.text().startswith("Side A: lost, payoff 0")
+    assert replay.outcome.plain.startswith("Side A: lost, payoff 0")
     user.shortcut("Ctrl+B")
     user.wait_until_idle()
-    assert replay.outcome.text().startswith("Side B: won, payoff 200")
-    assert [user.cells(replay.moves, title) for title in ("Side", "Rule", "Action")] == moves
+    assert replay.outcome.plain.startswith("Side B: won, payoff 200")
+    assert [user.cells(table, title) for title in ("Side", "Rule", "Action")] == moves
 
 
 def test_the_editors_plan_plays_and_learns_against_a_chosen_plan(user, duel):

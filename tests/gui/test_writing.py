@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from saga.engine import FileError
 from saga.resources import examples
-from saga_gui.models import safekeeping
-from saga_gui.models.document import SHORT
+from saga_gui.models.write import autosave
+from saga_gui.models.write.document import SHORT
+from saga_gui.views.panels.decision import DecisionPanel
+from saga_gui.views.panels.moves import MovesPanel
+from saga_gui.views.panels.output import OutputPanel
 from saga_gui.views.panels.problems import ProblemsPanel
 from saga_gui.views.panels.replay import ReplayPanel
-from saga_gui.views.panels.rule import RulePanel
 from saga_gui.views.panels.source import SourcePanel
 
 ONE_RULE = "world clp1\nselect first\nhold: IF THEN (wait, TRUE)\n"
@@ -77,7 +79,7 @@ def test_toggles_touch_only_their_rule_even_in_a_long_text(user):
     for keys, changed in (
         ("Ctrl+/", "# hold: IF THEN (wait, TRUE)"),
         ("Ctrl+Shift+O", "hold: IF THEN (wait, TRUE) [off]"),
-        ("Ctrl+Shift+P", "hold: IF THEN (wait, TRUE) [pinned]"),
+        ("Ctrl+Shift+I", "hold: IF THEN (wait, TRUE) [pinned]"),
     ):
         for expected in (text.replace("hold: IF THEN (wait, TRUE)", changed), text):
             user.shortcut(keys)
@@ -109,7 +111,8 @@ def test_a_trial_scores_the_text_and_an_uncovered_state_gets_a_rule(user):
         True,
     )
     score = user.window.panel(SourcePanel).score
-    assert score.text().startswith("Score: wins 0.00%, mean payoff 1.7,")  # (30 / 2 + 2) / 10
+    assert score.plain.startswith("Score: wins 0")
+    assert user.window.panel(SourcePanel).figure.text() == "1.7"  # (30 / 2 + 2) / 10
     problems = user.look_at(ProblemsPanel)
     user.click_row(problems.table, 0)
     user.click(problems.replay)
@@ -117,11 +120,12 @@ def test_a_trial_scores_the_text_and_an_uncovered_state_gets_a_rule(user):
     replay = user.window.panel(ReplayPanel)
     assert (replay.isVisible(), user.selection.move) == (True, 2)
 
-    user.choose(replay.decision.chooser.name, "turn_right")
+    decision = user.look_at(DecisionPanel)
+    user.choose(decision.chooser.name, "turn_right")
     user.will_fill(lambda form: user.click(form.add))
-    user.click(replay.decision.write)
+    user.click(decision.write)
     user.wait_until_idle()
-    assert user.cells(replay.moves, "Action")[:4] == [
+    assert user.cells(user.look_at(MovesPanel).table, "Action")[:4] == [
         "forward",
         "forward",
         "turn_right",
@@ -133,13 +137,13 @@ def test_unsaved_text_survives_a_crash_and_nothing_else_is_offered(user, monkeyp
     path = on_text(user, ONE_RULE)
     user.retype("wait", "fire")
     user.wait(
-        lambda: any("fire" in each.read_text() for each in user.folder.glob("drafts/*.draft"))
+        lambda: any("fire" in each.read_text() for each in user.folder.glob("home/drafts/*.draft"))
     )
-    crashed = user.bench.drafts
-    monkeypatch.setattr(crashed, "close", lambda: None)
+    [crashed] = user.bench.autosave.drafts.values()
+    monkeypatch.setattr(crashed, "drop", lambda: None)
     assert not user.start().bench.notices.open  # its lock says that its window is alive
 
-    crashed._lock.release(force=True)
+    crashed.lock.release(force=True)
     user.start().decide("draft", "Restore it")
     assert (user.editor.text(), user.bench.document.path) == (
         ONE_RULE.replace("wait", "fire"),
@@ -147,7 +151,7 @@ def test_unsaved_text_survives_a_crash_and_nothing_else_is_offered(user, monkeyp
     )
     assert path.read_text() == ONE_RULE
     assert not user.start().bench.notices.open
-    assert not list(user.folder.glob("drafts/*.draft"))
+    assert not list(user.folder.glob("home/drafts/*.draft"))
 
 
 def test_a_file_changed_by_another_program_is_loaded_or_asked_about(user):
@@ -170,8 +174,8 @@ def test_a_disk_too_full_for_drafts_is_announced_once(user, monkeypatch):
     def full(path, text):
         raise FileError(f"{path}: No space left on device.")
 
-    monkeypatch.setattr(safekeeping, "write_text", full)
-    monkeypatch.setattr(safekeeping, "DRAFT_SECONDS", 0)
+    monkeypatch.setattr(autosave, "write_text", full)
+    monkeypatch.setattr(autosave, "DRAFT_SECONDS", 0)
     user.start().retype("11, 13", "12, 13")
     user.wait(lambda: "a crash would lose your text" in user.complaint)
     user.click(user.window.banner.buttons["Dismiss"])
@@ -191,12 +195,11 @@ def test_the_clipboards_keys_act_where_the_focus_is(user):
     on_text(user, ONE_RULE)
     user.bench.revealed.emit((3, 1))
     user.shortcut("End")
-    page = user.window.panel(RulePanel).page
-    user.wait(page.isVisible)
-    page.setFocus()
+    user.bench.output.add("Printed")
+    user.look_at(OutputPanel).page.setFocus()
     for keys in "Ctrl+A", "Ctrl+C", "Ctrl+V":
         user.shortcut(keys)
-    assert QApplication.clipboard().text().startswith("Line 3")
+    assert QApplication.clipboard().text().startswith("Printed")
     assert user.editor.text() == ONE_RULE
     user.editor.setFocus()
     user.shortcut("Ctrl+A")
@@ -207,7 +210,7 @@ def test_the_clipboards_keys_act_where_the_focus_is(user):
 def test_uncovered_states_are_listed_but_no_rule_is_blamed_for_them(user):
     text = examples()["draughts-symbolic"]
     on_text(user, text, asking=True)
-    assert user.bench.examiner.fresh_trial().warnings == []
+    assert user.bench.inspected.fresh_score().warnings == []
     user.retype("cornered:", "#")
     user.wait_until_idle()
     assert "rarer states" in user.cells(user.look_at(ProblemsPanel).table, "Problem")[-1]

@@ -12,6 +12,8 @@ from saga_gui.models.compare import experiment_jobs
 from saga_gui.models.compare.experiment_form import ExperimentForm, KnapsackForm, Request
 from saga_gui.models.compare.outcomes import Overview, overview
 from saga_gui.models.project import folders
+from saga_gui.models.project.project import Project
+from saga_gui.models.work.output import Output
 from saga_gui.models.work.queries import Answer, QueryQueue
 from saga_gui.models.work.runner import Activity, Runner
 from saga_gui.models.work.worker import GRACE_SECONDS, Job, Report, Worker
@@ -50,11 +52,16 @@ class ExperimentRunner(Runner):
 
 class Experiments:
     def __init__(
-        self, changed: Signal[Change], failed: Signal[str], queries: QueryQueue, home: Path
+        self,
+        changed: Signal[Change],
+        failed: Signal[str],
+        queries: QueryQueue,
+        project: Project,
+        output: Output,
     ) -> None:
-        self._changed, self._queries, self.home = changed, queries, home
+        self._changed, self._queries, self._project = changed, queries, project
         self.form, self.knapsack = ExperimentForm(changed), KnapsackForm(changed)
-        self.runner = ExperimentRunner(Signal(), failed)
+        self.runner = ExperimentRunner(Signal(), failed, output.placed)
         self.folder: Path | None = None  # the open experiment's
         self.revision = 0  # of its results, so that a question about them is asked again
         self._unfinished: dict[Path, Job] = {}  # those that their folders alone cannot resume
@@ -76,7 +83,9 @@ class Experiments:
 
     def start(self, request: Request) -> None:
         subject = request.arguments.get("world") or request.arguments["file"] or "thesis"
-        folder = folders.new_experiment(self.home, str(subject), request.kind)
+        folder = folders.new_experiment(
+            self._project.experiments_folder, str(subject), request.kind
+        )
         job = partial(experiment_jobs.carry_out, request, folder)
         if request.kind in ("tuning", "knapsack"):
             self._unfinished[folder] = job
@@ -89,7 +98,7 @@ class Experiments:
         go_on = partial(experiment_jobs.go_on, self.folder, more_seeds)
         self._submit(self._unfinished.get(self.folder, go_on))
 
-    def open(self, folder: Path) -> None:
+    def open(self, folder: Path | None) -> None:
         self.folder, self.revision = folder, self.revision + 1
         self._changed.emit(Change.EXPERIMENT)
 

@@ -5,31 +5,16 @@ from functools import cache
 
 import numpy as np
 
+from saga.engine.analysis.move_words import action_text, actors, by_rank, sensor_rows
 from saga.engine.analysis.why import why
-from saga.engine.analysis.wording import chosen_text, rule_name, true_class_text, value_text
+from saga.engine.analysis.wording import rule_name, true_class_text
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.sides import SIDES, other_side
-from saga.engine.rules.plan import Argument
-from saga.engine.rules.schema import Identifier, List, Pattern, Schema, Tree
+from saga.engine.rules.schema import Schema
 from saga.engine.tracing.traces import Episode, Move
-from saga_gui.models.charts import Chart, Curve
-from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, numbers
+from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, figures, numbers
 from saga_gui.models.work.questions import Replay
-
-MOST_NAMED = 5
-
-
-def actors(move: Move) -> str:
-    if move.forced:
-        return "(forced)"
-    if move.seat and not move.plan.rules:
-        return "(built in)"
-    return " → ".join(_names(cycle) for cycle in move.cycles if cycle.acting) or "(no match)"
-
-
-def _names(cycle: Move) -> str:
-    names = ", ".join(rule_name(cycle.plan, place) for place in cycle.acting[:MOST_NAMED])
-    return names + "…" * (len(cycle.acting) > MOST_NAMED)
 
 
 def outcome_text(replay: Replay) -> str:
@@ -37,24 +22,32 @@ def outcome_text(replay: Replay) -> str:
         if episode.cut:
             return "unfinished"
         verdict = f"{episode.verdict}, " * replay.has_wins
-        return f"{verdict}payoff {episode.payoff:.4g}"
+        return f"{verdict}payoff {number_text(episode.payoff)}"
 
     length = counted(len(replay.episode.moves), "move")
     text = f"{ending(replay.episode).capitalize()}, after {length}."
     text = f"Side {replay.side.upper()}: {text[0].lower()}{text[1:]}" if replay.side else text
     if replay.unforced:
         text += f" Unforced: {ending(replay.unforced)}."
-    notes = true_class_text(replay.episode), replay.remark, replay.episode.picture_note
+    own = ", ".join(f"{k} {number_text(v)}" for k, v in replay.episode.figures.items())
+    notes = (
+        own and f"{own[0].upper()}{own[1:]}.",
+        true_class_text(replay.episode),
+        replay.remark,
+        replay.episode.picture_note,
+    )
     return " ".join(filter(None, [text, *notes]))
 
 
 def moves_table(replay: Replay, listed: Sequence[int]) -> Table:
     moves = replay.episode.moves
     columns = [
-        numbers("Move", np.arange(len(moves)), 4, base=1),
-        Column("Rule", lambda number: actors(moves[number]), 11),
-        Column("Action", lambda n: chosen_text(moves[n].actions, replay.schema), 8, grows=True),
+        numbers("Move", np.arange(len(moves)), 5, base=1),
+        Column("Rule", lambda number: actors(moves[number]), 10),
+        Column("Action", lambda n: action_text(moves[n], replay.schema), 8, grows=True),
     ]
+    if any(move.reward for move in moves[:-1]):
+        columns.append(figures("Reward", np.array([move.reward for move in moves])))
     if replay.side:
         sides = replay.side, other_side(replay.side)
 
@@ -68,13 +61,15 @@ def moves_table(replay: Replay, listed: Sequence[int]) -> Table:
     return Table(columns, np.array(listed, int))
 
 
-def sensors_table(move: Move, supposed: Sequence[str], edit: Callable[[str, str], object]) -> Table:
-    names = list(move.sensors)
+def sensors_table(
+    move: Move, schema: Schema, supposed: Sequence[str], edit: Callable[[str, str], object]
+) -> Table:
+    names, values = zip(*sensor_rows(move, schema) or [("", "")], strict=True)
     columns = [
-        Column("Sensor", names.__getitem__, min(max(map(len, ["Sensor", *names])), 15)),
+        Column("Sensor", names.__getitem__, min(max(map(len, ["Sensor", *names])), 18)),
         Column(
-            "Value",
-            lambda key: value_text(move.sensors[names[key]]),
+            "Value (double-click)",
+            values.__getitem__,
             8,
             grows=True,
             edit=lambda key, typed: edit(names[key], typed),
@@ -93,34 +88,12 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
         return text.removeprefix("did not match: ")
 
     def bid(place: int) -> str:
-        return f"{bids[place]:.4g}" if place in bids else ""
+        return number_text(bids[place]) if place in bids else ""
 
     by_order = plan.select == "first"  # then bids decide nothing
     columns = [
-        Column("Rule", lambda place: rule_name(plan, place), 11),
-        numbers("No.", np.arange(len(plan.rules)), 4, base=1)
-        if by_order
-        else Column("Bid", bid, FIGURE_WIDTH, numeric=True),
+        Column("Rule", lambda place: rule_name(plan, place), 12, colour=lambda place: place % 6),
+        *[Column("Bid", bid, FIGURE_WIDTH, numeric=True)] * (not by_order),
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]
-    places = [*bids, *(place for place in range(len(plan.rules)) if place not in bids)]
-    return Table(columns, np.array(places, int), set(move.fired))
-
-
-def _height(sensor: Identifier, value: Argument | None) -> float:
-    if isinstance(sensor, Tree | List) and value is not None:
-        return list(sensor.values).index(str(value))
-    if isinstance(sensor, Pattern) and value is not None:
-        return int(str(value).replace("#", "0"), 2)
-    return float(value) if isinstance(value, float | int) else np.nan
-
-
-def sensors_chart(replay: Replay, sensors: Sequence[Identifier]) -> Chart:
-    """Plot sensors over an episode. A named value is drawn at its place in its list."""
-    own = [(number, move) for number, move in enumerate(replay.episode.moves, 1) if not move.seat]
-    x = np.array([number for number, _ in own])
-    curves = [
-        Curve(s.name, x, np.array([_height(s, move.sensors[s.name]) for _, move in own], float), n)
-        for n, s in enumerate(sensors)
-    ]
-    return Chart("Value", curves, len(replay.episode.moves), None, x_label="Move")
+    return Table(columns, np.array(by_rank(move), int), set(move.fired))

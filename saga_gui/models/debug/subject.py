@@ -10,7 +10,6 @@ from saga.engine.rules.schema import Schema
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sources import facing
 from saga.engine.worlds.world import World
-from saga_gui.models.project.folders import Stamp
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Subject:
     world_name: str
     options: Mapping[str, Value]
     identities: tuple[int, ...] = ()  # of its rules, if it is a run's
-    world_stamp: Stamp | None = None  # so that an edit to the world asks questions anew
+    world_revision: int = 0  # so that an edit to the world asks questions anew
     opponent: Plan | None = None
 
     def world(self) -> World:

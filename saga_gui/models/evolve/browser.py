@@ -92,8 +92,8 @@ class Browser:
     def open(self, path: Path | None) -> None:
         self.take(Run(path.absolute()) if path else None)
 
-    def take(self, run: Run | None) -> None:
-        self.run, self.selection = run, Selection(source="plan" if run else "editor")
+    def take(self, run: Run | None, examined: bool = True) -> None:
+        self.run, self.selection = run, Selection(source="plan" if run and examined else "editor")
         self._stamp, self._refreshing = Stamp(), None
         picked = Change.RULES | Change.EVENT | Change.LINE | Change.SOURCE | Change.CASE
         self._announce(Change.RUN | SHOWN_PLAN | picked)

@@ -7,6 +7,7 @@ import numpy as np
 from saga.engine.analysis.family import Fate
 from saga.engine.analysis.operators import OperatorRecord
 from saga.engine.analysis.worth import Gain, Worth
+from saga.engine.common.numbers import estimate_text, percent_text
 from saga.engine.common.plurals import counted
 from saga.engine.history.events import OPERATORS
 from saga.engine.play.confusion import Confusion
@@ -18,29 +19,31 @@ def _gain_column(title: str, gains: Sequence[Gain], scale: float) -> Column:
     means = np.array([gain.mean for gain in gains]) * scale
 
     def text(key: int) -> str:
-        low, high = gains[key].interval or (0, 0)
-        return f"{means[key]:+.4g}" + f" ± {scale * (high - low) / 2:.2g}" * (low < high)
+        interval = gains[key].interval
+        scaled = interval and (scale * interval[0], scale * interval[1])
+        return "+" * bool(means[key] > 0) + estimate_text(float(means[key]), scaled)
 
-    return Column(title, text, 20, means.__getitem__, numeric=True)
+    return Column(title, text, 17, means.__getitem__, numeric=True)
 
 
 def _verdict(worth: Worth) -> str:
     if not worth.changed:
         return "makes no difference" if worth.fires else "never fires"
     low, high = worth.payoff.interval or (0, 0)
-    return "helps" if low > 0 else "does harm" if high < 0 else "unclear"
+    harm = "does harm" if worth.rules else "has a cost"
+    return "helps" if low > 0 else harm if high < 0 else "unclear"
 
 
 def worth_table(names: Sequence[str], worths: Sequence[Worth]) -> Table:
     columns = [
-        Column("Rule or group", names.__getitem__, 24),
+        Column("Rule, group or guard", names.__getitem__, 16, grows=True),
         numbers("Fires", np.array([each.fires for each in worths]), 9),
         numbers("Episodes changed", np.array([each.changed for each in worths]), 16),
         _gain_column("Payoff that it adds", [each.payoff for each in worths], 1),
     ]
     if wins := [each.win_rate for each in worths if each.win_rate]:
         columns.append(_gain_column("Wins that it adds (%)", wins, 100))
-    columns.append(Column("Verdict", lambda key: _verdict(worths[key]), 16, grows=True))
+    columns.append(Column("Verdict", lambda key: _verdict(worths[key]), 16))
     return Table(columns, np.arange(len(worths)))
 
 
@@ -74,7 +77,7 @@ def confusion_table(confusion: Confusion) -> Table:
     shares = 100 * right / np.maximum(rows, 1)
 
     def share(key: int) -> str:
-        return f"{shares[key]:.1f}%" if rows[key] else ""
+        return percent_text(shares[key] / 100) if rows[key] else ""
 
     columns = [
         Column("True class", confusion.classes.__getitem__, 16),

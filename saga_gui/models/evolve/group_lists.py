@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from saga.engine.analysis.wording import says
 from saga.engine.api.grouped import Grouped
-from saga.engine.records import Array
 from saga.engine.rules.grouping import Group
 from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.reader import Run
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
-from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, numbers, said
+from saga_gui.models.tables import Column, Table, figures, numbers
 
 MEASURES = "Rules in the group", "Mean strength", "Total strength"
 
@@ -67,34 +67,26 @@ def groups_table(grouped: Grouped, listed: list[Group], drawn: list[int]) -> Tab
         branch = "   " * (group.depth - 1) + "└ " if group.depth else ""
         return " ".join([branch + group.title, *flags])
 
-    def figures(name: str, values: Array, width: int, spelling: str) -> Column:
-        """Leave a 0 blank, so that the eye finds the rest."""
-
-        def text(row: int) -> str:
-            return format(values[row], spelling) if values[row] else ""
-
-        return Column(name, text, width, values.__getitem__, numeric=True)
-
     columns = [
         Column("Group", title, 14, colour=colours.get, grows=True),
-        numbers("Rules", sizes, 5, ",.0f"),
-        *[figures("Holds", held, 5, ",.0f")] * (grouped.by == "tag"),
-        figures("Strength", means, FIGURE_WIDTH, ".4g"),
+        numbers("Rules", sizes, 6, ",.0f"),
+        *[figures("Holds", np.where(held, held, np.nan), 6)] * (grouped.by == "tag"),
+        figures("Strength", np.where(sizes, means, np.nan), 9),
     ]
     return Table(columns, np.arange(len(listed)))
 
 
 def members_table(grouped: Grouped, group: Group, run: Run | None) -> Table:
     """List a group's rules by their places in the plan."""
-    rules, schema, tags = grouped.plan.rules, grouped.schema, grouped.plan.tags
+    rules = grouped.plan.rules
 
     def name(place: int) -> str:
         if run and grouped.identities:
             return run.name(grouped.identities[place])
         return rules[place].label or f"#{place + 1}"
 
-    def says(place: int) -> str:
-        return said(rules[place], schema, tags)
+    def text(place: int) -> str:
+        return says(rules[place], grouped.plan, grouped.schema)
 
-    columns = [Column("Member", name, 8), Column("Says", says, 24, grows=True)]
+    columns = [Column("Member", name, 8), Column("Says", text, 24, grows=True)]
     return Table(columns, np.array(group.places, int))

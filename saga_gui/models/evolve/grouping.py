@@ -11,7 +11,7 @@ from saga_gui.models.changes import Change, Signal
 from saga_gui.models.debug.inspected import SUBJECT, InspectedPlan
 from saga_gui.models.evolve.browser import Browser
 from saga_gui.models.wording import plan_name
-from saga_gui.models.write.document import Document
+from saga_gui.models.write.documents import Documents
 
 # What can make the groups, or the chosen one, another.
 GROUPS = SUBJECT | Change.GROUP | Change.RULES | Change.LINE
@@ -21,15 +21,14 @@ class Grouping:
     def __init__(
         self,
         changed: Signal[Change],
-        revealed: Signal[tuple[int, int]],
-        document: Document,
+        documents: Documents,
         browser: Browser,
         inspected: InspectedPlan,
     ) -> None:
-        self._changed, self._revealed = changed, revealed
-        self._document, self._browser, self._inspected = document, browser, inspected
+        self._changed = changed
+        self._documents, self._browser, self._inspected = documents, browser, inspected
         self._picked_way: str | None = None
-        self._has_tags = False  # some plan of this run or text had more than one
+        self._usual_way: str | None = None  # once it has parted some plan of this run or text
         self._key: str | None = None  # of the group last chosen
         self._grouped: Grouped | None = None
         changed.connect(self._hear)
@@ -40,20 +39,26 @@ class Grouping:
 
     @property
     def title(self) -> str:
-        return self._document.name if self.is_of_editor else plan_name(self._browser.selection.plan)
+        return (
+            self._documents.plan.name
+            if self.is_of_editor
+            else plan_name(self._browser.selection.plan)
+        )
 
     @property
     def has_rules(self) -> bool:
-        source = self._document.checked.plan if self.is_of_editor else self._browser.shown
+        source = self._documents.plan.checked.plan if self.is_of_editor else self._browser.shown
         return bool(source and source.rules)
 
     @property
     def grouped(self) -> Grouped | None:
         if self._grouped is None and self.has_rules:
-            self._grouped = self._by(self._picked_way or "tag")
-            self._has_tags |= len(self._grouped.groups) > 1
-            if not (self._picked_way or self._has_tags):
-                self._grouped = self._by("action")
+            self._grouped = self._by(self._picked_way or self._usual_way or "group")
+            for way in ("tag", "action") if not (self._picked_way or self._usual_way) else ():
+                if len(self._grouped.groups) == 1:
+                    self._grouped = self._by(way)
+            if not self._picked_way and self._grouped.by != "action":
+                self._usual_way = self._grouped.by
         return self._grouped
 
     def _by(self, way: str) -> Grouped:
@@ -94,7 +99,7 @@ class Grouping:
 
     def in_hand(self) -> tuple[Grouped, Group]:
         """Give the group to act on, or raise the reason that there is none."""
-        if self.is_of_editor and not self._document.is_checked:
+        if self.is_of_editor and not self._documents.plan.is_checked:
             raise UsageError("The text has changed since it was checked. Try again.")
         if not (grouped := self.grouped):
             raise UsageError("There are no rules to group.")
@@ -113,7 +118,7 @@ class Grouping:
 
     def is_in_editor(self, grouped: Grouped) -> bool:
         """Say whether the editor holds this very plan, so that its text can take an edit."""
-        written = self._document.checked.plan if self._document.is_checked else None
+        written = self._documents.plan.checked.plan if self._documents.plan.is_checked else None
         return written is not None and (written.world, written.rules) == (
             grouped.plan.world,
             grouped.plan.rules,
@@ -129,7 +134,7 @@ class Grouping:
             )
 
     def name(self, grouped: Grouped, group: Group, name: str) -> None:
-        plan = (self.is_in_editor(grouped) and self._document.checked.plan) or grouped.plan
+        plan = (self.is_in_editor(grouped) and self._documents.plan.checked.plan) or grouped.plan
         edit = partial(steering.with_name, group=group, name=name, plan=plan, schema=grouped.schema)
         self._edit(group, edit, "tag" if group.by == "tag" else "group")
 
@@ -139,15 +144,14 @@ class Grouping:
         def show() -> None:
             self._browser.select(source="editor")
             self.group_by(way)
-            if plan := self._document.checked.plan:
+            if plan := self._documents.plan.checked.plan:
                 first = plan.rules[group.places[0]]
-                self._revealed.emit((first.line or 1, 1))
                 self._browser.select_written(first)
 
-        self._document.rework(change, partial(self._document.when_checked, show))
+        self._documents.plan.rework(change, partial(self._documents.plan.when_checked, show))
 
     def _hear(self, change: Change) -> None:
         if change & SUBJECT:
             self._grouped = None
         if change & (Change.RUN | Change.DOCUMENT):
-            self._key, self._has_tags = None, False
+            self._key = self._usual_way = self._picked_way = None

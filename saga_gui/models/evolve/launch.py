@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,6 +38,10 @@ class Goal(NamedTuple):
     episodes: int | None = None
     seconds: float | None = None
 
+    @property
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -63,6 +67,18 @@ class Launch:
     def choose(self, **choices: Any) -> None:
         self.choices = replace(self.choices, **choices)
         self._changed.emit(Change.LAUNCH)
+
+    def described(self) -> dict[str, Any]:
+        """Give the settings as plain data, for `restore`."""
+        parameters = {name: dict(own) for name, own in self._parameters.items() if own}
+        return {"choices": asdict(self.choices), "parameters": parameters}
+
+    def restore(self, data: dict[str, Any]) -> None:
+        usual = asdict(Choices())
+        choices = {k: v for k, v in data["choices"].items() if type(v) is type(usual.get(k))}
+        self._parameters.update({name: dict(own) for name, own in data["parameters"].items()})
+        if choices.get("learner") in LEARNERS and choices.get("unit") in UNITS:
+            self.choose(**choices)
 
     def suit(self, needs: Needs | None) -> None:
         """Start from a newly opened text. What an example needs lasts until the next is opened."""
@@ -135,7 +151,7 @@ class Launch:
         text = self.choices.seed.strip()
         if not (text.isdecimal() and len(text) < 20 and int(text) <= MOST_SEED):
             raise UsageError(
-                f'The seed must be a whole number from 0 to {MOST_SEED}, not "{text}".'
+                f'The random seed must be a whole number from 0 to {MOST_SEED}, not "{text}".'
             )
         return int(text)
 

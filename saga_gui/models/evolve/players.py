@@ -1,10 +1,11 @@
 """In a world of two players, who opposes the editor's plan."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saga.engine.common.errors import UsageError
+from saga.engine.common.errors import SagaError, UsageError
 from saga.engine.common.sides import SIDE, A, other_side
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.lineup import co_evolves
@@ -13,7 +14,7 @@ from saga.engine.runs.sources import BUILT_IN, LEARNER, opened, plan_for
 from saga.engine.worlds.world import World
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.evolve.launch import Launch
-from saga_gui.models.write.document import Document
+from saga_gui.models.write.documents import Documents
 
 ITSELF = "itself"  # a mix meets opponents drawn from its own rules
 
@@ -21,20 +22,23 @@ ITSELF = "itself"  # a mix meets opponents drawn from its own rules
 class Chosen(NamedTuple):
     title: str
     plan: Plan
+    path: Path | None = None  # of the file that it came from
 
 
 class Players:
     """A choice of plan holds only while the editor names the world for which it was made."""
 
-    def __init__(self, changed: Signal[Change], document: Document, launch: Launch) -> None:
-        self._changed, self._document, self._launch = changed, document, launch
+    def __init__(self, changed: Signal[Change], documents: Documents, launch: Launch) -> None:
+        self._changed, self._documents, self._launch = changed, documents, launch
         self._opponent: Chosen | str | None = None  # None until the user has chosen
         self._seed: Chosen | None = None
+        self._to_restore: dict[str, str] = {}
+        changed.connect(self._hear)
 
     @property
     def world(self) -> World | None:
         """The editor's world, if it has two players."""
-        world = self._document.checked.world
+        world = self._documents.plan.checked.world
         return world if world and world.seats > 1 else None
 
     @property
@@ -82,7 +86,27 @@ class Players:
             raise UsageError("The editor's world has one player.")
         plan = plan_for(opened(source, other_side(self.side)), self.world)
         title = f"the best of {source.path.stem}" if isinstance(source, Run) else source.name
-        return Chosen(title, plan)
+        return Chosen(title, plan, source.path if isinstance(source, Run) else source)
+
+    def described(self) -> dict[str, str]:
+        """Give each choice as its word or its file, for `restore`."""
+        choices = {"opponent": self._opponent, "seed": self._seed}
+        words = {k: v.path if isinstance(v, Chosen) else v for k, v in choices.items()}
+        return self._to_restore or {key: str(word) for key, word in words.items() if word}
+
+    def restore(self, described: dict[str, str]) -> None:
+        self._to_restore = {key: str(word) for key, word in described.items()}
+        self._hear(Change.CHECK)
+
+    def _hear(self, change: Change) -> None:
+        """A plan can be read only once its world is known."""
+        if change & Change.CHECK and self._to_restore and self.world:
+            left, self._to_restore = self._to_restore, {}
+            with suppress(SagaError):
+                word = left.get("opponent")
+                is_file = word and word not in (LEARNER, ITSELF, BUILT_IN)
+                self.choose(self.read(Path(str(word))) if is_file else word)
+                self.choose_seed(self.read(Path(left["seed"])) if "seed" in left else None)
 
     def adopt(self, run: Run) -> None:
         if rival := run.rival:

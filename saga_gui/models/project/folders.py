@@ -1,4 +1,4 @@
-"""The folders in which the window keeps its runs and experiments."""
+"""Where the window puts new files, and how it notices that one has changed."""
 
 import itertools
 import re
@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 import platformdirs
 
-from saga.engine.common.errors import FileError
-from saga.engine.experiments.store import STORE
+from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.files import write_text
 from saga.engine.runs.sessions import new_run_path
+from saga.grammar.spelling import spell_value
+from saga.resources import example_world
+
+TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".gz")
 
 
-def default_folder() -> Path:
-    return platformdirs.user_data_path("saga-workbench", appauthor=False) / "runs"
+def default_home() -> Path:
+    return platformdirs.user_data_path("saga-workbench", appauthor=False)
 
 
 class Stamp(NamedTuple):
@@ -31,16 +35,6 @@ def stamp(path: Path) -> Stamp:
     return Stamp(facts.st_mtime_ns, facts.st_size)
 
 
-def stored_runs(folder: Path) -> list[Path]:
-    """List the runs, newest first."""
-    return sorted(folder.glob("*.saga"), key=stamp, reverse=True)
-
-
-def stored_experiments(folder: Path) -> list[Path]:
-    """List the experiments' folders, newest first."""
-    return sorted((each.parent for each in folder.glob(f"*/{STORE}")), key=stamp, reverse=True)
-
-
 def next_run_path(folder: Path, world: str) -> Path:
     return new_run_path(_made(folder), world)
 
@@ -51,9 +45,20 @@ def new_experiment(folder: Path, world: str, kind: str) -> Path:
     return _made(next(path for path in names if not path.exists()))
 
 
+def write_world(path: Path, example: str) -> Path:
+    """Write one of the EXAMPLE_WORLDS as a new Python file, and give its seed's path."""
+    seed_path = path.with_suffix(".rules")
+    for each in filter(Path.exists, (path, seed_path)):
+        raise UsageError(f"{each} exists. Choose another name.")
+    source, seed = example_world(example)
+    write_text(_made(path.parent) / path.name, source)
+    write_text(seed_path, seed.replace(f"{example}.py", spell_value(path.name)))
+    return seed_path
+
+
 def _made(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise FileError(f"{folder}: cannot make the folder for runs: {error.strerror}.") from None
+        raise FileError(f"{folder}: cannot make this folder: {error.strerror}.") from None
     return folder

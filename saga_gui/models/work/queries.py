@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.work.worker import Order, Report, Worker, failure_text
+from saga_gui.models.work.worker import Job, Order, Report, Worker, failure_text
 
 NOTICE_SECONDS = 0.5  # quicker work comes and goes without a word
 Value = TypeVar("Value")
@@ -34,8 +34,10 @@ class Answer(Generic[Value]):
 class QueryQueue:
     """A topic is the work in a few words, such as "Replaying", which the status bar shows."""
 
-    def __init__(self, changed: Signal[Change], failed: Signal[str]) -> None:
-        self._changed, self._failed = changed, failed
+    def __init__(
+        self, changed: Signal[Change], failed: Signal[str], placed: Callable[[Job], Job]
+    ) -> None:
+        self._changed, self._failed, self._placed = changed, failed, placed
         self.worker: Worker | None = None
         self._latest: dict[str, Question] = {}
         self._answers: dict[str, Answer[Any]] = {}
@@ -135,7 +137,7 @@ class QueryQueue:
         question = self._waiting.pop(topic)
         if self.worker is None or not self.worker.process.is_alive():
             self.worker = Worker()
-        self.worker.send(partial(question.job, *question.arguments))
+        self.worker.send(self._placed(partial(question.job, *question.arguments)))
         self._current, self._began = (topic, question), time.monotonic()
 
     def _settle(self, report: Report, detail: Any) -> None:

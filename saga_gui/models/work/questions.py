@@ -1,32 +1,29 @@
 """What a worker can be asked. Each function runs in its worker, and takes a Line last."""
 
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine import Run, Score, UsageError, groups_of, make_world, predict, replay
+from saga.engine import Run, Score, UsageError, groups_of, make_world, replay
 from saga.engine.analysis.activations import Activation, count_activations
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.reliving import find_episode, relive
-from saga.engine.analysis.review import MOST_GAPS, trial_warnings
+from saga.engine.analysis.review import gap_warnings, trial_warnings
 from saga.engine.analysis.situation import Situation
-from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, next_lost, survey
+from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, Surveyor, next_lost, survey
 from saga.engine.analysis.tournament import GAMES, Tournament, tournament
-from saga.engine.analysis.worth import Worth, worth
-from saga.engine.api.exporting import check_target, firing_in_play
+from saga.engine.analysis.worth import Worth, guard_worth, worth
 from saga.engine.api.simplifying import Simplified, simplify
-from saga.engine.common.files import write_text
 from saga.engine.common.plurals import counted
-from saga.engine.export import export
-from saga.engine.export.english import Firing
 from saga.engine.jit import announcing
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.sources import facing
+from saga.engine.runs.sources import facing, read_plans
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.tracing.traces import Episode, Forced
 from saga.engine.worlds.world import World
@@ -35,6 +32,8 @@ from saga_gui.models.debug.subject import Subject, named
 from saga_gui.models.work.worker import Line
 
 MOST_MOVES = 2000
+TIMED_EPISODES, MANY_RULES = 4, 100
+ROUND_COUNTS = 1000, 500, 200, 100, 50, 20, 10
 SLOW_SHARE = 10  # a world in plain Python may be slow, so it plays a tenth of the episodes
 
 
@@ -55,6 +54,7 @@ class Replay:
     unforced: Episode | None = None
     remark: str = ""
     side: str = ""  # the one that is examined, if there are two
+    fault: str = ""  # of the world, on the last of its moves
 
 
 class Activations(NamedTuple):
@@ -63,18 +63,38 @@ class Activations(NamedTuple):
     where: str  # they were counted
 
 
-class Outgoing(NamedTuple):
-    """A plan to export. If its world may not be run, `fires` are those that its run noted."""
+class Renewal(NamedTuple):
+    """A run's best plan and its seed, on the same cases of today's world."""
 
-    plan: Plan
-    schema: Schema
-    source: Path | None
-    fires: list[int] | None = None
-    opponent: Plan | None = None
+    best: Score
+    seed: Score | None = None
+    gain: tuple[float, float] = 0.0, 0.0  # and its margin
 
 
-def _compiling(line: Line) -> AbstractContextManager[None]:
+def compiling(line: Line) -> AbstractContextManager[None]:
     return announcing(line.compiling)
+
+
+_seconds_an_episode: dict[tuple[str, str], float] = {}
+
+
+def affordable(
+    plan: Plan, world: World, usual: int = DEFAULT_EPISODES, seconds: float = 0.8
+) -> int:
+    """Give the usual number of episodes or, in a slow world, a round number that takes less long.
+
+    A world is timed only once, so that one plan's score can be held against the last's.
+    """
+    if world.compiled:
+        return usual if len(plan.rules) <= MANY_RULES else min(usual, SURVEY_EPISODES)
+    if (key := (world.name, repr(world.options))) not in _seconds_an_episode:
+        surveyor = Surveyor(plan, world)
+        surveyor.survey(1)  # which may compile
+        began = time.process_time()
+        timed = surveyor.survey(TIMED_EPISODES).score.episodes
+        _seconds_an_episode[key] = (time.process_time() - began) / timed
+    counts = (count for count in ROUND_COUNTS if count * _seconds_an_episode[key] <= seconds)
+    return min(next(counts, ROUND_COUNTS[-1]), usual)
 
 
 def _episodes(world: World, usual: int) -> int:
@@ -83,38 +103,38 @@ def _episodes(world: World, usual: int) -> int:
 
 def _survey(subject: Subject, line: Line) -> Survey:
     world = subject.world()
-    episodes = _episodes(world, SURVEY_EPISODES)
+    episodes = affordable(subject.plan, world)
     return survey(subject.plan, world, episodes, on_progress=line.progressed)
 
 
 def live_score(subject: Subject, text: str, line: Line) -> LiveScore:
-    with _compiling(line):
+    with compiling(line):
         found = _survey(subject, line)
-    # The gaps come last. The warning that counts the rarer ones stands for the first of those.
-    warnings, gaps = trial_warnings(text, found), found.gaps[: MOST_GAPS + 1]
-    return LiveScore(found.score, warnings, dict(zip(warnings[::-1], gaps[::-1], strict=False)))
+    return LiveScore(found.score, trial_warnings(text, found), gap_warnings(text, found))
 
 
 def mapped(
     subject: Subject, x: str, y: str | None, held: Situation | None, line: Line
 ) -> PolicyMap:
-    with _compiling(line):
+    with compiling(line):
         return policy_map(_survey(subject, line), x, y, held)
 
 
 def weighed(subject: Subject, sets: Mapping[str, list[int]], line: Line) -> list[Worth]:
-    world = subject.world()
-    episodes = _episodes(world, DEFAULT_EPISODES)
-    with _compiling(line):
-        return worth(
-            subject.plan, world, list(sets.values()), episodes, on_progress=line.progressed
-        )
+    """Weigh some sets of rules, and then each guard."""
+    plan, world = subject.plan, subject.world()
+    with compiling(line):
+        episodes = affordable(plan, world, seconds=5.0 / max(len(sets) + len(plan.guards), 1))
+        rules = worth(plan, world, list(sets.values()), episodes, on_progress=line.progressed)
+        return rules + guard_worth(plan, world, episodes, on_progress=line.progressed)
 
 
 def activations(subject: Subject, by: str, keys: Sequence[str], line: Line) -> Activations:
     world = subject.world()
-    episodes = min(_episodes(world, SURVEY_EPISODES), world.cases or SURVEY_EPISODES)
-    with _compiling(line):
+    with compiling(line):
+        episodes = affordable(
+            subject.plan, world, min(world.cases or SURVEY_EPISODES, SURVEY_EPISODES)
+        )
         found = count_activations(subject.plan, world, keys, episodes, on_progress=line.progressed)
     return Activations(found, by, f"{counted(episodes, 'episode')} of frozen play")
 
@@ -130,7 +150,7 @@ def eras(path: Path, saved_at: int, line: Line) -> Tournament:
     """Play a run's champions. `saved_at` only makes it a new question once the run has grown."""
     run = Run(path)
     world = world_of(run)
-    with _compiling(line):
+    with compiling(line):
         return tournament(run, world, games=_episodes(world, GAMES), on_progress=line.progressed)
 
 
@@ -147,29 +167,32 @@ def simplified(plan: Plan, opponent: Plan | None, is_fixed: bool, line: Line) ->
     )
 
 
-def exported(outgoing: Outgoing, format: str, out: Path, line: Line) -> None:
-    plan, schema, source, fires, opponent = outgoing
-
-    def count() -> Firing | None:
-        if fires is not None:
-            return Firing(fires) if any(fires) else None
-        with _compiling(line):
-            world = make_world(plan.world or "", plan.options)
-            return firing_in_play(plan, facing(world, opponent))
-
-    check_target(out, source or plan, plan)
-    write_text(out, export(plan, schema, format, folder=out.parent, count=count))
+def seed_score(path: Path, seeds: Sequence[str], line: Line) -> Score:
+    """Score a run's seed as the editor would. `seeds` only tell two runs of one name apart."""
+    run = Run(path)
+    world = facing(world_of(run), run.opponent())
+    with compiling(line):
+        episodes = affordable(run.seeds[0], world)
+        return survey(run.seeds[0], world, episodes, on_progress=line.progressed).score
 
 
-def labelled(plan: Plan, table: Path, out: Path, line: Line) -> str:
-    """Label a table's rows into a new file, and give the news."""
-    prediction = predict(plan, table, out=out, on_compile=line.compiling)
-    news = f"Labelled {counted(len(prediction.labels), 'row')} in {out}. {prediction.warning}"
-    return news.strip()
+def renewed(path: Path, side: str, line: Line) -> Renewal:
+    run = Run(path, side)
+    plans, world = read_plans([run.best_plan(), *run.seeds[:1]], world_of(run), None)
+    world = facing(world, run.opponent())
+    with compiling(line):
+        episodes = affordable(plans[0], world)
+        best, *seeds = (survey(p, world, episodes, on_progress=line.progressed) for p in plans)
+    if not run.seed_rules:
+        return Renewal(best.score)
+    gains = best.results["payoff"] - seeds[0].results["payoff"]
+    return Renewal(
+        best.score, seeds[0].score, (gains.mean(), 1.96 * gains.std() / len(gains) ** 0.5)
+    )
 
 
 def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:
-    with _compiling(line):
+    with compiling(line):
         return next_lost(subject.plan, subject.world(), after, on_progress=line.progressed)
 
 
@@ -177,7 +200,7 @@ def next_episode(
     path: Path, side: str, breakpoints: Sequence[Breakpoint], after: int, line: Line
 ) -> int | None:
     run = Run(path, side)
-    with _compiling(line):
+    with compiling(line):
         return find_episode(run, breakpoints, after, world_of(run), line.progressed)
 
 
@@ -189,21 +212,29 @@ def world_of(run: Run) -> World:
     return make_world(run.setup.world, run.setup.options)
 
 
+def traced(plan: Plan, world: World, case: int, forced: Forced | None = None) -> Replay:
+    episode = replay(plan, world, case, forced=forced, most_moves=MOST_MOVES)
+    side = world.side * (world.seats > 1)
+    return Replay(episode, world.schema, world.has_wins, world.cases, side=side)
+
+
 def played(subject: Subject, case: int, forced: Forced, line: Line) -> Replay:
     world = subject.world()
     case = min(case, world.cases - 1) if world.cases else case
-    episode = replay(subject.plan, world, case, forced=forced, most_moves=MOST_MOVES)
-    moves = (m if m.seat else replace(m, identities=subject.identities) for m in episode.moves)
-    unforced = replay(subject.plan, world, case, most_moves=MOST_MOVES) if forced else None
-    episode = replace(episode, moves=tuple(moves))
-    side = world.side * (world.seats > 1)
-    return Replay(episode, world.schema, world.has_wins, world.cases, _ending(unforced), side=side)
+    found = traced(subject.plan, world, case, forced)
+    moves = (
+        m if m.seat else replace(m, identities=subject.identities) for m in found.episode.moves
+    )
+    unforced = traced(subject.plan, world, case).episode if forced else None
+    return replace(
+        found, episode=replace(found.episode, moves=tuple(moves)), unforced=_ending(unforced)
+    )
 
 
 def relived(path: Path, side: str, number: int, forced: Forced, line: Line) -> Replay:
     run = Run(path, side)
     world = world_of(run)
-    with _compiling(line):
+    with compiling(line):
         episode = relive(run, number, world, forced, line.progressed)
         unforced = relive(run, number, world, None, line.progressed) if forced else None
     return replace(_replay_of(run, episode), unforced=_ending(unforced))

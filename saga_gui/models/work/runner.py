@@ -33,8 +33,10 @@ _ACTIVITY_AFTER = {
 
 
 class Runner:
-    def __init__(self, changed: Signal[Change], failed: Signal[str]) -> None:
-        self._changed, self._failed = changed, failed
+    def __init__(
+        self, changed: Signal[Change], failed: Signal[str], placed: Callable[[Job], Job]
+    ) -> None:
+        self._changed, self._failed, self._placed = changed, failed, placed
         self.started: Signal[Path] = Signal()
         self.noticed: Signal[str] = Signal()
         self.halted: Signal[Breakpoint] = Signal()
@@ -62,7 +64,7 @@ class Runner:
             raise UsageError("A run is under way. Stop it first (F8).")
         self._on_done, self.status, self.share = on_done, None, 0.0
         self.halted_by = None
-        self.warm_up().send(job)
+        self.warm_up().send(self._placed(job))
         self._become(Activity.STARTING)
 
     def watch(self, breakpoints: list[Breakpoint]) -> None:

@@ -1,4 +1,4 @@
-"""Keeping the editor's text safe from crashes, and from other programs that write its file."""
+"""Keeping unsaved text safe from a crash."""
 
 import secrets
 import time
@@ -8,57 +8,68 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from saga.engine.common.errors import FileError
-from saga.engine.common.files import read_styled, read_text, write_text
-from saga_gui.models.changes import Change, Signal
+from saga.engine import FileError
+from saga.engine.common.files import read_text, write_text
+from saga_gui.models.changes import Signal
 from saga_gui.models.notices import Notices
 from saga_gui.models.project.folders import stamp
-from saga_gui.models.write.document import Document
+from saga_gui.models.write.documents import Documents
+from saga_gui.models.write.text_file import TextFile
 
 DRAFT_SECONDS = 1.0  # of typing that a crash can cost
 
 
-class Drafts:
-    """A draft is the file's path on one line, then the text. A live window locks its own."""
+class _Draft:
+    """Its file's path on one line, then the text. It is locked while its window lives."""
 
-    def __init__(self, folder: Path, document: Document, notices: Notices) -> None:
-        self._folder, self._document, self._notices = folder, document, notices
-        self._own = folder / f"{secrets.token_hex(8)}.draft"
-        self._lock = _lock_of(self._own)
-        self._kept: str | None = None
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / f"{secrets.token_hex(8)}.draft"
+        self.lock = _lock_of(self._path)
+        self.text: str | None = None
+
+    def write(self, file: TextFile) -> None:
+        self.text, folder = file.text, self._path.parent
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self.lock.acquire()
+        except OSError as error:
+            raise FileError(f"{folder}: cannot keep drafts: {error.strerror}.") from None
+        write_text(self._path, f"{file.place}\n{file.text}")
+
+    def drop(self) -> None:
+        self.lock.release(force=True)
+        _remove(self._path)
+
+
+class Autosave:
+    def __init__(
+        self, folder: Path, documents: Documents, notices: Notices, shown: Signal[str]
+    ) -> None:
+        self._folder, self._documents, self._notices = folder, documents, notices
+        self._shown = shown
+        self.drafts: dict[TextFile, _Draft] = {}
         self._due, self._has_failed = 0.0, False
 
     def keep(self) -> None:
-        """Write down unsaved text, or drop the draft of text that has since been saved."""
-        document = self._document
-        wanted = document.text if document.modified else None
-        if wanted == self._kept or (wanted is not None and time.monotonic() < self._due):
-            return
-        self._kept, self._due = wanted, time.monotonic() + DRAFT_SECONDS
-        if wanted is None:
-            self.close()
+        """Write down unsaved texts, and drop the drafts of those since saved or closed."""
+        unsaved = [file for file in self._documents.open if file.modified]
+        for file in self.drafts.keys() - unsaved:
+            self.drafts.pop(file).drop()
+        if time.monotonic() < self._due:
             return
         try:
-            self._write()
+            for file in unsaved:
+                if file not in self.drafts or self.drafts[file].text != file.text:
+                    self._due = time.monotonic() + DRAFT_SECONDS
+                    self._write(file)
         except FileError as error:
             if not self._has_failed:  # or a full disk would be announced as often as one types
                 self._has_failed = True
                 raise FileError(f"{error}\nUntil you save, a crash would lose your text.") from None
 
-    def _write(self) -> None:
-        document = self._document
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
-        except OSError as error:
-            raise FileError(f"{self._folder}: cannot keep drafts: {error.strerror}.") from None
-        write_text(self._own, f"{document.path or document.name}\n{document.text}")
-        self._has_failed = False
-
     def close(self) -> None:
-        if self._lock.is_locked:
-            self._lock.release(force=True)
-            _remove(self._own)
+        while self.drafts:
+            self.drafts.popitem()[1].drop()
 
     def offer(self) -> None:
         """Offer the newest text that a window left behind when it died."""
@@ -75,18 +86,22 @@ class Drafts:
                 )
                 return
 
+    def _write(self, file: TextFile) -> None:
+        self.drafts.setdefault(file, _Draft(self._folder)).write(file)
+        self._has_failed = False
+
     def _restore(self, draft: Path, path: Path, text: str) -> None:
-        document = self._document
-        if document.modified:
-            self.offer()
-            raise FileError(f"Save {document.name} first, since the text would take its place.")
-        if path.is_absolute() and path.is_file():
-            document.open(path)
-            document.edit(text)
+        documents = self._documents
+        edited_since = (found := documents.find(path)) and found.modified
+        if path.is_absolute() and path.is_file() and not edited_since:
+            file = documents.load(path)
+            file.edit(text)
         else:
-            document.start(path.name, text, unsaved=True)
-        self._write()
-        self._kept = text
+            file = documents.blank(path.absolute())
+            file.text, file.saved = text, None
+            documents.add(file)
+        self._shown.emit("Editor")
+        self._write(file)
         self._discard(draft)
 
     def _discard(self, draft: Path) -> None:
@@ -102,50 +117,3 @@ def _remove(draft: Path) -> None:
     for path in (draft, draft.with_suffix(".lock")):
         with suppress(OSError):
             path.unlink()
-
-
-class FileWatch:
-    """Notices that another program has changed the open file."""
-
-    def __init__(
-        self, document: Document, notices: Notices, changed: Signal[Change], said: Signal[str]
-    ) -> None:
-        self._document, self._notices, self._changed, self._said = document, notices, changed, said
-        changed.connect(self._hear)
-
-    @property
-    def in_conflict(self) -> bool:
-        """Whether saving would overwrite changes that the user has not decided about."""
-        self.look()
-        return "file" in self._notices.open
-
-    def look(self) -> None:
-        document, path = self._document, self._document.path
-        if path is None or (now := stamp(path)) == document.stamp:
-            return
-        document.stamp, untouched = now, not document.modified
-        try:
-            theirs, style = read_styled(path)
-        except FileError:
-            document.saved = None
-            self._said.emit(f"{path.name} can no longer be read. Save writes it again.")
-            self._changed.emit(Change.TEXT)
-            return
-        if theirs == document.saved:
-            return
-        document.saved, document.style = theirs, style
-        if untouched or theirs == document.text:
-            self._load(theirs)
-        else:
-            text = f"Another program has changed {path.name}, and so have you."
-            load = partial(self._load, theirs)
-            self._notices.post("file", text, {"Load theirs": load, "Keep mine": lambda: None})
-
-    def _load(self, theirs: str) -> None:
-        self._document.edit(theirs)
-        self._changed.emit(Change.TEXT)
-        self._said.emit(f"Another program changed {self._document.name}. Undo brings yours back.")
-
-    def _hear(self, change: Change) -> None:
-        if change & Change.DOCUMENT or (change & Change.TEXT and not self._document.modified):
-            self._notices.withdraw("file")

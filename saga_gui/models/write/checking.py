@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from saga.engine.analysis.review import review
-from saga.engine.catalogue import parts, runs_code
 from saga.engine.common.errors import UsageError
 from saga.engine.rules.loading import check_text
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import DescribedWorld, World
 from saga.grammar import FormatError, Problem, format_text, parse
+from saga_gui.models.project.trust import is_permitted
 from saga_gui.models.work.worker import Line
 
 _FACTS = ("summary", "default_move", "option_table", "has_wins", "cases")
@@ -27,6 +27,7 @@ class CheckedText:
     problems: list[Problem] = field(default_factory=list)
     last_lines: dict[int, int] = field(default_factory=dict)  # of each statement, by its first
     untrusted: str | None = None  # a world that would have run code without consent
+    files: tuple[Path, ...] = ()  # the user's, that the world loaded
 
 
 def check_plan_text(
@@ -47,15 +48,6 @@ def check_plan_text(
     last_lines = {each.line: each.end_line for each in parse(text).statements}
     world = checked.world and _described(checked.world)
     return CheckedText(text, checked.plan, world, problems, last_lines, next(iter(refused), None))
-
-
-def trust_key(world: str) -> str:
-    """Name the code that a world runs. To trust a file is to trust each world in it."""
-    return parts(world).path or world
-
-
-def is_permitted(world: str, trusted: Collection[str]) -> bool:
-    return not runs_code(world) or trust_key(world) in trusted
 
 
 def formatted(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The text in the editor. Its `world` line is the only record of which world is chosen."""
+"""A rule file in the editor. Its `world` line is the only record of which world is chosen."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
@@ -8,79 +8,47 @@ from pathlib import Path
 from saga.engine.analysis.writing import add_rule
 from saga.engine.catalogue import WORLDS, parts
 from saga.engine.common.errors import UsageError
-from saga.engine.common.files import TextStyle, read_styled, write_text
 from saga.engine.common.names import fold
 from saga.engine.common.settings import Setting, Value, as_text
-from saga.engine.export import translated
 from saga.engine.rules.plan import Rule
 from saga.grammar.edits import apply_edits
 from saga.grammar.problems import Fix
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.project.folders import Stamp, stamp
 from saga_gui.models.work.queries import QueryQueue
 from saga_gui.models.work.worker import Line
 from saga_gui.models.write.checking import CheckedText, check_plan_text
+from saga_gui.models.write.text_file import TextFile
 from saga_gui.models.write.world_line import stated, with_world
 
 SHORT = 5000  # characters that can be parsed on the window's thread, without a stall
 
 
-class Document:
-    def __init__(self, changed: Signal[Change], queries: QueryQueue, trusted: set[str]) -> None:
-        self._changed, self._queries, self._trusted = changed, queries, trusted
-        self.text, self.name = "", ""
-        self.path: Path | None = None
+class Document(TextFile):
+    def __init__(
+        self,
+        changed: Signal[Change],
+        checker: QueryQueue,
+        trusted: set[str],
+        place: Path,
+        text: str,
+    ) -> None:
+        super().__init__(changed, place, text)
+        self._queries, self._trusted = checker, trusted
         self.checked = CheckedText()  # of an earlier text, until `is_checked`
-        self.style = TextStyle()
-        self.saved: str | None = ""  # the text in its file, as far as we know
-        self.stamp = self.world_stamp = Stamp()  # of its file, and of its world's
         self._asked_text: str | None = None
         self._waiting: Callable[[], object] | None = None
-
-    @property
-    def modified(self) -> bool:
-        return self.text != self.saved
-
-    @property
-    def disposable(self) -> bool:
-        """Whether the text is ours, an example or the like, and the user has not touched it."""
-        return self.path is None and not self.modified
-
-    @property
-    def folder(self) -> Path:
-        """Where the paths in the text start from."""
-        return self.path.parent if self.path else Path()
 
     @property
     def is_checked(self) -> bool:
         return self.checked.text == self.text
 
-    def start(self, name: str, text: str, unsaved: bool = False) -> None:
-        """Show a text that has no file."""
-        self.saved = None if unsaved else text
-        self._show(name, text, None, TextStyle())
-
-    def open(self, path: Path) -> None:
-        noted, (text, style) = stamp(path), read_styled(path)
-        if translation := translated(text, str(path)):  # saving must not turn it into rules
-            text = _moved(translation.text, path.parent, Path())
-            self.start(f"{path.stem}.rules", text)
-            return
-        self.saved, self.stamp = text, noted
-        self._show(path.name, text, path.absolute(), style)
-
-    def save(self, path: Path) -> None:
-        text = _moved(self.text, self.folder, path.parent)
-        write_text(path, text, self.style)
-        self.path, self.name, self.stamp = path.absolute(), path.name, stamp(path)
-        self.saved = self.text = text
-        self._changed.emit(Change.TEXT)
-
-    def edit(self, text: str) -> None:
-        """Take a new text without checking it, which can wait until typing pauses."""
-        if text != self.text:
-            self.text = text
-            self._changed.emit(Change.TEXT)
+    @property
+    def world_name(self) -> str | None:
+        """The whole name of the world, even if that cannot be built."""
+        if self.checked.world:
+            return self.checked.world.name
+        name = stated(self.text[:SHORT]).name
+        return name and parts(name).read_in(self.folder)
 
     def rework(
         self, change: Callable[[str], str], then: Callable[[], object] = lambda: None
@@ -115,9 +83,14 @@ class Document:
     def check(self, again: bool = False) -> None:
         """Have the text checked. Change.CHECK says when it has been."""
         if again or self._asked_text != self.text:
-            self._asked_text, self.world_stamp = self.text, self._world_file_stamp()
+            self._asked_text = self.text
             arguments = self.text, self.folder, frozenset(self._trusted)
             self._queries.request("Checking", self._take, check_plan_text, *arguments)
+
+    def check_afresh(self) -> None:
+        """Check it though the text is the same, as its world or the trust in that may not be."""
+        self._asked_text = None
+        self._check_soon()
 
     def when_checked(self, then: Callable[[], object]) -> None:
         """Do something that needs the check of the text as it now stands."""
@@ -127,11 +100,6 @@ class Document:
         else:
             self._waiting = then
             self.check(again=not self._queries.busy)
-
-    def watch_world(self) -> None:
-        """Check again if the world's own file has been edited."""
-        if self.is_checked and self._world_file_stamp() != self.world_stamp:
-            self.check(again=True)
 
     def rule_at(self, line: int) -> Rule | None:
         """Give the rule that a line is part of, if the text has no errors."""
@@ -144,7 +112,7 @@ class Document:
         """Give exactly the world that the text names, whatever is wrong with its rules."""
         name, options = stated(self.text)
         if name is None:
-            raise UsageError("The editor's text names no world. Pick one in the toolbar.")
+            raise UsageError("There is no world yet. Choose one with File > Choose a world.")
         return parts(name).read_in(self.folder), options
 
     def option(self, setting: Setting) -> Value:
@@ -164,11 +132,6 @@ class Document:
         self.edit(with_world(self.text, name, options))
         self._check_soon()
 
-    def _world_file_stamp(self) -> Stamp:
-        named = self.checked.world.name if self.checked.world else stated(self.text[:SHORT]).name
-        path = parts(named or "").path
-        return stamp(self.folder / path) if path else Stamp()
-
     def _check_soon(self) -> None:
         """Find the errors of a short text at once, unless its world could keep us waiting."""
         if not self.is_checked and len(self.text) <= SHORT and stated(self.text).name in WORLDS:
@@ -185,19 +148,16 @@ class Document:
         else:
             self._asked_text = None
 
-    def _show(self, name: str, text: str, path: Path | None, style: TextStyle) -> None:
-        self.name, self.text, self.path, self.style = name, text, path, style
-        self.checked, self._asked_text, self._waiting = CheckedText(), None, None
-        self._changed.emit(Change.DOCUMENT | Change.TEXT | Change.CHECK)
-        self._check_soon()
-
-
-def _moved(text: str, old: Path, new: Path) -> str:
-    """Respell the path of a text's world, so that it means the same in another folder."""
-    name, options = stated(text)
-    if name is None or (whole := parts(name).read_in(old)) == parts(name).read_in(new):
-        return text
-    return with_world(text, parts(whole).written_in(new), options)
+    def _as_saved_in(self, folder: Path) -> str:
+        """Respell the world's path, so that it means the same in another folder."""
+        name, options = stated(self.text)
+        if name is None:
+            return self.text
+        whole = parts(name).read_in(self.folder)
+        if self.path and whole == parts(name).read_in(folder):
+            return self.text
+        spelled = parts(whole).written_in(folder)
+        return self.text if spelled == name else with_world(self.text, spelled, options)
 
 
 def _reworked(change: Callable[[str], str], text: str, line: Line) -> str:

@@ -14,7 +14,6 @@ from saga.engine.rules.schema import INTERNAL, Identifier, List, Numeric, Patter
 from saga.engine.tracing.traces import Move
 from saga.engine.worlds.world import DescribedWorld
 from saga.grammar.spelling import spell_name
-from saga_gui.models.evolve.browser import rule_key
 
 MOST_PLACES = 200
 
@@ -42,18 +41,18 @@ class Draft:
     """A new rule for a plan, perhaps to act on a move of it, or of a plan like it."""
 
     def __init__(self, plan: Plan, schema: Schema, move: Move | None) -> None:
-        self._plan, self._schema, self._move = plan, schema, move
+        self._plan, self.schema, self._move = plan, schema, move
         self.usual_place: int | None = None  # last
         if move and move.acting:
-            keys = [rule_key(rule) for rule in plan.rules]
-            rival = rule_key(move.plan.rules[move.deciding.acting[0]])
+            keys = [rule.says for rule in plan.rules]
+            rival = move.plan.rules[move.deciding.acting[0]].says
             self.usual_place = keys.index(rival) if rival in keys else 0 if keys else None
 
     def testable(self) -> dict[str, str]:
         """Give an example of a condition on each sensor, and on the messages."""
         examples = {
             s.name: ", ".join(examples_of(s)[: 1 + isinstance(s, Numeric | List)])
-            for s in self._schema.sensors
+            for s in self.schema.sensors
         }
         return examples | {INTERNAL: "1" * self._plan.bits}
 
@@ -62,11 +61,16 @@ class Draft:
         listed = [n for n in range(count) if n < MOST_PLACES or n == self.usual_place]
         return {f"above {rule_name(self._plan, n)}": n for n in listed} | {"last": None}
 
+    def plan_with(self, rule: Rule, above: int | None) -> Plan:
+        rules = list(self._plan.rules)
+        rules.insert(len(rules) if above is None else above, rule)
+        return replace(self._plan, rules=tuple(rules))
+
     def rule(
         self, label: str, tests: Mapping[str, str], actions: Mapping[str, str]
     ) -> tuple[Rule, str]:
         """Read the fields as a rule file would, and give the rule and its text."""
-        plan, schema, label = self._plan, self._schema, label.strip()
+        plan, schema, label = self._plan, self.schema, label.strip()
         if any(rule.label == label for rule in plan.rules):
             raise UsageError(f"Another rule has the label {label}.")
         conditions, orders = (

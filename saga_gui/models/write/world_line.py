@@ -15,8 +15,8 @@ _BLANK = """\
 select first
 
 # Write one rule a line. The World panel lists the sensors and actions.
-#     name: IF (sensor, low, high) THEN (action, TRUE)
-# With no rule here, a run starts from random ones.
+#     name: IF sensor <= 5 THEN action
+# With no rule here, a run starts from nothing.
 """
 
 

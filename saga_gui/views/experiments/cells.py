@@ -28,7 +28,8 @@ class CellsView(QWidget):
         self._bench, self._found, self._folder = bench, Overview(), bench.experiments.folder
         self.cell = self.run = 0  # the places of the chosen cell and of the chosen seed
         self._drawn: tuple[Overview, object] | None = None
-        self.findings, self.meaning, self.settings = widgets.page(), widgets.note(), widgets.note()
+        self.findings = widgets.page("Findings")
+        self.meaning, self.settings = widgets.note(), widgets.note()
         self.evidence = label(wrap=True)
         self.findings.setMinimumHeight(2 * self.fontMetrics().height())
         self.figure, self.curve = widgets.picker("Figure"), widgets.picker("Curve")
@@ -38,7 +39,7 @@ class CellsView(QWidget):
         self.plot = FreePlot(bench.browser)
         self.open = widgets.button("Open as a run", lambda: commands.carry_out(self._open))
         self.open.setToolTip("Make this run again, with its whole history, and browse it.")
-        self.packed = widgets.page()
+        self.packed = widgets.page("Packed items")
         self.packed.setMaximumHeight(5 * self.fontMetrics().height())
         self.packed.hide()
 
@@ -144,4 +145,4 @@ class CellsView(QWidget):
 
     def _open(self) -> None:
         cell = self._found.cells[self.cell]
-        self._bench.open_cell(cell, cell.seeds.start + self.run)
+        self._bench.learning.open_cell(cell, cell.seeds.start + self.run)

@@ -6,8 +6,8 @@ from saga_gui.models.compare.experiment_form import KNAPSACK_AXES, PROBLEMS, REP
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands
 from saga_gui.views.dialogs import ANY_FILE
-from saga_gui.views.experiments.setup import SetupView, narrow_picker
-from saga_gui.views.widgets import heading, note, offer
+from saga_gui.views.experiments.setup import SetupView
+from saga_gui.views.widgets import heading, narrow_picker, note, offer
 
 BUILT_IN, ANOTHER = "The thesis's five problems", "A file of your own…"
 _PURPOSE = "The EA of the thesis's chapter 2 packs the most value that fits every capacity."

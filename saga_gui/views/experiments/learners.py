@@ -31,16 +31,16 @@ class LearnerSetup(SetupView):
         )
 
     def request(self, kind: Kind) -> Request:
-        return self._bench.experiment(kind)
+        return self._bench.learning.experiment(kind)
 
     def draw(self) -> None:
         bench, launch = self._bench, self._bench.launch
         world, written = bench.document.checked.world, bench.document.checked.plan
         rules = len(written.rules) if written and launch.choices.from_editor else 0
         self.base.setText(
-            f"Runs are as in the toolbar: {launch.learner.name} on "
+            f"Runs are as in the bar above: {launch.learner.name} on "
             f"{world.title if world else 'no world'}, from "
-            f"{counted(rules, 'written rule') if rules else 'random rules'}."
+            f"{counted(rules, 'written rule') if rules else 'nothing'}."
         )
         self.repeats.show_settings([REPEATS])
         self.tuning.show_settings([GOAL, LENGTH])

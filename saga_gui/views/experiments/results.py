@@ -12,7 +12,6 @@ from saga_gui.models.changes import Change
 from saga_gui.models.compare.experiment_form import REPEATS
 from saga_gui.models.compare.outcome_tables import failure_text, state_text
 from saga_gui.models.compare.outcomes import Overview, world_of
-from saga_gui.models.project.folders import stored_experiments
 from saga_gui.models.work.runner import Activity
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import widgets
@@ -31,7 +30,7 @@ class ResultsView(QWidget):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()
         self._bench, self._experiments, self.found = bench, bench.experiments, Overview()
-        self._listed_for: tuple[Path | None] | None = None
+        self._listed_for: object = None
 
         def command(text: str, do: Callable[[], object], tip: str) -> QPushButton:
             made = widgets.button(text, partial(commands.carry_out, do))
@@ -40,7 +39,7 @@ class ResultsView(QWidget):
 
         self.stop = command("Stop", self._experiments.runner.stop, "Keep the runs that have ended.")
         self.resume = command("Resume", self._go_on, "Make the runs that are missing or failed.")
-        self.more = command("More seeds", self._add_seeds, "Add as many as `seeds` says.")
+        self.more = command("More repeats", self._add_seeds, "Add as many as `repeats` says.")
         self.use = command("Use these settings", self._use, "Give them to the next run.")
         self.report = command("Report", self._show_report, "Open it in your browser.")
         self.earlier = widgets.picker("Experiment")
@@ -100,12 +99,14 @@ class ResultsView(QWidget):
 
     def _draw_earlier(self) -> None:
         folder = self._experiments.folder
-        if self._listed_for != (folder,):
-            self._listed_for = (folder,)
-            paths = [*stored_experiments(self._experiments.home), *filter(None, [folder])]
+        if self._listed_for != (folder, self._bench.project.listing):
+            self._listed_for = folder, self._bench.project.listing
+            paths = [*self._bench.project.listing.experiments, *filter(None, [folder])]
             choices = {path.name: str(path) for path in paths} | {ANOTHER: ""}
             widgets.offer(self.earlier, {**choices}, folder and str(folder))
-            self.earlier.setToolTip(widgets.tooltip(str(folder or self._experiments.home)))
+            self.earlier.setToolTip(
+                widgets.tooltip(str(folder or self._bench.project.experiments_folder))
+            )
 
     def _open(self) -> None:
         chosen = self.earlier.currentData() or QFileDialog.getExistingDirectory(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QFileDialog, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLineEdit, QToolButton, QWidget
 
 from saga.engine.common.errors import UsageError
 from saga_gui.models.compare.experiment_form import (
@@ -21,20 +21,13 @@ from saga_gui.views.widgets import (
     button,
     column,
     label,
+    narrow_picker,
     note,
     offer,
-    picker,
     row,
     show_problem,
     show_text,
 )
-
-
-def narrow_picker(name: str) -> QComboBox:
-    """Make one that a long entry does not widen."""
-    made = picker(name)
-    made.setSizeAdjustPolicy(made.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return made
 
 
 class AxisRow(QWidget):

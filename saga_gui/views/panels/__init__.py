@@ -5,27 +5,38 @@ from pkgutil import resolve_name
 from saga_gui.views.panel import Panel
 
 _TABLE = (
+    # Write
     "source:SourcePanel",
-    "plan:PlanPanel",
-    "experiments:ExperimentsPanel",
-    "replay:ReplayPanel",
-    "policy:PolicyPanel",
-    "group_graph:GroupGraphPanel",
+    "problems:ProblemsPanel",
+    "output:OutputPanel",
+    "world:WorldPanel",
+    # Evolve
+    "headline:HeadlinePanel",
     "progress:ProgressPanel",
+    "held_out:HeldOutPanel",
     "strengths:StrengthsPanel",
     "events:EventsPanel",
     "groups:GroupsPanel",
-    "problems:ProblemsPanel",
-    "world:WorldPanel",
-    "parameters:ParametersPanel",
-    "runs:RunsPanel",
-    "rule:RulePanel",
-    "worth:WorthPanel",
-    "seeds:SeedsPanel",
-    "compare:ComparePanel",
     "eras:ErasPanel",
     "operators:OperatorsPanel",
-    "held_out:HeldOutPanel",
+    "plan:PlanPanel",
+    "seeds:SeedsPanel",
+    # Debug
+    "episodes:EpisodesPanel",
+    "picture:PicturePanel",
+    "moves:MovesPanel",
+    "policy:PolicyPanel",
+    "group_graph:GroupGraphPanel",
+    "replay:ReplayPanel",
+    "worth:WorthPanel",
+    "decision:DecisionPanel",
+    "rule:RulePanel",
+    "parameters:ParametersPanel",
+    # Compare
+    "compare:ComparePanel",
+    "side_by_side:SideBySidePanel",
+    "runs:RunsPanel",
+    "experiments:ExperimentsPanel",
     "simplified:SimplifiedPanel",
 )
 PANELS: list[type[Panel]] = [resolve_name(f"{__name__}.{line}") for line in _TABLE]

@@ -1,59 +1,131 @@
-"""How any two plans differ."""
+"""Any plans or runs, on the same cases of today's world."""
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from functools import partial
 
-from saga.engine.common.errors import SagaError
+from PySide6.QtWidgets import QWidget
+
 from saga_gui.models.changes import Change
-from saga_gui.models.compare.plans import PlanChoices
+from saga_gui.models.compare.comparison import MOST_PLANS
+from saga_gui.models.compare.contest import Outcome, cases_table, plans_table
 from saga_gui.models.debug.inspected import SUBJECT
-from saga_gui.views import widgets
+from saga_gui.views import theme, widgets
 from saga_gui.views.dialogs import PLANS_AND_RUNS
 from saga_gui.views.diff import plan_diff_html
 from saga_gui.views.panel import Panel
+from saga_gui.views.table import TableView
 
-_A_FILE = "A file…"
+A_FILE, NO_MORE = "A file…", "(leave out)"
 
 
 class ComparePanel(Panel):
-    name, area, menu, on_demand = "Compare", "centre", "Examine", True
-    entry, keys = "&Compare two plans", "Ctrl+K"
-    follows = SUBJECT | Change.LIBRARY
+    name, areas, menu = "Plans", ("compare",), "Examine"
+    entry, keys = "&Compare plans", "Ctrl+K"
+    follows = SUBJECT | Change.LIBRARY | Change.COMPARED | Change.ANSWER | Change.FILES
 
     def build(self) -> QWidget:
-        self._choices = PlanChoices(self.bench)
-        self.before, self.after = widgets.picker("First plan"), widgets.picker("Second plan")
-        for side in (self.before, self.after):
-            side.textActivated.connect(lambda text, side=side: self._choose(side, text))
-        self.keep = widgets.button("Keep", self._keep)
-        self.keep.setToolTip("Keep the plan that is shown, to compare it with another of this run.")
-        self.page = widgets.page()
-        sides = widgets.label("From"), self.before, widgets.label("to"), self.after
-        heading = widgets.row(*sides, QWidget(), self.keep, grow=4)
-        return widgets.boxed(widgets.column(heading, self.page, grow=1), 4)
+        self.comparison = comparison = self.bench.comparison
+        self._shown: tuple[Outcome, int] | None = None
+        self.commands.add(
+            "Examine",
+            "Compare with the seed",
+            comparison.pick_seed_and_best,
+            when=lambda: self.browser.run and self.browser.run.seed_rules,
+        )
+        self.pickers = [widgets.narrow_picker(f"Plan {n + 1}", 6) for n in range(MOST_PLANS)]
+        for place, picker in enumerate(self.pickers):
+            picker.setMaximumWidth(260)
+            picker.textActivated.connect(partial(self._choose, place))
+        self.add = widgets.tool("add", "Compare one more")
+        self.add.clicked.connect(self._add)
+        first, *others = self.pickers
+        choice = widgets.row(
+            widgets.label("Compare"), first, widgets.label("with"), *others, self.add
+        )
+        for place in range(choice.count() - 1):
+            choice.setStretch(place, 5 * (place not in (0, 2)))
+        choice.addStretch(1)
+        self.more = widgets.button("More cases", comparison.play_more)
+        self.more.setToolTip("Play ten times as many, to narrow the intervals.")
+        choice.addWidget(self.more)
+        self.verdict = widgets.Linked(self.bench.faults, self.commands.carry_out)
+        self.verdict.setFont(theme.scaled_font(1.2))
+        self.plans, self.cases = TableView("Plans"), TableView("Cases that differ most")
+        self.plans.picked_one.connect(comparison.look_at)
+        for opened in self.cases.clicked, self.cases.activated:
+            opened.connect(lambda index: self._replay(self.cases.key(index)))
+        self.page, self.diff_title = widgets.page("How the rules differ"), widgets.heading()
+        self.diff_title.setMinimumWidth(1)
+        about = widgets.note("Click one to replay both plans from where they part.")
+        cases = widgets.column(widgets.heading("Cases that differ most"), about, self.cases, grow=2)
+        self._cases, text = (
+            widgets.boxed(cases, 8),
+            widgets.column(self.diff_title, self.page, grow=1),
+        )
+        self._detail = widgets.split("comparison", {self._cases: 42, widgets.boxed(text, 8): 58})
+        top = widgets.column(choice, self.verdict, self.plans)
+        top.setSpacing(10)
+        layout = widgets.column(widgets.boxed(top, 10), self._detail, grow=1)
+        layout.addStretch()
+        return widgets.boxed(layout)
 
     def draw(self, changed: Change) -> bool:
-        names = self._choices.names()
-        for side, usual in zip((self.before, self.after), self._choices.usual_pair(), strict=True):
-            chosen = side.currentText()
-            self._offer(side, chosen if chosen in names and Change.RUN not in changed else usual)
-        self.keep.setEnabled(self.browser.shown is not None)
-        try:
-            pair = self._choices.pair(self.before.currentText(), self.after.currentText())
-            html = plan_diff_html(*pair)
-        except SagaError as error:
-            html = widgets.quiet_html(str(error))
-        widgets.show_html(self.page, html)
+        self._draw_choice()
+        outcome, reason = self.answered(self.comparison.outcome)
+        outcome = None if reason else outcome
+        self._detail.setVisible(outcome is not None)
+        for part in self.plans, self._cases:
+            part.setVisible(bool(outcome and outcome.standings))
+        if outcome is None:
+            self.verdict.show_text(reason, "error" if ": error: " in reason else "comment")
+            return True
+        place = min(self.comparison.challenger, len(outcome.plans) - 1)
+        if (
+            not self._shown
+            or self._shown[0] is not outcome
+            or self._shown[1] != place
+            or changed & Change.THEME
+        ):
+            self._shown = outcome, place
+            self._draw_outcome(outcome, place)
+        self.verdict.show_text(outcome.verdict(place))
         return True
 
-    def _offer(self, side: QComboBox, chosen: str) -> None:
-        widgets.offer(side, {name: name for name in [*self._choices.names(), _A_FILE]}, chosen)
+    def _draw_choice(self) -> None:
+        picks, choices = self.comparison.picks, self.comparison.choices()
+        self._choices = {each.title: each for each in (*choices, *picks)}
+        for place, picker in enumerate(self.pickers):
+            picker.setVisible(place < max(len(picks), 2))
+            if place < max(len(picks), 2):
+                titles = [*self._choices, A_FILE, *[NO_MORE] * (len(picks) > 2)]
+                current = picks[place].title if place < len(picks) else None
+                widgets.offer(picker, {title: title for title in titles}, current)
+        self.add.setEnabled(2 <= len(picks) < min(MOST_PLANS, len(choices)))
 
-    def _choose(self, side: QComboBox, text: str) -> None:
-        dialogs = self.commands.dialogs
-        if text == _A_FILE and (path := dialogs.existing_file("Compare with", PLANS_AND_RUNS)):
-            self._offer(side, self._choices.add_file(path))
-        self.hear(Change.LIBRARY)
+    def _draw_outcome(self, outcome: Outcome, place: int) -> None:
+        if outcome.standings:
+            self.plans.show_table(plans_table(outcome))
+            self.plans.mark([place])
+            self.plans.fit_height()
+            self.cases.show_table(cases_table(outcome, place))
+        self.diff_title.setText(f"From {outcome.titles[0]} to {outcome.titles[place]}")
+        widgets.show_html(
+            self.page, plan_diff_html(outcome.plans[0], outcome.plans[place], outcome.schema)
+        )
 
-    def _keep(self) -> None:
-        self._offer(self.before, self._choices.keep_shown())
-        self.hear(Change.LIBRARY)
+    def _choose(self, place: int, text: str) -> None:
+        picks, chosen = list(self.comparison.picks), self._choices.get(text)
+        if text == A_FILE and (
+            path := self.commands.dialogs.existing_file("Compare", PLANS_AND_RUNS)
+        ):
+            chosen = self.comparison.of_file(path)
+        if chosen or text == NO_MORE:
+            picks[place : place + 1] = [chosen] if chosen else []
+        self.comparison.pick(picks)
+
+    def _add(self) -> None:
+        picks = self.comparison.picks
+        self.comparison.pick([*picks, *[e for e in self._choices.values() if e not in picks][:1]])
+
+    def _replay(self, case: int) -> None:
+        self.comparison.look_at(self.comparison.challenger, case)
+        self.bench.show("Side by side")

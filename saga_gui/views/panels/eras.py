@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 
 from saga.engine.analysis.tournament import Tournament
 from saga.engine.common.errors import UsageError
+from saga.engine.common.numbers import number_text
 from saga.engine.common.sides import A
 from saga.engine.history.log import CHAMPION_PLAN
 from saga_gui.models.changes import Change
@@ -22,7 +23,8 @@ _KEY = "A leads in blue and B in orange. Click a cell to replay that game."
 
 
 class ErasPanel(Panel):
-    name, area, menu, on_demand = "Eras", "centre", "Examine", True
+    name, areas, menu = "Eras", ("history",), "Examine"
+    covers = ("plan",)
     entry = "Champions of every er&a"
     follows = Change.HISTORY | Change.ANSWER | Change.ACTIVITY | Change.TRUST
 
@@ -38,6 +40,9 @@ class ErasPanel(Panel):
         self.matrix.cellClicked.connect(self._replay)
         self.matrix.cellActivated.connect(self._replay)
         return boxed(column(self.caption, self.matrix, note(_KEY), grow=1), 4)
+
+    def is_offered(self) -> bool:
+        return self.is_asked_for or bool(self.browser.run and len(self.browser.run.sides) > 1)
 
     def draw(self, changed: Change) -> bool:
         played, reason = self.answered(self._ask)
@@ -69,8 +74,8 @@ class ErasPanel(Panel):
             cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             cell.setBackground(theme.faded(theme.series(int(result.lead < 0)), shade))
             cell.setToolTip(
-                f"A at episode {played.episodes[a]:,} earns {result.a_payoff:.4g}, "
-                f"and B at episode {played.episodes[b]:,} earns {result.b_payoff:.4g}."
+                f"A at episode {played.episodes[a]:,} earns {number_text(result.a_payoff)}, "
+                f"and B at episode {played.episodes[b]:,} earns {number_text(result.b_payoff)}."
             )
             self.matrix.setItem(a, b, cell)
 

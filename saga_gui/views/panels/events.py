@@ -1,11 +1,14 @@
 """Everything that happened to rules and plans, and each rule before and after."""
 
 from html import escape
+from typing import get_args
 
+import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from saga.engine.common.plurals import counted
-from saga.engine.history.events import OPERATORS, effects
+from saga.engine.history.events import OPERATORS, Effect, Operator, effects
 from saga.engine.runs.reader import Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import events_table, matching_events, rule_body
@@ -14,33 +17,47 @@ from saga_gui.views import widgets
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 
-_EFFECTS = {"Repairs": "repair", "Births": "birth", "Changes": "change", "Deletions": "deletion"}
-_KINDS = {
-    "All events": OPERATORS,
-    **{kind: [o for o in OPERATORS if effect in o.effects] for kind, effect in _EFFECTS.items()},
-    **{operator.name: [operator] for operator in sorted(OPERATORS, key=lambda each: each.name)},
+_EFFECTS = {
+    "All events": get_args(Effect),
+    "Repairs": ("repair",),
+    "New rules": ("birth", "start"),
+    "Changes": ("change", "check"),
+    "Deletions": ("deletion",),
+    "Whole plans": ("plan",),
 }
 
 
 class EventsPanel(Panel):
-    name, area = "Events and repairs", "bottom"
+    name, areas, covers = "Events and repairs", ("history",), ("plan",)
     follows = SHOWN_PLAN | Change.RULES | Change.EVENT
     keys = "Ctrl+5"
     hint = "Press Run (F5). Each birth, change, repair and deletion of a rule will be listed here."
 
     def build(self) -> QWidget:
         self.kind = widgets.picker("Kind of event")
-        self.kind.addItems(list(_KINDS))
+        self.operator = widgets.narrow_picker("Operator", 14)
+        self.kind.addItems(list(_EFFECTS))
         self.this_plan, self.these_rules = QCheckBox("This plan"), QCheckBox("Selected rules")
-        for changed in (self.kind.activated, self.this_plan.toggled, self.these_rules.toggled):
+        for changed in (
+            self.kind.activated,
+            self.operator.activated,
+            self.this_plan.toggled,
+            self.these_rules.toggled,
+        ):
             changed.connect(lambda: self.hear(Change.HISTORY))
-        self.tally, self.table, self.detail = widgets.note(), TableView("Events"), widgets.page()
+        self.tally, self.table, self.detail = (
+            widgets.note(),
+            TableView("Events", wraps=True),
+            widgets.page("The event"),
+        )
         self.table.picked_one.connect(self.browser.select_event)
         self.detail.anchorClicked.connect(self._replay)
         self._filtered_rules: tuple[int, ...] = ()
-        filters = widgets.row(self.kind, self.this_plan, self.these_rules, self.tally, grow=3)
-        listing = widgets.boxed(widgets.column(filters, self.table, grow=1), 4)
-        return widgets.split("events", {listing: 64, self.detail: 36})
+        choices = self.kind, self.operator, self.this_plan, self.these_rules
+        filters = widgets.row(*choices, self.tally, grow=4)
+        self.tally.setMinimumWidth(1)
+        listing = widgets.boxed(widgets.column(filters, self.table, grow=1), 6)
+        return widgets.split("events", {listing: 68, self.detail: 32}, Qt.Orientation.Vertical)
 
     def draw(self, changed: Change) -> bool:
         run, selection = self.browser.run, self.browser.selection
@@ -49,12 +66,12 @@ class EventsPanel(Panel):
         # Picking an event narrows the selection to its rule, which must not narrow the list.
         if selection.event is None or not set(selection.rules) <= set(self._filtered_rules):
             self._filtered_rules = selection.rules
-        operators = _KINDS[self.kind.currentText()]
+        operators = self._operators(run)
+        self.this_plan.setVisible(run.plans > 1)
         plan = self.browser.followed_plan if self.this_plan.isChecked() else None
         rules = self._filtered_rules if self.these_rules.isChecked() else None
         rows = matching_events(run, operators, plan, rules)
-        if effect := _EFFECTS.get(self.kind.currentText()):
-            rows = rows[effects(run.events[rows]) == effect]
+        rows = rows[np.isin(effects(run.events[rows]), _EFFECTS[self.kind.currentText()])]
         self.table.show_table(events_table(run, rows))
         self.table.mark(
             [] if selection.event is None else [selection.event], Change.EVENT in changed
@@ -68,9 +85,21 @@ class EventsPanel(Panel):
         widgets.show_html(self.detail, _detail(run, selection.event))
         return True
 
+    def _operators(self, run: Run) -> list[Operator]:
+        """Offer the thesis's names for the chosen kind that this run has, and give those wanted."""
+        wanted, seen = (
+            set(_EFFECTS[self.kind.currentText()]),
+            set(np.unique(run.events["operator"])),
+        )
+        own = [each for each in OPERATORS if wanted & set(each.effects)]
+        names = sorted(each.name for each in own if each in seen)
+        chosen = self.operator.currentData() if self.operator.currentData() in names else ""
+        widgets.offer(self.operator, {"by any operator": "", **{n: n for n in names}}, chosen)
+        return [Operator[chosen]] if chosen else own
+
     def _replay(self) -> None:
         self.browser.select(source="history", move=self.browser.selection.move)
-        self.commands.actions["Replay"].trigger()
+        self.bench.show("Timeline")
 
 
 def _detail(run: Run, event: int | None) -> str:

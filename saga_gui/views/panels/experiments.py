@@ -13,8 +13,8 @@ _SETTINGS = Change.EXPERIMENT_FORM | Change.LAUNCH | Change.CHECK
 
 
 class ExperimentsPanel(Panel):
-    name, area, keys, wide = "Experiments", "centre", "Ctrl+8", True
-    follows = _SETTINGS | Change.EXPERIMENT | Change.ANSWER | Change.ACTIVITY
+    name, areas, keys = "Experiments", ("compare",), "Ctrl+8"
+    follows = _SETTINGS | Change.EXPERIMENT | Change.ANSWER | Change.ACTIVITY | Change.LIBRARY
 
     def build(self) -> QWidget:
         self.setup = LearnerSetup(self.bench, self.commands)

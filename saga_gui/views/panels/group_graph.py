@@ -13,22 +13,20 @@ from saga_gui.models.work.queries import Answer
 from saga_gui.views.graph import GraphView
 from saga_gui.views.panel import Panel
 from saga_gui.views.panels.groups import NO_RULES, WayPicker
-from saga_gui.views.widgets import boxed, button, column, label, note, row
+from saga_gui.views.widgets import boxed, column, label, note, row
 
 _KEY = "Solid: by a message that is awaited. Dashed: merely next."
 
 
 class GroupGraphPanel(Panel):
-    name, area, hint = "Group graph", "centre", NO_RULES
+    name, areas, hint, on_demand = "Group graph", ("scene",), NO_RULES, True
     follows = GROUPS | REPLAY | Change.MOVE
 
     def build(self) -> QWidget:
         self.graph, self.by = GraphView(), WayPicker(self.bench.grouping)
-        self.caption, self.key = label(wrap=True), note()
+        self.key = note()
         self.graph.picked.connect(self.bench.grouping.choose)
-        self.replay = button("Replay", lambda: self.commands.actions["Replay"].trigger())
-        self.replay.setToolTip("Step through an episode below, and see each move lit here.")
-        heading = row(label("Group by"), self.by, self.caption, self.replay, grow=2)
+        heading = row(label("Group by"), self.by, QWidget(), grow=2)
         return boxed(column(heading, self.graph, self.key, grow=1), 4)
 
     def draw(self, changed: Change) -> bool:
@@ -46,8 +44,9 @@ class GroupGraphPanel(Panel):
             remarks.append(f"Left out: {counted(drawn.left_out, 'rarer arrow')}.")
         self.by.show_way(grouped.by)
         self.graph.show_diagram(drawn)
-        self.caption.setText(reason or f"{grouping.title}, in {counts and counts.where}.")
-        self.key.setText(" ".join(filter(None, remarks)))
+        self.key.setText(
+            reason or " ".join(filter(None, [f"In {counts and counts.where}.", *remarks]))
+        )
         return True
 
     def _ask(self, grouped: Grouped) -> Answer[questions.Activations]:

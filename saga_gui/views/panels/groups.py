@@ -15,16 +15,14 @@ from saga_gui.models.evolve.group_lists import (
     members_table,
 )
 from saga_gui.models.evolve.grouping import GROUPS, Grouping
-from saga_gui.models.wording import followed_plan_name, plan_name
+from saga_gui.models.wording import followed_plan_name
 from saga_gui.views import widgets
-from saga_gui.views.group_menu import BUTTONS, SWITCHES
+from saga_gui.views.frame.group_menu import BUTTONS, SWITCHES
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
 from saga_gui.views.table import TableView
 
-NO_RULES = (
-    "No rules to group. Write or mend some in the editor, or turn to the tab of a run's plan."
-)
+NO_RULES = "There are no rules to group yet. Write some, or press Run (F5)."
 _TITLES = {"tag": "tag (the message awaited)", "group": "[group=]", "ancestor": "seed ancestor"}
 
 
@@ -39,7 +37,8 @@ class WayPicker(widgets.Picker):
 
 
 class GroupsPanel(Panel):
-    name, area, follows, keys, hint = "Groups", "bottom", GROUPS, "Ctrl+6", NO_RULES
+    name, areas, covers = "Groups", ("history", "messages"), ("plan", "rule", "reference")
+    follows, keys, hint = GROUPS, "Ctrl+6", NO_RULES
 
     def build(self) -> QWidget:
         grouping = self.bench.grouping
@@ -49,9 +48,7 @@ class GroupsPanel(Panel):
         self.measure.activated.connect(lambda: self.hear(Change.GROUP))
         self.groups = TableView("Groups")
         self.members = TableView("Members", several=True, wraps=True)
-        self.source = widgets.picker("Which plan")
-        self.source.activated.connect(lambda: self.browser.select(source=self.source.currentData()))
-        self.plot, self.caption = Plot(self.browser), widgets.label()
+        self.plot, self.caption = Plot(self.browser, self.measure), widgets.label()
         self.caption.setMinimumWidth(1)
         self.groups.horizontalHeader().setToolTip(
             "Holds: the rules of the narrower tags that a tag covers, as 1##1 does 1#11. "
@@ -63,18 +60,21 @@ class GroupsPanel(Panel):
         self.plot.curve_picked.connect(self._pick)
         self.members.picked.connect(grouping.select)
         self.buttons = {name: self._button(name) for name in BUTTONS}
-        self.graph = widgets.button("Graph", lambda: self.commands.actions["Group graph"].trigger())
+        self.graph = self.commands.link("Graph", "Group graph")
         self.graph.setToolTip("See which group activates which.")
-        for picker in self.source, self.by, self.measure:
-            picker.setMinimumWidth(60)  # or this row would keep the window wide
-        choices = self.source, widgets.label("by"), self.by, self.measure
-        heading = widgets.row(*choices, self.caption, *self.buttons.values(), self.graph, grow=4)
-        body = widgets.split("groups", {self.groups: 27, self.plot: 38, self.members: 35})
-        return widgets.boxed(widgets.column(heading, body, grow=1), 4)
+        heading = widgets.row(widgets.label("Group by"), self.by, self.caption, self.graph, grow=2)
+        members = widgets.column(
+            self.members, widgets.row(QWidget(), *self.buttons.values(), grow=0)
+        )
+        lists = widgets.split("groups", {self.groups: 35, widgets.boxed(members): 65})
+        down = Qt.Orientation.Vertical
+        body = widgets.split("groups and their past", {lists: 55, self.plot: 45}, down)
+        return widgets.boxed(widgets.column(heading, body, grow=1), 6)
 
     def _button(self, name: str) -> QToolButton:
         tool = QToolButton()
         tool.setDefaultAction(self.commands.actions[name])
+        tool.setAccessibleName(name)
         tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return tool
 
@@ -84,8 +84,11 @@ class GroupsPanel(Panel):
             self._past = None
         if not (grouped := grouping.grouped):
             return False
-        past, chosen = self._past_by(grouped.by), grouping.chosen(grouped)
-        self._listed = listing(grouped, None if grouping.is_of_editor else past, chosen)
+        past, chosen = (
+            None if grouping.is_of_editor else self._past_by(grouped.by),
+            grouping.chosen(grouped),
+        )
+        self._listed = listing(grouped, past, chosen)
         row = [each.key for each in self._listed].index(chosen.key)
         drawn = largest(self._listed, row)
 
@@ -94,9 +97,6 @@ class GroupsPanel(Panel):
         state = None if grouping.is_of_editor else self.browser.shown
         when = f", at episode {state.episode:,}" if state else ""
         self.caption.setText(f" {' in '.join(sizes)}{when}")
-        sources: dict[str, object] = {"The editor's rules": "editor"}
-        sources |= {plan_name(self.browser.selection.plan): "plan"} if run else {}
-        widgets.offer(self.source, sources, "editor" if grouping.is_of_editor else "plan")
         self.groups.show_table(groups_table(grouped, self._listed, drawn))
         self.groups.mark([row])
         self.members.show_table(members_table(grouped, chosen, run))
@@ -104,7 +104,6 @@ class GroupsPanel(Panel):
         for switch, on in grouping.switches().items():
             self.commands.actions[SWITCHES[switch]].setChecked(on)
         self.plot.setVisible(past is not None)
-        self.measure.setVisible(past is not None)
         if past:
             chart = past.chart(self._listed, drawn, row, self.measure.currentText())
             self.plot.show_chart(chart, f"In {followed_plan_name(self.browser)}")

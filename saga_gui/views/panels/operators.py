@@ -17,7 +17,7 @@ _NO_TRIALS = "This run has played no trial to find a best plan, so it cannot say
 
 
 class OperatorsPanel(Panel):
-    name, area, menu, on_demand = "Operators", "bottom", "Examine", True
+    name, areas, menu, on_demand = "Operators", ("history",), "Examine", True
     entry, follows = "Which &operators helped?", Change.HISTORY
     hint = "Press Run (F5), to see how often each operator runs and helps."
 

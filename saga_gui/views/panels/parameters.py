@@ -13,7 +13,8 @@ _WHOSE: dict[str, object] = {"For both sides": "", "For side A alone": A, "For s
 
 
 class ParametersPanel(Panel):
-    name, area, follows = "Parameters", "left", Change.LAUNCH | Change.CHECK
+    name, areas, menu, on_demand = "Learner's settings", ("rule",), "Run", True
+    follows = Change.LAUNCH | Change.CHECK
 
     def build(self) -> QWidget:
         launch = self.bench.launch

@@ -6,6 +6,7 @@ from saga.engine.analysis.policy import PolicyMap
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.wording import state_text
 from saga.engine.common.errors import UsageError
+from saga.engine.rules.derived import with_derived
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.inspected import SUBJECT
 from saga_gui.models.debug.subject import Subject
@@ -17,7 +18,8 @@ from saga_gui.views.widgets import boxed, column, label, offer, picker, row, too
 
 
 class PolicyPanel(Panel):
-    name, area, menu, keys = "Policy map", "bottom", "Examine", "Ctrl+M"
+    name, areas, menu, keys = "Policy map", ("scene",), "Examine", "Ctrl+M"
+    covers = ("move",)
     follows = SUBJECT | Change.ANSWER | Change.MOVE | Change.RULES | Change.LINE | Change.WHAT_IF
 
     def build(self) -> QWidget:
@@ -60,7 +62,7 @@ class PolicyPanel(Panel):
         y = self.up.currentData()
         if y not in others and (y or len(names) != self.across.count()):
             y = next(iter(others), None)
-        sensors: dict[str, object] = {name: name for name in subject.schema.sensor}
+        sensors: dict[str, object] = {name: name for name in names}
         offer(self.across, sensors, x)
         offer(self.up, {name: name for name in sensors if name != x} | {"nothing": ""}, y or "")
         replay = replayer.replay
@@ -78,4 +80,5 @@ class PolicyPanel(Panel):
 
 def _most_tested(subject: Subject) -> list[str]:
     tested = [each.sensor for rule in subject.plan.rules[:100] for each in rule.conditions]
-    return sorted(subject.schema.sensor, key=lambda name: -tested.count(name))
+    sensors = with_derived(subject.schema, subject.plan).sensor
+    return sorted(sensors, key=lambda name: -tested.count(name))

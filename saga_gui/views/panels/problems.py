@@ -17,9 +17,9 @@ MOST_FIXES = 3
 
 
 class ProblemsPanel(Panel):
-    name, area, follows = "Problems", "bottom", Change.CHECK | Change.ANSWER
+    name, areas, follows = "Problems", ("messages",), Change.CHECK | Change.ANSWER
     keys = "Ctrl+7"
-    hint = "The editor's text has no problems. Press Run (F5) to learn from it."
+    hint = "The rules have no problems. Press Run (F5) to learn from them."
 
     def build(self) -> QWidget:
         self.table, self._problems = TableView("Problems", wraps=True), list[Problem]()
@@ -39,10 +39,9 @@ class ProblemsPanel(Panel):
     def draw(self, changed: Change) -> bool:
         self._problems = problems = self.bench.inspected.problems()
         columns = [
-            numbers("Line", np.array([each.line for each in problems]), 7),
-            numbers("Column", np.array([each.column for each in problems]), 8),
+            numbers("Line", np.array([each.line for each in problems]), 5),
             Column("Kind", lambda key: problems[key].severity, 8),
-            Column("Problem", lambda key: problems[key].message, 40, grows=True),
+            Column("Problem", lambda key: problems[key].message, 20, grows=True),
         ]
         self.table.show_table(Table(columns, np.arange(len(problems))))
         self.table.mark([key for key, each in enumerate(problems) if each == self._chosen][:1])
@@ -60,7 +59,7 @@ class ProblemsPanel(Panel):
     def _reveal(self, index: QModelIndex) -> None:
         problem = self._problems[self.table.key(index)]
         self._offer_fixes(problem)
-        self.bench.revealed.emit((problem.line, problem.column))
+        self.bench.reveal(self.bench.document, problem.line, problem.column)
 
     def _mend(self, place: int) -> None:
         if problem := self._chosen:
@@ -70,4 +69,4 @@ class ProblemsPanel(Panel):
         trial = self.bench.inspected.fresh_score()
         if trial and self._chosen and (gap := trial.gaps.get(self._chosen)):
             self.browser.select(source="editor", case=gap.case, move=gap.move)
-            self.commands.actions["Replay"].trigger()
+            self.bench.show("Timeline")

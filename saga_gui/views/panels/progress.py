@@ -1,54 +1,54 @@
-"""Payoff, wins and each plan's form, over the run."""
+"""The best plan's score over the run, against the seed's."""
 
-from pathlib import Path
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from PySide6.QtWidgets import QWidget
-
-from saga.engine.analysis.operators import exploit
 from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.charts import form_chart, payoff_chart, wins_chart
+from saga_gui.models.evolve.progress import TITLES, form_chart, progress_chart, seed_score
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
-from saga_gui.views.widgets import boxed, column, label, note, row
+from saga_gui.views.widgets import boxed, column, offer, picker
 
-_TRIALS = "“While learning” includes all the trial and error, so it can be far from the best plan."
+FORM = "form"
 
 
 class ProgressPanel(Panel):
-    name, area, follows = "Progress", "bottom", SHOWN_PLAN
-    keys = "Ctrl+3"
-    hint = "Press Run (F5) to learn. Payoff, wins and each plan's form will be drawn here."
+    name, areas = "Progress", ("history",)
+    follows = SHOWN_PLAN | Change.ANSWER | Change.SCORES
+    hint = (
+        "Press Run (F5) to learn, as set out in the bar above.\n"
+        "The best plan's score will be drawn here, against that of the rules that you wrote."
+    )
 
     def build(self) -> QWidget:
-        self.payoff, self.wins, self.form = (Plot(self.browser) for _ in range(3))
-        self.form.curve_picked.connect(lambda plan: self.browser.select(plan=plan))
-        plots = row()
-        for plot in (self.payoff, self.wins, self.form):
-            plots.addWidget(plot, 1)
-        self.exploit = label(wrap=True)
-        self.trials = note(_TRIALS)
-        self.bench.runner.started.connect(self._introduce)
-        return boxed(column(self.exploit, plots, self.trials, grow=1), 4)
-
-    def _introduce(self, path: Path) -> None:
-        """Show a newcomer the curves. After that, the tab in front is the user's choice."""
-        if self.currentWidget() is self.hint_label:
-            self.wanted.emit()
+        self.measure, self.trials = picker("What to plot"), QCheckBox("Trial and error")
+        self.trials.setToolTip("Also draw the mean of all that was tried, most of which failed.")
+        for changed in self.measure.activated, self.trials.toggled:
+            changed.connect(lambda: self.hear(Change.HISTORY))
+        self.plot = Plot(self.browser, self.trials, self.measure)
+        self.plot.curve_picked.connect(lambda plan: self.browser.select(plan=plan))
+        self._seed: object = None
+        return boxed(column(self.plot), 6)
 
     def draw(self, changed: Change) -> bool:
         run = self.browser.run
         if run is None or not run.status.episodes:
             return False
-        if changed & Change.HISTORY:
-            self.payoff.show_chart(payoff_chart(run))
-            self.wins.show_chart(wins_chart(run))
-            self.wins.setVisible(run.setup.has_wins)
-            self.trials.setVisible(run.plans == len(run.sides) == 1 and len(run.champions) > 0)
-            found = exploit(run)
-            self.exploit.setText(f"⚠ {found}" if found else "")
-            self.exploit.setVisible(found is not None)
-        self.form.setVisible(run.plans > 1)
-        self.form.show_chart(form_chart(run, self.browser.followed_plan))
-        self.payoff.show_episode()
-        self.wins.show_episode()
+        measures: dict[str, object] = {TITLES["payoff"]: "payoff"}
+        measures |= {"Wins": "wins"} if run.setup.has_wins else {}
+        measures |= {"Each plan's form": FORM} if run.plans > 1 else {}
+        chosen = self.measure.currentData()
+        offer(self.measure, measures, chosen if chosen in measures.values() else "payoff")
+        chosen = self.measure.currentData()
+        self.measure.setVisible(len(measures) > 1)
+        self.trials.setVisible(chosen != FORM and len(run.sides) == 1 and len(run.champions) > 0)
+        seed, earlier = seed_score(self.bench, run), self._seed
+        self._seed = seed
+        if chosen == FORM:
+            self.plot.show_chart(form_chart(run, self.browser.followed_plan))
+        elif changed & (Change.HISTORY | Change.SCORES) or seed is not earlier:
+            caption = "In the older world:" * self.bench.scores.is_old(run)
+            self.plot.show_chart(
+                progress_chart(run, chosen, seed, self.trials.isChecked()), caption
+            )
+        self.plot.show_episode()
         return True

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from saga.engine.analysis.family import lineage
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.why import why
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.export import rule_text
 from saga.engine.history.events import OPERATORS, effects
@@ -32,12 +33,13 @@ MOST_VERSIONS = 25
 
 
 class RulePanel(Panel):
-    name, area = "Rule", "right"
+    name, areas, menu = "Rule", ("rule", "move"), ""
     follows = REPLAY | Change.RULES | Change.EVENT | Change.LINE | Change.MOVE
+    on_demand = True
     hint = "Click a rule, in the editor or in a plan, to see why it fires and where it came from."
 
     def build(self) -> QWidget:
-        self.page = page()
+        self.page = page("Rule")
         self.page.anchorClicked.connect(self._follow)
         self.commands.add(
             "Examine",
@@ -47,10 +49,17 @@ class RulePanel(Panel):
         ).setStatusTip("Replay the run's selected episode, with the selected rule's accounts.")
         return self.page
 
+    def is_offered(self) -> bool:
+        selection = self.browser.selection
+        return bool(selection.rules or (selection.line and self.bench.inspected.is_editor))
+
+    def put_away(self) -> None:
+        self.browser.select(rules=())
+
     def draw(self, changed: Change) -> bool:
         run, identity = self.browser.run, self.browser.selection.rule
         html, history = self._written(), ""
-        if run and identity is not None:
+        if run and identity is not None and not (html and self.bench.inspected.is_editor):
             heading, history = self._learned(run, identity)
             html = html or heading
         if html:
@@ -82,9 +91,11 @@ class RulePanel(Panel):
         heading = f"<b>In episode {max(self.browser.episode, 1):,}</b>"
         for account in ledger(replay.episode):
             if account.identity == self.browser.selection.rule:
-                change = f"its strength went from {account.before:.4g} to {account.after:.4g}:"
+                before, after = map(number_text, (account.before, account.after))
+                change = f"its strength went from {before} to {after}:"
                 rows = "".join(
-                    f"<tr><td>{cause}&nbsp;&nbsp;</td><td align=right>{amount:+.4g}</td></tr>"
+                    f"<tr><td>{cause}&nbsp;&nbsp;</td>"
+                    f"<td align=right>{'+' * (amount > 0)}{number_text(amount)}</td></tr>"
                     for cause, amount in account.totals.items()
                 )
                 return f"<p style='margin-bottom: 0'>{heading} {change}</p><table>{rows}</table>"
@@ -93,7 +104,7 @@ class RulePanel(Panel):
     def _questions(self) -> str:
         links = {"What is it worth?": "Worth"}
         if self.bench.replayer.replay is None:
-            links = {"Why did it fire, or not?": "Replay"} | links
+            links = {"Why did it fire, or not?": "Timeline"} | links
         strength = "Why did its strength move?"
         if self.commands.actions[strength].isEnabled() and self.bench.replayer.source != "history":
             links[strength] = strength
@@ -110,7 +121,7 @@ class RulePanel(Panel):
             # A lone best plan goes on firing after it is found, and its figures follow.
             is_lone = run.plans == 1 and shown.plan.select == "first"
             when = "When last noted," if is_lone else f"At episode {shown.episode:,}"
-            html = f"<p>{when} it had strength {rule.strength:.4g}, and {fired}.</p>"
+            html = f"<p>{when} it had strength {number_text(rule.strength)}, and {fired}.</p>"
         else:
             where = plan_name(self.browser.selection.plan)
             html = f"<p>{where} does not hold it at this episode.</p>"
@@ -144,10 +155,11 @@ def _step(run: Run, version: int, identity: int) -> str:
         facts = f"born, {facts}"
     if row.changes > 1:
         facts += f", the last of {row.changes:,} changes"
-    html = f"{link_html(operator.name, str(version))} {quiet_html(facts)}"
+    name = operator.name.replace("_", " ").capitalize()
+    html = f"{link_html(name, str(version))} {quiet_html(facts)}"
     if row.mate >= 0:
         html += f", with {link_html(run.name(int(run.events[row.mate].identity)), str(row.mate))}"
-    html = f"<p style='margin: 8px 0 0 0'>{html}</p>"
+    html = f"<p style='margin: 8px 0 0 0'>{html}<br>{escape(run.why(version))}</p>"
     after = rule_body(run, run.rule(version))
     if row.before < 0:
         return html + code_html(escape(after))

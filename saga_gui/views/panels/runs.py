@@ -1,36 +1,63 @@
-"""The runs in the user's folder, and the open one wherever it is."""
+"""All the project's runs, and the curves of those that are selected."""
 
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from saga_gui.models.changes import Change
-from saga_gui.models.project.folders import stored_runs
-from saga_gui.models.tables import runs_table
-from saga_gui.models.wording import setup_text
+from saga_gui.models.charts import MOST_CURVES
+from saga_gui.models.compare.runs import overlaid, runs_table
 from saga_gui.views.panel import Panel
+from saga_gui.views.plot import FreePlot
 from saga_gui.views.table import TableView
-from saga_gui.views.widgets import boxed, column, note, row, tooltip
+from saga_gui.views.widgets import boxed, button, column, note, row, split
+
+_HOW = "Select runs, with Ctrl or Shift, to lay their curves over each other. A heading sorts them."
 
 
 class RunsPanel(Panel):
-    name, area, follows = "Runs", "left", Change.LIBRARY | Change.HISTORY
-    hint = "Press Run (F5). Every run is kept, and listed here."
+    name, areas = "Runs", ("compare",)
+    follows = Change.LIBRARY | Change.SCORES | Change.ANSWER | Change.RUN
+    hint = "Press Run (F5). Every run is kept, and listed here with its curve."
 
     def build(self) -> QWidget:
-        self.table, self.setup = TableView("Runs"), note()
-        self.table.picked_one.connect(self._pick)
-        self.setup.setToolTip(tooltip(f"New runs are kept in {self.bench.runs_folder}"))
-        buttons = row(*map(self.commands.button, ("Load setup", "Delete run")))
-        return boxed(column(self.table, self.setup, buttons, grow=0), 4)
+        self._chosen: list[Path] = []
+        self.table, self.plot = TableView("Runs", several=True), FreePlot(self.browser)
+        self.table.picked.connect(self._pick)
+        self.table.activated.connect(lambda index: self._open(self.table.key(index)))
+        self.compare = button("Play them on the same cases", self._compare)
+        listing = column(self.table, boxed(row(note(_HOW), self.compare, grow=0), 6), grow=0)
+        parts = {boxed(column(self.plot), 6): 55, boxed(listing): 45}
+        return split("runs", parts, Qt.Orientation.Vertical)
 
     def draw(self, changed: Change) -> bool:
-        run, self._paths = self.browser.run, stored_runs(self.bench.runs_folder.absolute())
-        if run and run.path not in self._paths:
-            self._paths.insert(0, run.path)
-        self.table.show_table(runs_table(self._paths, run))
-        self.table.mark([self._paths.index(run.path)] if run else [])
-        self.setup.setText(setup_text(run) if run else "Click a run to open it.")
-        return bool(self._paths)
+        self._runs = runs = self.bench.project.listing.runs
+        chosen = [key for key, run in enumerate(runs) if run.path in self._chosen]
+        readable = [key for key, run in enumerate(runs) if run.summary and run.summary.episodes]
+        alike = [key for key in readable if runs[key].world == runs[readable[0]].world]
+        self._drawn = ([key for key in chosen if key in readable] or alike)[:MOST_CURVES]
+        self.table.show_table(runs_table(self.bench, runs, self._drawn))
+        self.table.mark(chosen, reveal=False)
+        self.compare.setEnabled(len(self._drawn) > 1)
+        asked = [(runs[key].path, runs[key].stamp) for key in self._drawn]
+        chart, reason = self.answered(
+            lambda: self.bench.queries.ask("Reading runs' curves", overlaid, asked)
+        )
+        if chart and (chart is not self.plot.chart or changed & Change.THEME):
+            self.plot.show_chart(chart, "Best plan of")
+        elif chart is None:
+            self.plot.legend.setText(escape(reason))
+        return bool(runs)
 
-    def _pick(self, key: int) -> None:
-        self.commands.carry_out(lambda: self.bench.open(self._paths[key]))
-        self.hear(Change.LIBRARY)  # if it would not open, the mark goes back
+    def _pick(self, keys: list[int]) -> None:
+        self._chosen = [self._runs[key].path for key in keys]
+        self.hear(Change.LIBRARY)
+
+    def _open(self, key: int) -> None:
+        self.commands.carry_out(lambda: self.bench.opener.pick(self._runs[key].path))
+
+    def _compare(self) -> None:
+        self.bench.comparison.pick_paths([self._runs[key].path for key in self._drawn[::-1]])
+        self.bench.show("Plans")

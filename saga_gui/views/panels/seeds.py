@@ -12,7 +12,7 @@ from saga_gui.views.widgets import boxed, column, label
 
 
 class SeedsPanel(Panel):
-    name, area, menu, on_demand = "Seed rules", "centre", "Examine", True
+    name, areas, menu = "Seed rules", ("plan",), "Examine"
     entry = "What became of the &seed?"
     follows = SHOWN_PLAN | Change.RULES
     hint = "Start a run from the editor's rules (F5), to see what learning makes of each."
@@ -21,6 +21,9 @@ class SeedsPanel(Panel):
         self.caption, self.table = label(wrap=True), TableView("Seed rules", wraps=True)
         self.table.picked_one.connect(lambda identity: self.browser.select(rules=(identity,)))
         return boxed(column(self.caption, self.table, grow=1), 4)
+
+    def is_offered(self) -> bool:
+        return self.is_asked_for or bool(self.browser.run and self.browser.run.seed_rules)
 
     def draw(self, changed: Change) -> bool:
         run, state = self.browser.run, self.browser.shown

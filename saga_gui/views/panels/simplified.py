@@ -13,6 +13,7 @@ from saga.engine.rules.plan import Plan
 from saga_gui.models.changes import Change
 from saga_gui.models.work import questions
 from saga_gui.models.work.queries import Answer
+from saga_gui.models.write.document import Document
 from saga_gui.views import widgets
 from saga_gui.views.diff import plan_diff_html
 from saga_gui.views.panel import Panel
@@ -21,21 +22,26 @@ from saga_gui.views.panel import Panel
 class SimplifiedPanel(Panel):
     """Unlike other panels it keeps to the plan that it was asked about, until asked again."""
 
-    name, area, menu, on_demand = "Simplify", "centre", "Examine", True
+    name, areas, menu, on_demand = "Simplify", ("compare",), "Examine", True
     entry, keys, follows = "Simplif&y", "Ctrl+Shift+Y", Change.ANSWER
 
     def build(self) -> QWidget:
         self._plan: Plan | None = None
-        self._lack = ""  # why there is none
+        self._lack = "Press Simplify beside a plan, to see what it plays as well without."  # why there is none
         self.result: Simplified | None = None
-        self.wanted.connect(self._begin)
+        self._from: tuple[Document, str] | None = None  # the tab and the text that held it
         self.commands.add(
             "Examine",
             "Take into ed&itor",
             self._take,
             when=lambda: self.result and self.result.changes,
-        ).setStatusTip("Put the simpler plan in place of the editor's text. Undo brings that back.")
-        self.page, self.take = widgets.page(), self.commands.button("Take into editor")
+        ).setStatusTip(
+            "Put the simpler plan in place of the text that it came from, or in a new tab."
+        )
+        self.page, self.take = (
+            widgets.page("The simpler plan"),
+            self.commands.button("Take into editor"),
+        )
         self.about = widgets.note()
         layout = widgets.column(self.page, widgets.row(self.about, self.take, grow=0), grow=0)
         return widgets.boxed(layout, 4)
@@ -49,7 +55,7 @@ class SimplifiedPanel(Panel):
             widgets.show_html(self.page, _report(result))
         return self.result is not None
 
-    def _begin(self) -> None:
+    def asked_for(self) -> None:
         self._plan = None
         self.hear(Change.ANSWER)
         try:
@@ -60,7 +66,12 @@ class SimplifiedPanel(Panel):
         self._plan = shown.plan if subject.identities and shown else subject.plan  # with no names
         self._opponent, run = subject.opponent, self.browser.run
         self._is_fixed = not (subject.identities and run and run.rival)
-        self.about.setText(f"Of {subject.title}, for {subject.world_name}, as it was when asked.")
+        document, self._stem = (
+            self.bench.document,
+            run.path.stem if run and subject.identities else "plan",
+        )
+        self._from = (document, document.text) if self.bench.inspected.is_editor else None
+        self.about.setText(f"Of {subject.title}, as it was when asked.")
 
     def _ask(self) -> Answer[Simplified]:
         return self.bench.queries.ask(
@@ -68,10 +79,14 @@ class SimplifiedPanel(Panel):
         )
 
     def _take(self) -> None:
-        if result := self.result:
-            document = self.bench.document
+        bench, result = self.bench, self.result
+        assert result
+        document, text = self._from or (None, "")
+        if document in bench.documents.open and document and document.text == text:
             document.edit(export(result.plan, result.schema, folder=document.folder))
-            self.bench.revealed.emit((1, 1))
+        else:
+            document = bench.start_plan(f"{self._stem}-simpler.rules", result.plan, result.schema)
+        bench.reveal(document, 1)
 
 
 def _report(result: Simplified) -> str:

@@ -1,85 +1,85 @@
-"""The editor, tied to the document."""
+"""The editor: rule files with their live score, and simulators with their check."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from saga.engine.analysis.assist import completions, hover
-from saga.engine.analysis.wording import score_text
-from saga.engine.rules.schema import Schema
 from saga_gui.models.changes import Change
-from saga_gui.views.edit_menu import EditMenu
-from saga_gui.views.editor import Editor
-from saga_gui.views.find_bar import FindBar
+from saga_gui.models.write.document import Document
+from saga_gui.models.write.text_file import TextFile
+from saga_gui.views import theme
+from saga_gui.views.editing.edit_menu import EditMenu
+from saga_gui.views.editing.find_bar import FindBar
+from saga_gui.views.editing.tabs import EditorTabs
 from saga_gui.views.panel import Panel
-from saga_gui.views.widgets import boxed, button, column, label, row, show_problem
+from saga_gui.views.widgets import Linked, boxed, column, label, primary, row, show_problem
 
 PAUSE_MS = 250  # in typing, before the text is checked
 MOST_MARKED = 50
+_CODE_NEWS = "Saving it plays the rules again. Check plays it in many ways, to find its mistakes."
 
 
 class SourcePanel(Panel):
-    name, area, examines, keys = "Editor", "centre", "editor", "Ctrl+1"
-    follows = Change.CHECK | Change.RULES | Change.LINE | Change.ANSWER
+    name, areas, menu = "Editor", ("editor",), ""
+    follows = Change.CHECK | Change.RULES | Change.LINE | Change.ANSWER | Change.FILES
+    hint = "Click a file in the project's tree, or start one with the + above it."
 
     def build(self) -> QWidget:
-        document = self.bench.document
-        self.editor = Editor(
-            lambda line, column: completions(document.text, line, column, self._schema()),
-            lambda line, column: hover(document.text, line, column, self._schema()),
-        )
-        self.problem, self.score = label(wrap=True), label(wrap=True)
-        self.finder = FindBar(self.editor)
-        for line in (self.problem, self.score):
-            line.setMargin(3)
-            line.setMinimumWidth(1)
-        self._typed = document.text  # the editor's text, as the document last heard it
-        self.editor.setPlainText(self._typed)
+        bench, commands = self.bench, self.commands
+        self.tabs = EditorTabs(bench.documents, self._turn_to)
+        self.tabs.closing.connect(self._close)
+        self.finder = FindBar(lambda: self.tabs.editor)
+        self.edit_menu = EditMenu(bench, commands, self.tabs, self.finder)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._settle)
-        self.editor.textChanged.connect(self._take_text)
-        self.editor.cursorPositionChanged.connect(self._pause.start)
-        self.bench.revealed.connect(self._reveal)
-        self.setFocusProxy(self.editor)
-        self.edit_menu = EditMenu(self.bench, self.commands, self.editor, self.finder)
-        self.simplify = button("Simplify", lambda: self.commands.actions["Simplify"].trigger())
-        footer = row(self.score, self.simplify, grow=0)
-        layout = column(self.editor, self.finder, self.problem, footer, grow=0)
-        layout.setSpacing(0)
-        return boxed(layout)
+        self.tabs.touched.connect(self._pause.start)
+        bench.revealed.connect(self._reveal)
+        bench.typed.connect(self._type)
+        self.setFocusProxy(self.tabs)
 
-    def title(self) -> str:
-        return self.bench.document.name + "*" * self.bench.document.modified
+        self.figure, self.problem = label(), label(wrap=True)
+        self.figure.setFont(theme.scaled_font(1.4, bold=True))
+        self.score = Linked(bench.faults, commands.carry_out)
+        self.simplify = commands.link("Simplify", "Simplify")
+        self.debug = commands.link("Worst episode", "Worst episode")
+        self.check = primary(commands.link("Save and check", "Check the simulator"))
+        footer = row(self.figure, self.score, self.simplify, self.debug, self.check, grow=1)
+        footer.setSpacing(8)
+        below = boxed(column(self.problem, footer), 6)
+        below.setAutoFillBackground(True)
+        below.setBackgroundRole(theme.ALTERNATE)
+        layout = column(self.tabs, self.finder, below, grow=0)
+        layout.setSpacing(0)
+        self.tabs.catch_up()
+        return boxed(layout)
 
     def hear(self, change: Change) -> None:
         super().hear(change)
-        text = self.bench.document.text
-        if change & Change.DOCUMENT:
-            self._typed = text
-            self.editor.setPlainText(text)
-            self._pause.stop()
-            self.wanted.emit()
-        elif change & Change.TEXT and text != self._typed:
-            self.editor.rewrite(text)
+        if change & (Change.FILES | Change.TEXT):
+            self.tabs.catch_up()
         elif change & Change.CHECK:
             self._select_rule()
-        if change & Change.THEME:
-            self.editor.highlighter.restyle()
+        for editor in self.tabs.editors.values() if change & Change.THEME else ():
+            editor.highlighter.restyle()
 
     def draw(self, changed: Change) -> bool:
-        inspected, plan = self.bench.inspected, self.bench.document.checked.plan
-        if changed & (Change.CHECK | Change.ANSWER):
-            self.simplify.setEnabled(bool(plan and plan.rules))
-            self._draw_problems()
-            self._draw_score()
-        places = inspected.places(plan, ())[:MOST_MARKED] if plan else []
-        self.editor.mark_lines([plan.rules[place].line or 1 for place in places] if plan else [])
-        return True
+        front = self.bench.documents.front
+        plan = front.checked.plan if isinstance(front, Document) else None
+        for part in self.simplify, self.debug:
+            part.setVisible(bool(plan and plan.rules))
+        self.check.setVisible(not isinstance(front, Document))
+        if changed & (Change.CHECK | Change.ANSWER | Change.FILES):
+            self._draw_problems(front if isinstance(front, Document) else None)
+            self._draw_score(isinstance(front, Document))
+        if plan:
+            places = self.bench.inspected.places(plan, ())[:MOST_MARKED]
+            self.tabs.editor.mark_lines([plan.rules[place].line or 1 for place in places])
+        return front is not None
 
-    def _draw_problems(self) -> None:
-        trial, problems = self.bench.inspected.fresh_score(), self.bench.document.checked.problems
-        if self.bench.document.is_checked:
-            found = self.bench.inspected.problems()
-            self.editor.show_problems([p for p in found if not (trial and p in trial.gaps)])
+    def _draw_problems(self, document: Document | None) -> None:
+        inspected, problems = self.bench.inspected, document.checked.problems if document else []
+        if document and document.is_checked:
+            gaps = live.gaps if (live := inspected.fresh_score()) else {}
+            self.tabs.editor.show_problems([p for p in inspected.problems() if p not in gaps])
         self.problem.setVisible(bool(problems))
         if problems:
             first = min(problems, key=lambda problem: problem.severity != "error")
@@ -87,37 +87,56 @@ class SourcePanel(Panel):
             text = f"Line {first.line}: {first.message}{advice}"
             show_problem(self.problem, text * (first.severity == "error"), text)
 
-    def _draw_score(self) -> None:
-        answer = self.bench.inspected.live_score()
-        self.score.clear()
-        if answer:
-            self.score.setEnabled(not answer.pending)
-            text = f"Score: {score_text(answer.value.score)}." if answer.value else "Scoring…"
-            self.score.setText(answer.failure or text)
+    def _draw_score(self, is_plan: bool) -> None:
+        document, answer = self.bench.document, self.bench.inspected.live_score()
+        standing = self.bench.scores.of_editor()
+        self.figure.setText(standing.figure)
+        self.figure.setVisible(bool(standing.figure))
+        self.figure.setEnabled(not (answer and answer.pending))
+        errors = [each.message for each in document.checked.problems if each.severity == "error"]
+        if answer and answer.failure:
+            self.score.show_text(answer.failure, "error")
+        elif answer:
+            whose = "Score" if is_plan else f"Score of {document.name}"
+            self.score.show_text(f"{whose}: {standing.text}." if answer.value else "Scoring…")
+        elif is_plan:
+            has_none = document.checked.plan and not document.checked.plan.rules
+            self.score.show_text(
+                "Write a rule, or press Run to learn from nothing." * bool(has_none)
+            )
+        else:
+            self.score.show_text(
+                *(f"{document.name}: {errors[0]}", "error") if errors else (_CODE_NEWS,)
+            )
 
-    def _schema(self) -> Schema | None:
-        world = self.bench.document.checked.world
-        return world.schema if world else None
+    def _turn_to(self, file: TextFile) -> None:
+        self.bench.documents.show(file)
+        self.bench.show(self.name)
 
-    def _take_text(self) -> None:
-        self._typed = self.editor.text()
-        self.bench.document.edit(self._typed)
-        self._pause.start()
+    def _close(self, file: TextFile) -> None:
+        self._turn_to(file)
+        self.commands.actions["Close tab"].trigger()
 
     def _settle(self) -> None:
-        self.bench.document.check()
+        if self.bench.documents.has_plan:
+            self.bench.document.check()
         self._select_rule()
 
     def _select_rule(self) -> None:
         """Select the rule under the cursor, if that is where the user is."""
-        document = self.bench.document
-        if self.editor.hasFocus() and document.is_checked:
-            if rule := document.rule_at(self.editor.place()[0]):
+        document, editor = self.bench.document, self.tabs.editor
+        if editor.hasFocus() and self.bench.documents.front is document and document.is_checked:
+            if rule := document.rule_at(editor.place()[0]):
                 self.browser.select_written(rule)
             else:
                 self.browser.select(line=None)
 
+    def _type(self, words: str) -> None:
+        editor = self.tabs.editor
+        before = editor.textCursor().block().text()[: editor.place()[1] - 1]
+        editor.insertPlainText(" " * bool(before[-1:].strip()) + words)
+        editor.setFocus()
+
     def _reveal(self, place: tuple[int, int]) -> None:
-        self.wanted.emit()
-        self.editor.go_to(*place)
-        self.editor.setFocus()
+        self.tabs.editor.go_to(*place)
+        self.tabs.editor.setFocus()

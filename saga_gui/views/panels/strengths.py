@@ -14,8 +14,7 @@ from saga_gui.views.widgets import boxed, column
 
 
 class StrengthsPanel(Panel):
-    name, area, follows = "Strengths", "bottom", SHOWN_PLAN | Change.RULES
-    keys = "Ctrl+4"
+    name, areas, follows = "Strengths", ("history",), SHOWN_PLAN | Change.RULES
     hint = "Press Run (F5), then select rules in the plan to see how their strengths moved."
 
     def build(self) -> QWidget:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.worth import Worth, rule_groups
 from saga.engine.common.plurals import counted
+from saga.engine.export.sentences import guard_sentence
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.inspected import SUBJECT
 from saga_gui.models.debug.subject import Subject
@@ -27,7 +28,7 @@ _WAYS: dict[str, object] = {
 
 
 class WorthPanel(Panel):
-    name, area, menu, on_demand = "Worth", "bottom", "Examine", True
+    name, areas, menu = "Worth", ("lanes", "plan"), "Examine"
     entry, keys = "What is each rule &worth?", "Ctrl+W"
     follows = SUBJECT | Change.ANSWER | Change.RULES | Change.LINE
 
@@ -36,9 +37,11 @@ class WorthPanel(Panel):
         offer(self.by, _WAYS, "rule")
         self.by.activated.connect(lambda: self.hear(Change.ANSWER))
         self.table.picked_one.connect(self._pick)
-        self.wanted.connect(self._suit_selection)
         heading = row(label("Weigh"), self.by, self.caption, grow=2)
         return boxed(column(heading, self.table, grow=1), 4)
+
+    def is_offered(self) -> bool:
+        return self.bench.workspace != "Evolve" or self.browser.run is not None
 
     def draw(self, changed: Change) -> bool:
         worths, reason = self.answered(self._ask)
@@ -46,12 +49,17 @@ class WorthPanel(Panel):
             self.hint_label.setText(reason)
             return False
         subject = self._subject
-        self.table.show_table(worth_table(list(self._sets), worths))
+        guards = [
+            guard_sentence(each, subject.plan, subject.schema) for each in subject.plan.guards
+        ]
+        self.table.show_table(worth_table([*self._sets, *guards], worths))
         chosen = set(self.bench.inspected.places(subject.plan, subject.identities))
-        self.table.mark([key for key, each in enumerate(worths) if chosen == set(each.rules)][:1])
+        self.table.mark(
+            [key for key, each in enumerate(worths) if chosen and chosen == set(each.rules)][:1]
+        )
         episodes = counted(worths[0].episodes if worths else 0, "episode")
-        method = f"less its score with them off, on the same {episodes}; ± is a 95% interval."
-        self.caption.setText(reason or f"The score of {subject.title} with the rules on, {method}")
+        method = f"The score with it, less the score without, on the same {episodes}."
+        self.caption.setText(reason or method)
         return True
 
     def _ask(self) -> Answer[list[Worth]]:
@@ -70,11 +78,11 @@ class WorthPanel(Panel):
         self._sets: Mapping[str, list[int]] = answer.arguments[1] if answer.arguments else sets
         return answer
 
-    def _suit_selection(self) -> None:
+    def asked_for(self) -> None:
         if len(self.browser.selection.rules) > 1:
             offer(self.by, _WAYS, "selected")
             self.hear(Change.ANSWER)
 
     def _pick(self, key: int) -> None:
-        places = list(self._sets.values())[key]
+        places = [*self._sets.values(), []][min(key, len(self._sets))]
         self.bench.inspected.select(self._subject.plan, self._subject.identities, places)

@@ -1,0 +1,147 @@
+"""How the best plan's score rose, against the seed's."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from saga.engine import Run, Score
+from saga.engine.analysis.story import is_still_the_seed
+from saga.engine.common.numbers import estimate_text, number_text
+from saga.engine.history.log import CHAMPION_PLAN
+from saga.engine.records import Array
+from saga_gui.models.charts import Chart, Curve, binned, chart, steps
+from saga_gui.models.wording import plan_name
+from saga_gui.models.work import questions
+
+if TYPE_CHECKING:
+    from saga_gui.models.workbench import Workbench
+
+Measure = Literal["payoff", "wins"]
+TITLES = {"payoff": "Mean payoff", "wins": "Episodes won (%)"}
+
+
+class Level(NamedTuple):
+    """A mean, and the half-width of its 95% interval."""
+
+    mean: float
+    error: float = 0.0
+
+    @classmethod
+    def of(cls, score: Score | None, measure: Measure) -> "Level | None":
+        if score is None or (measure == "wins" and score.win_rate is None):
+            return None
+        is_wins = measure == "wins"
+        mean, scale = (score.win_rate or 0.0, 100) if is_wins else (score.mean_payoff, 1)
+        low, high = (score.win_interval if is_wins else score.payoff_interval) or (mean, mean)
+        return cls(scale * mean, scale * (high - low) / 2)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.mean - self.error, self.mean + self.error
+
+
+def seed_score(bench: "Workbench", run: Run) -> Score | None:
+    """Give the seed's score in the run's own world, which is played if that is still there."""
+    if not run.seed_rules or len(run.sides) > 1 or run.plays_a_mix or run.setup.held_out:
+        return None
+    if run.score and is_still_the_seed(run):
+        return run.score
+    if not bench.inspected.run_is_permitted or bench.scores.is_old(run):
+        return None
+    answer = bench.queries.ask("Scoring the seed", questions.seed_score, run.path, run.setup.seeds)
+    return None if answer.pending else answer.value
+
+
+def gain_text(bench: "Workbench", run: Run) -> str:
+    """Say what the best plan scores over the seed."""
+    renewal = bench.scores.renewal(run)
+    scores = (renewal.seed, renewal.best) if renewal else (seed_score(bench, run), run.score)
+    seed, best = (Level.of(each, "payoff") for each in scores)
+    if not (seed and best) or is_still_the_seed(run):
+        return ""
+    gain = Level(best.mean - seed.mean, float(np.hypot(best.error, seed.error)))
+    gain = Level(*renewal.gain) if renewal else gain
+    size, start = (
+        estimate_text(abs(gain.mean), gain.interval),
+        number_text(seed.mean, seed.interval),
+    )
+    return f"That {'gains' if gain.mean >= 0 else 'loses'} {size} against the seed's {start}."
+
+
+def progress_chart(run: Run, measure: Measure, seed: Score | None, with_trials: bool) -> Chart:
+    """Draw the best plan's score as steps. It starts at the seed's and ends at the run's own."""
+    scale, ends = 100.0 if measure == "wins" else 1.0, np.array([0, run.status.episodes])
+    if len(run.sides) > 1:  # a best plan's score would be against an opponent that keeps changing
+        sides = enumerate(map(run.of_side, run.sides))
+        curves = [
+            Curve(f"side {s.side.upper()}", *_learning(s, measure, scale), n) for n, s in sides
+        ]
+        return chart(run, TITLES[measure], curves)
+    curves, start = [], Level.of(seed, measure)
+    x, y, errors = _best_levels(run, measure, scale, start)
+    if with_trials or not len(x):
+        curves.append(
+            Curve("while learning", *_learning(run, measure, scale), None if len(x) else 0)
+        )
+    if start:
+        curves.append(Curve("seed", ends, np.full(2, start.mean), 1, dashed=True))
+    top = run.setup.top_payoff if measure == "payoff" else None
+    if top is not None:
+        curves.append(Curve("most possible", ends, np.full(2, top), None, dashed=True))
+    if len(x):
+        (held_x, held), (_, half) = (steps(x, each, run.status.episodes) for each in (y, errors))
+        band = (held - half, held + half) if half.any() else None
+        curves.append(Curve("best plan", held_x, held, 0, band=band, band_name="95% interval"))
+    last_gain = int(x[-1]) if len(x) > 1 and not with_trials else None
+    return replace(
+        chart(run, TITLES[measure], curves), eventful_until=last_gain, thinned_after=None
+    )
+
+
+def form_chart(run: Run, chosen: int, most_plans: int = 30) -> Chart:
+    """Draw each plan's form in grey, and the chosen plan's over them in colour."""
+    others = [plan for plan in range(min(run.plans, most_plans)) if plan != chosen]
+    curves = []
+    for plan in [*others, chosen]:
+        rows = run.progress[run.progress["plan"] == plan]
+        x, y = binned(rows["episode"], rows["form"], np.ones(len(rows)))
+        name = plan_name(plan).lower()
+        if plan == chosen:
+            curves.append(Curve(name, x, y, 2, plan))
+        else:
+            curves.append(Curve("other plans" * (plan == others[0]), x, y, None, plan, title=name))
+    return chart(run, "Form (recent payoff)", curves)
+
+
+def _learning(run: Run, field: str, scale: float) -> tuple[Array, Array]:
+    rows = run.progress
+    return binned(rows["episode"], rows[field] * scale, rows["episodes"])
+
+
+def _best_levels(
+    run: Run, measure: Measure, scale: float, start: Level | None
+) -> tuple[Array, Array, Array]:
+    """Give when each best plan was found, its score, and that score's error.
+
+    The trial that chose a plan flatters it, so the first and the last get their fresh scores.
+    The others are taken to vary from episode to episode as much as those two do.
+    """
+    rows, end = run.champions, Level.of(run.score, measure)
+    x, cases = rows["episode"].astype(float), rows["cases"]
+    y = np.where(cases > 0, scale * rows[measure] / np.maximum(cases, 1), np.nan)
+    spread = end.error * np.sqrt(run.score.episodes) if end and run.score else 0.0
+    errors = spread / np.sqrt(np.maximum(cases, 1))
+    first = run.plan_at(CHAMPION_PLAN, int(x[0])) if len(x) else None
+    if (
+        start
+        and first
+        and [each.rule.says for each in first.rules] == [r.says for r in run.seed_rules]
+    ):
+        x[0], (y[0], errors[0]) = 0, start
+    elif start and len(x):
+        x, y, errors = np.append(0, x), np.append(start.mean, y), np.append(start.error, errors)
+    if end and len(x):
+        y[-1], errors[-1] = end
+    known = np.isfinite(y)
+    return x[known], y[known], errors[known]

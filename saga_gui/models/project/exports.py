@@ -1,0 +1,72 @@
+"""Writing out the inspected plan."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from saga.engine import Plan, UsageError, export_from, predict
+from saga.engine.common.plurals import counted
+from saga.engine.worlds.world import World
+from saga_gui.models.debug.subject import Subject
+from saga_gui.models.work.queries import Answer
+from saga_gui.models.work.worker import Line
+
+if TYPE_CHECKING:
+    from saga_gui.models.workbench import Workbench
+
+
+class Outgoing(NamedTuple):
+    """A plan to export. Its world is played, to count firings, only if that is trusted."""
+
+    title: str
+    stem: str  # of its file's name
+    source: Plan | Path
+    world: Subject | World | None
+
+
+class Exports:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+
+    def outgoing(self, part: Plan | None = None) -> Outgoing:
+        bench, inspected = self._bench, self._bench.inspected
+        if inspected.is_editor:
+            written = inspected.written()
+            stem = bench.document.place.stem
+            return Outgoing(written.title, stem, part or written.plan, written)
+        run, plan = bench.require_run(), part or bench.require_shown().plan
+        if inspected.run_is_permitted:
+            return Outgoing(inspected.title, run.path.stem, plan, inspected.learned())
+        if plan == run.best_plan() and len(run.sides) == 1:  # the run has noted its firings
+            return Outgoing(inspected.title, run.path.stem, run.path, None)
+        return Outgoing(inspected.title, run.path.stem, plan, run.described_world)
+
+    def preview(self, outgoing: Outgoing, format: str) -> Answer[str]:
+        return self._bench.queries.ask("Wording the plan", exported, outgoing, format, None)
+
+    def write(self, outgoing: Outgoing, format: str, path: Path) -> None:
+        bench = self._bench
+        if bench.documents.find(path):
+            raise UsageError(f"{path.name} is open in the editor. Export to another name.")
+
+        def done(_: object) -> None:
+            bench.project.refresh()
+            bench.said.emit(f"Exported {outgoing.title} to {path}.")
+
+        bench.queries.request(f"Exporting to {path}", done, exported, outgoing, format, path)
+
+    def label_table(self, table: Path, out: Path) -> None:
+        """Write a table with the answers of the inspected plan as a last column."""
+        bench, plan = self._bench, self._bench.inspected.subject().plan
+        bench.queries.request(f"Labelling into {out}", bench.said.emit, labelled, plan, table, out)
+
+
+def exported(outgoing: Outgoing, format: str, out: Path | None, line: Line) -> str:
+    world = outgoing.world.world() if isinstance(outgoing.world, Subject) else outgoing.world
+    return export_from(outgoing.source, format, out=out, world=world, on_compile=line.compiling)
+
+
+def labelled(plan: Plan, table: Path, out: Path, line: Line) -> str:
+    """Label a table's rows into a new file, and give the news."""
+    prediction = predict(plan, table, out=out, on_compile=line.compiling)
+    news = f"Labelled {counted(len(prediction.labels), 'row')} in {out}. {prediction.warning}"
+    return news.strip()

@@ -1,0 +1,51 @@
+"""Checking a simulator, as `saga check` does."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from saga.engine import check_world
+from saga.engine.catalogue.checker import worlds_named
+from saga.engine.common.plurals import counted
+from saga.engine.common.settings import Value
+from saga_gui.models.project.listing import is_simulator
+from saga_gui.models.work.worker import Line
+from saga_gui.models.write.document import Document
+
+if TYPE_CHECKING:
+    from saga_gui.models.workbench import Workbench
+
+
+class SimulatorCheck:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+
+    def check(self) -> None:
+        """Check the simulator in front, once saved, or else the world of the editor's plan."""
+        bench, front, options = self._bench, self._bench.documents.front, dict[str, Value]()
+        code = front if front and not isinstance(front, Document) else None
+        if code and code.modified and code.theirs is None and bench.workspace == "Write":
+            bench.save(code, code.place)
+        if code and is_simulator(code.place):
+            world = str(code.place)
+        else:
+            world, stated = bench.require_plan().world()
+            options |= stated
+        bench.trust.require(world)
+        bench.output.clear()
+        bench.output.add("Checking the world…\n")
+        bench.show("Output")
+        bench.queries.request("Checking the world", self._tell, checked, world, options)
+
+    def _tell(self, report: str) -> None:
+        self._bench.output.poll()  # what it printed comes first
+        self._bench.output.add(report)
+
+
+def checked(world: str, options: Mapping[str, Value], line: Line) -> str:
+    lines = []
+    for name in worlds_named(world):
+        found = check_world(name, options)
+        played = f"{counted(found.episodes, 'episode')} and {counted(found.moves, 'move')}"
+        verdict = counted(len(found.errors), "error") if found.errors else "No errors"
+        lines += [*found.errors, *found.warnings, f"{verdict}, in {played}."]
+    return "".join(f"{line}\n" for line in lines)

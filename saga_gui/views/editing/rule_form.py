@@ -1,0 +1,163 @@
+"""Choosing an action, and a form that adds a rule to the editor's text."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QWidget,
+)
+
+from saga.engine.analysis.writing import rule_for, typed_actions
+from saga.engine.common.errors import UsageError
+from saga.engine.rules.plan import Action
+from saga.engine.rules.schema import Order, Schema
+from saga.engine.tracing.traces import Move
+from saga_gui.models.workbench import Workbench
+from saga_gui.models.write.drafting import Draft, examples_of, typed_conditions
+from saga_gui.views import theme
+from saga_gui.views.widgets import column, label, named, note, offer, picker, row, scrolling
+
+
+class ActionChooser(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.name, self.value = picker("Action"), QComboBox(editable=True)
+        self.value.setAccessibleName("Value of the action")
+        self.value.setMinimumContentsLength(6)
+        self.name.currentTextChanged.connect(self._offer_values)
+        self._schema: Schema | None = None
+        self.setLayout(row(self.name, self.value))
+
+    def show_schema(self, schema: Schema) -> None:
+        if schema != self._schema:
+            self._schema = schema
+            offer(self.name, {name: name for name in schema.action}, schema.actions[0].name)
+            self._offer_values()
+
+    def typed(self) -> dict[str, str]:
+        return {self.name.currentText(): self.value.currentText()}
+
+    def action(self) -> Action:
+        assert self._schema
+        return Action(*typed_actions(self.typed(), self._schema).popitem())
+
+    def _offer_values(self) -> None:
+        if self._schema and (action := self._schema.action.get(self.name.currentText())):
+            self.value.clear()
+            self.value.addItems(examples_of(action))
+            self.value.setHidden(isinstance(action, Order))
+
+
+class RuleForm(QDialog):
+    """Given a move, the form starts from its state, and the rule goes above the one that acted."""
+
+    def __init__(
+        self, parent: QWidget, bench: Workbench, move: Move | None, typed: Mapping[str, str]
+    ) -> None:
+        self._bench, self._of_run = bench, move is not None and not bench.inspected.is_editor
+        if self._of_run:
+            plan, schema = bench.require_shown().plan, bench.require_run().schema
+        elif (
+            (checked := bench.document.checked).plan and checked.world and bench.document.is_checked
+        ):
+            plan, schema = checked.plan, checked.world.schema
+        else:
+            raise UsageError("A rule is added to the editor's text. Mend that first.")
+        super().__init__(parent)
+        self._draft, self._stays = Draft(plan, schema, move), move is not None
+        self.setWindowTitle("Here, do this" if move else "Add a rule")
+        self.label, self.chooser = (
+            named(QLineEdit(placeholderText="optional"), "Label"),
+            ActionChooser(),
+        )
+        self.chooser.show_schema(schema)
+        for name, value in typed.items():
+            self.chooser.name.setCurrentText(name)
+            self.chooser.value.setCurrentText(value)
+        self.place = picker("Place")
+        offer(self.place, self._draft.places(), self._draft.usual_place)
+        self.preview, self.tests = label(wrap=True), dict[str, tuple[QCheckBox, QLineEdit]]()
+        self.preview.setFont(theme.fixed_font())
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.add = self.buttons.addButton("Add rule", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.add.setDefault(True)
+        self.buttons.accepted.connect(self._add)
+        self.buttons.rejected.connect(self.reject)
+        start = rule_for(move, {}, plan, schema) if move else None
+        self._lay_out(self._conditions(typed_conditions(start, schema)))
+        chooser = self.chooser
+        for changed in (
+            self.label.textChanged,
+            chooser.name.activated,
+            chooser.value.editTextChanged,
+        ):
+            changed.connect(self._show_rule)
+        self._show_rule()
+
+    def _conditions(self, typed: Mapping[str, str]) -> QWidget:
+        form = QFormLayout()
+        for name, example in self._draft.testable().items():
+            box = QCheckBox(name.replace("&", "&&"))
+            box.setChecked(name in typed)
+            field = QLineEdit(typed.get(name, ""), placeholderText=example)
+            field.setAccessibleName(name)
+            field.textEdited.connect(lambda text, box=box: box.setChecked(bool(text)))
+            field.textEdited.connect(self._show_rule)
+            box.toggled.connect(self._show_rule)
+            self.tests[name] = box, field
+            form.addRow(box, field)
+        sheet = QWidget()
+        sheet.setLayout(form)
+        return scrolling(sheet)
+
+    def _lay_out(self, conditions: QWidget) -> None:
+        rest = QFormLayout()
+        for title, part in (("THEN", self.chooser), ("Label", self.label), ("Put it", self.place)):
+            rest.addRow(title, part)
+        heading = note("IF all the ticked conditions hold. For a number, give both ends.")
+        layout = column(heading, conditions, self.preview, self.buttons, grow=1)
+        layout.insertLayout(2, rest)
+        layout.setContentsMargins(10, 10, 10, 10)
+        layout.setSpacing(8)
+        self.setLayout(layout)
+        self.resize(560, min(300 + 32 * len(self.tests), 520))
+
+    def _show_rule(self) -> None:
+        tests = {name: field.text() for name, (box, field) in self.tests.items() if box.isChecked()}
+        try:
+            self._rule, text = self._draft.rule(self.label.text(), tests, self.chooser.typed())
+            sound = True
+        except UsageError as error:
+            text, sound = str(error), False
+        self.preview.setText(text)
+        self.add.setEnabled(sound)
+
+    def _add(self) -> None:
+        """A run's plan goes to a new tab. After a move, the same episode is then played again."""
+        self.accept()
+        bench, draft, place = self._bench, self._draft, self.place.currentData()
+        selection = bench.browser.selection
+        with bench.reporting():
+            if self._of_run:
+                name = f"{bench.require_run().path.stem}-mended.rules"
+                bench.start_plan(name, draft.plan_with(self._rule, place), draft.schema)
+            else:
+                line = bench.document.add_rule(self._rule, place)
+            if self._stays:
+                bench.browser.select(source="editor", case=selection.case, move=selection.move)
+                bench.said.emit(f"Added the rule to {bench.document.name}, which is not saved yet.")
+            else:
+                bench.reveal(bench.document, line)
+
+
+def ask_for_rule(
+    parent: QWidget, bench: Workbench, move: Move | None = None, typed: Mapping[str, str] = {}
+) -> None:
+    form = RuleForm(parent, bench, move, typed)
+    form.exec()
+    form.deleteLater()
