@@ -80,6 +80,7 @@ class Workbench:
         self.learning, self.scores, self.exports = Learning(self), Scores(self), Exports(self)
         self.comparison, self.session, self.opener = Comparison(self), Session(self), Opener(self)
         self.faults, self.simulator = Faults(self), SimulatorCheck(self)
+        self.runner.noticed.connect(self.said.emit)
         changed.connect(self._hear)
         self.autosave.offer()
 

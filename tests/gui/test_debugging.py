@@ -173,7 +173,7 @@ def test_a_breakpoint_pauses_on_its_episode_and_an_edit_goes_on_from_there(user)
     user.start()
     user.choose(user.bar.learner, "saga")
     user.fill(user.bar.length, "5000")
-    user.pick_entry(user.bar.breaks.menu, "REPAIR happens")
+    user.pick_entry(user.window.run_menu.breaks.menu, "REPAIR happens")
     user.press("Run")
     user.wait(lambda: user.bench.runner.activity is Activity.PAUSED and user.selection.event)
     repairs = user.run.events[user.run.events["operator"] == Operator.REPAIR]

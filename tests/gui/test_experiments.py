@@ -23,7 +23,7 @@ def on_the_page(user, seeds=None, length="300"):
         user.fill(user.bar.length, length)
     page = user.look_at(ExperimentsPanel)
     if seeds:
-        user.fill(page.setup.repeats.fields["seeds"].input, str(seeds))
+        user.fill(page.setup.repeats.fields["repeats"].input, str(seeds))
     user.wait_until_idle()
     return page.setup, page.results, page.results.cells
 
@@ -60,13 +60,21 @@ def test_values_are_cut_at_commas_outside_quotes():
 
 def test_it_counts_the_runs_and_checks_the_values_before_any_start(user):
     setup, _, _ = on_the_page(user)
-    assert setup.counts["seed"].text() == "40 runs of saga-plus: 2 settings on 20 seeds."
+    assert (
+        setup.counts["seed"]
+        .text()
+        .startswith("40 runs of saga-plus: 2 settings on 20 random seeds.")
+    )
     assert " runs of saga: " in setup.counts["operators"].text()  # saga-plus has no switches
     assert user.window.run_bar.isVisible()
 
     vary(user, setup, "parameter max_rules", "5, 10, 20")
     vary(user, setup, "seed plan", "none, seed")
-    assert setup.counts["sweep"].text() == "120 runs of saga-plus: 6 settings on 20 seeds."
+    assert (
+        setup.counts["sweep"]
+        .text()
+        .startswith("120 runs of saga-plus: 6 settings on 20 random seeds.")
+    )
     assert setup.counts["tuning"].text().endswith("searching max_rules.")
 
     user.fill(setup.rows["parameter max_rules"].values, "5, <b>many")
@@ -90,7 +98,7 @@ def test_one_click_asks_whether_the_seed_helped_and_a_cell_opens_as_its_run(user
     assert not setup.starts["operators"].isEnabled()
     user.wait_until_idle()
     stored = Results(user.bench.experiments.folder)
-    assert results.state.text() == "20 runs, on seeds 1 to 10."
+    assert results.state.text() == "20 runs, on random seeds 1 to 10."
     assert '"your seed" is really better than "no seed" in' in cells.findings.toPlainText()
 
     user.choose(cells.figure, "on-line payoff")
@@ -103,10 +111,10 @@ def test_one_click_asks_whether_the_seed_helped_and_a_cell_opens_as_its_run(user
 
     rule = user.bench.document.checked.plan.rules[0].label
     user.choose(cells.curve, f"Strength of {rule}")
-    user.click_named(cells.runs, "Seed", "4")
+    user.click_named(cells.runs, "Random seed", "4")
     user.wait_until_idle()
     *single, _, chosen = cells.plot.chart.curves
-    assert (len(single), chosen.name) == (10, "seed 4")
+    assert (len(single), chosen.name) == (10, "random seed 4")
 
     user.click(cells.open)
     user.wait_until_idle()
@@ -139,7 +147,7 @@ def test_an_earlier_sweep_opens_and_resumes_to_the_same_results(user):
     assert results.state.text().startswith("Stopped after")
     user.click(results.resume)
     user.wait_until_idle()
-    assert results.state.text() == "12 runs, on seeds 1 to 6."
+    assert results.state.text() == "12 runs, on random seeds 1 to 6."
     assert (results.resume.isVisible(), results.more.isVisible()) == (False, True)
     for ours, theirs in zip(part.cells, whole.cells, strict=True):
         assert ours.column("frozen_payoff").tolist() == theirs.column("frozen_payoff").tolist()
@@ -151,7 +159,9 @@ def test_failed_runs_show_their_cause_and_a_folder_runs_no_code_unasked(user):
     stored = swept_here(coin, user.folder / "coins", vary=faults, repeats=2, episodes=20)
     _, results, cells = on_the_page(user)
     open_folder(user, results, stored.folder)
-    assert results.failure.text().startswith("2 runs failed. The first was fault=raise on seed 1")
+    assert results.failure.text().startswith(
+        "2 runs failed. The first was fault=raise on random seed 1"
+    )
     assert user.cells(cells.table, "Failed") == ["0", "2"]
     assert all("<script>bent</script>" in t for t in user.cells(cells.runs, "Frozen payoff"))
     for button in (results.resume, cells.open):
@@ -189,7 +199,11 @@ def test_settings_of_the_knapsack_ea_are_compared_and_each_run_shows_its_packing
     setup, results, cells = on_the_knapsack_tab(user)
     user.fill(setup.repeats.fields["problems"].input, "5")
     vary(user, setup, "parameter mate", "random, lek")
-    assert setup.counts["knapsack"].text() == "40 runs of the knapsack EA: 2 settings on 20 seeds."
+    assert (
+        setup.counts["knapsack"]
+        .text()
+        .startswith("40 runs of the knapsack EA: 2 settings on 20 random seeds.")
+    )
     user.click(setup.starts["knapsack"])
     user.wait_until_idle()
     assert results.title.text() == "Knapsack problem 5, whose optimum is 16,537"
@@ -197,9 +211,9 @@ def test_settings_of_the_knapsack_ea_are_compared_and_each_run_shows_its_packing
     assert (cells.plot.chart.x_label, cells.open.isVisible()) == ("Evaluation", False)
     trial = solve(petersen()[4], seed=3, mate="lek")
     assert user.cells(cells.runs, "Best so far")[2] == number_text(trial.best)
-    user.click_named(cells.runs, "Seed", "3")
+    user.click_named(cells.runs, "Random seed", "3")
     items = " ".join(str(item + 1) for item in trial.items)
-    assert cells.packed.toPlainText() == f"Seed 3 packed items: {items}"
+    assert cells.packed.toPlainText() == f"Random seed 3 packed items: {items}"
 
 
 def test_a_knapsack_file_is_checked_again_once_mended_and_stopped_trials_resume(user):
@@ -221,7 +235,7 @@ def test_a_knapsack_file_is_checked_again_once_mended_and_stopped_trials_resume(
     user.wait_until_idle()
     user.click(results.resume)
     user.wait_until_idle()
-    assert results.state.text() == "20 runs, on seeds 1 to 20."
+    assert results.state.text() == "20 runs, on random seeds 1 to 20."
     assert (results.resume.isVisible(), cells.packed.toPlainText()[-3:]) == (False, "2 3")
 
 

@@ -33,14 +33,15 @@ def written(user):
 
 
 def test_tags_are_listed_as_a_tree_and_follow_the_editors_cursor(user):
-    user.start().wait_until_idle()
+    user.start().shortcut("Ctrl+6")
+    user.wait_until_idle()
     panel = user.look_at(GroupsPanel)
     assert panel.by.currentText() == "[group=]"  # the user's own come first
     user.choose(panel.by, "tag (the message awaited)")
     titles = ["####", "└ 1111 (start)", "└ 0100 (rising)", "└ 1000 (ready)"]
     assert user.cells(panel.groups, "Group") == titles
     assert user.cells(panel.groups, "Holds") == ["3", "", "", ""]
-    user.bench.revealed.emit((written(user).rules[2].line, 1))
+    user.bench.reveal(user.bench.document, written(user).rules[2].line)
     user.wait(lambda: user.cells(panel.members, "Member") == ["advance"])
 
 
@@ -133,7 +134,7 @@ def test_the_graph_counts_activations_moves_the_selection_and_lights_the_replay(
 def test_a_graph_of_81_tags_stays_small_and_loses_no_activation():
     tags = ["".join(each) for each in product("01#", repeat=4)]
     text = "".join(f"IF (Internal, {tag}) THEN\n" for tag in tags)
-    grouped = groups_of(read_plan(f"world clp1\n{text}")[0])
+    grouped = groups_of(read_plan(f"world clp1\n{text}")[0], "tag")
     found = [Activation(tags[n], tags[n + 1], 100 - n, 0) for n in range(79)]
     chosen, lit = grouped.find(tags[60]), [Activation(tags[70], tags[80], 1, 1)]
     drawn, unlit = diagram(grouped, found, lit, chosen), diagram(grouped, found, [], chosen)

@@ -137,7 +137,9 @@ def test_a_table_is_chosen_learned_and_scored_on_held_out_rows(user, stored_run,
         ("big", "10", "0", "0", "100%"),
         ("small", "0", "15", "0", "100%"),
     ]
-    assert user.look_at(GroupsPanel).by.currentText() == "action"  # no rule awaits a message
+    assert (
+        user.look_at(GroupsPanel).by.currentText() == "what they do together"
+    )  # no rule awaits a message
     replay = user.look_at(ReplayPanel)
     user.wait_until_idle()
     assert replay.outcome.plain.startswith("Won")

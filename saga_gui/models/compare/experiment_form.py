@@ -25,7 +25,9 @@ PLANS = "from"
 WITH_OPERATORS = "saga"  # is asked in place of a learner that has none to switch
 
 _USUAL = "usual"
-REPEATS = Setting("seeds", DEFAULT_REPEATS, "Runs of each setting.", 1, MOST_RUNS)
+REPEATS = Setting(
+    "repeats", DEFAULT_REPEATS, "Runs of each setting, each with another random seed.", 1, MOST_RUNS
+)
 GOAL = Setting(
     "goal",
     _USUAL,

@@ -56,8 +56,9 @@ def preview(request: Request, line: Line) -> str:
         return f"{tuner.runs:,} runs of {given['learner']}, searching {searched}."
     sweep = _sweep_of(request)
     learners = (each.settings.get("learner", "the knapsack EA") for each in sweep.variants)
-    shape = f"{counted(len(sweep.jobs), 'setting')} on {counted(len(sweep.seeds), 'seed')}"
-    return f"{counted(sweep.runs, 'run')} of {' and '.join(dict.fromkeys(learners))}: {shape}."
+    shape = f"{counted(len(sweep.jobs), 'setting')} on {counted(len(sweep.seeds), 'random seed')}"
+    runs = f"{counted(sweep.runs, 'run')} of {' and '.join(dict.fromkeys(learners))}: {shape}."
+    return f"{runs} {sweep.forecast.partition('. ')[2]}".strip()
 
 
 def carry_out(request: Request, folder: Path, line: Line) -> None:

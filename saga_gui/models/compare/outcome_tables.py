@@ -61,7 +61,7 @@ def seeds_table(runs: Detail) -> Table:
 
     title = title_of(runs.figure).capitalize() or "Outcome"
     columns = [
-        Column("Seed", lambda key: str(runs.seeds[key]), 6, lambda keys: keys, True),
+        Column("Random seed", lambda key: str(runs.seeds[key]), 12, lambda keys: keys, True),
         Column(title, outcome, 12, runs.values.__getitem__, grows=True),
     ]
     return Table(columns, runs.ended)
@@ -77,7 +77,7 @@ def state_text(runner: ExperimentRunner, found: Overview) -> str:
     if not found.cells:
         return "The search has not finished." if found.is_tuning else "This holds no results."
     ended, seeds = sum(found.succeeded) + sum(found.failed), found.cells[0].seeds
-    whole = f"{counted(found.runs, 'run')}, on seeds {seeds[0]} to {seeds[-1]}."
+    whole = f"{counted(found.runs, 'run')}, on random seeds {seeds[0]} to {seeds[-1]}."
     return whole if ended == found.runs else f"Stopped after {ended:,} of {whole}"
 
 

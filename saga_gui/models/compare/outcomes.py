@@ -100,7 +100,9 @@ def overview(folder: Path, revision: int, line: Line) -> Overview:
                 for cell, values in zip(results.cells, samples, strict=True)
             ]
     errors = [[bool(row.error) for row in cell.rows()] for cell in results.cells]
-    causes = (f"{cell.name} on seed {row.seed}: {row.error}" for cell, row in results.failures())
+    causes = (
+        f"{cell.name} on random seed {row.seed}: {row.error}" for cell, row in results.failures()
+    )
     return Overview(
         results.title,
         is_tuning,
@@ -157,10 +159,11 @@ def runs_chart(cell: Cell, name: str, seed: int, revision: int, line: Line) -> C
     """Lay a cell's runs over each other. A curve's key is its seed's place."""
     first, own = cell.seeds.start, cell.curves(name, MOST_OVERLAID)
     curves = [
-        Curve("", *curve, None, each - first, title=f"seed {each}") for each, curve in own.items()
+        Curve("", *curve, None, each - first, title=f"random seed {each}")
+        for each, curve in own.items()
     ]
     if band := cell.band(name):
         curves.append(Curve("median", band.x, band.median, 0))
     if chosen := replace(cell, seeds=range(seed, seed + 1)).curves(name).get(seed):
-        curves.append(Curve(f"seed {seed}", *chosen, 1, seed - first))
+        curves.append(Curve(f"random seed {seed}", *chosen, 1, seed - first))
     return _chart(name, curves, cell)

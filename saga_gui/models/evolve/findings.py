@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from saga.engine.analysis.family import Fate
+from saga.engine.analysis.family import Fate, fate_text
 from saga.engine.analysis.operators import OperatorRecord
 from saga.engine.analysis.worth import Gain, Worth
 from saga.engine.common.numbers import estimate_text, percent_text
-from saga.engine.common.plurals import counted
-from saga.engine.history.events import OPERATORS
 from saga.engine.play.confusion import Confusion
 from saga.engine.runs.reader import Run
 from saga_gui.models.tables import Column, Table, numbers
@@ -50,22 +48,10 @@ def worth_table(names: Sequence[str], worths: Sequence[Worth]) -> Table:
 def fates_table(run: Run, fates: Sequence[Fate]) -> Table:
     """List the seed rules by their identities."""
 
-    def story(identity: int) -> str:
-        fate = fates[identity]
-        parts = [", ".join(map(str, fate.differences))]
-        if fate.removal is not None:
-            event = run.events[fate.removal]
-            parts.append(f"{OPERATORS[event.operator].name} at episode {event.episode:,}")
-        elif fate.now is None:
-            parts.append(f"last seen at episode {fate.last_seen:,}")
-        if heirs := [run.name(each.identity) for each in fate.descendants]:
-            parts.append(f"{counted(len(heirs), 'descendant')}: {', '.join(heirs)}")
-        return "; ".join(filter(None, parts)) or "as it was written"
-
     columns = [
         Column("Seed rule", run.name, 13),
         Column("Fate", lambda identity: fates[identity].outcome, 10),
-        Column("How", story, 20, grows=True),
+        Column("How", lambda identity: fate_text(run, fates[identity]), 20, grows=True),
     ]
     return Table(columns, np.arange(len(fates)))
 

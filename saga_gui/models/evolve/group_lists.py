@@ -1,10 +1,12 @@
 """What the Groups panel shows: the groups, one's members, and their history in a run."""
 
+from functools import partial
+
 import numpy as np
 
 from saga.engine.analysis.wording import says
-from saga.engine.api.grouped import Grouped
-from saga.engine.rules.grouping import Group
+from saga.engine.api.grouped import Grouped, GroupReport
+from saga.engine.rules.grouping import Group, Roles
 from saga.engine.runs.groups import group_history, groups
 from saga.engine.runs.reader import Run
 from saga.grammar.tree import FLAGS
@@ -17,8 +19,9 @@ MEASURES = "Rules in the group", "Mean strength", "Total strength"
 class Past:
     """The groups of one plan over a whole run."""
 
-    def __init__(self, run: Run, by: str, plan: int) -> None:
-        self.run, self.by, self.plan, self._groups = run, by, plan, groups(run, by)
+    def __init__(self, run: Run, by: str, roles: Roles, plan: int) -> None:
+        self.run, self.by, self.roles, self.plan = run, by, roles, plan
+        self._groups = groups(run, by, roles)
         self._places = {key: place for place, key in enumerate(self._groups.keys)}
         versions = run.strengths["version"][(run.snapshots["plan"] == plan)[run.snapshot_of]]
         usual = np.bincount(self._groups.of_version[versions])
@@ -56,7 +59,10 @@ def largest(listed: list[Group], chosen: int) -> list[int]:
     return rows if chosen in rows else [*rows[:-1], chosen]
 
 
-def groups_table(grouped: Grouped, listed: list[Group], drawn: list[int]) -> Table:
+def groups_table(
+    grouped: Grouped, listed: list[Group], drawn: list[int], report: GroupReport | None
+) -> Table:
+    lines = {line.group.key: line for line in report.lines} if report else {}
     sizes, held, sums = np.array([(len(g.places), g.held, g.strength) for g in listed]).T
     colours, means = {row: colour for colour, row in enumerate(drawn)}, sums / np.maximum(sizes, 1)
 
@@ -67,11 +73,16 @@ def groups_table(grouped: Grouped, listed: list[Group], drawn: list[int]) -> Tab
         branch = "   " * (group.depth - 1) + "└ " if group.depth else ""
         return " ".join([branch + group.title, *flags])
 
+    def said(field: str, row: int) -> str:
+        return str(getattr(lines.get(listed[row].key), field, ""))
+
     columns = [
-        Column("Group", title, 14, colour=colours.get, grows=True),
+        Column("Group", title, 20, colour=colours.get),
         numbers("Rules", sizes, 6, ",.0f"),
         *[figures("Holds", np.where(held, held, np.nan), 6)] * (grouped.by == "tag"),
         figures("Strength", np.where(sizes, means, np.nan), 9),
+        Column("Worth", partial(said, "worth_text"), 12, numeric=True),
+        Column("In play", partial(said, "text"), 16, grows=True),
     ]
     return Table(columns, np.arange(len(listed)))
 

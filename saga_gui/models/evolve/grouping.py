@@ -1,16 +1,19 @@
 """The examined plan in groups, the chosen group, and what the user does to it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from saga.engine.analysis import steering
-from saga.engine.api.grouped import Grouped, grouped_state
+from saga.engine.api.grouped import Grouped, GroupReport, grouped_state
 from saga.engine.common.errors import UsageError
-from saga.engine.rules.grouping import Group
+from saga.engine.rules.grouping import TEXT_GROUPINGS, Group, natural_grouping
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.debug.inspected import SUBJECT, InspectedPlan
 from saga_gui.models.evolve.browser import Browser
 from saga_gui.models.wording import plan_name
+from saga_gui.models.work import questions
+from saga_gui.models.work.queries import Answer
 from saga_gui.models.write.documents import Documents
 
 # What can make the groups, or the chosen one, another.
@@ -28,7 +31,8 @@ class Grouping:
         self._changed = changed
         self._documents, self._browser, self._inspected = documents, browser, inspected
         self._picked_way: str | None = None
-        self._usual_way: str | None = None  # once it has parted some plan of this run or text
+        self._unplayed: Grouped | None = None  # as it goes to the worker
+        self.usual_key: str | None = None  # of the group to open on
         self._key: str | None = None  # of the group last chosen
         self._grouped: Grouped | None = None
         changed.connect(self._hear)
@@ -52,21 +56,32 @@ class Grouping:
 
     @property
     def grouped(self) -> Grouped | None:
+        """The plan in groups. Roles are joined once a `report` has seen it play."""
         if self._grouped is None and self.has_rules:
-            self._grouped = self._by(self._picked_way or self._usual_way or "group")
-            for way in ("tag", "action") if not (self._picked_way or self._usual_way) else ():
-                if len(self._grouped.groups) == 1:
-                    self._grouped = self._by(way)
-            if not self._picked_way and self._grouped.by != "action":
-                self._usual_way = self._grouped.by
+            run, state = self._browser.run, self._browser.shown
+            if run and state and not self.is_of_editor:
+                self._grouped = grouped_state(run, state, self._picked_way)
+            elif (checked := self._documents.plan.checked).plan and checked.world:
+                way = self._picked_way or natural_grouping(checked.plan)
+                self._grouped = Grouped(checked.plan, checked.world.schema, way)
+            self.usual_key, self._unplayed = None, self._grouped and replace(self._grouped)
         return self._grouped
 
-    def _by(self, way: str) -> Grouped:
-        run, state = self._browser.run, self._browser.shown
-        if run and state and not self.is_of_editor:
-            return grouped_state(run, state, way)
-        written = self._inspected.written()
-        return Grouped(written.plan, written.schema, way)
+    def report(self) -> Answer[GroupReport]:
+        """Ask what each group does in play or, if the world may not run, in the stored traces."""
+        inspected, run = self._inspected, self._browser.run
+        if not self.grouped:
+            raise UsageError("There are no rules to group.")
+        may_play = self.is_of_editor or inspected.run_is_permitted
+        source = inspected.subject() if may_play or not run else (run.path, run.side)
+        answer = inspected.queries.ask(
+            "Playing groups", questions.group_report, self._unplayed, source
+        )
+        if answer.value and not answer.pending and answer.value.grouped.roles != self.grouped.roles:
+            self._grouped = replace(self.grouped, roles=answer.value.grouped.roles)
+        if answer.value and not answer.pending:
+            self.usual_key = next((line.group.key for line in answer.value.active), None)
+        return answer
 
     def selected_places(self, grouped: Grouped) -> list[int]:
         return self._inspected.places(grouped.plan, grouped.identities)
@@ -76,7 +91,7 @@ class Grouping:
         selected = [grouped.keys[place] for place in self.selected_places(grouped)]
         if selected and self._key not in selected:
             self._key = selected[0]
-        key = self._key or grouped.groups[0].key
+        key = self._key or self.usual_key or grouped.groups[0].key
         empty = Group(grouped.by, key, grouped.title(key))
         return next((group for group in grouped.groups if group.key == key), empty)
 
@@ -126,7 +141,7 @@ class Grouping:
 
     def turn(self, group: Group, switch: str, on: bool) -> None:
         if switch == "alone":
-            way = "group" if group.by == "ancestor" else group.by
+            way = group.by if group.by in TEXT_GROUPINGS else "group"
             self._edit(group, partial(steering.evolving_alone, group=group, on=on), way)
         else:
             self._edit(
@@ -154,4 +169,4 @@ class Grouping:
         if change & SUBJECT:
             self._grouped = None
         if change & (Change.RUN | Change.DOCUMENT):
-            self._key = self._usual_way = self._picked_way = None
+            self._key = self._picked_way = None

@@ -3,17 +3,22 @@
 import os
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import saga.engine
+from saga.engine import SagaError
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.project.project import Project
 
 MOST_BYTES = 20_000  # read at once. Of a flood, only the end is worth reading
 MOST_LINES = 500
+_OURS = Path(saga.engine.__file__).resolve().parent
 
 
 class Output:
@@ -58,9 +63,24 @@ def _in_folder(folder: Path, log: Path, job: Callable[[Any], object], line: Any)
     _print_into(log)
     try:
         return job(line)
+    except SagaError as error:
+        print_traceback(error)
+        raise
     finally:
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.flush()
+
+
+def print_traceback(error: BaseException) -> None:
+    """If the user's code raised an error, print their part of its traceback."""
+    cause = error
+    while cause.__cause__:
+        cause = cause.__cause__
+    frames = traceback.extract_tb(cause.__traceback__)
+    own = [each for each in frames if not Path(each.filename).resolve().is_relative_to(_OURS)]
+    if own and cause is not error and ": error: " in str(error):
+        lines = traceback.format_list(own), traceback.format_exception_only(cause)
+        print("Traceback (most recent call last):\n", *chain(*lines), f"{error}", sep="")
 
 
 @cache

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine import Run, Score, UsageError, groups_of, make_world, replay
-from saga.engine.analysis.activations import Activation, count_activations
+from saga.engine import Grouped, Run, Score, UsageError, make_world, replay
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.review import gap_warnings, trial_warnings
@@ -16,8 +15,8 @@ from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, Surveyor, next_lost, survey
 from saga.engine.analysis.tournament import GAMES, Tournament, tournament
 from saga.engine.analysis.worth import Worth, guard_worth, worth
+from saga.engine.api.grouped import GroupReport
 from saga.engine.api.simplifying import Simplified, simplify
-from saga.engine.common.plurals import counted
 from saga.engine.jit import announcing
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.rules.plan import Plan
@@ -55,12 +54,6 @@ class Replay:
     remark: str = ""
     side: str = ""  # the one that is examined, if there are two
     fault: str = ""  # of the world, on the last of its moves
-
-
-class Activations(NamedTuple):
-    found: list[Activation]
-    by: str
-    where: str  # they were counted
 
 
 class Renewal(NamedTuple):
@@ -129,21 +122,15 @@ def weighed(subject: Subject, sets: Mapping[str, list[int]], line: Line) -> list
         return rules + guard_worth(plan, world, episodes, on_progress=line.progressed)
 
 
-def activations(subject: Subject, by: str, keys: Sequence[str], line: Line) -> Activations:
-    world = subject.world()
+def group_report(grouped: Grouped, source: Subject | tuple[Path, str], line: Line) -> GroupReport:
+    """Play a plan's groups or, given a run and a side, read them from its stored traces."""
+    if not isinstance(source, Subject):
+        return grouped.report_from([trace.episode for trace in stored_traces(Run(*source))])
+    world = source.world()
     with compiling(line):
-        episodes = affordable(
-            subject.plan, world, min(world.cases or SURVEY_EPISODES, SURVEY_EPISODES)
-        )
-        found = count_activations(subject.plan, world, keys, episodes, on_progress=line.progressed)
-    return Activations(found, by, f"{counted(episodes, 'episode')} of frozen play")
-
-
-def stored_activations(path: Path, side: str, saved_at: int, by: str, line: Line) -> Activations:
-    run = Run(path, side)
-    traces = [trace.episode for trace in stored_traces(run)]
-    where = f"the run's {counted(len(traces), 'stored trace')}"
-    return Activations(groups_of(run, by).activations_in(traces), by, where)
+        episodes = affordable(grouped.plan, world, SURVEY_EPISODES, seconds=0.3)
+        episodes = min(episodes, world.cases or episodes)
+        return replace(grouped, world=world).report(episodes, on_progress=line.progressed)
 
 
 def eras(path: Path, saved_at: int, line: Line) -> Tournament:

@@ -109,7 +109,9 @@ class CellsView(QWidget):
             self.runs.show_table(seeds_table(answer.value))
             self.runs.mark([self.run], reveal=False)
             items = answer.value.packed.get(self.run, "")
-            self.packed.setPlainText(f"Seed {cell.seeds.start + self.run} packed items: {items}")
+            self.packed.setPlainText(
+                f"Random seed {cell.seeds.start + self.run} packed items: {items}"
+            )
             self.packed.setVisible(bool(items))
 
     def _draw_curves(self, places: list[int]) -> None:

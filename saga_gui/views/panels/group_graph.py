@@ -2,14 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from saga.engine.api.grouped import Grouped
 from saga.engine.common.plurals import counted
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.replayer import REPLAY
 from saga_gui.models.evolve.group_graph import diagram
 from saga_gui.models.evolve.grouping import GROUPS
-from saga_gui.models.work import questions
-from saga_gui.models.work.queries import Answer
 from saga_gui.views.graph import GraphView
 from saga_gui.views.panel import Panel
 from saga_gui.views.panels.groups import NO_RULES, WayPicker
@@ -31,10 +28,10 @@ class GroupGraphPanel(Panel):
 
     def draw(self, changed: Change) -> bool:
         grouping, replayer = self.bench.grouping, self.bench.replayer
+        counts, reason = self.answered(grouping.report)
         if not (grouped := grouping.grouped):
             return False
-        counts, reason = self.answered(lambda: self._ask(grouped))
-        found = counts.found if counts and counts.by == grouped.by else []
+        found = counts.activations if counts and not reason else []
         lit, remarks = [], [_KEY]
         if replay := replayer.replay:
             lit = grouped.activations_in([replay.episode], number := replayer.number(replay))
@@ -48,11 +45,3 @@ class GroupGraphPanel(Panel):
             reason or " ".join(filter(None, [f"In {counts and counts.where}.", *remarks]))
         )
         return True
-
-    def _ask(self, grouped: Grouped) -> Answer[questions.Activations]:
-        inspected, run = self.bench.inspected, self.browser.run
-        if run and not (self.bench.grouping.is_of_editor or inspected.run_is_permitted):
-            arguments = run.path, run.side, run.status.episodes, grouped.by
-            return inspected.queries.ask("Counting", questions.stored_activations, *arguments)
-        played = inspected.subject(), grouped.by, grouped.keys
-        return inspected.queries.ask("Counting", questions.activations, *played)

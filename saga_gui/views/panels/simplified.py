@@ -27,7 +27,7 @@ class SimplifiedPanel(Panel):
 
     def build(self) -> QWidget:
         self._plan: Plan | None = None
-        self._lack = "Press Simplify beside a plan, to see what it plays as well without."  # why there is none
+        self._lack = "Press Simplify beside a plan, to see what it plays as well without."
         self.result: Simplified | None = None
         self._from: tuple[Document, str] | None = None  # the tab and the text that held it
         self.commands.add(
