@@ -40,6 +40,7 @@ class Panel(QStackedWidget):
     entry: ClassVar[str] = ""  # its words in the menu, if not its name
     keys: ClassVar[str] = ""
     on_demand: ClassVar[bool] = False  # it has a tab only from when it is asked for until closed
+    goes_before: ClassVar[str] = ""  # the panel whose place in front it takes, once offered
     covers: ClassVar[tuple[str, ...]] = ()  # the areas whose room it takes while in front
 
     def __init__(self, bench: Workbench, commands: Commands, rank: int = 0) -> None:

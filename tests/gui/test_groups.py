@@ -33,8 +33,7 @@ def written(user):
 
 
 def test_tags_are_listed_as_a_tree_and_follow_the_editors_cursor(user):
-    user.start().shortcut("Ctrl+6")
-    user.wait_until_idle()
+    user.start().wait_until_idle()
     panel = user.look_at(GroupsPanel)
     assert panel.by.currentText() == "[group=]"  # the user's own come first
     user.choose(panel.by, "tag (the message awaited)")
@@ -42,6 +41,7 @@ def test_tags_are_listed_as_a_tree_and_follow_the_editors_cursor(user):
     assert user.cells(panel.groups, "Group") == titles
     assert user.cells(panel.groups, "Holds") == ["3", "", "", ""]
     user.bench.reveal(user.bench.document, written(user).rules[2].line)
+    user.shortcut("End")
     user.wait(lambda: user.cells(panel.members, "Member") == ["advance"])
 
 

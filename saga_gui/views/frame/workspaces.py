@@ -80,6 +80,8 @@ class Area(QTabWidget):
         for place, panel in enumerate(self.panels):
             if self.isTabVisible(place) != (offered := panel.is_offered()):
                 self.setTabVisible(place, offered)
+                if offered and self.front and self.front.name == panel.goes_before:
+                    self.setCurrentIndex(place)
             middle = Qt.TextElideMode.ElideMiddle
             title = self.fontMetrics().elidedText(panel.title(), middle, WIDEST_TAB)
             if self.tabText(place) != (title := title.replace("&", "&&")):

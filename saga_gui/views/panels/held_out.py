@@ -12,26 +12,20 @@ from saga_gui.views.widgets import boxed, column, label
 
 class HeldOutPanel(Panel):
     name, areas, menu = "Held-out rows", ("history",), "Examine"
+    goes_before = "Progress"
     entry, follows = "How were a table's held-out &rows answered?", Change.HISTORY
     hint = "Learn from a table (File > Choose a world). It is tested when the run stops."
 
     def build(self) -> QWidget:
         self.summary, self.table = label(wrap=True), TableView("Confusion matrix")
-        self._is_tested = False
         return boxed(column(self.summary, self.table, grow=1), 4)
 
     def is_offered(self) -> bool:
         return self.is_asked_for or bool(self.browser.run and self.browser.run.held_out)
 
     def hear(self, change: Change) -> None:
-        """Come forward when the run in view has been tested, and go away with that run."""
         super().hear(change)
-        if change & (Change.RUN | Change.HISTORY):
-            was_tested = self._is_tested
-            self._is_tested = bool(self.browser.run and self.browser.run.held_out)
-            self.is_asked_for &= self._is_tested or Change.RUN not in change
-            if self._is_tested and not was_tested and self.bench.workspace == "Evolve":
-                self.bench.show(self.name)
+        self.is_asked_for &= Change.RUN not in change
 
     def draw(self, changed: Change) -> bool:
         run = self.browser.run

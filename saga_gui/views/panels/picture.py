@@ -12,6 +12,7 @@ from saga_gui.views.widgets import boxed, column
 
 class PicturePanel(Panel):
     name, areas, menu, follows = "Picture", ("scene",), "", REPLAY | Change.MOVE
+    goes_before = "Moves"
 
     def build(self) -> QWidget:
         self.view, self._is_drawn = PictureView(), False
@@ -24,9 +25,7 @@ class PicturePanel(Panel):
     def hear(self, change: Change) -> None:
         super().hear(change)
         if change & Change.ANSWER and (replay := self.bench.replayer.replay):
-            was_drawn, self._is_drawn = self._is_drawn, replay.episode.picture is not None
-            if self._is_drawn and not was_drawn and self.bench.workspace == "Debug":
-                self.bench.show(self.name)
+            self._is_drawn = replay.episode.picture is not None
 
     def draw(self, changed: Change) -> bool:
         replay, reason = self.answered(self.bench.replayer.ask)
