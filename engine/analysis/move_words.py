@@ -16,7 +16,7 @@ from saga.engine.common.plurals import counted, listed
 from saga.engine.export.bit_fields import field_values, tag_bits
 from saga.engine.rules.derived import own_sensors
 from saga.engine.rules.grouping import title_of
-from saga.engine.rules.plan import Plan
+from saga.engine.rules.plan import Guard, Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Schema
 from saga.engine.rules.wiring import width
 from saga.engine.tracing.traces import Episode, Move, Poster
@@ -75,6 +75,12 @@ def message_text(message: str, plan: Plan, schema: Schema, raw: bool = False) ->
     return f"tag {title_of(tag, 'tag', plan.tags)}, " * bool(tag) + f"ending in {asked}"
 
 
+def hears_messages(plan: Plan) -> bool:
+    """Say whether messages have any part in a plan's play."""
+    owners: tuple[Rule | Guard, ...] = (*plan.guards, *plan.rules)
+    return any(test.sensor == INTERNAL for owner in owners for test in owner.conditions)
+
+
 def heard(
     move: Move, episode: Episode, schema: Schema, identities: Sequence[int] = (), raw: bool = False
 ) -> Iterator[Heard]:
@@ -105,7 +111,7 @@ def gap_text(gap: Gap, plan: Plan, schema: Schema, identities: Sequence[int] = (
     """Say why no rule acted in a state, with no full stop."""
     named = *(sensor.name for sensor in own_sensors(schema)), *plan.lets
     state = state_text({name: gap.situation.sensors[name] for name in named})
-    if not plan.wired and any(c.sensor == INTERNAL for rule in plan.rules for c in rule.conditions):
+    if not plan.wired and hears_messages(plan):
         state += f"{' and ' * bool(state)}message {gap.situation.messages[0]}"
     if gap.refused is None:
         return f"No rule matches with {state}"

@@ -86,7 +86,9 @@ def exploit(run: Run) -> Exploit | None:
     won_early, won_late = (float(end["wins"].sum() / end["episodes"].sum()) for end in ends)
     error = sum((end["payoff"] / end["episodes"]).var() / len(end) for end in ends) ** 0.5
     rose = late - early > max(LEAST_RISE * abs(early), SURELY * error)
-    if run.score:  # most of such a learner's episodes are its failed candidates'
+    if (
+        run.score and run.status.audit
+    ):  # most of such a learner's episodes are its failed candidates'
         won_late = max(won_late, run.score.win_rate or 0.0)
     if rose and won_late < min(won_early + SAME_WIN_RATE, SOLVED):
         return Exploit((early, late), (won_early, won_late))

@@ -82,7 +82,8 @@ def gap_warnings(text: str, trial: Survey) -> dict[Problem, Gap]:
     plan, schema, score = trial.plan, trial.decoder.schema, trial.score
     causes: dict[int | None, list[Gap]] = {}
     for gap in trial.gaps:
-        causes.setdefault(gap.refused if gap.guard is None else None, []).append(gap)
+        if gap.guard is None:  # or else its author wants no action there
+            causes.setdefault(gap.refused, []).append(gap)
     last, warnings = len(LINE_END.split(text.rstrip())), dict[Problem, Gap]()
     for refused, (gap, *others) in islice(causes.items(), MOST_GAPS):
         message = f"{gap_text(gap, plan, schema)}, as on move {gap.move + 1} of case {gap.case}."

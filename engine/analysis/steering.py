@@ -6,14 +6,17 @@ from dataclasses import replace
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import fold
 from saga.engine.rules.grouping import TEXT_GROUPINGS, Group, tag_name
+from saga.engine.rules.loading import read_plan
+from saga.engine.rules.loading.rewriting import references
 from saga.engine.rules.loading.tuples import PATTERN
 from saga.engine.rules.plan import Plan
-from saga.engine.rules.schema import INTERNAL, Pattern, Schema
+from saga.engine.rules.schema import Schema
+from saga.engine.worlds.world import DescribedWorld
 from saga.grammar import parse
 from saga.grammar.edits import apply_edits, insert_line, set_annotation, set_flag, set_setting
 from saga.grammar.problems import TextEdit
-from saga.grammar.spelling import spell_name, spell_value
-from saga.grammar.tree import RuleNode, SettingsNode, Statement, TagNode
+from saga.grammar.spelling import spell_name, spell_value, spell_word
+from saga.grammar.tree import RuleNode, SettingsNode, Statement
 
 LONGEST_NAME = 200
 
@@ -22,13 +25,29 @@ def _rules(text: str) -> list[Statement]:
     return [each for each in parse(text).statements if isinstance(each.node, RuleNode)]
 
 
-def _members(text: str, group: Group) -> list[Statement]:
-    return list(map(_rules(text).__getitem__, group.places))
+def _world(schema: Schema) -> DescribedWorld:
+    return DescribedWorld("This world", {}, schema)
 
 
-def with_flag(text: str, group: Group, flag: str, on: bool = True) -> str:
+def _members(text: str, group: Group, schema: Schema) -> list[Statement]:
+    """The alternatives of an OR are rules of their own, which share one statement."""
+    rules, places = read_plan(text, _world(schema))[0].rules, set(group.places)
+    lines = {rules[place].line for place in places}
+    for place, rule in enumerate(rules):
+        if rule.line in lines and place not in places:
+            why = f"Only some alternatives of the rule on line {rule.line} are in {group.title}."
+            raise UsageError(f"{why} Split it at its OR first.")
+    return [each for each in _rules(text) if each.line in lines]
+
+
+def _annotated(text: str, group: Group, name: str, schema: Schema) -> str:
+    members = _members(text, group, schema)
+    return apply_edits(text, (set_annotation(rule, "group", name) for rule in members))
+
+
+def with_flag(text: str, group: Group, schema: Schema, flag: str, on: bool = True) -> str:
     """Give a group's rules `locked`, `pinned` or `off`, or take it away."""
-    edits = (edit for rule in _members(text, group) for edit in set_flag(rule, flag, on))
+    edits = (edit for rule in _members(text, group, schema) for edit in set_flag(rule, flag, on))
     return apply_edits(text, edits)
 
 
@@ -41,34 +60,23 @@ def with_name(text: str, group: Group, name: str, plan: Plan, schema: Schema) ->
     if group.by == "tag":
         text = apply_edits(text, _naming_tag(text, group.key, name, plan, schema))
     else:
-        text = apply_edits(text, (set_annotation(r, "group", name) for r in _members(text, group)))
+        text = _annotated(text, group, name, schema)
         group = replace(group, by="group", key=name) if group.by in ("group", "role") else group
     return _with_evolve(text, f"{group.by}:{group.key}") if was_alone else text
 
 
 def _naming_tag(text: str, tag: str, name: str, plan: Plan, schema: Schema) -> Iterator[TextEdit]:
-    old, spelled = tag_name(tag, plan.tags), spell_name(name)
+    old = tag_name(tag, plan.tags)
     if PATTERN.fullmatch(name):
         raise UsageError(f'"{name}" reads as a pattern. Use a word instead.')
     if any(fold(name) == fold(other) and other != old for other in plan.tags):
         raise UsageError(f'Another tag is called "{name}". Choose another name.')
-    statements = parse(text).statements
     if old is None:
-        yield _below_the_settings(text, f"tag {spelled} = {tag}")
+        yield _below_the_settings(text, f"tag {spell_name(name)} = {tag}")
         return
-    patterns = [each for each in (*schema.sensors, *schema.actions) if isinstance(each, Pattern)]
-    owners = {fold(INTERNAL), *(fold(each.name) for each in patterns)}
-    for statement in statements:
-        node, uses = statement.node, []
-        if isinstance(node, TagNode):
-            uses = [node.name]
-        elif isinstance(node, RuleNode):
-            tuples = (each.terms for each in (*node.conditions, *node.actions))
-            uses = [t[-1] for t in tuples if len(t) == 1 or fold(t[0].whole) in owners]
-        for term in uses:
-            is_another = term.whole != old and term.whole in plan.tags
-            if fold(term.whole) == fold(old) and not is_another:
-                yield statement.edit(term.span, spelled)
+    for each in references(text, _world(schema)):
+        if (each.kind, each.name) == ("tag", old):
+            yield each.statement.edit(each.span, spell_word(name))
 
 
 def is_alone(plan: Plan, group: Group) -> bool:
@@ -78,11 +86,11 @@ def is_alone(plan: Plan, group: Group) -> bool:
     return fold(plan.evolve) in {fold(f"{by}:{name}") for name in names}
 
 
-def evolving_alone(text: str, group: Group, on: bool = True) -> str:
+def evolving_alone(text: str, group: Group, schema: Schema, on: bool = True) -> str:
     """Let only one group learn, or all again. A line or a role first becomes a `group=`."""
     if on and group.by not in TEXT_GROUPINGS:
         name = f"line of {group.key}" if group.by == "ancestor" else group.key
-        text = apply_edits(text, (set_annotation(r, "group", name) for r in _members(text, group)))
+        text = _annotated(text, group, name, schema)
         group = replace(group, by="group", key=name)
     return _with_evolve(text, f"{group.by}:{group.key}" if on else None)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from saga.engine.analysis.survey import Progress, Surveyor
+from saga.engine.common.numbers import number_text, percent_text
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.play.tally import Z_95
 from saga.engine.records import Array
@@ -21,9 +22,13 @@ class Gain:
     mean: float
     interval: tuple[float, float] | None
 
-    def text(self, form: str = "+.4g") -> str:
+    def text(self, is_share: bool = False) -> str:
+        def signed(value: float) -> str:
+            size = (percent_text if is_share else number_text)(abs(value), self.interval)
+            return f"{'-' if value < 0 else '+'}{size}"
+
         low, high = self.interval or (self.mean, self.mean)
-        return f"{self.mean:{form}}" + f" ({low:{form}} to {high:{form}})" * (low < high)
+        return signed(self.mean) + f" ({signed(low)} to {signed(high)})" * (low < high)
 
 
 @dataclass(frozen=True)

@@ -162,13 +162,13 @@ class Grouped:
         return steering.with_name(self.text, self.find(group), name, self.plan, self.schema)
 
     def locked(self, group: Group | str, on: bool = True) -> str:
-        return steering.with_flag(self.text, self.find(group), "locked", on)
+        return steering.with_flag(self.text, self.find(group), self.schema, "locked", on)
 
     def switched_off(self, group: Group | str, on: bool = True) -> str:
-        return steering.with_flag(self.text, self.find(group), "off", on)
+        return steering.with_flag(self.text, self.find(group), self.schema, "off", on)
 
     def evolving_alone(self, group: Group | str, on: bool = True) -> str:
-        return steering.evolving_alone(self.text, self.find(group), on)
+        return steering.evolving_alone(self.text, self.find(group), self.schema, on)
 
     def only(self, group: Group | str) -> Plan:
         """Give a plan of just one group, to export or to use as a seed."""

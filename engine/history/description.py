@@ -83,6 +83,7 @@ class Attachment(NamedTuple):
 
 
 WHY = "why"  # the kind whose value maps rows of the events to sentences that explain them
+SCORE = "score"  # the kind that holds the best plan's Score, `after` so many episodes and edits
 RESTART = "restart"  # the kind that marks an upgrade, with the number of `events` before it
 
 

@@ -1,15 +1,36 @@
-"""Testing a run's plan on the rows of a table that its learner had not seen."""
+"""Testing a run's plan on what its learner had not seen: a table's rows, or fresh episodes."""
 
 from dataclasses import asdict, replace
 
 import numpy as np
 
 from saga.engine.catalogue.tables.world import Table
+from saga.engine.history.description import SCORE, Attachment
 from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.play.answers import answers, classes_of
 from saga.engine.play.confusion import Confusion
+from saga.engine.play.frozen import score
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.reader import Run
+from saga.engine.worlds.world import World
+
+MOST_SCORED_RULES = 1000  # so that stopping a run stays quick
+
+
+def store_score(run: Run, world: World) -> None:
+    """Play the cases of `saga eval`, if the learner has no score of its own and they are cheap.
+
+    The trial that chose a plan flatters it, since the luckiest of many was chosen.
+    """
+    best = run.best()
+    is_fixed = not (run.rival or run.plays_a_mix or run.setup.held_out is not None)
+    if run.score or not (best and is_fixed and world.compiled):
+        return
+    if len(best.rules) <= MOST_SCORED_RULES:
+        found = asdict(score(best.plan, world.against(run.opponent())))
+        after = [run.status.episodes, len(run.edits)]
+        run.file.attach([Attachment(SCORE, after[0], found | {"after": after}, run.side)])
+        run.refresh()
 
 
 def store_held_out(run: Run, table: Table) -> None:

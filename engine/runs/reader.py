@@ -13,7 +13,7 @@ from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.showing import Shown, from_notebook
 from saga.engine.common.sides import SIDE, B, other_side
 from saga.engine.history.definitions import DEFINITIONS, from_attached
-from saga.engine.history.description import WHY, Attachment, Edit
+from saga.engine.history.description import SCORE, WHY, Attachment, Edit
 from saga.engine.history.events import IN_PLACE_WHY, OPERATORS, Operator, is_in_place
 from saga.engine.history.log import CHAMPION_PLAN, Streams, empty_streams
 from saga.engine.history.reasons import REASONS
@@ -31,7 +31,7 @@ from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.epochs import Epoch, Epochs
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
-from saga.engine.runs.soundness import check_edit, check_history
+from saga.engine.runs.soundness import check_edit, check_history, well_typed
 from saga.engine.worlds.world import DescribedWorld
 
 _IS_CHECK = np.array([operator.effect == "check" for operator in OPERATORS])
@@ -277,9 +277,16 @@ class Run(Shown):
         """
         if self.setup.held_out is not None:
             return self.held_out.score if self.held_out else None
-        if not self.status.audit.get("episodes"):
-            return None
-        return summarise(self.status.audit, self.setup.has_wins, self.setup.cases)
+        if self.status.audit.get("episodes"):
+            return summarise(self.status.audit, self.setup.has_wins, self.setup.cases)
+        try:
+            kept = dict(self.latest(SCORE) or {})
+            if kept.pop("after", None) != [self.status.episodes, len(self.edits)]:
+                return None
+            kept |= {key: tuple(ends) for key, ends in kept.items() if isinstance(ends, list)}
+            return well_typed(Score(**kept))
+        except (TypeError, ValueError) as error:
+            raise self.file.damaged(error) from None
 
     def name(self, identity: int) -> str:
         """Call a rule by its label, or else by its number."""

@@ -24,7 +24,7 @@ from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import RunFile, is_run_file
-from saga.engine.runs.holding_out import store_held_out
+from saga.engine.runs.holding_out import store_held_out, store_score
 from saga.engine.runs.lineup import line_up
 from saga.engine.runs.locks import BeingWritten, sole_writer
 from saga.engine.runs.memory import MemoryFile
@@ -175,6 +175,7 @@ def closed(file: RunFile, world: World, traced: bool) -> Run:
     if isinstance(world, Table):
         store_held_out(run, world)
     if traced:
+        store_score(run, world)
         store_traces(run, world)
     if file.on_disk:
         store_summary(run)

@@ -1,6 +1,6 @@
 import pytest
 
-from saga.engine import groups_of, read_plan, replay
+from saga.engine import UsageError, groups_of, read_plan, replay
 from saga.engine.analysis.activations import Activation
 from saga.engine.analysis.roles import roles_from
 from saga.engine.rules.grouping import key_of, natural_grouping
@@ -79,3 +79,12 @@ def test_a_number_counts_by_its_sign_in_a_role_and_a_named_rule_keeps_its_group(
     plan = plan_of("\n".join([*rules, "IF THEN [group=a]"]))
     keys = [key_of(rule, "role", plan, THESIS) for rule in plan.rules]
     assert keys == ["new_speed = 0", "new_speed > 0", "new_speed by formula", "a"]
+
+
+def test_steering_finds_the_rules_that_an_or_makes_and_a_states_uses(tmp_path):
+    text = "world clp1\ntag up\nIF state is up OR dist_to_target = 11 THEN wait\n"
+    (path := tmp_path / "plan.rules").write_text(f"{text}ELSE fire AND state = up\n")
+    assert groups_of(path, "action").locked("fire") == f"{text}ELSE fire AND state = up [locked]\n"
+    assert groups_of(path, "tag").named("up", "high") == path.read_text().replace("up", "high")
+    with pytest.raises(UsageError, match="alternatives of the rule on line 3"):
+        groups_of(path, "tag").locked("up")

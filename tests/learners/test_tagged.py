@@ -176,3 +176,10 @@ def test_an_example_is_a_seed_as_it_is_written(name, learner, tmp_path):
     assert evaluate(first, world, episodes=50) == evaluate(seed, world, episodes=50)
     assert len(last.rules) > len(seed.rules)
     assert len(read_plan(export_plan(last, world.schema))[0].rules) == len(last.rules)
+
+
+def test_a_run_reports_the_score_that_eval_gives_its_best_plan(tmp_path):
+    run = learn("draughts", learner="tcs", episodes=500, out=tmp_path / "run.saga")
+    assert run.score == evaluate(run.path)
+    longer = resume(run.path, episodes=2500)
+    assert longer.score == evaluate(run.path) != run.score

@@ -9,6 +9,7 @@ from saga.engine.analysis.move_words import (
     by_rank,
     ending_text,
     heard,
+    hears_messages,
     sensor_rows,
 )
 from saga.engine.analysis.moves import moves_at, moves_by, moves_with
@@ -29,7 +30,7 @@ from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.tables import identities_named
 from saga.engine.tracing.traces import Episode
 from saga.grammar.spelling import as_number
-from saga_gui.cli.explain.subject import Subject, named, place_of
+from saga_gui.cli.explain.subject import Subject, named, places_of
 from saga_gui.cli.terminal import print_columns
 
 _WHEN = {
@@ -42,11 +43,13 @@ _WHEN = {
 
 def episode(subject: Subject) -> None:
     played, rows, last = subject.episode, [], dict[str, Argument | None]()
-    has_messages = not any(move.plan.wired for move in played.moves)  # or they are the sensors
+    plans = [move.plan for move in (*played.moves[:2], *played.moves[-1:])]
+    has_messages = any(hears_messages(plan) and not plan.wired for plan in plans)
     for number in _wanted(subject, played):
         move = played.moves[number]
         identities = subject.identities_in(move)
-        news = {name: v for name, v in move.sensors.items() if (name, v) not in last.items()}
+        shown = {name: move.sensors[name] for name in (*subject.schema.sensor, *move.plan.lets)}
+        news = {name: v for name, v in shown.items() if (name, v) not in last.items()}
         last = dict(move.sensors)
         rows.append(
             (
@@ -81,8 +84,9 @@ def _wanted(subject: Subject, played: Episode) -> list[int]:
         wanted &= set(moves_with(played, named("action", given.action, subject.schema.action)))
     if subject.words and played.moves:
         last = next((move for move in reversed(played.moves) if not move.seat), played.moves[0])
-        place = place_of(subject.words[0], last.plan, subject.identities_in(last))
-        wanted &= set(moves_by(played, last.identities[place] if last.identities else place))
+        places = places_of(subject.words[0], last.plan, subject.identities_in(last))
+        rules = [last.identities[place] for place in places] if last.identities else places
+        wanted &= {number for rule in rules for number in moves_by(played, rule)}
     return sorted(wanted)
 
 
@@ -93,10 +97,11 @@ def why_not(subject: Subject) -> None:
     if names := {named("sensor", name, known): text for name, text in subject.given.sensors}:
         changes = {name: typed_reading(known[name], text) for name, text in names.items()}
         move = what_if(move, schema, changes)
-    places = [place_of(word, move.plan, move.identities) for word in subject.words]
+    places = [n for word in subject.words for n in places_of(word, move.plan, move.identities)]
     rows = [("player", "the opponent")] * move.seat
     rows += sensor_rows(move, schema)
-    for each in heard(move, subject.episode, schema, move.identities, subject.given.raw):
+    messages = heard(move, subject.episode, schema, move.identities, subject.given.raw)
+    for each in messages if hears_messages(move.plan) else ():
         heading = f"cycle {each.cycle} hears" if move.later else "message"
         rows.append((heading, f"{each.message}, from {each.source}"))
     rows.append(("action", chosen_text(move.actions, schema) + " (forced)" * move.forced))
@@ -121,9 +126,11 @@ def find(subject: Subject) -> None:
         found = find_episode(run, points, after, given.world, subject.progressed, given.trust)
         print(f"Episode {found}." if found else f"None, up to episode {run.status.episodes:,}.")
         return
-    point = _WHEN.get(word) or Breakpoint("fires", place_of(word, subject.plan, ()))
+    places = () if word in _WHEN else places_of(word, subject.plan, ())
+    points = [Breakpoint("fires", place) for place in places] or [_WHEN[word]]
     after = -1 if given.after is None else given.after
     how = given.seed, None, subject.progressed
-    case = next_case(subject.plan, subject.world, point, after, *how)
+    cases = (next_case(subject.plan, subject.world, point, after, *how) for point in points)
+    case = min((each for each in cases if each is not None), default=None)
     last = min(after + CASES_SEARCHED, (subject.world.cases or after + CASES_SEARCHED + 1) - 1)
     print(f"None, up to case {last:,}." if case is None else f"Case {case}.")

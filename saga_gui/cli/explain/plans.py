@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from saga.engine import UsageError
 from saga.engine.analysis.marks import rule_marks
-from saga.engine.analysis.move_words import gap_text
+from saga.engine.analysis.move_words import gap_text, hears_messages
 from saga.engine.analysis.operators import exploit
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.wording import rule_line, rule_name, state_text, value_text
@@ -14,7 +14,7 @@ from saga.engine.common.plurals import counted
 from saga.engine.export.sentences import guard_sentence
 from saga.engine.play.frozen import default_episodes
 from saga.engine.rules.derived import with_derived
-from saga_gui.cli.explain.subject import Subject, named, place_of
+from saga_gui.cli.explain.subject import Subject, named, places_of
 from saga_gui.cli.scoring import print_score
 from saga_gui.cli.terminal import print_columns
 
@@ -43,13 +43,15 @@ def summary(subject: Subject) -> None:
     print_columns([("rule", "fired", "text"), *rows])
     if found.gaps:
         print(f"\nNo rule matched in {counted(len(found.gaps), 'state')}. The commonest:")
+        firsts = {gap.refused: gap for gap in reversed(found.gaps)}  # one a refused rule
+        listed = [gap for gap in found.gaps if gap.refused is None or gap is firsts[gap.refused]]
         gaps = [
             (
                 counted(gap.times, "time"),
                 f"case {gap.case}, move {gap.move + 1}",
                 f"{gap_text(gap, plan, subject.schema, subject.identities)}.",
             )
-            for gap in found.gaps[:MOST_LISTED]
+            for gap in listed[:MOST_LISTED]
         ]
         print_columns(gaps, "  ")
     if subject.run and (notice := exploit(subject.run)):
@@ -63,7 +65,7 @@ def _print_worths(titles: tuple[str, str], names: list[str], found: list[Worth])
             f"{w.fires:,}",
             f"{w.changed:,}",
             w.payoff.text(),
-            w.win_rate.text("+.1%") if w.win_rate else "",
+            w.win_rate.text(is_share=True) if w.win_rate else "",
         )
         for name, w in zip(names, found, strict=True)
     ]
@@ -78,7 +80,7 @@ def worths(subject: Subject) -> None:
         sets = list(rule_groups(plan, subject.schema, given.by).items())
         chosen = {named(given.by, word, dict(sets)) for word in subject.words}
         sets = [each for each in sets if each[0] in chosen or not chosen]
-    elif places := list(dict.fromkeys(place_of(w, plan, identities) for w in subject.words)):
+    elif places := sorted({n for w in subject.words for n in places_of(w, plan, identities)}):
         sets = [(" + ".join(rule_name(plan, place, identities) for place in places), places)]
     else:
         sets = [(rule_name(plan, place, identities), [place]) for place in range(len(plan.rules))]
@@ -112,7 +114,9 @@ def policy(subject: Subject) -> None:
         _print_line(found, names)
     held_still = set(subject.schema.sensor) - {x, y}
     others = {name: value for name, value in found.held.sensors.items() if name in held_still}
-    print(f"Held: {state_text(others)} message={','.join(found.held.messages)}".replace("  ", " "))
+    others |= {"message": ",".join(found.held.messages)} if hears_messages(subject.plan) else {}
+    if others:
+        print(f"Held: {state_text(others)}")
 
 
 def _print_line(found: PolicyMap, names: dict[int, str]) -> None:

@@ -8,6 +8,7 @@ from functools import cached_property
 from saga.engine import Plan, Run, UsageError, replay
 from saga.engine.analysis.reliving import relive
 from saga.engine.analysis.survey import Survey, survey
+from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.writing import typed_actions
 from saga.engine.common.names import spellings, suggestion
 from saga.engine.common.plurals import counted
@@ -115,13 +116,16 @@ def named(noun: str, typed: str, names: Collection[str]) -> str:
     raise UsageError(f'There is no {noun} "{typed}". {suggestion(typed, names)}')
 
 
-def place_of(typed: str, plan: Plan, identities: Sequence[int]) -> int:
-    """Find a rule by its label or number. In a run, a rule's number is its identity's."""
-    labels = {rule.label: place for place, rule in enumerate(plan.rules) if rule.label}
+def places_of(typed: str, plan: Plan, identities: Sequence[int]) -> list[int]:
+    """Find a rule, with any alternatives, by its label or by its number or identity."""
+    labels: dict[str, list[int]] = {}
+    for place, rule in enumerate(plan.rules):
+        for label in {rule.label, rule_name(plan, place)} if rule.label else ():
+            labels.setdefault(label, []).append(place)
     number = re.fullmatch(r"(?:#|rule )?(\d{1,18})", typed)
     if not number or typed in labels:
         return labels[named("rule", typed, labels)]
     numbers = identities or range(len(plan.rules))
     if int(number[1]) - 1 not in numbers:
         raise UsageError(f"This plan has no rule {typed}.")
-    return numbers.index(int(number[1]) - 1)
+    return [numbers.index(int(number[1]) - 1)]

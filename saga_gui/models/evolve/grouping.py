@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from saga.engine.analysis import steering
 from saga.engine.api.grouped import Grouped, GroupReport, grouped_state
@@ -139,14 +140,13 @@ class Grouping:
             grouped.plan.rules,
         )
 
-    def turn(self, group: Group, switch: str, on: bool) -> None:
+    def turn(self, grouped: Grouped, group: Group, switch: str, on: bool) -> None:
+        how: dict[str, Any] = {"group": group, "schema": grouped.schema, "on": on}
         if switch == "alone":
             way = group.by if group.by in TEXT_GROUPINGS else "group"
-            self._edit(group, partial(steering.evolving_alone, group=group, on=on), way)
+            self._edit(group, partial(steering.evolving_alone, **how), way)
         else:
-            self._edit(
-                group, partial(steering.with_flag, group=group, flag=switch, on=on), group.by
-            )
+            self._edit(group, partial(steering.with_flag, flag=switch, **how), group.by)
 
     def name(self, grouped: Grouped, group: Group, name: str) -> None:
         plan = (self.is_in_editor(grouped) and self._documents.plan.checked.plan) or grouped.plan

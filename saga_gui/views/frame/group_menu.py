@@ -71,7 +71,7 @@ class GroupMenu:
         grouped, group = self._grouping.in_hand()
         on = not self._grouping.switches()[switch]
         self._to_editor(grouped)
-        self._grouping.turn(group, switch, on)
+        self._grouping.turn(grouped, group, switch, on)
         self._bench.said.emit(f"{_NEWS[switch][on].format(group.title)} Ctrl+Z undoes it.")
 
     def _name(self) -> None:
