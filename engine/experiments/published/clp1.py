@@ -77,12 +77,9 @@ EXPERIMENTS = (
             ),
         ],
         _payoffs("sub-goals", *_OPEN_READINGS),
-        "Most of our runs settle on a sub-goal before any win, as the thesis says that its "
-        "own often did, and random play would win about 2 games. They try too few new "
-        "actions. ACTION_CHANGE needs a strength two deviations below the mean, which hardly "
-        "occurs, and repair undoes most specialisations, which would otherwise open gaps for "
-        "NO_MATCH to fill. Each change that gives NO_MATCH more say doubles the runs that "
-        "ever win, or better; the thesis fixes none of them.\n\n"
+        "Most of our runs win now and then, and settle on a sub-goal, as the thesis says that "
+        "its own did. Random play would win about 2 games. New actions come almost only from "
+        "NO_MATCH, since ACTION_CHANGE needs a strength two deviations below the mean.\n\n"
         "Each published count is one run. Ours differ more from seed to seed than those do "
         "from setting to setting, so we cannot confirm their order.",
     ),
@@ -104,9 +101,9 @@ EXPERIMENTS = (
             ),
         ],
         _payoffs("sub-goals", "no ELITE_PLAN", "no PLAN_CROSSOVER"),
-        "Wins are too rare, and differ too much between seeds, to rank these settings. Payoff "
-        "does show what the thesis claims of PLAN_CROSSOVER, without which no plan is "
-        "selected.",
+        "PLAN_CROSSOVER, without which no plan is selected, matters as the thesis says. "
+        "ELITE_PLAN has no effect that 20 seeds can show, and the published 27 and 10 both "
+        "lie well within the spread of either setting.",
     ),
     Experiment(
         "clp1-range",

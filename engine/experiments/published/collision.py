@@ -42,16 +42,17 @@ _OPEN_CELLS = {
 }
 
 _NOTE = (
-    "Our plans find routes later than the thesis's: see collision-readings. A first win "
-    "before episode 1,000 suggests that its threshold counted the episodes of all ten plans, "
-    "since ours start their operators only there. As on CLP1, new actions come almost only "
-    "from NO_MATCH, at a rate that the thesis does not give.\n\n"
-    "On CA3 both settle for lasting all 30 moves, which pays 1.5. The thesis's plans also "
-    "took one step north."
+    "Most of our runs settle for spinning on the spot, which pays 1.5. The spinning rules act "
+    "together on every move, so triggered CROSSOVER fills the plan with their children, and "
+    "no other action is left to try. The thesis's one run is like the third of ours that find "
+    "the route first.\n\n"
+    "On CA3 both settle for lasting all 30 moves. The thesis's plans also took one step "
+    "north."
 )
 _TABLE_NOTE = (
-    "These settings change little: the operators that they turn off are not what holds our "
-    "runs back."
+    "Without the triggered operators, plans keep more than one action, and more runs find a "
+    "route. 6.5.5 says that its settings were those of the earlier problems, Hide and Seek "
+    "among them, so its runs may have been these."
 )
 
 EXPERIMENTS = (

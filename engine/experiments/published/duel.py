@@ -97,10 +97,9 @@ EXPERIMENTS = (
             ),
         ],
         [_plot("equal"), _plot("five times as long")],
-        "In half of our runs both sides settle for the draw, which pays 20 and needs no skill, "
-        "before either has put a win together. The thesis's one run is like those of ours that "
-        "get past this. Given longer, more do. Side B has no advantage: its mean differs from A's "
-        "by less than the seeds do.",
+        "In a quarter of our runs both sides settle for the draw, which pays 20 and needs no "
+        "skill, before either has put a win together. The thesis's one run is like those of "
+        "ours in which the lead changes. Given longer, most do.",
     ),
     Experiment(
         "duel-rewards",
@@ -128,11 +127,11 @@ EXPERIMENTS = (
             *(Claim(f"Wins of B: {name}", "", shown(name, "b_wins")) for name in _REWARDS),
         ],
         [_plot(name) for name in _REWARDS],
-        "We find no effect of the reward, whichever side has it, so the two claims that agree say "
-        "little. Plans are drawn in proportion to "
-        "form and rules in proportion to bids, so paying a side more leaves its choices much as "
-        "they were. The thesis made one run of each setting, and runs differ far more by seed than "
-        "by pay: under equal pay, A hardly wins in over half of ours. That would also explain why "
-        "it saw an effect for B and none for A, in a game that it calls symmetrical.",
+        "We find no significant effect of the reward, whichever side has it, so the two "
+        "claims that agree say little. Plans are drawn in proportion to form and rules in "
+        "proportion to bids, so paying a side more leaves its choices much as they were. The "
+        "thesis made one run of each setting, and runs differ far more by seed than by pay. "
+        "That would also explain why it saw an effect for B and none for A, in a game that it "
+        "calls symmetrical.",
     ),
 )

@@ -26,7 +26,7 @@ EXPERIMENTS = (
             )
             for world in WORLDS
         ],
-        note="It does not help, so it is off by default. SAGA's tags mark the steps of a sequence, "
-        "and rules that share one are often rivals for the same move.",
+        note="It helps on clp1 and harms on draughts-symbolic. The thesis has none, so it is "
+        "off by default.",
     ),
 )

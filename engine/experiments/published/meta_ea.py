@@ -144,26 +144,22 @@ EXPERIMENTS = (
         "cp1",
         "4.5.1",
         Published("4.4", "1101110101", "1101110101"),
-        "A configuration is scored by one run, and keeps that score, so the population fills with "
-        "lucky runs: see how far each winner falls on fresh seeds. Here ABBA1, the adaptive BBA "
-        "and the hybrid earn alike under the published operators, so luck chooses among them. Our "
-        "SCS-EA also learns less than the thesis's (see scs-ea), and need not favour the same "
-        "operators.",
+        "A configuration is scored by one run, and keeps that score, so the population fills "
+        "with lucky runs: see how far each winner falls on fresh seeds. Our SCS-EA also "
+        "learns less than the thesis's (see scs-ea), and need not favour the same operators.",
     ),
     _experiment(
         "sp1",
         "4.5.2",
         Published("4.5", "1110000111", "1110000111"),
         "Most of our runs on sp1 are never paid, and the random start decides which are (see "
-        "scs-ea). Under the published operators all four credit schemes earn the same, so the "
-        "search mostly ranks seeds.",
+        "scs-ea), so the search mostly ranks seeds.",
     ),
     _experiment(
         "clp1",
         "4.5.3",
         Published("4.6", "1101110101", "1101111101"),
-        "A rare run earns many times what its configuration usually does, and then stays at the "
-        "top. On fresh seeds the winner is ordinary. As on cp1, only PSPV stands out among the "
-        "credit schemes, as the worst.",
+        "A rare run earns many times what its configuration usually does, and then stays at "
+        "the top. On fresh seeds the winner earns a tenth of its score.",
     ),
 )

@@ -109,25 +109,18 @@ def _events(cell: str, *names: str) -> list[Claim]:
 
 
 _BLIND_NOTE = (
-    "With the settings of 6.2 we solve no blind trial. A blind plan must be a chain of "
-    "messages, and of the base operators only UNCOUPLE narrows a tag, after one failure in "
-    "twenty. Two passages can be read otherwise: 6.5.3 gives P_UC as 0.9, and 5.4.2 may mean "
-    "that NO_MATCH changes a rule rather than adds one. Neither helps much alone, but "
-    "together they solve at least as many trials as the thesis does. The length of a game and "
-    "the enemy's shells, which 6.3.1 leaves open, change nothing."
+    "The thesis does not print its six rules. Ours are a reconstruction, chosen after "
+    "screening several against the base rows, so agreement there is no independent evidence. "
+    "The additions were not screened. Generalisation alone solves no trial, and the triggered "
+    "operators do not give the published gain. The length of a game and the enemy's shells, "
+    "which 6.3.1 leaves open, matter too."
 )
 _SIGHTED_NOTE = (
-    "We solve far fewer trials, and no addition helps. The thesis does not print its six "
-    "rules, and they matter most. Ours test no sensor. A rule gains a second condition only "
-    "while it has fewer than the mean, so none comes to test both, and CONSTANT_TO_VARIABLE "
-    "never finds a pair to tie. From six rules that do test both sensors, one of the tests "
-    "being that the shell would not fly over, the base operators come near the published "
-    "count. We found no reading under which CONSTANT_TO_VARIABLE adds as much as it does in "
-    "the thesis.\n\n"
-    "Repair does harm here. We take the 10 with which a rule starts as its first best "
-    "strength. The game pays at most 10 and its rules share that, so they soon fall below "
-    "half, and repair undoes nearly every specialisation. The thesis gives neither the first "
-    "best nor the margin; with a margin of 0.05 it does less harm, and still no good."
+    "The thesis does not print its six rules. Ours are a reconstruction, chosen after "
+    "screening several against the base rows, so agreement there is no independent evidence: "
+    "from rules that test no sensor, few trials are solved. No addition gains as much as in "
+    "the thesis. CONSTANT_TO_VARIABLE, its best, happens less than once a trial at P_CV = "
+    "0.1."
 )
 
 EXPERIMENTS = (

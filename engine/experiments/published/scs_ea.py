@@ -72,9 +72,10 @@ EXPERIMENTS = (
         "published curve is one run of a configuration that was picked, as the best of 420, by "
         "one run's score.\n\n"
         f"On sp1, no operator of {SEQUENTIAL} ever gives a rule another action, so the random "
-        "start must already hold all three steps. Even then the rules for the later steps are "
+        "start must already hold all three steps, as about one in 80 of 20 rules does. "
+        "Even then the rules for the later steps are "
         "mostly ruined while the first step is still wrong and nothing is paid: with every "
-        "possible step in the plan, few runs succeed.\n\n"
+        "possible step in the plan, none succeeds.\n\n"
         "On clp1 the operators cannot keep a winning plan, let alone find one. New rules "
         "compete with its rules and take their places, and a single wrong move can lose the game. "
         "With the operators off, the same plan wins every game.",
