@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 from saga.grammar.lexer import BLANKS, KEYWORDS, MINUSES
@@ -12,6 +13,8 @@ _RESERVED = {"if", "then", "and", "not", "or", "else", "is", "in", "missing", "t
 _PLAIN_WORDS = re.compile(r"\w+(?: \w+)*")
 _PLAIN_VALUE = re.compile(r"(?!.*//)[-+.:/\w]+")
 _PLAIN_MINUS = str.maketrans(dict.fromkeys(MINUSES, "-"))
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d)?)?", re.ASCII)
+_EPOCH, _DAY = datetime(1970, 1, 1), timedelta(days=1)
 _BLANK_RUN = re.compile(f"[{BLANKS}]+")
 
 
@@ -44,6 +47,29 @@ def as_number(text: str) -> float | None:
     except ValueError:
         return None
     return None if math.isnan(number) else number + 0.0  # adding 0.0 turns -0.0 into 0.0
+
+
+def as_date(text: str) -> float | None:
+    """Read 2024-06-30 or 2024-06-30T14:05:09 as days since 1970."""
+    try:
+        return (datetime.fromisoformat(text) - _EPOCH) / _DAY if _DATE.fullmatch(text) else None
+    except ValueError:
+        return None
+
+
+def as_constant(text: str) -> float | None:
+    """Read a number or a date."""
+    return number if (number := as_number(text)) is not None else as_date(text)
+
+
+def spell_date(days: float) -> str | None:
+    """Undo `as_date`, if the days are a whole number of seconds within the calendar."""
+    try:
+        text = (_EPOCH + timedelta(seconds=round(days * _DAY.total_seconds()))).isoformat()
+    except (OverflowError, ValueError):
+        return None
+    text = text.removesuffix(":00").removesuffix("T00:00")
+    return text if as_date(text) == days else None
 
 
 @lru_cache(maxsize=4096)  # a plan spells the same few names in every rule

@@ -7,7 +7,9 @@ from importlib import import_module
 from pathlib import Path
 
 from saga.engine.catalogue.gym import GYM
-from saga.engine.catalogue.tables.world import TABLES
+from saga.engine.catalogue.tables.reading import SUFFIXES
+from saga.engine.catalogue.tables.typed import FRAME, is_frame
+from saga.engine.catalogue.tables.world import TABLES, Table
 from saga.engine.catalogue.user_world import WorldClass, from_class, from_file
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.names import fold, spellings, suggestion
@@ -77,6 +79,8 @@ def make_world(
 
     `mentions` are the tuples of the plans that it is for, which say how to read a table.
     """
+    if is_frame(name):
+        return Table(name, options, mentions)
     if not isinstance(name, str):
         return from_class(name, options or {})
     whole = parts(name).read_in(Path())
@@ -92,7 +96,9 @@ def make_world(
 
 
 def _hint(name: str) -> str:
-    if name.lower().endswith((".csv", ".tsv")):
+    if name == FRAME:
+        return "The plan was learned from a data frame. Give that, or --world table:FILE.csv."
+    if name.lower().endswith(SUFFIXES):
         return f'Did you mean "table:{name}"?'
     if re.search(r"-v\d+$", name):
         return f'Did you mean "gym:{name}"?'

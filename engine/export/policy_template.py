@@ -5,6 +5,7 @@ Make a `Policy()`. Call its `reset()` before each episode, and its `act(observat
 
 import math
 from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 Values = Mapping[str, Any]
@@ -93,6 +94,15 @@ def as_name(value: object, *names: str) -> str:
     if names and name not in names:
         raise ValueError(f"{value!r} is not one of {names}")
     return name
+
+
+def as_days(value: Any) -> float:
+    """Count the days from 1970 to a date, or to text such as 2024-06-30. A number is that count."""
+    if isinstance(value, int | float):
+        return float(value)
+    moment = datetime.fromisoformat(str(value))
+    since = moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - datetime(1970, 1, 1)
+    return since / timedelta(days=1)
 
 
 def as_truth(value: object) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from importlib.resources import files
 
+from saga.engine.catalogue.tables.world import is_table
 from saga.engine.common.settings import as_text
 from saga.engine.export.ranking import bids_of, ranking
 from saga.engine.export.rules import rule_text, settings_lines
@@ -26,6 +27,7 @@ from saga.engine.rules.schema import (
     Boolean,
     Cyclic,
     Identifier,
+    Linear,
     List,
     Numeric,
     Pattern,
@@ -74,12 +76,13 @@ def _plan_lines(plan: Plan, schema: Schema) -> Iterator[str]:
     read = {name for owner in owners for name in _sensors_read(owner, schema)}
     read |= {name for formula in derived.values() for name in sensors_in(formula)}
     sensors = [sensor for sensor in world.sensors if sensor.name in read or plan.wired]
-    is_table = (plan.world or "").startswith("table:")  # a new row may hold a new value
+    takes_any_name = is_table(plan.world or "")  # a new row may hold a new value
     yield "\n# The sensors that the rules read."
     yield "SENSORS = {"
     for sensor in sensors:
-        about = _comment(f"{sensor.kind} ({sensor.domain}) {sensor.meaning}")
-        yield f"    {_string(sensor.name)}: {_reader(sensor, is_table)},  {about}"
+        domain = "any text" if takes_any_name and isinstance(sensor, List) else sensor.domain
+        about = _comment(f"{sensor.kind} ({domain}) {sensor.meaning}")
+        yield f"    {_string(sensor.name)}: {_reader(sensor, takes_any_name)},  {about}"
     yield "}"
     yield f"MAY_BE_MISSING = [{_strings(s.name for s in sensors if s.may_be_missing)}]"
     groups = [list(schema.action)] if schema.groups is None else schema.groups
@@ -172,7 +175,7 @@ def _reader(sensor: Identifier, takes_any_name: bool) -> str:
     if isinstance(sensor, Cyclic):
         return f"lambda value: on_circle(float(value), {_ends(sensor)})"
     if isinstance(sensor, Numeric):
-        return "float"
+        return "as_days" if isinstance(sensor, Linear) and sensor.dates else "float"
     if isinstance(sensor, Tree | List) and not takes_any_name and len(sensor.values) <= _MOST_NAMES:
         return f"lambda value: as_name(value, {_strings(sensor.values)})"
     return "as_truth" if isinstance(sensor, Boolean) else "as_name"

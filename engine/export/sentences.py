@@ -142,15 +142,16 @@ def condition_words(condition: Condition, plan: Plan, schema: Schema) -> str:
 
 
 def _range(sensor: Linear, low: Argument, high: Argument, *, negated: bool) -> str:
+    first, last = (sensor.spelled(n) if isinstance(n, float) else _value(n) for n in (low, high))
     if low == high:
-        return f"is {'not ' * negated}{_value(low)}"
+        return f"is {'not ' * negated}{first}"
     if (low, high) == (-math.inf, math.inf):
         return "is no number at all" if negated else "has a value"
     if isinstance(low, float | int) and low <= sensor.low and high != math.inf:
-        return f"is {'above' if negated else 'at most'} {_value(high)}"
+        return f"is {'above' if negated else 'at most'} {last}"
     if isinstance(high, float | int) and high >= sensor.high:
-        return f"is {'below' if negated else 'at least'} {_value(low)}"
-    return f"is {'not ' * negated}from {_value(low)} to {_value(high)}"
+        return f"is {'below' if negated else 'at least'} {first}"
+    return f"is {'not ' * negated}from {first} to {last}"
 
 
 def _deed(action: Action, owner: Identifier) -> str:

@@ -105,7 +105,8 @@ def plain_range(above: Condition, below: Condition, schema: Schema) -> str | Non
     )
     if beyond != _ENDLESS[not above.negated] or before != _ENDLESS[below.negated]:
         return None
-    first, last = (_argument(end, None, None, plain=True) for end in (low, high))
+    owner = schema.sensor.get(above.sensor)
+    first, last = (_argument(end, owner, None, plain=True) for end in (low, high))
     signs = ["<" if each.negated else "<=" for each in (above, below)]
     return f"{first} {signs[0]} {subject_text(above, schema)} {signs[1]} {last}"
 
@@ -143,6 +144,8 @@ def _argument(argument: Argument, owner: Identifier | None, tags: Tags | None, p
     if isinstance(argument, str):
         name = argument if isinstance(owner, Tree | List) else _tag(argument, tags)
         return argument if name is None else spell(name)
+    if isinstance(owner, Linear) and not isinstance(argument, Computed):
+        return owner.spelled(argument)
     if isinstance(argument, Variable) and not plain:
         return variable_text(argument)
     return formula_text(argument)

@@ -18,10 +18,14 @@ from saga.engine.rules.schema import List, Schema
 from saga.engine.worlds.world import World
 
 
-def _answer(game: Game, first: int, places: Array) -> None:
+def _answer(game: Game, first: int, places: Array, rules: Array) -> None:
     for number in range(len(places)):
         play_frozen(game, EVALUATION, first + number)
         places[number] = int(game.board.chosen[0].value) if game.board.turn.chosen else NOTHING
+        rules[number] = NOTHING
+        for place in range(game.play_state.candidates):
+            if game.rules.heads[game.candidates[place].rule].actions and rules[number] == NOTHING:
+                rules[number] = game.candidates[place].rule
 
 
 def classes_of(schema: Schema) -> list[str]:
@@ -32,14 +36,14 @@ def classes_of(schema: Schema) -> list[str]:
 
 def answers(
     plan: Plan, world: World, cases: range, on_compile: Callable[[], None] = lambda: None
-) -> Array:
-    """Give each case's answer as a place in `classes_of`, or NOTHING."""
-    places, pace, done = np.zeros(len(cases), np.int64), Pace(), 0
+) -> tuple[Array, Array]:
+    """Give each case's answer as a place in `classes_of`, and the rule that gave it, or NOTHING."""
+    (places, rules), pace, done = np.zeros((2, len(cases)), np.int64), Pace(), 0
     with announcing(on_compile):
         game = with_compiled_world(set_up_game(plan, world, 1, None, compiled(measure_plan)))
-        answer = prepared(_answer, game, 0, places)
+        answer = prepared(_answer, game, 0, places, rules)
     while done < len(cases):
         with pace as batch:
-            answer(game, cases[done], places[done : done + batch])
+            answer(game, cases[done], places[done : done + batch], rules[done : done + batch])
         done += batch
-    return places
+    return places, rules

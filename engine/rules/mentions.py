@@ -9,7 +9,7 @@ from saga.engine.rules.derived import formulas_of
 from saga.engine.rules.formulas import Computed, sensors_in
 from saga.engine.rules.plan import Action, Argument, Guard, Plan, Rule
 from saga.engine.rules.schema import STATE
-from saga.grammar.spelling import as_number
+from saga.grammar.spelling import as_constant, as_number
 from saga.grammar.tree import (
     GuardNode,
     LetNode,
@@ -62,7 +62,7 @@ class _Reader(NamedTuple):
 
     def numbers(self, formulas: Iterable[Term]) -> Iterator[Mention]:
         for leaf in (leaf for formula in formulas for leaf in formula.leaves):
-            is_number = not leaf.quoted and as_number(leaf.text) is not None
+            is_number = not leaf.quoted and as_constant(leaf.text) is not None
             if not is_number and fold(leaf.text) not in self.defined:
                 yield Mention(leaf.text, _ANY_NUMBER, False)
 
@@ -95,7 +95,7 @@ class _Reader(NamedTuple):
                 yield Mention(subject.whole, values, False)
         elif signs not in (("=",), ("!=",)) or any(map(self._is_calculated, node.terms)):
             yield from self.numbers(node.terms)
-        elif as_number(subject.text) is not None and not subject.quoted:
+        elif as_constant(subject.text) is not None and not subject.quoted:
             yield from self.numbers(values)
         else:
             is_name = values[0].quoted or values[0].whole.lower() in ("true", "false")

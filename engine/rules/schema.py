@@ -10,6 +10,7 @@ from typing import Any, Self, cast
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import fold
 from saga.engine.common.settings import as_text
+from saga.grammar.spelling import spell_date
 
 INTERNAL = "Internal"
 STATE = "state"  # another word for the message list, where the world has no such name
@@ -91,9 +92,19 @@ class Numeric(Identifier):
 class Linear(Numeric):
     """A number on a line. Either end may be infinite."""
 
+    _: KW_ONLY
+    dates: bool = False  # it counts days since 1970, which rules write as dates
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self._require(self.low <= self.high, "low <= high")
+
+    @property
+    def domain(self) -> str:
+        return "dates" if self.dates else super().domain
+
+    def spelled(self, value: float) -> str:
+        return (self.dates and spell_date(value)) or as_text(value)
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,15 @@ import numpy as np
 from saga.engine.catalogue.tables.world import Table
 from saga.engine.history.description import SCORE, Attachment
 from saga.engine.history.log import CHAMPION_PLAN
-from saga.engine.play.answers import answers, classes_of
+from saga.engine.play.answers import answers
 from saga.engine.play.confusion import Confusion
 from saga.engine.play.frozen import score
+from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.reader import Run
 from saga.engine.worlds.world import World
 
+CLASS_SHARES = "class shares"  # the attachment: those of the best plan, and the classes' names
 MOST_SCORED_RULES = 1000  # so that stopping a run stays quick
 
 
@@ -35,18 +37,37 @@ def store_score(run: Run, world: World) -> None:
 
 def store_held_out(run: Run, table: Table) -> None:
     """Test the last best plan before the refit, or the best of all if there has been none."""
-    refit_at = run.status.refit_at
-    tested = run.plan_at(CHAMPION_PLAN, refit_at) if refit_at else run.best()
+    refit_at, best = run.status.refit_at, run.best()
+    if best:
+        shares = {"classes": table.classes, "shares": class_shares(best.plan, table).tolist()}
+        run.file.attach([Attachment(CLASS_SHARES, run.status.episodes, shares)])
+    tested = run.plan_at(CHAMPION_PLAN, refit_at) if refit_at else best
     if tested and table.held_out:
         cases = range(len(table.order))[-table.held_out :]
         confusion = asdict(confusion_in(tested.plan, table, cases))
         run.file.save_status(replace(run.status, held_out=confusion))
-        run.refresh()
+    run.refresh()
+
+
+def _true_classes(table: Table, cases: range) -> Array:
+    rows = table.order[np.arange(cases.start, cases.stop) % len(table.order)]
+    true: Array = table.target.values[rows].astype(np.int64)
+    return true
 
 
 def confusion_in(plan: Plan, table: Table, cases: range) -> Confusion:
-    classes = classes_of(table.schema)
-    true = table.target.values[table.order[np.array(cases) % len(table.order)]].astype(np.int64)
-    counts = np.zeros((len(classes), len(classes) + 1), np.int64)
-    np.add.at(counts, (true, answers(plan, table, cases)), 1)
-    return Confusion(classes, counts.tolist())
+    counts = np.zeros((len(table.classes), len(table.classes) + 1), np.int64)
+    np.add.at(counts, (_true_classes(table, cases), answers(plan, table, cases)[0]), 1)
+    return Confusion(table.classes, counts.tolist())
+
+
+def class_shares(plan: Plan, table: Table) -> Array:
+    """Give [rule, class]: how the rows that a rule answers divide. The last is for no rule.
+
+    Rows count by their class's weight. One more is spread evenly, so a few rows claim no certainty.
+    """
+    cases, classes = range(len(table.order)), len(table.classes)
+    true, counts = _true_classes(table, cases), np.full((len(plan.rules) + 1, classes), 1 / classes)
+    np.add.at(counts, (answers(plan, table, cases)[1], true), table.weights[true])
+    shares: Array = counts / counts.sum(axis=1, keepdims=True)
+    return shares

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from saga.engine.catalogue import Trust, Untrusted, make_world, named_world, parts, same_world
+from saga.engine.catalogue.tables.options import carried_over
+from saga.engine.catalogue.tables.typed import FRAME, is_frame
+from saga.engine.catalogue.tables.world import is_table
 from saga.engine.catalogue.user_world import WorldClass, name_of_class
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.names import fold
@@ -69,7 +72,7 @@ def side_in(options: Options) -> str | None:
 def stated_side(source: Source, side: str | None = None) -> tuple[Plan | PlanFile, str]:
     """Open a plan, and give the side that its `world` line names."""
     plan = opened(source, side)
-    return plan, B if side_in(_stated(plan)[1]) == B else A
+    return plan, B if side_in(stated_in(plan)[1]) == B else A
 
 
 def facing(world: World, opponent: Source | None) -> World:
@@ -95,7 +98,7 @@ def facing(world: World, opponent: Source | None) -> World:
 
 def _check_coding(opponent: Plan | PlanFile, world: World) -> None:
     """A learner may have chosen the coding, and then every tuple of the opponent is wrong."""
-    name, stated = _stated(opponent)
+    name, stated = stated_in(opponent)
     written = {fold(key): value for key, value in stated.items()}.get(CODING.name, CODING.default)
     if name and (played := world.options.get(CODING.name, written)) != written:
         raise UsageError(
@@ -121,7 +124,8 @@ def _mentions_in_all(sources: Sequence[Plan | PlanFile]) -> Iterator[Mention]:
     return (mention for source in sources for mention in mentions_in(source))
 
 
-def _stated(source: Plan | PlanFile) -> tuple[str | None, Mapping[str, Value]]:
+def stated_in(source: Plan | PlanFile) -> tuple[str | None, Mapping[str, Value]]:
+    """Give the world that a plan names, and its options."""
     if isinstance(source, Plan):
         return source.world, source.options
     name, options = stated_world(source.text)
@@ -130,7 +134,7 @@ def _stated(source: Plan | PlanFile) -> tuple[str | None, Mapping[str, Value]]:
 
 def world_named_in(source: Source) -> str:
     """Give the world that a plan or a run names, if any, without building it."""
-    return source.setup.world if isinstance(source, Run) else _stated(opened(source))[0] or ""
+    return source.setup.world if isinstance(source, Run) else stated_in(opened(source))[0] or ""
 
 
 def world_for(
@@ -146,7 +150,7 @@ def world_for(
         return world
     built, merged = None, dict[str, Value]()
     for source in sources:
-        name, stated = _stated(source)
+        name, stated = stated_in(source)
         if world is None:
             built = _own_world(source, name, stated, trust)
             world, merged = built.name, dict(stated)
@@ -155,12 +159,22 @@ def world_for(
             if isinstance(world, str):
                 checked = _own_world(source, world, stated, trust=True)
                 built = checked if merged == stated else None
+        elif name and _are_two_tables(name, _name_of(world)):
+            merged, built = carried_over(stated) | merged, None
     if built and not options:
         return built
-    return make_world(world or "", merged | dict(options or {}), _mentions_in_all(sources))
+    return make_world(
+        "" if world is None else world, merged | dict(options or {}), _mentions_in_all(sources)
+    )
+
+
+def _are_two_tables(one: str, other: str) -> bool:
+    return is_table(one) and is_table(other) and not same_world(one, other)
 
 
 def _name_of(world: str | WorldClass) -> str:
+    if is_frame(world):
+        return FRAME
     return world if isinstance(world, str) else name_of_class(world)
 
 
@@ -195,7 +209,7 @@ def with_preferred(
     for key in (preferred.keys() & offered.keys()) - set(map(fold, given)):
         given[key] = preferred[key]
         for plan in reversed(plans):
-            name, stated = _stated(plan)
+            name, stated = stated_in(plan)
             written_for = offered[key] if name and any(mentions_in(plan)) else given[key]
             given[key] = {fold(k): value for k, value in stated.items()}.get(key, written_for)
     return given

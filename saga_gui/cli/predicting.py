@@ -35,7 +35,10 @@ def print_confusion(confusion: Confusion) -> None:
 
 def _arguments(parser: ArgumentParser) -> None:
     add_plan(parser)
-    parser.add_argument("table", type=Path, metavar="FILE.csv", help="the rows to label")
+    parser.add_argument("table", type=Path, metavar="TABLE", help="the rows to label")
+    parser.add_argument(
+        "--explain", action="store_true", help="add the rule that answered, and its probability"
+    )
     add_out(parser)
     add_world_options(parser)
 
@@ -47,6 +50,7 @@ def _predict(given: Namespace) -> int:
             given.table,
             options=dict(given.options),
             out=given.out,
+            explain=given.explain,
         )
     if given.out is None:
         sys.stdout.write(prediction.as_csv())
@@ -58,5 +62,8 @@ def _predict(given: Namespace) -> int:
 PREDICT = Command(
     _arguments,
     _predict,
-    ("saga predict plan.rules new.csv -o labelled.csv",),
+    (
+        "saga predict plan.rules new.csv -o labelled.csv",
+        "saga predict ferry.saga new.xlsx --explain",
+    ),
 )

@@ -1,8 +1,10 @@
 """Measure saga-plus on tables against its targets. It needs the `benchmark` extra.
 
 python tests/benchmarks/table_targets.py [--seeds N] [ROW ...]
+python tests/benchmarks/table_targets.py --tables FILE ...
 
-A seed chooses both the held-out rows and the learner's chance. The tree gets the same rows.
+A seed chooses both the held-out rows and the learner's chance. The trees get the same rows.
+With --tables, each file's last column is predicted on three stratified 70/30 splits.
 """
 
 import argparse
@@ -16,10 +18,13 @@ from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
+import pandas as pd
 from sklearn import datasets
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
-from saga.engine import learn, make_world
+from saga.engine import RuleClassifier, learn, make_world
 from saga.engine.history.log import CHAMPION_PLAN
 
 BUNDLED = ("iris", "wine", "breast_cancer", "digits")
@@ -46,6 +51,47 @@ def against_the_tree(name, seeds, folder):
         f"{ours:.2%} with {rules:.1f} rules in {seconds:.2f} s; "
         f"tree {theirs:.2%} with {leaves:.1f} leaves: {verdict}"
     )
+
+
+def pruned_tree(x, y):
+    """Prune as far as cross-validation allows, within one standard error of the best."""
+    alphas = DecisionTreeClassifier(random_state=0).cost_complexity_pruning_path(x, y).ccp_alphas
+    tried = np.unique(np.quantile(np.unique(alphas.clip(0)), 1 - np.geomspace(1, 1e-3, 12)))
+    trees = [DecisionTreeClassifier(random_state=0, ccp_alpha=alpha) for alpha in tried]
+    scores = np.array([cross_val_score(tree, x, y) for tree in trees])
+    means = scores.mean(axis=1)
+    good = means >= means.max() - scores[means.argmax()].std() / np.sqrt(scores.shape[1])
+    return trees[np.flatnonzero(good)[-1]].fit(x, y)
+
+
+def accuracy_for_size(path, with_tree):
+    table, figures = pd.read_csv(path, keep_default_na=False, na_values=""), []
+    x, y = table.iloc[:, :-1], table.iloc[:, -1]
+    for seed in range(3):
+        split = train_test_split(
+            x, pd.get_dummies(x), y, test_size=0.3, random_state=seed, stratify=y
+        )
+        seen, unseen, coded, coded_unseen, labels, truth = split
+        began = time.process_time()
+        ours = RuleClassifier(random_state=seed).fit(seen, labels)
+        seconds = time.process_time() - began
+        five = RuleClassifier(5, random_state=seed).fit(seen, labels)
+        weighted = RuleClassifier(class_weight="balanced", random_state=seed).fit(seen, labels)
+        small = DecisionTreeClassifier(max_leaf_nodes=5, random_state=0).fit(coded, labels)
+        row = {
+            "accuracy": 100 * ours.score(unseen, truth),
+            "conditions": sum(len(rule.conditions) for rule in ours.plan_.rules),
+            "CPU s": seconds,
+            "5 rules": 100 * five.score(unseen, truth),
+            "5 leaves": 100 * small.score(coded_unseen, truth),
+            "weighted, balanced": 100 * balanced_accuracy_score(truth, weighted.predict(unseen)),
+        }
+        if with_tree:
+            tree = pruned_tree(coded, labels)
+            row["tree"] = 100 * tree.score(coded_unseen, truth)
+            row["its conditions"] = tree.get_n_leaves() - 1
+        figures.append(row)
+    return pd.DataFrame(figures).mean()
 
 
 def write_large(path, rows):
@@ -94,12 +140,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(rows)}")
     parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--tables", nargs="+", type=Path, default=(), metavar="FILE")
+    parser.add_argument("--no-tree", action="store_true", help="leave out the slow pruned tree")
     given = parser.parse_args()
     if unknown := set(given.rows) - set(rows):
         parser.error(f"there is no row {unknown.pop()}")
     with tempfile.TemporaryDirectory() as folder:
         against_the_tree("iris", [1], Path(folder))  # compiles
-        for name in given.rows or rows:
+        if given.tables:
+            found = {p.name: accuracy_for_size(p, not given.no_tree) for p in given.tables}
+            figures = pd.DataFrame(found).T
+            print(pd.concat([figures, figures.mean().to_frame("mean").T]).round(2).to_string())
+        for name in given.rows or ([] if given.tables else rows):
             result = rows[name](name, range(1, given.seeds + 1), Path(folder))
             print(f"{name:14}{result}", flush=True)
 

@@ -58,6 +58,7 @@ class ChampionState(Record):
     audit_size: int
     audit_moves: int
     began: int  # the episode after which this search began, in a run of several
+    keeps_strengths: bool  # its method works them out, so they share no payoff
     loss_price: float  # what it counts against a plan that its opponent won
 
 
@@ -228,7 +229,9 @@ def close_episode(game: Game, log: Log, court: ChampionState) -> None:
     if game.seats[0].plan == CHAMPION:
         for rule in range(champion.first, champion.first + champion.count):
             game.rules.heads[rule].fires += game.rules.heads[rule].uses
-        if champion.ordered:  # under `bid`, strengths would change how a seed plays
+        if (
+            champion.ordered and not court.keeps_strengths
+        ):  # under `bid`, strengths would change how a seed plays
             # With caution, a leap in payoff would count against the very rule that made it.
             payoff = turn.payoff[0] - court.lowest_payoff
             share_profit(game.rules.heads, champion, payoff, PSP_RATE, 0.0)

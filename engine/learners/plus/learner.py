@@ -6,8 +6,7 @@ from saga.engine.common.settings import Value
 from saga.engine.jit import interpreted
 from saga.engine.learners.learner import Learner, Learning
 from saga.engine.learners.plus.eras import Eras
-from saga.engine.learners.plus.induction.cycle import induce_until
-from saga.engine.learners.plus.induction.state import answers_of, new_induction
+from saga.engine.learners.plus.induction.learning import Inducing, can_induce
 from saga.engine.learners.plus.parameters import PARAMETERS
 from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.cycle import search_until
@@ -30,9 +29,8 @@ class Searching(Learning):
 
 
 def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
-    # Induction finds rules for every answer at once, so it cannot keep to one group.
-    if answers_of(world) and not any(each.evolve for each in seeds):
-        return Learning(induce_until, new_induction(world, seeds, values, seed))
+    if can_induce(world, seeds):
+        return Inducing(world, seeds, values, seed)
     return Searching(search_until, new_search(world.without_held_out(), seeds, values, seed))
 
 

@@ -17,14 +17,14 @@ from saga.engine.rules.schema import (
     Schema,
     by_any_name,
 )
-from saga.grammar.spelling import as_number, shown, spell_word
+from saga.grammar.spelling import as_constant, as_number, shown, spell_word
 from saga.grammar.tree import Term
 
 
 def number_in(term: Term) -> float | None:
-    """Read a term that is just a number, with or without a sign. It may be infinite."""
+    """Read a term that is just a date, or a number with or without a sign. It may be infinite."""
     is_quoted = term.quoted or any(each.quoted for each in term.operands)
-    return None if is_quoted or term.offset else as_number(term.text)
+    return None if is_quoted or term.offset else as_constant(term.text)
 
 
 class Scope:

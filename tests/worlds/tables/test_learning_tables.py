@@ -2,6 +2,7 @@
 
 import csv
 import random
+from datetime import date, timedelta
 from importlib.resources import files
 
 import pytest
@@ -11,18 +12,6 @@ from saga.engine import FileError, evaluate, export_from, learn, make_world, pre
 from saga.engine.history.log import CHAMPION_PLAN
 
 FERRY = files("saga.resources") / "examples" / "ferry.csv"
-
-
-@pytest.fixture
-def written(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def write(header, rows, name="t.csv"):
-        with (tmp_path / name).open("w", newline="") as file:
-            csv.writer(file).writerows([header.split(), *rows])
-        return f"table:{name}"
-
-    return write
 
 
 def points(count, seed=0):
@@ -121,3 +110,61 @@ def test_a_resumed_run_equals_an_unbroken_one_unless_the_table_has_changed(writt
     (tmp_path / "t.csv").write_bytes(FERRY.read_bytes().replace(b"ebb", b"slack", 1))
     with pytest.raises(FileError, match="has changed"):
         resume(stopped.path, episodes=100)
+
+
+def test_max_rules_gives_the_best_so_many_and_each_size_is_kept(written):
+    sizes = {"p": 400, "q": 300, "r": 200, "s": 60, "t": 40}
+    world = written("c y", [(c, c.upper()) for c, count in sizes.items() for _ in range(count)])
+    for rules, right in (1, 0.4), (2, 0.7), (3, 0.9):
+        run = learn(world, parameters={"max_rules": rules})
+        assert (len(run.best().rules), evaluate(run).win_rate) == (rules, right)
+    kept = learn(world).latest("sizes")
+    assert {each["text"].count("THEN"): round(each["payoff"]) for each in kept} == {
+        5: 100,
+        4: 96,
+        3: 90,
+        2: 70,
+        1: 40,
+    }
+
+
+def test_a_higher_price_gives_fewer_rules(written):
+    world = written("x n c y", [(x, n, c, "ab"[x + n / 100 > 1]) for x, n, c in points(1500)])
+    how = [{"rule_price": price, "patience": 0.1} for price in (0.04, 0.4, 10)]
+    many, few, one = (len(learn(world, parameters=each).best().rules) for each in how)
+    assert many > few > one
+
+
+@pytest.mark.parametrize(
+    ("options", "flagged", "payoff"),
+    [
+        ({}, "", 85),
+        ({"weights": "balanced"}, "r", 100 * (190 / 255 + 35 / 45) / 2),
+        ({"weights": "bad:3"}, "r", (190 + 3 * 35) / 3),
+        ({"costs": "bad as good:3"}, "r", (190 - 2 * 10 + 35) / 3),
+    ],
+)
+def test_weights_and_costs_decide_which_rows_are_flagged(written, options, flagged, payoff):
+    bad = {"p": 0, "q": 10, "r": 35}
+    rows = [(c, "bad" if n < bad[c] else "good") for c in bad for n in range(100)] * 4
+    run = learn(written("c y", rows), options=options)
+    assert predict(run, {"c": list(bad)}).labels == [["good", "bad"][c in flagged] for c in bad]
+    assert evaluate(run).mean_payoff == pytest.approx(payoff)
+    assert run.held_out.never_predicted == ["bad"] * (not flagged)
+    assert run.held_out.commonest_accuracy == pytest.approx(0.85)
+
+
+def test_a_range_of_dates_is_one_condition_written_in_dates(written):
+    days = [date(2023, 1, 1) + timedelta(n) for n in range(365)] * 2
+    rows = [(day.strftime("%d %b %Y"), "ab"[day.month in (7, 8)]) for day in days]
+    text = export_from(learn(written("day y", rows)))
+    assert text.endswith("IF (day, 2023-07-01, 2023-08-31) THEN (y, b)\nIF THEN (y, a)\n")
+
+
+def test_no_seed_comes_back_worse_on_its_table(written, tmp_path):
+    chance = random.Random(4)
+    rows = [(x, n, c, "ab"[(x > 0.5) != (chance.random() < 0.3)]) for x, n, c in points(300)]
+    (tmp_path / "seed.rules").write_text("select first\nIF (x, 0.5, 1) THEN (y, b)\nIF THEN (y, a)")
+    world = written("x n c y", rows)
+    run = learn(world, seeds=["seed.rules"])
+    assert evaluate(run).win_rate >= evaluate("seed.rules", world).win_rate

@@ -1,11 +1,21 @@
 """However a table was saved, it reads as the clean one does, or a message names the cause."""
 
+import bz2
+import gzip
+import io
+import lzma
 import math
+import random
+import zipfile
+from datetime import date
 
+import openpyxl
+import pandas as pd
 import pytest
+import zstandard
 
 from saga.engine import FileError, UsageError, make_world, read_plan
-from saga.engine.catalogue.tables.world import FIRST
+from saga.engine.catalogue.tables.kernels import FIRST
 
 CLEAN = "size,town,open,kind\n1.5,Köln,TRUE,a\n-2,Oslo,FALSE,b\n,Köln,,a\n1234.25,,TRUE,b\n"
 ROWS = [
@@ -19,8 +29,8 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 @pytest.fixture
 def table(tmp_path):
-    def made(content, **options):
-        path = tmp_path / "t.csv"
+    def made(content, suffix=".csv", **options):
+        path = tmp_path / f"t{suffix}"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return make_world(f"table:{path}", options)
 
@@ -104,7 +114,11 @@ def test_rows_too_long_to_look_at_whole_still_give_their_delimiter(table):
         (CLEAN + "1,5,Oslo,TRUE,a\n", ":6: .*has 5"),
         (CLEAN + '1,"Oslo,TRUE,a\n2,Oslo,TRUE,a\n', ":6: .*quote"),
         (CLEAN + "1.O,Oslo,TRUE,a\n", ':6: .*"1.O" in column "size" .* -w text=size'),
-        (CLEAN + "$5,Oslo,TRUE,a\n", r':6: .*"\$5"'),
+        (CLEAN + "5%,Oslo,TRUE,a\n", ':2: .*"1.5" .* one unit'),
+        ("a,y\n$1.5,p\n€2.5,q\n", ':3: .*"€2.5" .* one unit'),
+        ("a,y\n01/01/2024,p\n01/02/2024,q\n", ':3: .*"01/02/2024" .* dates=dmy or -w dates=mdy'),
+        (numbered("a,y", lambda n: f"2024-02-{n + 1},p"), ':31: .*"2024-02-30" .* not a date'),
+        (numbered("a,y", lambda n: f"{n + 1}/1/24,p") + "\n1/13/24,q", ":32: .*other way round"),
         ('"a","y"\n"1",0.5,"p"\n"2",0.7,"q"\n', ":1: .*2 names, .* 3 cells.* R writes none"),
         ('"a" "y"\n"1" 0.5 "p"\n', ":1: .*and not spaces"),
         ("Pets, Kent, May\nsex,y\nm,cat\nf,dog\n", ":1: .*3 names, .* 2 cells. If it is a title"),
@@ -143,7 +157,7 @@ def test_sizes_with_units_are_categories_with_a_note(table):
     content = "pack,y\n0.5 l,p\n1.5 l,q\n"
     (note,) = table(content).notes
     assert table(content).schema.sensor["pack"].values == ("0.5 l", "1.5 l")
-    assert note.startswith('"pack" is read as text, such as "0.5 l"')
+    assert note.startswith('"pack" is read as text')
     assert table(content, text="pack").notes == ()
 
 
@@ -176,5 +190,109 @@ def test_a_plan_decides_types_and_may_name_values_that_the_file_lacks(table):
 @pytest.mark.parametrize("slip", ["A", "a.", "\uff41"])
 def test_a_class_that_looks_like_another_is_pointed_out(table, slip):
     (note,) = table(f"{CLEAN}1,Oslo,TRUE,{slip}\n").notes
-    assert f'"{slip}"' in note
-    assert "line 6" in note
+    assert '"kind" is spelled almost alike on line 2 and line 6' in note
+
+
+def _zipped(data):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("shops.csv", data)
+        archive.writestr("__MACOSX/._shops.csv", "")
+    return packed.getvalue()
+
+
+def _workbook(rows, number_format="General"):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cell in book.active["A"][1:] if number_format != "General" else ():
+        cell.number_format = number_format
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+TYPED = [(size, town, None if on is None else bool(on), kind) for size, town, on, kind in ROWS]
+FRAME = pd.DataFrame(TYPED, [7, 3, 9, 1], ["size", "town", "open", "kind"])
+FORMATS = {
+    ".csv.gz": lambda: gzip.compress(CLEAN.encode()),
+    ".csv.bz2": lambda: bz2.compress(EUROPEAN.encode()),
+    ".CSV.XZ": lambda: lzma.compress(CLEAN.encode()),
+    ".csv.zst": lambda: zstandard.compress(CLEAN.encode()),
+    ".zip": lambda: _zipped(CLEAN),
+    ".parquet": FRAME.to_parquet,
+    ".xlsx": lambda: _workbook([["Shops"], [], list(FRAME), *TYPED]),
+}
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_another_format_reads_as_the_clean_file_unless_it_is_damaged(table, suffix):
+    assert rows_of(table(FORMATS[suffix](), suffix)) == ROWS
+    with pytest.raises(FileError, match="Cannot read this file"):
+        table(b"?" + FORMATS[suffix]()[:-30], suffix)
+
+
+@pytest.mark.parametrize("frame", [FRAME, FRAME.convert_dtypes(), FRAME.to_dict("list")])
+def test_a_data_frame_reads_as_the_clean_file(frame):
+    assert rows_of(make_world(frame)) == ROWS
+
+
+def test_a_workbooks_percentages_read_as_they_are_shown(table):
+    content = _workbook([["rate", "y"], [0.0805, "a"], [0.07, "b"]], "0.00%")
+    assert rows_of(table(content, ".xlsx")) == [(8.05, "a"), (7, "b")]
+    with pytest.raises(UsageError, match='no sheet "May"'):
+        table(content, ".xlsx", sheet="May")
+
+
+def test_a_file_with_no_header_has_numbered_columns(table):
+    world = table(CLEAN.partition("\n")[2], header=False)
+    assert (rows_of(world), list(world.schema.action)) == (ROWS, ["column 4"])
+
+
+MARCH_5 = (date(2024, 3, 5) - date(1970, 1, 1)).days
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["8.05%", "-2 %", "0", ""], [8.05, -2, 0, None]),
+        (["$1,200", "($35)", "-$4", "7"], [1200, -35, -4, 7]),
+        (["1.200,50 €", "3 €"], [1200.5, 3]),
+        (["2024-03-05", "2024/3/6", "NA"], [MARCH_5, MARCH_5 + 1, None]),
+        (["5 Mar 2024", "March 5, 2024", "05-Mar-24"], [MARCH_5] * 3),
+        (["05.03.2024", "25.03.2024"], [MARCH_5, MARCH_5 + 20]),
+        (["3/5/24 6:00 PM", "3/25/24 12:00 AM"], [MARCH_5 + 0.75, MARCH_5 + 20]),
+        (["2024-03-05T08:00:00+02:00", "2024-03-05 06:00Z"], [MARCH_5 + 0.25] * 2),
+        (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
+    ],
+)
+def test_percentages_money_and_dates_are_numbers(table, cells, values):
+    world = table("a,y\n" + "".join(f'"{cell}",p\n' for cell in cells))
+    assert [value for value, _ in rows_of(world)] == values
+
+
+KEPT = sorted(random.Random(0).sample(range(400), 60))
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        ("", KEPT),
+        ("", [*range(30)] * 2),
+        ("Unnamed: 0", random.Random(0).sample(range(9000), 60)),
+        ("entry", KEPT),
+        ("entry", random.Random(0).sample(range(100), 60)),
+    ],
+)
+def test_a_row_number_is_left_out_even_after_rows_were_dropped_or_shuffled(table, name, numbers):
+    world = table(numbered(f"{name},age,y", lambda n: f"{numbers[n]},{n // 2},{n % 2}", 60))
+    assert list(world.schema.sensor) == ["age"]
+
+
+def test_the_index_of_a_single_series_is_no_title(table):
+    assert table(",y\n0,a\n1,b\n2,a\n").cases == 3
+
+
+def test_na_is_no_class_unless_it_is_said_to_be(table):
+    content = CLEAN + "1,Oslo,TRUE,NA\n"
+    assert rows_of(table(content)) == ROWS
+    assert 'If "NA" is a class, give -w text=kind.' in table(content).notes[0]
+    assert table(content, text="kind").classes == ["NA", "a", "b"]

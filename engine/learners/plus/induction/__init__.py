@@ -1,1 +1,1 @@
-"""Learning plans for episodes of one move, by covering remembered examples with rules."""
+"""saga-plus's method for worlds of one move: fitting a decision list to every answer's payoff."""

@@ -1,184 +1,308 @@
 """Induction's main loop.
 
-    try every answer on some cases; then, for each answer, revise its rules and add more while
-    they pay; crown the result; gather as many cases again, which test it; and so on
+    try every answer on some cases; fit a list of rules to them; gather as many cases again, on
+    which it races the champion; fit it to those too; and so on
 
-An episode of audit follows each thought, so that a run can be stopped between any two.
+An episode of audit follows each step of fitting, so that a run can be stopped between any two.
 """
 
+from saga.engine.dice import LEARNER, reseed
 from saga.engine.history.log import CONFIRMED, STALLED, has_room, note_progress
 from saga.engine.jit import kernel
 from saga.engine.learners.plus import champion
 from saga.engine.learners.plus.champion import BASE, CHAMPION
-from saga.engine.learners.plus.induction import covering
-from saga.engine.learners.plus.induction.catalogue import compile_catalogue
-from saga.engine.learners.plus.induction.experience import survey_case, tries_per_case, try_answer
-from saga.engine.learners.plus.induction.publishing import default_is_needed, publish
+from saga.engine.learners.plus.induction.fitting import annealing, descent, lists
+from saga.engine.learners.plus.induction.fitting.clauses import set_test
+from saga.engine.learners.plus.induction.fitting.experience import take_in
+from saga.engine.learners.plus.induction.fitting.state import (
+    ASIDE,
+    BUILT,
+    CROWNED,
+    FITTEST,
+    WORKING,
+    Test,
+)
+from saga.engine.learners.plus.induction.gathering import survey_case, try_next
+from saga.engine.learners.plus.induction.publishing import publish, renew_strengths
+from saga.engine.learners.plus.induction.racing import wins_on_all_cases, wins_on_fresh_cases
+from saga.engine.learners.plus.induction.sizes import keep_size, next_size, score_sizes
 from saga.engine.learners.plus.induction.state import (
-    ADDING,
+    ANNEALING,
     ASKER,
+    CUTTING,
     GATHERING,
-    REVISING,
-    RULE_LENGTH,
+    PASSING,
     SURVEYING,
     Induction,
 )
+from saga.engine.play.tally import clear
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import blank_rule
 
-# At first a wrong answer counts double, which keeps rules exact while others are still missing.
-STRICT_MISS_COST = 2.0
-MOST_FAILURES, MOST_PASSES, IDLE_PASSES = 6, 3, 3
-MANY_ROWS = 50_000  # beyond which passes are too dear to repeat on the off chance
+MOST_PASSES, MANY_CASES = 3, 100_000  # beyond so many, a pass is too dear to repeat
 CONFIRMING_GROWTH = 4
+ROUNDS, TRIALS_A_ROUND, WORK_A_ROUND = 3, 300, 250_000_000
+SIZE_EFFORT = 0.1  # of a round, for each shorter list
 WORK_PER_CALL, WORK_PER_EPISODE = 30_000_000, 300
 
 
 @kernel
+def _first_list(induction: Induction) -> None:
+    """Make the list of the seed's rules. It is the champion, which by default does nothing."""
+    game, fit = induction.workspace.game, induction.fit
+    base, clause = game.plans[BASE], fit.scratch.clauses[BUILT]
+    fit.state.written, clause.count = base.count, 0
+    lists.insert_rule(fit, 0, fit.state.answers, clause)
+    for place in range(base.count):
+        head, action = (
+            game.rules.heads[base.first + place],
+            game.rules.actions[base.first + place, 0],
+        )
+        answer, clause.count = 0, 1
+        for number in range(len(induction.answers)):
+            given = induction.answers[number]
+            answer = number if (given.name, given.value) == (action.name, action.value) else answer
+        set_test(clause, 0, Test(place, 0, 0, 1))
+        lists.insert_rule(fit, place, answer, clause)
+        rule = fit.lists[WORKING, place]
+        rule.written, rule.identity = True, head.origin.identity
+        fit.state.leaders = place + 1 if head.lead != NOTHING else fit.state.leaders
+    lists.copy_list(fit, CROWNED, WORKING)
+    fit.lists[WORKING, base.count].answer = lists.best_answer(fit, base.count)
+    fit.state.strict = True
+
+
+@kernel
 def _start_pass(induction: Induction) -> None:
-    clock = induction.clock
-    clock.phase, clock.rank, clock.rule, clock.changed = REVISING, 0, 0, False
-    covering.take_stock(induction)
+    induction.state.phase = PASSING
+    descent.start_pass(induction.fit)
 
 
 @kernel
-def _cost(induction: Induction) -> float:
-    literals = 0
-    for rule in induction.learned[: induction.clock.rules]:
-        literals += rule.clause.count + RULE_LENGTH
-    return float(induction.clock.errors + induction.clock.literal_cost * literals)
+def _start_round(induction: Induction) -> None:
+    state, fit = induction.state, induction.fit
+    lists.set_prices(fit)
+    annealing.start_annealing(fit)
+    state.phase, state.trials, state.began = ANNEALING, 0, fit.state.work
 
 
 @kernel
-def _finish(induction: Induction, ending: int) -> None:
-    """Wind up, unless a table's held-out rows are still to be learned from."""
-    clock, counters = induction.clock, induction.workspace.log.counters
-    if clock.most_rows == clock.refit_rows:
-        champion.wind_up(counters, induction.court, ending)
+def _finish(induction: Induction) -> None:
+    renew_strengths(induction)
+    lists.take_stock(induction.fit)
+    ending = STALLED if induction.fit.state.errors else CONFIRMED
+    champion.wind_up(induction.workspace.log.counters, induction.court, ending)
+
+
+@kernel
+def _start_stage(induction: Induction) -> None:
+    """Take in the cases that have been gathered, and race on them before fitting to them."""
+    state, fit = induction.state, induction.fit
+    first, state.taken_in = state.taken_in, state.cases
+    take_in(fit.experience, state.cases)
+    lists.copy_list(fit, WORKING, WORKING)  # for its covers
+    if state.sizes and not induction.sizes[0].cases:
+        score_sizes(induction, first)
+    if not first:
+        _first_list(induction)
+    elif not lists.are_same(fit, WORKING, CROWNED) and wins_on_fresh_cases(induction, first):
+        publish(induction)
+    if state.cases == state.most_cases and not state.is_finite:
+        _finish(induction)
         return
-    counters.refit_at = (
-        counters.refit_at or counters.episodes
-    )  # an edited run may have refitted before
-    clock.most_rows = clock.wanted = clock.refit_rows
-    clock.phase, clock.passes = GATHERING, 0
+    is_early = state.cases < state.thorough_cases
+    fit.state.strict &= (is_early or not first) and not fit.experience.extent.graded
+    state.passes = 0
+    _start_pass(induction)
+
+
+@kernel
+def _end_stage(induction: Induction) -> None:
+    """Crown a list that needs no race, and after the last fit that can be tested, shrink it."""
+    state, fit = induction.state, induction.fit
+    is_first = not induction.workspace.game.plans[CHAMPION].count  # so there is nothing to lose
+    has_all = state.cases == state.most_cases
+    if not lists.are_same(fit, WORKING, CROWNED) and (
+        is_first or (has_all and wins_on_all_cases(induction))
+    ):
+        publish(induction)
+    if not state.sizes and state.annealed_at and (has_all or not state.is_finite):
+        state.most_rules = fit.state.most_rules
+        lists.copy_list(fit, ASIDE, WORKING)
+        _shrink(induction)
+    else:
+        _go_on(induction)
+
+
+@kernel
+def _shrink(induction: Induction) -> None:
+    """Keep the list in hand, and seek a shorter one or else go back to the best of all."""
+    state, fit = induction.state, induction.fit
+    keep_size(induction)
+    fit.state.most_rules = next_size(fit, induction.shorter.shape[1])
+    if fit.state.most_rules:
+        _start_round(induction)
+        return
+    fit.state.most_rules, state.most_rules = state.most_rules, 0
+    lists.copy_list(fit, WORKING, ASIDE)
+    if state.cases == state.refit_cases:
+        score_sizes(induction, 0)
+    _go_on(induction)
+
+
+@kernel
+def _go_on(induction: Induction) -> None:
+    """Gather more cases, or else stop."""
+    state, fit, counters = induction.state, induction.fit, induction.workspace.log.counters
+    has_all, is_crowned = state.cases == state.most_cases, lists.are_same(fit, WORKING, CROWNED)
+    lists.take_stock(fit)
+    enough = max(CONFIRMING_GROWTH * state.settled_at, state.confirm)
+    is_confirmed = is_crowned and not fit.state.errors and state.cases >= enough
+    if has_all and state.most_cases < state.refit_cases:  # held-out rows are still to come
+        counters.refit_at = counters.refit_at or counters.episodes  # an edit may have followed one
+        state.phase, state.wanted, state.most_cases = (
+            GATHERING,
+            state.refit_cases,
+            state.refit_cases,
+        )
+    elif has_all or (is_confirmed and not state.is_finite):
+        _finish(induction)
+    else:
+        limit = state.thorough_cases if state.cases < state.thorough_cases else state.most_cases
+        state.phase, state.wanted = GATHERING, min(2 * state.cases, limit)
 
 
 @kernel
 def _end_pass(induction: Induction) -> None:
-    """Crown what a pass has made; then pass again, gather more cases, or stop."""
-    clock = induction.clock
-    covering.take_stock(induction)
-    if clock.changed or default_is_needed(induction) != (induction.learned[-1].identity != NOTHING):
-        publish(induction)
-        clock.settled_at = clock.rows
-    clock.passes += 1
-    cost = _cost(induction)
-    clock.idle_passes = 0 if cost < 0.995 * clock.least_cost else clock.idle_passes + 1
-    clock.least_cost = min(cost, clock.least_cost)
-    is_settled = not clock.changed or (clock.rows > MANY_ROWS and clock.idle_passes > 0)
-    most_idle = (1 if clock.rows > MANY_ROWS else IDLE_PASSES) * clock.patience
-
-    has_all = clock.rows == clock.most_rows
-    enough = max(CONFIRMING_GROWTH * clock.settled_at, clock.confirm)
-    if not clock.errors and not clock.changed and (has_all or clock.rows >= enough):
-        _finish(induction, CONFIRMED)
-    elif not has_all and (is_settled or clock.passes >= MOST_PASSES):
-        clock.phase, clock.wanted, clock.passes = GATHERING, min(2 * clock.rows, clock.most_rows), 0
-    elif has_all and clock.idle_passes >= most_idle:
-        was_strict, clock.miss_cost, clock.idle_passes = clock.miss_cost > 1.0, 1.0, 0
+    state, fit = induction.state, induction.fit
+    state.passes += 1
+    if fit.state.changed:
+        state.settled_at = state.cases
+    if fit.state.changed and state.passes < MOST_PASSES and state.cases <= MANY_CASES:
         _start_pass(induction)
-        if not was_strict:
-            _finish(induction, STALLED)
+        return
+    # Beside a Python world's episodes, the search for a shorter faultless list takes no time.
+    may_shrink = induction.court.move_cost > 1 and not (fit.state.errors or state.annealed_at)
+    if state.cases >= state.thorough_cases or (may_shrink and state.settled_at < state.cases):
+        is_main = not state.annealed_at or state.cases == state.most_cases < state.refit_cases
+        state.rounds, state.annealed_at = ROUNDS if is_main else 1, state.cases
+        fit.state.strict = False
+        _start_round(induction)
     else:
-        _start_pass(induction)
+        _end_stage(induction)
 
 
 @kernel
-def _think(induction: Induction) -> None:
-    clock, game = induction.clock, induction.workspace.game
-    if clock.phase == REVISING:
-        answer = induction.order[clock.rank]
-        while clock.rule < clock.rules and induction.learned[clock.rule].answer != answer:
-            clock.rule += 1
-        if clock.rule < clock.rules:
-            clock.rule += covering.revise_rule(induction, clock.rank, clock.rule)
-            return
-        clock.phase, clock.failures = ADDING, 0
-    has_space = clock.rules + game.plans[BASE].count + 1 < game.plans[CHAMPION].room
-    if has_space and clock.failures < MOST_FAILURES and covering.add_rule(induction, clock.rank):
+def _anneal(induction: Induction) -> None:
+    state, fit = induction.state, induction.fit
+    done = max((fit.state.work - state.began) / WORK_A_ROUND, state.trials / TRIALS_A_ROUND)
+    done /= state.patience * (SIZE_EFFORT if state.most_rules else 1.0)
+    if done < 1:
+        state.trials += 1
+        if annealing.anneal(fit, 1 - done) and not state.most_rules:
+            state.settled_at = state.cases
         return
-    clock.phase, clock.rank, clock.rule = REVISING, clock.rank + 1, 0
-    if clock.rank == len(induction.order):
-        _end_pass(induction)
+    lists.copy_list(fit, WORKING, FITTEST)
+    state.rounds -= 1
+    if state.most_rules:
+        _shrink(induction)
+    elif state.rounds:
+        _start_round(induction)
+    else:
+        _end_stage(induction)
+
+
+@kernel
+def _end_survey(induction: Induction) -> None:
+    """Build on the seed that has earned most."""
+    workspace, court, best = induction.workspace, induction.court, 0
+    for number in range(court.seeds):
+        if induction.seed_payoffs[number] > induction.seed_payoffs[best]:
+            best = number
+    if best:
+        seed = workspace.game.plans[champion.seed_plan(workspace.game, court, best)]
+        champion.rebase(workspace, seed)
+        clear(induction.tally)
+        champion.crown(workspace, court, seed, induction.tally)
+    induction.state.phase = CUTTING
 
 
 @kernel
 def _gather(induction: Induction) -> None:
     """Play one episode for what it shows."""
-    clock, game, log = induction.clock, induction.workspace.game, induction.workspace.log
+    state, game, log = induction.state, induction.workspace.game, induction.workspace.log
+    court, held = induction.court, induction.outcomes.held
     champion.take_seat(game, log, ASKER)
-    if clock.phase == SURVEYING:
-        survey_case(induction)
+    if state.phase == GATHERING:
+        try_next(induction)
+        state.cases, state.tried = held.cases, held.tried
+    elif court.seeds > 1:
+        survey_case(induction, champion.seed_plan(game, court, state.tried), state.surveyed)
+        induction.seed_payoffs[state.tried] += game.board.turn.payoff[0]
+        state.tried = (state.tried + 1) % court.seeds
+        state.surveyed += not state.tried
     else:
-        try_answer(induction, clock.rows, clock.tried)
-        clock.tried = (clock.tried + 1) % tries_per_case(induction)
-        clock.rows += clock.tried == 0
-        induction.experience.held.rows = clock.rows + (clock.tried > 0)
-    turn = game.board.turn
-    clock.win_payoff = turn.payoff[0] if turn.won[0] else clock.win_payoff
-    note_progress(log, CHAMPION, turn, clock.accuracy * clock.win_payoff)
-    champion.close_episode(game, log, induction.court)
-    if clock.phase == GATHERING and clock.rows == clock.wanted:
-        if not clock.settled_at:
-            covering.order_answers(induction)
-        _start_pass(induction)
-        clock.least_cost, clock.idle_passes = _cost(induction), 0
+        survey_case(induction, ASKER, state.surveyed)
+        state.surveyed += 1
+    note_progress(log, CHAMPION, game.board.turn, state.mean_payoff)
+    champion.close_episode(game, log, court)
+    if state.phase == GATHERING and state.cases == state.wanted:
+        _start_stage(induction)
 
 
 @kernel
 def _begin(induction: Induction) -> None:
-    game, clock = induction.workspace.game, induction.clock
+    game = induction.workspace.game
     champion.convene(induction.workspace, induction.court)
+    reseed(induction.fit.state.dice, game.play_state.seed, LEARNER, 1)
     asker = game.plans[ASKER]
     blank_rule(game.rules, game.tables, asker.first)
     asker.count = game.rules.heads[asker.first].actions = 1
     game.rules.heads[asker.first].origin.identity = NOTHING  # or it would pass for the first rule
-    induction.learned[-1].identity, clock.miss_cost = NOTHING, STRICT_MISS_COST
 
 
 @kernel
 def _remember(induction: Induction) -> None:
     """Play again the cases that a restored run had gathered. They have been counted already."""
-    clock, held = induction.clock, induction.experience.held
-    while held.rows < clock.rows + (clock.tried > 0):
-        for attempt in range(tries_per_case(induction) if held.rows < clock.rows else clock.tried):
-            try_answer(induction, held.rows, attempt)
-        held.rows += 1
-        if held.rows >= clock.rows:
-            covering.write_covers(induction)
+    state, held, fit = induction.state, induction.outcomes.held, induction.fit
+    while held.surveyed < state.surveyed:
+        survey_case(induction, ASKER, held.surveyed)
+    if held.is_cut and (held.cases, held.tried) != (state.cases, state.tried):
+        work = fit.state.work
+        while (held.cases, held.tried) != (state.cases, state.tried):
+            try_next(induction)
+            if held.cases == state.taken_in and not held.tried:
+                take_in(fit.experience, held.cases)
+        lists.copy_list(fit, WORKING, WORKING)
+        fit.state.work = work
 
 
 def induce_until(induction: Induction, episodes: int) -> None:
-    """Play until the run has this many episodes, is over, has filled its log or has worked long."""
-    game, log, clock = induction.workspace.game, induction.workspace.log, induction.clock
-    if not induction.court.started:
+    """Play until the run has this many episodes, is over, has filled its log or has worked long.
+
+    It also returns whenever Python has numbers to cut, or shorter plans to attach.
+    """
+    game, log, state = induction.workspace.game, induction.workspace.log, induction.state
+    court, counters, fit = induction.court, log.counters, induction.fit
+    if not court.started:
         _begin(induction)
     _remember(induction)
-    clock.work = 0
-    while not champion.is_over(log.counters, induction.court) and log.counters.episodes < episodes:
-        if clock.work > WORK_PER_CALL or not has_room(log):
+    last_work = fit.state.work + WORK_PER_CALL
+    while not champion.is_over(counters, court) and counters.episodes < episodes:
+        if state.phase == SURVEYING and state.surveyed == induction.features.survey.shape[1]:
+            _end_survey(induction)
+        needs_cuts = state.phase >= CUTTING and not induction.outcomes.held.is_cut
+        if needs_cuts or state.are_sizes_due or fit.state.work > last_work or not has_room(log):
             break
-        clock.work += WORK_PER_EPISODE * induction.court.move_cost**3
-        if clock.phase == SURVEYING and (
-            not len(induction.survey) or clock.surveyed == induction.survey.shape[1] - 1
-        ):
-            compile_catalogue(induction)
-            clock.phase = GATHERING
-        if champion.audit_is_due(log.counters, induction.court):
-            champion.audit(game, log, induction.court)
-        elif clock.phase <= GATHERING:
+        state.phase += state.phase == CUTTING
+        last_work -= WORK_PER_EPISODE * court.move_cost**3
+        if champion.audit_is_due(counters, court):
+            champion.audit(game, log, court)
+        elif state.phase <= GATHERING:
             _gather(induction)
         else:
-            _think(induction)
-            champion.audit(game, log, induction.court)
-    clock.work = 0  # so that the state does not depend on where a call ends
+            if state.phase == ANNEALING:
+                _anneal(induction)
+            elif descent.step_pass(fit):
+                _end_pass(induction)
+            champion.audit(game, log, court)

@@ -1,189 +1,187 @@
 """Everything that induction knows between two episodes."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, NamedTuple, cast
+from dataclasses import replace
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference
-from saga.engine.learners.plus.champion import MOST_CONDITIONS, OWN_PLANS, ChampionState, new_court
+from saga.engine.learners.plus.champion import OWN_PLANS, ChampionState, new_court
+from saga.engine.learners.plus.induction.features import Features, list_features
+from saga.engine.learners.plus.induction.fitting.experience import new_experience
+from saga.engine.learners.plus.induction.fitting.state import MOST_BINS, Fit, Learned, new_fit
+from saga.engine.learners.plus.parameters import PARAMETERS
+from saga.engine.learners.verdict import Evidence
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.tally import Tally
-from saga.engine.records import (
-    Array,
-    Grid,
-    Record,
-    Records,
-    new_record,
-    new_records,
-    unsaved,
-)
-from saga.engine.rules.arrays import NOTHING, WORD_BITS, ActionRow, ConditionRow
+from saga.engine.records import Array, Grid, Record, Records, new_record, new_records, unsaved
+from saga.engine.rules.arrays import NOTHING, ActionRow
+from saga.engine.rules.definitions import harmonised
+from saga.engine.rules.derived import with_derived
 from saga.engine.rules.plan import Plan
-from saga.engine.rules.schema import Boolean, Identifier, List, Numeric, Pattern, Tree, named_codes
+from saga.engine.rules.schema import Numeric, Order, Schema, named_codes
 from saga.engine.worlds.world import World
 
 ASKER = OWN_PLANS  # a plan of one rule, which gives the answer that is being tried
 
-MOST_ANSWERS = 1000
-FIRST_ROWS, SURVEY_ROWS, MOST_ROWS = 1024, 4096, 1 << 21
-MOST_BITS = 1 << 31  # of experience
-FEWEST_CUTS, MOST_CUTS, MOST_CUT_COLUMNS, MOST_COMPARED_SENSORS = 16, 128, 8192, 12
-SAMPLED_WORDS = 512
-RULE_LENGTH = 2  # what a rule costs besides its literals, in literals
+MOST_ANSWERS = MOST_WRITTEN_RULES = 1000
+# In a compiled world. A Python one has a quarter of the first two, and a hundredth of the last.
+FIRST_CASES, SURVEY_CASES, MOST_CASES = 1024, 4096, 1 << 21
+THOROUGH_CASES = 1 << 15  # of a table: from so many on, the list is annealed
+MOST_BITS, FEWEST_BINS = 1 << 31, 16  # of the sets of cases that numbers take
+MOST_BYTES = 1 << 30  # of all experience
+MOST_SIZES, LONGEST_SHORTER = 20, 48  # how many shorter lists are kept, and their most rules
 
-SURVEYING, GATHERING, REVISING, ADDING = range(4)
-
-
-class Surveyed(Record):
-    """A surveyed value, with the fields by which `rank` sorts."""
-
-    rule: int
-    bid: float
-
-
-class Clause(Record):
-    """A conjunction of the catalogue's elementary conditions, by their columns."""
-
-    count: int
-    columns: Annotated[Array, ("i4", (MOST_CONDITIONS,))]
-    gain: float
-
-
-class Learned(Record):
-    """A learned rule: its answer, its clause now and before, and its place in the champion."""
-
-    answer: int
-    clause: Clause
-    earlier: Clause
-    identity: int
-    operator: int
-
-
-class Held(Record):
-    rows: int
+SURVEYING, CUTTING, GATHERING, PASSING, ANNEALING = range(5)
 
 
 class InductionState(Record):
     phase: int
-    cuts: int  # for each numeric sensor
-    columns: int
     surveyed: int
-    rows: int  # cases of which every answer has been tried
-    tried: int  # answers of the next case
+    cases: int  # of which every answer has been tried
+    taken_in: int  # of those, the ones that the list is fitted to
+    tried: int  # answers of the next case, or seeds of the next to survey
+    tries: int  # of a case
     wanted: int
-    most_rows: int
-    refit_rows: int  # what `most_rows` becomes once a table's held-out rows may be used
+    most_cases: int
+    refit_cases: int  # what `most_cases` becomes once a table's held-out rows may be used
+    thorough_cases: int
+    is_finite: bool  # `most_cases` are all that there are to learn from
     confirm: int
     patience: float
+    passes: int  # on these cases
+    settled_at: int  # the cases that there were when the rules last changed
+    annealed_at: int
+    rounds: int  # of annealing, still to come
+    trials: int  # in this round
+    began: int  # the work at which it began
+    most_rules: int  # of the list that is set aside while shorter ones are sought, or 0
+    sizes: int  # how many of those have been kept
+    are_sizes_due: bool  # they have been scored, and are yet to be attached to the run
+    crownings: int
+    mean_payoff: float  # of the champion, when it was crowned
+
+
+class Size(Record):
+    """The length of a shorter list, and the sums of its payoffs."""
+
     rules: int
-    rank: int  # where a pass is: a place in the order of answers, and a rule
-    rule: int
-    failures: int
-    passes: int  # on these rows
-    idle_passes: int
-    changed: bool
-    settled_at: int  # the rows that there were when the rules last changed
-    errors: int
-    least_cost: float
-    literal_cost: float  # in errors, in the whole plan
-    price: float  # and in a rule for the answer in hand
-    miss_cost: float
-    accuracy: float
-    win_payoff: float
-    work: int
+    cases: int
+    is_fresh: bool
+    payoff: float
+    squares: float
 
 
-@unsaved  # it is gathered again, by playing the same cases
+class Held(Record):
+    """How much of the experience is in memory. A restored run has none."""
+
+    surveyed: int
+    is_cut: bool
+    cases: int
+    tried: int
+
+
+@unsaved
 @by_reference
-class Experience(NamedTuple):
-    """Sets of cases, one bit a case."""
-
-    held: Held  # how many rows these arrays hold
-    columns: Array  # [column]: the cases in which an elementary condition holds
-    right: Array  # [answer]: the cases that it wins
-    seed: Array  # [SEED_WINS, SEED_ANSWERS, SEED_LEADS]
-    covers: Array  # [rule]
-    work: Array  # [WANTED, UNWANTED, COVER], scratch
-    places: Array  # scratch: some words of the wanted and the unwanted cases, as (place, bits)
-
-
-SEED_WINS, SEED_ANSWERS, SEED_LEADS = range(3)
-WANTED, UNWANTED, COVER = range(3)
+class Outcomes(NamedTuple):
+    held: Held
+    payoffs: Array  # [answer], in the case that is being tried
+    won: Array  # [answer]: a set of cases
+    deciders: Array  # [champion or challenger, case]: the place of the rule that answers
 
 
 @by_reference
 class Induction(NamedTuple):
     workspace: Workspace
     court: ChampionState
-    clock: InductionState
+    state: InductionState
     answers: Records[ActionRow]
-    order: Array  # of the answers, rarest first; the last is the default
-    catalogue: Records[ConditionRow]  # in pairs of opposites
-    members: Array
-    survey: Grid[Surveyed]  # [numeric sensor, row]
-    learned: Records[Learned]  # the last is the default rule
+    seed_payoffs: Array  # [seed], over the survey
     tally: Tally
-    clauses: Records[Clause]  # the best so far, the one being built, and a spare
-    experience: Experience
+    evidence: Evidence
+    fit: Fit
+    shorter: Grid[Learned]  # [size]
+    sizes: Records[Size]
+    features: Features
+    outcomes: Outcomes
 
 
-def answers_of(world: World) -> list[tuple[int, int]] | None:
-    """List a world's actions with their values, if each episode is one right or wrong answer."""
+def answers_of(world: World) -> list[tuple[int, int]]:
+    """List a world's actions with their values, if each episode is one choice among those."""
     actions = world.schema.actions
     choices = [None if action.may_be_impossible else named_codes(action) for action in actions]
     alone = world.schema.groups is None or len(actions) == 1
-    if not (world.one_move and world.has_wins and world.seats == 1 and alone and all(choices)):
-        return None
+    if not (world.one_move and world.seats == 1 and alone and all(choices)):
+        return []
     answers = [(name, value) for name, values in enumerate(choices) for value in values or ()]
-    return answers if len(answers) <= MOST_ANSWERS else None
+    return answers if len(answers) <= MOST_ANSWERS else []
 
 
-def _fixed_columns(sensor: Identifier) -> int:
-    if isinstance(sensor, List | Tree):
-        return 2 * len(sensor.values)
-    return 2 * sensor.bits if isinstance(sensor, Pattern) else 2 * isinstance(sensor, Boolean)
+def with_lets(schema: Schema, seeds: Sequence[Plan]) -> Schema:
+    """Add the seeds' lets, which learned rules may test too. Their readings follow the world's."""
+    if not (seeds and (plan := harmonised(seeds)[0]).lets):
+        return schema
+    sensors = with_derived(schema, plan).sensors[: len(schema.sensors) + len(plan.lets)]
+    return replace(schema, sensors=sensors)
+
+
+def _tries_nothing(world: World) -> bool:
+    """Say whether doing nothing may be the best answer, as it never is where a label must match."""
+    has_orders = any(isinstance(action, Order) for action in world.schema.actions)
+    return world.held_out is None and (has_orders or not world.pays_only_wins)
 
 
 def new_induction(
     world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
 ) -> Induction:
     workspace, court = new_court(world, seeds, int(values["max_rules"]), seed, (1,))
-    pairs, clock = answers_of(world) or [], new_record(InductionState)
+    pairs, state = answers_of(world), new_record(InductionState)
     answers = np.array([(name, NOTHING, value, 0) for name, value in pairs], ActionRow.dtype)
-    numeric = sum(isinstance(sensor, Numeric) for sensor in world.schema.sensors)
-    numeric += len(workspace.game.board.readings) - len(world.schema.sensors)  # the derived ones
-    rows = int(min(court.cases, MOST_ROWS // court.move_cost**2))
+    room, is_graded = int(workspace.game.plans[ASKER].room), not world.pays_only_wins
+    written = min(sum(len(each.rules) for each in seeds), room)
 
-    affordable = min(MOST_BITS // rows, MOST_CUT_COLUMNS) // (2 * max(numeric, 1))
-    clock.cuts = min(max(affordable, FEWEST_CUTS), MOST_CUTS)
-    columns = sum(map(_fixed_columns, world.schema.sensors)) + 2 * numeric * int(clock.cuts)
-    columns += numeric**2 * (numeric <= MOST_COMPARED_SENSORS)
-    clock.refit_rows = min(rows, max(2 * MOST_BITS // max(columns, 1), FIRST_ROWS))
-    clock.most_rows = min(clock.refit_rows, court.cases - (world.held_out or 0))
-    clock.wanted = min(FIRST_ROWS, clock.most_rows)
-    clock.confirm, clock.patience = int(values["confirm"]), float(values["patience"])
-    if world.held_out is not None:  # any row of a table may be the exception
-        clock.confirm = clock.refit_rows
+    schema = with_lets(world.schema, seeds)
+    numeric = sum(isinstance(sensor, Numeric) for sensor in schema.sensors)
+    cases = int(min(court.cases, MOST_CASES // court.move_cost**2))
+    bins = min(max(MOST_BITS // (cases * max(numeric, 1)), FEWEST_BINS), MOST_BINS)
+    sources, features = list_features(schema, written, bins)
+    a_case = 2 * len(features) + features["bins"].sum() // 8 + 4 * len(pairs) * is_graded
+    state.refit_cases = min(cases, max(MOST_BYTES // (a_case + 1), FIRST_CASES))
+    state.most_cases = min(state.refit_cases, court.cases - (world.held_out or 0))
+    state.is_finite = world.held_out is not None or state.most_cases == court.cases
+    # Elsewhere the last half of the cases only tests what the first half has taught.
+    state.thorough_cases = state.most_cases // 2
+    if state.is_finite:
+        state.thorough_cases = min(THOROUGH_CASES, state.most_cases)
+    fewer = 1 if world.compiled else 4
+    state.wanted = min(FIRST_CASES // fewer, state.thorough_cases)
+    court.keeps_strengths = True
+    state.tries = len(pairs) + _tries_nothing(world)
+    state.confirm, state.patience = int(values["confirm"]), float(values["patience"])
 
-    room = int(workspace.game.plans[ASKER].room)
-    words = (int(clock.refit_rows) // WORD_BITS + 8) | 8  # so that columns do not share cache lines
-    holds, right, seeded, covers, work = (
-        np.zeros((count, words), np.int64) for count in (columns, len(answers), 3, room, 3)
-    )
-    held, places = new_record(Held), np.zeros((2, SAMPLED_WORDS, 2), np.int64)
+    experience = new_experience(features, len(pairs) + 1, int(state.refit_cases), is_graded)
+    fit = new_fit(experience, max(room, written + 1))
+    (usual_price,) = (each.default for each in PARAMETERS if each.name == "rule_price")
+    fit.state.thrift = float(values["rule_price"]) / float(usual_price)
+    surveyed = min(SURVEY_CASES // fewer, state.most_cases) * (numeric > 0 or len(seeds) > 1)
     return Induction(
         workspace,
         court,
-        clock,
+        state,
         cast(Records[ActionRow], answers),
-        np.arange(len(answers)),
-        new_records(ConditionRow, columns),
-        np.zeros((columns, workspace.game.rules.members.shape[2]), np.int64),
-        new_records(Surveyed, (numeric, min(SURVEY_ROWS, clock.most_rows) + 1)),
-        new_records(Learned, room + 1),
+        np.zeros(len(seeds)),
         new_record(Tally),
-        new_records(Clause, 3),
-        Experience(held, holds, right, seeded, covers, work, places),
+        new_record(Evidence),
+        fit,
+        new_records(Learned, (MOST_SIZES, written + LONGEST_SHORTER)),
+        new_records(Size, MOST_SIZES),
+        Features(sources, np.zeros(len(experience.cut_costs)), np.zeros((numeric, surveyed))),
+        Outcomes(
+            new_record(Held),
+            np.zeros(len(pairs) + 1),
+            np.zeros(experience.right.shape, np.int64),
+            np.zeros((2, state.refit_cases), np.int16),
+        ),
     )

@@ -1,0 +1,104 @@
+"""Whether the working list replaces the champion. Every payoff is known, so nothing is played."""
+
+from saga.engine.jit import kernel
+from saga.engine.learners.plus.induction.fitting import lists
+from saga.engine.learners.plus.induction.fitting.experience import lowest_case, payoff_of
+from saga.engine.learners.plus.induction.fitting.state import ASIDE, CROWNED, WORKING, Fit
+from saga.engine.learners.plus.induction.fitting.tuning import TIE
+from saga.engine.learners.plus.induction.state import Induction
+from saga.engine.learners.verdict import ACCEPT, add_case, clear_evidence, verdict
+from saga.engine.records import Array
+from saga.engine.rules.arrays import WORD_BITS
+
+
+@kernel
+def note_deciders(fit: Fit, first: int, deciders: Array) -> None:
+    """Note which rule of the working list answers each case from `first` on."""
+    for word in range(first // WORD_BITS, fit.experience.extent.words):
+        left = fit.experience.known[word]
+        for place in range(fit.lengths[WORKING]):
+            taken = left & fit.scratch.covers[place, word]
+            left ^= taken
+            while taken:
+                deciders[lowest_case(word, taken)] = place
+                taken &= taken - 1
+
+
+@kernel
+def _take_stock_of_both(induction: Induction, first: int) -> tuple[float, float]:
+    """Note both lists' deciders from a case on, and give the champion's errors and cost."""
+    fit = induction.fit
+    lists.copy_list(fit, ASIDE, WORKING)
+    lists.copy_list(fit, WORKING, CROWNED)
+    lists.take_stock(fit)
+    note_deciders(fit, first, induction.outcomes.deciders[0])
+    errors, cost = fit.state.errors, fit.state.cost
+    lists.copy_list(fit, WORKING, ASIDE)
+    lists.take_stock(fit)
+    note_deciders(fit, first, induction.outcomes.deciders[1])
+    return errors, cost
+
+
+@kernel
+def _least_share_overridden(induction: Induction, first: int) -> float:
+    """Give the share of the champion's moves that the rarest overridden rule makes, or 0."""
+    fit, deciders = induction.fit, induction.outcomes.deciders
+    moves, cases, least = fit.scratch.sums, fit.experience.extent.cases, 0.0
+    for place in range(fit.lengths[CROWNED]):
+        moves[place] = 0.0
+    for case in range(first, cases):
+        moves[deciders[0, case]] += 1
+    for case in range(first, cases):
+        old, new = fit.lists[CROWNED, deciders[0, case]], fit.lists[WORKING, deciders[1, case]]
+        # To do nothing where no rule matches may be the author's choice too.
+        is_written = old.written or (fit.state.written > 0 and old.answer == fit.state.answers)
+        if is_written and old.answer < induction.state.tries and old.answer != new.answer:
+            share = moves[deciders[0, case]] / (cases - first)
+            least = min(least, share) if least else share
+    return least
+
+
+@kernel
+def wins_on_fresh_cases(induction: Induction, first: int) -> bool:
+    """Race the two on the cases from `first` on, which had no part in making either."""
+    fit, evidence, deciders = induction.fit, induction.evidence, induction.outcomes.deciders
+    experience, extent = fit.experience, fit.experience.extent
+    errors, cost = _take_stock_of_both(induction, first)
+    saving = (cost - errors) - (fit.state.cost - fit.state.errors)
+    clear_evidence(evidence)
+    evidence.limit, evidence.share = extent.cases - first, _least_share_overridden(induction, first)
+    evidence.written = evidence.share > 0
+    # Only where every error costs the same is the worst known.
+    evidence.most_loss = 0.0 if experience.regrets.shape[1] else extent.unit
+    for case in range(first, extent.cases):
+        old = fit.lists[CROWNED, deciders[0, case]].answer
+        new = fit.lists[WORKING, deciders[1, case]].answer
+        payoffs = payoff_of(experience, old, case), payoff_of(experience, new, case)
+        add_case(evidence, payoffs[0], payoffs[1], old != new, 1)
+    # Against a learned champion, the list is that one refitted to more cases. So less will do.
+    evidence.lenient = induction.state.crownings > 0 or not induction.court.seeds
+    evidence.simpler = evidence.lenient and not evidence.written
+    evidence.margin = -max(saving, 0.0) * extent.unit / extent.cases * evidence.simpler
+    return verdict(evidence) == ACCEPT
+
+
+@kernel
+def _seed_errors(fit: Fit) -> float:
+    lists.copy_list(fit, ASIDE, WORKING)
+    for place in range(fit.lengths[WORKING] - 2, -1, -1):
+        if not fit.lists[WORKING, place].written:
+            lists.remove_rule(fit, place)
+    fit.lists[WORKING, fit.lengths[WORKING] - 1].answer = fit.state.answers
+    lists.take_stock(fit)
+    errors = fit.state.errors
+    lists.copy_list(fit, WORKING, ASIDE)
+    return errors
+
+
+@kernel
+def wins_on_all_cases(induction: Induction) -> bool:
+    """Where there are no others, the cases that it was fitted to tell exactly what a list earns."""
+    fit = induction.fit
+    seed_errors = _seed_errors(fit)
+    _, cost = _take_stock_of_both(induction, fit.experience.extent.cases)
+    return fit.state.cost < cost - TIE and fit.state.errors < seed_errors
