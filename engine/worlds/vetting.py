@@ -58,7 +58,7 @@ def note_files_of_reset(world: World) -> None:
         with _noting_files(world), suppress(WorldError):  # play will report it
             board = world.new_board()
             board.calls.start(board.state, board.turn)
-        world.chance.end()
+            world.chance.end()
 
 
 @contextmanager
@@ -85,7 +85,7 @@ class _Trial:
             and later.get(each.path) == at_first[each.path] + 2
             and hasattr(each.owner, "__dict__")
         ]
-        if not _same(first, again):
+        if not same_course(first, again):
             paths = set(differing(at_first, later)) - {each.path for each in counters}
             advice = "Set all state in reset, and take all chance from the generator or seed given."
             raise self._refusal(
@@ -105,7 +105,7 @@ class _Trial:
         with suppress(SagaError):  # learning will report it, if it ever gets so far
             aged = self._play(self._world, 0)[0]
         _set(counters, 0)
-        if not _same(first, aged):
+        if not same_course(first, aged):
             paths = [each.path for each in counters]
             advice = "It changes as it counts its episodes. Make the difficulty an option."
             raise self._refusal(first, aged, paths, "reset", advice)
@@ -118,7 +118,7 @@ class _Trial:
         if twin:
             twin.origin = files
             other, its = self._play(twin, 0)
-            if not _same(first, other):
+            if not same_course(first, other):
                 advice = "It is different each time that it is built. Seed the generator for that."
                 raise self._refusal(first, other, differing(at_first, its), "__init__", advice)
 
@@ -152,7 +152,7 @@ def _set(counters: list[Attribute], more: int) -> None:
         vars(each.owner)[each.name] = each.value + more
 
 
-def _same(one: Course, other: Course) -> bool:
+def same_course(one: Course, other: Course) -> bool:
     """A solver on several threads may round differently each time."""
     if one == other:
         return True

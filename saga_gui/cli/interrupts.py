@@ -60,6 +60,7 @@ def on_interrupt(react: Callable[[], None]) -> Iterator[None]:
         for number, handler in zip(_SIGNALS, earlier_handlers, strict=True):
             signal.signal(number, handler)
         signal.set_wakeup_fd(earlier_socket)
-        told.close()
+        told.shutdown(socket.SHUT_WR)  # closing would not do, if a world has forked a child
         listener.join()
+        told.close()
         heard.close()

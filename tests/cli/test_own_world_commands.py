@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from processes import PATIENCE, started
+from processes import PATIENCE, saga_process, started
 
 COUNT = "self.moves += 1"
 
@@ -87,3 +87,32 @@ def test_one_ctrl_c_stops_a_world_that_hangs_and_names_the_line(tram):
         assert process.wait(PATIENCE) == 130
         line = Path("mine.py").read_text().partition("while")[0].count("\n") + 1
         assert f"still busy, at mine.py:{line}." in process.stderr.read()
+
+
+NOISY = """
+import atexit, ctypes, multiprocessing, os, subprocess, sys
+from saga.engine.simulation import option
+print("NOISE in loading"); atexit.register(print, "NOISE at exit")
+def double(x):
+    print("NOISE from the pool")
+    return 2 * x
+class Noisy(Tram):
+    how = option("fork")
+    def __init__(self):
+        subprocess.run([sys.executable, "-c", "print('NOISE from a child')"])
+        ctypes.CDLL(None).puts(b"NOISE from C")
+        self.pool = multiprocessing.get_context(self.how).Pool(1)
+    def payoff(self):
+        os.write(1, b"NOISE by descriptor")
+        return self.pool.apply(double, (21,))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+@pytest.mark.parametrize("how", ["fork", "spawn"])
+def test_a_world_may_keep_a_pool_and_nothing_that_it_prints_is_in_the_result(tram, how):
+    Path("mine.py").write_text(Path("mine.py").read_text() + NOISY)
+    world = "--world", "mine.py:Noisy", "-w", f"how={how}"
+    done = saga_process("eval", "mine.rules", *world, "--episodes=3", "--json")
+    assert (done.returncode, json.loads(done.stdout)["mean_payoff"]) == (0, 42)
+    assert all(f"NOISE {how}" in done.stderr for how in ("at exit", "from C", "by descriptor"))

@@ -100,7 +100,7 @@ def test_a_world_that_says_it_cannot_repeat_is_let_through(walk):
 def test_a_world_has_one_case_only_if_no_chance_can_reach_it(walk, parts, cases):
     world = walk(**parts)
     assert vet(world, 12).moves <= 12
-    assert vet(world).cases == cases
+    assert learn(world, learner="saga", episodes=1).setup.cases == cases
 
 
 def test_episodes_that_were_all_the_same_count_as_one(walk):
