@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 _PLACES = {
+    "Comparison": "analysis.comparison:Comparison",
     "Confusion": "play.confusion:Confusion",
     "FileError": "common.errors:FileError",
     "Grouped": "api.grouped:Grouped",
@@ -22,6 +23,7 @@ _PLACES = {
     "UsageError": "common.errors:UsageError",
     "Watcher": "runs.recorder:Watcher",
     "check_world": "catalogue.checker:check_world",
+    "compare": "api.comparing:compare",
     "evaluate": "api.evaluation:evaluate",
     "export_from": "api.exporting:export_from",
     "export_plan": "export:export",
@@ -39,7 +41,9 @@ _PLACES = {
 }
 
 if TYPE_CHECKING:
+    from saga.engine.analysis.comparison import Comparison as Comparison
     from saga.engine.analysis.tournament import tournament as tournament
+    from saga.engine.api.comparing import compare as compare
     from saga.engine.api.evaluation import evaluate as evaluate
     from saga.engine.api.exporting import export_from as export_from
     from saga.engine.api.grouped import Grouped as Grouped

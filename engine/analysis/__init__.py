@@ -8,6 +8,11 @@
 | `survey` | how does this plan do? which rules never fire? where does none match? |
 | `policy` | what does it do over two sensors? |
 | `worth` | what is this rule, or this group, worth? |
+| `episodes` | how did each episode end? which were the worst? |
+| `comparison` | how do plans differ on the same cases? |
+| `mistakes` | where did this episode go wrong? |
+| `sensitivity` | how does the score depend on a param? |
+| `shortening` | what does a plan play as well without? |
 | `pruning` | what can go without changing any move? |
 | `activations` | which group of rules activates which? |
 | `tournament` | how do the champions of a co-evolution fare against each other? |

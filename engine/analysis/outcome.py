@@ -54,7 +54,8 @@ def _trial(run: Run) -> dict[str, Any] | None:
 
 def _result(run: Run) -> dict[str, Any]:
     rules = len(best.rules) if (best := run.best()) else 0
-    return {"rules": rules, "trial": _trial(run), "score": run.score and asdict(run.score)}
+    scores = {"trial": _trial(run), "score": run.score and asdict(run.score)}
+    return {"rules": rules, **scores, "overridden": [asdict(each) for each in run.overridden]}
 
 
 def _result_rows(run: Run) -> list[tuple[str, str]]:
@@ -72,6 +73,7 @@ def _result_rows(run: Run) -> list[tuple[str, str]]:
         wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
         cases = counted(trial["episodes"], "case") + against_text(run)
         rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
+    rows += [("Overrode", str(each)) for each in run.overridden]
     if run.plays_a_mix and best:
         rows.append(("On-line", mix_text(run, best)))
     return [(f"{run.side.upper()}: {name.lower()}", t) for name, t in rows] if run.rival else rows

@@ -11,6 +11,7 @@ from saga.engine.analysis.hiding import Cover, GaveUp
 from saga.engine.analysis.regions import Space
 from saga.engine.analysis.smells import Blockers, smells
 from saga.engine.export.ranking import ranking
+from saga.engine.learners.simplifications import is_free
 from saga.engine.rules.plan import Guard, Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Schema
 
@@ -25,10 +26,6 @@ def pruned(plan: Plan, schema: Schema) -> Plan:
         plan = simpler
 
 
-def _is_free(rule: Rule) -> bool:
-    return not (rule.locked or rule.pinned or rule.off)
-
-
 def _listens(plan: Plan) -> bool:
     """Say whether a rule can have any effect but by its actions."""
     owners: list[Rule | Guard] = [*plan.guards, *(rule for rule in plan.rules if not rule.off)]
@@ -41,6 +38,10 @@ def _in_order(plan: Plan, schema: Schema) -> Plan:
     posts_several = plan.messages > 1 and len({rule.message for rule in plan.rules}) > 1
     if plan.select == "first" or plan.votes or (posts_several and _listens(plan)):
         return plan
+    return in_bid_order(plan, schema)
+
+
+def in_bid_order(plan: Plan, schema: Schema) -> Plan:
     ranked = [plan.rules[place] for place in ranking(plan, schema)]
     return replace(plan, select="first", rules=(*ranked, *(r for r in plan.rules if r.off)))
 
@@ -49,15 +50,15 @@ def _without_dead_rules(plan: Plan, schema: Schema) -> Plan:
     # Under `select bid` a duplicate still votes, and takes a place on the message list.
     kinds = ("never", "deaf", "banned", "hidden", *["duplicate"] * (plan.select == "first"))
     dead = {smell.rule for smell in smells(plan, schema) if smell.kind in kinds}
-    kept = (rule for n, rule in enumerate(plan.rules) if n not in dead or not _is_free(rule))
+    kept = (rule for n, rule in enumerate(plan.rules) if n not in dead or not is_free(rule))
     return replace(plan, rules=tuple(kept))
 
 
 def _without_idle_messages(plan: Plan) -> Plan:
     if _listens(plan):
         return plan
-    kept = (rule for rule in plan.rules if rule.actions or not _is_free(rule))
-    return replace(plan, rules=tuple(replace(r, message=None) if _is_free(r) else r for r in kept))
+    kept = (rule for rule in plan.rules if rule.actions or not is_free(rule))
+    return replace(plan, rules=tuple(replace(r, message=None) if is_free(r) else r for r in kept))
 
 
 def _merged(plan: Plan, schema: Schema) -> Plan:
@@ -79,10 +80,10 @@ def _merged(plan: Plan, schema: Schema) -> Plan:
         alike = dict(run)
         neighbours = sum(1 << place for place in alike)
         for place, rule in alike.items():
-            if _is_free(rule) and is_settled(rule, neighbours ^ 1 << place):
+            if is_free(rule) and is_settled(rule, neighbours ^ 1 << place):
                 neighbours ^= 1 << place
                 continue
-            for condition in rule.conditions if _is_free(rule) else ():
+            for condition in rule.conditions if is_free(rule) else ():
                 others = tuple(each for each in rule.conditions if each is not condition)
                 if is_settled(wider := replace(rule, conditions=others), neighbours):
                     rule = wider

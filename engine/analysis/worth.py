@@ -43,7 +43,7 @@ class Worth:
     win_rate: Gain | None  # None in a world that cannot be won
 
 
-def _gain(differences: Array, exact: bool) -> Gain:
+def gain_of(differences: Array, exact: bool) -> Gain:
     mean, count = float(differences.mean()), len(differences)
     if not exact and count < 2:
         return Gain(mean, None)
@@ -51,10 +51,13 @@ def _gain(differences: Array, exact: bool) -> Gain:
     return Gain(mean, (mean - half, mean + half))
 
 
+_gain = gain_of
+
+
 def _weighed(places: tuple[int, ...], fires: int, on: Array, off: Array, world: World) -> Worth:
     exact = len(on) == world.cases
-    payoff = _gain(on["payoff"] - off["payoff"], exact)
-    wins = _gain(on["won"].astype(float) - off["won"], exact) if world.has_wins else None
+    payoff = gain_of(on["payoff"] - off["payoff"], exact)
+    wins = gain_of(on["won"].astype(float) - off["won"], exact) if world.has_wins else None
     changed = int(((on["payoff"] != off["payoff"]) | (on["won"] != off["won"])).sum())
     return Worth(places, len(on), fires, changed, payoff, wins)
 

@@ -6,6 +6,7 @@ from functools import singledispatch
 from typing import NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element, tostring
 
+from saga.engine.analysis.comparison import Comparison, comparison_lines, comparison_rows
 from saga.engine.analysis.outcome import run_rows
 from saga.engine.analysis.wording import score_text
 from saga.engine.common.plurals import counted
@@ -62,6 +63,12 @@ def _run(run: Run) -> Iterator[Part]:
     if best := run.best():
         yield from parts_of(best.plan)
         yield plot(run, strengths=False)
+
+
+@parts_of.register
+def _comparison(comparison: Comparison) -> Iterator[Part]:
+    yield Rows(comparison_rows(comparison), has_headings=True)
+    yield from comparison_lines(comparison)
 
 
 @parts_of.register

@@ -7,7 +7,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from saga.engine.common.sides import SIDES
-from saga.engine.jit import by_reference, compiled, inlined
+from saga.engine.dice import blend
+from saga.engine.jit import by_reference, compiled, inlined, kernel
 from saga.engine.records import Array, Grid, Record, Records, new_record, new_records, unsaved
 from saga.engine.rules import arrays
 from saga.engine.rules.arrays import ActionRow, PlanHead, Reading, Rules, Tables
@@ -54,6 +55,7 @@ class PlayState(Record):
     pays_only_wins: bool
     one_action: bool  # every action conflicts with every other
     all_possible: bool  # the world is not to be asked, as when a trace stands in for it
+    aside: bool  # a plan is only being asked what it would do
     cycle: int  # of this move, from 0
     candidates: int  # how many rules match; once conflicts are settled, how many act
     marks: int  # how many have been given out
@@ -170,6 +172,17 @@ def with_room_for(game: Game, rules: int) -> Game:
         shortlist=np.zeros(most, np.int64),
         order=new_records(Candidate, (MOST_SEATS, most)),
     )
+
+
+@kernel
+def actions_digest(game: Game) -> np.uint64:
+    """Give a number that is equal for moves with the same actions, in whatever order."""
+    digest = np.uint64(0)
+    for place in range(game.board.turn.chosen):
+        action = game.board.chosen[place]
+        value = int(np.float64(action.value).view(np.int64))
+        digest += blend(blend(blend(np.uint64(0), action.name), value), action.bits)
+    return digest
 
 
 @inlined

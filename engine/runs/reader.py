@@ -16,6 +16,7 @@ from saga.engine.history.definitions import DEFINITIONS, from_attached
 from saga.engine.history.description import SCORE, WHY, Attachment, Edit
 from saga.engine.history.events import IN_PLACE_WHY, OPERATORS, Operator, is_in_place
 from saga.engine.history.log import CHAMPION_PLAN, Streams, empty_streams
+from saga.engine.history.overrides import OVERRIDDEN, Override
 from saga.engine.history.reasons import REASONS
 from saga.engine.history.rows import columns, conformed, joined
 from saga.engine.play.confusion import Confusion
@@ -287,6 +288,16 @@ class Run(Shown):
             return well_typed(Score(**kept))
         except (TypeError, ValueError) as error:
             raise self.file.damaged(error) from None
+
+    @property
+    def overridden(self) -> list[Override]:
+        """The written rules that the best plan overrides. An edit is a new seed, and has none."""
+        since = max((edit.episode for edit in self.edits), default=-1)
+        lists = [each.value for each in self.attached(OVERRIDDEN) if each.episode > since]
+        try:
+            return [well_typed(Override(**each)) for each in (lists[-1] if lists else ())]
+        except (TypeError, ValueError):
+            raise FileError(f"{self.path}: its list of overridden rules is damaged.") from None
 
     def name(self, identity: int) -> str:
         """Call a rule by its label, or else by its number."""

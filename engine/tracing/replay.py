@@ -105,7 +105,7 @@ class Tracer:
     def _resolve(
         self, settle: Callable[[Game, PlanHead], None], game: Game, plan: PlanHead
     ) -> None:
-        if not self._playing:  # a learner may also try a plan on states that it remembers
+        if not self._playing or game.play_state.aside:  # a learner is only trying a plan out
             settle(game, plan)
             return
         self._deciding, mover = game, int(game.board.turn.seat)

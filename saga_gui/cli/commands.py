@@ -40,6 +40,7 @@ COMMANDS = {
         "continue a stopped or killed run, to its own end or to a new total",
     ),
     "eval": ("scoring:EVAL", "score a plan in frozen play, in which it learns nothing"),
+    "compare": ("compare:COMPARE", "play plans on the same cases, and say which is better"),
     "predict": ("predicting:PREDICT", "label the rows of a table with a plan's answers"),
     "simplify": (
         "simplifying:SIMPLIFY",

@@ -34,9 +34,8 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--episodes",
         type=whole_number,
-        default=DEFAULT_EPISODES,
         metavar="N",
-        help="fresh episodes for the scores before and after (default: %(default)s)",
+        help=f"fresh episodes for the scores before and after (default: {DEFAULT_EPISODES})",
     )
     add_seed(parser, "the same random seed gives the same result")
     add_json(parser)
@@ -66,7 +65,7 @@ def _simplify(given: Namespace) -> int:
         say(result.note)
     if given.json:
         scores = {side: {"rules": len(p.rules), **asdict(s)} for side, (p, s) in sides.items()}
-        print_json({"plan": text, "changes": changes, **scores})
+        print_json({"plan": text, "changes": changes, "untested": result.untested, **scores})
         return 0
     say("\n".join(changes) or "Nothing can be left out.")
     for side, (plan, score) in sides.items():

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from saga.engine import FileError, UsageError, evaluate, export_plan, read_plan, replay, simplify
+from saga.engine import FileError, evaluate, export_plan, read_plan, replay, simplify
 from saga.engine.analysis.review import review
 from saga.engine.analysis.survey import survey
 from saga.engine.analysis.why import what_if, why
@@ -103,8 +103,7 @@ def test_booleans_are_bits_so_four_messages_answer_the_multiplexer():
     plan, _ = read_plan(f"world mux-6\nselect first bits=6 interface=messages\n{rules}IF THEN")
     assert evaluate(plan, episodes=200).win_rate == 1
     assert evaluate(replace(plan, rules=plan.rules[1:]), episodes=200).win_rate < 1
-    with pytest.raises(UsageError, match="cycles=1 and interface=tuples"):
-        simplify(plan, episodes=1)
+    assert simplify(plan, episodes=200).after.win_rate == 1
 
 
 def test_english_says_how_the_messages_meet_the_world():

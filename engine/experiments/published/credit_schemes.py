@@ -16,7 +16,12 @@ def _runs(credit: str, draw_pay: float = 0.0) -> Runs:
         learner="scs1",
         seeds=[example("ttp2-rivals")],
         options={"draw_pay": draw_pay},
-        parameters={"credit": credit.lower(), "auction": "stochastic", "conflict": "stochastic"},
+        parameters={
+            "credit": credit.lower(),
+            "auction": "stochastic",
+            "conflict": "stochastic",
+            "trial_gap": 0,
+        },
         episodes=300,
     )
 

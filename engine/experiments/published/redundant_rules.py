@@ -29,7 +29,7 @@ def last_strengths(run: Run, world: World) -> Figures:
 
 
 def _scs1(plan: Plan, credit: str = "bba", **options: Value) -> Runs:
-    measures, parameters = [last_strengths, seed_strengths], {"credit": credit}
+    measures, parameters = [last_strengths, seed_strengths], {"credit": credit, "trial_gap": 0}
     return Runs(
         "ttp1",
         measures=measures,

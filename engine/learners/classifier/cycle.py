@@ -11,10 +11,11 @@ from saga.engine.learners.classifier.covering import draw_plan
 from saga.engine.learners.classifier.practice import practise, try_code
 from saga.engine.learners.classifier.state import LIVE_PLAN, Classifier, new_classifier
 from saga.engine.learners.learner import Learning
+from saga.engine.learners.racing import decide_on_trial
 from saga.engine.learners.seeds import found
-from saga.engine.learners.trials import begin_trial, count_case
+from saga.engine.learners.trials import Racing, begin_trial, count_case
 from saga.engine.operators.pins import mark_leaders, put_leaders_first
-from saga.engine.play.episode import play_frozen
+from saga.engine.play.episode import play_episode
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
@@ -49,15 +50,19 @@ def _begin(system: Classifier) -> None:
 
 
 @kernel
+def _decide_on_trial(system: Classifier) -> None:
+    decide_on_trial(system.workspace.game, system.race)
+
+
+@kernel
 def _play_trial_episode(system: Classifier) -> None:
     """A later plan that did as well becomes the best, but a seed stays until it is beaten."""
     workspace, trial = system.workspace, system.trial
     if not trial.running:
-        begin_trial(workspace, trial, LIVE_PLAN)
-    play_frozen(workspace.game, TRIALS, trial.tally.episodes)
-    count_case(workspace, trial, not trial.seed_is_best)
-    if not trial.running:
-        trial.wait = trial.cases * system.parameters.trial_gap
+        begin_trial(workspace, trial, system.race, LIVE_PLAN)
+        trial.wait = trial.cases * trial.gap
+    play_episode(workspace.game, TRIALS, trial.case, _decide_on_trial, system)
+    count_case(workspace, trial, system.race, not trial.seed_is_best)
 
 
 def learn_until(system: Classifier, episodes: int) -> None:
@@ -71,7 +76,7 @@ def learn_until(system: Classifier, episodes: int) -> None:
     while counters.episodes < episodes and has_room(log):
         open_episode(counters, LIVE_PLAN, plan.room)
         reseed(operator_state.dice, game.play_state.seed, LEARNER, counters.now)
-        if system.parameters.trial_gap and not system.trial.wait:
+        if system.trial.running or (system.trial.gap and not system.trial.wait):
             _play_trial_episode(system)
         else:
             practise(system)
@@ -85,4 +90,5 @@ def learn_until(system: Classifier, episodes: int) -> None:
 
 
 def start(world: World, plan: Plan, values: Mapping[str, Value], seed: int) -> Learning:
-    return Learning(learn_until, new_classifier(world, plan, values, seed))
+    system = new_classifier(world, plan, values, seed)
+    return Racing(learn_until, system).with_race(system.race, [plan], world)

@@ -24,7 +24,8 @@ BEST_CONFIG = "1101110101"  # for two of the three problems in 4.5
 IN_BITS = {CODING.name: "bits"}
 
 SCS1_PARAMETERS = with_defaults(
-    CYCLE,
+    (*CYCLE, *(each for each in EVOLUTION if each.name in ("trial_cases", "trial_gap"))),
+    trial_cases=5,
     credit="bba",
     brigade="explicit",
     bid_tax=0.0,
@@ -65,7 +66,7 @@ def _start_scs1(
             "scs1 learns the strengths of rules that you give it, and makes none. Give it a seed, "
             "such as the one that `saga examples ttp1-subsuming` writes, or choose scs-ea."
         )
-    return start(world, only_seed("scs1", seeds), {**values, "max_rules": 0, "trial_gap": 0}, seed)
+    return start(world, only_seed("scs1", seeds), {**values, "max_rules": 0}, seed)
 
 
 def _first_plan(world: World, values: Mapping[str, Value]) -> Plan:

@@ -12,8 +12,9 @@ from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
 from saga.engine.learners.classifier.genome import Genome, new_genome
 from saga.engine.learners.classifier.parameters import EVERY_PARAMETER, EVOLUTION, SWITCHES, TAGGED
+from saga.engine.learners.racing import OPPONENT_PLAN, Race, new_race
 from saga.engine.learners.seeds import lay_out, room_for, sensor_count
-from saga.engine.learners.trials import OPPONENT_PLAN, TrialState
+from saga.engine.learners.trials import TrialState, new_trial, trial_rooms
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Candidate
 from saga.engine.records import Array, Grid, Record, Records, new_record, new_records
@@ -77,6 +78,7 @@ class Classifier(NamedTuple):
     parameters: ClassifierParameters
     state: ClassifierState
     trial: TrialState
+    race: Race
     situations: Grid[Reading]  # [situation, sensor], with the first message after the sensors
     lesson: Array  # the genes of the rule that acted in the situation LESSON
     actors: Array  # the rules that acted in the situation BEFORE, best first
@@ -98,19 +100,19 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
             "This learner evolves bits, so it can test no let or formula. Use saga or saga-plus."
         )
     room = room_for(int(parameters.max_rules), [plan]) if parameters.evolves else len(plan.rules)
-    rooms = [room, room if parameters.trial_gap else 0, 0]
+    seeds = [plan] * bool(plan.rules)
+    rooms = [room, *trial_rooms(room if parameters.trial_gap else 0, len(seeds))]
     game, operator_state = lay_out(world, [plan], rooms, LIVE_PLAN, len(world.schema.sensors), seed)
     game.seats[1].plan = len(rooms) + OPPONENT_PLAN
     for operator in SWITCHES:
         operator_state.enabled[operator] = values[operator.name.lower()]
 
-    credit, trial = new_credit(values, room), new_record(TrialState)
+    credit = new_credit(values, room)
     credit.terms.defers, credit.terms.group_bids = room >= DEFERRED_FROM, parameters.group_bids
     credit.terms.draws_auction = values["auction"] == "stochastic"
     credit.terms.draws_conflict = values["conflict"] == "stochastic"
-    trial.cases = min(parameters.trial_cases, world.cases or parameters.trial_cases)
-    trial.seeds = bool(plan.rules)
-    trial.wait = 0 if plan.rules else trial.cases * parameters.trial_gap
+    trial = new_trial(world, parameters.trial_cases, parameters.trial_gap, len(seeds))
+    trial.wait = 0 if seeds else trial.wait
     genome = new_genome(world.schema if parameters.evolves else _NO_GENES, plan)
     return Classifier(
         Workspace(game, new_log(game.rules, 1, room), operator_state),
@@ -119,6 +121,7 @@ def new_classifier(world: World, plan: Plan, given: Mapping[str, Value], seed: i
         parameters,
         new_record(ClassifierState),
         trial,
+        new_race(game, world, seeds if trial.gap else [], trial.cases),
         new_records(Reading, (LESSON + 1, len(game.tables.sensors))),
         genome.genes[0].copy(),
         np.zeros(room, np.int64),

@@ -10,11 +10,12 @@ from saga.engine.history.log import (
     snapshots_due,
 )
 from saga.engine.jit import kernel
+from saga.engine.learners.racing import BEST_PLAN, TRIAL_PLAN
 from saga.engine.learners.saga.ccs import learn_from_episode, take_seat
 from saga.engine.learners.saga.meeting import meet
 from saga.engine.learners.saga.state import Saga, Sides
 from saga.engine.learners.seeds import found
-from saga.engine.learners.trials import TRIAL_PLAN, begin_trial, count_case
+from saga.engine.learners.trials import begin_trial, count_case
 from saga.engine.operators.pins import mark_leaders, put_leaders_first
 from saga.engine.operators.plan_level import copy_plan, elite_plan, inherit_locked, plan_crossover
 from saga.engine.operators.random_rules import write_random_rule
@@ -128,7 +129,7 @@ def _begin_any_trial(saga: Saga) -> None:
         # The last trial's opponent is gone, so each is recorded. They thin out as the history does.
         clear(trial.best)
         trial.wait = max(trial.wait, saga.workspace.log.counters.now // EPISODES_PER_SNAPSHOT_GAP)
-    begin_trial(saga.workspace, trial, source)
+    begin_trial(saga.workspace, trial, saga.race, source)
 
 
 @kernel
@@ -151,8 +152,8 @@ def _close(saga: Saga) -> None:
     operator_state = saga.workspace.operator_state
     counters, played = log.counters, game.seats[0].plan
     if saga.trial.running:
-        is_smaller = game.plans[TRIAL_PLAN].count < saga.trial.best_size
-        count_case(saga.workspace, saga.trial, is_smaller and not saga.trial.seeds)
+        is_smaller = game.plans[TRIAL_PLAN].count < game.plans[BEST_PLAN].count
+        count_case(saga.workspace, saga.trial, saga.race, is_smaller and not saga.trial.seeds)
     else:
         bred = _learn(saga, played)
         all_due = snapshots_due(counters)
@@ -177,7 +178,7 @@ def learn_until(sides: Sides, episodes: int) -> None:
     while log.counters.episodes < episodes and has_room(log) and has_room(sides[1].workspace.log):
         for side in range(count):
             _open(sides[side])
-        case = first.trial.tally.episodes if first.trial.running else first.state.practised
+        case = first.trial.case if first.trial.running else first.state.practised
         meet(sides, TRIALS if first.trial.running else PRACTICE, case)
         for side in range(count):
             _close(sides[side])

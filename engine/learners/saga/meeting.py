@@ -4,22 +4,16 @@ Each population has a game of its own, in which it is seat 0. They share only th
 """
 
 from saga.engine.jit import inlined, kernel
+from saga.engine.learners.racing import decide_on_trial
 from saga.engine.learners.saga.ccs import decide_and_learn
 from saga.engine.learners.saga.state import Sides
 from saga.engine.play.episode import (
     clear_messages,
-    decide_frozen,
     play_episode,
     turn_round,
     watch,
 )
-from saga.engine.play.game import Game
 from saga.engine.play.working_out import take_readings
-
-
-@kernel
-def _move_frozen(game: Game) -> None:
-    decide_frozen(game)
 
 
 @inlined
@@ -31,7 +25,7 @@ def _decide(sides: Sides) -> None:
         turn_round(turn)
         take_readings(saga.workspace.game)
     if turn.seat or saga.trial.running:
-        _move_frozen(saga.workspace.game)
+        decide_on_trial(saga.workspace.game, saga.race)
     else:
         decide_and_learn(saga)
     if is_rival:

@@ -12,13 +12,14 @@ from saga.engine.learners.saga.cycle import learn_until
 from saga.engine.learners.saga.parameters import PARAMETERS
 from saga.engine.learners.saga.state import Saga, new_saga
 from saga.engine.learners.seeds import take_over
+from saga.engine.learners.trials import Racing
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import in_world_of
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World
 
 
-class Populations(Learning):
+class Populations(Racing):
     """The kernel always takes a pair, so that one compiled entry serves both kinds of run."""
 
     def __init__(self, *sides: Saga) -> None:
@@ -48,7 +49,8 @@ class Populations(Learning):
 
 
 def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
-    return Populations(new_saga(world, seeds, values, seed))
+    saga = new_saga(world, seeds, values, seed)
+    return Populations(saga).with_race(saga.race, seeds, world)
 
 
 def _co_evolve(a: Entrant, b: Entrant, seed: int) -> Learning:
@@ -58,7 +60,7 @@ def _co_evolve(a: Entrant, b: Entrant, seed: int) -> Learning:
     for side in sides:
         side.state.sides, side.trial.wait = len(sides), 0
         side.trial.seeds_tried = side.trial.seeds  # each trial must hold a plan of both sides
-    return Populations(*sides)
+    return Populations(*sides).with_race(first.race, a.seeds, a.world)
 
 
 SAGA = Learner(

@@ -11,9 +11,10 @@ from saga.engine.common.settings import Value
 from saga.engine.credit.assignment import Credit, new_credit
 from saga.engine.history.log import new_log
 from saga.engine.jit import by_reference
+from saga.engine.learners.racing import OPPONENT_PLAN, Race, new_race
 from saga.engine.learners.saga.parameters import NUMBERS, SWITCHES
 from saga.engine.learners.seeds import lay_out, room_for, sensor_count
-from saga.engine.learners.trials import OPPONENT_PLAN, TrialState
+from saga.engine.learners.trials import TrialState, new_trial, trial_rooms
 from saga.engine.operators.parameters import Parameters
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Candidate
@@ -50,12 +51,13 @@ class Lesson(Record):
 
 @by_reference
 class Saga(NamedTuple):
-    """The game's plans: the population, as many to breed into, one on trial and the opponent."""
+    """The game's plans: the population, as many to breed into, and those of a race."""
 
     workspace: Workspace
     parameters: Parameters
     state: SagaState
     trial: TrialState
+    race: Race
     lesson: Lesson
     lesson_readings: Records[Reading]
     credit: Credit
@@ -67,14 +69,14 @@ Sides = tuple[Saga, Saga]  # predators A and B, or else the one population twice
 
 
 def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Saga:
-    parameters, state, trial = new_record(Parameters), new_record(SagaState), new_record(TrialState)
+    parameters, state = new_record(Parameters), new_record(SagaState)
     for setting in NUMBERS:
         parameters[setting.name] = values[setting.name]
     count, room = int(parameters.plans), room_for(int(parameters.max_rules), seeds)
     if len(seeds) > count:
         raise UsageError(f"{len(seeds)} seeds need as many plans: set plans={len(seeds)}.")
 
-    rooms = [room] * (2 * count + 1) + [0]
+    rooms = [room] * (2 * count) + trial_rooms(room, len(seeds))
     game, operator_state = lay_out(
         world, seeds, rooms, 0, sensor_count(world, seeds) + SPARE_CONDITIONS, seed
     )
@@ -85,14 +87,14 @@ def new_saga(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], s
     state.has_wins, state.knows_top = world.has_wins, world.top_payoff is not None
     state.top_payoff = -math.inf if world.top_payoff is None else world.top_payoff
     state.has_unbounded = bool(game.tables.sensors["unbounded"].any())
-    trial.cases = min(parameters.trial_cases, world.cases or parameters.trial_cases)
-    trial.seeds = len(seeds)
-    state.sides, trial.wait = 1, trial.cases * parameters.trial_gap
+    trial = new_trial(world, parameters.trial_cases, parameters.trial_gap, len(seeds))
+    state.sides = 1
     return Saga(
         Workspace(game, new_log(game.rules, count, room), operator_state),
         parameters,
         state,
         trial,
+        new_race(game, world, seeds, trial.cases),
         new_record(Lesson),
         np.zeros_like(game.board.readings),
         new_credit(values, room),

@@ -46,7 +46,7 @@ def strengths(finished):
 def test_three_copies_each_end_with_a_third_of_a_lone_rules_strength(run):
     # A draw pays 5 after 60 moves, on each of which a rule bids a thirtieth and is taxed 1%.
     alone = 5 / (1 - (29 / 30 * 0.99) ** 60)
-    finished = run("ttp1", example("ttp1-duplicates"), learner="scs1")
+    finished = run("ttp1", example("ttp1-duplicates"), learner="scs1", trial_gap=0)
     assert list(strengths(finished).values()) == pytest.approx([alone / 3] * 3)
     assert not any(finished.status.events.values())
 
@@ -56,12 +56,12 @@ def test_three_copies_each_end_with_a_third_of_a_lone_rules_strength(run):
     [("bba", []), ("abba1", ["first_shot"]), ("abba2", ["first_shot", "later_shot"])],
 )
 def test_the_amended_brigades_starve_subsumed_rules_as_in_tables_3_10_to_3_12(run, credit, dead):
-    finished = run("ttp1", example("ttp1-subsuming"), learner="scs1", credit=credit)
+    finished = run("ttp1", example("ttp1-subsuming"), learner="scs1", credit=credit, trial_gap=0)
     assert [label for label, strength in strengths(finished).items() if strength < 0.005] == dead
 
 
 def test_scs1_takes_symbolic_rules_too(run):
-    finished = run("sp1", example("sp1"), learner="scs1")
+    finished = run("sp1", example("sp1"), learner="scs1", trial_gap=0)
     assert (finished.status.wins, finished.setup.options) == (60, {})
 
 
