@@ -47,7 +47,7 @@ def classified(tokens: Sequence[Token]) -> list[Token]:
     for unclosed in opened:
         if unclosed[0] not in lists:
             _mark_bracket(result, *unclosed)
-    if any(token.type == "NOT" for token in result):
+    if not {"IS", "IN"}.isdisjoint([token.type for token in result]):
         _mark_denials(result)
     return result
 

@@ -40,6 +40,7 @@ def plain(typed: str) -> str:
     return _BLANK_RUN.sub(" ", typed).translate(_PLAIN_MINUS)
 
 
+@lru_cache(maxsize=4096)  # finding that a name is none is slow
 def as_number(text: str) -> float | None:
     """Read a number, which may be infinite. NaN is none."""
     try:

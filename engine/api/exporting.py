@@ -12,7 +12,6 @@ from saga.engine.common.errors import SagaError, UsageError
 from saga.engine.common.files import read_text, refuse_overwriting, write_text
 from saga.engine.export import export
 from saga.engine.export.english import Firing
-from saga.engine.export.rules import respelled
 from saga.engine.jit import announcing, interpreted
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.rules.mentions import mentions_in_plan
@@ -69,9 +68,7 @@ def export_from(
 
     if out is not None:
         check_target(Path(out), source, plan, world=built)
-    text = export(
-        respelled(plan, style), schema, format, folder=Path(out or ".").parent, count=count
-    )
+    text = export(plan, schema, format, style=style, folder=Path(out or ".").parent, count=count)
     if out is not None:
         write_text(out, text)
     return text

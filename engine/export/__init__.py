@@ -14,7 +14,7 @@ from saga.engine.export.english import Firing, english_text
 from saga.engine.export.from_json import read_json
 from saga.engine.export.gymnasium import with_action_for
 from saga.engine.export.python import python_text
-from saga.engine.export.rules import actions_text, conditions_text, plan_text, rule_text
+from saga.engine.export.rules import actions_text, conditions_text, plan_text, respelled, rule_text
 from saga.engine.export.translation import Translation
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
@@ -47,6 +47,7 @@ def export(
     schema: Schema,
     format: str = "rules",
     *,
+    style: str | None = None,
     folder: Path = Path(),
     count: Count = lambda: None,
 ) -> str:
@@ -56,7 +57,7 @@ def export(
         raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
     if plan.world:
         plan = replace(plan, world=parts(plan.world).written_in(folder))
-    return FORMATS[found[0]].write(plan, schema, count)
+    return FORMATS[found[0]].write(respelled(plan, style), schema, count)
 
 
 def translated(text: str, name: str) -> Translation | None:

@@ -40,8 +40,8 @@ from saga.engine.rules.plan import (
 )
 from saga.engine.rules.program import (
     FIRST_FORMULA,
+    FIRST_PREVIOUS,
     NO_ROOM,
-    PREVIOUS,
     Extent,
     Program,
     Room,
@@ -137,7 +137,7 @@ class Encoder:
         program.starts[seat, : len(self._formulas)] = starts[len(derived) : -1]
         extent = program.extents[seat]
         extent.derived, extent.guards = len(derived), len(guards)
-        extent.remembers = any(operator == PREVIOUS for _, _, operator, _ in steps)
+        extent.remembers = any(sensor <= FIRST_PREVIOUS for _, _, sensor, _, _ in steps)
         self._describe(definitions)
         for slot, guard in enumerate(guards, seat * share):
             self._write_guard(slot, guard)

@@ -16,17 +16,20 @@ from saga.engine.rules.arrays import NOTHING, Reading, Rules
 from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.formulas import Formula, Operation, ParamName, Variable, formula_text, parts
 
-ADD, START, MULTIPLY, SUBTRACT, DIVIDE, MINIMUM, MAXIMUM, ABSOLUTE, PREVIOUS = range(9)
-STACKED = -2  # in place of a step's sensor: the top of the stack is combined with the value so far
+ADD, START, MULTIPLY, SUBTRACT, DIVIDE, MINIMUM, MAXIMUM, ABSOLUTE = range(8)
+# In place of a step's sensor: the top of the stack is combined with the value so far, and then
+# each sensor's value of one move ago, counting downwards.
+STACKED, FIRST_PREVIOUS = -2, -3
 FIRST_FORMULA = -2  # in place of a bound's or an action's sensor. Later formulas count downwards
 
 _OPERATORS = {"+": ADD, "-": SUBTRACT, "*": MULTIPLY, "/": DIVIDE, "min": MINIMUM, "max": MAXIMUM}
 
 
 class Step(Record):
-    """Its operand is `number`, times a reading if it has a `sensor`."""
+    """Its operand is `number`, plus `weight` times a reading if it has a `sensor`."""
 
     number: float
+    weight: float
     sensor: Int32
     operator: Int8
     last: bool  # of its formula
@@ -76,7 +79,8 @@ def _needed(definitions: Definitions) -> Room:
     return Room(len(definitions.derived), len(definitions.formulas), steps, len(guards), widest)
 
 
-StepFields = tuple[float, int, int, bool]
+_Operand = tuple[float, float, int]  # number, weight, sensor
+StepFields = tuple[float, float, int, int, bool]
 
 
 def steps_of(
@@ -87,41 +91,40 @@ def steps_of(
     Only a `derived` sensor looks back a move. Other formulas find each `previous` in a column.
     """
 
-    def simple(part: Formula) -> tuple[float, int] | None:
+    def constant(part: Formula) -> float | None:
+        if isinstance(part, ParamName):
+            return params[part.name]
+        return None if isinstance(part, Variable | Operation) else float(part)
+
+    def simple(part: Formula) -> _Operand | None:
         match part:
             case Variable(sensor, offset):
-                return None if offset else (1.0, columns[sensor])
-            case ParamName(name):
-                return params[name], NOTHING
-            case Operation("*", (float() | ParamName() as factor, Variable(sensor, 0))):
-                weight = params[factor.name] if isinstance(factor, ParamName) else factor
-                return weight, columns[sensor]
-            case Operation("previous") if not derived:
-                return 1.0, columns[formula_text(part)]
-            case Operation():
-                return None
-            case _:
-                return float(part), NOTHING
+                return offset, 1.0, columns[sensor]
+            case Operation("previous", (Variable(sensor),)):
+                column = (
+                    FIRST_PREVIOUS - columns[sensor] if derived else columns[formula_text(part)]
+                )
+                return 0.0, 1.0, column
+            case Operation("*", (Variable(sensor, 0), factor) | (factor, Variable(sensor, 0))):
+                weight = constant(factor)
+                return None if weight is None else (0.0, weight, columns[sensor])
+        return None if (number := constant(part)) is None else (number, 0.0, NOTHING)
 
-    def translated(part: Formula) -> list[tuple[float, int, int]]:
+    def translated(part: Formula) -> list[tuple[float, float, int, int]]:
         if operand := simple(part):
             return [(*operand, START)]
-        match part:
-            case Variable(sensor, offset):
-                return [(1.0, columns[sensor], START), (offset, NOTHING, ADD)]
-            case Operation("previous", (Variable(sensor),)):
-                return [(1.0, columns[sensor], PREVIOUS)]
-            case Operation("-", (only,)):
-                return [*translated(only), (-1.0, NOTHING, MULTIPLY)]
-            case Operation("abs", (only,)):
-                return [*translated(only), (0.0, NOTHING, ABSOLUTE)]
         assert isinstance(part, Operation)
-        steps, operator = translated(part.operands[0]), _OPERATORS[part.operator]
+        steps = translated(part.operands[0])
+        if part.operator == "abs":
+            return [*steps, (0.0, 0.0, NOTHING, ABSOLUTE)]
+        if part.operator == "-" and len(part.operands) == 1:
+            return [*steps, (-1.0, 0.0, NOTHING, MULTIPLY)]
+        operator = _OPERATORS[part.operator]
         for right in part.operands[1:]:
             if not (operand := simple(right)):
-                steps += [*translated(right), (0.0, STACKED, operator)]
+                steps += [*translated(right), (0.0, 0.0, STACKED, operator)]
             elif operator == SUBTRACT:
-                steps.append((-operand[0], operand[1], ADD))
+                steps.append((-operand[0], -operand[1], operand[2], ADD))
             else:
                 steps.append((*operand, operator))
         return steps
@@ -135,28 +138,31 @@ def run_steps(
     steps: Records[Step], first: int, readings: Records[Reading], previous: Array, stack: Array
 ) -> tuple[float, int]:
     """Work out the formula that starts at a step. Give its value, and the step after its last."""
-    step, at, depth = steps[np.uint64(first)], first + 1, 0
-    value = step.number
-    if step.operator == PREVIOUS:
-        value = previous[np.uint64(step.sensor)]
-    elif step.sensor >= 0:
-        value *= readings[np.uint64(step.sensor)].value
+    step, at, depth = steps[np.uint64(first)], first + 1, np.uint64(0)
+    value = _operand(step, readings, previous)
     while not step.last:
         step, at = steps[np.uint64(at)], at + 1
-        operator, operand = step.operator, step.number
-        if step.sensor >= 0:
-            operand *= readings[np.uint64(step.sensor)].value
-        elif step.sensor == STACKED:
-            depth -= 1
+        if step.sensor == STACKED:
+            depth -= np.uint64(1)
             value, operand = stack[depth], value
-        if operator == ADD:
-            value += operand
-        elif operator in (START, PREVIOUS):
-            stack[depth], depth = value, depth + 1
-            value = operand if operator == START else previous[np.uint64(step.sensor)]
         else:
-            value = _combined(operator, value, operand)
+            operand = _operand(step, readings, previous)
+        if step.operator == ADD:
+            value += operand
+        elif step.operator == START:
+            stack[depth], depth, value = value, depth + np.uint64(1), operand
+        else:
+            value = _combined(step.operator, value, operand)
     return value, at
+
+
+@inlined
+def _operand(step: Step, readings: Records[Reading], previous: Array) -> float:
+    if step.sensor >= 0:
+        return step.number + step.weight * readings[np.uint64(step.sensor)].value
+    if step.sensor == NOTHING:
+        return step.number
+    return float(step.weight * previous[np.uint64(FIRST_PREVIOUS - step.sensor)])
 
 
 @inlined

@@ -92,7 +92,7 @@ class _RuleBinder:
         self._tuples, self._report = tuples, report
         self._label_lines: dict[str, int] = {}
         self._groups: dict[str, str] = {}  # the first spelling of each
-        self._conditions = ConditionBinder(tuples) if tuples else None
+        self._conditions = ConditionBinder(tuples, report.references is None) if tuples else None
         self._written = 0  # conditions
         self.rules: list[Rule] = []
         self.guards: list[Guard] = []

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from saga.grammar.limits import MOST_TUPLES
 from saga.grammar.spelling import spell_name, spell_word
 from saga.grammar.tree import PlainNode, Span, Term, Test, TupleNode
 
+_RECENT_TESTS = 4096
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
@@ -33,14 +35,11 @@ Alternatives = list[list[Written]]  # any one must hold: all of its conditions
 
 def all_of(parts: Sequence[Alternatives], span: Span) -> Alternatives:
     """Multiply out: (a OR b) AND c is a AND c, or else b AND c."""
-    if all(len(part) == 1 for part in parts):
-        joined = [[each for part in parts for each in part[0]]]
-    else:
-        _check_size(math.prod(map(len, parts)), span)
-        _check_size(math.prod(map(len, parts)) * sum(min(map(len, part)) for part in parts), span)
-        joined = [[each for own in choice for each in own] for choice in product(*parts)]
-    _check_size(sum(map(len, joined)), span)
-    return joined
+    count = math.prod(map(len, parts))
+    if count == 1:
+        return [[each for part in parts for each in part[0]]]
+    _check_size(max(count, sum(sum(map(len, part)) * count // len(part) for part in parts)), span)
+    return [[each for own in choice for each in own] for choice in product(*parts)]
 
 
 def _any_of(parts: Sequence[Alternatives], span: Span) -> Alternatives:
@@ -58,10 +57,12 @@ def _check_size(conditions: int, span: Span) -> None:
 class ConditionBinder:
     """Binds conditions of either spelling. Each method raises Mistake."""
 
-    def __init__(self, tuples: TupleBinder) -> None:
+    def __init__(self, tuples: TupleBinder, remembers: bool) -> None:
+        """Rules look alike, so it saves time to remember, unless each name is to be looked up."""
         self._tuples, self._scope = tuples, tuples.scope
+        self.alternatives = lru_cache(_RECENT_TESTS * remembers)(self._alternatives)
 
-    def alternatives(self, test: Test) -> Alternatives:
+    def _alternatives(self, test: Test) -> Alternatives:
         if isinstance(test, TupleNode):
             condition = self._tuples.condition(test)
             return [[Written(condition, as_tuple=True)] if condition else []]

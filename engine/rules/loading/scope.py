@@ -23,8 +23,9 @@ from saga.grammar.tree import Term
 
 def number_in(term: Term) -> float | None:
     """Read a term that is just a date, or a number with or without a sign. It may be infinite."""
-    is_quoted = term.quoted or any(each.quoted for each in term.operands)
-    return None if is_quoted or term.offset else as_constant(term.text)
+    if term.quoted or term.offset or (term.operands and term.operands[0].quoted):
+        return None
+    return as_constant(term.text)
 
 
 class Scope:
