@@ -82,8 +82,8 @@ def test_columns_give_what_the_reference_does_within_the_derived_domain():
         domain = with_derived(LINES, plan).sensor["z"]
         values = np.broadcast_to(evaluate(formula, now, {"p": 2.0}, before), 21)
         for row, value in enumerate(values):
-            seen = {name: now[name][row] for name in now} | {"params": {"p": 2.0}}
-            seen["previous"] = {name: before[name][row] for name in now}
+            seen = {name: now[name][row] for name in now} | {"(params)": {"p": 2.0}}
+            seen["(previous)"] = {name: before[name][row] for name in now}
             assert (None if math.isnan(value) else value) == reference.number(formula, seen)
             if math.isnan(value):
                 assert domain.may_be_missing

@@ -20,9 +20,9 @@ _OPERATORS = {
 
 def number(argument, observation):
     if isinstance(argument, ParamName):
-        return observation["params"][argument.name]
+        return observation["(params)"][argument.name]
     if isinstance(argument, Operation) and argument.operator == "previous":
-        return observation["previous"].get(argument.operands[0].sensor)
+        return observation["(previous)"].get(argument.operands[0].sensor)
     if isinstance(argument, Operation):
         values = [number(operand, observation) for operand in argument.operands]
         return None if None in values else _OPERATORS[argument.operator](*values)
@@ -87,7 +87,7 @@ def _share_of_numbers(sensor, low, high, is_constant, seen):
 
 
 def _folded(bound, plan):
-    value = None if sensors_in(bound) else number(bound, {"params": plan.param_values})
+    value = None if sensors_in(bound) else number(bound, {"(params)": plan.param_values})
     return bound if value is None else value
 
 
@@ -222,7 +222,7 @@ def play(plan, schema, observations):
     if plan.select == "bid":
         ranking.sort(key=lambda rule: -_bid(rule, schema, plan))
     for sensed in observations:
-        observation = sensed | {"params": plan.param_values, "previous": previous}
+        observation = sensed | {"(params)": plan.param_values, "(previous)": previous}
         for name, formula in plan.lets.items():
             observation[name] = number(formula, observation)
         previous = observation
