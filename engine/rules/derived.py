@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from saga.engine.rules.formulas import (
@@ -78,7 +78,26 @@ def own_sensors(schema: Schema) -> list[Identifier]:
 
 def with_derived(schema: Schema, plan: Plan) -> Schema:
     """Give a schema as a plan's rules see it. It may have been another plan's."""
-    return with_sensors(schema, derived_formulas(plan), plan.params)
+    return _joined(_Pair(schema, plan))
+
+
+@dataclass(frozen=True, eq=False)
+class _Pair:
+    """Views ask again for each rule that they word, and a plan is slow to search or compare."""
+
+    schema: Schema
+    plan: Plan
+
+    def __hash__(self) -> int:
+        return id(self.plan)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Pair) and self.plan is other.plan and self.schema is other.schema
+
+
+@lru_cache(maxsize=4)
+def _joined(pair: _Pair) -> Schema:
+    return with_sensors(pair.schema, derived_formulas(pair.plan), pair.plan.params)
 
 
 def with_sensors(
