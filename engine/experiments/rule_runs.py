@@ -22,6 +22,7 @@ from saga.engine.runs.sessions import (
     set_up,
     suited_world,
 )
+from saga.engine.worlds.teachers import taught_by
 from saga.engine.worlds.world import World
 
 KEPT_WORLDS = 16
@@ -41,9 +42,10 @@ class RunJob(Job):
     measures: tuple[Measure, ...]
     keeps_file: bool
     recipe: WorldRecipe
+    teacher: object = None
 
     def __call__(self, seed: int) -> Figures:
-        setup, world = replace(self.setup, seed=seed), self._world()
+        setup, world = replace(self.setup, seed=seed), taught_by(self._world(), self.teacher)
         with nullcontext() if world.compiled else _python_world:
             if not self.keeps_file:
                 return self._measured(learn_in_memory(setup, self.goal, world), world)
@@ -72,6 +74,7 @@ class RunJob(Job):
             "setup": asdict(replace(self.setup, seed=0)),
             "episodes": self.goal.goal_episodes,
             "seconds": self.goal.goal_seconds,
+            **({"moves": self.goal.goal_moves} if self.goal.goal_moves else {}),
             "measures": self.measures,
             "keeps_file": self.keeps_file,
         }
@@ -105,4 +108,5 @@ class Runs:
     def checked(self) -> RunJob:
         setup, goal, world = describe_run(self._world, **self._settings)
         set_up(setup, world)  # a learner may refuse a world, or a mix of values
-        return RunJob(setup, goal, self._measures, self._keep, recipe_for(setup, world))
+        teacher = world.teacher and (world.teacher.path or world.teacher.policy)
+        return RunJob(setup, goal, self._measures, self._keep, recipe_for(setup, world), teacher)

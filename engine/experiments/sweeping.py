@@ -271,8 +271,11 @@ def settings_of(cell: Cell, trust: Trust) -> tuple[Setup, Status, World]:
     try:
         setup = found_setup(cell.description["setup"], real(cell.path).parent)
         goal = Status(cell.description["episodes"], cell.description["seconds"])
+        goal = replace(goal, goal_moves=cell.description.get("moves"))
     except (KeyError, TypeError, ValueError) as fault:
         raise damaged(cell.path, fault) from None
+    if setup.teacher:
+        raise UsageError("These runs had a teacher. To open one, sweep with --keep-runs.")
     world = suited_world(setup, named_world(setup.world, setup.options, Path(), trust))
     if is_outdated(setup, world):
         raise FileError(

@@ -30,6 +30,7 @@ class Setup:
     seats: int = 1
     opponent: str | None = None  # the text of a fixed one
     b: Mapping[str, Any] = field(default_factory=dict)  # if both sides learn: B's own fields
+    teacher: Sequence[str] = field(default_factory=list)  # its name and version, if there is one
     hashes_imports: bool = False  # its versions are hashes of what was reached, as since format 3
     restart: Mapping[str, Any] = field(default_factory=dict)  # the Status at an upgrade, if any
 
@@ -84,6 +85,8 @@ class Attachment(NamedTuple):
 
 WHY = "why"  # the kind whose value maps rows of the events to sentences that explain them
 SCORE = "score"  # the kind that holds the best plan's Score, `after` so many episodes and edits
+SIZES = "sizes"  # the best plan of each size: its `text`, `payoff`, `error` and `episodes`
+TEACHER = "teacher"  # how a plan fitted to it agrees: `agreement`, `moves` and `differences`
 RESTART = "restart"  # the kind that marks an upgrade, with the number of `events` before it
 
 
@@ -106,16 +109,19 @@ class Status:
     held_out: Mapping[str, Any] = field(default_factory=dict)  # what `Run.held_out` is made of
     eras: Sequence[int] = field(default_factory=list)  # where each ended, if a learner has any
     b: Mapping[str, Any] = field(default_factory=dict)  # if both sides learn: B's own figures
+    goal_moves: int | None = None
+    other_moves: int = 0  # of those, what checking the world took, and what a trace may take
 
     def of_side(self, side: str) -> Self:
         return replace(self, **self.b) if side == B else self
 
     @property
     def share_done(self) -> float:
-        """How much of the way to the nearer goal the run has come, from 0 to 1."""
+        """How much of the way to the nearest goal the run has come, from 0 to 1."""
         by_episodes = self.episodes / self.goal_episodes if self.goal_episodes else 0.0
         by_clock = self.learn_seconds / self.goal_seconds if self.goal_seconds else 0.0
-        return 1.0 if self.ending else min(max(by_episodes, by_clock), 1.0)
+        by_moves = (self.moves + self.other_moves) / self.goal_moves if self.goal_moves else 0.0
+        return 1.0 if self.ending else min(max(by_episodes, by_clock, by_moves), 1.0)
 
     @property
     def finished(self) -> bool:

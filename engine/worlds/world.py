@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from pathlib import Path
 from types import MappingProxyType
-from typing import Annotated, ClassVar, NamedTuple, NoReturn, Protocol, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, NoReturn, Protocol, Self
 
 import numpy as np
 
@@ -119,6 +119,7 @@ class World(ABC):
     origin: Origin | None = None  # of a world whose code is the user's
     maker: object = None  # the class or function that a script gave in place of a name
     opponent: Plan | None = None  # see `against`
+    teacher: Any = None  # see `teachers.taught_by`
 
     def __init__(self, options: Mapping[str, Value] | None = None) -> None:
         if self.seats == MOST_SEATS:
