@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -57,6 +58,17 @@ class PlanState:
     rules: tuple[RuleState, ...]
 
 
+def _decoder_of(schema: Schema, bits: int, *plans: Plan) -> Decoder:
+    return Decoder(schema, bits, Definitions.of(*plans))
+
+
+def _attached_decoder(file: RunFile, world: DescribedWorld, bits: int, value: Any) -> Decoder:
+    try:
+        return Decoder(world.schema, bits, from_attached(value, world))
+    except (FileError, LookupError, TypeError) as error:
+        raise file.damaged(error) from None
+
+
 class Run(Shown):
     """A run's history. `refresh` takes in what a live run has added.
 
@@ -73,7 +85,8 @@ class Run(Shown):
         self.side = str(SIDE.read(side)) if side else self.sides[0]
         if self.side not in self.sides:
             raise UsageError(f"Only side {self.sides[0].upper()} learns in {self.path}.")
-        self._views = {self.side: self}
+        # Nothing here refers back to it: a cycle would keep a history in memory long after its use.
+        self._views = WeakValueDictionary({self.side: self})
         self._prefix = B_STREAM if whole.b and self.side == B else ""
         try:
             self.setup = whole.of_side(self.side)
@@ -88,8 +101,9 @@ class Run(Shown):
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
         self.tags = {name: tag for seed in self.seeds for name, tag in seed.tags.items()}
         self.blank = self.seeds[0] if self.seeds else Plan()  # has the run's SHARED_SETTINGS
-        self.decoder = self._decoder_of(*self.seeds)  # later ones are in `epochs`
-        self._learned_epochs = [Epoch(0, lambda: self.decoder, 0)]
+        self._decoder_of = partial(_decoder_of, self.schema, self.blank.bits)
+        self.decoder = decoder = self._decoder_of(*self.seeds)  # later ones are in `epochs`
+        self._learned_epochs = [Epoch(0, lambda: decoder, 0)]
         self._edited_epochs: list[Epoch] = []
         self.streams = empty_streams()
         self._pending = self.streams.progress
@@ -119,12 +133,12 @@ class Run(Shown):
 
     def of_side(self, side: str) -> "Run":
         """Give the history of a side that learns in this run, up to date with this one."""
-        if side not in self._views:
-            self._views[side] = Run(self.file, side)
-            self._views[side]._views = self._views
-        elif self._views[side].status.episodes < self.status.episodes:
-            self._views[side].refresh()
-        return self._views[side]
+        if (view := self._views.get(side)) is None:
+            view = self._views[side] = self._other_view = Run(self.file, side)
+            view._views = self._views
+        elif view.status.episodes < self.status.episodes:
+            view.refresh()
+        return view
 
     @property
     def rival(self) -> "Run | None":
@@ -149,7 +163,9 @@ class Run(Shown):
             if (kind, side) == (WHY, self.side):
                 self._sentences |= {int(row): str(text) for row, text in dict(value).items()}
             elif (kind, side) == (DEFINITIONS, self.side):
-                read = partial(self._attached_decoder, value)
+                read = partial(
+                    _attached_decoder, self.file, self.described_world, self.blank.bits, value
+                )
                 self._learned_epochs.append(
                     Epoch(int(value["episode"]), read, int(value["version"]))
                 )
@@ -193,15 +209,6 @@ class Run(Shown):
             self._edited_epochs.append(Epoch(edit.episode, partial(self._decoder_of, plan)))
             for origin, rule in zip(edit.origins, plan.rules, strict=True):
                 self._edited.setdefault(origin.identity, []).append((edit.episode, rule))
-
-    def _decoder_of(self, *plans: Plan) -> Decoder:
-        return Decoder(self.schema, self.blank.bits, Definitions.of(*plans))
-
-    def _attached_decoder(self, value: Any) -> Decoder:
-        try:
-            return Decoder(self.schema, self.blank.bits, from_attached(value, self.described_world))
-        except (FileError, LookupError, TypeError) as error:
-            raise self.file.damaged(error) from None
 
     def _epochs_in(self, events: Array) -> Epochs:
         return Epochs([*self._learned_epochs, *self._edited_epochs], events)
