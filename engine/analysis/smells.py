@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -61,7 +62,7 @@ def smells(plan: Plan, schema: Schema) -> Iterator[Smell]:
 
 def smell_text(smell: Smell, plan: Plan, schema: Schema, mention: Callable[[int], str]) -> str:
     """Say what is wrong, to follow the rule's name. `mention` names the rule at a place."""
-    schema = with_derived(schema, plan)
+    schema = with_derived(schema, replace(plan, rules=(plan.rules[smell.rule],)))
     alone = (Rule((each,), spelling=plan.rules[smell.rule].spelling) for each in smell.conditions)
     tests = listed([conditions_text(rule, schema, plan.tags) for rule in alone], most=MOST_NAMED)
     if smell.kind == "never":

@@ -162,7 +162,8 @@ def _failure(move: Move, condition: Condition, how: Spelling | None, schema: Sch
     if condition.sensor == INTERNAL and plan.wired and not condition.negated:
         return _unheard(move, str(condition.arguments[0]), schema)
     alone = Rule((condition,), spelling=how)
-    written = conditions_text(alone, with_derived(schema, plan), plan.tags)
+    known = with_derived(schema, replace(plan, rules=(alone,)))
+    written = conditions_text(alone, known, plan.tags)
     if sensor and has_fields(sensor):
         reading = reading_text(sensor, move.sensors[sensor.name])
         return f'"{condition_words(condition, plan, schema)}" fails, as {sensor.name} is {reading}'
