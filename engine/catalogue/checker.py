@@ -2,10 +2,8 @@
 
 import math
 import re
-import threading
 import time
 from collections.abc import Mapping
-from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
@@ -17,11 +15,12 @@ from saga.engine.common.settings import Value, as_text
 from saga.engine.jit import interpreted
 from saga.engine.play.game import compiled_calls
 from saga.engine.rules.schema import Cyclic, Identifier, Numeric, named_codes
+from saga.engine.workers.watchdog import Overdue, watched
 from saga.engine.worlds.bridge import BridgedWorld
 from saga.engine.worlds.misspellings import unknown_actions
 from saga.engine.worlds.probing import Course, Habit, Probe, habits
 from saga.engine.worlds.simulated import SimulatedWorld
-from saga.engine.worlds.user_code import WorldError, blaming, place_of, where_is
+from saga.engine.worlds.user_code import WorldError, blaming, place_of
 from saga.engine.worlds.world import World
 
 EPISODES = 300
@@ -54,15 +53,12 @@ def check_world(
         return Findings(errors=[str(error)])
     if isinstance(checker.world, SimulatedWorld):
         checker.findings.warnings += unknown_actions(checker.world)
-    done = Future[None]()
-    thread = threading.Thread(target=checker.run, args=(done,), daemon=True)
-    thread.start()
-    while not wait([done], 0.1).done:
-        if time.monotonic() - checker.last_move > HANG_SECONDS:
-            message = f"This has not returned after {HANG_SECONDS:g} s. Is a loop here endless?"
-            checker.findings.errors.append(f"{where_is(thread)}: error: {message}")
-            return checker.findings
-    done.result()
+    try:
+        watched(checker.run, HANG_SECONDS)
+    except Overdue as hang:
+        message = f"This has not returned after {HANG_SECONDS:g} s. Is a loop here endless?"
+        checker.findings.errors.append(f"{hang.place or checker.world.title}: error: {message}")
+        return checker.findings
     if checker.world.compiled and not checker.findings.errors:
         try:
             compiled_calls(checker.world.calls())
@@ -80,17 +76,13 @@ def worlds_named(name: str) -> list[str]:
 
 class _Checker:
     def __init__(self, world: World) -> None:
-        self.world, self.findings, self.last_move = world, Findings(), time.monotonic()
+        self.world, self.findings = world, Findings()
         self._found: set[str] = set()
         self._movers: set[int] = set()
 
-    def run(self, done: Future[None]) -> None:
-        try:
-            with interpreted():
-                self._play_all()
-            done.set_result(None)
-        except BaseException as error:
-            done.set_exception(error)
+    def run(self) -> None:
+        with interpreted():
+            self._play_all()
 
     def _play_all(self) -> None:
         random_play, *stubborn = habits(self.world)
@@ -167,7 +159,7 @@ class _Checker:
             )
 
     def _sensed(self, probe: Probe) -> None:
-        self.last_move, seat = time.monotonic(), int(probe.board.turn.seat)
+        seat = int(probe.board.turn.seat)
         self._movers.add(seat)
         if not 0 <= seat < self.world.seats:
             raise self._error("step", f"The turn went to seat {seat} of {self.world.seats}.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.common.plurals import counted, listed
+from saga.engine.experiments.measures import OWN_FIGURE
 from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.statistics import (
     RISK,
@@ -49,6 +50,8 @@ _OF_A_KNAPSACK = {
 
 
 def _yardstick(figure: str) -> Yardstick:
+    if figure.startswith(OWN_FIGURE):
+        return Yardstick(figure.removeprefix(OWN_FIGURE), "The world's own, in the frozen score.")
     return (YARDSTICKS | _OF_A_KNAPSACK).get(figure) or Yardstick(figure.replace("_", " "), "")
 
 

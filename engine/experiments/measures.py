@@ -6,16 +6,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from saga.engine.experiments.hanging import note_progress
 from saga.engine.experiments.jobs import CURVE_POINTS, Curve, Figures
 from saga.engine.play.frozen import default_episodes, score
 from saga.engine.records import Array
 from saga.engine.runs.reader import Run
+from saga.engine.workers.watchdog import note_progress
 from saga.engine.worlds.world import World
 
 Measure: TypeAlias = Callable[[Run, World], Figures]
 
 STRENGTH = "strength of "  # and a rule's name
+OWN_FIGURE = "figure_"  # and the name of one of a world's `figures()`
 MOST_STRENGTHS = 50
 
 
@@ -51,7 +52,7 @@ def frozen(run: Run, world: World, episodes: int | None = None) -> Figures:
     return {
         "frozen_win_rate": found.win_rate if found else None,
         "frozen_payoff": found.mean_payoff if found else None,
-    }
+    } | {OWN_FIGURE + name: mean for name, mean in (found.figures if found else {}).items()}
 
 
 def learning_curves(run: Run, world: World) -> Figures:

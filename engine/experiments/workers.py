@@ -3,19 +3,18 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from saga.engine.catalogue.recipes import FilesWanted
-from saga.engine.common.errors import SagaError, UsageError
+from saga.engine.common.errors import SagaError
 from saga.engine.common.versions import engine_version
 from saga.engine.experiments.jobs import Figures, Job, checked_figures
-from saga.engine.experiments.pools import Cluster, Pool
-from saga.engine.experiments.processes import Overdue, Processes
+from saga.engine.workers.pools import Pool, pool_at
+from saga.engine.workers.watchdog import Overdue
 from saga.engine.worlds.user_code import world_folders
 
-MOST_JOBS, MOST_PROCESSES = 10_000, 512
 TICK_SECONDS = 0.1
 DIED = "Its process died, and again when it ran alone. It may have crashed, or run out of memory."
 
@@ -129,24 +128,5 @@ def workers_at(
     executor: Executor | None = None,
     timeout: float | None = None,
 ) -> Iterator[Workers]:
-    """By default there is a process for each core that we may use."""
-    most = MOST_JOBS if scheduler or executor else MOST_PROCESSES
-    if jobs is not None and not 1 <= jobs <= most:
-        raise UsageError(f"jobs must be from 1 to {most:,}, not {jobs}.")
-    if timeout is not None and not timeout > 0:
-        raise UsageError(f"timeout must be a number of seconds above 0, not {timeout:g}.")
-    if timeout and (scheduler or executor):
-        raise UsageError("A timeout ends a worker's process, so it is only for this machine's own.")
-    if scheduler:
-        pool: Pool = Cluster(scheduler, jobs)
-    else:
-        width = jobs or min(_cores(), most)
-        pool = Pool(executor, width) if executor else Processes(width, timeout)
-    with closing(pool):
+    with pool_at(jobs, scheduler, executor, timeout) as pool:
         yield Workers(pool)
-
-
-def _cores() -> int:
-    from joblib import cpu_count
-
-    return int(cpu_count())  # unlike os.cpu_count, it heeds affinity and a container's quota

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 from saga.engine.analysis.comparison import Comparison, comparison_lines, comparison_rows
 from saga.engine.analysis.outcome import run_rows
 from saga.engine.analysis.wording import score_text
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.experiments.comparing import comparisons, findings, median_rows
 from saga.engine.experiments.reports.markup import tag
@@ -55,6 +56,8 @@ def _score(score: Score) -> Iterator[Part]:
     yield f"{text[:1].upper()}{text[1:]}."
     if score.uncovered_moves:
         yield f"No rule matched on {score.uncovered_moves:,} of {counted(score.moves, 'move')}."
+    if score.figures:
+        yield Rows([(name, number_text(mean)) for name, mean in score.figures.items()])
 
 
 @parts_of.register

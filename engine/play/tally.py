@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from saga.engine.common.showing import Shown
 from saga.engine.jit import kernel
 from saga.engine.play.game import Game
 from saga.engine.records import Record
@@ -23,7 +24,7 @@ class Tally(Record):
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(Shown):
     """How a plan did in frozen play, with 95% intervals.
 
     The win figures are None in a world that cannot be won, and so is one payoff's interval.

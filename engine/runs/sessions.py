@@ -28,6 +28,7 @@ from saga.engine.runs.holding_out import store_held_out, store_score
 from saga.engine.runs.lineup import line_up
 from saga.engine.runs.locks import BeingWritten, sole_writer
 from saga.engine.runs.memory import MemoryFile
+from saga.engine.runs.progress import or_progress
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.sources import Source, Where, files_in, with_preferred
@@ -97,8 +98,8 @@ def describe_run(
 ) -> tuple[Setup, Status, World]:
     """Check the settings of `learn`, and give all that decides its run."""
     check_seed(seed)
-    if any(isinstance(each, Source) for each in (seeds, seeds_b)):
-        raise UsageError('Give seeds as a list, such as ["plan.rules"].')
+    if any(isinstance(each, Source | int) for each in (seeds, seeds_b)):
+        raise UsageError('Give seeds as a list, such as ["plan.rules"]. The random one is seed=.')
     chosen = find_learner(learner)
     options = with_preferred(chosen.world_options, seeds, world, options)
     status = with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
@@ -139,10 +140,12 @@ def learn_into_file(
             raise UsageError(f"{path} is a folder. Give the run a file name, such as run.saga.")
         if path.is_file() and path.stat().st_size and not is_run_file(path):
             raise UsageError(f"{path} is not a run, so no run replaces it. Choose another name.")
+        refuse_overwriting(path, world.files())
         if path.exists() and not force:
             raise UsageError(f"{path} exists. Choose another name, or replace it with --force.")
         file = RunFile.create(path, setup, status)
-        record(learning, file, status, watcher or Watcher())
+        with or_progress(watcher) as watcher:
+            record(learning, file, status, watcher)
         return closed(file, world, traced)
 
 

@@ -5,7 +5,6 @@ import os
 import re
 import sys
 import sysconfig
-import threading
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -81,12 +80,6 @@ def _innermost(stack: Iterable[tuple[Path, int]]) -> str | None:
     outer = [each for each in lines if each[0].name != "contextlib.py"]
     own = [each for each in lines if not is_library(str(each[0]))]
     return next((f"{shown_path(file)}:{line}" for file, line in own[-1:] or outer[:1]), None)
-
-
-def where_is(thread: threading.Thread) -> str | None:
-    """Give the `file:line` of the user's code that a thread is running."""
-    frame = sys._current_frames().get(thread.ident or 0)
-    return place_among(reversed(list(traceback.walk_stack(frame)))) if frame else None
 
 
 def blamed(error: BaseException, place: str) -> WorldError:

@@ -16,7 +16,7 @@ from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.workers.watchdog import HANG_SECONDS
 from saga_gui.cli.command import whole_number
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import INTERRUPTED, prints_aside, say
+from saga_gui.cli.terminal import INTERRUPTED, say
 
 _FAREWELL = "Stopped. The same command, without --force, goes on from here."
 
@@ -112,7 +112,7 @@ def watching() -> Iterator[TerminalSweepWatcher]:
     logging.getLogger("distributed.client").disabled = True
     with closing(Bar()) as bar:
         watcher = TerminalSweepWatcher(bar)
-        with on_interrupt(watcher.interrupt), prints_aside():
+        with on_interrupt(watcher.interrupt):
             yield watcher
     if watcher.stopped:
         say(_FAREWELL)

@@ -4,13 +4,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from saga.engine.common.progress import Bar as Bar
-from saga.engine.common.progress import say_compiling
+from saga.engine.common.progress import Bar, say_compiling
 from saga.engine.jit import announcing
 from saga.engine.runs.progress import ProgressWatcher
-from saga.engine.worlds.user_code import WorldError, where_is
+from saga.engine.workers.watchdog import where_is
+from saga.engine.worlds.user_code import WorldError
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import prints_aside, say, typed
+from saga_gui.cli.terminal import say, typed
 
 PATIENCE_SECONDS = 3.0  # for an episode to end, once the run has been asked to stop
 
@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 3.0  # for an episode to end, once the run has been asked to 
 @contextmanager
 def playing() -> Iterator[Bar]:
     """Surround work that may run a world, and that has nothing to save if it is interrupted."""
-    with on_interrupt(leave), prints_aside(), announcing(say_compiling), closing(Bar()) as bar:
+    with on_interrupt(leave), announcing(say_compiling), closing(Bar()) as bar:
         yield bar
 
 
@@ -56,7 +56,7 @@ def following() -> Iterator[TerminalWatcher]:
     """Give a watcher for one run, and say afterwards how to go on if it was stopped."""
     with closing(Bar()) as bar:
         watcher = TerminalWatcher(bar)
-        with on_interrupt(watcher.interrupt), prints_aside():
+        with on_interrupt(watcher.interrupt):
             try:
                 yield watcher
             except WorldError as error:

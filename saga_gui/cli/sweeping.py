@@ -33,7 +33,7 @@ from saga_gui.cli.experimenting import (
 )
 from saga_gui.cli.learning import add_run_settings, report_run, run_settings
 from saga_gui.cli.progress import following
-from saga_gui.cli.terminal import INTERRUPTED, print_columns, print_json, prints_aside, say, typed
+from saga_gui.cli.terminal import INTERRUPTED, print_columns, print_json, say, typed
 
 
 def _sweep_arguments(parser: ArgumentParser) -> None:
@@ -63,7 +63,7 @@ def _sweep_arguments(parser: ArgumentParser) -> None:
 
 
 def _sweep(given: Namespace) -> int:
-    with prints_aside(), varied(given) as vary:
+    with varied(given) as vary:
         planned = plan_sweep(
             **run_settings(given),
             vary=vary,

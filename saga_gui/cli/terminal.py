@@ -5,31 +5,15 @@ import os
 import shlex
 import shutil
 import subprocess
-import sys
 import textwrap
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, redirect_stdout
-from functools import cache
 from pathlib import Path
+
+from saga.engine.common.progress import say as say
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as shells report SIGINT and SIGPIPE
 
 _WIDEST, _NARROWEST_TEXT = 100, 30
-
-
-def say(message: object) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
-def prints_aside() -> AbstractContextManager[object]:
-    """Send what a user's world prints to standard error, where it cannot spoil a result."""
-    return redirect_stdout(sys.stderr)
-
-
-@cache
-def say_compiling() -> None:
-    """Explain the wait, once however many kernels follow."""
-    say("Compiling the engine. This can take a minute; later runs start at once.")
 
 
 def typed(word: str | Path) -> str:

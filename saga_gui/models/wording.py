@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from saga.engine.analysis.players import against_text, players_text
+from saga.engine.analysis.outcome import against_text, players_text
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted

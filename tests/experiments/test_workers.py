@@ -12,10 +12,11 @@ import pytest
 from processes import PATIENCE, saga_process, started
 
 from saga.engine import FileError, UsageError, make_world
-from saga.engine.experiments import Results, plan_sweep, processes, sweep
+from saga.engine.experiments import Results, plan_sweep, sweep
 from saga.engine.experiments.jobs import Call
-from saga.engine.experiments.processes import HUNG, TOO_SLOW
 from saga.engine.experiments.workers import DIED, workers_at
+from saga.engine.workers import watchdog
+from saga.engine.workers.watchdog import HUNG, TOO_SLOW
 from support.experiments import (
     COIN,
     ENDLESS_KERNEL,
@@ -45,7 +46,7 @@ def test_only_the_run_that_kills_its_process_or_hangs_fails(job, timeout, why):
 
 
 def test_a_world_that_hangs_fails_where_it_stands_and_a_slow_one_is_left_alone(monkeypatch):
-    monkeypatch.setattr(processes, "HANG_SECONDS", 3)
+    monkeypatch.setattr(watchdog, "HANG_SECONDS", 3)
     short = {"learner": "saga", "episodes": 20, "eval_episodes": 0, "repeats": 1, "jobs": 3}
     short["parameters"] = {"trial_cases": 1}
     results = sweep(write_coin(), vary={"fault": ["slow", "hang", "lock"]}, out="s", **short)
@@ -57,7 +58,7 @@ def test_a_world_that_hangs_fails_where_it_stands_and_a_slow_one_is_left_alone(m
 
 
 def test_a_compiled_world_that_hangs_fails_too(monkeypatch):
-    monkeypatch.setattr(processes, "HANG_SECONDS", 3)
+    monkeypatch.setattr(watchdog, "HANG_SECONDS", 3)
     Path("endless.py").write_text(ENDLESS_KERNEL)
     results = sweep("endless.py", learner="saga", repeats=1, jobs=1, out="s")
     assert [row.error for _, row in results.failures()] == [HUNG.format(3)]

@@ -19,7 +19,7 @@ from saga.engine.experiments.comparing import (
     meaning_of,
     title_of,
 )
-from saga.engine.experiments.measures import STRENGTH
+from saga.engine.experiments.measures import OWN_FIGURE, STRENGTH
 from saga.engine.experiments.reports.charts import COLOURS, Series, interval_bars, line_chart
 from saga.engine.experiments.reports.markup import REPORT, Part, note, page, table, tag
 from saga.engine.experiments.results import Cell, Results
@@ -148,6 +148,10 @@ def curves_and_figures(results: Results, found: Sequence[Comparison]) -> Iterato
     yield from (tag("h2", "Figures"), note(_METHOD))
     for figure in results.compared:
         yield from _figure(figure, cells, [each for each in found if each.figure == figure])
+    # Nobody has said which way is better in these, so they get no verdict.
+    for figure in {name: None for cell in cells for name in cell.figure_names()}:
+        if figure.startswith(OWN_FIGURE):
+            yield from _figure(figure, cells, [])
 
 
 def _charts(title: str, curve: str, cells: Sequence[Cell]) -> Iterator[Element]:

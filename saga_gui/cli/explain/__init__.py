@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from saga.engine import UsageError
 from saga.engine.common.names import suggestion
-from saga.engine.common.progress import Bar
+from saga.engine.common.progress import Bar, say_compiling
 from saga.engine.jit import announcing
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.sources import side_in
@@ -24,7 +24,6 @@ from saga_gui.cli.command import (
 from saga_gui.cli.explain import episodes, history, plans
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.interrupts import leave, on_interrupt
-from saga_gui.cli.terminal import say_compiling
 
 _PLAYED = "world options opponent"
 _TRACED = f"{_PLAYED} case episode forced"

@@ -12,6 +12,7 @@ from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.writing import typed_actions
 from saga.engine.common.names import spellings, suggestion
 from saga.engine.common.plurals import counted
+from saga.engine.common.progress import Bar
 from saga.engine.play.frozen import default_episodes
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.file import is_run_file
@@ -19,7 +20,6 @@ from saga.engine.runs.sources import facing, read_plans
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.tracing.traces import Episode, Forced, Move
 from saga.engine.worlds.world import World
-from saga_gui.cli.progress import Bar
 
 MOST_NUMBER = 2**62
 
