@@ -3,7 +3,7 @@
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -40,9 +40,22 @@ class BridgedWorld(World):
         super().__init__(options)
         self.learned: dict[str, Any] = {}  # what play has shown of it, shared with its copies
 
+    def __getstate__(self) -> dict[str, Any]:
+        """`copy` shares what play has shown, and a pickle starts without it."""
+        return vars(self) | {"learned": {}}
+
+    def __copy__(self) -> Self:
+        copied = object.__new__(type(self))
+        vars(copied).update(vars(self))
+        return copied
+
     @abstractmethod
     def holders(self) -> dict[str, object]:
         """Give the objects that hold an episode's state, by the names that the user knows."""
+
+    def advice(self) -> str:
+        """Say how to make a world repeat."""
+        return "Set all state in reset, and take all chance from the generator or seed given."
 
     def twin(self) -> "BridgedWorld | None":
         """Build the same world again, if that can be done."""

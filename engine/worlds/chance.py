@@ -6,10 +6,10 @@ Such generators are seeded for each episode, and then put back as they were for 
 import pickle
 import random
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,62 +20,58 @@ TRIAL_EPISODES = 20  # after which a shared generator that nothing has drawn fro
 MOST_HISTORIES = 200_000
 
 
-class Generator:
-    """One of the kinds that Python and NumPy have, with the same three calls for all."""
+class Generator(NamedTuple):
+    """The same calls for each of the kinds that Python and NumPy have."""
 
-    def __init__(self, generator: Any) -> None:
-        self.inner = (
-            generator.bit_generator if isinstance(generator, np.random.Generator) else generator
-        )
-
-    def state(self) -> Any:
-        if isinstance(self.inner, np.random.BitGenerator):
-            return self.inner.state
-        return self.inner.getstate() if self._is_pythons else self.inner.get_state(legacy=False)
-
-    def restore(self, state: Any) -> None:
-        if isinstance(self.inner, np.random.BitGenerator):
-            self.inner.state = state
-        else:
-            (self.inner.setstate if self._is_pythons else self.inner.set_state)(state)
-
-    def seed(self, number: int) -> None:
-        if isinstance(self.inner, np.random.BitGenerator):
-            self.inner.state = type(self.inner)(number).state
-        else:
-            self.inner.seed(number % 2**32)
+    seed: Callable[[int], object]
+    state: Callable[[], Any]
+    save: Callable[[], Any]  # gives what `restore` takes
+    restore: Callable[[Any], object]
 
     def mark(self) -> int:
         """Give a number that changes with every draw."""
         return hash(pickle.dumps(self.state()))
 
-    @property
-    def _is_pythons(self) -> bool:
-        return hasattr(self.inner, "getstate")
+
+def _wrapped(own: Any) -> Generator:
+    if isinstance(own, np.random.Generator):
+        bits = own.bit_generator
+        get, put = partial(getattr, bits, "state"), partial(setattr, bits, "state")
+        return Generator(lambda number: put(type(bits)(number).state), get, get, put)
+    if isinstance(own, np.random.RandomState):
+        get = partial(own.get_state, legacy=False)
+        return Generator(lambda number: own.seed(number % 2**32), get, get, own.set_state)
+    return Generator(own.seed, own.getstate, own.getstate, own.setstate)
 
 
-@cache
-def _shared() -> dict[Generator, re.Pattern[bytes]]:
-    """Give the generators of `random` and `numpy.random`, each with its signs in a text."""
-    return {
-        Generator(random): re.compile(
-            rb"(?<![\w.])random\.(?!Random\b)\w|from random import (?!Random\s)|import random as"
-        ),
-        Generator(np.random): re.compile(
-            rb"\b(np|numpy)\.random(?!\.default_rng)|numpy import.*random|\.rvs\(|\.sample\(n="
-        ),
-    }
+def _shared() -> list[Generator]:
+    """Give the generators of `random` and `numpy.random`, whose own is quickest to swap out."""
+    spare = np.random.MT19937(0)
+
+    def seed(number: int) -> None:
+        np.random.set_bit_generator(spare)
+        np.random.seed(number % 2**32)
+
+    swapped = np.random.get_bit_generator, np.random.set_bit_generator
+    return [_wrapped(random), Generator(seed, partial(np.random.get_state, False), *swapped)]
+
+
+# For each of those, the signs that a text draws on it.
+_SIGNS = (
+    re.compile(rb"(?<![\w.])random\.(?!Random\b)\w|from random import (?!Random\s)|random as"),
+    re.compile(rb"\b(np|numpy)\.random(?!\.default_rng)|numpy import.*random|\.rvs\(|sample\(n="),
+)
 
 
 @contextmanager
 def shared_generators_seeded() -> Iterator[None]:
-    states = {generator: generator.state() for generator in _shared()}
-    for generator in states:
+    saved = [(generator, generator.save()) for generator in _shared()]
+    for generator, _ in saved:
         generator.seed(0)
     try:
         yield
     finally:
-        for generator, state in states.items():
+        for generator, state in saved:
             generator.restore(state)
 
 
@@ -95,14 +91,11 @@ class Chance:
     """
 
     def __init__(self, sources: list[bytes], held: Iterable[Any]) -> None:
-        text = b"\n".join(sources)
-        self.seeded = [
-            generator for generator, sign in _shared().items() if not sources or sign.search(text)
-        ]
-        self._on_trial = [generator for generator in _shared() if generator not in self.seeded]
-        self.seeded += map(Generator, held)
-        everyone = dict.fromkeys([*_shared(), *self.seeded])
-        self._offsets = {each: place * 0x9E3779B9 for place, each in enumerate(everyone)}
+        text, shared, own = b"\n".join(sources), _shared(), list(map(_wrapped, held))
+        signs = zip(shared, _SIGNS, strict=True)
+        self.seeded = [each for each, sign in signs if not sources or sign.search(text)] + own
+        self._on_trial = [generator for generator in shared if generator not in self.seeded]
+        self._offsets = {each: place * 0x9E3779B9 for place, each in enumerate([*shared, *own])}
         self.episodes, self.varies = 0, False
         self._before: list[tuple[Generator, Any]] = []
         self._marks: list[int] = []
@@ -120,7 +113,7 @@ class Chance:
         if self.episodes > TRIAL_EPISODES:
             self._on_trial = []
         for generator in (*self.seeded, *self._on_trial):
-            self._before.append((generator, generator.state()))
+            self._before.append((generator, generator.save()))
             generator.seed(seed + self._offsets[generator])
         self._marks = [generator.mark() for generator in self._on_trial]
 

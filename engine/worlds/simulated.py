@@ -193,7 +193,10 @@ class _Bridge(bridge.Bridge):
         try:
             over = simulation.step(self.chosen(count))
             if over is not False and (over is True or self._truth("step", over)):
-                self._for_each_player(self._pay)
+                if self._two_play:
+                    self._for_each_player(self._pay)
+                else:
+                    self._pay(0)
                 return True
             if self._one_move:
                 raise self._wrong("step", "False, but one_move says that it ends every episode.")
@@ -202,7 +205,11 @@ class _Bridge(bridge.Bridge):
                 if self._so_far:
                     self._for_each_player(self._pay_so_far)
             elif self._so_far:
-                self._pay_so_far(0)
+                payoff = self._so_far()
+                if type(payoff) in (float, int) and not payoff * 0.0:  # finite, without a call
+                    self.payoffs[0] = payoff
+                else:
+                    self._note_so_far(0, payoff)
             self.writer.write(simulation.sense())
         except (Exception, SystemExit) as error:
             raise self._failure(error, "step") from error
@@ -233,14 +240,13 @@ class _Bridge(bridge.Bridge):
         self._simulation.player = last
 
     def _pay_so_far(self, seat: int) -> None:
-        payoff = self._so_far()  # type: ignore[misc]
-        try:
-            self.payoffs[seat] = payoff
-            if not self.payoffs[seat] * 0.0:  # the quickest test for a finite number
-                return
-        except (TypeError, ValueError):
-            pass
-        raise self._wrong("payoff_so_far", f"{reprlib.repr(payoff)}, not a finite number.")
+        assert self._so_far
+        self._note_so_far(seat, self._so_far())
+
+    def _note_so_far(self, seat: int, payoff: Any) -> None:
+        if not is_finite(payoff):
+            raise self._wrong("payoff_so_far", f"{reprlib.repr(payoff)}, not a finite number.")
+        self.payoffs[seat] = payoff
 
     def _pay(self, seat: int) -> None:
         payoff, won = self._simulation.payoff(), self._simulation.won()

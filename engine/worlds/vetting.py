@@ -16,7 +16,7 @@ from saga.engine.common.errors import SagaError
 from saga.engine.jit import interpreted
 from saga.engine.worlds.attributes import Attribute, attributes, differing, snapshot
 from saga.engine.worlds.bridge import BridgedWorld
-from saga.engine.worlds.chance import Generator
+from saga.engine.worlds.chance import Generator, shared_generators_seeded
 from saga.engine.worlds.probing import Course, Probe, habits
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.user_code import WorldError, blaming
@@ -86,17 +86,14 @@ class _Trial:
             and hasattr(each.owner, "__dict__")
         ]
         if not same_course(first, again):
-            paths = set(differing(at_first, later)) - {each.path for each in counters}
-            advice = "Set all state in reset, and take all chance from the generator or seed given."
-            raise self._refusal(
-                first, again, sorted(paths, key=lambda p: (len(p), p)), "reset", advice
-            )
+            counted = {each.path for each in counters}
+            paths = [path for path in differing(at_first, later) if path not in counted]
+            raise self._refusal(first, again, paths, "reset", world.advice())
         if counters:
             self._check_counters(first, counters)
-        if isinstance(world.origin, UserFiles) and _UNSEEDED.search(
-            b"".join(world.origin.sources())
-        ):
-            self._check_twin(first, at_first, world.origin)
+        files = world.origin
+        if not isinstance(files, UserFiles) or any(map(_UNSEEDED.search, files.sources())):
+            self._check_twin(first, at_first)
 
     def _check_counters(self, first: Course, counters: list[Attribute]) -> None:
         """A world that grows harder as it counts its episodes would show that only much later."""
@@ -110,13 +107,13 @@ class _Trial:
             advice = "It changes as it counts its episodes. Make the difficulty an option."
             raise self._refusal(first, aged, paths, "reset", advice)
 
-    def _check_twin(self, first: Course, at_first: dict[str, Any], files: UserFiles) -> None:
+    def _check_twin(self, first: Course, at_first: dict[str, Any]) -> None:
         """Scoring builds the world anew, and one that is drawn at random would then be another."""
         twin = None
-        with suppress(Exception), loading(files):
+        with suppress(Exception), shared_generators_seeded():
             twin = self._world.twin()  # there may be room for only one
         if twin:
-            twin.origin = files
+            twin.origin = self._world.origin
             other, its = self._play(twin, 0)
             if not same_course(first, other):
                 advice = "It is different each time that it is built. Seed the generator for that."

@@ -308,6 +308,20 @@ def test_an_environment_that_ignores_its_seed_is_made_to_repeat(draw):
     assert first == again == played(kind, "").payoff != other
 
 
+def test_an_environment_that_keeps_state_can_be_made_anew_for_each_episode():
+    kind = stairs(wear=0, pay=lambda self: setattr(self, "wear", self.wear + 1) or self.wear)
+    with pytest.raises(SagaError, match="remake=true"):
+        vet(make_world(kind))
+    world = make_world(kind, {"remake": True})
+    vet(world)
+    assert replay(read_plan("", world)[0], world).payoff == 1 + 2 + 3 + 4 + 5
+
+
+def test_a_map_that_is_new_each_time_is_refused():
+    with pytest.raises(SagaError, match="each time that it is built"):
+        vet(make_world("gym:FrozenLake-v1", {"map_name": "None"}))
+
+
 def test_a_wrapper_that_learns_from_earlier_episodes_is_refused_by_name():
     with pytest.raises(SagaError, match=r"two different episodes.*NormalizeObservation\.obs_rms"):
         vet(make_world(lambda: wrappers.NormalizeObservation(Stairs())))

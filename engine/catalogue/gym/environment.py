@@ -1,7 +1,6 @@
 """A Gymnasium environment as a World."""
 
 import re
-import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -23,8 +22,9 @@ from saga.engine.catalogue.gym.inspection import (
     reset_arguments,
     setting_up,
 )
+from saga.engine.catalogue.gym.lease import Lease
 from saga.engine.catalogue.gym.playing import GymBridge
-from saga.engine.catalogue.gym.rendering import can_be_drawn, rendering_of, set_render_mode
+from saga.engine.catalogue.gym.rendering import can_be_drawn, rendering_of
 from saga.engine.catalogue.gym.spaces import actions_of, described, leaves_of, sensors_of
 from saga.engine.common.names import fold
 from saga.engine.common.settings import Setting, Value, as_text
@@ -42,11 +42,9 @@ from saga.engine.worlds.world import Board, critic
 # The most moves where no limit is registered: if nothing would end an episode, and if it may.
 DEFAULT_STEPS, STEPS_WITH_A_CLOCK = 1000, 100_000
 _CRITIC = critic("rewards", meaning="rewards adds up the environment's own;")
-_OUR_OPTIONS = re.compile(r"timelimit|critic|sensornames|actionnames|obs\d+")
-
-
-class _Lease:
-    """Lasts as long as a world or any copy of it does. The environment is closed after it."""
+_REMAKE = Setting("remake", False, "Whether each episode gets a new environment.")
+_OUR_OPTIONS = re.compile(r"timelimit|critic|remake|sensornames|actionnames|obs\d+")
+_KEEP_STATE = ("BipedalWalker",)  # its Box2D world outlives `reset`
 
 
 class GymWorld(bridge.BridgedWorld):
@@ -57,15 +55,14 @@ class GymWorld(bridge.BridgedWorld):
     def __init__(
         self, source: EnvSpec | Env, name: str, options: Mapping[str, Value], files: UserFiles
     ) -> None:
-        self.name, self._source, self._files, self._lease = name, source, files, _Lease()
+        self.name, self._source, self._files = name, source, files
         self._limit_name = "time_limit"  # unless the constructor has an argument of that name
         self.latest: list[Any] = [{}]  # holds the last `info`, for replays
         with setting_up(name):
-            arguments = self._make(source, options) if isinstance(source, EnvSpec) else []
-            if not isinstance(source, EnvSpec):  # it is the script's, to go on using and to close
-                self.env = source
-                weakref.finalize(self._lease, set_render_mode, source, source.render_mode)
-            set_render_mode(self.env, None)
+            arguments: list[Setting] = []
+            if isinstance(source, EnvSpec):
+                arguments, source = self._with_arguments(source, options)
+            self.lease = Lease(source)
             sensors = sensors_of(self.env.observation_space, name)
             actions = actions_of(self.env.action_space, name)
             is_shipped = all(_is_shipped(type(layer)) for layer in layers_of(self.env))
@@ -79,6 +76,8 @@ class GymWorld(bridge.BridgedWorld):
         names = [naming.SENSORS, naming.ACTIONS]
         names += [Setting(sensor.name, sensor.name, "Its name.") for sensor in sensors]
         own = [self._time_limit(spec), *[_CRITIC] * self.has_wins, *names]
+        keeps_state = type(self.env.unwrapped).__name__ in _KEEP_STATE
+        own += [replace(_REMAKE, default=keeps_state)] * isinstance(source, EnvSpec)
         self.option_table = tuple({s.name: s for s in (*arguments, *own)}.values())
         super().__init__(options)
         self.time_limit = int(self.options[self._limit_name])
@@ -93,54 +92,50 @@ class GymWorld(bridge.BridgedWorld):
     def title(self) -> str:
         return self.name if self.name.startswith("gym:") else super().title  # / ends a namespace
 
-    def _make(self, spec: EnvSpec, options: Mapping[str, Value]) -> list[Setting]:
-        """Make the environment, whose arguments can decide what sensors there are to name."""
+    @property
+    def env(self) -> Env:
+        return self.lease.env
+
+    def _with_arguments(
+        self, spec: EnvSpec, options: Mapping[str, Value]
+    ) -> tuple[list[Setting], EnvSpec]:
+        """Give the constructor's options, and the spec to make. Its sensors may depend on them."""
         constructor = constructor_of(spec)
         parameters = parameters_of(constructor)
-        if self._limit_name in {*parameters, *spec.kwargs}:
+        defaults = {name: each.default for name, each in parameters.items()} | spec.kwargs
+        if self._limit_name in defaults:
             self._limit_name = "max_episode_steps"
         table, values = arguments_of(parameters, spec.kwargs, options, self._is_ours, self.title)
-        if "render_mode" in {*parameters, *spec.kwargs}:  # so that it prepares to be drawn
-            if can_be_drawn(constructor):
-                values["render_mode"] = "rgb_array"
-            elif spec.kwargs.get(
-                "render_mode", getattr(parameters.get("render_mode"), "default", None)
-            ):
-                values["render_mode"] = None
+        if "render_mode" in defaults and can_be_drawn(constructor):
+            values["render_mode"] = "rgb_array"  # so that it prepares to be drawn
+        elif defaults.get("render_mode"):
+            values["render_mode"] = None
         # The bridge counts moves and checks values faster than the usual wrappers, but other
         # wrappers may look for the time limit.
         given = [value for key, value in options.items() if fold(key) == fold(self._limit_name)]
         steps = int(self._time_limit(spec).read(given[-1])) if given else spec.max_episode_steps
-        bare = replace(
-            spec, order_enforce=False, disable_env_checker=True, kwargs={**spec.kwargs, **values}
+        return table, replace(
+            spec,
+            kwargs=spec.kwargs | values,
+            max_episode_steps=steps if spec.additional_wrappers else None,
+            order_enforce=False,
+            disable_env_checker=True,
         )
-        self.env = gymnasium.make(
-            replace(bare, max_episode_steps=steps if spec.additional_wrappers else None)
-        )
-        weakref.finalize(self._lease, _close, self.env)
-        return table
 
     def _is_ours(self, key: str) -> bool:
         return bool(_OUR_OPTIONS.fullmatch(fold(key))) or fold(key) == fold(self._limit_name)
 
     def _spec(self, counts_moves: bool) -> EnvSpec:
         """Gather what is registered, for this environment or for one that it wraps."""
-        inner = self._inner_spec
-        spec = self._source if isinstance(self._source, EnvSpec) else inner
-        limits = [
-            spec.max_episode_steps,
-            *(getattr(each, "_max_episode_steps", None) for each in layers_of(self.env)[:-1]),
-        ]
+        wrappers, spec = layers_of(self.env)[:-1], self._source
+        if not isinstance(spec, EnvSpec):
+            spec = self.env.unwrapped.spec or EnvSpec("Environment")
+            if any("Reward" in type(each).__name__ for each in wrappers):
+                spec = replace(spec, reward_threshold=None)  # it was set for other rewards
+        limits = [getattr(each, "_max_episode_steps", None) for each in wrappers]
         default = STEPS_WITH_A_CLOCK if counts_moves else DEFAULT_STEPS
-        return replace(spec, max_episode_steps=next(filter(None, limits), default))
-
-    @property
-    def _inner_spec(self) -> EnvSpec:
-        """Wrappers may change the rewards, and the threshold then means nothing."""
-        own = self.env.unwrapped.spec
-        rescaled = any("Reward" in type(layer).__name__ for layer in layers_of(self.env)[:-1])
-        own = replace(own, max_episode_steps=None) if own else EnvSpec("Environment")
-        return replace(own, reward_threshold=None) if rescaled else own
+        steps = next(filter(None, [spec.max_episode_steps, *limits]), default)
+        return replace(spec, max_episode_steps=steps)
 
     def _time_limit(self, spec: EnvSpec) -> Setting:
         steps = spec.max_episode_steps or DEFAULT_STEPS
@@ -188,6 +183,10 @@ class GymWorld(bridge.BridgedWorld):
             own += [leaf.space.np_random for leaf in spaces]
         return list({id(generator): generator for generator in own}.values())
 
+    def advice(self) -> str:
+        remake = " Or give each episode a new environment, with -w remake=true."
+        return super().advice() + remake * (self.options.get(_REMAKE.name) is False)
+
     def twin(self) -> "GymWorld | None":
         if not isinstance(self._source, EnvSpec):
             return None
@@ -221,8 +220,3 @@ class GymWorld(bridge.BridgedWorld):
 
 def _is_shipped(code: object) -> bool:
     return str(getattr(code, "__module__", "")).startswith("gymnasium.")
-
-
-def _close(env: Env) -> None:
-    with suppress(Exception):  # its results are in hand, and nobody is left to tell
-        env.close()

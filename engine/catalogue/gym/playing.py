@@ -37,6 +37,7 @@ class GymBridge(bridge.Bridge):
         super().__init__(world, board)
         env, actions = world.env, world.schema.actions
         self._world, self._env, self._latest = world, env, world.latest
+        self._remakes = world.options.get("remake")
         self._reset_arguments = reset_arguments(env)
         self._flatten, self._space = _flattener(env.observation_space), world.spaces["action"]
         self._names, self._codes = board.chosen["name"].data, board.chosen["value"].data
@@ -57,6 +58,9 @@ class GymBridge(bridge.Bridge):
     def start(self, case: int) -> None:
         self._moves = 0
         try:
+            if self._remakes:
+                self._world.lease.remake()
+                self._env, self._mask_method = self._world.env, mask_method(self._world.env)
             seed = self.new_random().getrandbits(32)
             self._observe(*self._env.reset(seed=seed, **self._reset_arguments))
         except (Exception, SystemExit) as error:
@@ -97,6 +101,8 @@ class GymBridge(bridge.Bridge):
             numbers[index] = self._starts[index] + self._codes[place]
         if self._members:
             return self._members[numbers[0] - self._starts[0]]
+        if "dtype" in self._space:  # the usual case, sooner
+            return np.array(numbers, self._space["dtype"]).reshape(self._space["shape"])
         return assembled(iter(numbers), self._space)
 
     def _observe(self, observation: Any, info: Any) -> None:

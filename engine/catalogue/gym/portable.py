@@ -10,8 +10,9 @@ from typing import Any
 
 def numbers_in(value: Any) -> list[Any]:
     """List the numbers of an array, row by row."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, list | tuple):
+    if hasattr(value, "ravel"):
+        return list(value.ravel().tolist())
+    if isinstance(value, (list, tuple)):
         return [number for part in value for number in numbers_in(part)]
     return [value]
 
@@ -52,8 +53,11 @@ def allowed_by(mask: Any, space: dict[str, Any]) -> list[list[bool] | None]:
         return [[number != 1, number != 0] for number in numbers]  # 2 leaves a bit free
     if len(numbers) != sum(counts):
         raise ValueError(f"the action mask {numbers}, not one number for each action.")
-    flags = map(bool, numbers)
-    return [[next(flags) for _ in range(count)] for count in counts]
+    allowed: list[list[bool] | None] = []
+    for count in counts:
+        allowed.append(list(map(bool, numbers[:count])))
+        numbers = numbers[count:]
+    return allowed
 
 
 def assembled(numbers: Iterator[float], space: dict[str, Any]) -> Any:
