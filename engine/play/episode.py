@@ -119,15 +119,21 @@ def think(game: Game, plan: PlanHead, cycle: Callable[[Player], None], player: P
         read_output(game)
 
 
+@observable
 @inlined
-def frozen_cycle(game: Game) -> None:
-    plan = game.plans[game.seats[game.board.turn.seat].plan]
+def rank_frozen(game: Game, plan: PlanHead) -> None:
     if plan.ordered:
         match(game, plan, game.play_state.one_action)
     else:
         match_and_rank(game, plan)
         if plan.totals:
             vote(game, plan)
+
+
+@inlined
+def frozen_cycle(game: Game) -> None:
+    plan = game.plans[game.seats[game.board.turn.seat].plan]
+    rank_frozen(game, plan)
     resolve(game, plan)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from itertools import accumulate
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from saga.engine.rules.arrays import (
     TAG_SLOT,
     WORD_BITS,
     ActionRow,
-    ConditionRow,
     PlanHead,
     Rules,
     Tables,
@@ -199,9 +198,7 @@ class Encoder:
         conditions.insert(TAG_SLOT, conditions.pop(tags[0]) if tags else _SAYS_NOTHING)
         rules.members[slot] = 0
         for place, condition in enumerate(conditions):
-            self._write_condition(
-                rules.conditions[slot, place], rules.members[slot, place], condition
-            )
+            rules.conditions[slot, place] = self._row(condition, rules.members[slot, place])
 
         for into, action in zip(rules.actions[slot], rule.actions, strict=False):
             self.write_action(into, action)
@@ -212,25 +209,26 @@ class Encoder:
         head.strength, head.off, head.pinned = rule.strength, rule.off, rule.pinned and not rule.off
         head.locked = rule.locked or rule.pinned or rule.off
 
-    def _write_condition(self, into: ConditionRow, members: Array, condition: Condition) -> None:
+    def _row(self, condition: Condition, members: Array) -> Any:
+        """Give a ConditionRow's fields, which are quicker to write at once. Fill in `members`."""
         sensor, arguments = self.sensors[condition.sensor], condition.arguments
         domain, names = self.tables.sensors[sensor], self._sensor_values.get(condition.sensor, {})
-        into.kind, into.sensor, into.negated = domain.kind, sensor, condition.negated
-        into.low_sensor = into.high_sensor = NOTHING
-        into.low = into.high = into.care = into.bits = 0
+        kind, low_sensor, high_sensor, low, high = int(domain.kind), NOTHING, NOTHING, 0.0, 0.0
+        care = bits = 0
         if not arguments:
-            into.kind = arrays.MISSING
-        elif domain.kind >= arrays.PATTERN:
-            into.bits = pattern_words(str(arguments[0]))[0]
-            into.care = pattern_words(str(arguments[0]).replace("0", "1"))[0]
-        elif domain.kind == arrays.LIST:
+            kind = arrays.MISSING
+        elif kind >= arrays.PATTERN:
+            bits = pattern_words(str(arguments[0]))[0]
+            care = pattern_words(str(arguments[0]).replace("0", "1"))[0]
+        elif kind == arrays.LIST:
             for value in set(arguments):
                 toggle(members, names[value])
         else:
-            into.low_sensor, into.low, into.care = self._bound(arguments[0], names)
-            into.high_sensor, into.high, into.bits = self._bound(arguments[-1], names)
-            if domain.kind == arrays.TREE:
-                into.high = self.tables.nodes[domain.first_node + int(into.low)].last
+            low_sensor, low, care = self._bound(arguments[0], names)
+            high_sensor, high, bits = self._bound(arguments[-1], names)
+            if kind == arrays.TREE:
+                high = self.tables.nodes[domain.first_node + int(low)].last
+        return kind, condition.negated, sensor, low_sensor, high_sensor, low, high, care, bits
 
     def _bound(self, argument: Argument, names: Mapping[str, int]) -> tuple[int, float, int]:
         """A formula of params alone plays, bids and evolves as its number, and is only noted."""

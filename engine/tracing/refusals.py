@@ -1,9 +1,10 @@
 """Rules whose conditions hold, and which play passes over all the same."""
 
-from saga.engine.jit import kernel
+from saga.engine.jit import kernel, observable
 from saga.engine.play.game import Game
 from saga.engine.play.matching import banning_guard, holds, propose
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.records import Array
+from saga.engine.rules.arrays import NOTHING, PlanHead
 
 
 @kernel
@@ -25,3 +26,12 @@ def guard_against(game: Game, rule: int) -> int:
         if guard != NOTHING:
             return guard
     return NOTHING
+
+
+@observable
+@kernel
+def find_blocks(game: Game, plan: PlanHead, guards: Array) -> None:
+    """Note for each rule the guard that now blocks it, or NOTHING."""
+    for place in range(plan.count):
+        rule = plan.first + place
+        guards[place] = guard_against(game, rule) if may_be_passed_over(game, rule) else NOTHING

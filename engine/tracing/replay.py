@@ -6,15 +6,25 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import SIDES
 from saga.engine.credit.assignment import Credit, pay_deferred_tax, update_bids
 from saga.engine.dice import EVALUATION
-from saga.engine.jit import Observers, interpreted, observing
+from saga.engine.jit import (
+    Observers,
+    compiled,
+    interpreted,
+    kernel,
+    observable,
+    observing,
+    prepared,
+)
 from saga.engine.play.competition import resolve
-from saga.engine.play.episode import play_episode, play_frozen, turn_round
+from saga.engine.play.episode import play_episode, play_frozen, rank_frozen, turn_round
 from saga.engine.play.frozen import set_up_game
-from saga.engine.play.game import Game, is_possible
+from saga.engine.play.game import Game, is_possible, with_compiled_world
 from saga.engine.play.matching import match, propose
 from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING, ActionRow, PlanHead
@@ -23,12 +33,13 @@ from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Argument, Plan
 from saga.engine.tracing.derived_values import Deriver
-from saga.engine.tracing.refusals import guard_against, may_be_passed_over
+from saga.engine.tracing.refusals import find_blocks
 from saga.engine.tracing.traces import Bid, Block, Episode, Forced, Move, Poster, Sensors
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import MOST_SEATS, Board, World
 
 MOST_TRACED_MOVES = 20_000
+MOST_PLAIN_RULES = 1000  # beyond so many, loading numba takes less time than it saves
 MOST_IMAGE_BYTES = 20_000_000
 _OUT_OF_PICTURES = "Only the first moves of this episode have pictures, to save space."
 
@@ -208,10 +219,10 @@ def note_decision(
 
 
 def _blocks(game: Game, plan: PlanHead) -> Iterator[Block]:
-    for place in range(plan.count):
-        rule = int(plan.first) + place
-        if may_be_passed_over(game, rule) and (guard := guard_against(game, rule)) != NOTHING:
-            yield Block(place, int(guard))
+    find_blocks(game, plan, guards := np.zeros(plan.count, np.int64))
+    return (
+        Block(place, int(guards[place])) for place in np.flatnonzero(guards != NOTHING).tolist()
+    )
 
 
 def with_cycle(move: Move, cycle: Move) -> Move:
@@ -234,10 +245,14 @@ def _chosen(game: Game, decoder: Decoder) -> dict[str, Argument]:
 
 def _impossible(game: Game, plan: PlanHead, decoder: Decoder) -> tuple[Action, ...]:
     refused: dict[Action, bool] = {}
-    guarded: Array = game.rules.heads["guarded"][plan.first : plan.first + plan.count]
-    for rule in guarded.nonzero()[0] + plan.first:
-        for slot in range(game.rules.heads[rule].actions):
-            proposed = propose(game, int(rule), slot)
+    heads, actions = game.rules.heads, game.rules.actions
+    guarded = heads["guarded"][plan.first : plan.first + plan.count].nonzero()[0] + plan.first
+    counts, rows = heads["actions"][guarded].tolist(), map(tuple, actions[guarded].tolist())
+    sets = zip(counts, rows, strict=True)
+    rules = dict(zip(sets, guarded.tolist(), strict=True))
+    for rule in rules.values():  # one for each set of actions
+        for slot in range(heads[rule].actions):
+            proposed = propose(game, rule, slot)
             if math.isnan(proposed.value):
                 continue
             if (action := decoder.action(proposed)) not in refused:
@@ -255,10 +270,29 @@ def _candidates(game: Game, plan: PlanHead) -> dict[int, float]:
     return dict(zip((listed["rule"] - plan.first).tolist(), listed["bid"].tolist(), strict=True))
 
 
+@observable
+@kernel
+def _match_all(game: Game, plan: PlanHead) -> None:
+    match(game, plan, False)
+
+
+def _compiling(game: Game) -> Observers:
+    """Run in compiled code just the kernels that go through every rule."""
+    calls, entries = with_compiled_world(game).board.calls, dict[object, Callable[..., None]]()
+
+    def call(body: Callable[..., None], game: Game, *others: Any) -> None:
+        arguments = game._replace(board=game.board._replace(calls=calls)), *others
+        if body not in entries:
+            entries[body] = prepared(body, *arguments)
+        entries[body](*arguments)
+
+    return dict.fromkeys((rank_frozen, _match_all, find_blocks), call)
+
+
 def _all_bids(game: Game, plan: PlanHead) -> dict[int, float]:
     """Match again, on the side: play itself stops at the first rule that settles the move."""
     aside, count = game._replace(candidates=game.candidates.copy()), game.play_state.candidates
-    match(aside, plan, False)
+    _match_all(aside, plan)
     bids, game.play_state.candidates = _candidates(aside, plan), count
     return bids
 
@@ -274,7 +308,7 @@ def replay(
     most_moves: int = MOST_TRACED_MOVES,
     image_bytes: int = MOST_IMAGE_BYTES,
 ) -> Episode:
-    """Play one of the episodes of `score`, move by move. Nothing is compiled.
+    """Play one of the episodes of `score`, move by move. Only a large plan needs numba.
 
     On each move that `forced` names, its actions are taken in place of the plan's.
     """
@@ -287,7 +321,11 @@ def replay(
         most_moves,
         image_bytes,
     )
+    is_large = sum(len(each.rules) for each in plans) > MOST_PLAIN_RULES
     with tracer.watching():
-        play_frozen(set_up_game(plan, world, seed, opponent, measure_plan), EVALUATION, case)
+        measure = compiled(measure_plan) if is_large else measure_plan
+        game = set_up_game(plan, world, seed, opponent, measure)
+        with observing(_compiling(game) if is_large else {}):
+            play_frozen(game, EVALUATION, case)
     assert tracer.episode
     return tracer.episode

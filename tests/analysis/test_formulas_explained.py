@@ -195,3 +195,11 @@ def test_each_sample_loads_and_means_the_same_in_both_spellings():
         for form, sample in samples:
             rules = {read_plan(form.format(text), world)[0].rules for text in sample if text}
             assert len(rules) == 1, sample
+
+
+def test_a_large_plan_is_traced_in_compiled_code_to_the_same_moves(monkeypatch):
+    for seed, plan, world in random_games(range(30), 4):
+        plain = replay(plan, world)
+        with monkeypatch.context() as patched:
+            patched.setattr("saga.engine.tracing.replay.MOST_PLAIN_RULES", -1)
+            assert replay(plan, world) == plain, seed

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from saga.engine import Run, learn, make_world
+from saga.engine import Run, learn, load_plan, make_world, replay
 from saga.engine.analysis import family, operators
 from saga.engine.analysis.assist import completions
 from saga.engine.analysis.diff import plan_diff
@@ -59,6 +59,9 @@ def time_checks(folder):
         out = show(f"saga check, {RULES:,} rules of {world}", lambda p=path: saga("check", p))
         print(f"    {out.count('warning'):,} warnings; gave up: {'gave up' in out}")
         show("    completion", lambda t=text, s=schema: completions(f"{t} (", RULES + 3, 5, s))
+        large = load_plan(path)
+        replay(*large, most_moves=1)  # so that numba is loaded, as in the window's worker
+        show("    replay of one episode", lambda large=large: replay(*large))
 
 
 def time_questions(folder, episodes):
