@@ -80,7 +80,10 @@ def test_a_seed_that_is_right_comes_back(episodes):
 
 
 def test_a_seed_that_is_wrong_is_mended_and_its_rules_stay():
-    plan = learned(Harvest, "eager: IF (green, 0, 0.9) THEN (pick, TRUE)").best_plan()
+    run = learned(Harvest, "eager: IF (green, 0, 0.9) THEN (pick, TRUE)")
+    plan, (override,) = run.best_plan(), run.overridden
+    assert override.rule == "eager"
+    assert override.gain == pytest.approx(worth(plan) + 1.125, abs=2 * override.error)
     assert worth(plan) > 0.05  # from -1.125
     assert "eager" in [rule.label for rule in plan.rules]
 

@@ -168,3 +168,19 @@ def test_no_seed_comes_back_worse_on_its_table(written, tmp_path):
     world = written("x n c y", rows)
     run = learn(world, seeds=["seed.rules"])
     assert evaluate(run).win_rate >= evaluate("seed.rules", world).win_rate
+
+
+def test_nothing_is_learned_from_noise(written):
+    chance = random.Random(3)
+    rows = [
+        [*(chance.randrange(999) for _ in range(9)), chance.random() < 0.1] for _ in range(1500)
+    ]
+    run = learn(written("a b c d e f g h i y", rows), parameters={"patience": 0.3})
+    assert len(run.best().rules) == 1
+
+
+def test_one_row_of_a_class_does_not_outweigh_all_learning(written):
+    rows = [(x, n, c, "ab"[x > 0.5] + "cd"[n > 49]) for x, n, c in points(800)]
+    world = written("x n c y", [*rows, (2, 2, "p", "lone")])
+    run = learn(world, options={"weights": "balanced"}, parameters={"patience": 0.1})
+    assert run.held_out.accuracy > 0.98

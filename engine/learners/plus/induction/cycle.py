@@ -18,13 +18,16 @@ from saga.engine.learners.plus.induction.fitting.state import (
     ASIDE,
     BUILT,
     CROWNED,
-    FITTEST,
     WORKING,
     Test,
 )
 from saga.engine.learners.plus.induction.gathering import survey_case, try_next
 from saga.engine.learners.plus.induction.publishing import publish, renew_strengths
-from saga.engine.learners.plus.induction.racing import wins_on_all_cases, wins_on_fresh_cases
+from saga.engine.learners.plus.induction.racing import (
+    note_overrides,
+    wins_on_all_cases,
+    wins_on_fresh_cases,
+)
 from saga.engine.learners.plus.induction.sizes import keep_size, next_size, score_sizes
 from saga.engine.learners.plus.induction.state import (
     ANNEALING,
@@ -41,8 +44,8 @@ from saga.engine.rules.measures import blank_rule
 
 MOST_PASSES, MANY_CASES = 3, 100_000  # beyond so many, a pass is too dear to repeat
 CONFIRMING_GROWTH = 4
-ROUNDS, TRIALS_A_ROUND, WORK_A_ROUND = 3, 300, 250_000_000
-SIZE_EFFORT = 0.1  # of a round, for each shorter list
+ROUNDS, TRIALS_A_ROUND, WORK_A_ROUND = 3, 800, 250_000_000
+SIZE_EFFORT = 0.08  # of a round, for each shorter list
 WORK_PER_CALL, WORK_PER_EPISODE = 30_000_000, 300
 
 
@@ -106,6 +109,7 @@ def _start_stage(induction: Induction) -> None:
     if not first:
         _first_list(induction)
     elif not lists.are_same(fit, WORKING, CROWNED) and wins_on_fresh_cases(induction, first):
+        note_overrides(induction, first)
         publish(induction)
     if state.cases == state.most_cases and not state.is_finite:
         _finish(induction)
@@ -125,6 +129,7 @@ def _end_stage(induction: Induction) -> None:
     if not lists.are_same(fit, WORKING, CROWNED) and (
         is_first or (has_all and wins_on_all_cases(induction))
     ):
+        note_overrides(induction, 0)
         publish(induction)
     if not state.sizes and state.annealed_at and (has_all or not state.is_finite):
         state.most_rules = fit.state.most_rules
@@ -202,7 +207,7 @@ def _anneal(induction: Induction) -> None:
         if annealing.anneal(fit, 1 - done) and not state.most_rules:
             state.settled_at = state.cases
         return
-    lists.copy_list(fit, WORKING, FITTEST)
+    annealing.end_annealing(fit)
     state.rounds -= 1
     if state.most_rules:
         _shrink(induction)
@@ -280,7 +285,7 @@ def _remember(induction: Induction) -> None:
 def induce_until(induction: Induction, episodes: int) -> None:
     """Play until the run has this many episodes, is over, has filled its log or has worked long.
 
-    It also returns whenever Python has numbers to cut, or shorter plans to attach.
+    It also returns whenever Python has numbers to cut, or findings to attach to the run.
     """
     game, log, state = induction.workspace.game, induction.workspace.log, induction.state
     court, counters, fit = induction.court, log.counters, induction.fit
@@ -292,7 +297,8 @@ def induce_until(induction: Induction, episodes: int) -> None:
         if state.phase == SURVEYING and state.surveyed == induction.features.survey.shape[1]:
             _end_survey(induction)
         needs_cuts = state.phase >= CUTTING and not induction.outcomes.held.is_cut
-        if needs_cuts or state.are_sizes_due or fit.state.work > last_work or not has_room(log):
+        has_news = state.are_sizes_due or state.are_overrides_due
+        if needs_cuts or has_news or fit.state.work > last_work or not has_room(log):
             break
         state.phase += state.phase == CUTTING
         last_work -= WORK_PER_EPISODE * court.move_cost**3

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from saga.engine.common.settings import Value
-from saga.engine.export.rules import plan_text
+from saga.engine.export.rules import plan_text, rule_text
 from saga.engine.history.description import Attachment
+from saga.engine.history.overrides import Override, attachment_of
 from saga.engine.jit import interpreted
 from saga.engine.learners.learner import Learning
 from saga.engine.learners.plus.champion import BASE
@@ -19,6 +20,7 @@ from saga.engine.learners.plus.induction.state import (
     CUTTING,
     MOST_WRITTEN_RULES,
     Induction,
+    Sums,
     answers_of,
     new_induction,
     with_lets,
@@ -45,30 +47,40 @@ def can_induce(world: World, seeds: Sequence[Plan]) -> bool:
     )
 
 
+def _error(sums: Sums) -> float:
+    """Give half of the 95% interval of the mean, which is 0 if those were all the cases."""
+    variance = max(sums.squares / sums.cases - (sums.payoff / sums.cases) ** 2, 0.0)
+    return Z_95 * math.sqrt(variance / max(sums.cases - 1, 1)) if sums.is_fresh else 0.0
+
+
 class Inducing(Learning):
-    """Induction's kernel, with the two steps that are plain Python."""
+    """Induction's kernel, with the steps that are plain Python."""
 
     def __init__(
         self, world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
     ) -> None:
         super().__init__(induce_until, new_induction(world, seeds, values, seed))
         self._schema, self._seeds = world.schema, harmonised(seeds)
+        self._base = replace(self._seeds[0] if seeds else Plan(), select="first", world=None)
+        self._decoder = Decoder(world.schema, self._base.bits, Definitions.of(*self._seeds))
+        self._written = {rule.says: rule for seed in self._seeds for rule in seed.rules}
         self._attachments: list[Attachment] = []
 
     def advance(self, episodes: int) -> None:
         induction: Induction = self._state
-        held = induction.outcomes.held
+        state, held = induction.state, induction.outcomes.held
         while True:
             super().advance(episodes)
-            if induction.state.phase >= CUTTING and not held.is_cut:
+            if state.phase >= CUTTING and not held.is_cut:
                 schema = with_lets(self._schema, self._seeds)
                 cut_numbers(schema, induction.features, induction.fit.experience)
                 held.is_cut = True
-            elif induction.state.are_sizes_due:
-                self._attachments.append(
-                    Attachment(SIZES, self.episodes, list(self._sizes(induction)))
-                )
-                induction.state.are_sizes_due = False
+            elif state.are_sizes_due:
+                self._attachments.append(Attachment(SIZES, self.episodes, list(self._sizes())))
+                state.are_sizes_due = False
+            elif state.are_overrides_due:
+                self._attachments.append(attachment_of(self._overrides(), self.episodes))
+                state.are_overrides_due = False
             else:
                 return
 
@@ -76,29 +88,37 @@ class Inducing(Learning):
         taken, self._attachments = self._attachments, []
         return taken
 
-    def _sizes(self, induction: Induction) -> Iterator[dict[str, object]]:
-        game, draft = induction.workspace.game, induction.workspace.operator_state.draft
-        written = {rule.says: rule for seed in self._seeds for rule in seed.rules}
-        base = replace(self._seeds[0] if self._seeds else Plan(), select="first", world=None)
-        decoder = Decoder(self._schema, base.bits, Definitions.of(*self._seeds))
+    def _seed_rule(self, place: int) -> Rule:
+        game = self.workspace.game
+        bare = self._decoder.rule_at(game.rules, game.plans[BASE].first + place)
+        return self._written.get(bare.says, bare)
 
-        def as_rule(learned: Learned) -> Rule:
-            if learned.written:
-                slot = game.plans[BASE].first + test_at(learned.clause, 0).feature
-                bare = decoder.rule_at(game.rules, slot)
-                return written.get(bare.says, bare)
-            with interpreted():
-                write_rule(induction, learned, start_orphan(induction.workspace, DEFAULT_STRENGTH))
-            return decoder.rule_at(game.rules, draft)
+    def _rule(self, learned: Learned) -> Rule:
+        if learned.written:
+            return self._seed_rule(test_at(learned.clause, 0).feature)
+        with interpreted():
+            draft = start_orphan(self.workspace, DEFAULT_STRENGTH)
+            write_rule(self._state, learned, draft)
+        return self._decoder.rule_at(self.workspace.game.rules, draft)
 
-        for number, size in enumerate(induction.sizes[: induction.state.sizes]):
-            rules = induction.shorter[number][: size.rules]
-            acting = [rule for rule in rules if rule.answer < len(induction.answers)]
-            mean = size.payoff / size.cases
-            variance = max(size.squares / size.cases - mean**2, 0.0) / max(size.cases - 1, 1)
+    def _sizes(self) -> Iterator[dict[str, object]]:
+        induction: Induction = self._state
+        for number, sums in enumerate(induction.sizes[: induction.state.sizes]):
+            listed = induction.shorter[number][: sums.count]
+            rules = (self._rule(each) for each in listed if each.answer < len(induction.answers))
             yield {
-                "text": plan_text(replace(base, rules=tuple(map(as_rule, acting))), self._schema),
-                "payoff": float(mean),
-                "episodes": int(size.cases),
-                "error": Z_95 * math.sqrt(variance) if size.is_fresh else None,
+                "text": plan_text(replace(self._base, rules=tuple(rules)), self._schema),
+                "payoff": float(sums.payoff / sums.cases),
+                "episodes": int(sums.cases),
+                "error": _error(sums) if sums.is_fresh else None,
             }
+
+    def _overrides(self) -> Iterator[Override]:
+        for place, sums in enumerate(self._state.overrides):
+            if sums.count:
+                rule, counts = self._seed_rule(place), (int(sums.cases), int(sums.count))
+                text = rule_text(replace(rule, label=None), self._decoder.schema, self._base.tags)
+                gain = float(sums.payoff / sums.cases), _error(sums)
+                yield Override(
+                    rule.label or f"rule {place + 1}", text, self.episodes, *counts, *gain
+                )

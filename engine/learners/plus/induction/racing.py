@@ -2,6 +2,7 @@
 
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.induction.fitting import lists
+from saga.engine.learners.plus.induction.fitting.clauses import test_at
 from saga.engine.learners.plus.induction.fitting.experience import lowest_case, payoff_of
 from saga.engine.learners.plus.induction.fitting.state import ASIDE, CROWNED, WORKING, Fit
 from saga.engine.learners.plus.induction.fitting.tuning import TIE
@@ -83,22 +84,49 @@ def wins_on_fresh_cases(induction: Induction, first: int) -> bool:
 
 
 @kernel
-def _seed_errors(fit: Fit) -> float:
+def _take_stock_of_seed(induction: Induction, first: int) -> float:
+    """Note the seed's deciders from a case on, in place of the champion's. Give its errors."""
+    fit = induction.fit
     lists.copy_list(fit, ASIDE, WORKING)
-    for place in range(fit.lengths[WORKING] - 2, -1, -1):
-        if not fit.lists[WORKING, place].written:
-            lists.remove_rule(fit, place)
-    fit.lists[WORKING, fit.lengths[WORKING] - 1].answer = fit.state.answers
+    lists.remove_learned(fit)
+    fit.lists[WORKING, fit.state.written].answer = fit.state.answers
     lists.take_stock(fit)
+    note_deciders(fit, first, induction.outcomes.deciders[0])
     errors = fit.state.errors
     lists.copy_list(fit, WORKING, ASIDE)
     return errors
 
 
 @kernel
+def note_overrides(induction: Induction, first: int) -> None:
+    """Add up what the working list gains where it answers otherwise than each written rule."""
+    fit, deciders = induction.fit, induction.outcomes.deciders
+    experience, answers = fit.experience, fit.scratch.sums
+    if not fit.state.written:
+        return
+    _take_stock_of_seed(induction, first)
+    note_deciders(fit, first, deciders[1])
+    for rule in fit.lists[WORKING, : fit.lengths[WORKING]]:
+        if rule.written:
+            answers[test_at(rule.clause, 0).feature] = rule.answer
+    for sums in induction.overrides:
+        sums.cases, sums.is_fresh = experience.extent.cases - first, first > 0
+        sums.count, sums.payoff, sums.squares = 0, 0.0, 0.0
+    for case in range(first, experience.extent.cases):
+        place, new = deciders[0, case], fit.lists[WORKING, deciders[1, case]].answer
+        if place < fit.state.written and new != answers[place]:
+            old, sums = int(answers[place]), induction.overrides[place]
+            gain = payoff_of(experience, new, case) - payoff_of(experience, old, case)
+            sums.count += 1
+            sums.payoff += gain
+            sums.squares += gain * gain
+    induction.state.are_overrides_due = True
+
+
+@kernel
 def wins_on_all_cases(induction: Induction) -> bool:
     """Where there are no others, the cases that it was fitted to tell exactly what a list earns."""
     fit = induction.fit
-    seed_errors = _seed_errors(fit)
+    seed_errors = _take_stock_of_seed(induction, fit.experience.extent.cases)
     _, cost = _take_stock_of_both(induction, fit.experience.extent.cases)
     return fit.state.cost < cost - TIE and fit.state.errors < seed_errors

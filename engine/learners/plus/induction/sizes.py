@@ -18,7 +18,7 @@ def keep_size(induction: Induction) -> None:
     if count <= induction.shorter.shape[1] and state.sizes < len(induction.sizes):
         for place in range(count):
             assign(induction.shorter[state.sizes, place], fit.lists[WORKING, place])
-        induction.sizes[state.sizes].rules = count
+        induction.sizes[state.sizes].count = count
         state.sizes += 1
 
 
@@ -37,8 +37,8 @@ def score_sizes(induction: Induction, first: int) -> None:
     lists.copy_list(fit, ASIDE, WORKING)
     for number in range(induction.state.sizes):
         size = induction.sizes[number]
-        fit.lengths[WORKING] = size.rules
-        for place in range(size.rules):
+        fit.lengths[WORKING] = size.count
+        for place in range(size.count):
             assign(fit.lists[WORKING, place], induction.shorter[number, place])
         lists.copy_list(fit, WORKING, WORKING)
         note_deciders(fit, first, deciders)

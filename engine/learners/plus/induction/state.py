@@ -60,14 +60,15 @@ class InductionState(Record):
     most_rules: int  # of the list that is set aside while shorter ones are sought, or 0
     sizes: int  # how many of those have been kept
     are_sizes_due: bool  # they have been scored, and are yet to be attached to the run
+    are_overrides_due: bool
     crownings: int
     mean_payoff: float  # of the champion, when it was crowned
 
 
-class Size(Record):
-    """The length of a shorter list, and the sums of its payoffs."""
+class Sums(Record):
+    """The payoffs of a shorter list, or the gains of overriding a written rule."""
 
-    rules: int
+    count: int  # the list's rules, or the cases in which the rule was overridden
     cases: int
     is_fresh: bool
     payoff: float
@@ -103,7 +104,8 @@ class Induction(NamedTuple):
     evidence: Evidence
     fit: Fit
     shorter: Grid[Learned]  # [size]
-    sizes: Records[Size]
+    sizes: Records[Sums]
+    overrides: Records[Sums]  # [written rule]
     features: Features
     outcomes: Outcomes
 
@@ -176,7 +178,8 @@ def new_induction(
         new_record(Evidence),
         fit,
         new_records(Learned, (MOST_SIZES, written + LONGEST_SHORTER)),
-        new_records(Size, MOST_SIZES),
+        new_records(Sums, MOST_SIZES),
+        new_records(Sums, written),
         Features(sources, np.zeros(len(experience.cut_costs)), np.zeros((numeric, surveyed))),
         Outcomes(
             new_record(Held),

@@ -131,6 +131,22 @@ def start_annealing(fit: Fit) -> None:
 
 
 @kernel
+def end_annealing(fit: Fit) -> None:
+    """Take up the best list, unless its rules together save no more than a standard error.
+
+    So long a search finds something even in noise.
+    """
+    lists.copy_list(fit, WORKING, FITTEST)
+    lists.take_stock(fit)
+    errors = fit.state.errors
+    lists.remove_learned(fit)
+    fit.lists[WORKING, fit.state.written].answer = lists.best_answer(fit, fit.state.written)
+    lists.take_stock(fit)
+    if fit.state.errors - errors > min(fit.state.thrift, 1.0) * math.sqrt(errors):
+        lists.copy_list(fit, WORKING, FITTEST)
+
+
+@kernel
 def anneal(fit: Fit, heat: float) -> bool:
     """Try one disturbance, at a `heat` from 1 down to 0. Say whether it gave the best list yet."""
     state = fit.state

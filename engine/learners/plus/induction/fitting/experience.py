@@ -3,6 +3,7 @@
 A set of cases is an array of words, with one bit a case. The last answer is to do nothing.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from saga.engine.jit import by_reference, inlined, kernel
 from saga.engine.records import Array, Record, Records, new_record, unsaved
 from saga.engine.rules.arrays import WORD_BITS
 
+HANDFUL = 5
 NO_BIN = 0xFFFF  # the value is missing
 
 
@@ -31,10 +33,8 @@ class Feature(Record):
 class Extent(Record):
     cases: int
     words: int
-    regrets: int  # how many were not 0, and the sums of those and of their squares
-    total: float
-    squares: float
     unit: float  # the regret that counts as one error
+    evenness: float  # what a case is worth beside one of a table whose errors are all alike
     graded: bool  # regrets differ, so an answer is not just right or wrong
 
 
@@ -102,11 +102,8 @@ def note_payoffs(experience: Experience, case: int, payoffs: Array) -> None:
         if experience.regrets.shape[1]:
             experience.regrets[answer, case] = regret
         if answer < len(payoffs) - 1 or len(payoffs) == 2:
-            extent.graded |= extent.regrets > 0 and abs(regret - extent.unit) > 1e-6 * regret
-            extent.regrets += 1
-            extent.total += regret
-            extent.squares += regret * regret
-            extent.unit = extent.squares / extent.total  # large regrets make most of the noise
+            extent.unit = extent.unit or regret
+            extent.graded |= abs(regret - extent.unit) > 1e-6 * regret
 
 
 @inlined
@@ -122,6 +119,31 @@ def payoff_of(experience: Experience, answer: int, case: int) -> float:
 
 
 @kernel
+def _sum_regrets(experience: Experience, cap: float) -> tuple[int, int, float, float]:
+    """Count the regrets and those that reach a cap. Add them and their squares, held to it."""
+    count, capped, total, squares = 0, 0, 0.0, 0.0
+    for answer in range(max(len(experience.regrets) - 1, 2)):
+        for regret in experience.regrets[answer, : experience.extent.cases]:
+            held = min(float(regret), cap)
+            count, capped = count + (held > 0), capped + (held == cap)
+            total, squares = total + held, squares + held * held
+    return count, capped, total, squares
+
+
+@kernel
+def _set_unit(experience: Experience) -> None:
+    """Large regrets make most of the noise. But a handful of cases must not set every price."""
+    cap = math.inf
+    while True:
+        count, capped, total, squares = _sum_regrets(experience, cap)
+        if capped >= min(HANDFUL * len(experience.regrets), count):
+            break
+        cap = min(cap, math.sqrt(squares)) / 2
+    experience.extent.unit = squares / total
+    experience.extent.evenness = total / count / experience.extent.unit
+
+
+@kernel
 def take_in(experience: Experience, cases: int) -> None:
     """Make the first so many cases, whose bins and payoffs have been noted, ready for use."""
     extent = experience.extent
@@ -133,6 +155,8 @@ def take_in(experience: Experience, cases: int) -> None:
             lower, upper = experience.below[place], experience.below[place + 1]
             for word in range(start, extent.words):
                 upper[word] |= lower[word]
+    if extent.graded:
+        _set_unit(experience)
 
 
 @inlined

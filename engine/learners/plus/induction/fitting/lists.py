@@ -82,6 +82,14 @@ def remove_rule(fit: Fit, place: int) -> None:
 
 
 @kernel
+def remove_learned(fit: Fit) -> None:
+    """Leave just the written rules and the default."""
+    for place in range(fit.lengths[WORKING] - 2, -1, -1):
+        if not fit.lists[WORKING, place].written:
+            remove_rule(fit, place)
+
+
+@kernel
 def rewrite_rule(fit: Fit, place: int, clause: Clause) -> None:
     rule = fit.lists[WORKING, place]
     if not are_alike(rule.clause, clause):
@@ -187,8 +195,8 @@ def set_prices(fit: Fit) -> None:
     experience, extent, state = fit.experience, fit.experience.extent, fit.state
     take_stock(fit)
     cases, tests = float(extent.cases), 2.0
-    if extent.graded:  # as many cases of equal weight would say as much
-        cases *= extent.total / extent.regrets / extent.unit
+    if extent.graded:
+        cases *= extent.evenness
     for feature in experience.features:
         tests += 2 * min(feature.bins - 1, 128)
     for answer in range(len(fit.prices)):
