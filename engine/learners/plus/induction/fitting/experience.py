@@ -134,11 +134,13 @@ def _sum_regrets(experience: Experience, cap: float) -> tuple[int, int, float, f
 def _set_unit(experience: Experience) -> None:
     """Large regrets make most of the noise. But a handful of cases must not set every price."""
     cap = math.inf
+    count, _, total, squares = _sum_regrets(experience, cap)
     while True:
-        count, capped, total, squares = _sum_regrets(experience, cap)
+        cap = min(cap, math.sqrt(squares)) / 2
+        _, capped, held_total, held_squares = _sum_regrets(experience, cap)
         if capped >= min(HANDFUL * len(experience.regrets), count):
             break
-        cap = min(cap, math.sqrt(squares)) / 2
+        total, squares = held_total, held_squares
     experience.extent.unit = squares / total
     experience.extent.evenness = total / count / experience.extent.unit
 
