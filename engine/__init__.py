@@ -17,6 +17,7 @@ _PLACES = {
     "Grouped": "api.grouped:Grouped",
     "Plan": "rules.plan:Plan",
     "Rule": "rules.plan:Rule",
+    "RuleClassifier": "api.classifier:RuleClassifier",
     "Run": "runs.reader:Run",
     "SagaError": "common.errors:SagaError",
     "Score": "play.tally:Score",
@@ -43,6 +44,7 @@ _PLACES = {
 if TYPE_CHECKING:
     from saga.engine.analysis.comparison import Comparison as Comparison
     from saga.engine.analysis.tournament import tournament as tournament
+    from saga.engine.api.classifier import RuleClassifier as RuleClassifier
     from saga.engine.api.comparing import compare as compare
     from saga.engine.api.evaluation import evaluate as evaluate
     from saga.engine.api.exporting import export_from as export_from
@@ -71,7 +73,7 @@ if TYPE_CHECKING:
 
     export_plan = export
 else:
-    __all__ = list(_PLACES)
+    __all__ = [name for name in _PLACES if name != "RuleClassifier"]  # that needs scikit-learn
 
     def __getattr__(name: str) -> object:
         if name not in _PLACES:
