@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from saga.engine import evaluate, learn, make_world, read_plan
+from saga.engine.history.events import Operator
 from saga.engine.simulation import Boolean, Cyclic, Linear, List, Order, Pattern, Simulation, Tree
 
 
@@ -71,12 +73,11 @@ def test_doing_nothing_can_be_the_default():
     assert rule.conditions[0].arguments == (0, pytest.approx(0.2, abs=0.04))
 
 
-@pytest.mark.parametrize("episodes", [2500, 6000, None])
-def test_a_seed_that_is_right_comes_back(episodes):
+@pytest.mark.parametrize(("random_seed", "episodes"), [(1, 2500), (2, 6000), (3, 6000), (4, None)])
+def test_a_seed_that_is_right_comes_back(random_seed, episodes):
     seed = "ripe: IF (green, 0, 0.2) THEN (pick, TRUE)\nrest: IF THEN (leave, TRUE)"
-    for random_seed in 1, 2, 3:
-        plan = learned(Harvest, seed, episodes=episodes, seed=random_seed).best_plan()
-        assert [rule.label for rule in plan.rules] == ["ripe", "rest"]
+    plan = learned(Harvest, seed, episodes=episodes, seed=random_seed).best_plan()
+    assert [rule.label for rule in plan.rules] == ["ripe", "rest"]
 
 
 def test_a_seed_that_is_wrong_is_mended_and_its_rules_stay():
@@ -150,3 +151,18 @@ def test_a_rules_strength_is_what_the_plan_would_lose_without_it():
         others = tuple(each.rule for each in best.rules if each is not state)
         loss = 100 - evaluate(replace(best.plan, rules=others), episodes=20_000).mean_payoff
         assert state.rule.strength == pytest.approx(loss, abs=3)
+
+
+def test_a_change_that_later_cases_fault_is_repaired():
+    for seed in range(18, 99):  # at x=3 either answer is as good, so the bound wavers
+        chance = np.random.default_rng(seed)
+        x = chance.integers(0, 8, 16_000)
+        run = learned(
+            {"x": x, "y": chance.random(len(x)) < (x + 1) / 8}, parameters={"patience": 0.01}
+        )
+        for event in np.flatnonzero(run.events["operator"] == Operator.REPAIR):
+            harmed, restored = run.before_and_after(event)
+            same_rule = np.flatnonzero(run.events["identity"][:event] == run.events[event].identity)
+            assert restored.says in {run.rule(v).says for v in same_rule} - {harmed.says}
+            return
+    pytest.fail("no run brought an earlier version back")

@@ -92,8 +92,8 @@ def test_its_history_has_strengths_reasons_and_groups(tmp_path):
     assert evaluate(run.plan_at(CHAMPION_PLAN, 0).plan).mean_payoff == 0
 
 
-@pytest.mark.parametrize("world", [puzzles.Homing(), "mux-37"], ids=["search", "induction"])
-def test_a_change_that_later_episodes_fault_is_repaired(tmp_path, world):
+def test_a_change_that_later_episodes_fault_is_repaired(tmp_path):
+    world = puzzles.Homing()
     for seed in range(1, 40):
         run = learn(world, seed=seed, traced=False, out=tmp_path / "run.saga", force=True)
         for event in np.flatnonzero(run.events["operator"] == Operator.REPAIR):
