@@ -6,6 +6,7 @@ from typing import Any
 
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
 from saga.engine.catalogue import parts
+from saga.engine.common.numbers import number_text, percent_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.sides import other_side
 from saga.engine.runs.reader import Run
@@ -70,9 +71,10 @@ def _result_rows(run: Run) -> list[tuple[str, str]]:
     elif run.score:
         rows.append(("Its score", score_text(run.score) + against_text(run)))
     elif trial and trial["episodes"]:
-        wins = f"wins {trial['win_rate']:.1%}, " if setup.has_wins else ""
+        wins = f"wins {percent_text(trial['win_rate'])}, " if setup.has_wins else ""
         cases = counted(trial["episodes"], "case") + against_text(run)
-        rows.append(("Its trial", f"{wins}mean payoff {trial['mean_payoff']:.6g}, on {cases}"))
+        payoff = number_text(trial["mean_payoff"])
+        rows.append(("Its trial", f"{wins}mean payoff {payoff}, on {cases}"))
     rows += [("Overrode", str(each)) for each in run.overridden]
     if run.plays_a_mix and best:
         rows.append(("On-line", mix_text(run, best)))

@@ -1,8 +1,9 @@
 """Rules, states and actions in a few words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from saga.engine.common.numbers import Interval, number_text, percent_text
 from saga.engine.common.plurals import counted
 from saga.engine.export.bit_fields import field_values, has_bit_rules, has_fields
 from saga.engine.export.rules import actions_text, bare_writer, conditions_text
@@ -94,24 +95,30 @@ ENDING_TEXTS = {
 }
 
 
-def _range_text(interval: tuple[float, float] | None, style: str) -> str:
+def _with_range(value: float, interval: Interval, spell: Callable[[float, Interval], str]) -> str:
     if interval is None or interval[0] == interval[1]:
-        return ""
-    return f" (95% interval {interval[0]:{style}} to {interval[1]:{style}})"
+        return spell(value, None)
+    middle, low, high = (spell(each, interval) for each in (value, *interval))
+    return f"{middle} (95% interval {low} to {high})"
 
 
 def wins_text(score: Score) -> str:
-    return f"{score.win_rate:.2%}{_range_text(score.win_interval, '.2%')}"
+    return _with_range(score.win_rate or 0.0, score.win_interval, percent_text)
 
 
 def payoff_text(score: Score) -> str:
-    return f"{score.mean_payoff:.6g}{_range_text(score.payoff_interval, '.4g')}"
+    return _with_range(score.mean_payoff, score.payoff_interval, number_text)
 
 
 def score_text(score: Score) -> str:
     wins = "" if score.win_rate is None else f"wins {wins_text(score)}, "
-    is_exact = score.win_interval is not None and score.win_interval[0] == score.win_interval[1]
-    episodes = "every case that there is" if is_exact else counted(score.episodes, "fresh episode")
+    interval = score.win_interval or score.payoff_interval
+    is_exact = interval is not None and interval[0] == interval[1]
+    episodes = counted(score.episodes, "fresh episode")
+    if score.alike:
+        episodes = "its one case" if is_exact else f"{episodes}, all alike, which count as one case"
+    elif is_exact and score.win_interval:  # a steady payoff has no width either
+        episodes = "every case that there is"
     return f"{wins}mean payoff {payoff_text(score)}, over {episodes}"
 
 

@@ -4,8 +4,8 @@ If it does as well there as the best plan did, it races that plan on fresh cases
 one episode at a time, so that a run can stop and resume anywhere in it.
 """
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 from saga.engine.history.description import Attachment
 from saga.engine.history.log import note_champion
@@ -151,10 +151,14 @@ def count_case(workspace: Workspace, trial: TrialState, race: Race, wins_a_tie: 
 class Racing(Learning):
     """A learner with trials. It attaches the overridden rules whenever a race changes them."""
 
-    _given = 0  # the episode of the list that the run has
+    def __init__(
+        self, learn_until: Callable[[Any, int], None], state: Any, workspace: Workspace, race: Race
+    ) -> None:
+        super().__init__(learn_until, state, workspace)
+        self._race, self._given = race, 0  # the episode of the list that the run has
 
-    def with_race(self, race: Race, seeds: Sequence[Plan], world: World) -> Self:
-        self._race, self._seeds, self._schema, self._side = race, seeds, world.schema, world.side
+    def naming_rules_of(self, seeds: Sequence[Plan], world: World) -> Self:
+        self._seeds, self._schema, self._side = seeds, world.schema, world.side
         return self
 
     def restore(self, saved: bytes) -> None:

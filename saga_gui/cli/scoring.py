@@ -6,6 +6,7 @@ from dataclasses import asdict
 from saga.engine import Score, evaluate
 from saga.engine.analysis.wording import payoff_text, wins_text
 from saga.engine.catalogue.tables.world import Table
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
@@ -33,7 +34,7 @@ def print_score(score: Score, cases: int | None = None) -> None:
         wins = round(score.win_rate * score.episodes)
         rows.append(("Wins", f"{wins:,}: {wins_text(score)}"))
     rows.append(("Mean payoff", payoff_text(score)))
-    rows += [(f"Mean {name}", f"{mean:.6g}") for name, mean in score.figures.items()]
+    rows += [(f"Mean {name}", number_text(mean)) for name, mean in score.figures.items()]
     rows.append(("Moves", f"{score.moves:,}, of which no rule matched {score.uncovered_moves:,}"))
     print_columns(rows)
 

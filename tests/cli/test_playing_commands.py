@@ -64,7 +64,7 @@ def test_eval_scores_the_route_of_collision_1_and_its_failure_in_mud(saga):
         "payoff_interval": [100, 100],
     }
     assert json.loads(saga("eval route.rules --world collision-2 --json").out)["win_rate"] == 0
-    assert "1,000: 100.00% (95% interval 99.62% to 100.00%)" in saga("eval winner.rules").out
+    assert "1,000: 100% (95% interval 99.62% to 100%)" in saga("eval winner.rules").out
 
 
 def test_a_world_of_one_case_is_played_once_and_said_to_be(saga):
@@ -99,7 +99,7 @@ def test_without_a_display_the_demo_wins_and_says_where_its_run_is(saga, folder,
     code, out, err = saga("demo --out demo.saga")
     assert code == 0
     assert out.startswith(saga("export demo.saga").out)
-    assert " 1: 100.00%\n" in out
+    assert " 1: 100%\n" in out
     assert str(folder.resolve() / "demo.saga") in out
     assert "There is no display." in err
     assert saga("winner.rules") == (1, "", "There is no display.\n")
@@ -120,7 +120,7 @@ def test_simplify_prints_the_plan_and_says_what_went(saga, folder):
     assert code == 0
     assert "idle" not in out
     assert "- idle: IF (dist_to_target, 16, 16) THEN (wait, TRUE)" in err.replace('"', "")
-    assert err.count("wins 100.00%") == 2
+    assert err.count("wins 100%") == 2
     result = json.loads(saga("simplify wordy.rules -o short.rules --json").out)
     assert result["plan"] == out == (folder / "short.rules").read_text(encoding="utf-8")
     assert result["after"]["rules"] < result["before"]["rules"]

@@ -91,4 +91,4 @@ def learn_until(system: Classifier, episodes: int) -> None:
 
 def start(world: World, plan: Plan, values: Mapping[str, Value], seed: int) -> Learning:
     system = new_classifier(world, plan, values, seed)
-    return Racing(learn_until, system).with_race(system.race, [plan], world)
+    return Racing(learn_until, system, system.workspace, system.race).naming_rules_of([plan], world)

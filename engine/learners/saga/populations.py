@@ -23,7 +23,7 @@ class Populations(Racing):
     """The kernel always takes a pair, so that one compiled entry serves both kinds of run."""
 
     def __init__(self, *sides: Saga) -> None:
-        super().__init__(learn_until, (sides[0], sides[-1]), sides[0].workspace)
+        super().__init__(learn_until, (sides[0], sides[-1]), sides[0].workspace, sides[0].race)
         self._sides = sides
 
     @property
@@ -49,8 +49,7 @@ class Populations(Racing):
 
 
 def _start(world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int) -> Learning:
-    saga = new_saga(world, seeds, values, seed)
-    return Populations(saga).with_race(saga.race, seeds, world)
+    return Populations(new_saga(world, seeds, values, seed)).naming_rules_of(seeds, world)
 
 
 def _co_evolve(a: Entrant, b: Entrant, seed: int) -> Learning:
@@ -60,7 +59,7 @@ def _co_evolve(a: Entrant, b: Entrant, seed: int) -> Learning:
     for side in sides:
         side.state.sides, side.trial.wait = len(sides), 0
         side.trial.seeds_tried = side.trial.seeds  # each trial must hold a plan of both sides
-    return Populations(*sides).with_race(first.race, a.seeds, a.world)
+    return Populations(*sides)
 
 
 SAGA = Learner(
