@@ -40,7 +40,7 @@ def open_window(path: Path | None = None) -> int:
     window = Window(bench, settings)
     window.show()
     calm_collector()
-    QTimer.singleShot(0, bench.runner.warm_up)
+    QTimer.singleShot(0, bench.warm_up)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     try:
         return app.exec()

@@ -20,7 +20,7 @@ from saga.engine.worlds.bridge import BridgedWorld
 from saga.engine.worlds.misspellings import unknown_actions
 from saga.engine.worlds.probing import Course, Habit, Probe, habits
 from saga.engine.worlds.simulated import SimulatedWorld
-from saga.engine.worlds.user_code import WorldError, blaming, place_of
+from saga.engine.worlds.user_code import Fault, WorldError, blaming, place_of
 from saga.engine.worlds.world import World
 
 EPISODES = 300
@@ -38,6 +38,7 @@ class Findings:
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)  # nothing is wrong, but it could be better
+    faults: list[Fault] = field(default_factory=list)  # of the errors that came in an episode
 
 
 def check_world(
@@ -102,7 +103,10 @@ class _Checker:
                         self._compare(earlier[2], probe.play(*earlier[:2], drawn=True), earlier[1])
                     earlier = habit, case, course
             except WorldError as error:
+                known = len(self.findings.errors)
                 self._note(str(error))
+                if error.fault and len(self.findings.errors) > known:
+                    self.findings.faults.append(error.fault)
             if "endless" in self._found or (number and time.monotonic() > deadline):
                 break
         if len(payoffs) == 1 and not self.findings.errors:

@@ -12,11 +12,16 @@ from saga.engine.worlds.user_code import Fault
 from saga.engine.worlds.world import World
 
 
-def trace_fault(world: World, fault: Fault) -> Episode:
-    """Give the moves that led to a WorldError's `fault`. The last is chosen, but not made."""
+def trace_fault(
+    world: World, fault: Fault, plan: Plan | None = None, forced: Forced | None = None
+) -> Episode:
+    """Give the moves that led to a WorldError's `fault`. The last is chosen, but not made.
+
+    If it came in frozen play, give that `plan`, so that each move has its rules.
+    """
     if not fault.move:
         return Episode((), 0.0, False, fault.case, cut=True)
-    rehearsal = cast(BridgedWorld, copy(world.against(None)))
+    rehearsal = cast(BridgedWorld, copy(world if plan else world.against(None)))
     rehearsal.rehearsed = fault
-    forced = cast(Forced, dict(enumerate(fault.actions)))
-    return replace(replay(Plan(), rehearsal, fault.case, forced=forced), cut=True)
+    forced = forced if plan else cast(Forced, dict(enumerate(fault.actions)))
+    return replace(replay(plan or Plan(), rehearsal, fault.case, forced=forced), cut=True)

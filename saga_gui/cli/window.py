@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from saga.engine import Run, SagaError
+from saga.engine.catalogue.tables.reading import SUFFIXES
 from saga.engine.common.files import read_text
 from saga.engine.runs.file import is_run_file
 from saga_gui.display import why_no_window
-from saga_gui.models.project.folders import TABLES
 
 
 def show(path: Path | None) -> int:
     """Open the window, unless the file or the display would fail it."""
     if path and is_run_file(path):
         Run(path)
-    elif path and not path.is_dir() and path.suffix.lower() not in TABLES:
+    elif path and not path.is_dir() and path.suffix.lower() not in SUFFIXES:
         read_text(path)
     if reason := why_no_window():
         raise SagaError(reason)

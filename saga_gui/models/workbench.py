@@ -31,6 +31,7 @@ from saga_gui.models.project.session import Session
 from saga_gui.models.project.state import UserState
 from saga_gui.models.project.trust import Trust
 from saga_gui.models.project.world_watch import WorldWatch
+from saga_gui.models.work import jobs
 from saga_gui.models.work.output import Output
 from saga_gui.models.work.queries import QueryQueue
 from saga_gui.models.work.runner import Runner
@@ -39,6 +40,7 @@ from saga_gui.models.write.document import Document
 from saga_gui.models.write.documents import Documents
 from saga_gui.models.write.simulator import SimulatorCheck
 from saga_gui.models.write.text_file import TextFile
+from saga_gui.models.write.tuning import Tuning
 from saga_gui.models.write.world_line import blank_text, with_world
 
 START = "Start"  # the page that shows while there is nothing to work on
@@ -67,6 +69,7 @@ class Workbench:
         self.runner = Runner(changed, failed, self.output.placed)
         self.checker = QueryQueue(changed, failed, self.output.placed)
         self.queries = QueryQueue(changed, failed, self.output.placed)
+        self._compiler = QueryQueue(Signal(), Signal(), self.output.placed)
         self.documents = documents = Documents(
             changed, self.checker, self.trust.trusted, self.project, self.notices
         )
@@ -80,6 +83,7 @@ class Workbench:
         self.learning, self.scores, self.exports = Learning(self), Scores(self), Exports(self)
         self.comparison, self.session, self.opener = Comparison(self), Session(self), Opener(self)
         self.faults, self.simulator = Faults(self), SimulatorCheck(self)
+        self.tuning = Tuning(self)
         self.runner.noticed.connect(self.said.emit)
         changed.connect(self._hear)
         self.autosave.offer()
@@ -105,7 +109,7 @@ class Workbench:
     def poll(self) -> None:
         """Catch up with the workers and the files. Call it several times a second."""
         workers = self.learning, self.checker, self.queries, self.experiments, self.output
-        polled = *workers, self.browser, self.project, self.session
+        polled = *workers, self._compiler, self.browser, self.project, self.session
         chores: list[Callable[[], None]] = [each.poll for each in polled]
         chores += self.autosave.keep, partial(self.documents.watch, self.said), self.worlds.look
         for chore in chores:
@@ -126,9 +130,14 @@ class Workbench:
         self.queries.retry()
 
     def close(self) -> None:
-        workers = self.checker, self.queries, self.runner, self.experiments
+        workers = self._compiler, self.checker, self.queries, self.runner, self.experiments
         for part in (*workers, self.autosave, self.output):
             part.close()
+
+    def warm_up(self) -> None:
+        """Compile what a first score and a first run need, while the user is still reading."""
+        self.runner.warm_up()
+        self._compiler.request("Compiling", lambda _: self._compiler.close(), jobs.compile_ahead)
 
     def show(self, name: str) -> None:
         self.shown.emit(name)
@@ -192,7 +201,8 @@ class Workbench:
             self.project.include(run.path if run else None)
         if change & Change.RUN and run:
             self.queries.forget(run.path)
-            self.worlds.add(run.setup.world)
+            folder = Path(parts(run.setup.world).path or run.path).parent
+            self.worlds.add(run.setup.world, [folder / name for name in run.setup.world_files])
         if change & Change.CHECK:
             self.worlds.add(document.world_name, document.checked.files)
         if change & (Change.WORLD | Change.TRUST) and self.documents.has_plan:

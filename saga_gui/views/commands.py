@@ -20,6 +20,8 @@ class Commands:
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.before: Callable[[], None] = lambda: None
+        # Wraps what plays a world, so that it first offers to save its code. The File menu sets it.
+        self.saving_code: Callable[[Callable[[], object]], Callable[[], object]] = lambda do: do
         bench.changed.connect(lambda _: self.update())
 
     def add(

@@ -160,7 +160,10 @@ class Plot(Figure):
                 self._browser.select_event(int(marks.events[gaps.argmin()]))
                 return
         for curve in self.chart.curves:
-            if curve.dotted and (gaps := self._gaps(curve.x, curve.y, at)).min() <= 4 * REACH:
+            if (
+                curve.dotted
+                and (gaps := self._gaps(curve.x, curve.y, at)).min(initial=np.inf) <= 4 * REACH
+            ):
                 self.point_picked.emit(int(gaps.argmin()))
                 return
         self._pick_time(at.x())

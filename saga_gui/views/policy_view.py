@@ -4,16 +4,27 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+    QWheelEvent,
+)
 
 from saga.engine.analysis.policy import Axis, PolicyMap
 from saga.engine.analysis.wording import rule_name, value_text
+from saga.engine.common.numbers import number_text
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.tables import Row
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
 
-LEFT, BOTTOM, KEY = 78, 40, 230  # margins in pixels. The key stands on the right
+ZOOM = 0.7  # of its range that an axis keeps at each step
+LEFT, BOTTOM, KEY = 78, 40, 200  # margins in pixels. The key stands on the right
 COLOURS = 6  # before they come round again, paler
 NO_RULE = "no rule matches"
 _Align = Qt.AlignmentFlag
@@ -21,11 +32,13 @@ _Align = Qt.AlignmentFlag
 
 class PolicyView(Figure):
     rule_picked = Signal(int)
+    zoomed = Signal(dict)  # the range to show of each numeric axis, by its sensor
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Policy map")
-        self.setMinimumSize(420, 110)
+        self.setMinimumSize(400, 90)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.map: PolicyMap | None = None
 
     def show_map(self, shown: PolicyMap, plan: Plan, chosen: Collection[int]) -> None:
@@ -59,6 +72,32 @@ class PolicyView(Figure):
         at = self._cell_at(event.position())
         if self.map and at and event.button() == Qt.MouseButton.LeftButton:
             self.rule_picked.emit(int(self.map.rules[at]))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.angleDelta().y():
+            self._zoom(ZOOM if event.angleDelta().y() > 0 else 1 / ZOOM, event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text() in ("+", "=", "-"):
+            self._zoom(1 / ZOOM if event.text() == "-" else ZOOM, self._frame().center())
+        else:
+            super().keyPressEvent(event)
+
+    def _zoom(self, times: float, at: QPointF) -> None:
+        """Keep the point under the pointer where it is."""
+        if self.map and (cell := self._cell_at(at)):
+            ranges = {}
+            for axis, place in (self.map.x, cell[1]), (self.map.y, cell[0]):
+                values = [each for each in axis.values if isinstance(each, float)] if axis else []
+                if axis and len(values) > (times < 1) * 3:
+                    step, middle = (
+                        (values[-1] - values[0]) / max(len(values) - 1, 1) or 1,
+                        values[place],
+                    )
+                    ends = values[0] - step / 2, values[-1] + step / 2
+                    low, high = (middle + (end - middle) * times for end in ends)
+                    ranges[axis.sensor] = (low - step, high + step) if times > 1 else (low, high)
+            self.zoomed.emit(ranges)
 
     def describe(self, at: QPointF) -> list[str]:
         if not (self.map and (cell := self._cell_at(at))):
@@ -159,4 +198,12 @@ class PolicyView(Figure):
 def _ticks(axis: Axis, room: float) -> list[tuple[int, str]]:
     stride = max(int(np.ceil(len(axis.values) / max(room, 1))), 1)
     values = list(enumerate(axis.values))[::stride]
-    return [(n, f"{v:.3g}" if isinstance(v, float) else value_text(v)) for n, v in values]
+    return [
+        (
+            n,
+            number_text(float(f"{v:.3g}") if v % 1 else v)
+            if isinstance(v, float)
+            else value_text(v),
+        )
+        for n, v in values
+    ]

@@ -190,12 +190,11 @@ class TableView(QTableView):
         if self.marked and event.size().height() < event.oldSize().height():
             self.scrollTo(self.currentIndex())
 
-    def fit_height(self) -> None:
+    def fit_height(self, most_rows: int = 10) -> None:
         """Take just the room that its rows need."""
         bar = self.horizontalScrollBar().sizeHint().height()
-        self.setFixedHeight(
-            self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + bar
-        )
+        rows = min(len(self.rows.keys), most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar)
 
     def key(self, index: QModelIndex) -> int:
         return int(self.rows.keys[index.row()])

@@ -50,7 +50,7 @@ class Window(QMainWindow):
         self.notices = {m: Banner("warning", partial(self._decide, m)) for m in get_args(Matter)}
         commands.before = self._clear_messages
         self.files = FileMenu(self, bench, commands, settings)
-        self.run_menu = RunMenu(bench, commands, self.files)
+        self.run_menu = RunMenu(bench, commands)
         GroupMenu(bench, commands, self.files)
         self.help = HelpMenu(self, bench, commands, self.files)
         self.stack = PanelStack(bench, commands)

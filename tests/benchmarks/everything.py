@@ -69,10 +69,10 @@ class Feature(NamedTuple):
 
 def learning(learner, world, sizes=EPISODES):
     def in_window(rig, episodes):
-        rig.bench.choose_world(world)
+        rig.bench.opener.world(world)
         rig.bench.launch.choose(from_editor=False)
         rig.bench.launch.choose(learner=learner, length=str(episodes), unit="episodes")
-        return rig.bench.start_run
+        return rig.bench.learning.start
 
     return Feature(
         f"episodes of {world}",
@@ -86,35 +86,35 @@ def learning(learner, world, sizes=EPISODES):
 
 def opening(panel):
     def in_window(rig, path):
-        rig.window.bring_forward(rig.panels[panel])
-        return lambda: rig.bench.open(path)
+        rig.bench.show(panel)
+        return lambda: rig.bench.opener.open(path)
 
     return in_window
 
 
 def on_open(do, path=None):
     def in_window(rig, made):
-        rig.bench.open(path or made)
+        rig.bench.opener.open(path or made)
         return lambda: do(rig, made)
 
     return in_window
 
 
 def learning_a_table(rig, path):
-    rig.bench.choose_world(f"table:{path}")
+    rig.bench.opener.world(f"table:{path}")
     rig.bench.launch.choose(learner="saga-plus", length="", unit="episodes")
-    return rig.bench.start_run
+    return rig.bench.learning.start
 
 
 def experiment(kind, learner, length):
     def in_window(rig, size):
         learning(learner, "clp1").window(rig, 1000)
-        rig.window.bring_forward(rig.panels["Experiments"])
+        rig.bench.show("Experiments")
         rig.bench.experiments.form.set_value(
             experiment_form.REPEATS, experiment_form.REPEATS.default
         )  # a tuning has them too
         rig.bench.experiments.form.set_value(length, size)
-        return lambda: rig.bench.experiments.start(rig.bench.experiment(kind))
+        return lambda: rig.bench.experiments.start(rig.bench.learning.experiment(kind))
 
     return in_window
 
@@ -136,9 +136,13 @@ FEATURES = {
     "export": of_rules(
         lambda path: saga.export_from(path, "python"),
         "export {} --format python",
-        on_open(lambda rig, _: rig.bench.export_plan(Path("policy.py"), "python")),
+        on_open(
+            lambda rig, _: rig.bench.exports.write(
+                rig.bench.exports.outgoing(), "python", Path("policy.py").absolute()
+            )
+        ),
     ),
-    "eval": of_rules(saga.evaluate, "eval {}", opening("Replay")),
+    "eval": of_rules(saga.evaluate, "eval {}", opening("Timeline")),
     "groups": of_rules(saga.groups_of, "groups {}", opening("Groups")),
     "simplify": of_rules(saga.simplify, "simplify {}", opening("Simplify"), (10, 100, 1000)),
     "saga": learning("saga", "collision-3"),
@@ -164,7 +168,10 @@ FEATURES = {
         table_file,
         lambda path: saga.predict("table.rules", path, out="labelled.csv"),
         "predict table.rules {}",
-        on_open(lambda rig, path: rig.bench.label_table(path, Path("l.csv")), Path("table.rules")),
+        on_open(
+            lambda rig, path: rig.bench.exports.label_table(path, Path("l.csv").absolute()),
+            Path("table.rules"),
+        ),
     ),
     "sweep": Feature(
         "runs of 1,000 episodes",
@@ -197,7 +204,7 @@ def time_command(line):
 
 
 def time_window(rig, feature, made):
-    rig.window.bring_forward(rig.panels["Progress"])
+    rig.bench.show("Progress")
     do = feature.window(rig, made)
     rig.longest_stall()
     began, at_once = time.perf_counter(), seconds(do)

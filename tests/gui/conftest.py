@@ -313,6 +313,7 @@ def spares():
 @pytest.fixture
 def user(qtbot, tmp_path, monkeypatch, spares):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    (tmp_path / "data").mkdir()
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))  # with the trash
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     widgets, processes = set(QApplication.allWidgets()), set(multiprocessing.active_children())

@@ -26,14 +26,14 @@ def main(minutes):
     with tempfile.TemporaryDirectory() as folder:
         rig = Rig(Path(folder))
         bench, began = rig.bench, time.monotonic()
-        bench.open_example("collision-3")
+        bench.opener.example("collision-3")
         bench.launch.choose(learner="saga", length="1e12", unit="episodes")
-        bench.start_run()
+        bench.learning.start()
         while not bench.runner.status:
             assert bench.runner.busy
             QTest.qWait(100)
-        for turn, panel in zip(range(1, minutes * 60 // TURN_SECONDS + 1), cycle(rig.bottom)):
-            rig.window.bring_forward(panel)
+        for turn, panel in zip(range(1, minutes * 60 // TURN_SECONDS + 1), cycle(rig.watched)):
+            rig.bench.show(panel)
             QTest.qWait(1000 * TURN_SECONDS)
             if turn % TURNS_A_LINE == 0:
                 both = psutil.Process(), psutil.Process(bench.runner.worker.process.pid)

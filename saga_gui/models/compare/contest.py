@@ -7,14 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine import Plan, Run, Score, make_world
-from saga.engine.analysis.survey import survey
-from saga.engine.analysis.worth import Gain, _gain
-from saga.engine.common.numbers import estimate_text, percent_text
+from saga.engine import Plan, Run, make_world
+from saga.engine.analysis.comparison import Comparison, compare_plans, comparison_rows
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import Value
 from saga.engine.export import translated
-from saga.engine.records import Array
 from saga.engine.rules.loading import PlanFile
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.sources import facing, plan_for, read_plans
@@ -24,8 +21,6 @@ from saga_gui.models.tables import Column, Table, figures, numbers
 from saga_gui.models.work import questions
 from saga_gui.models.work.questions import Replay
 from saga_gui.models.work.worker import Line
-
-MOST_CASES = 100
 
 
 class Entrant(NamedTuple):
@@ -49,34 +44,19 @@ class Contest(NamedTuple):
     times: int  # the usual number of cases
 
 
-class Standing(NamedTuple):
-    score: Score
-    payoffs: Array
-    difference: Gain
-
-
 @dataclass(frozen=True)
 class Outcome:
-    """It has no standings if the world may not be run."""
-
     titles: Sequence[str]
     plans: Sequence[Plan]
     schema: Schema
-    standings: Sequence[Standing] = ()
+    played: Comparison | None = None  # None if the world may not be run
 
     def verdict(self, place: int) -> str:
-        if not self.standings:
+        if self.played is None:
             return "To play them, trust their world, which is a program: Run > Trust world."
-        own, first, standing = self.titles[place], self.titles[0], self.standings[place]
-        gain, cases = standing.difference, counted(standing.score.episodes, "case")
-        low, high = gain.interval or (-np.inf, np.inf)
-        size = estimate_text(abs(gain.mean), gain.interval)
-        if not (standing.payoffs != self.standings[0].payoffs).any():
-            return f"{own} and {first} score the same on each of {cases}."
-        if low <= 0 <= high:
-            return f"{own} and {first} cannot be told apart on {cases}: they differ by {size}."
-        how = "better" if low > 0 else "worse"
-        return f"{own} is {how} than {first} by {size}, on the same {cases}."
+        cases = counted(len(self.played.played[0].payoffs), "case")
+        sentence = self.played.differences[place - 1].sentence
+        return f"Against {self.titles[0]}, on the same {cases}, {self.titles[place]} {sentence}."
 
 
 class Pair(NamedTuple):
@@ -92,17 +72,8 @@ def held(contest: Contest, line: Line) -> Outcome:
         return Outcome(titles, plans, world.schema)
     with questions.compiling(line):
         episodes = questions.affordable(plans[0], world) * contest.times
-        played = [survey(plan, world, episodes, on_progress=line.progressed) for plan in plans]
-    first = played[0].results["payoff"]
-    standings = [
-        Standing(
-            p.score,
-            p.results["payoff"],
-            _gain(p.results["payoff"] - first, len(first) == world.cases),
-        )
-        for p in played
-    ]
-    return Outcome(titles, plans, world.schema, standings)
+        played = compare_plans(plans, world, episodes, on_progress=line.progressed, names=titles)
+    return Outcome(titles, plans, world.schema, played)
 
 
 def paired(contest: Contest, place: int, case: int, line: Line) -> Pair:
@@ -111,9 +82,8 @@ def paired(contest: Contest, place: int, case: int, line: Line) -> Pair:
     first, second = (questions.traced(plans[n], world, case) for n in (0, place))
     both = enumerate(zip(first.episode.moves, second.episode.moves, strict=False))
     parting = next((n for n, (one, other) in both if one.actions != other.actions), None)
-    return Pair(
-        (contest.entrants[0].title, contest.entrants[place].title), (first, second), parting
-    )
+    titles = contest.entrants[0].title, contest.entrants[place].title
+    return Pair(titles, (first, second), parting)
 
 
 def _read(contest: Contest) -> tuple[list[Plan], World]:
@@ -129,48 +99,33 @@ def _source(entrant: Entrant) -> Plan | PlanFile:
     if entrant.text is None:
         return entrant.plan or Run(entrant.path, entrant.side).best_plan()
     translation = translated(entrant.text, str(entrant.path))
-    return PlanFile(
-        entrant.title, translation.text if translation else entrant.text, entrant.path.parent
-    )
+    text = translation.text if translation else entrant.text
+    return PlanFile(entrant.title, text, entrant.path.parent)
 
 
-def plans_table(outcome: Outcome) -> Table:
-    standings = outcome.standings
-    scores = [each.score for each in standings]
-
-    def payoff(key: int) -> str:
-        return estimate_text(scores[key].mean_payoff, scores[key].payoff_interval)
-
-    def difference(key: int) -> str:
-        gain = standings[key].difference
-        return "+" * (gain.mean > 0) + estimate_text(gain.mean, gain.interval) if key else ""
-
-    def wins(key: int) -> str:
-        return percent_text(scores[key].win_rate or 0, scores[key].win_interval)
-
-    means = np.array([each.mean_payoff for each in scores])
-    columns = [
-        Column("Plan", outcome.titles.__getitem__, 16, grows=True),
-        numbers("Rules", np.array([len(plan.rules) for plan in outcome.plans]), 6),
-        Column("Mean payoff", payoff, 15, means.__getitem__, numeric=True),
-        Column("Difference", difference, 15, means.__getitem__, numeric=True),
-        *[Column("Wins", wins, 7, numeric=True)] * (scores[0].win_rate is not None),
-        figures("Worst case", np.array([each.payoffs.min() for each in standings])),
-    ]
-    for name in dict.fromkeys(name for score in scores for name in getattr(score, "figures", ())):
-        columns.append(
-            figures(name, np.array([getattr(s, "figures", {}).get(name, np.nan) for s in scores]))
-        )
-    return Table(columns, np.arange(len(scores)))
+def plans_table(played: Comparison) -> Table:
+    """Give the rows of `saga compare` as columns."""
+    (_, *names), *rows = comparison_rows(played)
+    means = np.array([each.score.mean_payoff for each in played.played])
+    columns = [Column("Plan", names.__getitem__, 16, grows=True)]
+    for title, *cells in rows:
+        width = max(len(text) - text.count(" ") // 2 for text in (title, *cells)) + 1
+        columns.append(Column(title, cells.__getitem__, width, means.__getitem__, numeric=True))
+    return Table(columns, np.arange(len(names)))
 
 
-def cases_table(outcome: Outcome, place: int) -> Table:
-    first, own = outcome.standings[0].payoffs, outcome.standings[place].payoffs
-    order = np.argsort(-np.abs(own - first), kind="stable")[:MOST_CASES]
+def cases_table(played: Comparison, place: int) -> Table:
+    first, own = played.played[0].payoffs, played.played[place].payoffs
+    partings = {gap.case: gap.parts_at for gap in played.differences[place - 1].cases}
+
+    def parting(case: int) -> str:
+        return "" if (move := partings[case]) is None else f"move {move + 1:,}"
+
     columns = [
         numbers("Case", np.arange(len(own)), 5),
-        figures(outcome.titles[0], first),
-        figures(outcome.titles[place] + " " * (outcome.titles[place] == outcome.titles[0]), own),
+        figures("First", first, 7),
+        figures("Other", own, 7),
         figures("Difference", own - first),
+        Column("They part at", parting, 11, grows=True),
     ]
-    return Table(columns, order[own[order] != first[order]])
+    return Table(columns, np.array(list(partings), int))

@@ -7,6 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from saga.engine.worlds.user_code import WorldError
+from saga_gui.models.work.questions import Failure
+
 if TYPE_CHECKING:
     from saga_gui.models.workbench import Workbench
 
@@ -28,10 +31,21 @@ class Link(NamedTuple):
 class Faults:
     def __init__(self, bench: "Workbench") -> None:
         self._bench = bench
+        self._known: dict[tuple[int, int], Failure] = {}  # by case and move
+        bench.runner.erred.connect(self._note_error)
 
-    def links_in(self, text: str, with_moves: bool = True) -> list[Link]:
-        moves = self._moments(text) if with_moves else ()
-        return sorted([*self._places(text), *moves], key=lambda link: link.start)
+    def note(self, failure: Failure) -> None:
+        """Remember a fault that no plan's own episode would show again."""
+        self._known[failure.fault.case, max(failure.fault.move - 1, 0)] = failure
+
+    def _note_error(self, error: Exception) -> None:
+        run = self._bench.browser.run
+        if isinstance(error, WorldError) and error.fault:
+            where = (run.setup.world, run.setup.options) if run else self._bench.document.world()
+            self.note(Failure(*where, error.fault, str(error)))
+
+    def links_in(self, text: str) -> list[Link]:
+        return sorted([*self._places(text), *self._moments(text)], key=lambda link: link.start)
 
     def ways_to(self, message: str) -> dict[str, Callable[[], object]]:
         """Give the buttons for a message."""
@@ -58,4 +72,8 @@ class Faults:
         bench = self._bench
         bench.show("Timeline")
         source = "editor" if bench.inspected.is_editor else "plan"
-        bench.browser.select(source=source, case=case, move=move)
+        if failure := self._known.get((case, move)):
+            bench.browser.select(move=move)
+        else:
+            bench.browser.select(source=source, case=case, move=move)
+        bench.replayer.show_fault(failure)

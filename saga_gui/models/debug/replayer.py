@@ -1,6 +1,6 @@
 """The episode that the selection means, the move in it, and the user's what-ifs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from saga.engine.analysis.moves import moves_by, uncovered_moves
 from saga.engine.analysis.why import what_if
 from saga.engine.common.errors import UsageError
-from saga.engine.rules.plan import Action, Argument
+from saga.engine.rules.plan import Argument
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.tracing.traces import Move
 from saga_gui.models.changes import Change, Signal
@@ -17,12 +17,12 @@ from saga_gui.models.debug.inspected import SUBJECT, InspectedPlan
 from saga_gui.models.evolve.browser import Browser, Source
 from saga_gui.models.work import questions
 from saga_gui.models.work.queries import Answer
-from saga_gui.models.work.questions import Replay
+from saga_gui.models.work.questions import Failure, Replay
 
 TOPIC = "Replaying"
 REPLAY = SUBJECT | Change.CASE | Change.ANSWER | Change.WHAT_IF  # what can make it another
 _LEAVING = Change.SOURCE | Change.CASE | Change.EPISODE | Change.PLAN | Change.RUN | Change.TEXT
-_LEAVING |= Change.AGAINST | Change.PLAYERS
+_LEAVING |= Change.AGAINST | Change.PLAYERS | Change.WORLD
 
 
 class Replayer:
@@ -38,6 +38,8 @@ class Replayer:
         self.forced: dict[int, dict[str, Argument]] = {}
         self.supposed: dict[str, Argument | None] = {}  # sensors, on the selected move
         self._sought: Sequence[Breakpoint] = ()  # to look for, once the episode is traced
+        self.fault: Failure | None = None  # to show in place of the selected episode
+        self._waiting: Callable[[Replay], object] | None = None
         changed.connect(self._hear)
 
     @property
@@ -79,12 +81,27 @@ class Replayer:
         self.supposed[sensor] = value
         self._changed.emit(Change.WHAT_IF)
 
-    def force(self, action: Action) -> None:
-        """Take an action on the selected move. What was forced after it no longer applies."""
-        if (replay := self.replay) and replay.episode.moves:
-            number = min(self.number(replay), len(replay.episode.moves) - 1)
+    def force(self, actions: Mapping[str, Argument]) -> None:
+        """Take actions on the selected move. What was forced after it no longer applies."""
+
+        def force(replay: Replay) -> None:
+            number = max(min(self.number(replay), len(replay.episode.moves) - 1), 0)
             earlier = {move: actions for move, actions in self.forced.items() if move < number}
-            self.forced, self.supposed = earlier | {number: {action.name: action.value}}, {}
+            self.forced, self.supposed = earlier | {number: dict(actions)}, {}
+            self._changed.emit(Change.WHAT_IF)
+
+        self.when_traced(force)
+
+    def when_traced(self, then: Callable[[Replay], object]) -> None:
+        """Do something with the selected episode, once it has been traced."""
+        self.ask()
+        self._waiting = None if (replay := self.replay) else then
+        if replay:
+            then(replay)
+
+    def show_fault(self, failure: Failure | None) -> None:
+        if failure != self.fault:
+            self.fault = failure
             self._changed.emit(Change.WHAT_IF)
 
     def undo_what_ifs(self) -> None:
@@ -148,6 +165,8 @@ class Replayer:
 
     def _question(self) -> tuple[Callable[..., Replay], tuple[Any, ...]]:
         run, case = self._browser.run, self._browser.selection.case
+        if self.fault:
+            return questions.faulted, (self.fault,)
         if run and self.source == "stored":
             return questions.stored, (run.path, run.side, run.status.episodes, case)
         if run and self.source == "history":
@@ -157,8 +176,10 @@ class Replayer:
 
     def _hear(self, change: Change) -> None:
         if change & _LEAVING:
-            self.forced, self._sought = {}, ()
+            self.forced, self._sought, self.fault, self._waiting = {}, (), None, None
         if change & Change.ANSWER:
             self._seek()
+        if change & Change.ANSWER and self._waiting and self.replay:
+            self.when_traced(self._waiting)
         if change & (_LEAVING | Change.MOVE):
             self.supposed = {}

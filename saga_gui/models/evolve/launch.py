@@ -28,7 +28,14 @@ from saga.engine.runs.sessions import MOST_EPISODES
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.project.examples import Needs
 
-UNITS = ("episodes", "seconds")
+UNITS = ("episodes", "moves", "seconds")
+JOBS = Setting(
+    "jobs",
+    1,
+    "Processes that play a Python world's episodes. The run is the same with any number.",
+    1,
+    256,
+)
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ])\d{3}(\1\d{3})*")  # as any country writes them
 
 
@@ -37,6 +44,7 @@ class Goal(NamedTuple):
 
     episodes: int | None = None
     seconds: float | None = None
+    moves: int | None = None
 
     @property
     def given(self) -> dict[str, Any]:
@@ -50,6 +58,8 @@ class Choices:
     seed: str = "1"
     length: str = ""  # empty for the learner's own
     unit: str = UNITS[0]
+    teacher: str = ""  # the path of its Python file
+    jobs: str = "1"
     tuned: str = ""  # the side whose parameters are being set, if not both
 
 
@@ -126,7 +136,11 @@ class Launch:
         if setup.learner not in LEARNERS:
             return
         self._set_aside = None
-        episodes = f"{status.goal_episodes:,}" if status.goal_episodes else ""
+        unit, count = (
+            ("moves", status.goal_moves)
+            if getattr(status, "goal_moves", None)
+            else ("episodes", status.goal_episodes)
+        )
         first, *second = (run.of_side(side).setup.parameters for side in run.sides)
         own = {f"{B}.{k}": v for values in second for k, v in values.items() if v != first[k]}
         table = [each for each in LEARNERS[setup.learner].parameters if each.name in first]
@@ -135,8 +149,8 @@ class Launch:
             learner=setup.learner,
             from_editor=True,  # which has the run's seed or, for random rules, no rule
             seed=str(setup.seed),
-            length=as_text(status.goal_seconds or episodes),
-            unit="seconds" if status.goal_seconds else "episodes",
+            length=as_text(status.goal_seconds or (f"{count:,}" if count else "")),
+            unit="seconds" if status.goal_seconds else unit,
         )
 
     def parameters(self, both_learn: bool = False) -> dict[str, Value]:
@@ -163,8 +177,14 @@ class Launch:
             return Goal()
         if grouped := _IN_THOUSANDS.fullmatch(text):
             text = text.replace(grouped[1], "")
-        episodes = Setting("Episodes", 1, "", 1, MOST_EPISODES).read(text)
-        return Goal(episodes=int(episodes))
+        count = int(Setting(self.choices.unit.capitalize(), 1, "", 1, MOST_EPISODES).read(text))
+        return Goal(moves=count) if self.choices.unit == "moves" else Goal(episodes=count)
+
+    def helpers(self) -> dict[str, Any]:
+        """Give the arguments of `learn` for a teacher and for more processes, if there are any."""
+        jobs, teacher = int(JOBS.read(self.choices.jobs)), self.choices.teacher
+        given = {"teacher": teacher, "jobs": jobs * (jobs > 1)}
+        return {k: v for k, v in given.items() if v and self.learner.name == DEFAULT_LEARNER}
 
     def further_goal(self, run: Run) -> Goal:
         """Let an unfinished run reach its end, and give a finished one this length again."""
@@ -174,5 +194,7 @@ class Launch:
         more = self.goal()
         if more.seconds:
             return Goal(seconds=status.learn_seconds + more.seconds)
+        if more.moves:
+            return Goal(moves=status.moves + more.moves)
         added = more.episodes or self.learner.default_episodes or status.episodes
         return Goal(episodes=status.episodes + added)

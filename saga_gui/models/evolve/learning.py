@@ -41,9 +41,9 @@ class Learning:
             self._browser.catch_up(CATCH_UP_SECONDS)
             self._bench.project.refresh()
 
-    def start(self, part: Plan | None = None, **more: Any) -> None:
+    def start(self, part: Plan | None = None) -> None:
         """Start a run in the editor's world. A `part` of a plan, if given, is its seed."""
-        self._bench.require_plan().when_checked(partial(self._start, part, more))
+        self._bench.require_plan().when_checked(partial(self._start, part))
 
     def start_from_shown(self) -> None:
         bench, run = self._bench, self._bench.require_run()
@@ -93,7 +93,12 @@ class Learning:
         job = partial(jobs.exact_plan, run.path, run.side, plan, self._browser.episode)
         self._runner.submit(job, partial(self._browser.show_exact, run, plan))
 
-    def _start(self, part: Plan | None, more: dict[str, Any]) -> None:
+    def _start(self, part: Plan | None) -> None:
+        self.submit(part, self._bench.launch.helpers())
+        self._bench.show("Evolve")
+
+    def submit(self, part: Plan | None, more: dict[str, Any]) -> Path:
+        """Start the next run, with `more` in place of its settings, and give its file."""
         bench = self._bench
         world, settings = self._next_run(bench.launch.choices.from_editor and not part)
         settings["seeds"][:0] = [part] if part else []
@@ -103,7 +108,7 @@ class Learning:
         self._runner.submit(
             partial(jobs.start_run, world, goal, breaks, out=out, **settings | more)
         )
-        bench.show("Evolve")
+        return out
 
     def _next_run(self, from_editor: bool) -> tuple[str, dict[str, Any]]:
         """Give the world, and the other arguments of `learn` but for the length."""

@@ -12,7 +12,6 @@ from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
 from saga_gui.models.charts import Chart, Curve, binned, chart, steps
 from saga_gui.models.wording import plan_name
-from saga_gui.models.work import questions
 
 if TYPE_CHECKING:
     from saga_gui.models.workbench import Workbench
@@ -41,31 +40,13 @@ class Level(NamedTuple):
         return self.mean - self.error, self.mean + self.error
 
 
-def seed_score(bench: "Workbench", run: Run) -> Score | None:
-    """Give the seed's score in the run's own world, which is played if that is still there."""
-    if not run.seed_rules or len(run.sides) > 1 or run.plays_a_mix or run.setup.held_out:
-        return None
-    if run.score and is_still_the_seed(run):
-        return run.score
-    if not bench.inspected.run_is_permitted or bench.scores.is_old(run):
-        return None
-    answer = bench.queries.ask("Scoring the seed", questions.seed_score, run.path, run.setup.seeds)
-    return None if answer.pending else answer.value
-
-
 def gain_text(bench: "Workbench", run: Run) -> str:
-    """Say what the best plan scores over the seed."""
-    renewal = bench.scores.renewal(run)
-    scores = (renewal.seed, renewal.best) if renewal else (seed_score(bench, run), run.score)
-    seed, best = (Level.of(each, "payoff") for each in scores)
-    if not (seed and best) or is_still_the_seed(run):
+    """Say what the best plan scores over the seed, on the same cases."""
+    found = bench.scores.renewal(run) or bench.scores.against_seed(run)
+    if not (found and found.seed and (gain := found.gain)) or is_still_the_seed(run):
         return ""
-    gain = Level(best.mean - seed.mean, float(np.hypot(best.error, seed.error)))
-    gain = Level(*renewal.gain) if renewal else gain
-    size, start = (
-        estimate_text(abs(gain.mean), gain.interval),
-        number_text(seed.mean, seed.interval),
-    )
+    size = estimate_text(abs(gain.mean), gain.interval)
+    start = number_text(found.seed.mean_payoff, found.seed.payoff_interval)
     return f"That {'gains' if gain.mean >= 0 else 'loses'} {size} against the seed's {start}."
 
 

@@ -13,8 +13,6 @@ from saga.engine.runs.sessions import new_run_path
 from saga.grammar.spelling import spell_value
 from saga.resources import example_world
 
-TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".gz")
-
 
 def default_home() -> Path:
     return platformdirs.user_data_path("saga-workbench", appauthor=False)

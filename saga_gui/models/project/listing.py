@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine import SagaError
-from saga.engine.common.settings import Value
+from saga.engine.catalogue.tables.reading import SUFFIXES
 from saga.engine.experiments.store import STORE
+from saga.engine.history.description import Setup
 from saga.engine.runs.file import RunFile
+from saga.engine.runs.staleness import world_has_changed
 from saga.engine.runs.summary import RunSummary, summary_of
-from saga_gui.models.project.folders import TABLES, Stamp, stamp
+from saga_gui.models.project.folders import Stamp, stamp
 
 DEEPEST, MOST_FOLDERS, MOST_FILES = 3, 200, 20_000
 READING_SECONDS, GROWING_NS = 0.3, 2 * 10**9
@@ -31,8 +33,12 @@ class StoredRun(NamedTuple):
     stamp: Stamp
     is_read: bool = False
     summary: RunSummary | None = None  # None if the file cannot be read
-    world: str = ""  # its whole name
-    options: Mapping[str, Value] = {}
+    setup: Setup | None = None
+    is_old: bool = False  # a file that its world loaded has been edited since
+
+    @property
+    def world(self) -> str:
+        return self.setup.world if self.setup else ""
 
     @property
     def created(self) -> float:
@@ -60,7 +66,7 @@ def list_folder(roots: Sequence[Path], more_runs: Sequence[Path] = ()) -> Listin
     return Listing(
         [path for path in ending(".py") if is_simulator(path)],
         [path for path in ending(".py") if not is_simulator(path)],
-        ending(*TABLES),
+        ending(*SUFFIXES),
         ending(".rules"),
         [StoredRun(path, stamp(path)) for path in dict.fromkeys([*ending(".saga"), *more_runs])],
         [path.parent for path in stores],
@@ -79,7 +85,18 @@ def with_summaries(listing: Listing, earlier: Listing, is_urgent: bool) -> Listi
         is_settled = is_urgent or not lately < run.stamp.time < lately + 2 * GROWING_NS
         is_due = last is None or (last.stamp != run.stamp and is_settled)
         runs.append(_read(run) if is_due and time.monotonic() < deadline else last or run)
+    runs = _with_ages(runs)
     return replace(listing, runs=sorted(runs, key=lambda run: run.created, reverse=True))
+
+
+def _with_ages(runs: list[StoredRun]) -> list[StoredRun]:
+    answers: dict[str, bool] = {}  # many runs share a world
+    for place, run in enumerate(runs):
+        if run.setup:
+            if (key := f"{run.setup.world} {run.setup.world_files}") not in answers:
+                answers[key] = world_has_changed(run.setup, run.path.parent)
+            runs[place] = run._replace(is_old=answers[key])
+    return runs
 
 
 def is_simulator(path: Path) -> bool:
@@ -118,6 +135,6 @@ def _read(run: StoredRun) -> StoredRun:
     with suppress(SagaError):
         setup = RunFile(run.path).setup()
         return StoredRun(
-            run.path, run.stamp, True, summary_of(run.path), setup.world, setup.options
+            run.path, run.stamp, True, summary_of(run.path), replace(setup, seeds=(), schema={})
         )
     return run._replace(is_read=True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from saga.engine import FileError, Run, UsageError
 from saga.engine.catalogue import parts, same_world
+from saga.engine.catalogue.tables.reading import SUFFIXES
 from saga.engine.common.files import read_text
 from saga.engine.common.settings import Value
 from saga.engine.experiments.store import STORE
@@ -14,7 +15,7 @@ from saga.engine.runs.file import is_run_file
 from saga.engine.runs.summary import summary_of
 from saga.resources import examples
 from saga_gui.models.project.examples import example_for
-from saga_gui.models.project.folders import TABLES, write_world
+from saga_gui.models.project.folders import write_world
 from saga_gui.models.project.listing import is_simulator, list_folder
 from saga_gui.models.write.text_file import whole_path
 from saga_gui.models.write.world_line import blank_text, stated
@@ -194,7 +195,7 @@ class Opener:
 
 
 def _is_table(path: Path) -> bool:
-    if path.suffix.lower() not in TABLES:
+    if path.suffix.lower() not in SUFFIXES:
         return False
     with suppress(OSError), path.open("rb") as file:
         header = file.readline(200).lower().translate(bytes.maketrans(b";\t", b",,"), b'" ')

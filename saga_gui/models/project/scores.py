@@ -1,16 +1,18 @@
 """The score that stands beside each plan and run, and whether it is of today's world."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from saga.engine import Run, SagaError, Score, make_world
+from saga.engine.analysis.story import is_still_the_seed
 from saga.engine.analysis.wording import score_text
-from saga.engine.catalogue import WORLDS
+from saga.engine.catalogue import parts
 from saga.engine.common.numbers import estimate_text, number_text
 from saga.engine.common.settings import Value
 from saga.engine.history.log import CHAMPION_PLAN
+from saga.engine.runs.staleness import world_has_changed
 from saga_gui.models.changes import Change
 from saga_gui.models.project.listing import StoredRun
 from saga_gui.models.wording import best_result
@@ -23,6 +25,13 @@ if TYPE_CHECKING:
 OLD = "This is its score in an older version of the world."
 Interval = tuple[float, float] | None
 _Named = tuple[str, Mapping[str, Value]]
+
+
+class _Scored(NamedTuple):
+    path: Path
+    side: str
+    episodes: int
+    revision: int  # of the worlds
 
 
 class Standing(NamedTuple):
@@ -59,7 +68,8 @@ class Scores:
         self._bench = bench
         self._of_files: dict[Path, tuple[Standing, int]] = {}  # with the worlds' revision
         self._versions: dict[str, str] = {}  # today's, of the worlds that are files
-        self._renewed: dict[tuple[Path, str, int], tuple[str, questions.Renewal]] = {}
+        self._renewed: dict[_Scored, questions.Renewal] = {}
+        self._gains: dict[tuple[Path, str, int], questions.Renewal] = {}  # in runs' own worlds
         bench.changed.connect(self._hear)
 
     def of_subject(self) -> Standing:
@@ -103,38 +113,77 @@ class Scores:
             return self.of_run(run)
         if summary is None or summary.mean_payoff is None:
             return Standing()
-        version = self._versions.get(stored.world, summary.world_version)
-        for (path, _, episodes), (then, renewal) in self._renewed.items():
-            if (path, episodes, then) == (stored.path, summary.episodes, version):
+        for key, renewal in self._renewed.items():
+            if (key.path, key.episodes, key.revision) == (
+                stored.path,
+                summary.episodes,
+                self._bench.worlds.revision,
+            ):
                 return Standing.of(renewal.best, ", in today's world")
         mean, ends = summary.mean_payoff, summary.payoff_interval
         interval = (ends[0], ends[1]) if ends else None
         standing = Standing(mean, interval, f"mean payoff {estimate_text(mean, interval)}")
-        return standing if version == summary.world_version else standing.aged()
+        return standing.aged() if self._is_old(stored) else standing
 
     def is_old(self, run: Run) -> bool:
         """Say whether the run's world has been edited since."""
-        then = run.setup.world_version
-        return self._versions.get(run.setup.world, then) != then
+        return any(
+            self._is_old(each) for each in self._bench.project.listing.runs if each.path == run.path
+        )
 
     def renewal(self, run: Run) -> questions.Renewal | None:
-        version, renewal = self._renewed.get((run.path, run.side, run.status.episodes), ("", None))
-        return renewal if self.is_old(run) and version == self._versions[run.setup.world] else None
+        return self._renewed.get(self._key(run)) if self.is_old(run) else None
+
+    def of_seed(self, run: Run) -> Score | None:
+        """Give the seed's score in the run's own world, if that is known or can still be played."""
+        if run.score and is_still_the_seed(run):
+            return run.score
+        if found := self.against_seed(run):
+            return found.seed
+        if not self._can_play_seed(run):
+            return None
+        ask, seeds = self._bench.queries.ask, run.setup.seeds
+        answer = ask("Scoring the seed", questions.seed_score, run.path, seeds)
+        return None if answer.pending else answer.value
+
+    def against_seed(self, run: Run) -> questions.Renewal | None:
+        """Hold a stopped run's best plan against its seed, in its own world."""
+        key, bench = self._key(run)[:3], self._bench
+        is_live = bench.runner.path == run.path
+        if key not in self._gains and not is_live and self._can_play_seed(run):
+            answer = bench.queries.ask("Scoring the gain", questions.renewed, *key)
+            if answer.value and not answer.pending:
+                self._gains[key] = answer.value
+        return self._gains.get(key)
+
+    def _can_play_seed(self, run: Run) -> bool:
+        has_one = run.seed_rules and len(run.sides) == 1 and not run.plays_a_mix
+        is_listed = any(
+            each.path == run.path and each.is_read for each in self._bench.project.listing.runs
+        )
+        is_current = is_listed and not (
+            self.is_old(run) or world_has_changed(run.setup, run.path.parent)
+        )
+        may_play = self._bench.inspected.run_is_permitted and run.setup.held_out is None
+        return bool(has_one and is_current and may_play)
 
     def renew(self) -> None:
         """Score the open run's best plan, and its seed, in the world as it now is."""
-        bench, run = self._bench, self._bench.require_run()
+        bench, key = self._bench, self._key(run := self._bench.require_run())
         bench.trust.require(run.setup.world)
-        key, version = (
-            (run.path, run.side, run.status.episodes),
-            self._versions.get(run.setup.world, ""),
-        )
 
         def take(renewal: questions.Renewal) -> None:
-            self._renewed[key] = version, renewal
+            self._renewed[key] = renewal
             bench.changed.emit(Change.SCORES)
 
-        bench.queries.request("Scoring the run", take, questions.renewed, run.path, run.side)
+        bench.queries.request("Scoring the run", take, questions.renewed, *key[:3])
+
+    def _key(self, run: Run) -> _Scored:
+        return _Scored(run.path, run.side, run.status.episodes, self._bench.worlds.revision)
+
+    def _is_old(self, stored: StoredRun) -> bool:
+        then = stored.setup.world_version if stored.setup else ""
+        return stored.is_old or self._versions.get(_world_key(stored), then) != then
 
     def _hear(self, change: Change) -> None:
         bench = self._bench
@@ -143,33 +192,38 @@ class Scores:
             if self._of_files.get(bench.document.place) != known:
                 self._of_files[bench.document.place] = known
                 bench.changed.emit(Change.SCORES)
-        if change & (Change.LIBRARY | Change.RUN | Change.WORLD | Change.TRUST | Change.ANSWER):
-            self._ask_versions()
+        if change & Change.RUN:
+            self._gains = {}  # another file may have taken a name
+        if change & Change.WORLD:
+            bench.project.refresh()
+        if change & (Change.LIBRARY | Change.WORLD | Change.TRUST | Change.ANSWER):
+            self._ask_versions(bool(change & (Change.LIBRARY | Change.WORLD)))
 
-    def _ask_versions(self) -> None:
-        bench, run = self._bench, self._bench.browser.run
-        stored = [(each.world, each.options) for each in bench.project.listing.runs]
-        stored += [(run.setup.world, run.setup.options)] if run else []
-        worlds = {name: options for name, options in stored if name and name not in WORLDS}
-        asked = [(name, worlds[name]) for name in sorted(worlds) if bench.trust.permits(name)]
-        if not asked:
-            return
-        answer = bench.checker.ask("Loading worlds", versions_of, asked, bench.worlds.revision)
-        if answer.value and not answer.pending:
-            for name, (_, files) in answer.value.items():
-                bench.worlds.add(name, files)
-            if (versions := {name: v for name, (v, _) in answer.value.items()}) != self._versions:
-                self._versions = versions
-                bench.changed.emit(Change.SCORES)
+    def _ask_versions(self, has_news: bool) -> None:
+        """A table's run, or one of an older format, names no files. So its world is loaded."""
+        bench, versions = self._bench, self._versions
+        asked = {
+            _world_key(each): (each.setup.world, each.setup.options)
+            for each in bench.project.listing.runs
+            if each.setup and parts(each.world).path and not each.setup.world_files
+        }
+        if asked := {key: own for key, own in asked.items() if bench.trust.permits(own[0])}:
+            for name, _ in asked.values():
+                bench.worlds.add(name)
+            answer = bench.checker.ask("Loading worlds", versions_of, asked, bench.worlds.revision)
+            self._versions = answer.value or versions
+        if has_news or versions != self._versions:
+            bench.changed.emit(Change.SCORES)
 
 
-def versions_of(
-    worlds: Sequence[_Named], revision: int, line: Line
-) -> dict[str, tuple[str, list[Path]]]:
-    """Give each world's version and files. One that no longer loads has changed too."""
-    found: dict[str, tuple[str, list[Path]]] = {name: ("", []) for name, _ in worlds}
-    for name, options in worlds:
+def _world_key(run: StoredRun) -> str:
+    return f"{run.world} {run.setup and run.setup.options}"
+
+
+def versions_of(worlds: Mapping[str, _Named], revision: int, line: Line) -> dict[str, str]:
+    """Give each world's version. One that no longer loads has changed too."""
+    found = dict.fromkeys(worlds, "")
+    for key, (name, options) in worlds.items():
         with suppress(SagaError):
-            world = make_world(name, options)
-            found[name] = world.version, list(world.files())
+            found[key] = make_world(name, options).version
     return found

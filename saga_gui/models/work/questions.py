@@ -8,15 +8,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine import Grouped, Run, Score, UsageError, make_world, replay
-from saga.engine.analysis.policy import PolicyMap, policy_map
+from saga.engine.analysis.comparison import compare_plans
+from saga.engine.analysis.episodes import play_cases
+from saga.engine.analysis.policy import PolicyMap, policy_map, visited_range
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.review import gap_warnings, trial_warnings
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, Surveyor, next_lost, survey
 from saga.engine.analysis.tournament import GAMES, Tournament, tournament
-from saga.engine.analysis.worth import Worth, guard_worth, worth
+from saga.engine.analysis.worth import Gain, Worth, guard_worth, worth
 from saga.engine.api.grouped import GroupReport
 from saga.engine.api.simplifying import Simplified, simplify
+from saga.engine.common.numbers import percent_text
+from saga.engine.common.settings import Value
 from saga.engine.jit import announcing
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.rules.plan import Plan
@@ -24,7 +28,9 @@ from saga.engine.rules.schema import Schema
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.sources import facing, read_plans
 from saga.engine.runs.stored_traces import stored_traces
+from saga.engine.tracing.faults import trace_fault
 from saga.engine.tracing.traces import Episode, Forced
+from saga.engine.worlds.user_code import Fault, WorldError
 from saga.engine.worlds.world import World
 from saga.grammar import Problem
 from saga_gui.models.debug.subject import Subject, named
@@ -34,12 +40,14 @@ MOST_MOVES = 2000
 TIMED_EPISODES, MANY_RULES = 4, 100
 ROUND_COUNTS = 1000, 500, 200, 100, 50, 20, 10
 SLOW_SHARE = 10  # a world in plain Python may be slow, so it plays a tenth of the episodes
+Ranges = Mapping[str, tuple[float, float] | None]
 
 
 class LiveScore(NamedTuple):
     score: Score
     warnings: list[Problem]
     gaps: dict[Problem, Gap]  # those of them that name a state which no rule covers
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,12 +64,21 @@ class Replay:
     fault: str = ""  # of the world, on the last of its moves
 
 
+class Failure(NamedTuple):
+    """A world's fault that came while learning or checking, so in no plan's own episode."""
+
+    world: str
+    options: Mapping[str, Value]
+    fault: Fault
+    text: str
+
+
 class Renewal(NamedTuple):
     """A run's best plan and its seed, on the same cases of today's world."""
 
     best: Score
     seed: Score | None = None
-    gain: tuple[float, float] = 0.0, 0.0  # and its margin
+    gain: Gain | None = None
 
 
 def compiling(line: Line) -> AbstractContextManager[None]:
@@ -103,14 +120,24 @@ def _survey(subject: Subject, line: Line) -> Survey:
 def live_score(subject: Subject, text: str, line: Line) -> LiveScore:
     with compiling(line):
         found = _survey(subject, line)
-    return LiveScore(found.score, trial_warnings(text, found), gap_warnings(text, found))
+    warnings, gaps = trial_warnings(text, found), gap_warnings(text, found)
+    if (default := subject.world().default_move) == World.default_move:
+        return LiveScore(found.score, warnings, gaps)
+    # To leave a move to a default that the world states is a way of writing, and no fault.
+    meant = {problem for problem, gap in gaps.items() if gap.refused is None}
+    share = percent_text(found.score.uncovered_moves / max(found.score.moves, 1))
+    remark = f"No rule matches on {share} of moves, which means: {default}." * bool(meant)
+    return LiveScore(found.score, [each for each in warnings if each not in meant], gaps, remark)
 
 
 def mapped(
-    subject: Subject, x: str, y: str | None, held: Situation | None, line: Line
+    subject: Subject, x: str, y: str | None, held: Situation | None, ranges: Ranges, line: Line
 ) -> PolicyMap:
+    """An axis that `ranges` do not name spans what was visited. A range of None is the whole."""
     with compiling(line):
-        return policy_map(_survey(subject, line), x, y, held)
+        played = _survey(subject, line)
+        visited = {name: visited_range(played, name) for name in (x, y) if name}
+        return policy_map(played, x, y, held, ranges=visited | dict(ranges))
 
 
 def weighed(subject: Subject, sets: Mapping[str, list[int]], line: Line) -> list[Worth]:
@@ -160,22 +187,21 @@ def seed_score(path: Path, seeds: Sequence[str], line: Line) -> Score:
     world = facing(world_of(run), run.opponent())
     with compiling(line):
         episodes = affordable(run.seeds[0], world)
-        return survey(run.seeds[0], world, episodes, on_progress=line.progressed).score
+        return play_cases(run.seeds[0], world, episodes, on_progress=line.progressed).score
 
 
-def renewed(path: Path, side: str, line: Line) -> Renewal:
+def renewed(path: Path, side: str, saved_at: int, line: Line) -> Renewal:
+    """Play as many cases as the run's own score had, which then is the best plan's here too."""
     run = Run(path, side)
-    plans, world = read_plans([run.best_plan(), *run.seeds[:1]], world_of(run), None)
+    sources = [*run.seeds[: bool(run.seed_rules)], run.best_plan()]
+    plans, world = read_plans(sources, world_of(run), None)
     world = facing(world, run.opponent())
     with compiling(line):
-        episodes = affordable(plans[0], world)
-        best, *seeds = (survey(p, world, episodes, on_progress=line.progressed) for p in plans)
-    if not run.seed_rules:
-        return Renewal(best.score)
-    gains = best.results["payoff"] - seeds[0].results["payoff"]
-    return Renewal(
-        best.score, seeds[0].score, (gains.mean(), 1.96 * gains.std() / len(gains) ** 0.5)
-    )
+        episodes = affordable(plans[-1], world, seconds=4.0)
+        episodes = min(episodes, run.score.episodes) if run.score else episodes
+        found = compare_plans(plans, world, episodes, on_progress=line.progressed)
+    *seed, best = (each.score for each in found.played)
+    return Renewal(best, seed[0], found.differences[0].payoff) if seed else Renewal(best)
 
 
 def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:
@@ -200,9 +226,21 @@ def world_of(run: Run) -> World:
 
 
 def traced(plan: Plan, world: World, case: int, forced: Forced | None = None) -> Replay:
-    episode = replay(plan, world, case, forced=forced, most_moves=MOST_MOVES)
-    side = world.side * (world.seats > 1)
-    return Replay(episode, world.schema, world.has_wins, world.cases, side=side)
+    """Trace a case or, if the world fails in it, the moves up to its fault."""
+    side, fault = world.side * (world.seats > 1), ""
+    try:
+        episode = replay(plan, world, case, forced=forced, most_moves=MOST_MOVES)
+    except WorldError as error:
+        if not (error.fault and error.fault.move):
+            raise
+        episode, fault = trace_fault(world, error.fault, plan, forced), str(error)
+    return Replay(episode, world.schema, world.has_wins, world.cases, side=side, fault=fault)
+
+
+def faulted(failure: Failure, line: Line) -> Replay:
+    world = make_world(failure.world, failure.options)
+    episode = trace_fault(world, failure.fault)
+    return Replay(episode, world.schema, world.has_wins, world.cases, fault=failure.text)
 
 
 def played(subject: Subject, case: int, forced: Forced, line: Line) -> Replay:

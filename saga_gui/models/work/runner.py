@@ -39,6 +39,7 @@ class Runner:
         self._changed, self._failed, self._placed = changed, failed, placed
         self.started: Signal[Path] = Signal()
         self.noticed: Signal[str] = Signal()
+        self.erred: Signal[Exception] = Signal()
         self.halted: Signal[Breakpoint] = Signal()
         self.halted_by: Breakpoint | None = None
         self.activity = Activity.IDLE
@@ -118,6 +119,7 @@ class Runner:
             self.path = None
             self._become(Activity.IDLE)
             if report is Report.FAILED:
+                self.erred.emit(detail)
                 self._failed.emit(failure_text(detail))
             elif self._on_done:
                 self._on_done(detail)

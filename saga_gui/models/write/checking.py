@@ -47,7 +47,9 @@ def check_plan_text(
         problems = [replace(p, message=message) if "--trust" in p.message else p for p in problems]
     last_lines = {each.line: each.end_line for each in parse(text).statements}
     world = checked.world and _described(checked.world)
-    return CheckedText(text, checked.plan, world, problems, last_lines, next(iter(refused), None))
+    files = tuple(checked.world.files()) if checked.world else ()
+    untrusted = next(iter(refused), None)
+    return CheckedText(text, checked.plan, world, problems, last_lines, untrusted, files)
 
 
 def formatted(text: str) -> str:

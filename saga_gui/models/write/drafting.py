@@ -1,5 +1,6 @@
 """A rule from the fields of a form."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -7,13 +8,14 @@ from saga.engine.analysis.wording import rule_name, value_text
 from saga.engine.analysis.writing import rule_for
 from saga.engine.common.errors import UsageError
 from saga.engine.export import rule_text
-from saga.engine.export.rules import condition_text
+from saga.engine.export.rules import condition_text, definition_lines, in_style
+from saga.engine.rules.derived import with_derived
 from saga.engine.rules.loading import check_text
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Identifier, List, Numeric, Pattern, Schema, Tree
 from saga.engine.tracing.traces import Move
 from saga.engine.worlds.world import DescribedWorld
-from saga.grammar.spelling import spell_name
+from saga.grammar.spelling import spell_name, spell_word
 
 MOST_PLACES = 200
 
@@ -30,11 +32,17 @@ def examples_of(identifier: Identifier) -> list[str]:
 
 
 def typed_conditions(rule: Rule | None, schema: Schema) -> dict[str, str]:
-    """Give what stands after the sensor in each of a rule's conditions."""
+    """Give what stands after the sensor in the tuple of each of a rule's conditions."""
     return {
         each.sensor: condition_text(each, schema)[len(f"({spell_name(each.sensor)}, ") : -1]
         for each in (rule.conditions if rule else ())
+        if each.sensor in schema.sensor or each.sensor == INTERNAL
     }
+
+
+def _condition(name: str, typed: str) -> str:
+    is_plain = re.match(r"\s*([<>=!]|i[sn]\b)", typed, re.IGNORECASE)
+    return f"{spell_word(name)} {typed}" if is_plain else f"({spell_name(name)}, {typed})"
 
 
 class Draft:
@@ -42,6 +50,7 @@ class Draft:
 
     def __init__(self, plan: Plan, schema: Schema, move: Move | None) -> None:
         self._plan, self.schema, self._move = plan, schema, move
+        self.sensed = with_derived(schema, plan)
         self.usual_place: int | None = None  # last
         if move and move.acting:
             keys = [rule.says for rule in plan.rules]
@@ -52,9 +61,11 @@ class Draft:
         """Give an example of a condition on each sensor, and on the messages."""
         examples = {
             s.name: ", ".join(examples_of(s)[: 1 + isinstance(s, Numeric | List)])
-            for s in self.schema.sensors
+            for s in self.sensed.sensors
+            if s.name in self.schema.sensor or s.name in self._plan.lets
         }
-        return examples | {INTERNAL: "1" * self._plan.bits}
+        has_messages = any(rule.message for rule in self._plan.rules)
+        return examples | ({INTERNAL: "1" * self._plan.bits} if has_messages else {})
 
     def places(self) -> dict[str, object]:
         count = len(self._plan.rules)
@@ -73,17 +84,18 @@ class Draft:
         plan, schema, label = self._plan, self.schema, label.strip()
         if any(rule.label == label for rule in plan.rules):
             raise UsageError(f"Another rule has the label {label}.")
-        conditions, orders = (
-            " ".join(f"({spell_name(name)}, {value})" for name, value in part.items())
-            for part in (tests, actions)
-        )
-        tags = "".join(f"tag {spell_name(name)} = {tag}\n" for name, tag in plan.tags.items())
-        text = f"select bid bits={plan.bits}\n{tags}IF {conditions} THEN {orders}"
+        conditions = " AND ".join(_condition(name, typed) for name, typed in tests.items())
+        orders = " ".join(f"({spell_name(n)}, {value})" for n, value in actions.items() if n)
+        tags = [f"tag {spell_name(name)} = {tag}" for name, tag in plan.tags.items()]
+        lines = f"select bid bits={plan.bits}", *tags, *definition_lines(plan, schema)
+        text = "\n".join([*lines, f"IF {conditions} THEN {orders}"])
         checked = check_text(text, DescribedWorld("This world", {}, schema))
         if checked.plan is None:
             raise UsageError(checked.problems[0].message)
         rule = replace(checked.plan.rules[0], label=label or None)
+        if not any(each.spelling is None for each in plan.rules):  # it follows a plain file
+            rule = in_style(rule, "plain")
         if self._move:
-            strength = rule_for(self._move, {}, plan, schema, tests).strength
+            strength = rule_for(self._move, {}, plan, self.sensed, tests).strength
             rule = replace(rule, strength=strength)
-        return rule, rule_text(rule, schema, plan.tags)
+        return rule, rule_text(rule, self.sensed, plan.tags)

@@ -8,6 +8,7 @@ from saga.engine.catalogue.checker import worlds_named
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import Value
 from saga_gui.models.project.listing import is_simulator
+from saga_gui.models.work.questions import Failure
 from saga_gui.models.work.worker import Line
 from saga_gui.models.write.document import Document
 
@@ -36,16 +37,22 @@ class SimulatorCheck:
         bench.show("Output")
         bench.queries.request("Checking the world", self._tell, checked, world, options)
 
-    def _tell(self, report: str) -> None:
+    def _tell(self, result: tuple[str, list[Failure]]) -> None:
+        report, failures = result
+        for failure in failures:
+            self._bench.faults.note(failure)
         self._bench.output.poll()  # what it printed comes first
         self._bench.output.add(report)
 
 
-def checked(world: str, options: Mapping[str, Value], line: Line) -> str:
-    lines = []
+def checked(world: str, options: Mapping[str, Value], line: Line) -> tuple[str, list[Failure]]:
+    lines, failures = list[str](), list[Failure]()
     for name in worlds_named(world):
         found = check_world(name, options)
         played = f"{counted(found.episodes, 'episode')} and {counted(found.moves, 'move')}"
         verdict = counted(len(found.errors), "error") if found.errors else "No errors"
-        lines += [*found.errors, *found.warnings, f"{verdict}, in {played}."]
-    return "".join(f"{line}\n" for line in lines)
+        lines += [*found.errors, *found.warnings, *found.hints, f"{verdict}, in {played}."]
+        for fault in found.faults:
+            text = next((each for each in found.errors if f"of case {fault.case})" in each), "")
+            failures.append(Failure(name, options, fault, text))
+    return "".join(f"{line}\n" for line in lines), failures

@@ -7,6 +7,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from saga.engine import UsageError
+from saga.engine.rules.loading.rewriting import reference_at, renaming, restyled
+from saga.engine.worlds.world import World
 from saga.grammar.edits import apply_edits, toggle_comment, toggle_flag
 from saga.grammar.problems import Fix
 from saga_gui.models.workbench import Workbench
@@ -53,10 +56,17 @@ class EditMenu:
             ("&Quick fix", self._offer_fixes, "Alt+Return"),
             ("A&dd a rule…", partial(ask_for_rule, tabs, bench), "Ctrl+Shift+A"),
             ("&Format", lambda: bench.document.rework(formatted), "Ctrl+Shift+F"),
+            ("Rename t&hroughout…", self._rename, "F2"),
+            ("Spell p&lainly", partial(self._restyle, "plain"), ""),
+            ("Spell in t&uples", partial(self._restyle, "tuples"), ""),
             *((f"Toggle [{f}]", partial(self._toggle, f), keys) for f, keys in _FLAG_KEYS.items()),
             of_rules=True,
         )
-        check = commands.add("Edit", "C&heck the simulator", bench.simulator.check, "F4")
+        self._rename_key = commands.actions["Rename throughout"]
+        self._rename_key.setShortcutContext(
+            Qt.ShortcutContext.WidgetShortcut
+        )  # F2 in the tree is a run's
+        check = commands.add("Edit", "Chec&k the simulator", bench.simulator.check, "F4")
         check.setStatusTip(
             "Save the simulator in front, and play it in many ways to find mistakes."
         )
@@ -68,6 +78,7 @@ class EditMenu:
         return self._tabs.editor
 
     def _equip(self, editor: Editor) -> None:
+        editor.addAction(self._rename_key)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         editor.customContextMenuRequested.connect(self._offer_all)
 
@@ -88,6 +99,24 @@ class EditMenu:
         if file := self._bench.documents.front:
             edits = toggle_comment(file.text, *self._editor.selected_lines())
             file.edit(apply_edits(file.text, edits))
+
+    def _world(self) -> World:
+        document = self._bench.document
+        if not (document.checked.world and document.checked.plan):
+            raise UsageError(f"Mend the errors of {document.name} first.")
+        return document.checked.world
+
+    def _rename(self) -> None:
+        document, world = self._bench.document, self._world()
+        if (old := reference_at(document.text, *self._editor.place(), world)) is None:
+            raise UsageError(
+                "Put the cursor on a let, a param, a tag, a sensor or an action first."
+            )
+        if new := self._commands.dialogs.text("Rename throughout", f"Call {old.name}:", old.name):
+            document.edit(apply_edits(document.text, renaming(document.text, old, new, world)))
+
+    def _restyle(self, style: str) -> None:
+        self._bench.document.rework(partial(restyled, world=self._world(), style=style))
 
     def _toggle(self, flag: str) -> None:
         self._bench.document.rework(partial(_flagged, *self._editor.selected_lines(), flag))

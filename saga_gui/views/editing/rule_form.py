@@ -14,21 +14,31 @@ from PySide6.QtWidgets import (
 
 from saga.engine.analysis.writing import rule_for, typed_actions
 from saga.engine.common.errors import UsageError
-from saga.engine.rules.plan import Action
+from saga.engine.rules.plan import Argument
 from saga.engine.rules.schema import Order, Schema
 from saga.engine.tracing.traces import Move
 from saga_gui.models.workbench import Workbench
 from saga_gui.models.write.drafting import Draft, examples_of, typed_conditions
 from saga_gui.views import theme
-from saga_gui.views.widgets import column, label, named, note, offer, picker, row, scrolling
+from saga_gui.views.widgets import (
+    column,
+    label,
+    named,
+    narrow_picker,
+    note,
+    offer,
+    picker,
+    row,
+    scrolling,
+)
 
 
 class ActionChooser(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.name, self.value = picker("Action"), QComboBox(editable=True)
+        self.name, self.value = narrow_picker("Action", 6), QComboBox(editable=True)
         self.value.setAccessibleName("Value of the action")
-        self.value.setMinimumContentsLength(6)
+        self.value.setMinimumContentsLength(4)
         self.name.currentTextChanged.connect(self._offer_values)
         self._schema: Schema | None = None
         self.setLayout(row(self.name, self.value))
@@ -36,21 +46,24 @@ class ActionChooser(QWidget):
     def show_schema(self, schema: Schema) -> None:
         if schema != self._schema:
             self._schema = schema
-            offer(self.name, {name: name for name in schema.action}, schema.actions[0].name)
+            choices: dict[str, object] = {name: name for name in schema.action}
+            offer(self.name, choices | {"(no action)": ""}, schema.actions[0].name)
             self._offer_values()
 
     def typed(self) -> dict[str, str]:
-        return {self.name.currentText(): self.value.currentText()}
+        return {self.name.currentData(): self.value.currentText()}
 
-    def action(self) -> Action:
+    def actions_chosen(self) -> dict[str, Argument]:
         assert self._schema
-        return Action(*typed_actions(self.typed(), self._schema).popitem())
+        return typed_actions(self.typed(), self._schema) if self.name.currentData() else {}
 
     def _offer_values(self) -> None:
         if self._schema and (action := self._schema.action.get(self.name.currentText())):
             self.value.clear()
             self.value.addItems(examples_of(action))
             self.value.setHidden(isinstance(action, Order))
+        else:
+            self.value.hide()
 
 
 class RuleForm(QDialog):
@@ -77,7 +90,7 @@ class RuleForm(QDialog):
         )
         self.chooser.show_schema(schema)
         for name, value in typed.items():
-            self.chooser.name.setCurrentText(name)
+            self.chooser.name.setCurrentIndex(self.chooser.name.findData(name))
             self.chooser.value.setCurrentText(value)
         self.place = picker("Place")
         offer(self.place, self._draft.places(), self._draft.usual_place)
@@ -88,8 +101,8 @@ class RuleForm(QDialog):
         self.add.setDefault(True)
         self.buttons.accepted.connect(self._add)
         self.buttons.rejected.connect(self.reject)
-        start = rule_for(move, {}, plan, schema) if move else None
-        self._lay_out(self._conditions(typed_conditions(start, schema)))
+        start = rule_for(move, {}, plan, self._draft.sensed) if move else None
+        self._lay_out(self._conditions(typed_conditions(start, self._draft.sensed)))
         chooser = self.chooser
         for changed in (
             self.label.textChanged,
@@ -119,7 +132,9 @@ class RuleForm(QDialog):
         rest = QFormLayout()
         for title, part in (("THEN", self.chooser), ("Label", self.label), ("Put it", self.place)):
             rest.addRow(title, part)
-        heading = note("IF all the ticked conditions hold. For a number, give both ends.")
+        heading = note(
+            "IF all that is ticked holds. A number takes two ends, as 3, 8, or a test, as <= 5."
+        )
         layout = column(heading, conditions, self.preview, self.buttons, grow=1)
         layout.insertLayout(2, rest)
         layout.setContentsMargins(10, 10, 10, 10)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine import Plan, UsageError
 from saga.engine.catalogue import parts
+from saga.engine.catalogue.tables.reading import SUFFIXES
 from saga.engine.experiments.store import STORE
 from saga.resources import examples, first_sentence
 from saga_gui.models.workbench import START, Workbench
@@ -23,9 +24,10 @@ from saga_gui.views.frame.export_dialog import ExportDialog
 from saga_gui.views.frame.new_world import NewWorldDialog
 
 _Keys = QKeySequence.StandardKey
+_TABLE_FILES = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 _RULES, _RUNS, PYTHON = "Rule files (*.rules)", "Runs (*.saga)", "Python files (*.py)"
-_SETTINGS, TABLES = "Settings (*.toml)", "Tables (*.csv *.tsv *.txt *.xlsx *.parquet *.gz)"
-_OURS = "Rules, runs, simulators and tables (*.rules *.saga *.py *.json *.csv *.tsv *.xlsx)"
+_SETTINGS, TABLES = "Settings (*.toml)", f"Tables ({_TABLE_FILES} *.txt)"
+_OURS = f"Rules, runs, simulators and tables (*.rules *.saga *.py *.json {_TABLE_FILES})"
 
 
 class FileMenu:
@@ -39,6 +41,7 @@ class FileMenu:
         if isinstance(earlier, list) and earlier:
             bench.session.remember(*map(Path, earlier))
             settings.remove("recent")
+        commands.saving_code = self._saving_code
         self._add_opening()
         self._add_saving()
 
@@ -124,7 +127,7 @@ class FileMenu:
         """Wrap what closes every tab, so that it first asks about their edits."""
         return lambda: do() if self.may_lose(self._bench.documents.open) else None
 
-    def saving_code(self, do: Callable[[], object]) -> Callable[[], None]:
+    def _saving_code(self, do: Callable[[], object]) -> Callable[[], None]:
         """Wrap what plays a world, which would not see edits that are only in the editor."""
 
         def ask_first() -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -74,7 +74,8 @@ class Palette(QDialog):
         layout = column(self.typed, self.list, self.about, grow=1)
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
-        self.setModal(True)
+        self.setWindowFlags(Qt.WindowType.Popup)
+        self.setObjectName("palette")
 
     def begin(self) -> None:
         menus = self._commands.menus.items()
@@ -83,6 +84,8 @@ class Palette(QDialog):
         self.typed.clear()
         self._list()
         self.resize(min(640, self._window.width() - 40), min(420, self._window.height() - 80))
+        corner = QPoint((self._window.width() - self.width()) // 2, 60)
+        self.move(self._window.mapToGlobal(corner))
         self.show()
         self.typed.setFocus()
 

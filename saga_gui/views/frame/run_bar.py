@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QToolBar, QWidget
 
-from saga.engine.learners import LEARNERS
+from saga.engine.learners import DEFAULT_LEARNER, LEARNERS
 from saga_gui.models.changes import EVERYTHING, Change
 from saga_gui.models.evolve.launch import UNITS
 from saga_gui.models.workbench import Workbench
@@ -69,6 +69,8 @@ class RunBar(QToolBar):
         offer(self.learner, {name: name for name in LEARNERS}, choices.learner)
         self.learner.setToolTip(tooltip(launch.learner.summary))
         offer(self.unit, {unit: unit for unit in UNITS}, choices.unit)
+        is_taught = choices.teacher and choices.learner == DEFAULT_LEARNER
+        self.more.setText("With a teacher…" if is_taught else "Settings…")
         show_text(self.seed, choices.seed)
         show_text(self.length, choices.length)
         own_length = f"{usual:,}" if usual else "until done"

@@ -7,15 +7,14 @@ from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.commands import Commands
 from saga_gui.views.frame.break_menu import BreakMenu
-from saga_gui.views.frame.file_menu import FileMenu
 
 
 class RunMenu:
-    def __init__(self, bench: Workbench, commands: Commands, files: FileMenu) -> None:
+    def __init__(self, bench: Workbench, commands: Commands) -> None:
         self._bench, self._commands = bench, commands
         runner, learning, browser, trust = bench.runner, bench.learning, bench.browser, bench.trust
         for text, do, keys, when, icon, tip in (
-            ("&Run", files.saving_code(learning.start), "F5", self._can_run, "start", "Learn"),
+            ("&Run", commands.saving_code(learning.start), "F5", self._can_run, "start", "Learn"),
             ("&Pause", runner.pause, "F6", self._can_pause, "pause", "Hold the run"),
             ("&Continue", learning.go_on, "F7", self._can_continue, "continue", "Learn on"),
             ("&Stop", bench.stop, "F8", self._can_stop, "stop", "Stop the run, or any slow work"),
@@ -26,7 +25,7 @@ class RunMenu:
             action.setToolTip(f"{tip} ({keys})")
         self._add(
             "Run from this pla&n",
-            files.saving_code(learning.start_from_shown),
+            commands.saving_code(learning.start_from_shown),
             "Start a new run, with the run's plan that is shown as its seed.",
             "Ctrl+F5",
             lambda: browser.shown and not runner.busy,

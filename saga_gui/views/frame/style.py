@@ -50,6 +50,7 @@ QPushButton#primary:focus, QToolButton#primary:focus {{ border-color: {text} }}
 QPushButton#primary:disabled, QToolButton#primary:disabled {{
     background: {line}; border-color: {line}; color: {quiet}
 }}
+QDialog#palette {{ border: 1px solid {accent} }}
 QStatusBar {{ border-top: 1px solid {line} }}
 QStatusBar::item {{ border: 0 }}
 """

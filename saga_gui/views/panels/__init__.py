@@ -10,10 +10,12 @@ _TABLE = (
     "problems:ProblemsPanel",
     "output:OutputPanel",
     "world:WorldPanel",
+    "numbers:NumbersPanel",
     # Evolve
     "headline:HeadlinePanel",
     "progress:ProgressPanel",
     "held_out:HeldOutPanel",
+    "sizes:SizesPanel",
     "strengths:StrengthsPanel",
     "events:EventsPanel",
     "groups:GroupsPanel",
@@ -30,6 +32,7 @@ _TABLE = (
     "replay:ReplayPanel",
     "worth:WorthPanel",
     "decision:DecisionPanel",
+    "mistakes:MistakesPanel",
     "rule:RulePanel",
     "parameters:ParametersPanel",
     # Compare

@@ -74,7 +74,7 @@ class ComparePanel(Panel):
         outcome = None if reason else outcome
         self._detail.setVisible(outcome is not None)
         for part in self.plans, self._cases:
-            part.setVisible(bool(outcome and outcome.standings))
+            part.setVisible(bool(outcome and outcome.played))
         if outcome is None:
             self.verdict.show_text(reason, "error" if ": error: " in reason else "comment")
             return True
@@ -102,11 +102,11 @@ class ComparePanel(Panel):
         self.add.setEnabled(2 <= len(picks) < min(MOST_PLANS, len(choices)))
 
     def _draw_outcome(self, outcome: Outcome, place: int) -> None:
-        if outcome.standings:
-            self.plans.show_table(plans_table(outcome))
+        if outcome.played:
+            self.plans.show_table(plans_table(outcome.played))
             self.plans.mark([place])
             self.plans.fit_height()
-            self.cases.show_table(cases_table(outcome, place))
+            self.cases.show_table(cases_table(outcome.played, place))
         self.diff_title.setText(f"From {outcome.titles[0]} to {outcome.titles[place]}")
         widgets.show_html(
             self.page, plan_diff_html(outcome.plans[0], outcome.plans[place], outcome.schema)

@@ -55,7 +55,7 @@ class DecisionPanel(Panel):
         self.chooser = ActionChooser()
 
         def can_force() -> object:
-            return self._move and replayer.source != "stored"
+            return self._move and replayer.source != "stored" and not replayer.fault
 
         add = commands.add
         forcing = add("Examine", "&Force the chosen action", self._force, "", can_force, "Force it")
@@ -142,7 +142,7 @@ class DecisionPanel(Panel):
         self.commands.carry_out(suppose)
 
     def _force(self) -> None:
-        self.bench.replayer.force(self.chooser.action())
+        self.bench.replayer.force(self.chooser.actions_chosen())
 
     def _write(self) -> None:
         ask_for_rule(self, self.bench, self._move, self.chooser.typed())

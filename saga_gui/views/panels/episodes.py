@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.analysis.episodes import Played
 from saga_gui.models.changes import Change
-from saga_gui.models.debug.episodes import Episodes, episodes_table, played_episodes
+from saga_gui.models.debug.episodes import episodes_caption, episodes_table, played_episodes
 from saga_gui.models.debug.inspected import SUBJECT
 from saga_gui.models.work.queries import Answer
 from saga_gui.views.histogram import Histogram
@@ -17,7 +18,7 @@ class EpisodesPanel(Panel):
     entry, follows = "&Episodes, worst first", SUBJECT | Change.ANSWER | Change.CASE
 
     def build(self) -> QWidget:
-        self.found: Episodes | None = None
+        self.found: Played | None = None
         self._wants_worst = False
         self.caption, self.histogram, self.table = note(), Histogram(), TableView("Episodes")
         self.histogram.setFixedHeight(6 * self.fontMetrics().height())
@@ -39,23 +40,24 @@ class EpisodesPanel(Panel):
             self.table.show_table(episodes_table(found))
         if self._wants_worst and not reason:
             self._wants_worst = False
-            self._pick_key(int(found.payoffs.argmin()))
+            self._pick_key(found.worst_first[0])
         case, is_played = (
             self.browser.selection.case,
             self.bench.replayer.source in ("editor", "plan"),
         )
         marked = case if is_played and case < len(found.payoffs) else None
-        self.caption.setText(reason or found.caption)
+        self.caption.setText(reason or episodes_caption(found))
         self.histogram.show_values(found.payoffs, marked)
         self.table.mark([] if marked is None else [marked], bool(changed & Change.CASE))
         return True
 
-    def _ask(self) -> Answer[Episodes]:
+    def _ask(self) -> Answer[Played]:
         return self.bench.queries.ask(
             "Playing episodes", played_episodes, self.bench.inspected.subject()
         )
 
     def _pick_key(self, case: int) -> None:
+        self.bench.replayer.show_fault(None)
         self.browser.select(
             source="editor" if self.bench.inspected.is_editor else "plan", case=case
         )

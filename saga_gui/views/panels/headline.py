@@ -3,9 +3,11 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.analysis.accuracy import baseline_text
 from saga.engine.analysis.operators import exploit
 from saga.engine.analysis.story import changes_text, outlook_text
 from saga.engine.common.numbers import estimate_text, percent_text
+from saga.engine.common.plurals import counted
 from saga_gui.models.changes import Change
 from saga_gui.models.evolve.progress import gain_text
 from saga_gui.models.project.scores import Standing
@@ -68,6 +70,12 @@ class HeadlinePanel(Panel):
         self.renew.setVisible(standing.is_old)
         self.compare.setVisible(bool(run.seed_rules))
         sentences = [self._changes, gain_text(bench, run), "" if is_live else self._outlook]
+        if overridden := run.overridden:
+            sentences.insert(
+                1, f"It overrides {counted(len(overridden), 'written rule')}: see Seed rules."
+            )
+        if confusion := run.held_out:
+            sentences.insert(1, f"On the held-out rows, {baseline_text(confusion)}.")
         if standing.is_old:
             sentences[1:] = ["The world has been edited since, so this score is out of date."]
         self.story.setText(" ".join(filter(None, sentences)))

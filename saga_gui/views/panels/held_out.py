@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.analysis.accuracy import accuracy_rows
 from saga.engine.analysis.wording import held_out_text
 from saga_gui.models.changes import Change
 from saga_gui.models.evolve.findings import confusion_table
@@ -31,6 +32,9 @@ class HeldOutPanel(Panel):
         run = self.browser.run
         if run is None or (confusion := run.held_out) is None:
             return False
-        self.summary.setText(held_out_text(confusion.score, bool(run.status.refit_at)))
+        rows = (f"{title}: {text.removesuffix('.')}." for title, text in accuracy_rows(confusion))
+        self.summary.setText(
+            " ".join([held_out_text(confusion.score, bool(run.status.refit_at)), *rows])
+        )
         self.table.show_table(confusion_table(confusion))
         return True

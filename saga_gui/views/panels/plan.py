@@ -1,20 +1,24 @@
 """The rules of the selected plan at the selected episode."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from saga.engine.analysis.wording import mix_text
 from saga.engine.common.plurals import counted
 from saga.engine.export.bit_fields import has_bit_rules
+from saga.engine.export.rules import definition_lines
 from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import plan_table
 from saga_gui.models.wording import plan_name, side_name
+from saga_gui.views import theme
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
-from saga_gui.views.widgets import boxed, column, line_label, row, tooltip
+from saga_gui.views.widgets import boxed, column, label, line_label, row, tooltip
 
 
 class PlanPanel(Panel):
@@ -33,6 +37,10 @@ class PlanPanel(Panel):
             self.bench.learning.resimulate,
             when=lambda: self.browser.shown_is_stale and not self.bench.runner.busy,
         ).setStatusTip("Simulate the run again up to this episode, where its history is thinned.")
+        self.definitions = label(wrap=True)
+        self.definitions.setFont(theme.fixed_font())
+        self.definitions.setMargin(4)
+        self.definitions.setMinimumSize(1, 1)
         self.raw = QCheckBox("Raw bits")
         self.raw.toggled.connect(lambda: self.hear(Change.HISTORY))
         button = self.commands.button
@@ -43,7 +51,11 @@ class PlanPanel(Panel):
         )
         self.simplify = self.commands.link("Simplify", "Simplify")
         buttons = self.raw, self.exactly, self.again, self.simplify, self.send, self.export
-        return boxed(column(self.table, boxed(row(self.summary, *buttons, grow=0), 4), grow=0))
+        return boxed(
+            column(
+                self.definitions, self.table, boxed(row(self.summary, *buttons, grow=0), 4), grow=1
+            )
+        )
 
     def title(self) -> str:
         name, run = plan_name(self.browser.selection.plan), self.browser.run
@@ -63,6 +75,9 @@ class PlanPanel(Panel):
             self.table.show_table(
                 plan_table(run, state, self.browser.followed_plan, self.raw.isChecked())
             )
+            lines = list(definition_lines(replace(state.plan, comments={}), run.schema))
+            self.definitions.setText(";  ".join(lines))
+            self.definitions.setVisible(bool(lines))
             self.raw.setVisible(has_bit_rules(state.plan, run.schema))
             self.summary.setText(self._summary(run, state))
             self.exactly.setVisible(self.browser.shown_is_stale)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.evolve.progress import TITLES, form_chart, progress_chart, seed_score
+from saga_gui.models.evolve.progress import TITLES, form_chart, progress_chart
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import Plot
 from saga_gui.views.widgets import boxed, column, offer, picker
@@ -41,7 +41,7 @@ class ProgressPanel(Panel):
         chosen = self.measure.currentData()
         self.measure.setVisible(len(measures) > 1)
         self.trials.setVisible(chosen != FORM and len(run.sides) == 1 and len(run.champions) > 0)
-        seed, earlier = seed_score(self.bench, run), self._seed
+        seed, earlier = self.bench.scores.of_seed(run), self._seed
         self._seed = seed
         if chosen == FORM:
             self.plot.show_chart(form_chart(run, self.browser.followed_plan))

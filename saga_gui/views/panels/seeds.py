@@ -10,6 +10,8 @@ from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, label
 
+MOST_OVERRIDES = 4
+
 
 class SeedsPanel(Panel):
     name, areas, menu = "Seed rules", ("plan",), "Examine"
@@ -32,6 +34,7 @@ class SeedsPanel(Panel):
         if changed & SHOWN_PLAN:
             self.table.show_table(fates_table(run, seed_fates(run, state)))
             plan = plan_name(self.browser.selection.plan)
-            self.caption.setText(f"{plan}, as of episode {state.episode:,}, against the seed.")
+            when = f"{plan}, as of episode {state.episode:,}, against the seed."
+            self.caption.setText("\n".join([when, *map(str, run.overridden[:MOST_OVERRIDES])]))
         self.table.mark(self.browser.selection.rules[:1], Change.RULES in changed)
         return True

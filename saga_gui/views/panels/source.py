@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from saga_gui.models.changes import Change
+from saga_gui.models.wording import queue_text
 from saga_gui.models.write.document import Document
 from saga_gui.models.write.text_file import TextFile
 from saga_gui.views import theme
@@ -21,6 +22,7 @@ _CODE_NEWS = "Saving it plays the rules again. Check plays it in many ways, to f
 class SourcePanel(Panel):
     name, areas, menu = "Editor", ("editor",), ""
     follows = Change.CHECK | Change.RULES | Change.LINE | Change.ANSWER | Change.FILES
+    follows |= Change.ACTIVITY
     hint = "Click a file in the project's tree, or start one with the + above it."
 
     def build(self) -> QWidget:
@@ -67,9 +69,11 @@ class SourcePanel(Panel):
         for part in self.simplify, self.debug:
             part.setVisible(bool(plan and plan.rules))
         self.check.setVisible(not isinstance(front, Document))
+        self._draw_score(isinstance(front, Document))
+        if changed == Change.ACTIVITY:
+            return front is not None
         if changed & (Change.CHECK | Change.ANSWER | Change.FILES):
             self._draw_problems(front if isinstance(front, Document) else None)
-            self._draw_score(isinstance(front, Document))
         if plan:
             places = self.bench.inspected.places(plan, ())[:MOST_MARKED]
             self.tabs.editor.mark_lines([plan.rules[place].line or 1 for place in places])
@@ -98,7 +102,9 @@ class SourcePanel(Panel):
             self.score.show_text(answer.failure, "error")
         elif answer:
             whose = "Score" if is_plan else f"Score of {document.name}"
-            self.score.show_text(f"{whose}: {standing.text}." if answer.value else "Scoring…")
+            text = answer.value and f"{whose}: {standing.text}. {answer.value.remark}".strip()
+            waiting = queue_text(self.bench.queries) if self.bench.queries.doing else "Scoring…"
+            self.score.show_text(text if text and standing.text else waiting)
         elif is_plan:
             has_none = document.checked.plan and not document.checked.plan.rules
             self.score.show_text(
