@@ -162,6 +162,7 @@ class Window(QMainWindow):
         self.activity, self.progress = line_label(), QProgressBar()
         self.progress.setMaximumSize(220, 14)
         self.progress.setAccessibleName("Progress")
+        self.activity.setIndent(8)
         self.statusBar().addWidget(self.activity, 1)
         self.statusBar().addPermanentWidget(self.progress)
         self._usual_sizes = {each: each.saveState() for each in self.findChildren(QSplitter)}

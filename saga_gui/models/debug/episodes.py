@@ -49,12 +49,13 @@ def episodes_table(played: Played) -> Table:
 def mistakes_table(found: Sequence[CostlyMove], schema: Schema) -> Table:
     def instead(key: int) -> str:
         own = found[key]
-        return f"{chosen_text(own.better, schema)}, not {chosen_text(own.played, schema)}"
+        played = f", not {chosen_text(own.played, schema)}" * bool(own.played)
+        return chosen_text(own.better, schema) + played
 
     gains = np.array([each.gain for each in found])
     columns = [
         numbers("Move", np.array([each.move for each in found]), 5, base=1),
         Column("Gain", lambda key: f"+{number_text(gains[key])}", 7, gains.__getitem__, True),
-        Column("Better", instead, 10, grows=True),
+        Column("Better action", instead, 10, grows=True),
     ]
     return Table(columns, np.arange(len(found)))

@@ -29,9 +29,9 @@ def outcome_text(replay: Replay) -> str:
     text = f"Side {replay.side.upper()}: {text[0].lower()}{text[1:]}" if replay.side else text
     if replay.unforced:
         text += f" Unforced: {ending(replay.unforced)}."
-    own = ", ".join(f"{k} {number_text(v)}" for k, v in replay.episode.figures.items())
+    own = ", ".join(f"{k} = {number_text(v)}" for k, v in replay.episode.figures.items())
     notes = (
-        own and f"{own[0].upper()}{own[1:]}.",
+        own and f"({own})",
         true_class_text(replay.episode),
         replay.remark,
         replay.episode.picture_note,

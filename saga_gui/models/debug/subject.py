@@ -8,7 +8,7 @@ from saga.engine.common.settings import Value
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.reader import Run
-from saga.engine.runs.sources import facing
+from saga.engine.runs.sources import facing, read_plans
 from saga.engine.worlds.world import World
 
 
@@ -26,7 +26,10 @@ class Subject:
     opponent: Plan | None = None
 
     def world(self) -> World:
-        return facing(make_world(self.world_name, self.options), self.opponent)
+        world = make_world(self.world_name, self.options)
+        if world.schema != self.schema:  # it has been edited, or is a table that the plan bends
+            world = read_plans([self.plan], world, None)[1]
+        return facing(world, self.opponent)
 
 
 def named(plan: Plan, identities: tuple[int, ...], run: Run) -> Plan:

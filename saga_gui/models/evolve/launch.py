@@ -138,7 +138,7 @@ class Launch:
         self._set_aside = None
         unit, count = (
             ("moves", status.goal_moves)
-            if getattr(status, "goal_moves", None)
+            if status.goal_moves
             else ("episodes", status.goal_episodes)
         )
         first, *second = (run.of_side(side).setup.parameters for side in run.sides)
