@@ -29,9 +29,11 @@ def test_the_manuals_notebook_runs_and_every_cell_shows_something():
         *statements, last = map(ast.unparse, ast.parse(source).body)
         exec("\n".join(statements), names)
         shown.append(eval(last, names)._repr_html_())
-    plan, before, run, after, curves, events = shown
+    plan, before, run, after, compared, curves, events = shown
     assert "world clp1" in plan
-    assert ("Wins 0" in before, "Wins 100" in after) == (True, True)
+    wins = [float(re.search(r"Wins ([\d.]+)%", score)[1]) for score in (before, after)]
+    assert wins[0] < wins[1] == 100
+    assert '<td style="text-align:left">Difference</td>' in compared
     assert (run.count("<svg"), curves.count("<svg")) == (1, 2)
     assert "<th>operator</th>" in events
 

@@ -48,7 +48,9 @@ def test_the_wheel_holds_every_source_file_and_nothing_else(source, wheel):
 
 def test_the_wheel_installs_the_command(wheel):
     (entry_points,) = (name for name in wheel.namelist() if name.endswith("entry_points.txt"))
-    assert "saga = saga_gui.cli:main" in wheel.read(entry_points).decode()
+    text = wheel.read(entry_points).decode()
+    assert "saga = saga_gui.cli:main" in text
+    assert "[gui_scripts]\nsaga-workbench = saga_gui.__main__:launch" in text
 
 
 def test_the_wheel_works_beside_a_users_own_engine(wheel, tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine.common.errors import FileError, UsageError
-from saga.engine.common.files import write_bytes
+from saga.engine.common.files import refuse_overwriting, write_bytes
 from saga.engine.common.plurals import counted
 from saga.engine.common.progress import Bar, say_compiling
 from saga.engine.experiments.jobs import Job
@@ -66,8 +66,12 @@ class Batch(NamedTuple):
 
 
 @contextmanager
-def claimed(folder: Path, outputs: Sequence[str], force: bool, command: str) -> Iterator[None]:
+def claimed(
+    folder: Path, outputs: Sequence[str], force: bool, command: str, inputs: Sequence[Path] = ()
+) -> Iterator[None]:
     """Make a folder ours. Without `force`, only what the same command wrote may be replaced."""
+    for output in *(folder / name for name in (*outputs, STORE)), *folder.glob("cell*-seed*-*"):
+        refuse_overwriting(output, inputs)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

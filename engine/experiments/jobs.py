@@ -1,16 +1,19 @@
 """What an experiment repeats: a function from a random seed to named figures."""
 
 import hashlib
+import inspect
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from saga.engine.common.errors import SagaError
-from saga.engine.common.versions import engine_version
+from saga.engine.common.versions import module_version
 from saga.engine.records import Array
 
 CURVE_POINTS = 100
@@ -32,6 +35,8 @@ Figures: TypeAlias = Mapping[str, Figure]
 class Job(ABC):
     """Checked work that another process can do. The same seed gives the same figures."""
 
+    inputs: Sequence[Path] = ()  # the user's files from which it was made
+
     @abstractmethod
     def __call__(self, seed: int) -> Figures: ...
 
@@ -42,8 +47,22 @@ class Job(ABC):
     @cached_property
     def fingerprint(self) -> str:
         """What is equal for two jobs only if they give the same figures."""
-        text = json.dumps([engine_version(), self.description()], default=spelled, sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:24]
+        modules = [*self.modules]
+
+        def noting(thing: Any) -> object:
+            modules.append(module := getattr(thing, "__module__", ""))
+            if inspect.isfunction(thing) and not module.startswith("saga."):
+                with suppress(OSError):  # it was typed at a prompt
+                    return spelled(thing), inspect.getsource(thing)
+            return spelled(thing)
+
+        text = json.dumps(self.description(), default=noting, sort_keys=True)
+        return hashlib.sha256((module_version(*modules) + text).encode()).hexdigest()[:24]
+
+    @property
+    def modules(self) -> Sequence[str]:
+        """The code that decides the figures, beside the functions in the description."""
+        return [type(self).__module__]
 
     @property
     def may_hang(self) -> bool:
@@ -72,6 +91,10 @@ class Call(Job):
 
     def description(self) -> Mapping[str, Any]:
         return {"call": self._call}
+
+    @property
+    def modules(self) -> Sequence[str]:
+        return ["saga.engine.runs.sessions"]  # a function that is not ours may learn in any way
 
     def checked(self) -> Job:
         return self

@@ -22,6 +22,8 @@ from saga.engine.runs.sessions import (
     set_up,
     suited_world,
 )
+from saga.engine.runs.sources import files_in
+from saga.engine.runs.whereabouts import bare_name, renamed
 from saga.engine.worlds.teachers import taught_by
 from saga.engine.worlds.world import World
 
@@ -43,6 +45,7 @@ class RunJob(Job):
     keeps_file: bool
     recipe: WorldRecipe
     teacher: object = None
+    inputs: Sequence[Path] = ()
 
     def __call__(self, seed: int) -> Figures:
         setup, world = replace(self.setup, seed=seed), taught_by(self._world(), self.teacher)
@@ -67,17 +70,19 @@ class RunJob(Job):
             return _worlds[key]
 
     def description(self) -> Mapping[str, Any]:
-        is_unnamed = (
-            self.recipe.maker and not parts(self.setup.world).path
-        )  # so no file tells of it
+        is_unnamed = self.recipe.maker and not parts(self.setup.world).path  # no file tells of it
         return ({"world": self.recipe.key} if is_unnamed else {}) | {
-            "setup": asdict(replace(self.setup, seed=0)),
+            "setup": asdict(renamed(replace(self.setup, seed=0), bare_name(self.setup.world))),
             "episodes": self.goal.goal_episodes,
             "seconds": self.goal.goal_seconds,
             **({"moves": self.goal.goal_moves} if self.goal.goal_moves else {}),
             "measures": self.measures,
             "keeps_file": self.keeps_file,
         }
+
+    @property
+    def modules(self) -> Sequence[str]:
+        return ()  # the setup has the hashes of its learner and its world
 
     @property
     def may_hang(self) -> bool:
@@ -109,4 +114,7 @@ class Runs:
         setup, goal, world = describe_run(self._world, **self._settings)
         set_up(setup, world)  # a learner may refuse a world, or a mix of values
         teacher = world.teacher and (world.teacher.path or world.teacher.policy)
-        return RunJob(setup, goal, self._measures, self._keep, recipe_for(setup, world), teacher)
+        plans = [*self._settings.get("seeds", ()), *self._settings.get("seeds_b", ())]
+        inputs = [*world.files(), *files_in([*plans, self._settings.get("opponent")])]
+        recipe = recipe_for(setup, world)
+        return RunJob(setup, goal, self._measures, self._keep, recipe, teacher, inputs)

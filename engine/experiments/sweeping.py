@@ -90,7 +90,8 @@ class Sweep:
 
     def run_on(self, workers: Workers, folder: Path, force: bool, watcher: SweepWatcher) -> Results:
         batches = [Batch(job, self.seeds, f"cell{n}") for n, job in enumerate(self.jobs, 1)]
-        with claimed(folder, (REPORT, TABLE), force, "sweep"):
+        inputs = [path for job in self.jobs for path in job.inputs]
+        with claimed(folder, (REPORT, TABLE), force, "sweep", inputs):
             if not self.extends(folder):
                 raise UsageError(
                     f"{folder} holds a sweep with other settings, random seeds or files, or from "

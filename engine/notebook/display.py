@@ -24,7 +24,7 @@ MOST_LINES = 200  # of a plan in Jupyter, which slows with every one
 _LEFT = "text-align:left"  # Jupyter sets cells to the right
 
 
-class Rules(NamedTuple):
+class Lines(NamedTuple):
     text: str
 
 
@@ -34,7 +34,7 @@ class Rows:
     has_headings: bool = False
 
 
-Part: TypeAlias = str | Rules | Rows | Plot
+Part: TypeAlias = str | Lines | Rows | Plot
 
 
 @singledispatch
@@ -45,7 +45,7 @@ def parts_of(result: object) -> Iterator[Part]:
 @parts_of.register
 def _plan(plan: Plan) -> Iterator[Part]:
     try:
-        yield Rules(export(plan, plan.schema)) if plan.schema else repr(plan)
+        yield Lines(export(plan, plan.schema)) if plan.schema else repr(plan)
     except KeyError:  # it has been given a rule for some other world
         yield repr(plan)
 
@@ -86,11 +86,11 @@ def as_text(result: object) -> str:
     return "\n\n".join(texts)
 
 
-def _text(part: str | Rules | Rows) -> str:
+def _text(part: str | Lines | Rows) -> str:
     if isinstance(part, Rows):
         widths = [max(map(len, column)) for column in zip(*part.rows, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in part.rows)
-    return part.text.rstrip() if isinstance(part, Rules) else part
+    return part.text.rstrip() if isinstance(part, Lines) else part
 
 
 def as_html(result: object) -> str:
@@ -102,7 +102,7 @@ def as_html(result: object) -> str:
 def _element(part: Part) -> Element:
     if isinstance(part, Plot):
         return part.element
-    if isinstance(part, Rules):
+    if isinstance(part, Lines):
         lines = part.text.splitlines()
         if len(lines) > MOST_LINES:
             lines[MOST_LINES:] = [f"# {len(lines) - MOST_LINES:,} more lines, which print shows"]

@@ -42,7 +42,7 @@ def stored_setup(setup: Setup, folder: Path) -> dict[str, Any]:
     if not parts(setup.world).path:
         return asdict(setup)
     is_near = _is_near(Path(parts(setup.world).path), folder)
-    return asdict(_renamed(setup, bare_name(setup.world))) | {
+    return asdict(renamed(setup, bare_name(setup.world))) | {
         "world_from_run": parts(setup.world).written_in(folder) if is_near else "",
         "world_note": _note(setup.world),
     }
@@ -58,7 +58,7 @@ def found_setup(stored: Mapping[str, Any], folder: Path) -> Setup:
         return setup
     names = [parts(name).read_in(folder) for name in (near, _recalled(note), setup.world) if name]
     found = (name for name in names if os.path.isfile(parts(name).path))  # noqa: PTH113
-    return _renamed(setup, next(found, names[0]))
+    return renamed(setup, next(found, names[0]))
 
 
 def _is_near(world: Path, folder: Path) -> bool:
@@ -70,7 +70,9 @@ def _is_near(world: Path, folder: Path) -> bool:
     return shared.is_relative_to(home) or not world.is_relative_to(home)
 
 
-def _renamed(setup: Setup, name: str) -> Setup:
+def renamed(setup: Setup, name: str) -> Setup:
+    """Give a setup's world another name, in its plans too."""
+
     def text(plan: str) -> str:
         return with_world_named(plan, setup.world, name)
 

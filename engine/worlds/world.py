@@ -14,6 +14,7 @@ import numpy as np
 from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Setting, Value, changed, settle
 from saga.engine.common.sides import SIDE, A
+from saga.engine.common.versions import module_version
 from saga.engine.dice import Dice
 from saga.engine.jit import by_reference, kernel
 from saga.engine.records import Array, Record, Records, new_record, new_records, unsaved
@@ -182,6 +183,8 @@ class World(ABC):
             return self.origin.version()
         if self.source_version is not None:
             return self.source_version
+        if type(self).__module__.startswith("saga.engine."):
+            return module_version(type(self).__module__)
         try:
             source = Path(inspect.getfile(type(self))).read_bytes()
         except (OSError, TypeError):  # typed at a prompt

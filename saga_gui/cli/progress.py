@@ -41,6 +41,8 @@ class TerminalWatcher(ProgressWatcher):
 
     def interrupt(self) -> None:
         """Ask the run to save and stop. If it cannot hear yet, or was asked before, leave."""
+        if not self._learning and where_is(threading.main_thread()):
+            self._give_up()
         if self.stopped or not self._learning:
             leave(self.farewell)
         self.stopped = True

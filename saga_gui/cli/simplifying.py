@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from saga.engine import export_plan, simplify
+from saga.engine import export_plan, make_world, simplify
 from saga.engine.analysis.wording import score_text
 from saga.engine.api.exporting import check_target
 from saga.engine.common.files import write_text
@@ -58,7 +58,9 @@ def _simplify(given: Namespace) -> int:
     diff = replace(result.changes, rules=tuple(altered))
     changes = list(diff_lines(diff, result.original, result.plan, result.schema))
     if given.out:
-        check_target(given.out, given.plan, result.plan)
+        world = make_world(result.plan.world or "", result.plan.options)  # the one just played
+        opponent = given.opponent if given.opponent and Path(given.opponent).is_file() else None
+        check_target(given.out, given.plan, opponent, world=world)
         write_text(given.out, text)
     sides = {"before": (result.original, result.before), "after": (result.plan, result.after)}
     if result.note:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from saga.engine.common.files import refuse_overwriting
 from saga.engine.experiments.comparing import YARDSTICKS, estimate_text, title_of
 from saga.engine.experiments.reports.markup import REPORT
 from saga.engine.experiments.reports.tuning_report import SETTINGS
@@ -53,6 +54,7 @@ def _arguments(parser: ArgumentParser) -> None:
 
 
 def _tune(given: Namespace) -> int:
+    refuse_overwriting(given.out / SETTINGS, filter(None, [given.settings]))
     with watching() as watcher, varied(given) as vary:
         found = tune(
             **run_settings(given),

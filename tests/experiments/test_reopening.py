@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from saga.engine import UsageError
 from saga.engine.common.errors import FileError
 from saga.engine.experiments import plan_sweep, reopen_sweep, sweep, sweeping
 from saga.engine.experiments.published.saga_runs import late
@@ -36,3 +39,22 @@ def test_it_runs_no_code_that_the_folder_names_without_consent(here):
     sweep("clp1", out="own", repeats=1, measures=[late], **SMALL, **here)
     with pytest.raises(FileError, match="measures of its own"):
         reopen_sweep("own")
+
+
+def test_a_sweep_holds_no_absolute_path_and_goes_on_after_its_project_moves(folder, here):
+    world = Path(write_coin("project")).resolve()
+    plan = world.with_name("plan.rules")
+    plan.write_text("world coin.py", "utf-8")
+    short = {"learner": "saga", "episodes": 20, "eval_episodes": 1, "repeats": 1}
+    sweep(str(world), vary={"from": ["none", str(plan)]}, out="project/s", **short, **here)
+    for file in Path("project/s").iterdir():
+        assert folder.name.encode() not in file.read_bytes()
+    Path("project").rename("moved")
+    assert reopen_sweep("moved/s", 1, trust=True).run("moved/s", **here).done() == 4
+
+
+def test_a_sweep_never_writes_over_what_it_reads(here):
+    Path("results.csv").write_text(rows := "x,y\n" + "1,a\n2,b\n" * 20, "utf-8")
+    with pytest.raises(UsageError, match="no output replaces it"):
+        sweep("table:results.csv", out=".", force=True, **here)
+    assert Path("results.csv").read_text("utf-8") == rows

@@ -101,7 +101,7 @@ def test_files_of_the_users_are_not_replaced(here):
         ({"vary": {"plans": range(1, 41), "max_rules": range(1, 41)}}, "mix in 1,600 ways"),
         ({"vary": {"p_na": "0.1"}}, "Give a list"),
         ({"repeats": 10**9}, "the most is 1,000,000"),
-        ({"repeats": 0}, "at least one seed"),
+        ({"repeats": 0}, "at least one repeat"),
         ({"compare": ["win"]}, 'Did you mean "wins"'),
         ({"ask": "seed"}, "give one with --from"),
         ({"ask": "operators", "learner": "saga-plus"}, "no operators to switch off"),

@@ -109,7 +109,7 @@ def test_a_run_holds_no_absolute_path_and_finds_its_world_wherever_it_goes(tmp_p
 
 
 def test_a_way_to_the_world_through_the_root_is_not_stored():
-    setup = whereabouts._renamed(Run(KEPT).setup, os.path.abspath("/secret/place/w.py"))  # noqa: PTH100
+    setup = whereabouts.renamed(Run(KEPT).setup, os.path.abspath("/secret/place/w.py"))  # noqa: PTH100
     file = RunFile.create(Path("run.saga"), setup, Status())
     assert b"secret" not in all_text(file.path)
 

@@ -40,6 +40,7 @@ from saga.engine.runs.sources import Where
 CONFIRMATION = "confirmation"
 FINALISTS, PLAY_OFF_SEEDS = 4, 5
 MOST_POPULATION, MOST_EVALUATIONS = 1000, 100_000
+OUTPUTS = REPORT, SETTINGS, SEARCH, CONFIRMATION
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Tuner:
         with (
             or_progress(watcher) as watcher,
             workers_at(jobs, scheduler, executor, timeout) as workers,
-            claimed(folder, (REPORT, SETTINGS, SEARCH, CONFIRMATION), force, "tune"),
+            claimed(folder, OUTPUTS, force, "tune", self.start.inputs),
         ):
             count = _Count(watcher, self.runs)
             try:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from contextlib import closing, redirect_stdout
+from contextlib import closing
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from saga_gui.cli.command import (
 from saga_gui.cli.explain import episodes, history, plans
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.interrupts import leave, on_interrupt
+from saga_gui.cli.output import results_to
 
 _PLAYED = "world options opponent"
 _TRACED = f"{_PLAYED} case episode forced"
@@ -104,11 +105,12 @@ def _explain(given: Namespace) -> int:
     for flag in sorted(every_flag - set(question.flags.split())):
         if (value := getattr(given, flag)) is not False and value not in (None, []):
             raise UsageError(f'{_SPELLED.get(flag, f"--{flag}")} has no meaning for "{name}".')
+    answer = StringIO()
     with (
         on_interrupt(leave),
         announcing(say_compiling),
         closing(Bar()) as bar,
-        redirect_stdout(StringIO()) as answer,
+        results_to(answer),
     ):
         question.answer(Subject(given, bar))
     print(answer.getvalue(), end="")  # only now that the bar is gone
