@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import NamedTuple
 
+from saga.engine.common.settings import as_text
 from saga.engine.dice import EVALUATION, reseed
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.records import Records
+from saga.engine.rules.arrays import NOTHING, Reading
 from saga.engine.rules.schema import Cyclic, Identifier, Numeric, Pattern, named_codes
+from saga.engine.worlds.user_code import WorldError, place_of
 from saga.engine.worlds.world import World
 
 MOST_MOVES = 100_000
@@ -54,6 +57,26 @@ def _any_value(index: int, action: Identifier, rng: Random) -> Choice:
     elif codes := named_codes(action):
         value = rng.choice(codes)
     return Choice(index, NOTHING, value, 0)
+
+
+def check_readings(world: World, readings: Records[Reading]) -> None:
+    """Hold a compiled world to its schema. One in Python is checked whenever it plays."""
+    for sensor, value in zip(world.schema.sensors, readings["value"].tolist(), strict=True):
+        if not _is_legal(sensor, value):
+            wanted = f'"{sensor.name}", which is {sensor.kind} ({sensor.domain})'
+            place = place_of(world.calls().sense)
+            raise WorldError(f"{place}: error: sense gave {as_text(value)} for {wanted}.")
+
+
+def _is_legal(sensor: Identifier, value: float) -> bool:
+    if math.isnan(value):
+        return sensor.may_be_missing
+    if isinstance(sensor, Numeric):
+        at_the_seam = isinstance(sensor, Cyclic) and value == sensor.high
+        is_cut = sensor.whole and value % 1
+        return sensor.low <= value <= sensor.high and not (at_the_seam or is_cut)
+    codes = named_codes(sensor)
+    return codes is None or (value.is_integer() and 0 <= value < codes.stop)
 
 
 def habits(world: World) -> Iterator[Habit]:

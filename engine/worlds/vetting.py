@@ -1,4 +1,4 @@
-"""Finding out, before learning, whether a world in Python repeats and whether it has one case.
+"""Finding out, before learning, whether a user's world repeats and whether it has one case.
 
 Learners compare plans on the same cases, so in a world that does not repeat no score is sound.
 """
@@ -17,9 +17,9 @@ from saga.engine.jit import interpreted
 from saga.engine.worlds.attributes import Attribute, attributes, differing, snapshot
 from saga.engine.worlds.bridge import BridgedWorld
 from saga.engine.worlds.chance import Generator, shared_generators_seeded
-from saga.engine.worlds.probing import Course, Probe, habits
+from saga.engine.worlds.probing import Course, Probe, check_readings, habits
 from saga.engine.worlds.simulated import SimulatedWorld
-from saga.engine.worlds.user_code import WorldError, blaming
+from saga.engine.worlds.user_code import WorldError, blaming, place_of
 from saga.engine.worlds.user_files import UserFiles
 from saga.engine.worlds.user_modules import loading
 from saga.engine.worlds.world import World
@@ -41,11 +41,13 @@ class Vetted(NamedTuple):
 
 def vet(world: World, most_moves: int = MOST_MOVES) -> Vetted:
     """Refuse a world that does not repeat. This plays a few episodes, of `most_moves` in all."""
+    longest = max(min(most_moves, MOST_MOVES) // EPISODES, 1)
     if not isinstance(world, BridgedWorld):
-        return Vetted(world.cases, 0)
+        is_ours = type(world).__module__.startswith("saga.")
+        return Vetted(world.cases, 0 if is_ours else _vet_kernels(world, longest))
     if not world.repeatable:
         return Vetted(world.cases, world.setting_up_moves, (NOT_REPEATABLE,))
-    trial = _Trial(world, max(min(most_moves, MOST_MOVES) // EPISODES, 1))
+    trial = _Trial(world, longest)
     with _noting_files(world):
         trial.check_that_it_repeats()
         has_one = isinstance(world, SimulatedWorld) and _ignores_its_case(world)
@@ -66,6 +68,27 @@ def _noting_files(world: World) -> Iterator[None]:
     files = world.origin
     with interpreted(), loading(files) if isinstance(files, UserFiles) else nullcontext():
         yield
+
+
+def _vet_kernels(world: World, longest: int) -> int:
+    """Play a compiled world as plain Python, which also checks its indices. Give the moves made."""
+    starts: list[list[float]] = []
+
+    def on_sense(probe: Probe) -> None:
+        check_readings(world, probe.board.readings)
+        if not probe.board.turn.moves:
+            starts.append(probe.board.state.tolist())
+
+    place, habit = place_of(world.calls().start), next(habits(world))
+    with _noting_files(world), blaming(place):
+        probe, cases = Probe(world, on_sense), (0, 1 % (world.cases or 2), 0)
+        courses = [probe.play(habit, case, most_moves=longest) for case in cases]
+    if not same_course(courses[0], courses[-1]):
+        cells = [n for n, (a, b) in enumerate(zip(starts[0], starts[-1], strict=True)) if a != b]
+        cause = f"They began with different values of state[{cells[0]}]. " if cells else ""
+        advice = "Set all state in start, and take all chance from turn.dice."
+        raise WorldError(f"{place}: error: {_REFUSAL} {cause}{advice}")
+    return sum(len(course.readings) for course in courses)
 
 
 class _Trial:

@@ -436,6 +436,20 @@ def test_a_mistake_in_a_compiled_world_names_its_file(old, new, words):
     assert re.match(f"fast.py{words}", check_world("fast.py").errors[0])
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("21), 0", "21), state[SPEED]; state[DISTANCE] -= state[SPEED] > 0", r"values of state\["),
+        ("10 + below", "40 + below", 'for "distance"'),
+        ("state[DISTANCE] -= state[SPEED]", "state[DISTANCE] -= state[2]", "IndexError"),
+    ],
+)
+def test_a_compiled_world_is_vetted_before_it_learns(old, new, words):
+    Path("fast.py").write_text(FAST.replace(old, new))
+    with pytest.raises(FileError, match=words):
+        learn("fast.py", episodes=1)
+
+
 def test_a_compiled_worlds_state_may_be_any_list_of_numbers():
     Path("fast.py").write_text(FAST.replace("np.zeros(2)", "[0, 0]"))
     assert evaluate("a/tram.rules", "fast.py", episodes=4000).win_rate == 1
