@@ -14,19 +14,20 @@ from saga.engine.common.errors import FileError
 from saga.engine.common.settings import Value, as_text
 from saga.engine.jit import interpreted
 from saga.engine.play.game import compiled_calls
-from saga.engine.rules.schema import Cyclic, Identifier, Numeric, named_codes
 from saga.engine.workers.watchdog import Overdue, watched
 from saga.engine.worlds.bridge import BridgedWorld
 from saga.engine.worlds.misspellings import unknown_actions
-from saga.engine.worlds.probing import Course, Habit, Probe, habits
+from saga.engine.worlds.probing import Course, Habit, Probe, check_readings, habits
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.user_code import Fault, WorldError, blaming, place_of
+from saga.engine.worlds.vetting import same_course, vet
 from saga.engine.worlds.world import World
 
 EPISODES = 300
 SECONDS = 10.0  # after which no more episodes start
 HANG_SECONDS = 10.0
 LONG_EPISODE = 10_000  # moves. One that is cut off sooner may only be slow
+_DIFFERENT = "gave two different episodes"
 
 
 @dataclass
@@ -112,9 +113,21 @@ class _Checker:
         if len(payoffs) == 1 and not self.findings.errors:
             message = f"Every episode paid {as_text(*payoffs)}, so there may be nothing to go by."
             self._warn("payoff", message)
+        self._vet()
         self._suggest_rewards()
         if len(self._movers) < self.world.seats and not self.findings.errors:
             self._warn("step", "Only one of the two players ever moved. Pass the turn in step.")
+
+    def _vet(self) -> None:
+        """Say what `saga run` would. It can name the cause of episodes that differ."""
+        errors = self.findings.errors
+        if all(_DIFFERENT in error for error in errors):
+            try:
+                if vet(self.world).cases == 1 and not self.world.cases:
+                    message = "Nothing here is left to chance, so the world has one case."
+                    self.findings.hints.append(f"{self._place('reset')}: note: {message}")
+            except WorldError as error:
+                errors[:] = [str(error)]
 
     def _suggest_rewards(self) -> None:
         world, findings = self.world, self.findings
@@ -154,11 +167,12 @@ class _Checker:
             raise self._error("payoff", f"{message} Learning would stop too soon.")
 
     def _compare(self, first: Course, again: Course, case: int) -> None:
-        if first != again and again.over:
+        is_repeatable = getattr(self.world, "repeatable", True)
+        if is_repeatable and again.over and not same_course(first, again):
             at_once = first.readings[:1] != again.readings[:1]
             raise self._error(
                 "reset" if at_once else "step",
-                "The same seed and actions gave two different episodes. Take all randomness from "
+                f"The same seed and actions {_DIFFERENT}. Take all randomness from "
                 f"the generator that the episode starts with, and reset all state. (case {case})",
             )
 
@@ -167,12 +181,8 @@ class _Checker:
         self._movers.add(seat)
         if not 0 <= seat < self.world.seats:
             raise self._error("step", f"The turn went to seat {seat} of {self.world.seats}.")
-        if self.world.compiled:  # the values of a Python world are checked whenever it plays
-            values = probe.board.readings["value"].tolist()
-            for sensor, value in zip(self.world.schema.sensors, values, strict=True):
-                if not _is_legal(sensor, value):
-                    wanted = f'"{sensor.name}", which is {sensor.kind} ({sensor.domain})'
-                    raise self._error("sense", f"sense gave {as_text(value)} for {wanted}.")
+        if self.world.compiled:
+            check_readings(self.world, probe.board.readings)
 
     def _place(self, method: str) -> str:
         if isinstance(self.world, BridgedWorld):
@@ -193,15 +203,3 @@ class _Checker:
         if kind not in self._found:
             self._found.add(kind)
             self.findings.errors.append(line)
-
-
-def _is_legal(sensor: Identifier, value: float) -> bool:
-    if math.isnan(value):
-        return sensor.may_be_missing
-    if isinstance(sensor, Numeric):
-        at_the_seam = isinstance(sensor, Cyclic) and value == sensor.high
-        return sensor.low <= value <= sensor.high and not (
-            at_the_seam or (sensor.whole and value % 1)
-        )
-    codes = named_codes(sensor)
-    return codes is None or (value.is_integer() and 0 <= value < codes.stop)

@@ -115,7 +115,7 @@ class Processes(Pool):
         self._closing.set()
         self.executor.shutdown(cancel_futures=True)
         for worker in filter(None, self._idle.queue):
-            worker.kill()
+            worker.finish()
 
     def _do(self, job: bytes, patience: float) -> Any:
         worker = self._idle.get()

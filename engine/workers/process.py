@@ -4,6 +4,7 @@ The parent sends a job, and then perhaps messages for it. The worker sends repor
 them DONE or FAILED. It stays alive between jobs, so that its kernels and worlds stay loaded.
 """
 
+import atexit
 import multiprocessing
 import os
 import pickle
@@ -21,6 +22,8 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine.common.errors import SagaError
+
+CLOSING_SECONDS = 5.0
 
 
 class Report(Enum):
@@ -64,6 +67,13 @@ class WorkerProcess:
         with far_end, _ctrl_c_held_back():
             self.process.start()
 
+    def finish(self) -> None:
+        """End an idle process, with time to close its environments and pools."""
+        with suppress(OSError):
+            self.pipe.send_bytes(b"")
+        self.process.join(CLOSING_SECONDS)
+        self.kill()
+
     def kill(self) -> None:
         """End the process, and with it those that its world has started."""
         if not self._has_ended and self.process.pid:
@@ -88,6 +98,7 @@ def _serve(pipe: Connection, prepare: Callable[[], None] | None, grace: float) -
                     channel.report(Report.DONE, job(channel))
             except Exception as error:
                 channel.report(Report.FAILED, _portable(error))
+    atexit._run_exitfuncs()  # which `_end` leaves no time for
     _end()
 
 

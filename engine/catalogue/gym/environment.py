@@ -25,7 +25,13 @@ from saga.engine.catalogue.gym.inspection import (
 from saga.engine.catalogue.gym.lease import Lease
 from saga.engine.catalogue.gym.playing import GymBridge
 from saga.engine.catalogue.gym.rendering import can_be_drawn, rendering_of
-from saga.engine.catalogue.gym.spaces import actions_of, described, leaves_of, sensors_of
+from saga.engine.catalogue.gym.spaces import (
+    actions_of,
+    defaults_of,
+    described,
+    leaves_of,
+    sensors_of,
+)
 from saga.engine.common.names import fold
 from saga.engine.common.settings import Setting, Value, as_text
 from saga.engine.play.episode import MOST_MOVES
@@ -155,8 +161,7 @@ class GymWorld(bridge.BridgedWorld):
         }
         sensors = naming.named_sensors(sensors, env, self.options)
         self.schema = Schema(sensors, actions, None if len(actions) == 1 else (), self.spaces)
-        leaves = map(described, (leaf.space for leaf in leaves_of(env.action_space)))
-        self.defaults = [default for leaf in leaves for default in leaf["defaults"]]
+        self.defaults = defaults_of(env.action_space)
         defaults: dict[str, Argument] = {
             action.name: action.values[0] if isinstance(action, List) else float(default)
             for action, default in zip(actions, self.defaults, strict=True)

@@ -2,17 +2,16 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import pairwise
-from random import Random
 from typing import Any, NamedTuple
 
 import gymnasium
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from saga.engine.catalogue.gym.portable import allowed_by, assembled, mask_in
-from saga.engine.catalogue.gym.spaces import described, leaves_of
+from saga.engine.catalogue.gym.spaces import defaults_of, described
 from saga.engine.common.errors import SagaError
 from saga.engine.worlds.attributes import snapshot
 from saga.engine.worlds.user_code import WorldError, blamed, place_of
@@ -100,14 +99,14 @@ def first_look(env: Env, is_shipped: bool) -> Habits:
         message = f"reset must return an observation and a dict. {_OLD_API} {_NEW_RESET}"
         raise _mistake(core.reset, message)
     mask = mask_in(*(first if env is core else env.reset(seed=0, **arguments)))
-    method, space, rng = mask_method(env), described(env.action_space), Random(0)
+    method, space = mask_method(env), described(env.action_space)
     place = "info" if mask is not None else "method" if method else ""
     states, moves = [snapshot({"self": core})], 0
     with suppress(Exception):  # play will report it, with its case and move
         while moves < FIRST_MOVES and not is_shipped:
-            allowed = allowed_by(method() if method and mask is None else mask, space)
+            action = _default_action(env, space, method() if method and mask is None else mask)
             moves += 1
-            observation, _, *endings, info = env.step(_any_action(env, space, allowed, rng))
+            observation, _, *endings, info = env.step(action)
             mask = mask_in(observation, info)
             place = place or "info" * (mask is not None)
             states.append(snapshot({"self": core}))
@@ -116,14 +115,10 @@ def first_look(env: Env, is_shipped: bool) -> Habits:
     return Habits(place, _has_a_clock(states), moves)
 
 
-def _any_action(env: Env, space: Mapping[str, Any], allowed: list[Any], rng: Random) -> Any:
-    numbers: list[float] = []
-    for leaf in map(described, (leaf.space for leaf in leaves_of(env.action_space))):
-        for index, default in enumerate(leaf["defaults"]):
-            codes = range(leaf["counts"][index] if leaf["counts"] else 1)
-            mask = allowed[len(numbers)]
-            numbers.append(default + rng.choice([c for c in codes if not mask or mask[c]] or [0]))
-    return assembled(iter(numbers), dict(space))
+def _default_action(env: Env, space: dict[str, Any], mask: Any) -> Any:
+    """No guard of a plan can ban this, which is what happens when no rule acts."""
+    pairs = zip(defaults_of(env.action_space), allowed_by(mask, space), strict=True)
+    return assembled((d + (own.index(True) if own and any(own) else 0) for d, own in pairs), space)
 
 
 def _has_a_clock(states: list[dict[str, Any]]) -> bool:

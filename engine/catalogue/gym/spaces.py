@@ -124,6 +124,11 @@ def actions_of(space: Space[Any], owner: str) -> list[Identifier]:
     return [replace(actions[0], name="action")] if isinstance(space, Discrete) else actions
 
 
+def defaults_of(space: Space[Any]) -> list[Any]:
+    """Give the number that each action has when it is not chosen."""
+    return [number for leaf in leaves_of(space) for number in described(leaf.space)["defaults"]]
+
+
 def described(space: Space[Any]) -> dict[str, Any]:
     """Give an action space as plain data."""
     if (parts := _parts(space)) is not None:
