@@ -4,26 +4,33 @@
 >>> findings(comparisons(results))
 """
 
-from saga.engine.experiments.batches import SweepWatcher
-from saga.engine.experiments.comparing import comparisons, findings
-from saga.engine.experiments.reproducing import reproduce
-from saga.engine.experiments.results import Results
-from saga.engine.experiments.resuming import reopen_sweep
-from saga.engine.experiments.sweeping import open_run, plan_sweep, sweep
-from saga.engine.experiments.tuning.tuner import plan_tune, tune
-from saga.engine.learners.settings_file import load_settings
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Results",
-    "SweepWatcher",
-    "comparisons",
-    "findings",
-    "load_settings",
-    "open_run",
-    "plan_sweep",
-    "plan_tune",
-    "reopen_sweep",
-    "reproduce",
-    "sweep",
-    "tune",
-]
+from saga.engine.common.lazy import offered
+
+if TYPE_CHECKING:
+    from saga.engine.experiments.batches import Progress, SweepProgress, SweepWatcher
+    from saga.engine.experiments.comparing import (
+        YARDSTICKS,
+        comparisons,
+        estimate_text,
+        findings,
+        median_rows,
+        title_of,
+    )
+    from saga.engine.experiments.published import TOPICS, experiments_of
+    from saga.engine.experiments.reports.markup import REPORT
+    from saga.engine.experiments.reports.reproduction_report import AGREES, tally_text
+    from saga.engine.experiments.reports.sweep_report import TABLE
+    from saga.engine.experiments.reports.tuning_report import SETTINGS
+    from saga.engine.experiments.reproducing import reproduce
+    from saga.engine.experiments.results import Results
+    from saga.engine.experiments.resuming import reopen_sweep
+    from saga.engine.experiments.statistics import median_of
+    from saga.engine.experiments.sweeping import DEFAULT_REPEATS, Sweep, open_run, plan_sweep, sweep
+    from saga.engine.experiments.tuning.meta_ea import EVALUATIONS, POPULATION
+    from saga.engine.experiments.tuning.tuner import plan_tune, tune
+    from saga.engine.experiments.variants import QUESTIONS
+    from saga.engine.learners.settings_file import load_settings
+else:
+    __all__, __getattr__, __dir__ = offered(__name__)

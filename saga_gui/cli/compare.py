@@ -7,7 +7,7 @@ from typing import Any
 
 from saga.engine import Comparison, compare
 from saga.engine.analysis.comparison import comparison_lines, comparison_rows
-from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.api import DEFAULT_EPISODES
 from saga_gui.cli.command import (
     Command,
     add_json,

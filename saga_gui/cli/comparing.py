@@ -9,11 +9,7 @@ from pathlib import Path
 from saga.engine import Plan, Run, UsageError, load_plan
 from saga.engine.analysis.diff import PlanDiff, plan_diff
 from saga.engine.analysis.wording import rule_line, rule_name
-from saga.engine.rules.schema import Schema
-from saga.engine.runs.editing import edit_run
-from saga.engine.runs.file import is_run_file
-from saga.engine.runs.sources import plan_for, stated_side
-from saga.engine.runs.tables import BEST, plan_state
+from saga.engine.api import BEST, Schema, edit_run, is_run_file, plan_for, plan_state, stated_side
 from saga_gui.cli.command import Command, add_run_side, add_trust
 from saga_gui.cli.terminal import say, typed
 

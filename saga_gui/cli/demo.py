@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from saga.engine import evaluate, export_plan, learn
-from saga.engine.catalogue import WORLDS
+from saga.engine.api import WORLDS
 from saga_gui.cli import window
 from saga_gui.cli.command import Command, add_run_file
 from saga_gui.cli.progress import following, playing

@@ -3,16 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from saga.engine import FileError
-from saga.engine.api.checking import check_file
-from saga.engine.catalogue import runs_code
-from saga.engine.catalogue.checker import check_world, worlds_named
+from saga.engine import FileError, check_world
+from saga.engine.api import (
+    RuleErrors,
+    check_file,
+    is_run_file,
+    read_plans,
+    restyled,
+    runs_code,
+    worlds_named,
+)
 from saga.engine.common.files import read_styled, write_text
 from saga.engine.common.plurals import counted
-from saga.engine.rules.loading import RuleErrors
-from saga.engine.rules.loading.rewriting import restyled
-from saga.engine.runs.file import is_run_file
-from saga.engine.runs.sources import read_plans
 from saga.grammar import FormatError, format_text
 from saga_gui.cli.command import Command, add_world_override, whole_number
 from saga_gui.cli.exporting import add_style

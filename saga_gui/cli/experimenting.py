@@ -7,13 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from saga.engine.api import DEFAULT_EPISODES, HANG_SECONDS
 from saga.engine.common.errors import UsageError
 from saga.engine.common.plurals import counted
 from saga.engine.common.progress import Bar
-from saga.engine.experiments.batches import Progress, SweepProgress
-from saga.engine.experiments.sweeping import DEFAULT_REPEATS
-from saga.engine.play.frozen import DEFAULT_EPISODES
-from saga.engine.workers.watchdog import HANG_SECONDS
+from saga.engine.experiments import DEFAULT_REPEATS, Progress, SweepProgress
 from saga_gui.cli.command import whole_number
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.terminal import INTERRUPTED, say

@@ -10,16 +10,20 @@ from saga.engine import Grouped, Run, UsageError, export_plan, groups_of, read_p
 from saga.engine.analysis.group_lines import GroupLine
 from saga.engine.analysis.survey import SURVEY_EPISODES
 from saga.engine.analysis.wording import rule_line, rule_name
-from saga.engine.api.exporting import check_target
-from saga.engine.api.grouped import GroupReport
-from saga.engine.catalogue import Untrusted, parts
+from saga.engine.api import (
+    FORMATS,
+    GROUPINGS,
+    DescribedWorld,
+    Group,
+    GroupReport,
+    Untrusted,
+    check_target,
+    parts,
+    side_in,
+    stored_traces,
+)
 from saga.engine.common.files import read_styled, write_text
 from saga.engine.common.numbers import number_text
-from saga.engine.export import FORMATS
-from saga.engine.rules.grouping import GROUPINGS, Group
-from saga.engine.runs.sources import side_in
-from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.worlds.world import DescribedWorld
 from saga_gui.cli.command import (
     Command,
     add_json,

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import Run
+from saga.engine.api import GROUPINGS, VIEWS, table
 from saga.engine.common.spreadsheets import write_csv
-from saga.engine.rules.grouping import GROUPINGS
-from saga.engine.runs.tables import VIEWS, table
 from saga.grammar.parser import collector_paused
 from saga_gui.cli.command import Command, add_run_side
 from saga_gui.cli.terminal import say

@@ -7,14 +7,21 @@ from dataclasses import asdict
 from pathlib import Path
 
 from saga.engine import UsageError
+from saga.engine.api import check_seed
 from saga.engine.common.spreadsheets import write_csv
-from saga.engine.dice import check_seed
-from saga.engine.experiments.knapsack.parameters import PARAMETERS, settled
-from saga.engine.experiments.knapsack.problems import Problem, chosen, petersen, read_problems
-from saga.engine.experiments.knapsack.solving import Trial, run_trial
-from saga.engine.experiments.knapsack.state import Generation
-from saga.engine.experiments.knapsack.sweeping import plan_comparison
-from saga.engine.experiments.sweeping import DEFAULT_REPEATS
+from saga.engine.experiments import DEFAULT_REPEATS
+from saga.engine.experiments.knapsack import (
+    PARAMETERS,
+    Generation,
+    Problem,
+    Trial,
+    chosen,
+    petersen,
+    plan_comparison,
+    read_problems,
+    run_trial,
+    settled,
+)
 from saga_gui.cli.catalogue import print_settings
 from saga_gui.cli.command import (
     Command,

@@ -4,11 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from saga.engine.api import ProgressWatcher, WorldError, announcing, where_is
 from saga.engine.common.progress import Bar, say_compiling
-from saga.engine.jit import announcing
-from saga.engine.runs.progress import ProgressWatcher
-from saga.engine.workers.watchdog import where_is
-from saga.engine.worlds.user_code import WorldError
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.terminal import say, typed
 

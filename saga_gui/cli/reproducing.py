@@ -3,10 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from saga.engine.common.errors import UsageError
-from saga.engine.experiments.published import TOPICS, experiments_of
-from saga.engine.experiments.reports.markup import REPORT
-from saga.engine.experiments.reports.reproduction_report import AGREES, tally_text
-from saga.engine.experiments.reproducing import reproduce
+from saga.engine.experiments import AGREES, REPORT, TOPICS, experiments_of, reproduce, tally_text
 from saga_gui.cli.command import Command, whole_number
 from saga_gui.cli.experimenting import add_folder, add_workers, watching, working
 from saga_gui.cli.terminal import print_columns, say

@@ -5,13 +5,17 @@ from dataclasses import asdict
 
 from saga.engine import Score, evaluate
 from saga.engine.analysis.wording import payoff_text, wins_text
-from saga.engine.catalogue.tables.world import Table
+from saga.engine.api import (
+    DEFAULT_EPISODES,
+    MIX_NOTE,
+    Table,
+    confusion_in,
+    default_episodes,
+    is_mix,
+    read_plans,
+)
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
-from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes
-from saga.engine.rules.mixes import MIX_NOTE, is_mix
-from saga.engine.runs.holding_out import confusion_in
-from saga.engine.runs.sources import read_plans
 from saga_gui.cli.command import (
     Command,
     add_json,

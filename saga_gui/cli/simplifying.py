@@ -7,10 +7,9 @@ from pathlib import Path
 
 from saga.engine import export_plan, make_world, simplify
 from saga.engine.analysis.wording import score_text
-from saga.engine.api.exporting import check_target
+from saga.engine.api import DEFAULT_EPISODES, check_target
 from saga.engine.common.files import write_text
 from saga.engine.common.plurals import counted
-from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga_gui.cli.command import (
     Command,
     add_json,

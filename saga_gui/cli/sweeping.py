@@ -3,17 +3,19 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from saga.engine.experiments.comparing import (
+from saga.engine.experiments import (
+    QUESTIONS,
+    REPORT,
+    TABLE,
     YARDSTICKS,
+    Results,
+    Sweep,
     comparisons,
     findings,
     median_rows,
+    open_run,
+    plan_sweep,
 )
-from saga.engine.experiments.reports.markup import REPORT
-from saga.engine.experiments.reports.sweep_report import TABLE
-from saga.engine.experiments.results import Results
-from saga.engine.experiments.sweeping import Sweep, open_run, plan_sweep
-from saga.engine.experiments.variants import QUESTIONS
 from saga_gui.cli.command import (
     Command,
     add_json,

@@ -3,12 +3,17 @@
 from argparse import ArgumentParser, Namespace
 
 from saga.engine.common.files import refuse_overwriting
-from saga.engine.experiments.comparing import YARDSTICKS, estimate_text, title_of
-from saga.engine.experiments.reports.markup import REPORT
-from saga.engine.experiments.reports.tuning_report import SETTINGS
-from saga.engine.experiments.statistics import median_of
-from saga.engine.experiments.tuning.meta_ea import EVALUATIONS, POPULATION
-from saga.engine.experiments.tuning.tuner import tune
+from saga.engine.experiments import (
+    EVALUATIONS,
+    POPULATION,
+    REPORT,
+    SETTINGS,
+    YARDSTICKS,
+    estimate_text,
+    median_of,
+    title_of,
+    tune,
+)
 from saga_gui.cli.command import Command, add_json, add_settings, whole_number
 from saga_gui.cli.experimenting import (
     add_eval_episodes,

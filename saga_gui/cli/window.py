@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from saga.engine import Run, SagaError
-from saga.engine.catalogue.tables.reading import SUFFIXES
+from saga.engine.api import SUFFIXES, is_run_file
 from saga.engine.common.files import read_text
-from saga.engine.runs.file import is_run_file
 from saga_gui.display import why_no_window
 
 

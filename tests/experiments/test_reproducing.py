@@ -71,7 +71,7 @@ def test_an_experiment_with_a_failed_run_gets_no_verdict(here):
         Experiment("x", "", "", "", {"a": Call(failing_on, 3)}, claims), out="r", **here
     )
     assert found.verdicts[0].agrees is None
-    assert found.fault.startswith("a failed on seed 3: ZeroDivisionError")
+    assert found.fault.startswith("a failed on random seed 3: ZeroDivisionError")
 
 
 @pytest.mark.parametrize("topic", TOPICS)

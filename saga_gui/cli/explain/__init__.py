@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine import UsageError
+from saga.engine.api import announcing, is_run_file, side_in
 from saga.engine.common.names import suggestion
 from saga.engine.common.progress import Bar, say_compiling
-from saga.engine.jit import announcing
-from saga.engine.runs.file import is_run_file
-from saga.engine.runs.sources import side_in
 from saga_gui.cli.command import (
     Command,
     add_opponent,

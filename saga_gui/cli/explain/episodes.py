@@ -22,13 +22,8 @@ from saga.engine.analysis.wording import (
     true_class_text,
 )
 from saga.engine.analysis.writing import typed_reading
+from saga.engine.api import Argument, Breakpoint, Episode, Operator, identities_named, with_derived
 from saga.engine.common.names import spellings
-from saga.engine.history.events import Operator
-from saga.engine.rules.derived import with_derived
-from saga.engine.rules.plan import Argument
-from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.tables import identities_named
-from saga.engine.tracing.traces import Episode
 from saga.grammar.spelling import as_number
 from saga_gui.cli.explain.subject import Subject, named, places_of
 from saga_gui.cli.terminal import print_columns

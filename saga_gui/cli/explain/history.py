@@ -5,7 +5,7 @@ from saga.engine.analysis.family import family_tree, fate_text, latest_version, 
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
 from saga.engine.analysis.wording import rule_line
-from saga.engine.runs.tables import identities_named
+from saga.engine.api import identities_named
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.terminal import print_columns
 

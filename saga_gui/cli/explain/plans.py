@@ -10,10 +10,8 @@ from saga.engine.analysis.operators import exploit
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.wording import rule_line, rule_name, state_text, value_text
 from saga.engine.analysis.worth import Worth, guard_worth, rule_groups, worth
+from saga.engine.api import default_episodes, guard_sentence, with_derived
 from saga.engine.common.plurals import counted
-from saga.engine.export.sentences import guard_sentence
-from saga.engine.play.frozen import default_episodes
-from saga.engine.rules.derived import with_derived
 from saga_gui.cli.explain.subject import Subject, named, places_of
 from saga_gui.cli.scoring import print_score
 from saga_gui.cli.terminal import print_columns

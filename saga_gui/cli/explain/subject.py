@@ -10,16 +10,21 @@ from saga.engine.analysis.reliving import relive
 from saga.engine.analysis.survey import Survey, survey
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.writing import typed_actions
+from saga.engine.api import (
+    Episode,
+    Forced,
+    Move,
+    Schema,
+    World,
+    default_episodes,
+    facing,
+    is_run_file,
+    read_plans,
+    stored_traces,
+)
 from saga.engine.common.names import spellings, suggestion
 from saga.engine.common.plurals import counted
 from saga.engine.common.progress import Bar
-from saga.engine.play.frozen import default_episodes
-from saga.engine.rules.schema import Schema
-from saga.engine.runs.file import is_run_file
-from saga.engine.runs.sources import facing, read_plans
-from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.tracing.traces import Episode, Forced, Move
-from saga.engine.worlds.world import World
 
 MOST_NUMBER = 2**62
 
