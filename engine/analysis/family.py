@@ -106,10 +106,10 @@ def line_strengths(run: Run, version: int) -> tuple[Array, Array, Array]:
 def seed_fates(run: Run, state: PlanState | None = None) -> list[Fate]:
     """Say what became of each seed rule in a plan, by default the best."""
     state, count = state or run.best(), len(run.seed_rules)
-    heirs: list[list[RuleState]] = [[] for _ in range(count)]
+    offspring: list[list[RuleState]] = [[] for _ in range(count)]
     for held in state.rules if state else ():
         if 0 <= (founder := run.events["founder"][held.version]) < count:
-            heirs[founder].append(held)
+            offspring[founder].append(held)
     rows, last_seen = np.flatnonzero(run.identity_of < count), np.zeros(count, np.int64)
     np.maximum.at(last_seen, run.identity_of[rows], run.snapshots["episode"][run.snapshot_of[rows]])
     deleting = [operator for operator in OPERATORS if operator.effect == "deletion"]
@@ -118,9 +118,9 @@ def seed_fates(run: Run, state: PlanState | None = None) -> list[Fate]:
 
     fates = []
     for identity, seed in enumerate(run.seed_rules):
-        own = [held for held in heirs[identity] if held.identity == identity]
+        own = [held for held in offspring[identity] if held.identity == identity]
         now = min(own, key=lambda held: held.rule.says != seed.says, default=None)
-        others = tuple(held for held in heirs[identity] if held is not now)
+        others = tuple(held for held in offspring[identity] if held is not now)
         parts = rule_diff(seed, now.rule, run.schema) if now else ()
         fates.append(
             Fate(

@@ -45,8 +45,8 @@ class Exploit:
 
 
 def _led_to_a_best_plan(run: Run) -> Array:
-    crowned = (run.snapshots["plan"] == CHAMPION_PLAN)[run.snapshot_of]
-    waiting = np.unique(run.strengths["version"][crowned]).tolist()
+    promoted = (run.snapshots["plan"] == CHAMPION_PLAN)[run.snapshot_of]
+    waiting = np.unique(run.strengths["version"][promoted]).tolist()
     before, mate, found = run.events["before"], run.events["mate"], set()
     while waiting:
         if (version := waiting.pop()) >= 0 and version not in found:

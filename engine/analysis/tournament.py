@@ -78,8 +78,8 @@ def era_ends(run: Run) -> list[int]:
     """Give the episodes at which a run's eras ended. Under `saga`, each trial ends one."""
     if len(run.sides) == 1:
         raise UsageError(f"Only one side learns in {run.path.name}, so it has no eras.")
-    crowned = [set(run.of_side(side).champions["episode"].tolist()) for side in SIDES]
-    return list(run.status.eras) or sorted(crowned[0] & crowned[1] - {0})
+    promoted = [set(run.of_side(side).champions["episode"].tolist()) for side in SIDES]
+    return list(run.status.eras) or sorted(promoted[0] & promoted[1] - {0})
 
 
 def tournament(

@@ -45,16 +45,16 @@ def _texts(run: Run, world: World) -> Iterator[str]:
 
     A world written in Python may be slow, or count its episodes, so it plays just one.
     """
-    crowned = sorted(set(run.champions["episode"].tolist()), reverse=True)
+    promoted = sorted(set(run.champions["episode"].tolist()), reverse=True)
     cases = range(min(BEST_CASES, world.cases or BEST_CASES))
-    wanted = [(since, case) for since in crowned[:1] for case in cases]
-    wanted += [(since, 0) for since in crowned[1:]]
+    wanted = [(since, case) for since in promoted[:1] for case in cases]
+    wanted += [(since, 0) for since in promoted[1:]]
     budget = BUDGET
     for since, case in wanted if world.compiled else wanted[:1]:
         state = run.plan_at(CHAMPION_PLAN, since)
         if budget <= 0 or state is None or len(state.rules) > MOST_RULES:
             break
-        opponent = run.opponent(None if since == crowned[0] else since)
+        opponent = run.opponent(None if since == promoted[0] else since)
         faced = world.against(opponent)
         episode = replay(state.plan, faced, case, most_moves=MOST_MOVES, image_bytes=IMAGE_BYTES)
         cycles = sum(len(move.cycles) for move in episode.moves)

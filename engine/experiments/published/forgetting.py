@@ -73,9 +73,9 @@ def after_a_rest(learner: str, *, seed: int, **parameters: Value) -> Figures:
     )
     run = learn_in_memory(setup, goal, world)
     left, resting = run.best_plan(), [n for n, rule in enumerate(plan.rules) if rule.group]
-    heirs = {rule.tag for rule in left.rules if rule.group}
+    offspring = {rule.tag for rule in left.rules if rule.group}
     return {
-        "groups_left": len({plan.rules[n].tag for n in resting} & heirs),
+        "groups_left": len({plan.rules[n].tag for n in resting} & offspring),
         "life": float(np.mean([run.strength_history(n)[0][-1] for n in resting])),
         "still_right": evaluate(replace(left, world=None), OneOfTwoTasks(1), episodes=8).win_rate,
     }
