@@ -159,9 +159,13 @@ def _with_columns(board: Board, columns: int) -> Board:
 
 def in_world_of(game: Game, other: Game) -> Game:
     """Let a game, with its own derived sensors, play in another's copy of the world."""
-    sensed = other.workings.sensed
-    board = _with_columns(other.board._replace(readings=sensed), len(game.board.readings))
-    return game._replace(board=board, workings=game.workings._replace(sensed=sensed))
+    return on_board(game, other.board._replace(readings=other.workings.sensed))
+
+
+def on_board(game: Game, board: Board) -> Game:
+    """Let a game play on a board as a world set it out."""
+    workings = game.workings._replace(sensed=board.readings)
+    return game._replace(board=_with_columns(board, len(game.board.readings)), workings=workings)
 
 
 def with_room_for(game: Game, rules: int) -> Game:
