@@ -101,6 +101,8 @@ def _foreign_sign(tokens: Sequence[Token], place: int) -> Explanation | None:
         meant = "THEN"
     elif token.text in ("**", "^"):
         return _misplaced(token, "A formula has no powers. Write a square as x * x.")
+    elif token.text in ("'", "\u2018") and place:
+        return _misplaced(token, "A name needs no quotes, or else double ones.")
     elif token.text in ("+=", "-="):
         return _misplaced(token, "An action is given its whole value, as in speed = speed + 1.")
     elif not (meant := _SIGNS.get(token.text, "")) or not place:
@@ -175,6 +177,7 @@ def _in_rule(tokens: Sequence[Token], place: int) -> Explanation:
         if typo := next((each for each in tokens if _nearest(each, ["then"], 0.7)), None):
             return _misplaced(typo, 'Did you mean "THEN"?', "THEN")
         message = "This rule has no THEN. Put it before the actions."
+        message += " A guard's IF goes on its never line." * (tokens[0].type == "IF")
         return Explanation(tokens[0].span.to(before.span), message)
     if token.type == "ELSE":
         return _misplaced(token, "ELSE is a rule, so start a line with it.", "\nELSE")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import cast
 
+from saga.engine.rules.derived import Derived
 from saga.engine.rules.formulas import Computed
 from saga.engine.rules.plan import Action, Condition, Guard, Rule
 from saga.engine.rules.schema import INTERNAL, Cyclic, Linear, List, Order, Pattern, Schema, Tree
@@ -47,7 +48,8 @@ def names_action(guard: Guard, action: Action, schema: Schema) -> bool:
 def _always_holds(condition: Condition, schema: Schema) -> bool:
     arguments = condition.arguments
     sensor = schema.sensor.get(condition.sensor)
-    if sensor is None and condition.sensor != INTERNAL:  # derived, and of a range not known here
+    # What a formula can come to changes when its params are edited, so a test of one stays.
+    if isinstance(sensor, Derived) or (sensor is None and condition.sensor != INTERNAL):
         return False
     if not arguments or any(isinstance(each, Computed) for each in arguments):
         return False

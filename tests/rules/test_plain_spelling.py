@@ -156,6 +156,9 @@ def test_a_tag_without_bits_gets_a_message_that_nothing_else_means():
         ("IF fire THEN", "fire", "after THEN", None),
         ("IF alram THEN", "alram", '"alarm"', "IF alarm THEN"),
         ("IF (alarm OR alarm) > 1 THEN", "(alarm OR alarm)", "cannot stand for a number", None),
+        ("IF sea is calm OR rough THEN", "rough", "a value", "IF sea is calm OR sea is rough THEN"),
+        ("tag hiding\nELSE (fier)", "fier", "no action", "tag hiding\nELSE (fire)"),
+        ("ELSE speed = 1# why", "1# why", "a space", None),
         ("ELSE speed", "speed", "needs a value", None),
         ("ELSE speed = 2.5", "2.5", "whole", None),
         ("ELSE state = hiding", "hiding", "tag NAME", None),
@@ -281,3 +284,11 @@ def test_a_tag_cannot_be_renamed_into_an_order_that_a_rule_gives():
 def test_an_offset_is_still_a_variable():
     (rule,) = plan_of("IF x >= y - 1 THEN").rules
     assert rule.conditions == (Condition("x", (Variable("y", -1), math.inf)),)
+
+
+def test_respelling_loses_no_condition_and_exporting_none_on_a_param():
+    text = "param careful = 1\nIF careful = 1 AND x >= 0 THEN fire"
+    assert restyled(text, SHIP, "tuples").endswith(
+        "(careful, 1, 1) (x, 0, inf) THEN (fire, TRUE)\n"
+    )
+    assert export(plan_of(text), SHIP.schema).endswith("IF careful = 1 THEN fire\n")

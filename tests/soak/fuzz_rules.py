@@ -19,7 +19,9 @@ with atheris.instrument_imports(include=["saga"]):
     from saga.engine.analysis.pruning import pruned
     from saga.engine.analysis.review import review
     from saga.engine.export import translated
+    from saga.engine.export.rules import STYLES
     from saga.engine.rules.loading import PlanFile, check_text
+    from saga.engine.rules.loading.rewriting import restyled
     from saga.grammar import FormatError, format_text, highlight
     from saga.grammar.lexer import LINE_END
 
@@ -38,6 +40,15 @@ IF (weather, wet) ("tank type", MkI, MkIII) (radio, 1#0) THEN (signal, 01) [grou
 IF (alarm, FALSE) (shells, 1, 2e0) THEN (dive, depth) (call, MkII) (start) [off]
 """
 VOTING = EVERY_TYPE.replace("first", "bid resolve=total cycles=2 evolve=action:fire")
+PLAIN = """select first
+tag aiming
+param low = 2 [0, 9]  # tuned
+let gap = abs(depth - previous(depth)) / max(fuel, 1) + 7 * low
+never fire IF shells < low OR depth is missing
+aim: IF (alarm OR weather is not wet) AND 1 < gap <= 2 * low THEN dive = -gap AND state = aiming
+IF state is aiming AND "tank type" in (MkI, MkIII) AND radio is 1#0 THEN fire [locked]
+ELSE call = MkII
+"""
 WIRED = """select bid bits=10 cycles=3 interface=messages specificity=whole evolve="tag:1111"
 IF (Internal, 111100####) NOT (a0, TRUE) THEN (0001######)
 IF (Internal, 0001##1###) THEN (answer, FALSE) (0000000001)
@@ -46,8 +57,8 @@ IF (Internal, 0001##1###) THEN (answer, FALSE) (0000000001)
 
 def played(plan):
     """Give what decides a plan's play."""
-    rules = [(r.strength, r.off, r.actions, r.message, r.label) for r in plan.rules]
-    return rules, plan.select, plan.settings
+    rules = [(r.strength, r.off, r.actions, r.message) for r in plan.rules]
+    return rules, plan.select, plan.settings, plan.lets, plan.params, len(plan.guards)
 
 
 def read_as_a_file(text):
@@ -77,6 +88,8 @@ def try_text(text):
     else:
         assert format_text(tidy) == tidy
         assert not plan or played(read_plan(tidy, world)[0]) == played(plan)
+    for style in STYLES if plan and not text.lstrip().startswith(("{", "label,")) else ():
+        assert len(read_plan(restyled(text, world, style), world)[0].rules) == len(plan.rules)
     if plan:
         plan = replace(plan, world=None)
         export_plan(pruned(plan, world.schema), world.schema, "english")
@@ -94,7 +107,7 @@ def try_bytes(data):
 def main():
     corpus, texts = Path("corpus"), ["world collision-1 mud='2,6' critic=win\nIF THEN"]
     corpus.mkdir(exist_ok=True)
-    for text, world in (EVERY_TYPE, PATROL), (VOTING, PATROL), (WIRED, BITS):
+    for text, world in (EVERY_TYPE, PATROL), (VOTING, PATROL), (PLAIN, PATROL), (WIRED, BITS):
         plan, _ = read_plan(text, world)
         texts += [text, *(export_plan(plan, world.schema, format) for format in ("json", "csv"))]
     for number, text in enumerate(texts):

@@ -15,7 +15,7 @@ from saga.engine.rules.loading.tuples import TupleBinder
 from saga.engine.rules.plan import Condition
 from saga.engine.rules.schema import Boolean, Cyclic, Identifier, List, Numeric, Pattern, Tree
 from saga.grammar.limits import MOST_TUPLES
-from saga.grammar.spelling import spell_name, spell_word
+from saga.grammar.spelling import shown, spell_name, spell_plain_value, spell_word
 from saga.grammar.tree import PlainNode, Span, Term, Test, TupleNode
 
 _RECENT_TESTS = 4096
@@ -97,6 +97,8 @@ class ConditionBinder:
         return None if is_formula or number_in(term) is not None else self._tuples.sensor(term)
 
     def _bare(self, node: PlainNode, term: Term) -> Condition:
+        if not self._is_known(term):
+            self._refuse_value(term)
         sensor = self._sensor(term)
         if isinstance(sensor, Boolean):
             return Condition(sensor.name, (True,), node.negated)
@@ -110,6 +112,15 @@ class ConditionBinder:
             example = f"({spell_name(sensor.name)}, low, high)"
         advice = f"Only a boolean can stand alone. Test it, as in {example}."
         raise Mistake(node.span, f"This says too little. {advice}")
+
+    def _refuse_value(self, term: Term) -> None:
+        """Explain `IF TRUE`, and the `rough` of `sea is calm OR rough`."""
+        if term.whole.casefold() == "true":
+            raise Mistake(term.span, "A rule that always matches needs no condition. Write ELSE.")
+        for sensor in self._tuples.schema.sensors:
+            if isinstance(sensor, Tree | List) and self._tuples.has_value(sensor, term.whole):
+                test = f"{spell_word(sensor.name)} is {spell_plain_value(term.whole)}"
+                raise Mistake(term.span, f"{shown(term.whole)} is a value. Write {test}.", test)
 
     def _values(
         self, node: PlainNode, sensor: Identifier | None, terms: Sequence[Term], negated: bool

@@ -1,12 +1,13 @@
 """Changes to a whole rule file that leave its play alone: another spelling, or another name."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import fold
 from saga.engine.export.rules import alternatives, guard_line, respelled, rule_line
 from saga.engine.export.tidying import with_unique_labels
-from saga.engine.rules.derived import with_derived
+from saga.engine.rules.derived import PlanSchema, with_derived
 from saga.engine.rules.loading import check_text, read_plan
 from saga.engine.rules.loading.mistakes import Reference
 from saga.engine.rules.schema import INTERNAL
@@ -26,7 +27,9 @@ def restyled(text: str, world: World, style: str, name: str = "<text>") -> str:
     Comments, order and all other lines stay. Raises RuleErrors, which calls the text `name`.
     """
     plan = respelled(read_plan(text, world, name)[0], style)
-    schema = with_derived(world.schema, plan)
+    # An export leaves out conditions that cannot fail. Here all stay, as if any sensor could.
+    sensors = with_derived(world.schema, plan).sensors
+    schema = PlanSchema([replace(s, may_be_missing=True) for s in sensors], world.schema.actions)
     lines: dict[int | None, list[str]] = defaultdict(list)
     gathered = alternatives(plan.rules, schema)
     firsts = with_unique_labels([rules[0] for rules in gathered])

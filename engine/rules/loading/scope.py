@@ -106,6 +106,9 @@ class Scope:
             advice = "To multiply, write *. Between two conditions, write AND."
             instead = f"{factor} * {spell_word(name)}"
             raise Mistake(term.span, f"{shown(text)} lacks a sign. {advice}", instead)
+        if text[:1].isdigit() and "#" in text:
+            advice = "If # starts a comment, put a space before it."
+            raise Mistake(term.span, f"{shown(text)} is not a number. {advice}")
         if text[:1] in "+-.0123456789" or text.casefold() in ("nan", "inf"):
             advice = "Write one like 12, -0.5, 1e3 or inf, without quotes, or name a sensor."
             raise Mistake(term.span, f"{shown(text)} is not a number. {advice}")

@@ -125,8 +125,10 @@ class TupleBinder:
         is_message = bool(PATTERN.fullmatch(name)) or name in self.tag_names
         if isinstance(node, PlainNode):
             return is_message and name not in self._actions
-        is_likelier = bool(self._tags) or name[:1] in "01#"  # than a mistyped order
-        return is_message or (is_likelier and name not in self._actions)
+        if is_message or name in self._actions:
+            return is_message
+        meant = nearest(name[:80], [*self._tags, *self._action])  # it is mistyped, but as which?
+        return name[:1] in "01#" or (meant in self._tags if meant else bool(self._tags))
 
     def action_named(self, name: Term) -> Identifier:
         if name.whole not in self._actions and name.whole in self.scope.names:
