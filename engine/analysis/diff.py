@@ -3,12 +3,13 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from saga.engine.common.settings import as_text
 from saga.engine.export import actions_text
+from saga.engine.export.bit_fields import has_bit_rules
 from saga.engine.export.rules import (
     condition_text,
     conditions_text,
@@ -16,6 +17,7 @@ from saga.engine.export.rules import (
     guard_text,
     in_style,
 )
+from saga.engine.export.sentences import rule_words
 from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import Plan, Rule, Spelling
 from saga.engine.rules.schema import Schema
@@ -80,12 +82,31 @@ def _rule_parts(rule: Rule, schema: Schema, strengths: bool, how: Spelling | Non
     return parts
 
 
+def _worded_parts(rule: Rule, plan: Plan, schema: Schema) -> Parts:
+    tag, tests, deeds = rule_words(rule, plan, schema)
+    parts: dict[Hashable, list[str]] = defaultdict(list)
+    parts["tag"] = [f"tag {tag}"] * bool(tag)
+    for test in tests:
+        parts["IF", test.partition(" ")[0]].append(test)
+    return {**parts, "THEN": deeds}
+
+
 def rule_diff(
-    before: Rule, after: Rule, schema: Schema, strengths: bool = False
+    before: Rule, after: Rule, schema: Schema, strengths: bool = False, plan: Plan | None = None
 ) -> tuple[Difference, ...]:
-    """List the parts that differ, strength only if asked. Both rules are spelled alike."""
-    how = Spelling() if before.spelling or after.spelling else None
-    return tuple(_differences(*(_rule_parts(r, schema, strengths, how) for r in (before, after))))
+    """List the parts that differ, strength only if asked. Both rules are spelled alike.
+
+    The bit rules of a `plan` are compared in words, unless only their bits show a difference.
+    """
+    how, in_words = Spelling() if before.spelling or after.spelling else None, list[Difference]()
+    if plan and has_bit_rules(plan, schema):
+        in_words += _differences(*(_worded_parts(rule, plan, schema) for rule in (before, after)))
+    if in_words:
+        before, after = (
+            replace(r, conditions=(), actions=(), message=None) for r in (before, after)
+        )
+    rest = _differences(*(_rule_parts(rule, schema, strengths, how) for rule in (before, after)))
+    return *in_words, *rest
 
 
 def _longest_rise(numbers: list[int]) -> set[int]:
@@ -131,6 +152,7 @@ def plan_diff(
     """
     pairs = paired(before, after) if pairs is None else pairs
     bids = before.select == after.select == "bid"
+    alike = after if (before.bits, before.wired) == (after.bits, after.wired) else None
     in_order = _longest_rise([pairs[place] for place in sorted(pairs)])
     removed = sorted(set(range(len(before.rules))) - set(pairs.values()), reverse=True)
     changes = []
@@ -141,7 +163,7 @@ def plan_diff(
             continue
         while earlier in in_order and removed and removed[-1] < earlier:
             changes.append(RuleChange("removed", removed.pop(), None))
-        parts = rule_diff(before.rules[earlier], rule, schema, bids)
+        parts = rule_diff(before.rules[earlier], rule, schema, bids, alike)
         moved = earlier not in in_order
         changes.append(RuleChange("changed" if parts else "same", earlier, place, parts, moved))
     changes += [RuleChange("removed", place, None) for place in reversed(removed)]

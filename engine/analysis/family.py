@@ -72,7 +72,7 @@ def step(run: Run, version: int) -> Step:
         OPERATORS[event["operator"]],
         int(event["identity"]),
         rule,
-        rule_diff(earlier, rule, run.schema),
+        rule_diff(earlier, rule, run.schema, plan=run.blank),
         run.why(version),
         int(event["changes"]),
         mate if mate >= 0 else None,
@@ -121,7 +121,7 @@ def seed_fates(run: Run, state: PlanState | None = None) -> list[Fate]:
         own = [held for held in offspring[identity] if held.identity == identity]
         now = min(own, key=lambda held: held.rule.says != seed.says, default=None)
         others = tuple(held for held in offspring[identity] if held is not now)
-        parts = rule_diff(seed, now.rule, run.schema) if now else ()
+        parts = rule_diff(seed, now.rule, run.schema, plan=run.blank) if now else ()
         fates.append(
             Fate(
                 identity,

@@ -21,7 +21,10 @@ MOST_SHARES = 5
 def rule_name(plan: Plan, place: int, identities: Sequence[int] = ()) -> str:
     """Call a rule by its label, or else as its run does, or else by its place."""
     number = f"#{identities[place] + 1}" if identities else f"rule {place + 1}"
-    return plan.rules[place].label or number
+    label, first = plan.rules[place].label, place
+    while label and first and plan.rules[first - 1].label == label:  # the alternatives of an OR
+        first -= 1
+    return f"{label} {place - first + 1}" if first < place else label or number
 
 
 def bare_text(rule: Rule, schema: Schema, tags: Mapping[str, str] | None = None) -> str:

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from saga.engine.catalogue import WORLDS
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import fold
 from saga.engine.common.settings import SettingError, Value, settle
 from saga.engine.common.sides import SIDE, SIDES, A, B, other_side
 from saga.engine.export.rules import plan_text
 from saga.engine.learners import LEARNERS
+from saga.engine.learners.classifier.genome import obstacle
+from saga.engine.learners.classifier.recoding import in_bits
 from saga.engine.learners.learner import Learner
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.sources import (
@@ -21,7 +24,7 @@ from saga.engine.runs.sources import (
     read_plans,
     stated_side,
 )
-from saga.engine.worlds.world import World
+from saga.engine.worlds.world import CODING, World
 
 
 def line_up(
@@ -38,6 +41,8 @@ def line_up(
     sources = [*(stated_side(each) for each in seeds), *(stated_side(each, B) for each in seeds_b)]
     plans, built = read_plans([source for source, _ in sources], world, options)
     built = built.against(world.opponent if isinstance(world, World) else None)
+    if _needs_recoding(learner, built, plans) and not (opponent or built.opponent):
+        plans, built = _in_bits(plans, built)
     both_learn = co_evolves(built, learner, opponent, given)
     if not both_learn:
         built = facing(built, opponent)
@@ -67,6 +72,20 @@ def line_up(
     seated = list(zip(plans, sides, strict=True))
     a, b = (fields_of(side, [plan for plan, own in seated if own == side]) for side in SIDES)
     return a | {"b": b}, built.for_side(A)
+
+
+def _needs_recoding(learner: Learner, world: World, seeds: Sequence[Plan]) -> bool:
+    """Say whether a learner that breeds bit strings has seeds that test a world's numbers."""
+    breeds_bits = learner.first_plan and CODING.name in learner.world_options
+    can_recode = world.name in WORLDS and CODING.name in world.options
+    has_rules = any(each.rules for each in seeds)
+    return bool(breeds_bits and can_recode and has_rules and obstacle(world.schema))
+
+
+def _in_bits(seeds: Sequence[Plan], world: World) -> tuple[list[Plan], World]:
+    coded = WORLDS[world.name](world.changed_options | {CODING.name: "bits"})
+    coded.notes += ("This learner needs coding=bits, so the seed was rewritten for that.",)
+    return [in_bits(each, world.schema, coded.schema) for each in seeds], coded
 
 
 def co_evolves(

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 
 from saga.engine import UsageError, make_world
+from saga.engine.analysis.samples import action_samples, condition_samples
 from saga.engine.catalogue import FAMILIES, WORLDS
 from saga.engine.common.settings import Setting, Value, as_text
 from saga.engine.learners import DEFAULT_LEARNER, LEARNERS, find_learner
-from saga.engine.rules.schema import Identifier
+from saga.engine.rules.schema import Identifier, Schema
 from saga_gui.cli.command import Command, add_world_options
 from saga_gui.cli.terminal import print_columns, typed
 
@@ -22,6 +23,22 @@ def _print_identifiers(title: str, identifiers: Sequence[Identifier]) -> None:
             rows.append((each.name, f"{each.kind} ({each.domain})", each.meaning))
         else:  # only the last column wraps
             rows.append((each.name, each.kind, f"({each.domain}) {each.meaning}"))
+    print_columns(rows, "  ")
+
+
+def _print_spellings(schema: Schema) -> None:
+    """Show each spelling once, on the first sensor and the first action of each kind."""
+    rows = []
+    for word, samples, named in (
+        ("IF", condition_samples, schema.sensors),
+        ("THEN", action_samples, schema.actions),
+    ):
+        for kind in dict.fromkeys(each.kind for each in named):
+            first = next(each for each in named if each.kind == kind)
+            rows += [
+                (f"{word} {s.plain}", s.tuples and f"{word} {s.tuples}") for s in samples(first)
+            ]
+    print("\nIn a rule, plainly or as tuples")
     print_columns(rows, "  ")
 
 
@@ -51,6 +68,7 @@ def _worlds(given: Namespace) -> int:
     print_columns([(world.title, " ".join([world.summary, *world.notes]))])
     _print_identifiers("Sensors", world.schema.sensors)
     _print_identifiers("Actions", world.schema.actions)
+    _print_spellings(world.schema)
     print_settings("Options (-w KEY=VALUE)", world.option_table, world.options)
     print(f"\nWith no action chosen: {world.default_move}")
     if world.top_payoff is not None:

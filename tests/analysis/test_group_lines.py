@@ -1,9 +1,13 @@
 import pytest
 
-from saga.engine import UsageError, groups_of, read_plan, replay
+from saga.engine import UsageError, groups_of, learn, read_plan, replay
 from saga.engine.analysis.activations import Activation
+from saga.engine.analysis.reliving import relive
 from saga.engine.analysis.roles import roles_from
+from saga.engine.analysis.why import why
 from saga.engine.rules.grouping import key_of, natural_grouping
+from saga.engine.runs.groups import groups
+from saga.engine.runs.stored_traces import stored_traces
 from support.bench import THESIS, plan_of
 
 UNNAMED = """world clp1
@@ -88,3 +92,25 @@ def test_steering_finds_the_rules_that_an_or_makes_and_a_states_uses(tmp_path):
     assert groups_of(path, "tag").named("up", "high") == path.read_text().replace("up", "high")
     with pytest.raises(UsageError, match="alternatives of the rule on line 3"):
         groups_of(path, "tag").locked("up")
+
+
+def test_a_runs_history_puts_each_version_in_the_role_that_its_text_has(tmp_path):
+    seed, world = read_plan("world hide-and-seek\nIF THEN turn = 0 [group=own]\nIF THEN head = 90")
+    run = learn(world, learner="saga", seeds=[seed], episodes=600, out=tmp_path / "run.saga")
+    found = groups(run, "role", {"head > 0": "away"})
+    for version in map(int, run.events["conditions"].nonzero()[0]):
+        key = key_of(run.rule(version), "role", seed, world.schema, {"head > 0": "away"})
+        assert found.keys[found.of_version[version]] == key
+    assert {"own", "away"} < set(found.keys)
+
+
+def test_an_episode_of_learning_shows_its_lets_and_the_rules_that_a_guard_blocked(tmp_path):
+    text = "world clp1\nlet gap = dist_to_target - 13\nnever fire IF gap > 0\n"
+    text += "shoot: IF THEN fire [locked]"
+    run = learn(
+        "clp1", learner="saga", seeds=[read_plan(text)[0]], episodes=30, out=tmp_path / "r.saga"
+    )
+    for episode in relive(run, 1), stored_traces(run)[0].episode:
+        move = episode.moves[0]
+        assert move.sensors == {"dist_to_target": 15, "gap": 2}
+        assert why(move, move.blocked[0].rule, run.schema).text.endswith("bans fire, as gap is 2.")

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from saga.engine import UsageError, export_plan, make_world, read_plan, replay
+from saga.engine.analysis.diff import plan_diff
 from saga.engine.analysis.wording import chosen_text, says
 from saga.engine.export.bit_fields import field_tests, field_values
 from saga.engine.rules.plan import Plan
@@ -99,3 +100,16 @@ def test_fields_survive_a_run_file_and_do_not_make_another_schema():
 def test_fields_that_do_not_fit_are_refused(make, message):
     with pytest.raises(UsageError, match=message):
         make()
+
+
+def test_a_diff_of_bit_rules_is_in_words_unless_only_the_bits_show_it():
+    text = f"{WIRED}THEN ({POSTED})"
+    before, world = read_plan(text)
+
+    def differences(old, new):
+        after = read_plan(text.replace(old, new))[0]
+        found = plan_diff(before, after, world.schema, {0: 0})
+        return list(map(str, found.rules[0].differences))
+
+    assert differences("001#", "010#") == ["own_kings is 1 -> own_kings is 2"]
+    assert "(0101#" in differences("(0101#", "(01011")[0]

@@ -169,7 +169,6 @@ def test_what_is_given_by_name_wins_over_the_ten_bits_even_at_its_default(run, t
     [
         ("collision-1", [], {}, "its sensor direction is of the cyclic type. Choose another"),
         ("clp1", [], {"options": {"coding": "symbols"}}, "Set the world's option coding=bits"),
-        ("clp1", ["clp1-winner"], {}, "Set the world's option coding=bits"),
         ("sp1", [], {"learner": "scs1"}, "Give it a seed"),
         ("clp1", ["clp1-bits", "clp1-bits"], {}, "takes one seed"),
         ("sp1", [], {"config": "111"}, "config must be ten bits"),
