@@ -102,17 +102,6 @@ def _play(counts: _Counts, first: int, end: int) -> None:
         play_episode(counts.game, EVALUATION, case, _decide, counts)
 
 
-def count_activations(
-    plan: Plan,
-    world: World,
-    keys: Sequence[str],
-    episodes: int = SURVEY_EPISODES,
-    seed: int = 1,
-    on_progress: Progress = lambda share: None,
-) -> list[Activation]:
-    return count_activity(plan, world, keys, episodes, seed, on_progress).activations
-
-
 def count_activity(
     plan: Plan,
     world: World,

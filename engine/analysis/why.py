@@ -25,9 +25,9 @@ from saga.engine.rules.derived import formulas_of, own_sensors, with_derived
 from saga.engine.rules.formulas import Computed, Formula, Variable, formula_text
 from saga.engine.rules.plan import Action, Argument, Condition, Guard, Plan, Rule, Spelling
 from saga.engine.rules.schema import INTERNAL, Schema
+from saga.engine.tracing.decisions import concluded, note_decision, with_cycle
 from saga.engine.tracing.derived_values import Deriver, value_of
 from saga.engine.tracing.refusals import guard_against
-from saga.engine.tracing.replay import concluded, note_decision, with_cycle
 from saga.engine.tracing.traces import Move, Sensors
 
 Outcome = Literal[

@@ -9,7 +9,6 @@ from saga.engine.analysis import steering
 from saga.engine.analysis.activations import (
     Activation,
     Activity,
-    count_activations,
     count_activity,
     traced_activations,
     traced_activity,
@@ -99,7 +98,7 @@ class Grouped:
     ) -> list[Activation]:
         """Count how often each group activates each other in frozen play. `trust` is a run's."""
         world = self._world(trust)
-        return count_activations(self.plan, world, self.keys, episodes, seed, on_progress)
+        return count_activity(self.plan, world, self.keys, episodes, seed, on_progress).activations
 
     def _world(self, trust: Trust) -> World:
         return self.world or read_plans([self.plan], None, None, trust)[1].against(self.opponent)

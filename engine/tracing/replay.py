@@ -1,12 +1,9 @@
 """Tracing an episode, by watching the very kernels that play it run as plain Python."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import SIDES
@@ -16,25 +13,27 @@ from saga.engine.jit import (
     Observers,
     compiled,
     interpreted,
-    kernel,
-    observable,
     observing,
-    prepared,
 )
 from saga.engine.play.competition import resolve
-from saga.engine.play.episode import play_episode, play_frozen, rank_frozen, turn_round
+from saga.engine.play.episode import play_episode, play_frozen, turn_round
 from saga.engine.play.frozen import set_up_game
-from saga.engine.play.game import Game, is_possible, with_compiled_world
-from saga.engine.play.matching import match, propose
+from saga.engine.play.game import Game
 from saga.engine.records import Array
-from saga.engine.rules.arrays import NOTHING, ActionRow, PlanHead
-from saga.engine.rules.decoding import Decoder, pattern_text
+from saga.engine.rules.arrays import PlanHead
+from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Argument, Plan
+from saga.engine.tracing.decisions import (
+    compiling,
+    concluded,
+    is_refused,
+    note_decision,
+    with_cycle,
+)
 from saga.engine.tracing.derived_values import Deriver
-from saga.engine.tracing.refusals import find_blocks
-from saga.engine.tracing.traces import Bid, Block, Episode, Forced, Move, Poster, Sensors
+from saga.engine.tracing.traces import Episode, Forced, Move, Poster, Sensors
 from saga.engine.worlds.pictures import Picture
 from saga.engine.worlds.world import MOST_SEATS, Board, World
 
@@ -175,7 +174,7 @@ class Tracer:
         board.turn.chosen = len(actions)
         for into, (name, value) in zip(board.chosen, actions.items(), strict=False):
             encoder.write_action(into, Action(name, value))
-            if _is_refused(game, into):
+            if is_refused(game, into):
                 raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
 
 
@@ -185,116 +184,6 @@ def _with_taxes_paid(credit: Credit, game: Game, plan: PlanHead) -> Game:
     for place in range(plan.count):
         pay_deferred_tax(copied, heads[plan.first + place], place)
     return game._replace(rules=game.rules._replace(heads=heads))
-
-
-def note_decision(
-    settle: Callable[[Game, PlanHead], None],
-    game: Game,
-    plan: PlanHead,
-    decoder: Decoder,
-    rules: Plan,
-    identities: tuple[int, ...] = (),
-) -> Move:
-    """Let `resolve`, given as `settle`, work on the ranked candidates, and describe the cycle."""
-    board, seat = game.board, int(game.board.turn.seat)
-    heard = game.messages[seat, : game.seats[seat].messages].tolist()
-    ranked, bids = _candidates(game, plan), _all_bids(game, plan)
-    unranked = [rule for rule in bids if rule not in ranked]
-    blocked = tuple(_blocks(game, plan)) if rules.guards else ()
-    settle(game, plan)
-    return Move(
-        seat=seat,
-        sensors=decoder.sensors(board.readings),
-        messages=tuple(pattern_text(bits, wild, decoder.bits) for _, bits, wild in heard),
-        posters=(None,) * len(heard),
-        matching=tuple(Bid(rule, bids[rule]) for rule in (*ranked, *unranked)),
-        outdrawn=() if plan.ordered else tuple(unranked),
-        acting=tuple(_candidates(game, plan)),
-        actions=_chosen(game, decoder),
-        impossible=_impossible(game, plan, decoder),
-        plan=rules,
-        identities=identities,
-        blocked=blocked,
-    )
-
-
-def _blocks(game: Game, plan: PlanHead) -> Iterator[Block]:
-    find_blocks(game, plan, guards := np.zeros(plan.count, np.int64))
-    return (
-        Block(place, int(guards[place])) for place in np.flatnonzero(guards != NOTHING).tolist()
-    )
-
-
-def with_cycle(move: Move, cycle: Move) -> Move:
-    return replace(move, later=(*move.later, cycle))
-
-
-def concluded(move: Move, game: Game, decoder: Decoder) -> Move:
-    """Give a move the actions that its cycles have ended in."""
-    move = replace(move, actions=_chosen(game, decoder))
-    if game.plans[game.seats[game.board.turn.seat].plan].wired and move.acting and not move.actions:
-        refused = decoder.action(game.board.chosen[0])  # as `read_output` left it
-        return replace(move, impossible=tuple(dict.fromkeys([*move.impossible, refused])))
-    return move
-
-
-def _chosen(game: Game, decoder: Decoder) -> dict[str, Argument]:
-    chosen = game.board.chosen[: game.board.turn.chosen]
-    return {action.name: action.value for action in map(decoder.action, chosen)}
-
-
-def _impossible(game: Game, plan: PlanHead, decoder: Decoder) -> tuple[Action, ...]:
-    refused: dict[Action, bool] = {}
-    heads, actions = game.rules.heads, game.rules.actions
-    guarded = heads["guarded"][plan.first : plan.first + plan.count].nonzero()[0] + plan.first
-    counts, rows = heads["actions"][guarded].tolist(), map(tuple, actions[guarded].tolist())
-    sets = zip(counts, rows, strict=True)
-    rules = dict(zip(sets, guarded.tolist(), strict=True))
-    for rule in rules.values():  # one for each set of actions
-        for slot in range(heads[rule].actions):
-            proposed = propose(game, rule, slot)
-            if math.isnan(proposed.value):
-                continue
-            if (action := decoder.action(proposed)) not in refused:
-                refused[action] = _is_refused(game, proposed)
-    return tuple(action for action in refused if refused[action])
-
-
-def _is_refused(game: Game, action: ActionRow) -> bool:
-    may_be = bool(game.tables.actions[action.name].may_be_impossible)
-    return may_be and not is_possible(game, action)
-
-
-def _candidates(game: Game, plan: PlanHead) -> dict[int, float]:
-    listed = game.candidates[: game.play_state.candidates]
-    return dict(zip((listed["rule"] - plan.first).tolist(), listed["bid"].tolist(), strict=True))
-
-
-@observable
-@kernel
-def _match_all(game: Game, plan: PlanHead) -> None:
-    match(game, plan, False)
-
-
-def _compiling(game: Game) -> Observers:
-    """Run in compiled code just the kernels that go through every rule."""
-    calls, entries = with_compiled_world(game).board.calls, dict[object, Callable[..., None]]()
-
-    def call(body: Callable[..., None], game: Game, *others: Any) -> None:
-        arguments = game._replace(board=game.board._replace(calls=calls)), *others
-        if body not in entries:
-            entries[body] = prepared(body, *arguments)
-        entries[body](*arguments)
-
-    return dict.fromkeys((rank_frozen, _match_all, find_blocks), call)
-
-
-def _all_bids(game: Game, plan: PlanHead) -> dict[int, float]:
-    """Match again, on the side: play itself stops at the first rule that settles the move."""
-    aside, count = game._replace(candidates=game.candidates.copy()), game.play_state.candidates
-    _match_all(aside, plan)
-    bids, game.play_state.candidates = _candidates(aside, plan), count
-    return bids
 
 
 def replay(
@@ -325,7 +214,7 @@ def replay(
     with tracer.watching():
         measure = compiled(measure_plan) if is_large else measure_plan
         game = set_up_game(plan, world, seed, opponent, measure)
-        with observing(_compiling(game) if is_large else {}):
+        with observing(compiling(game) if is_large else {}):
             play_frozen(game, EVALUATION, case)
     assert tracer.episode
     return tracer.episode
