@@ -31,6 +31,9 @@ def changes_text(run: Run) -> str:
     names: dict[str, list[str]] = {"kept": [], "changed": [], "dropped": []}
     for fate in seed_fates(run, best):
         names.get(fate.outcome, names["dropped"]).append(run.name(fate.identity))
+    in_part = [name for name in names["dropped"] if name in names["kept"] + names["changed"]]
+    names["changed"] += in_part  # of the alternatives of an OR, some are left
+    names["dropped"] = [name for name in names["dropped"] if name not in in_part]
     seed_params, params = run.seeds[0].param_values, best.plan.param_values
     tuned = [name for name, value in seed_params.items() if params.get(name, value) != value]
     added = sum(each.identity >= len(run.seed_rules) for each in best.rules)

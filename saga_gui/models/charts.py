@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from saga.engine import Run
 from saga.engine.analysis.family import line_strengths, lineage
-from saga.engine.history.events import effects
-from saga.engine.records import Array
-from saga.engine.runs.reader import Run
-from saga.engine.runs.tables import Row
+from saga.engine.api import Array, Row, effects
 from saga_gui.models.wording import thinned_after
 
 BINS = 200

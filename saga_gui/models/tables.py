@@ -6,15 +6,14 @@ from functools import cache
 
 import numpy as np
 
+from saga.engine import Plan, Rule, Run
 from saga.engine.analysis.marks import rule_marks
 from saga.engine.analysis.wording import says
+from saga.engine.api import OPERATORS, Array, PlanState, RuleState, effects, in_style
 from saga.engine.common.numbers import number_text
-from saga.engine.history.events import OPERATORS, effects
-from saga.engine.records import Array
-from saga.engine.rules.plan import Rule
-from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import strength_curve
+from saga_gui.models.wording import style_of
 
 MOST_MARKED = 60  # rules. Finding which of more can never fire would stall the window
 FIGURE_WIDTH = len("-123,456")  # cut short, it would read as quite another number
@@ -79,9 +78,10 @@ def figures(title: str, values: Array, width: int = FIGURE_WIDTH) -> Column:
     return Column(title, text, max(width, min(len(title), 16)), values.__getitem__, True)
 
 
-def rule_body(run: Run, rule: Rule, raw: bool = False) -> str:
+def rule_body(run: Run, rule: Rule, raw: bool = False, plan: Plan | None = None) -> str:
     """Write what a rule says, without its label and annotations."""
-    return says(rule, replace(run.blank, tags=run.tags), run.schema, raw)
+    rule = in_style(rule, style) if (style := style_of(run)) else rule
+    return says(rule, plan or replace(run.blank, tags=run.tags), run.schema, raw)
 
 
 def origin(run: Run, state: RuleState) -> str:
@@ -109,7 +109,7 @@ def plan_table(run: Run, state: PlanState, followed: int, raw: bool = False) -> 
         Column("Rule", name, 11),
         Column(
             "Says",
-            lambda place: says(rules[place].rule, state.plan, run.schema, raw),
+            lambda place: rule_body(run, rules[place].rule, raw, state.plan),
             20,
             grows=True,
         ),

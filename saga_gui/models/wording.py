@@ -3,14 +3,14 @@
 import re
 from difflib import SequenceMatcher
 
+from saga.engine import Run, Score
+from saga.engine.analysis import wording
 from saga.engine.analysis.outcome import against_text, players_text
-from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, score_text
-from saga.engine.common.numbers import number_text
+from saga.engine.analysis.wording import ENDING_TEXTS
+from saga.engine.api import CHAMPION_PLAN, DEFAULT_LEARNER, ChampionRow, Status
+from saga.engine.common.numbers import estimate_text, number_text, percent_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import as_text
-from saga.engine.history.description import Status
-from saga.engine.history.log import CHAMPION_PLAN, ChampionRow
-from saga.engine.runs.reader import Run
 from saga_gui.models.evolve.breakpoints import break_text
 from saga_gui.models.evolve.browser import Browser
 from saga_gui.models.work.queries import QueryQueue
@@ -35,9 +35,31 @@ def side_name(run: Run) -> str:
 
 
 def followed_plan_name(browser: Browser) -> str:
+    if browser.run and browser.run.plans == 1:
+        return "the plan"
     name = plan_name(browser.followed_plan).lower()
     copied = browser.selection.plan == CHAMPION_PLAN and browser.run and browser.run.plans > 1
     return f"{name}, from which the best plan came" if copied else name
+
+
+def style_of(run: Run) -> str | None:
+    """Give the spelling in which to show a run's rules: plain, unless its user wrote tuples."""
+    if not run.seed_rules:
+        return "plain" if run.setup.learner == DEFAULT_LEARNER else None
+    return "plain" if all(rule.spelling for rule in run.seed_rules) else None
+
+
+def score_text(score: Score) -> str:
+    """Give a score's digits only as far as their intervals support them."""
+    parts = [f"mean payoff {estimate_text(score.mean_payoff, score.payoff_interval)}"]
+    if score.win_rate is not None:
+        parts.insert(0, f"wins {percent_text(score.win_rate, score.win_interval)}")
+    return ", ".join(parts) + "".join(wording.score_text(score).partition(", over ")[1:])
+
+
+def held_out_text(score: Score, refitted: bool) -> str:
+    rest = wording.held_out_text(score, refitted).partition(" right")[1:]
+    return percent_text(score.win_rate or 0, score.win_interval) + "".join(rest)
 
 
 def thinned_after(run: Run) -> int | None:

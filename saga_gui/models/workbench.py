@@ -6,9 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from saga.engine import Plan, Run, SagaError, UsageError, export_plan
-from saga.engine.catalogue import parts
-from saga.engine.rules.schema import Schema
-from saga.engine.runs.reader import PlanState
+from saga.engine.api import PlanState, Schema, parts, respelled
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.compare.comparison import Comparison
 from saga_gui.models.compare.experiments import Experiments
@@ -31,6 +29,7 @@ from saga_gui.models.project.session import Session
 from saga_gui.models.project.state import UserState
 from saga_gui.models.project.trust import Trust
 from saga_gui.models.project.world_watch import WorldWatch
+from saga_gui.models.wording import style_of
 from saga_gui.models.work import jobs
 from saga_gui.models.work.output import Output
 from saga_gui.models.work.queries import QueryQueue
@@ -156,7 +155,8 @@ class Workbench:
 
     def start_plan(self, name: str, plan: Plan, schema: Schema) -> Document:
         """Put a plan in a new tab of the editor, and turn to it. No open text is touched."""
-        text = export_plan(plan, schema, folder=self.project.folder)
+        style = style_of(self.browser.run) if self.browser.run else None
+        text = export_plan(respelled(plan, style), schema, folder=self.project.folder)
         document = self.documents.start(name, text, unsaved=True)
         self.browser.select(source="editor")
         return document

@@ -3,16 +3,17 @@
 from dataclasses import replace
 from html import escape
 
+from saga.engine import Plan
 from saga.engine.analysis.diff import RuleChange, plan_diff
-from saga.engine.export import rule_text
-from saga.engine.rules.plan import DEFAULT_STRENGTH, Plan
-from saga.engine.rules.schema import Schema
+from saga.engine.api import DEFAULT_STRENGTH, Schema, respelled, rule_text
 from saga_gui.views.widgets import code_html, merged_diff_html, quiet_html
 
 MOST_ROWS = 200
 
 
 def plan_diff_html(before: Plan, after: Plan, schema: Schema) -> str:
+    if before.rules and all(rule.spelling for rule in before.rules):  # or all would look changed
+        before, after = respelled(before, "plain"), respelled(after, "plain")
     diff = plan_diff(before, after, schema)
     if not diff:
         return quiet_html("The two plans are the same.")

@@ -9,10 +9,10 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from saga.engine.common.errors import UsageError
+from saga.engine import UsageError
+from saga.engine.api import Row
 from saga.engine.common.files import write_bytes
 from saga.engine.common.spreadsheets import write_csv
-from saga.engine.runs.tables import Row
 from saga_gui.views import theme
 from saga_gui.views.widgets import tooltip
 

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from saga.engine.runs.tables import Row
+from saga.engine.api import Row
 from saga_gui.models.evolve.group_graph import Arrow, Diagram
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure

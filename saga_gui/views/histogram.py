@@ -6,10 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette
 
+from saga.engine.api import Array, Row
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
-from saga.engine.records import Array
-from saga.engine.runs.tables import Row
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
 

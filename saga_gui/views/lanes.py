@@ -16,8 +16,8 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from saga.engine.api import Row
 from saga.engine.common.numbers import number_text
-from saga.engine.runs.tables import Row
 from saga_gui.models.debug.lanes import Lane, lane_rows
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure

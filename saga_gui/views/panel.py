@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
-from saga.engine.common.errors import SagaError
+from saga.engine import SagaError
 from saga_gui.models.changes import EVERYTHING, NOTHING, Change
 from saga_gui.models.wording import activity_text, queue_text
 from saga_gui.models.work.queries import Answer

@@ -15,9 +15,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from saga.engine.runs.tables import Row
-from saga.engine.tracing.traces import Episode
-from saga.engine.worlds.pictures import Picture, Shape
+from saga.engine.api import Episode, Picture, Row, Shape
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
 

@@ -11,8 +11,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
-from saga.engine.records import Array
-from saga.engine.runs.tables import Row
+from saga.engine.api import Array, Row
 from saga_gui.models.charts import Chart, Curve, Marks, outline
 from saga_gui.models.evolve.browser import Browser
 from saga_gui.views import theme

@@ -15,11 +15,11 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from saga.engine import Plan
 from saga.engine.analysis.policy import Axis, PolicyMap
 from saga.engine.analysis.wording import rule_name, value_text
+from saga.engine.api import Row
 from saga.engine.common.numbers import number_text
-from saga.engine.rules.plan import Plan
-from saga.engine.runs.tables import Row
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
 

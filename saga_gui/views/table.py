@@ -218,7 +218,7 @@ class TableView(QTableView):
         self._marking = False
 
     def _pixels(self, column: Column) -> int:
-        return self.fontMetrics().horizontalAdvance("0" * column.width) + 8
+        return self.fontMetrics().horizontalAdvance("0" * column.width) + 13
 
     def _share_room(self) -> None:
         spare = self.viewport().width() - self.horizontalHeader().length()
@@ -234,7 +234,7 @@ class TableView(QTableView):
         for row in range(min(len(self.rows.keys), MOST_WRAPPED) if self._wraps else 0):
             needed = usual
             for section in growing if self.wordWrap() else ():
-                room = QRect(0, 0, self.columnWidth(section) - 8, 0)
+                room = QRect(0, 0, self.columnWidth(section) - 14, 0)
                 text = self.rows.index(row, section).data()
                 box = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
                 needed = min(box.height() + 6, 4 * usual)

@@ -110,7 +110,7 @@ def mend(user):
 
 
 def evolve(user):
-    user.fill(user.bar.length, "" if PICTURES else "3,000")
+    user.fill(user.bar.length, "5,000")
     user.press("Run")
     user.wait_until_idle()
     assert not user.complaint

@@ -4,10 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from saga.engine import Plan, UsageError
-from saga.engine.catalogue import parts
+from saga.engine.api import CHAMPION_PLAN, RunFile, is_run_file, parts
 from saga.engine.common.files import read_text
-from saga.engine.history.log import CHAMPION_PLAN
-from saga.engine.runs.file import RunFile, is_run_file
 from saga_gui.models.changes import Change
 from saga_gui.models.compare.contest import Contest, Entrant, Outcome, Pair, held, paired
 from saga_gui.models.project.folders import stamp

@@ -7,15 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine import Plan, Run, make_world
-from saga.engine.analysis.comparison import Comparison, compare_plans, comparison_rows
+from saga.engine import Comparison, Plan, Run, make_world
+from saga.engine.analysis.comparison import compare_plans, comparison_rows
+from saga.engine.api import PlanFile, Schema, World, facing, plan_for, read_plans, translated
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import Value
-from saga.engine.export import translated
-from saga.engine.rules.loading import PlanFile
-from saga.engine.rules.schema import Schema
-from saga.engine.runs.sources import facing, plan_for, read_plans
-from saga.engine.worlds.world import World
 from saga_gui.models.project.folders import Stamp
 from saga_gui.models.tables import Column, Table, figures, numbers
 from saga_gui.models.work import questions

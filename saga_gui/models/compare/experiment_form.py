@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from saga.engine.common.errors import UsageError
+from saga.engine import UsageError
+from saga.engine.api import LEARNERS, Learner, World
 from saga.engine.common.settings import Setting, Value, as_text, changed
 from saga.engine.experiments.comparing import YARDSTICKS
 from saga.engine.experiments.knapsack.parameters import PARAMETERS
@@ -14,9 +15,6 @@ from saga.engine.experiments.sweeping import DEFAULT_REPEATS
 from saga.engine.experiments.tuning.meta_ea import EVALUATIONS, POPULATION
 from saga.engine.experiments.tuning.tuner import MOST_EVALUATIONS
 from saga.engine.experiments.variants import GIVEN_PLAN, NO_PLAN, Settings
-from saga.engine.learners import LEARNERS
-from saga.engine.learners.learner import Learner
-from saga.engine.worlds.world import World
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.project.folders import stamp
 

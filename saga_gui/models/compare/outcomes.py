@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.api import Array
 from saga.engine.experiments.comparing import comparisons, findings
 from saga.engine.experiments.knapsack.sweeping import PACKED
 from saga.engine.experiments.measures import STRENGTH
@@ -23,7 +24,6 @@ from saga.engine.experiments.results import Cell, Results
 from saga.engine.experiments.statistics import Estimate, mean_of, median_of
 from saga.engine.experiments.store import design_in
 from saga.engine.experiments.tuning.tuner import CONFIRMATION
-from saga.engine.records import Array
 from saga_gui.models.charts import MOST_CURVES, Chart, Curve
 from saga_gui.models.work.worker import Line
 

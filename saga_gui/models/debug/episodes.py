@@ -7,9 +7,9 @@ import numpy as np
 from saga.engine.analysis.episodes import Played, play_cases
 from saga.engine.analysis.mistakes import CostlyMove, costly_moves
 from saga.engine.analysis.wording import chosen_text
+from saga.engine.api import Schema
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
-from saga.engine.rules.schema import Schema
 from saga_gui.models.debug.subject import Subject
 from saga_gui.models.tables import Column, Table, figures, numbers
 from saga_gui.models.work import questions

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from saga.engine.worlds.user_code import WorldError
+from saga.engine.api import WorldError
 from saga_gui.models.work.questions import Failure
 
 if TYPE_CHECKING:

@@ -7,11 +7,8 @@ import numpy as np
 
 from saga.engine.analysis.move_words import actors
 from saga.engine.analysis.wording import chosen_text, value_text
+from saga.engine.api import Argument, Array, Episode, Identifier, Move, Numeric, Schema
 from saga.engine.common.numbers import number_text
-from saga.engine.records import Array
-from saga.engine.rules.plan import Argument
-from saga.engine.rules.schema import Identifier, Numeric, Schema
-from saga.engine.tracing.traces import Episode, Move
 
 Kind = Literal["rule", "action", "payoff", "sensor", "watched"]
 

@@ -8,11 +8,10 @@ import numpy as np
 from saga.engine.analysis.move_words import action_text, actors, by_rank, sensor_rows
 from saga.engine.analysis.why import why
 from saga.engine.analysis.wording import rule_name, true_class_text
+from saga.engine.api import Episode, Move, Schema
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.sides import SIDES, other_side
-from saga.engine.rules.schema import Schema
-from saga.engine.tracing.traces import Episode, Move
 from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, figures, numbers
 from saga_gui.models.work.questions import Replay
 

@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from saga.engine import UsageError
 from saga.engine.analysis.moves import moves_by, uncovered_moves
 from saga.engine.analysis.why import what_if
-from saga.engine.common.errors import UsageError
-from saga.engine.rules.plan import Argument
-from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.tracing.traces import Move
+from saga.engine.api import Argument, Breakpoint, Move
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.debug.inspected import SUBJECT, InspectedPlan
 from saga_gui.models.evolve.browser import Browser, Source

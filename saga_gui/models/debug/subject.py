@@ -3,13 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from saga.engine.catalogue import make_world
+from saga.engine import Plan, Run, make_world
+from saga.engine.api import Schema, World, facing, read_plans
 from saga.engine.common.settings import Value
-from saga.engine.rules.plan import Plan
-from saga.engine.rules.schema import Schema
-from saga.engine.runs.reader import Run
-from saga.engine.runs.sources import facing, read_plans
-from saga.engine.worlds.world import World
 
 
 @dataclass(frozen=True)

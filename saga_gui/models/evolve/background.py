@@ -9,8 +9,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from itertools import count
 
-from saga.engine.rules.plan import Rule
-from saga.engine.runs.reader import PlanState, Run
+from saga.engine import Rule, Run
+from saga.engine.api import PlanState
 from saga_gui.models.work.packing import REST_SECONDS
 
 LONG = 1000  # rules. A shorter plan is read at once

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from saga.engine.history.events import OPERATORS
-from saga.engine.rules.plan import Rule
-from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.reader import Run
+from saga.engine import Rule, Run
+from saga.engine.api import OPERATORS, Breakpoint
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.evolve.browser import rule_key
 

@@ -9,9 +9,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from saga.engine.history.log import CHAMPION_PLAN, ChampionRow
-from saga.engine.rules.plan import Plan, Rule
-from saga.engine.runs.reader import PlanState, Run
+from saga.engine import Plan, Rule, Run
+from saga.engine.api import CHAMPION_PLAN, ChampionRow, PlanState
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
 from saga_gui.models.debug.subject import named
 from saga_gui.models.evolve.background import (
@@ -138,7 +137,7 @@ class Browser:
         if self.run:
             row = self.run.events[event]
             self.select(
-                plan=int(row.plan) if 0 <= row.plan < self.run.plans else self.selection.plan,
+                plan=int(row.plan) if 0 <= row.plan < self.run.plans > 1 else self.selection.plan,
                 rules=(int(row.identity),) if row.identity >= 0 else (),
                 episode=int(row.episode),
                 move=max(int(row.move) - 1, 0),  # events count moves from 1

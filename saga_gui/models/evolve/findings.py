@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from saga.engine import Confusion, Run
 from saga.engine.analysis.family import Fate, fate_text
 from saga.engine.analysis.operators import OperatorRecord
 from saga.engine.analysis.worth import Gain, Worth
 from saga.engine.common.numbers import estimate_text, percent_text
-from saga.engine.play.confusion import Confusion
-from saga.engine.runs.reader import Run
 from saga_gui.models.tables import Column, Table, numbers
 
 

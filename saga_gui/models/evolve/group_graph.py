@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from saga.engine import Grouped
 from saga.engine.analysis.activations import Activation
-from saga.engine.api.grouped import Grouped
+from saga.engine.api import Group
 from saga.engine.common.plurals import counted
-from saga.engine.rules.grouping import Group
 
 MOST_BOXES, MOST_ARROWS = 12, 24
 MOST_WITH_IDLE = 7  # groups. Among more, one that never acts gets no box

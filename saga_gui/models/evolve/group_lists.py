@@ -4,14 +4,12 @@ from functools import partial
 
 import numpy as np
 
+from saga.engine import Grouped, Run
 from saga.engine.analysis.wording import says
-from saga.engine.api.grouped import Grouped, GroupReport
-from saga.engine.rules.grouping import Group, Roles
-from saga.engine.runs.groups import group_history, groups
-from saga.engine.runs.reader import Run
+from saga.engine.api import Group, GroupReport, Roles, group_history, groups
 from saga.grammar.tree import FLAGS
 from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
-from saga_gui.models.tables import Column, Table, figures, numbers
+from saga_gui.models.tables import Column, Table, figures, numbers, rule_body
 
 MEASURES = "Rules in the group", "Mean strength", "Total strength"
 
@@ -97,6 +95,8 @@ def members_table(grouped: Grouped, group: Group, run: Run | None) -> Table:
         return rules[place].label or f"#{place + 1}"
 
     def text(place: int) -> str:
+        if run and grouped.identities:
+            return rule_body(run, rules[place], plan=grouped.plan)
         return says(rules[place], grouped.plan, grouped.schema)
 
     columns = [Column("Member", name, 8), Column("Says", text, 24, grows=True)]

@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from saga.engine import Grouped, UsageError
 from saga.engine.analysis import steering
-from saga.engine.api.grouped import Grouped, GroupReport, grouped_state
-from saga.engine.common.errors import UsageError
-from saga.engine.rules.grouping import TEXT_GROUPINGS, Group, natural_grouping
+from saga.engine.api import TEXT_GROUPINGS, Group, GroupReport, grouped_state, natural_grouping
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.debug.inspected import SUBJECT, InspectedPlan
 from saga_gui.models.evolve.browser import Browser

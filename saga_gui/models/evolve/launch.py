@@ -7,7 +7,16 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saga.engine.common.errors import UsageError
+from saga.engine import Run, UsageError
+from saga.engine.api import (
+    DEFAULT_LEARNER,
+    LEARNERS,
+    MOST_EPISODES,
+    MOST_SEED,
+    Learner,
+    load_settings,
+    settings_text,
+)
 from saga.engine.common.files import write_text
 from saga.engine.common.settings import (
     Setting,
@@ -19,12 +28,6 @@ from saga.engine.common.settings import (
     settle,
 )
 from saga.engine.common.sides import SIDES, B
-from saga.engine.dice import MOST_SEED
-from saga.engine.learners import DEFAULT_LEARNER, LEARNERS
-from saga.engine.learners.learner import Learner
-from saga.engine.learners.settings_file import load_settings, settings_text
-from saga.engine.runs.reader import Run
-from saga.engine.runs.sessions import MOST_EPISODES
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.project.examples import Needs
 

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from saga.engine import Plan, Run, UsageError, export_plan
+from saga.engine.api import LEARNER, Breakpoint
 from saga.engine.common.sides import SIDE, A
 from saga.engine.experiments.results import Cell
-from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.sources import LEARNER
 from saga_gui.models.changes import Change
 from saga_gui.models.compare import experiment_jobs
 from saga_gui.models.compare.experiment_form import Kind, Request

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saga.engine.runs.reader import RuleState
+from saga.engine.api import RuleState
 from saga_gui.models.evolve.browser import Browser
 
 

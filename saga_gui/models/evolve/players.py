@@ -5,13 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saga.engine.common.errors import SagaError, UsageError
+from saga.engine import Plan, Run, SagaError, UsageError
+from saga.engine.api import BUILT_IN, LEARNER, World, co_evolves, opened, plan_for
 from saga.engine.common.sides import SIDE, A, other_side
-from saga.engine.rules.plan import Plan
-from saga.engine.runs.lineup import co_evolves
-from saga.engine.runs.reader import Run
-from saga.engine.runs.sources import BUILT_IN, LEARNER, opened, plan_for
-from saga.engine.worlds.world import World
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.evolve.launch import Launch
 from saga_gui.models.write.documents import Documents

@@ -7,9 +7,8 @@ import numpy as np
 
 from saga.engine import Run, Score
 from saga.engine.analysis.story import is_still_the_seed
+from saga.engine.api import CHAMPION_PLAN, Array
 from saga.engine.common.numbers import estimate_text, number_text
-from saga.engine.history.log import CHAMPION_PLAN
-from saga.engine.records import Array
 from saga_gui.models.charts import Chart, Curve, binned, chart, steps
 from saga_gui.models.wording import plan_name
 
@@ -46,8 +45,7 @@ def gain_text(bench: "Workbench", run: Run) -> str:
     if not (found and found.seed and (gain := found.gain)) or is_still_the_seed(run):
         return ""
     size = estimate_text(abs(gain.mean), gain.interval)
-    start = number_text(found.seed.mean_payoff, found.seed.payoff_interval)
-    return f"That {'gains' if gain.mean >= 0 else 'loses'} {size} against the seed's {start}."
+    return f"That {'gains' if gain.mean >= 0 else 'loses'} {size} on the same cases."
 
 
 def progress_chart(run: Run, measure: Measure, seed: Score | None, with_trials: bool) -> Chart:
@@ -66,7 +64,15 @@ def progress_chart(run: Run, measure: Measure, seed: Score | None, with_trials: 
             Curve("while learning", *_learning(run, measure, scale), None if len(x) else 0)
         )
     if start:
-        curves.append(Curve("seed", ends, np.full(2, start.mean), 1, dashed=True))
+        curves.append(
+            Curve(
+                f"seed ({number_text(start.mean, start.interval)})",
+                ends,
+                np.full(2, start.mean),
+                1,
+                dashed=True,
+            )
+        )
     top = run.setup.top_payoff if measure == "payoff" else None
     if top is not None:
         curves.append(Curve("most possible", ends, np.full(2, top), None, dashed=True))

@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from saga.engine import Plan, UsageError, export_from, predict
+from saga.engine.api import World
 from saga.engine.common.plurals import counted
-from saga.engine.worlds.world import World
 from saga_gui.models.debug.subject import Subject
+from saga_gui.models.wording import style_of
 from saga_gui.models.work.queries import Answer
 from saga_gui.models.work.worker import Line
 
@@ -21,6 +22,7 @@ class Outgoing(NamedTuple):
     stem: str  # of its file's name
     source: Plan | Path
     world: Subject | World | None
+    style: str | None = None  # its spelling, if not each rule's own
 
 
 class Exports:
@@ -34,11 +36,12 @@ class Exports:
             stem = bench.document.place.stem
             return Outgoing(written.title, stem, part or written.plan, written)
         run, plan = bench.require_run(), part or bench.require_shown().plan
-        if inspected.run_is_permitted:
-            return Outgoing(inspected.title, run.path.stem, plan, inspected.learned())
+        own = Outgoing(inspected.title, run.path.stem, plan, run.described_world, style_of(run))
+        if inspected.run_is_permitted and not bench.scores.is_old(run):
+            return own._replace(world=inspected.learned())
         if plan == run.best_plan() and len(run.sides) == 1:  # the run has noted its firings
-            return Outgoing(inspected.title, run.path.stem, run.path, None)
-        return Outgoing(inspected.title, run.path.stem, plan, run.described_world)
+            return own._replace(source=run.path, world=None)
+        return own._replace(world=inspected.learned()) if inspected.run_is_permitted else own
 
     def preview(self, outgoing: Outgoing, format: str) -> Answer[str]:
         return self._bench.queries.ask("Wording the plan", exported, outgoing, format, None)
@@ -62,7 +65,14 @@ class Exports:
 
 def exported(outgoing: Outgoing, format: str, out: Path | None, line: Line) -> str:
     world = outgoing.world.world() if isinstance(outgoing.world, Subject) else outgoing.world
-    return export_from(outgoing.source, format, out=out, world=world, on_compile=line.compiling)
+    return export_from(
+        outgoing.source,
+        format,
+        style=outgoing.style,
+        out=out,
+        world=world,
+        on_compile=line.compiling,
+    )
 
 
 def labelled(plan: Plan, table: Path, out: Path, line: Line) -> str:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import platformdirs
 
-from saga.engine.common.errors import FileError, UsageError
+from saga.engine import FileError, UsageError
+from saga.engine.api import new_run_path
 from saga.engine.common.files import write_text
-from saga.engine.runs.sessions import new_run_path
 from saga.grammar.spelling import spell_value
 from saga.resources import example_world
 

@@ -7,9 +7,7 @@ from importlib.resources import as_file, files
 from typing import NamedTuple
 
 from saga.engine import Plan, SagaError, load_plan, make_world, read_plan, replay
-from saga.engine.catalogue import WORLDS
-from saga.engine.tracing.traces import Episode, Move
-from saga.engine.worlds.world import World
+from saga.engine.api import WORLDS, Episode, Move, World
 from saga.resources import EXAMPLE_WORLDS, example_world, examples
 from saga_gui.models.debug.lanes import Lane, sensor_lanes
 from saga_gui.models.project.examples import example_for

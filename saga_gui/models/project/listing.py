@@ -13,12 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine import SagaError
-from saga.engine.catalogue.tables.reading import SUFFIXES
+from saga.engine.api import SUFFIXES, RunFile, RunSummary, Setup, summary_of, world_has_changed
 from saga.engine.experiments.store import STORE
-from saga.engine.history.description import Setup
-from saga.engine.runs.file import RunFile
-from saga.engine.runs.staleness import world_has_changed
-from saga.engine.runs.summary import RunSummary, summary_of
 from saga_gui.models.project.folders import Stamp, stamp
 
 DEEPEST, MOST_FOLDERS, MOST_FILES = 3, 200, 20_000

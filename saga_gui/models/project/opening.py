@@ -6,13 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saga.engine import FileError, Run, UsageError
-from saga.engine.catalogue import parts, same_world
-from saga.engine.catalogue.tables.reading import SUFFIXES
+from saga.engine.api import SUFFIXES, is_run_file, parts, same_world, summary_of
 from saga.engine.common.files import read_text
 from saga.engine.common.settings import Value
 from saga.engine.experiments.store import STORE
-from saga.engine.runs.file import is_run_file
-from saga.engine.runs.summary import summary_of
 from saga.resources import examples
 from saga_gui.models.project.examples import example_for
 from saga_gui.models.project.folders import write_world

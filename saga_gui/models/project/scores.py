@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from saga.engine import Run, SagaError, Score, make_world
 from saga.engine.analysis.story import is_still_the_seed
-from saga.engine.analysis.wording import score_text
-from saga.engine.catalogue import parts
+from saga.engine.api import CHAMPION_PLAN, parts, world_has_changed
 from saga.engine.common.numbers import estimate_text, number_text
 from saga.engine.common.settings import Value
-from saga.engine.history.log import CHAMPION_PLAN
-from saga.engine.runs.staleness import world_has_changed
 from saga_gui.models.changes import Change
 from saga_gui.models.project.listing import StoredRun
-from saga_gui.models.wording import best_result
+from saga_gui.models.wording import best_result, score_text
 from saga_gui.models.work import questions
 from saga_gui.models.work.worker import Line
 

@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from saga.engine import FileError, Run, UsageError
+from saga.engine.api import delete_run, sole_writer, summary_of
 from saga.engine.common.plurals import counted
-from saga.engine.runs.file import delete_run
-from saga.engine.runs.locks import sole_writer
-from saga.engine.runs.summary import summary_of
 from saga_gui.models.project.listing import StoredRun
 from saga_gui.models.project.scores import Standing
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from saga.engine import UsageError
-from saga.engine.catalogue import parts, runs_code
+from saga.engine.api import parts, runs_code
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.notices import Notices
 from saga_gui.models.project.project import Project

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from saga.engine.catalogue import parts
+from saga.engine.api import parts
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.project.folders import Stamp, stamp
 

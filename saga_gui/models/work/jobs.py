@@ -11,10 +11,7 @@ from typing import Any
 from saga.engine import Run, learn, load_plan, resume
 from saga.engine.analysis.episodes import play_cases
 from saga.engine.analysis.survey import survey
-from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.editing import edit_run
-from saga.engine.runs.reader import PlanState
-from saga.engine.runs.rerun import resimulate
+from saga.engine.api import Breakpoint, PlanState, edit_run, resimulate
 from saga.resources import EXAMPLE_WORLDS
 from saga_gui.models.evolve.launch import Goal
 from saga_gui.models.work.questions import world_of

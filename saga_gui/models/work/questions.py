@@ -7,7 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from saga.engine import Grouped, Run, Score, UsageError, make_world, replay
+from saga.engine import (
+    Grouped,
+    Plan,
+    Run,
+    Score,
+    UsageError,
+    make_world,
+    replay,
+    simplify,
+    tournament,
+)
 from saga.engine.analysis.comparison import compare_plans
 from saga.engine.analysis.episodes import play_cases
 from saga.engine.analysis.policy import PolicyMap, policy_map, visited_range
@@ -15,23 +25,27 @@ from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.review import gap_warnings, trial_warnings
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, Surveyor, next_lost, survey
-from saga.engine.analysis.tournament import GAMES, Tournament, tournament
+from saga.engine.analysis.tournament import GAMES, Tournament
 from saga.engine.analysis.worth import Gain, Worth, guard_worth, worth
-from saga.engine.api.grouped import GroupReport
-from saga.engine.api.simplifying import Simplified, simplify
+from saga.engine.api import (
+    DEFAULT_EPISODES,
+    Breakpoint,
+    Episode,
+    Fault,
+    Forced,
+    GroupReport,
+    Schema,
+    Simplified,
+    World,
+    WorldError,
+    announcing,
+    facing,
+    read_plans,
+    stored_traces,
+    trace_fault,
+)
 from saga.engine.common.numbers import percent_text
 from saga.engine.common.settings import Value
-from saga.engine.jit import announcing
-from saga.engine.play.frozen import DEFAULT_EPISODES
-from saga.engine.rules.plan import Plan
-from saga.engine.rules.schema import Schema
-from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.sources import facing, read_plans
-from saga.engine.runs.stored_traces import stored_traces
-from saga.engine.tracing.faults import trace_fault
-from saga.engine.tracing.traces import Episode, Forced
-from saga.engine.worlds.user_code import Fault, WorldError
-from saga.engine.worlds.world import World
 from saga.grammar import Problem
 from saga_gui.models.debug.subject import Subject, named
 from saga_gui.models.work.worker import Line

@@ -6,9 +6,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from saga.engine.common.errors import UsageError
-from saga.engine.history.description import Status
-from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine import UsageError
+from saga.engine.api import Breakpoint, Status
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.work.worker import GRACE_SECONDS, Job, Order, Report, Worker, failure_text
 

@@ -8,13 +8,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from saga.engine.common.errors import SagaError
-from saga.engine.history.description import Status
-from saga.engine.runs.breakpoints import Breakpoint
-from saga.engine.runs.file import RunFile
-from saga.engine.runs.recorder import Watcher
-from saga.engine.workers.process import Channel, WorkerProcess
-from saga.engine.workers.process import Report as Report
+from saga.engine import SagaError, Watcher
+from saga.engine.api import Breakpoint, Channel, Report, RunFile, Status, WorkerProcess
 from saga_gui.models.work.packing import packed, unpacked
 
 GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.

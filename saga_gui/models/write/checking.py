@@ -4,11 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from saga.engine import Plan, UsageError
 from saga.engine.analysis.review import review
-from saga.engine.common.errors import UsageError
-from saga.engine.rules.loading import check_text
-from saga.engine.rules.plan import Plan
-from saga.engine.worlds.world import DescribedWorld, World
+from saga.engine.api import DescribedWorld, World, check_text
 from saga.grammar import FormatError, Problem, format_text, parse
 from saga_gui.models.project.trust import is_permitted
 from saga_gui.models.work.worker import Line

@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from saga.engine import Rule, UsageError
 from saga.engine.analysis.writing import add_rule
-from saga.engine.catalogue import WORLDS, parts
-from saga.engine.common.errors import UsageError
+from saga.engine.api import WORLDS, parts
 from saga.engine.common.names import fold
 from saga.engine.common.settings import Setting, Value, as_text
-from saga.engine.rules.plan import Rule
 from saga.grammar.edits import apply_edits
 from saga.grammar.problems import Fix
 from saga_gui.models.changes import Change, Signal

@@ -3,7 +3,7 @@
 from itertools import chain, count
 from pathlib import Path
 
-from saga.engine.export import translated
+from saga.engine.api import translated
 from saga_gui.models.changes import Change, Signal
 from saga_gui.models.notices import Notices
 from saga_gui.models.project.project import Project

@@ -4,17 +4,26 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from saga.engine import Plan, Rule, UsageError
 from saga.engine.analysis.wording import rule_name, value_text
 from saga.engine.analysis.writing import rule_for
-from saga.engine.common.errors import UsageError
-from saga.engine.export import rule_text
-from saga.engine.export.rules import condition_text, definition_lines, in_style
-from saga.engine.rules.derived import with_derived
-from saga.engine.rules.loading import check_text
-from saga.engine.rules.plan import Plan, Rule
-from saga.engine.rules.schema import INTERNAL, Identifier, List, Numeric, Pattern, Schema, Tree
-from saga.engine.tracing.traces import Move
-from saga.engine.worlds.world import DescribedWorld
+from saga.engine.api import (
+    INTERNAL,
+    DescribedWorld,
+    Identifier,
+    List,
+    Move,
+    Numeric,
+    Pattern,
+    Schema,
+    Tree,
+    check_text,
+    condition_text,
+    definition_lines,
+    in_style,
+    rule_text,
+    with_derived,
+)
 from saga.grammar.spelling import spell_name, spell_word
 
 MOST_PLACES = 200

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from saga.engine import check_world
-from saga.engine.catalogue.checker import worlds_named
+from saga.engine.api import worlds_named
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import Value
 from saga_gui.models.project.listing import is_simulator

@@ -8,9 +8,9 @@ import numpy as np
 
 from saga.engine import Plan, UsageError
 from saga.engine.analysis.sensitivity import POINTS, ParamScore, score_by_param
+from saga.engine.api import DEFAULT_LEARNER
 from saga.engine.common.numbers import number_text
 from saga.engine.common.settings import as_text
-from saga.engine.learners import DEFAULT_LEARNER
 from saga.grammar.edits import apply_edits, set_params
 from saga_gui.models.charts import Chart, Curve
 from saga_gui.models.debug.subject import Subject

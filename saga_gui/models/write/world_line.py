@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from saga.engine.api import stated_world
 from saga.engine.common.settings import Value, as_text
-from saga.engine.rules.loading import stated_world
 from saga.grammar import parse
 from saga.grammar.spelling import spell_value
 

@@ -8,8 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from saga.engine import UsageError
-from saga.engine.rules.loading.rewriting import reference_at, renaming, restyled
-from saga.engine.worlds.world import World
+from saga.engine.api import World, reference_at, renaming, restyled
 from saga.grammar.edits import apply_edits, toggle_comment, toggle_flag
 from saga.grammar.problems import Fix
 from saga_gui.models.workbench import Workbench

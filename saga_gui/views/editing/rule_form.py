@@ -12,11 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from saga.engine import UsageError
 from saga.engine.analysis.writing import rule_for, typed_actions
-from saga.engine.common.errors import UsageError
-from saga.engine.rules.plan import Argument
-from saga.engine.rules.schema import Order, Schema
-from saga.engine.tracing.traces import Move
+from saga.engine.api import Argument, Move, Order, Schema
 from saga_gui.models.workbench import Workbench
 from saga_gui.models.write.drafting import Draft, examples_of, typed_conditions
 from saga_gui.views import theme

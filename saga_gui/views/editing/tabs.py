@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from saga.engine.analysis.assist import completions, hover
-from saga.engine.rules.schema import Schema
+from saga.engine.api import Schema
 from saga_gui.models.write.document import Document
 from saga_gui.models.write.documents import Documents
 from saga_gui.models.write.text_file import TextFile

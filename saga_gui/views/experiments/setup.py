@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLineEdit, QToolButton, QWidget
 
-from saga.engine.common.errors import UsageError
+from saga.engine import UsageError
 from saga_gui.models.compare.experiment_form import (
     PLANS,
     Axis,

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from saga.engine.analysis.wording import bare_text
-from saga.engine.history.events import OPERATORS, Operator
-from saga.engine.runs.breakpoints import Breakpoint
+from saga.engine.api import OPERATORS, Breakpoint, Operator
 from saga_gui.models.evolve.breakpoints import break_text
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands

@@ -2,15 +2,20 @@
 
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTabBar, QWidget
 
-from saga.engine.export import FORMATS
+from saga.engine.api import FORMATS
 from saga_gui.models.changes import Change
 from saga_gui.models.project.exports import Outgoing
 from saga_gui.models.workbench import Workbench
 from saga_gui.views import theme
 from saga_gui.views.commands import Commands
-from saga_gui.views.widgets import button, column, named, note, primary, row
+from saga_gui.views.widgets import button, column, named, note, offer, picker, primary, row
 
 MOST_SHOWN = 100_000  # characters. Copy and Save take all
+_SPELLINGS: dict[str, object] = {
+    "Spelled as written": "",
+    "Spelled plainly": "plain",
+    "Spelled in tuples": "tuples",
+}
 _ABOUT = {
     "rules": ("Rules", "A rule file, to edit, score or seed a run with."),
     "english": ("English", "Sentences, for someone who does not read rules."),
@@ -29,12 +34,14 @@ class ExportDialog(QDialog):
         for name in FORMATS:
             self.formats.addTab(_ABOUT.get(name, (name,))[0])
         self.formats.currentChanged.connect(lambda: self._draw(Change.ANSWER))
+        self.spelling = picker("Spelling")
+        self.spelling.activated.connect(self._respell)
         self.preview = named(QPlainTextEdit(readOnly=True), "Preview")
         self.preview.setFont(theme.fixed_font())
         self.copy, self.save = button("Copy", self._copy), primary(button("Save as…", self._save))
         self.save.setDefault(True)
         buttons = row(self.about, self.copy, self.save, button("Close", self.reject), grow=0)
-        layout = column(self.formats, self.preview, buttons, grow=1)
+        layout = column(row(self.formats, self.spelling, grow=0), self.preview, buttons, grow=1)
         layout.setContentsMargins(10, 6, 10, 10)
         layout.setSpacing(8)
         self.setLayout(layout)
@@ -46,6 +53,7 @@ class ExportDialog(QDialog):
 
     def offer(self, outgoing: Outgoing) -> None:
         self._outgoing = outgoing
+        offer(self.spelling, _SPELLINGS, outgoing.style or "")
         self.setWindowTitle(f"Export {outgoing.title}")
         if parent := self.parentWidget():
             self.resize(parent.size() * 0.75)
@@ -65,7 +73,13 @@ class ExportDialog(QDialog):
             wraps.WidgetWidth if self.format == "english" else wraps.NoWrap
         )
         self.about.setText(_ABOUT.get(self.format, ("", ""))[1])
+        self.spelling.setVisible(self.format in ("rules", "csv"))
         self.copy.setEnabled(bool(self._text))
+
+    def _respell(self) -> None:
+        if self._outgoing:
+            self._outgoing = self._outgoing._replace(style=self.spelling.currentData() or None)
+        self._draw(Change.ANSWER)
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self._text)

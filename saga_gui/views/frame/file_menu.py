@@ -10,8 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from saga.engine import Plan, UsageError
-from saga.engine.catalogue import parts
-from saga.engine.catalogue.tables.reading import SUFFIXES
+from saga.engine.api import SUFFIXES, parts
 from saga.engine.experiments.store import STORE
 from saga.resources import examples, first_sentence
 from saga_gui.models.workbench import START, Workbench

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from saga.engine.api.grouped import Grouped
-from saga.engine.rules.grouping import NO_GROUP, tag_name
+from saga.engine import Grouped
+from saga.engine.api import NO_GROUP, tag_name
 from saga_gui.models.changes import Change
 from saga_gui.models.workbench import Workbench
 from saga_gui.views.commands import Commands

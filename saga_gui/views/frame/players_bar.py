@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QToolBar, QWidget
 
+from saga.engine.api import BUILT_IN, LEARNER
 from saga.engine.common.sides import other_side
-from saga.engine.runs.sources import BUILT_IN, LEARNER
 from saga_gui.models.changes import EVERYTHING, Change
 from saga_gui.models.evolve.players import ITSELF, Chosen
 from saga_gui.models.workbench import Workbench

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from saga.engine.runs.summary import set_note
+from saga.engine.api import set_note
 from saga_gui.models.changes import Change
 from saga_gui.models.project import tree
 from saga_gui.models.project.tree import ORDERS, PLANS, RUNS, TreeRow

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QToolBar, QWidget
 
-from saga.engine.learners import DEFAULT_LEARNER, LEARNERS
+from saga.engine.api import DEFAULT_LEARNER, LEARNERS
 from saga_gui.models.changes import EVERYTHING, Change
 from saga_gui.models.evolve.launch import UNITS
 from saga_gui.models.workbench import Workbench
@@ -47,7 +47,7 @@ class RunBar(QToolBar):
 
     def _field(self, name: str, words: str, digits: int, put: Callable[[str], None]) -> QLineEdit:
         field = named(QLineEdit(), name)
-        field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 10)
+        field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 14)
         field.textEdited.connect(put)
         self._place(words, field)
         return field

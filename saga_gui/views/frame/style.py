@@ -39,7 +39,7 @@ QTableView, QPlainTextEdit, QTreeWidget, QListWidget {{ border: 0 }}
 QHeaderView {{ background: {base} }}
 QTreeWidget#project, QListWidget#bare {{ background: {window} }}
 QHeaderView::section {{
-    background: {base}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 3px 4px
+    background: {base}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 3px 6px
 }}
 QPushButton#primary, QToolButton#primary {{
     background: {strong}; color: white; border: 1px solid {strong}; border-radius: 4px;
@@ -50,6 +50,15 @@ QPushButton#primary:focus, QToolButton#primary:focus {{ border-color: {text} }}
 QPushButton#primary:disabled, QToolButton#primary:disabled {{
     background: {line}; border-color: {line}; color: {quiet}
 }}
+QTableView::item {{ padding: 0 3px; border: 0 }}
+QTableView::item:selected {{ background: {strong}; color: white }}
+QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px; background: {base} }}
+QLineEdit:focus {{ border-color: {accent} }}
+QComboBox QLineEdit, QAbstractSpinBox QLineEdit {{ border: 0; padding: 0 }}
+QCheckBox::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {edge}; border-radius: 2px; background: {base}
+}}
+QCheckBox::indicator:unchecked:focus {{ border-color: {accent} }}
 QDialog#palette {{ border: 1px solid {accent} }}
 QStatusBar {{ border-top: 1px solid {line} }}
 QStatusBar::item {{ border: 0 }}
@@ -75,6 +84,7 @@ def style_sheet() -> str:
     strong = theme.colour(_Role.Highlight)
     colours = {
         "line": theme.line(),
+        "edge": theme.series(None),
         "text": theme.colour(_Role.Text),
         "quiet": theme.ink("comment"),
         "base": theme.colour(_Role.Base),

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
+from saga.engine.api import CHAMPION_PLAN
 from saga.engine.common.sides import other_side
-from saga.engine.history.log import CHAMPION_PLAN
 from saga_gui.models.changes import EVERYTHING, SHOWN_PLAN, Change
 from saga_gui.models.wording import plan_name, thinned_after
 from saga_gui.models.workbench import Workbench

@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 from saga.engine import UsageError
 from saga.engine.analysis.move_words import Heard, action_text, heard
 from saga.engine.analysis.writing import typed_reading
-from saga.engine.rules.derived import with_derived
-from saga.engine.rules.schema import INTERNAL
-from saga.engine.tracing.traces import Move
+from saga.engine.api import INTERNAL, Move, with_derived
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.moves import sensors_table, verdicts_table
 from saga_gui.models.debug.replayer import REPLAY

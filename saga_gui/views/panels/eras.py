@@ -5,11 +5,11 @@ from itertools import product
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
+from saga.engine import UsageError
 from saga.engine.analysis.tournament import Tournament
-from saga.engine.common.errors import UsageError
+from saga.engine.api import CHAMPION_PLAN
 from saga.engine.common.numbers import number_text
 from saga.engine.common.sides import A
-from saga.engine.history.log import CHAMPION_PLAN
 from saga_gui.models.changes import Change
 from saga_gui.models.work import questions
 from saga_gui.models.work.queries import Answer

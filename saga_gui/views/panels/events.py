@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from saga.engine import Run
+from saga.engine.api import OPERATORS, Effect, Operator, effects
 from saga.engine.common.plurals import counted
-from saga.engine.history.events import OPERATORS, Effect, Operator, effects
-from saga.engine.runs.reader import Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import events_table, matching_events, rule_body
 from saga_gui.models.wording import plan_name, thinned_after

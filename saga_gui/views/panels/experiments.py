@@ -24,7 +24,7 @@ class ExperimentsPanel(Panel):
         self.subjects.addTab(scrolling(self.knapsack), "Knapsack")
         self.subjects.currentChanged.connect(lambda: self.hear(Change.EXPERIMENT_FORM))
         self.results = ResultsView(self.bench, self.commands)
-        return split("experiments", {self.subjects: 27, self.results: 73})
+        return split("experiments", {self.subjects: 34, self.results: 66})
 
     def title(self) -> str:
         runner = self.bench.experiments.runner

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from saga.engine import Grouped
+from saga.engine.api import GROUPINGS
 from saga.engine.common.plurals import counted
-from saga.engine.rules.grouping import GROUPINGS
 from saga_gui.models.changes import Change
 from saga_gui.models.evolve.group_lists import (
     MEASURES,

@@ -16,7 +16,7 @@ from saga_gui.views import theme
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import boxed, column, label, note, primary, row, set_ink, tooltip
 
-LINES = 4  # of text, for which it has room
+LINES = 3  # of text, for which it has room
 
 
 class HeadlinePanel(Panel):
@@ -36,7 +36,7 @@ class HeadlinePanel(Panel):
             "The world has changed since the run. Play its best plan and its seed again."
         )
         self.figure, self.caption, self.story = label(), note(), label(wrap=True)
-        self.figure.setFont(theme.scaled_font(2.3, bold=True))
+        self.figure.setFont(theme.scaled_font(2.1, bold=True))
         self.caption.setWordWrap(False)
         self.story.setMinimumSize(1, 1)
         self.renew = primary(commands.button("Score in today's world"))
@@ -47,11 +47,11 @@ class HeadlinePanel(Panel):
         layout = row(score, self.story, self.renew, column(self.debug, self.compare), grow=1)
         layout.setSpacing(16)
         box = boxed(layout)
-        layout.setContentsMargins(12, 4, 8, 4)
+        layout.setContentsMargins(12, 2, 8, 2)
         return box
 
     def sizeHint(self) -> QSize:
-        return QSize(400, LINES * self.fontMetrics().lineSpacing() + 16)
+        return QSize(400, LINES * self.fontMetrics().lineSpacing() + 20)
 
     def is_offered(self) -> bool:
         return self.browser.run is not None

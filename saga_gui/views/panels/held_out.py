@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.accuracy import accuracy_rows
-from saga.engine.analysis.wording import held_out_text
 from saga_gui.models.changes import Change
 from saga_gui.models.evolve.findings import confusion_table
+from saga_gui.models.wording import held_out_text
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, column, label

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.moves import moves_by, moves_with, uncovered_moves
-from saga.engine.tracing.traces import Episode
+from saga.engine.api import Episode
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.moves import moves_table
 from saga_gui.models.debug.replayer import REPLAY

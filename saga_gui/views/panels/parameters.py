@@ -4,9 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from saga.engine.api import DEFAULT_LEARNER, LEARNER
 from saga.engine.common.sides import A, B
-from saga.engine.learners import DEFAULT_LEARNER
-from saga.engine.runs.sources import LEARNER
 from saga_gui.models.changes import Change
 from saga_gui.models.evolve.launch import JOBS
 from saga_gui.views.form import Form

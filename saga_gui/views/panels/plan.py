@@ -5,20 +5,17 @@ from dataclasses import replace
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from saga.engine import Run
 from saga.engine.analysis.wording import mix_text
+from saga.engine.api import CHAMPION_PLAN, MIX_NOTE, PlanState, definition_lines, has_bit_rules
 from saga.engine.common.plurals import counted
-from saga.engine.export.bit_fields import has_bit_rules
-from saga.engine.export.rules import definition_lines
-from saga.engine.history.log import CHAMPION_PLAN
-from saga.engine.rules.mixes import MIX_NOTE
-from saga.engine.runs.reader import PlanState, Run
 from saga_gui.models.changes import SHOWN_PLAN, Change
 from saga_gui.models.tables import plan_table
 from saga_gui.models.wording import plan_name, side_name
 from saga_gui.views import theme
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
-from saga_gui.views.widgets import boxed, column, label, line_label, row, tooltip
+from saga_gui.views.widgets import boxed, column, line_label, row, tooltip
 
 
 class PlanPanel(Panel):
@@ -37,10 +34,9 @@ class PlanPanel(Panel):
             self.bench.learning.resimulate,
             when=lambda: self.browser.shown_is_stale and not self.bench.runner.busy,
         ).setStatusTip("Simulate the run again up to this episode, where its history is thinned.")
-        self.definitions = label(wrap=True)
+        self.definitions = line_label()
         self.definitions.setFont(theme.fixed_font())
         self.definitions.setMargin(4)
-        self.definitions.setMinimumSize(1, 1)
         self.raw = QCheckBox("Raw bits")
         self.raw.toggled.connect(lambda: self.hear(Change.HISTORY))
         button = self.commands.button
@@ -77,6 +73,7 @@ class PlanPanel(Panel):
             )
             lines = list(definition_lines(replace(state.plan, comments={}), run.schema))
             self.definitions.setText(";  ".join(lines))
+            self.definitions.setToolTip(tooltip("\n".join(lines)))
             self.definitions.setVisible(bool(lines))
             self.raw.setVisible(has_bit_rules(state.plan, run.schema))
             self.summary.setText(self._summary(run, state))

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from saga.engine import UsageError
 from saga.engine.analysis.policy import PolicyMap
 from saga.engine.analysis.situation import Situation
 from saga.engine.analysis.wording import state_text
-from saga.engine.common.errors import UsageError
-from saga.engine.rules.derived import with_derived
+from saga.engine.api import with_derived
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.inspected import SUBJECT
 from saga_gui.models.debug.subject import Subject

@@ -5,14 +5,13 @@ from html import escape
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QWidget
 
+from saga.engine import Run
 from saga.engine.analysis.family import lineage
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.why import why
+from saga.engine.api import OPERATORS, effects, rule_text
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
-from saga.engine.export import rule_text
-from saga.engine.history.events import OPERATORS, effects
-from saga.engine.runs.reader import Run
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.replayer import REPLAY
 from saga_gui.models.evolve.lineage import subject

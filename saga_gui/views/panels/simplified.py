@@ -4,13 +4,11 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
-from saga.engine.analysis.wording import score_text
-from saga.engine.api.simplifying import Simplified
-from saga.engine.common.errors import UsageError
+from saga.engine import Plan, UsageError, export_plan
+from saga.engine.api import Simplified
 from saga.engine.common.plurals import counted
-from saga.engine.export import export
-from saga.engine.rules.plan import Plan
 from saga_gui.models.changes import Change
+from saga_gui.models.wording import score_text
 from saga_gui.models.work import questions
 from saga_gui.models.work.queries import Answer
 from saga_gui.models.write.document import Document
@@ -83,7 +81,7 @@ class SimplifiedPanel(Panel):
         assert result
         document, text = self._from or (None, "")
         if document in bench.documents.open and document and document.text == text:
-            document.edit(export(result.plan, result.schema, folder=document.folder))
+            document.edit(export_plan(result.plan, result.schema, folder=document.folder))
         else:
             document = bench.start_plan(f"{self._stem}-simpler.rules", result.plan, result.schema)
         bench.reveal(document, 1)

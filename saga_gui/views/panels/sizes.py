@@ -6,12 +6,12 @@ from html import escape
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from saga.engine.analysis.wording import says
+from saga.engine.api import definition_lines
 from saga.engine.common.numbers import estimate_text
 from saga.engine.common.plurals import counted
-from saga.engine.export.rules import definition_lines
 from saga_gui.models.changes import Change
 from saga_gui.models.charts import Chart, Curve
+from saga_gui.models.tables import rule_body
 from saga_gui.views import widgets
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import FreePlot
@@ -77,7 +77,7 @@ class SizesPanel(Panel):
         plan = self._chosen.plan
         lines = [
             *definition_lines(plan, run.schema),
-            *(says(r, plan, run.schema) for r in plan.rules[:MOST_SHOWN]),
+            *(rule_body(run, r, plan=plan) for r in plan.rules[:MOST_SHOWN]),
         ]
         widgets.show_html(self.page, "".join(widgets.code_html(escape(line)) for line in lines))
         return True

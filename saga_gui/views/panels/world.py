@@ -10,8 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from saga.engine.analysis.samples import Sample, action_samples, condition_samples
-from saga.engine.catalogue import parts
-from saga.engine.rules.schema import Identifier, Order
+from saga.engine.api import Identifier, Order, parts
 from saga_gui.models.changes import Change
 from saga_gui.views.form import Form
 from saga_gui.views.panel import Panel
@@ -27,6 +26,7 @@ from saga_gui.views.widgets import (
     scrolling,
 )
 
+_UNTRUSTED = "Its sensors and actions show once you trust it: Run > Trust world."
 FEW = 12  # sensors or actions, each of which then gets an example
 
 
@@ -63,6 +63,8 @@ class WorldPanel(Panel):
     def draw(self, changed: Change) -> bool:
         world = self.bench.document.checked.world
         if world is None:
+            is_barred = self.bench.document.checked.untrusted
+            self.hint_label.setText(_UNTRUSTED if is_barred else self.hint)
             return False
         self.summary.setText(world.summary or world.title)
         self.name_label.setText(world.title)

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from saga.engine.analysis.wording import rule_name
 from saga.engine.analysis.worth import Worth, rule_groups
+from saga.engine.api import guard_sentence
 from saga.engine.common.plurals import counted
-from saga.engine.export.sentences import guard_sentence
 from saga_gui.models.changes import Change
 from saga_gui.models.debug.inspected import SUBJECT
 from saga_gui.models.debug.subject import Subject
