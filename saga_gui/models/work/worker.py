@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any
 
 from saga.engine import SagaError, Watcher
-from saga.engine.api import Breakpoint, Channel, Report, RunFile, Status, WorkerProcess
+from saga.engine.api import Breakpoint, Channel, RunFile, Status, WorkerProcess
+from saga.engine.api import Report as Report
 from saga_gui.models.work.packing import packed, unpacked
 
 GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.
