@@ -12,7 +12,7 @@ from saga.engine.records import Records
 from saga.engine.rules.arrays import NOTHING, Reading
 from saga.engine.rules.schema import Cyclic, Identifier, Numeric, Pattern, named_codes
 from saga.engine.worlds.user_code import WorldError, place_of
-from saga.engine.worlds.world import World
+from saga.engine.worlds.world import Board, World
 
 MOST_MOVES = 100_000
 MOST_SECONDS = 5.0
@@ -32,6 +32,7 @@ class Habit(NamedTuple):
 
     words: str
     tries: Callable[[Random], list[Choice]]
+    player: Callable[[Board], None] | None = None  # if given, it chooses instead
 
 
 class Course(NamedTuple):
@@ -120,7 +121,10 @@ class Probe:
                 self.world.picture(state)
                 self.world.watched(state)
             seen.append(readings.tobytes())
-            self._choose(habit.tries(rng))
+            if habit.player:
+                habit.player(self.board)
+            else:
+                self._choose(habit.tries(rng))
             calls.step(state, turn, chosen)
             turn.moves = len(seen)
         if drawn and turn.over:

@@ -5,7 +5,7 @@ Learners compare plans on the same cases, so in a world that does not repeat no 
 
 import re
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from random import Random
 from typing import Any, NamedTuple
@@ -17,12 +17,12 @@ from saga.engine.jit import interpreted
 from saga.engine.worlds.attributes import Attribute, attributes, differing, snapshot
 from saga.engine.worlds.bridge import BridgedWorld
 from saga.engine.worlds.chance import Generator, shared_generators_seeded
-from saga.engine.worlds.probing import Course, Probe, check_readings, habits
+from saga.engine.worlds.probing import Course, Habit, Probe, check_readings, habits
 from saga.engine.worlds.simulated import SimulatedWorld
 from saga.engine.worlds.user_code import WorldError, blaming, place_of
 from saga.engine.worlds.user_files import UserFiles
 from saga.engine.worlds.user_modules import loading
-from saga.engine.worlds.world import World
+from saga.engine.worlds.world import Board, World
 
 MOST_MOVES = 5000
 EPISODES = 5  # at most
@@ -39,15 +39,21 @@ class Vetted(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def vet(world: World, most_moves: int = MOST_MOVES) -> Vetted:
-    """Refuse a world that does not repeat. This plays a few episodes, of `most_moves` in all."""
+def vet(
+    world: World, most_moves: int = MOST_MOVES, player: Callable[[Board], None] | None = None
+) -> Vetted:
+    """Refuse a world that does not repeat. This plays a few episodes, of `most_moves` in all.
+
+    The moves are random, unless there is a `player` to choose them.
+    """
+    habit = next(habits(world))._replace(player=player)
     longest = max(min(most_moves, MOST_MOVES) // EPISODES, 1)
     if not isinstance(world, BridgedWorld):
         is_ours = type(world).__module__.startswith("saga.")
-        return Vetted(world.cases, 0 if is_ours else _vet_kernels(world, longest))
+        return Vetted(world.cases, 0 if is_ours else _vet_kernels(world, longest, habit))
     if not world.repeatable:
         return Vetted(world.cases, world.setting_up_moves, (NOT_REPEATABLE,))
-    trial = _Trial(world, longest)
+    trial = _Trial(world, longest, habit)
     with _noting_files(world):
         trial.check_that_it_repeats()
         has_one = isinstance(world, SimulatedWorld) and _ignores_its_case(world)
@@ -70,7 +76,7 @@ def _noting_files(world: World) -> Iterator[None]:
         yield
 
 
-def _vet_kernels(world: World, longest: int) -> int:
+def _vet_kernels(world: World, longest: int, habit: Habit) -> int:
     """Play a compiled world as plain Python, which also checks its indices. Give the moves made."""
     starts: list[list[float]] = []
 
@@ -79,7 +85,7 @@ def _vet_kernels(world: World, longest: int) -> int:
         if not probe.board.turn.moves:
             starts.append(probe.board.state.tolist())
 
-    place, habit = place_of(world.calls().start), next(habits(world))
+    place = place_of(world.calls().start)
     with _noting_files(world), blaming(place):
         probe, cases = Probe(world, on_sense), (0, 1 % (world.cases or 2), 0)
         courses = [probe.play(habit, case, most_moves=longest) for case in cases]
@@ -92,9 +98,9 @@ def _vet_kernels(world: World, longest: int) -> int:
 
 
 class _Trial:
-    def __init__(self, world: BridgedWorld, longest: int) -> None:
+    def __init__(self, world: BridgedWorld, longest: int, habit: Habit) -> None:
         self._world, self._longest, self.moves = world, longest, 0
-        self._habit = next(habits(world))
+        self._habit = habit
 
     def check_that_it_repeats(self) -> None:
         world = self._world
