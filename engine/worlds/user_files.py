@@ -21,7 +21,7 @@ from saga.engine.worlds.user_code import is_library, search_beside
 
 MISSING, OUTDATED = "missing", "outdated"  # in place of a digest
 _LARGE = 1_000_000  # bytes. Such a file is hashed again only if its times or size have changed
-_NOT_DATA = ("/dev/", "/etc/", "/proc/", "/sys/")
+_NOT_DATA = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/lib/", "/usr/share/")
 
 _opened: ContextVar[dict[Path, str | None] | None] = ContextVar("opened", default=None)
 _as_imported: WeakKeyDictionary[ModuleType, tuple[object, str]] = WeakKeyDictionary()
@@ -82,6 +82,8 @@ class UserFiles:
             for path, found in opened.items():
                 if found and (path.suffix == ".py" or _is_input(path, found, began)):
                     self.digests.setdefault(path, found)
+                elif path.suffix != ".py":
+                    self.digests.pop(path, None)
             self.add_modules([sys.modules[name] for name in sys.modules.keys() - known])
 
     def add_modules(self, modules: Iterable[ModuleType | None]) -> None:
@@ -228,19 +230,26 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
         return
     file = os.path.abspath(os.fsdecode(arguments[0]))  # noqa: PTH100 - links stay
     is_written = arguments[2] & (os.O_WRONLY | os.O_RDWR)
-    if is_library(file) or file.startswith(_NOT_DATA) or not _is_for_the_user(sys._getframe(1)):
+    if is_library(file) or not _is_for_the_user(sys._getframe(1)):
         return
-    if "__pycache__" in file:
+    if file.endswith(".pyc"):
         with suppress(ValueError):
             if not is_written and Path(source_from_cache(file)).is_file():
                 # It would pass for the source after an edit of the same size, in the same second.
                 raise OSError("the source is to be read")
     elif is_written:
         opened[Path(file)] = None
-    elif Path(file) not in opened and (Path(file).is_file() or not Path(file).exists()):
+    elif Path(file) not in opened and (file.endswith(".py") or _may_be_data(Path(file))):
         token = _opened.set(None)
         opened[Path(file)] = digest(Path(file))
         _opened.reset(token)
+
+
+def _may_be_data(path: Path) -> bool:
+    """Leave out the system's files, and the settings and caches that libraries keep."""
+    elsewhere = set(path.parent.parts) - set(Path.cwd().parts)
+    is_hidden = any(part.startswith((".", "__pycache__")) for part in elsewhere)
+    return not (is_hidden or str(path).startswith(_NOT_DATA))
 
 
 def _is_for_the_user(frame: FrameType | None) -> bool:

@@ -82,6 +82,7 @@ def _never(*_):
         lambda: Stairs(),
         partial(Stairs),
         lambda: wrappers.RecordEpisodeStatistics(wrappers.FrameStackObservation(Stairs(), 2)),
+        lambda: wrappers.RenderCollection(stairs(render_mode="rgb_array", render=_never)()),
         stairs(metadata={"render_modes": None}),
         stairs(metadata={"render_modes": ["rgb_array"]}),
         stairs(climb=lambda self, action: action.item()),

@@ -83,8 +83,8 @@ def test_the_check_names_a_method_that_gives_the_wrong_thing(name, value):
 
 
 def test_the_check_suggests_payoff_so_far_where_it_is_missing():
-    assert "payoff_so_far" in check_world(Savings).hints[0]
-    assert check_world(Told).hints == []
+    assert "payoff_so_far" in check_world(Savings).hints[-1]
+    assert ["one case" in hint for hint in check_world(Told).hints] == [True]
 
 
 def test_a_fault_names_its_case_and_move():
