@@ -12,6 +12,7 @@ from saga.engine.analysis.wording import (
     state_text,
     value_text,
 )
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted, listed
 from saga.engine.export.bit_fields import field_values, tag_bits
 from saga.engine.rules.derived import own_sensors
@@ -57,7 +58,7 @@ def action_text(move: Move, schema: Schema, identities: Sequence[int] = ()) -> s
 def ending_text(episode: Episode, has_wins: bool) -> str:
     ending = "Cut short" if episode.cut else episode.verdict.capitalize() if has_wins else "Over"
     moves = counted(len(episode.moves), "move")
-    return f"{ending} after {moves}, with payoff {episode.payoff:.6g}."
+    return f"{ending} after {moves}, with payoff {number_text(episode.payoff)}."
 
 
 def sensor_rows(move: Move, schema: Schema) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from saga.engine.common.numbers import number_text
 from saga.engine.history.events import OPERATORS, Operator
 from saga.engine.history.log import CHAMPION_PLAN
 from saga.engine.records import Array
@@ -39,8 +40,9 @@ class Exploit:
     def __str__(self) -> str:
         (early, late), (won_early, won_late) = self.payoffs, self.win_rates
         return (
-            f"Mean payoff rose from {early:.4g} to {late:.4g}, but wins did not ({won_early:.0%}, "
-            f"then {won_late:.0%}): the plan may be exploiting its critic. Try critic=win."
+            f"Mean payoff rose from {number_text(early)} to {number_text(late)}, but wins did not "
+            f"({won_early:.0%}, then {won_late:.0%}): the plan may be exploiting its critic. "
+            "Try critic=win."
         )
 
 

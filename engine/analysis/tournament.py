@@ -10,6 +10,7 @@ import numpy as np
 
 from saga.engine.catalogue import Trust, make_world, named_world
 from saga.engine.common.errors import UsageError
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.sides import SIDES, A, B
 from saga.engine.history.log import CHAMPION_PLAN
@@ -40,7 +41,7 @@ class Result(NamedTuple):
     @property
     def text(self) -> str:
         if self.a_wins is None or self.b_wins is None:
-            return f"{self.a_payoff:.3g}:{self.b_payoff:.3g}"
+            return f"{number_text(self.a_payoff)}:{number_text(self.b_payoff)}"
         return f"{100 * self.a_wins:.0f}:{100 * self.b_wins:.0f}"
 
 

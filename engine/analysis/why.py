@@ -10,6 +10,7 @@ from saga.engine.analysis.smells import guard_name
 from saga.engine.analysis.wording import orders_text, reading_text, rule_name, value_text
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import suggestion
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import listed
 from saga.engine.export.bit_fields import has_fields, message_tests, misfits, tag_bits
 from saga.engine.export.rules import conditions_text
@@ -68,7 +69,7 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
     if rule not in bids:
         return _mismatch(move, name, asked, schema)
     if rule in move.acting:
-        how = "" if plan.select == "first" else f", with a bid of {bids[rule]:.4g}"
+        how = "" if plan.select == "first" else f", with a bid of {number_text(bids[rule])}"
         if plan.select == "bid" and not asked.actions and move.acting.index(rule) >= plan.messages:
             how += f", but only the first {plan.messages} post their messages"
         sensed = {sensor.name for sensor in own_sensors(schema)}
@@ -80,8 +81,8 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
     if rule in move.outdrawn:
         lost = "did not win" if plan.votes else "was not drawn for"
         where = "on the list" if plan.votes else "in the learner's auction"
-        text = f"{name} matched, but its bid of {bids[rule]:.4g} {lost} one of {plan.messages}"
-        return Verdict("outdrawn", f"{text} places {where}.")
+        text = f"{name} matched, but its bid of {number_text(bids[rule])} {lost} one of"
+        return Verdict("outdrawn", f"{text} {plan.messages} places {where}.")
 
     def blocks(other: int) -> bool:
         theirs = plan.rules[other].actions
@@ -94,11 +95,13 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
     if plan.votes and not plan.rules[rival].pinned:
         own, theirs = _total(move, rule), _total(move, rival)
         how = "outvoted it" if theirs >= own else "won the learner's draw"
-        text = f"{start} {rival_name} {how}: the bids for their actions came to {theirs:.4g} and"
-        return Verdict("outbid", f"{text} {own:.4g}.", rival=rival)
+        text = f"{start} {rival_name} {how}: the bids for their actions came to"
+        return Verdict(
+            "outbid", f"{text} {number_text(theirs)} and {number_text(own)}.", rival=rival
+        )
     if bids[rival] > bids[rule]:
-        text = f"{start} {rival_name} outbid it: {bids[rival]:.4g} to {bids[rule]:.4g}."
-        return Verdict("outbid", text, rival=rival)
+        both = f"{number_text(bids[rival])} to {number_text(bids[rule])}"
+        return Verdict("outbid", f"{start} {rival_name} outbid it: {both}.", rival=rival)
     ahead = "is pinned ahead" if any(each.pinned for each in plan.rules) else "was drawn ahead"
     reason = "bid the same and comes before it" if bids[rival] == bids[rule] else ahead
     return Verdict("preceded", f"{start} {rival_name} {reason}.", rival=rival)
@@ -169,6 +172,10 @@ def _failure(move: Move, condition: Condition, how: Spelling | None, schema: Sch
         return f'"{condition_words(condition, plan, schema)}" fails, as {sensor.name} is {reading}'
     if condition.sensor == INTERNAL:
         return f"{written} fails, as the message list holds {', '.join(move.messages)}"
+    value = move.sensors[condition.sensor]
+    others = (bound for bound in condition.arguments if bound != value)
+    if isinstance(value, float) and value_text(value) in map(value_text, others):
+        return f"{written} fails, as {condition.sensor} is {value!r}"  # rounded, it would hold
     return f"{written} fails, as {_values(move, _read_by(alone))}"
 
 

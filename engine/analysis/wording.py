@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from saga.engine.common.numbers import Interval, number_text, percent_text
+import numpy as np
+
+from saga.engine.common.numbers import MOST_WHOLE, Interval, number_text, percent_text
 from saga.engine.common.plurals import counted
 from saga.engine.export.bit_fields import field_values, has_bit_rules, has_fields
 from saga.engine.export.rules import actions_text, bare_writer, conditions_text
@@ -58,10 +60,14 @@ def orders_text(rule: Rule, schema: Schema) -> str:
 
 
 def value_text(value: Argument | None) -> str:
+    """Write a value so that it can be typed back: to six digits, and with no commas."""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
-        return f"{value:.6g}"
+        if not 1e-12 < abs(value) < MOST_WHOLE:
+            return f"{value + 0.0:.6g}"
+        digits = max(6, len(str(int(abs(value)))))
+        return np.format_float_positional(value, digits, fractional=False, trim="-")
     return "missing" if value is None else str(value)
 
 
@@ -135,5 +141,5 @@ def mix_text(run: Run, state: PlanState) -> str:
     total = sum(held.rule.strength for held in state.rules)
     ranked = sorted(state.rules, key=lambda held: -held.rule.strength)[:MOST_SHARES]
     shares = ", ".join(f"{run.name(r.identity)} {r.rule.strength / total:.1%}" for r in ranked)
-    payoff = "" if run.online_payoff is None else f"mean payoff {run.online_payoff:.6g}; "
+    payoff = "" if run.online_payoff is None else f"mean payoff {number_text(run.online_payoff)}; "
     return f"{payoff}shares of strength {shares}"

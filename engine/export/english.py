@@ -5,6 +5,7 @@ from textwrap import fill
 from types import MappingProxyType
 from typing import NamedTuple
 
+from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted, listed
 from saga.engine.common.settings import as_text
 from saga.engine.export.bit_fields import tag_bits
@@ -45,7 +46,7 @@ def english_text(plan: Plan, schema: Schema, firing: Firing | None = None) -> st
         label = "" if rule.label is None else f"{spell_name(rule.label)}: "
         lines = [_wrapped(f"{number}. {label}{sentence(rule, plan, schema)}", margin)]
         if bids:
-            lines.append(f"{margin}It bids {bids[place]:.4g}.")
+            lines.append(f"{margin}It bids {number_text(bids[place])}.")
         if place in firing.dead:
             lines.append(_wrapped(f"{margin}It {firing.dead[place]}.", margin))
         elif firing.fires:

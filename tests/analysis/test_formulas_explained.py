@@ -203,3 +203,8 @@ def test_a_large_plan_is_traced_in_compiled_code_to_the_same_moves(monkeypatch):
         with monkeypatch.context() as patched:
             patched.setattr("saga.engine.tracing.replay.MOST_PLAIN_RULES", -1)
             assert replay(plan, world) == plain, seed
+
+
+def test_why_never_rounds_a_value_onto_the_bound_that_it_misses():
+    plan, world = shop("IF due / 100 + 0.2 <= 0.3 THEN order = 1")
+    assert why(replay(plan, world).moves[0], 0, SHOP).text.endswith("is 0.30000000000000004.")
