@@ -13,9 +13,10 @@ from saga.engine.analysis.writing import add_rule, rule_for
 from saga.engine.catalogue import Trust
 from saga.engine.common.plurals import counted
 from saga.engine.export.rules import conditions_text
+from saga.engine.export.tidying import names_action
 from saga.engine.rules.formulas import params_in, sensors_in
 from saga.engine.rules.loading import Checked, check_text
-from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.plan import Action, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds.world import World
 from saga.grammar import Problem, parse
@@ -54,6 +55,7 @@ def review(
         message = f"The search for rules that together hide this one{others} took too long"
         warnings.append(page.warning(unsure[0].rule, f"{message}, and gave up."))
     warnings += islice(page.idle_definitions(), MOST_PROBLEMS)
+    warnings += islice(page.guards_of_the_default(checked.world), MOST_PROBLEMS)
     return replace(checked, problems=sorted([*checked.problems, *warnings]))
 
 
@@ -154,6 +156,19 @@ class _Page:
             elif isinstance(node, GuardNode) and statement.line not in useful:
                 message = "This guard bans nothing: its conditions can never hold."
                 yield statement.problem(node.span, message, "warning", (fix,))
+
+    def guards_of_the_default(self, world: World) -> Iterator[Problem]:
+        """Warn of each guard that bans what the world does by itself, which no guard can stop."""
+        defaults = [Action(*each) for each in world.default_actions.items()]
+        defaults.append(Action(world.default_move, True))  # if that is just an order's name
+        guards = self._plan.guards
+        banning = (g for g in guards if any(names_action(g, a, self._schema) for a in defaults))
+        for line in dict.fromkeys(guard.line for guard in banning if guard.line):
+            statement = self._at[line]
+            assert isinstance(statement.node, GuardNode)
+            message = "The world still does this whenever no rule acts. To be safe from it, add"
+            advice = "a locked last rule that does something else."
+            yield statement.problem(statement.node.span, f"{message} {advice}", "warning")
 
     def smell(self, smell: Smell) -> Problem:
         name, fixes = self.name(smell.rule), list(self.ways_out(smell.rule))

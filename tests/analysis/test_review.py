@@ -251,3 +251,9 @@ def test_only_the_first_rules_of_a_long_plan_are_searched_for_hiders(monkeypatch
     tests = ["(way, 0, 1)", "(lit, TRUE)", "(lit, TRUE) (kind, a)", "(way, 1, 1) (kind, a)"]
     text = "select first\n" + "".join(f"IF {test} THEN (go, TRUE)\n" for test in tests)
     assert set(warnings(text, Scripted(SMALL, STATES))) == {5}
+
+
+def test_a_guard_on_the_default_move_gets_a_warning():
+    (problem,) = review("world clp1\nnever backward\nnever wait IF dist_to_target > 13").problems
+    assert (problem.line, problem.severity) == (3, "warning")
+    assert "no rule acts" in problem.message
