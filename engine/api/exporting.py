@@ -18,6 +18,7 @@ from saga.engine.rules.mentions import mentions_in_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
+from saga.engine.runs.sizes import best_within
 from saga.engine.runs.sources import (
     Options,
     Source,
@@ -40,6 +41,7 @@ def export_from(
     format: str = "rules",
     *,
     style: str | None = None,
+    max_rules: int | None = None,
     out: str | Path | None = None,
     world: Where | None = None,
     options: Options = None,
@@ -49,6 +51,7 @@ def export_from(
     """Give the text of a plan or of a run's best, and write it to `out` if that is given.
 
     `style` is "tuples" or "plain". Without it, written rules keep their spelling.
+    `max_rules` takes the best plan of a run that has at most so many.
     A run needs neither its world nor `trust`, except to count how often rules fire in play.
     """
     side = side_in(options)
@@ -56,14 +59,19 @@ def export_from(
     run = run_in(source) if is_own_world else None
     if run:
         run = run.of_side(side or run.side)
-        plan, schema, built = run.best_plan(), run.schema, None
+        plan = run.best_plan() if max_rules is None else best_within(run, max_rules)
+        schema, built = run.schema, None
+    elif max_rules is not None:
+        raise UsageError("Only a run, in its own world, keeps plans of several sizes.")
     else:
         (plan,), built = read_plans([source], world, options, trust)
         schema = built.schema
 
     def count() -> Firing:
         with announcing(on_compile):
-            found = _quick_firing(plan, built) if built else run and _firing_in_run(run, trust)
+            found = (
+                _quick_firing(plan, built) if built else run and _firing_in_run(run, plan, trust)
+            )
         return (found or Firing())._replace(dead=dead_rules(plan, schema))
 
     if out is not None:
@@ -121,16 +129,17 @@ def _quick_firing(plan: Plan, world: World) -> Firing | None:
         return _firing(surveyor.survey(episodes), world) if is_enough else None
 
 
-def _firing_in_run(run: Run, trust: Trust) -> Firing | None:
+def _firing_in_run(run: Run, plan: Plan, trust: Trust) -> Firing | None:
     """Count the best plan's moves in play if that can be done, else as the run noted them."""
     with suppress(SagaError):
         world = named_world(run.setup.world, run.setup.options, Path(), trust)
         # A built-in world's source changes with any release, and its play does not.
         is_same = world.name in WORLDS and world.schema == run.schema
         if is_same or world.version == run.setup.world_version:
-            plan = run.best_plan()
             world = world.suited_to(mentions_in_plan(plan)).against(run.opponent())
             if played := _quick_firing(plan, world):
                 return played
-    fires = [state.fires for state in best.rules] if (best := run.best()) else []
+    fires = (
+        [state.fires for state in best.rules] if (best := run.best()) and best.plan == plan else []
+    )
     return Firing(fires) if any(fires) else None

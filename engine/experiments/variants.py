@@ -23,6 +23,7 @@ Settings = Mapping[str, Any]  # the arguments of `learn`, the world among them
 
 _GOALS = {
     "episodes": Setting("episodes", 1, "", 1, MOST_EPISODES),
+    "moves": Setting("moves", 1, "", 1, MOST_EPISODES),
     "seconds": Setting("seconds", 1.0, "", 0.001, 1e9),
 }
 _PLANS = {"from": "seeds", "from-b": "seeds_b"}

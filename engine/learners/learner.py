@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from saga.engine.common.errors import UsageError
 from saga.engine.common.settings import Setting, Value
 from saga.engine.history.description import Attachment, Edit
 from saga.engine.history.rows import as_bytes
@@ -16,6 +17,7 @@ from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.records import UNSAVED, Array
 from saga.engine.rules.mixes import MIXING_LEARNERS
 from saga.engine.rules.plan import Plan
+from saga.engine.workers.pools import Pool
 from saga.engine.worlds.world import World
 
 
@@ -27,6 +29,7 @@ class Learning:
     """
 
     may_fail = False  # its world is Python code, which can raise in the middle of an episode
+    has_whole_log = False  # even then, since it logs only episodes that have ended
 
     def __init__(
         self,
@@ -63,6 +66,13 @@ class Learning:
     def take_attachments(self) -> list[Attachment]:
         """Give what the run should keep beside its log, and has not been given yet."""
         return []
+
+    def spread(self, pool: Pool) -> None:
+        """Have workers play its episodes."""
+        raise UsageError(
+            "Only saga-plus spreads one run over several jobs, in a world of several moves in "
+            "which one side learns. `saga sweep` makes many runs at once."
+        )
 
     def compile(self) -> None:
         """Until this is called, the kernel runs as plain Python."""

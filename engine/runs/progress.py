@@ -42,7 +42,7 @@ class ProgressWatcher(Watcher):
         figures = [counted(status.episodes, "episode")]
         to_b = f" to B's {status.b['wins']:,}" if status.b else ""
         figures += [counted(status.wins, "win") + to_b] * self._has_wins
-        has_end = status.goal_episodes or status.goal_seconds
+        has_end = status.goal_episodes or status.goal_seconds or status.goal_moves
         self._bar.show(status.share_done if has_end else None, ", ".join(figures))
 
 

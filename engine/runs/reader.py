@@ -33,6 +33,7 @@ from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.epochs import Epoch, Epochs
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
+from saga.engine.runs.sizes import Sized, best_by_size
 from saga.engine.runs.soundness import check_edit, check_history, well_typed
 from saga.engine.worlds.world import DescribedWorld
 
@@ -441,6 +442,10 @@ class Run(Shown):
         if self.seeds:
             return self.seeds[0]
         raise FileError(f"{self.path}: this run has no plan yet. `saga resume` starts it.")
+
+    def best_by_size(self) -> list[Sized]:
+        """Give the best plan of each number of rules, from the shortest to the best."""
+        return best_by_size(self)
 
     def as_plan(
         self, rules: Sequence[Rule], ordered: bool, messages: int, decoder: Decoder | None = None

@@ -112,14 +112,16 @@ def _kept_if_failing(
     learning: Learning, file: RunFile, status: Status, began: float
 ) -> Iterator[None]:
     """If the world fails in a batch, save the run as it was before that batch."""
-    before = learning.save() if learning.may_fail and learning.episodes > status.episodes else None
+    is_at_risk = learning.may_fail and learning.episodes > status.episodes
+    before = learning.save() if is_at_risk and not learning.has_whole_log else None
     try:
         yield
     except Exception:
         if before is not None:
             learning.restore(before)
+        if is_at_risk:
             status = _status(learning, status, status.learn_seconds + time.perf_counter() - began)
-            _commit(learning, file, status, learning.memory())
+            _commit(learning, file, status, None if before is None else learning.memory())
         raise
 
 
@@ -151,6 +153,8 @@ def record(learning: Learning, file: RunFile, status: Status, watcher: Watcher) 
         learning.compile()
     pace, saver = Pace(GLANCE_SECONDS), _Saver(learning, file)
     last_episode, seats = status.goal_episodes or 1 << 62, file.setup().seats
+    for workspace in learning.workspaces if status.goal_moves else ():
+        workspace.log.cap.moves[0] = (status.goal_moves or 0) - status.other_moves
     # The first batches are short, so that an early stop is heard and an early fault loses little.
     batches = chain((0.0, BATCH_SECONDS / 16, BATCH_SECONDS / 4), repeat(BATCH_SECONDS))
     stopping = False

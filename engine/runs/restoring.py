@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from saga.engine.catalogue import Trust, Untrusted, make_world, named_world
+from saga.engine.catalogue import Trust, Untrusted, make_world, named_world, parts
 from saga.engine.common.errors import FileError, UsageError
 from saga.engine.common.settings import SettingError, settle
 from saga.engine.dice import check_seed
@@ -18,6 +18,8 @@ from saga.engine.runs.soundness import well_typed
 from saga.engine.runs.sources import Where
 from saga.engine.runs.staleness import is_world_of
 from saga.engine.runs.whereabouts import bare_name
+from saga.engine.worlds.teachers import GivenTeacher, taught_by
+from saga.engine.worlds.user_files import digest
 from saga.engine.worlds.world import World
 
 
@@ -85,8 +87,26 @@ def after_edits(learning: Learning, setup: Setup, world: World, edits: Sequence[
     return learning
 
 
-def world_of(file: RunFile, given: Where | None, trust: Trust) -> World:
-    """Build a run's world as it is today."""
+def world_of(file: RunFile, given: Where | None, trust: Trust, teacher: object = None) -> World:
+    """Build a run's world as it is today, with its teacher if it had one."""
+    setup, world = file.setup(), _built(file, given, trust)
+    if not setup.teacher or (world.teacher and teacher is None):
+        return world
+    name, version = setup.teacher
+    folders = file.path.parent, Path(parts(world.name).path).parent, Path()
+    path = next(
+        (each / name for each in folders if version and digest(each / name) == version), None
+    )
+    if teacher is None and path and (trust(str(path)) if callable(trust) else trust):
+        teacher = path
+    # Most of a run comes after its lessons, and goes on without the teacher.
+    world = taught_by(world, teacher or GivenTeacher(name, version, None))
+    if world.teacher.version != version:
+        raise departing(file, f"the teacher {name} has changed since this run")
+    return world
+
+
+def _built(file: RunFile, given: Where | None, trust: Trust) -> World:
     setup = file.setup()
     if isinstance(given, World):
         return given.for_side(setup.sides[0])

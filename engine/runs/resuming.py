@@ -20,7 +20,7 @@ from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.rerun import Rerun
 from saga.engine.runs.restoring import after_edits, is_outdated, revived, world_changed, world_of
-from saga.engine.runs.sessions import closed, run_version, set_up, suited_world, with_goals
+from saga.engine.runs.sessions import closed, run_version, set_up, spread, suited_world, with_goals
 from saga.engine.runs.sources import Where
 from saga.engine.runs.staleness import digests_of, is_world_of
 from saga.engine.worlds.world import World
@@ -40,23 +40,27 @@ def resume(
     *,
     episodes: int | None = None,
     seconds: float | None = None,
+    moves: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    teacher: object = None,
     world: Where | None = None,
     trust: Trust = False,
     watcher: Watcher | None = None,
     traced: bool = True,
 ) -> Run:
-    """Continue a run to the end that it was given, or to a new total of episodes or seconds.
+    """Continue a run to the end that it was given, or to a new total of episodes, seconds or moves.
 
     A world that is a user's code needs `trust`, or else to be given as `world`. A run that
     another user saved is first played again, unless `trust` is True. One that another version
-    began goes on from its best plan.
+    began goes on from its best plan. A `teacher` that is not beside the run must be given again.
     """
     file = RunFile(Path(path))
     with sole_writer(file.path), or_progress(watcher) as watcher:
         file.verify()
         run = Run(file)
         earlier = file.status()
-        status = with_goals(earlier, episodes, seconds)
+        status = with_goals(earlier, episodes, seconds, moves)
         if episodes is not None and episodes < earlier.episodes:
             raise UsageError(
                 f"{path} already has {earlier.episodes:,} episodes. Give the new total, not the "
@@ -65,7 +69,7 @@ def resume(
         is_untested = file.setup().held_out and not status.held_out  # killed at the very end
         if status.finished and not is_untested:
             return run
-        world = world_of(file, world, trust)
+        world = world_of(file, world, trust, teacher)
         if is_outdated(file.setup(), world):
             status = _restart(run, world, status)
             watcher.upgraded(UPGRADED)
@@ -78,7 +82,8 @@ def resume(
                 return run
         learning = after_edits(learning, file.setup(), world, file.edits())
         file.save_status(status)
-        record(learning, file, status, watcher)
+        with spread(learning, world, jobs, scheduler):
+            record(learning, file, status, watcher)
         return closed(file, world, traced)
 
 

@@ -35,10 +35,13 @@ from saga.engine.runs.sources import Source, Where, files_in, with_preferred
 from saga.engine.runs.staleness import digests_of
 from saga.engine.runs.stored_traces import store_traces
 from saga.engine.runs.summary import store_summary
+from saga.engine.workers.pools import pool_at
+from saga.engine.worlds.teachers import taught_by
 from saga.engine.worlds.vetting import note_files_of_reset, vet
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15
+VETTING_SHARE, VETTED_EPISODES = 10, 3  # it takes a tenth of the moves at most; and about so many
 
 
 def learn(
@@ -53,6 +56,11 @@ def learn(
     seed: int = 1,
     episodes: int | None = None,
     seconds: float | None = None,
+    moves: int | None = None,
+    teacher: object = None,
+    only_params: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     out: str | Path | None = None,
     force: bool = False,
     watcher: Watcher | None = None,
@@ -60,9 +68,13 @@ def learn(
 ) -> Run:
     """Learn in a world, from nothing or from `seeds` (plans, or paths of rule files).
 
-    The run goes to `out`, by default a new name in this folder. It ends at `episodes` or after
-    `seconds`; with neither, at the learner's own length. If `traced`, a few episodes of its best
-    plans are then played, and kept in the file.
+    The run goes to `out`, by default a new name in this folder. It ends at the first of
+    `episodes`, `seconds` and `moves`; with none, at the learner's own length. If `traced`, a few
+    episodes of its best plans are then played, and kept in the file.
+
+    `teacher` is a policy to imitate first: a Python file, a function or a Policy. `only_params`
+    tunes the seed's params and nothing else. `jobs` processes, or the Dask cluster at `scheduler`,
+    play the episodes of a world in Python, with the same result.
 
     In a world of two, both sides learn, B from `seeds_b`; a parameter named as `b.plans` is one
     side's alone. Or `opponent` is a plan, "built-in", or a strategy that the world names.
@@ -78,9 +90,12 @@ def learn(
         seed=seed,
         episodes=episodes,
         seconds=seconds,
+        moves=moves,
+        teacher=teacher,
+        only_params=only_params,
     )
     refuse_overwriting(out, files_in([*seeds, *seeds_b, opponent]))
-    return learn_into_file(setup, status, world, out, force, watcher, traced)
+    return learn_into_file(setup, status, world, out, force, watcher, traced, jobs, scheduler)
 
 
 def describe_run(
@@ -95,6 +110,9 @@ def describe_run(
     seed: int = 1,
     episodes: int | None = None,
     seconds: float | None = None,
+    moves: int | None = None,
+    teacher: object = None,
+    only_params: bool = False,
 ) -> tuple[Setup, Status, World]:
     """Check the settings of `learn`, and give all that decides its run."""
     check_seed(seed)
@@ -102,8 +120,14 @@ def describe_run(
         raise UsageError('Give seeds as a list, such as ["plan.rules"]. The random one is seed=.')
     chosen = find_learner(learner)
     options = with_preferred(chosen.world_options, seeds, world, options)
-    status = with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds)
+    status = with_goals(Status(goal_episodes=chosen.default_episodes), episodes, seconds, moves)
+    if (teacher is not None or only_params) and chosen.name != DEFAULT_LEARNER:
+        raise UsageError(f"Only {DEFAULT_LEARNER} takes a teacher, or tunes only params.")
+    parameters = {**(parameters or {}), "only_params": True} if only_params else parameters
     sides, world = line_up(world, options, chosen, parameters or {}, seeds, seeds_b, opponent)
+    world = taught_by(world, teacher)
+    if sides.get("b") and (world.teacher or sides["parameters"].get("only_params")):
+        raise UsageError("To learn from a teacher or tune only params, give a fixed --opponent.")
     note_files_of_reset(world)
     setup = Setup(
         world=world.name,
@@ -119,6 +143,7 @@ def describe_run(
         held_out=world.held_out,
         notes=[*world.notes, *[MIX_NOTE] * chosen.plays_a_mix],
         seats=world.seats,
+        teacher=list(world.teacher[:2]) if world.teacher else [],
         **sides,
     )
     return setup, status, world
@@ -132,10 +157,13 @@ def learn_into_file(
     force: bool = False,
     watcher: Watcher | None = None,
     traced: bool = True,
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Run:
-    setup, world = vetted(setup, world)
+    setup, status, world = vetted(setup, status, world)
     learning = set_up(setup, world)
-    with sole_writer(Path(out)) if out else _claim_new_path(world.name) as path:
+    claim = sole_writer(Path(out)) if out else _claim_new_path(world.name)
+    with spread(learning, world, jobs, scheduler), claim as path:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Give the run a file name, such as run.saga.")
         if path.is_file() and path.stat().st_size and not is_run_file(path):
@@ -151,18 +179,33 @@ def learn_into_file(
 
 def learn_in_memory(setup: Setup, status: Status, world: World) -> Run:
     """Make the same run as `learn_into_file`, without a file or stored traces."""
-    setup, world = vetted(setup, world)
+    setup, status, world = vetted(setup, status, world)
     file = MemoryFile(setup, status)
     record(set_up(setup, world), file, status, Watcher())
     return closed(file, world, traced=False)
 
 
-def vetted(setup: Setup, world: World) -> tuple[Setup, World]:
+@contextmanager
+def spread(
+    learning: Learning, world: World, jobs: int | None, scheduler: str | None
+) -> Iterator[None]:
+    """Let workers play a Python world's episodes. A compiled world is quicker without them."""
+    if jobs in (None, 1) and not scheduler:
+        yield
+        return
+    with pool_at(jobs, scheduler) as pool:
+        if not world.compiled:
+            learning.spread(pool)
+        yield
+
+
+def vetted(setup: Setup, status: Status, world: World) -> tuple[Setup, Status, World]:
     """Add what a world's first episodes show. It may hang, so a sweep's workers do this."""
-    found = vet(world)
+    found = vet(world, status.goal_moves // VETTING_SHARE) if status.goal_moves else vet(world)
+    status = replace(status, other_moves=found.moves + found.moves // VETTED_EPISODES)
     notes, files = [*setup.notes, *found.notes], digests_of(world)
     setup = replace(setup, cases=found.cases, notes=notes, world_files=files)
-    return setup, _with_cases(setup, world)
+    return setup, status, _with_cases(setup, world)
 
 
 def _with_cases(setup: Setup, world: World) -> World:
@@ -177,7 +220,11 @@ def closed(file: RunFile, world: World, traced: bool) -> Run:
     run = Run(file)
     if isinstance(world, Table):
         store_held_out(run, world)
-    if traced:
+    # A trace is a step of the world too, so it must begin within the run's moves.
+    is_spent = run.status.moves + run.status.other_moves * 3 // 4 > (
+        run.status.goal_moves or math.inf
+    )
+    if traced and (world.compiled or not is_spent):
         store_score(run, world)
         store_traces(run, world)
     if file.on_disk:
@@ -234,16 +281,22 @@ def set_up(setup: Setup, world: World) -> Learning:
     return learning
 
 
-def with_goals(status: Status, episodes: int | None, seconds: float | None) -> Status:
-    if episodes is not None and not (1 <= episodes <= MOST_EPISODES and episodes % 1 == 0):
-        raise UsageError(f"episodes must be from 1 to {MOST_EPISODES:,} and whole, not {episodes}.")
+def with_goals(
+    status: Status, episodes: int | None, seconds: float | None, moves: int | None = None
+) -> Status:
+    for name, count in ("episodes", episodes), ("moves", moves):
+        if count is not None and not (1 <= count <= MOST_EPISODES and count % 1 == 0):
+            raise UsageError(f"{name} must be from 1 to {MOST_EPISODES:,} and whole, not {count}.")
     if seconds is not None and not 0 < seconds < math.inf:
         raise UsageError(f"seconds must be a number above 0, not {seconds}.")
-    if episodes is None and seconds is None:
+    if episodes is None and seconds is None and moves is None:
         return status
     # The file takes only Python's own numbers, and a caller may write 1e6 or use NumPy's.
     return replace(
-        status, goal_episodes=episodes and int(episodes), goal_seconds=seconds and float(seconds)
+        status,
+        goal_episodes=episodes and int(episodes),
+        goal_seconds=seconds and float(seconds),
+        goal_moves=moves and int(moves),
     )
 
 

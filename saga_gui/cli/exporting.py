@@ -7,7 +7,7 @@ from pathlib import Path
 from saga.engine import export_from
 from saga.engine.export import FORMATS
 from saga.engine.export.rules import STYLES
-from saga_gui.cli.command import Command, add_out, add_world_override
+from saga_gui.cli.command import Command, add_out, add_world_override, whole_number
 from saga_gui.cli.progress import playing
 
 
@@ -28,6 +28,12 @@ def _arguments(parser: ArgumentParser) -> None:
         help="what to write (default: %(default)s)",
     )
     add_style(parser)
+    parser.add_argument(
+        "--max-rules",
+        type=whole_number,
+        metavar="N",
+        help="take the run's best plan that has at most this many rules",
+    )
     add_out(parser)
     add_world_override(parser)
 
@@ -38,6 +44,7 @@ def _export(given: Namespace) -> int:
             given.source,
             given.format,
             style=given.style,
+            max_rules=given.max_rules,
             out=given.out,
             world=given.world,
             options=dict(given.options),

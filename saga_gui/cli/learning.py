@@ -34,6 +34,27 @@ def _add_goals(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seconds", type=float, metavar="S", help="stop at this many seconds of learning in all"
     )
+    parser.add_argument(
+        "--moves",
+        type=whole_number,
+        metavar="N",
+        help="stop at this many steps of the world in all, checks included",
+    )
+    parser.add_argument(
+        "--teacher", type=Path, metavar="FILE.py", help="first turn this policy into rules"
+    )
+
+
+def _add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs",
+        type=whole_number,
+        metavar="N",
+        help="play a Python world's episodes in this many processes, with the same result",
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="or on this Dask cluster, such as tcp://HOST:8786"
+    )
 
 
 def add_run_settings(parser: ArgumentParser, seed_meaning: str) -> None:
@@ -71,6 +92,9 @@ def add_run_settings(parser: ArgumentParser, seed_meaning: str) -> None:
         metavar="PLAN.rules",
         help="the same for side B, in a world of two players",
     )
+    parser.add_argument(
+        "--only-params", action="store_true", help="tune the seed's params, and change nothing else"
+    )
     add_opponent(parser, "learner, so that both sides learn")
     add_seed(parser, seed_meaning)
     _add_goals(parser)
@@ -94,11 +118,15 @@ def run_settings(given: Namespace) -> dict[str, Any]:
         "opponent": given.opponent,
         "episodes": given.episodes,
         "seconds": given.seconds,
+        "moves": given.moves,
+        "teacher": given.teacher,
+        "only_params": given.only_params,
     }
 
 
 def _run_arguments(parser: ArgumentParser) -> None:
     add_run_settings(parser, "the same random seed gives the same run")
+    _add_jobs(parser)
     add_run_file(parser)
     add_json(parser)
 
@@ -108,6 +136,8 @@ def _run(given: Namespace) -> int:
         run = learn(
             **run_settings(given),
             seed=given.seed,
+            jobs=given.jobs,
+            scheduler=given.scheduler,
             out=given.out,
             force=given.force,
             watcher=watcher,
@@ -121,6 +151,7 @@ def _resume_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--world", metavar="NAME", help="the run's world, if its file has moved")
     add_trust(parser)
     _add_goals(parser)
+    _add_jobs(parser)
     add_json(parser)
 
 
@@ -130,6 +161,10 @@ def _resume(given: Namespace) -> int:
             given.run,
             episodes=given.episodes,
             seconds=given.seconds,
+            moves=given.moves,
+            jobs=given.jobs,
+            scheduler=given.scheduler,
+            teacher=given.teacher,
             world=given.world,
             trust=given.trust,
             watcher=watcher,
@@ -138,7 +173,7 @@ def _resume(given: Namespace) -> int:
     if was_at_end and run.status.ending:
         say(f"{run.path} stopped by itself. To go on, seed a new run with it, by --from.")
     elif was_at_end:
-        say(f"{run.path} is at its end. To go further, give a larger --episodes or --seconds.")
+        say(f"{run.path} is at its end. To go on, give more --episodes, --seconds or --moves.")
     report_run(run, given.json)
     return INTERRUPTED if watcher.stopped else 0
 

@@ -55,6 +55,7 @@ class ChampionState(Record):
     move_cost: int
     lowest_payoff: float
     ending: int  # what the run will end with, once the last audit is done
+    is_unaudited: bool  # another keeps its score
     audit_size: int
     audit_moves: int
     began: int  # the episode after which this search began, in a run of several
@@ -266,6 +267,8 @@ def audit_is_due(counters: Counters, court: ChampionState) -> bool:
 def wind_up(counters: Counters, court: ChampionState, ending: int) -> None:
     """Stop learning. What is left is an audit of up to a quarter of the episodes so far."""
     court.ending = ending
+    if court.is_unaudited:
+        return
     if court.cases >= MOST_AUDIT:
         court.audit_size = min(max((counters.episodes - court.began) // 4, LEAST_AUDIT), MOST_AUDIT)
     else:

@@ -1,18 +1,110 @@
-"""The parameters of `saga-plus`."""
+"""The parameters of `saga-plus`. `saga sweep --vary` takes any of them."""
 
-from saga.engine.common.settings import Setting
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
 
-PARAMETERS = (
-    Setting("max_rules", 300, "The most rules in a plan. It grows to fit a seed.", 1, 10_000),
-    Setting("confirm", 10_000, "Fresh episodes that a plan must play faultlessly.", 1, 100_000),
-    Setting(
-        "rule_price",
+from saga.engine.common.settings import Setting, Value
+
+
+def _parameter(default: float, meaning: str, low: float, high: float) -> Any:
+    return field(default=default, metadata={"meaning": meaning, "range": (low, high)})
+
+
+def _share(default: float, of: str) -> Any:
+    return _parameter(default, f"The weight in the budget of {of}. 0 switches it off.", 0, 1000)
+
+
+@dataclass(frozen=True)
+class Parameters:
+    max_rules: int = _parameter(300, "The most rules in a plan. It grows to fit a seed.", 1, 10_000)
+    confirm: int = _parameter(
+        10_000, "Fresh episodes that a plan must play faultlessly.", 1, 100_000
+    )
+    rule_price: float = _parameter(
         0.04,
         "Where payoffs are noisy, what a rule must add, in standard deviations of the payoff.",
         0,
         10,
-    ),
-    Setting("patience", 1.0, "Scales how long to go on without progress.", 0.001, 1e6),
-    Setting("eras", 20, "Where both sides learn, the most eras.", 1, 1000),
-    Setting("caution", 1.0, "Where both sides learn, scales what a lost game costs.", 0, 1e6),
+    )
+    patience: float = _parameter(1.0, "Scales how long to go on without progress.", 0.001, 1e6)
+    eras: int = _parameter(20, "Where both sides learn, the most eras.", 1, 1000)
+    caution: float = _parameter(
+        1.0, "Where both sides learn, scales what a lost game costs.", 0, 1e6
+    )
+
+    only_params: bool = field(
+        default=False,
+        metadata={"meaning": "Tune the seed's params, and change nothing else.", "range": ()},
+    )
+
+    aimed_changes: float = _share(1.0, "changes aimed at single moves")
+    value_model: float = _share(1.0, "the value model")
+    numbers: float = _share(1.0, "tuning the champion's numbers")
+    sums: float = _share(1.0, "tuning a plan of weighted sums")
+    teacher: float = _share(1.0, "imitating a teacher")
+    pruning: float = _share(1.0, "shortening the champion, and undoing its changes")
+    audit_share: float = _parameter(
+        0.06, "The share of moves that measure scores and strengths.", 0.001, 0.9
+    )
+    reward_for_gains: float = _parameter(
+        2.0, "How many times more weight the proposer that has lately gained most gets.", 0, 100
+    )
+    race_share: float = _parameter(
+        0.06, "The longest race, as a share of all the moves so far.", 0.001, 10
+    )
+    turn_share: float = _parameter(
+        0.2, "A proposer's turn, as a share of its moves so far.", 0.001, 10
+    )
+    precaution: float = _parameter(
+        0.15,
+        "A written rule that makes less than this share of the moves is a precaution.",
+        0,
+        1,
+    )
+
+    card_rules: int = _parameter(
+        8, "The most rules in a distilled plan. It grows to fit a seed.", 1, 1000
+    )
+    card_terms: int = _parameter(16, "The most times that it names a sensor, likewise.", 1, 10_000)
+    sum_terms: int = _parameter(4, "The most sensors in a distilled sum. 1 makes no sums.", 1, 12)
+    term_price: float = _parameter(
+        0.002, "What a term must save, as a share of the regret of random moves.", 1e-9, 1
+    )
+    situations: int = _parameter(3000, "The situations to which a plan is fitted.", 100, 1_000_000)
+
+    memory: int = _parameter(200_000, "The most recorded moves that are kept.", 1000, 10_000_000)
+    width: int = _parameter(64, "The units in each of the value model's two layers.", 2, 1024)
+    discount: float = _parameter(
+        0.985, "What a reward keeps for each move that it lies ahead, late in a run.", 0, 1
+    )
+    return_steps: int = _parameter(
+        3, "The rewards added up before the model's estimate is used.", 1, 100
+    )
+    batch: int = _parameter(64, "The moves in one update of the model.", 1, 10_000)
+    updates: float = _parameter(
+        0.3, "Updates for each move of exploring, early in a run.", 0.001, 100
+    )
+    learning_rate: float = _parameter(0.003, "Adam's step, early in a run.", 1e-9, 1)
+    target_rate: float = _parameter(0.01, "How fast the target network follows.", 1e-6, 1)
+    exploration: float = _parameter(
+        0.05, "The share of random moves, once the model is trained.", 0, 1
+    )
+    settling: int = _parameter(
+        40_000,
+        "Moves of exploring after which updates, step and randomness have fallen.",
+        100,
+        10**9,
+    )
+
+    step: float = _parameter(0.2, "The first step of tuning, in deviations of a sensor.", 1e-6, 100)
+
+
+PARAMETERS = tuple(
+    Setting(each.name, each.default, each.metadata["meaning"], *each.metadata["range"])  # type: ignore[arg-type]
+    for each in fields(Parameters)
 )
+
+
+def parameters_of(values: Mapping[str, Value]) -> Parameters:
+    return Parameters(**values)  # type: ignore[arg-type]

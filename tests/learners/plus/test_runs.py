@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from processes import differences
 
-from saga.engine import evaluate, export_plan, learn, make_world, read_plan, resume
+from saga.engine import Watcher, evaluate, export_plan, learn, make_world, read_plan, resume
 from saga.engine.common.settings import settle
 from saga.engine.history.events import Operator
 from saga.engine.history.log import CHAMPION_PLAN, drain
@@ -51,8 +51,13 @@ def test_every_episode_played_is_counted(tmp_path):
             self.resets += 1
             super().reset(case, rng)
 
+    class AfterVetting(Watcher):
+        def started(self, file):
+            world.resets = 0
+
     world = Counting()
-    run = learn(world, episodes=700, out=tmp_path / "run.saga", traced=False)
+    how = {"traced": False, "watcher": AfterVetting()}
+    run = learn(world, episodes=700, out=tmp_path / "run.saga", **how)
     assert world.resets == run.status.episodes == 700
 
 

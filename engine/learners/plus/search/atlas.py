@@ -112,6 +112,13 @@ def _choices(schema: Schema) -> list[tuple[int, float]]:
     return choices if alone and small and fits and all(codes) else []
 
 
+def has_few_states(world: World) -> bool:
+    """Say whether a table can hold every state exactly, so that no other model is needed."""
+    sensors = world.schema.sensors
+    is_discrete = not any(is_real(each) or each.unbounded for each in sensors)
+    return is_discrete and world.seats == 1 and bool(_choices(world.schema))
+
+
 def new_atlas(world: World) -> Atlas:
     listed = _choices(world.schema) if world.seats == 1 else []
     survey, choices = new_record(SurveyState), new_records(ActionRow, len(listed))

@@ -80,7 +80,7 @@ def _tidy(search: Search) -> None:
     clock.untidy, clock.tidied_at, clock.phase = False, clock.effort, SEARCHING
     # Tidying may have met cases that a flawless champion fails. Then the search goes on.
     flawless = racing.is_flawless(search)
-    if cursor.thorough and (flawless or clock.only_simplify or _has_stalled(search)):
+    if cursor.thorough and (flawless or _has_stalled(search)):
         champion.wind_up(
             search.workspace.log.counters, search.court, CONFIRMED if flawless else STALLED
         )
@@ -95,7 +95,7 @@ def _next_phase(search: Search) -> None:
         clock.solved = solved
     if not clock.solved:
         clock.shrunk_at = clock.effort  # only time spent on shrinking tries its patience
-    done = clock.only_simplify or (_has_stopped_shrinking(search) if clock.solved else stalled)
+    done = _has_stopped_shrinking(search) if clock.solved else stalled
     # A quick tidy would drop a charted plan's rules for rare places.
     is_time = clock.effort > TIDY_GAP * clock.tidied_at and not search.atlas.survey.heeded
     must_be_short = clock.solved and clock.untidy  # so a rival is tidied before it challenges

@@ -105,8 +105,8 @@ def case_limit(search: Search) -> int:
     # A rival to a solved champion has only to retrace its steps, so it is as hasty as that was.
     effort = clock.effort - clock.leading_since * (clock.solved and clock.leader == RIVAL)
     limit = max(RACE_SHARE * effort / each, FEWEST_CASES)
-    if is_flawless(search) or clock.only_simplify:
-        effort = CONFIRMATION_EFFORT if clock.knows_top or clock.only_simplify else LEVEL_EFFORT
+    if is_flawless(search):
+        effort = CONFIRMATION_EFFORT if clock.knows_top else LEVEL_EFFORT
         limit = min(max(effort / each, LEAST_CONFIRMATION), clock.confirm)
     return min(int(limit), len(search.sample))
 

@@ -59,7 +59,6 @@ class Outcome(Record):
 
 
 class SearchState(Record):
-    only_simplify: bool
     knows_top: bool
     top: float  # the world's top payoff, or else the best seen
     good_mean: float  # a mean payoff that counts as a solution, or else infinity

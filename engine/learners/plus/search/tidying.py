@@ -6,7 +6,7 @@ edit are numbered, so that a cursor of three numbers can walk through them all.
 
 from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.champion import BASE, CHILD, change, is_written
+from saga.engine.learners.plus.champion import CHILD, change, is_written
 from saga.engine.learners.plus.search.aiming import set_value
 from saga.engine.learners.plus.search.state import Search
 from saga.engine.operators.pins import put_leaders_first
@@ -25,14 +25,8 @@ from saga.engine.rules.arrays import (
 from saga.engine.rules.conditions.interval import is_constant, rounder, set_bounds
 
 # A quick tidy stops before WIDEN: the later edits seldom lose, so their races are long.
-ORDER, RESTORE, DROP_RULE, MERGE, DROP_CONDITION, DROP_MESSAGE, WIDEN, ROUND, DONE = range(9)
+RESTORE, DROP_RULE, MERGE, DROP_CONDITION, DROP_MESSAGE, WIDEN, ROUND, DONE = range(8)
 ROUNDINGS = 6
-
-
-@kernel
-def _is_spared(search: Search, head: RuleHead) -> bool:
-    """A run leaves written rules alone. To simplify a plan is to ask otherwise."""
-    return is_written(head, search.court) and not search.clock.only_simplify
 
 
 @kernel
@@ -48,7 +42,7 @@ def _merge(search: Search, rule: int, other: int) -> bool:
     own, theirs = rules.heads[rule], rules.heads[other]
     if other == rule or _effect(own) != _effect(theirs):
         return False
-    if theirs.locked or _is_spared(search, theirs):
+    if theirs.locked or is_written(theirs, search.court):
         return False
     apart = 0
     for slot in range(own.conditions - 1, -1, -1):
@@ -107,8 +101,8 @@ def _variants(search: Search, edit: int, rule: int) -> int:
     """Count the ways to apply an edit to a rule."""
     head = search.workspace.game.rules.heads[rule]
     if edit == RESTORE:
-        return int(head.strayed and not search.clock.only_simplify)
-    if head.locked or (_is_spared(search, head) and not (edit == ROUND and head.strayed)):
+        return int(head.strayed)
+    if head.locked or (is_written(head, search.court) and not (edit == ROUND and head.strayed)):
         return 0
     if edit == DROP_CONDITION:
         return int(head.conditions)
@@ -166,10 +160,6 @@ def next_edit(search: Search) -> bool:
         search.workspace.operator_state,
     )
     leader, child = game.plans[search.clock.leader], game.plans[CHILD]
-    may_reorder = search.clock.only_simplify and not leader.ordered
-    if may_reorder and cursor.edit == ORDER and not cursor.variant:
-        copy_plan(game.rules, operator_state, child, game.plans[BASE])
-        return True
     copy_plan(game.rules, operator_state, child, leader)
     while True:
         if cursor.edit == (DONE if cursor.thorough else WIDEN):
@@ -178,13 +168,13 @@ def next_edit(search: Search) -> bool:
             cursor.edit, cursor.changed = RESTORE, False
         # From the last rule up, so that of two rules that do one job the later goes.
         rule = child.first + child.count - 1 - cursor.rule
-        if cursor.edit == ORDER or cursor.rule >= child.count:
+        if cursor.rule >= child.count:
             cursor.edit, cursor.rule, cursor.variant = cursor.edit + 1, 0, 0
         elif cursor.variant >= _variants(search, cursor.edit, rule):
             cursor.rule, cursor.variant = cursor.rule + 1, 0
         elif _apply(search, cursor.edit, rule, cursor.variant):
             cursor.written = is_written(game.rules.heads[rule], search.court)
-            if child.has_pinned and child.ordered and not search.clock.only_simplify:
+            if child.has_pinned and child.ordered:
                 put_leaders_first(game.rules, operator_state, child)
             return True
         else:

@@ -1,0 +1,82 @@
+"""What a choice costs in each situation, beside the best: its regret."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from saga.engine.learners.plus.choices import Choices, Offer
+from saga.engine.records import Array
+from saga.engine.rules.schema import Numeric
+
+
+class Advice(ABC):
+    idle: Array  # [group, situation]: the regret of choosing nothing
+    stakes: float  # the regret of choosing at random, over all the situations
+
+    @abstractmethod
+    def regret(self, offer: Offer, values: Array) -> Array:
+        """Give the regret of an action that has these values."""
+
+    @abstractmethod
+    def wanted(self, offer: Offer) -> tuple[Array, Array]:
+        """Give a numeric action's best values, and how much it matters to be near each."""
+
+
+def regrets_of(advantages: Array, allowed: Array, choices: Choices) -> Array:
+    """Turn [situation, choice] from advantages into regrets. An impossible choice has none."""
+    regrets = np.zeros(advantages.shape)
+    for span in choices.spans:
+        own, possible = advantages[:, span], allowed[:, span]
+        best = np.where(possible, own, -np.inf).max(axis=1, keepdims=True)
+        regrets[:, span] = np.where(possible, best - own, 0)
+    return regrets
+
+
+class Regrets(Advice):
+    """A value model's advice: a regret for each choice, and straight lines between numbers."""
+
+    def __init__(self, regrets: Array, choices: Choices) -> None:
+        self._table, self._each = regrets.T.copy(), np.arange(len(regrets))
+        self.idle = np.array([self._at(np.full(len(regrets), idle)) for idle in choices.idle])
+        self.stakes = sum(float(self._table[span].mean(axis=0).sum()) for span in choices.spans)
+
+    def _at(self, positions: Array) -> Array:
+        below = positions.astype(int)
+        if (below == positions).all():
+            return np.asarray(self._table[below, self._each])
+        low, high = (
+            self._table[each, self._each] for each in (below, np.int64(np.ceil(positions)))
+        )
+        return np.asarray(low + (positions - below) * (high - low))
+
+    def regret(self, offer: Offer, values: Array) -> Array:
+        return self._at(offer.position(np.nan_to_num(values)))
+
+    def wanted(self, offer: Offer) -> tuple[Array, Array]:
+        own = self._table[offer.first :][: len(offer.values)]
+        own = own - own.min(axis=0)
+        matters = own.mean(axis=0)
+        nearness = np.exp(-5 * own / (matters + 1e-12))
+        return offer.values @ nearness / nearness.sum(axis=0), matters
+
+
+class Demonstrations(Advice):
+    """A teacher's advice: each move other than its own costs 1, and a near number less."""
+
+    NEAR = 0.25  # of an action's range
+
+    def __init__(self, done: Array, choices: Choices) -> None:
+        self._done, positions = done.T.copy(), choices.positions(done).T
+        self.idle = np.minimum(np.abs(positions - np.array(choices.idle)[:, None]), 1)
+        self.stakes = self.idle.size / 2
+
+    def regret(self, offer: Offer, values: Array) -> Array:
+        taught = self._done[offer.number]
+        if not isinstance(offer.identifier, Numeric):
+            return np.asarray(values != taught, float)
+        apart = np.abs(values - taught) / (self.NEAR * np.ptp(offer.values))
+        return np.asarray(np.fmin(np.sqrt(apart), 1))
+
+    def wanted(self, offer: Offer) -> tuple[Array, Array]:
+        taught = self._done[offer.number]
+        return np.nan_to_num(taught), np.asarray(~np.isnan(taught), float)

@@ -1,0 +1,60 @@
+"""Plans that are fitted to advice again and again, as the advice and the situations improve."""
+
+from dataclasses import replace
+
+from saga.engine.learners.plus import precautions
+from saga.engine.learners.plus.distilling.advice import Advice
+from saga.engine.learners.plus.distilling.rules import Distiller, Limits
+from saga.engine.learners.plus.editing import in_order, tidied
+from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.state import State
+from saga.engine.records import Array
+from saga.engine.rules.derived import terms
+from saga.engine.rules.plan import Plan
+
+PRICES = 1.0, 3.0, 0.5, 2.0, 0.3  # lesson by lesson, so that plans of several sizes are tried
+
+
+class Students:
+    """One goes on from the champion. Another began from just the written rules, and may restart."""
+
+    def __init__(self) -> None:
+        self._own: Plan | None = None
+        self._lessons = 0
+
+    def fit(self, state: State, moves: Moves, rows: Array, advice: Advice) -> list[Plan]:
+        """Give the plans, the best fit first."""
+        parameters, schema, written = (
+            state.parameters,
+            state.task.world.schema,
+            precautions.written_now(state),
+        )
+        champion = in_order(state.champion.plan, schema)
+        bare = replace(champion, rules=tuple(filter(written.has, champion.rules)))
+        bare = tidied(bare, written.lets, schema)
+        limits = Limits(
+            parameters.term_price * PRICES[self._lessons % len(PRICES)],
+            min(
+                max(parameters.card_rules, len(bare.rules) + 2),
+                max(parameters.max_rules, len(bare.rules)),
+            ),
+            max(parameters.card_terms, terms(bare) + parameters.sum_terms),
+            parameters.sum_terms,
+        )
+
+        def fitted(plan: Plan, new_rules: int) -> tuple[float, Plan]:
+            plan = precautions.restored(state, plan, lead=True)
+            distiller = Distiller(
+                plan, state.situations(plan, moves, rows), advice, limits, written
+            )
+            plan = distiller.improve(new_rules)
+            return distiller.loss, plan
+
+        own = [fitted(self._own, 3)] if self._own else []
+        own += [fitted(bare, limits.rules)] if not self._own or self._lessons % 2 else []
+        fits = [min(own, key=lambda fit: fit[0])]
+        self._own, self._lessons = fits[0][1], self._lessons + 1
+        if champion != bare and len(champion.rules) <= limits.rules:
+            other = fitted(champion, 2)
+            fits += [other] * (other[0] != fits[0][0])
+        return [plan for _, plan in sorted(fits, key=lambda fit: fit[0])]

@@ -1,0 +1,140 @@
+"""Keeping what an author wrote: a rule that seldom acts may be there for a loss that is rarer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+from operator import eq
+
+import numpy as np
+
+from saga.engine.learners.plus.editing import (
+    Written,
+    first_open_place,
+    identity_of,
+    in_order,
+    tidied,
+)
+from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.state import Champion, State
+from saga.engine.learners.verdict import FEWEST_WRITTEN_CASES
+from saga.engine.records import Array
+from saga.engine.rules.plan import Plan, Rule
+from saga.engine.rules.schema import Linear
+
+DEFAULT_MOVE = -1  # in place of an identity
+
+
+def shares(champion: Champion) -> dict[int, float]:
+    """Give the share of the champion's moves on which each of its rules acts."""
+    uses = sum(each.uses.sum(axis=0) for each in champion.results)
+    moves = max(sum(each.outcomes["moves"].sum() for each in champion.results), 1)
+    counts = np.broadcast_to(uses, len(champion.plan.rules)) / moves
+    uncovered = sum(each.outcomes["uncovered"].sum() for each in champion.results) / moves
+    own = zip(map(identity_of, champion.plan.rules), counts.tolist(), strict=True)
+    return dict(own) | {DEFAULT_MOVE: float(uncovered)}
+
+
+def _precautions(state: State, only_untested: bool = False) -> list[Rule]:
+    champion, share = state.champion, shares(state.champion)
+    ordered = in_order(champion.plan, state.task.world.schema).rules
+    written = [
+        r
+        for r in ordered
+        if state.written.has(r) and not r.off and r.identity not in state.overridden
+    ]
+    if not only_untested:
+        return [each for each in written if share[identity_of(each)] < state.parameters.precaution]
+    acted = sum((each.uses > 0).sum(axis=0) for each in champion.results)
+    episodes = dict(zip(share, np.broadcast_to(acted, len(champion.plan.rules)), strict=False))
+    least = min(FEWEST_WRITTEN_CASES, state.task.world.cases or FEWEST_WRITTEN_CASES)
+    return [each for each in written if episodes[identity_of(each)] < least]
+
+
+def written_now(state: State) -> Written:
+    return state.written._replace(precautions=tuple(_precautions(state)))
+
+
+def restored(state: State, plan: Plan, only_untested: bool = False, lead: bool = False) -> Plan:
+    """Put the champion's precautions back into a plan as they were, ahead of what is learned.
+
+    With `lead` they go first of all, so that whatever is learned later stays behind them.
+    """
+    if not (kept := _precautions(state, only_untested)):
+        return plan
+    schema = state.task.world.schema
+    champion = in_order(state.champion.plan, schema)
+    rules = list(plan.rules)
+    for rule in kept:
+        place = next((n for n, each in enumerate(rules) if each.identity == rule.identity), None)
+        if place is None:
+            before = {each.identity for each in champion.rules[: champion.rules.index(rule)]}
+            place = max(
+                (n + 1 for n, each in enumerate(rules) if each.identity in before), default=0
+            )
+            rules.insert(place, rule)
+        rules[place] = rule
+    leaders = [rule for rule in kept if not _gives_way(state, champion, rule)]
+    # Written rules that are as they were, and in their order, already lead.
+    same = sum(takewhile(bool, map(eq, rules, champion.rules)))
+    place = max(0 if lead else same, first_open_place(rules))
+    later = rules[place:]
+    rules[place:] = [r for r in leaders if r in later] + [r for r in later if r not in leaders]
+    lets = {**champion.lets, **plan.lets}
+    return tidied(replace(plan, rules=tuple(rules), lets=lets), state.written.lets, schema)
+
+
+def _gives_way(state: State, champion: Plan, rule: Rule) -> bool:
+    """Say whether a rule seldom acts only because it comes after others, as an ELSE does."""
+    if not rule.conditions or not state.experience.rows:
+        return not rule.conditions
+    seen = state.recent(champion)
+    alone, among = seen.decisions([rule]), seen.decisions(champion.rules)
+    return bool((alone.differs(among) & ~np.isnan(alone.done)).any())
+
+
+def defer(state: State, moves: Moves, regrets: Array) -> None:
+    """Change advice so that it agrees with the champion wherever one of its precautions acts."""
+    if not state.task.seeds:
+        return
+    champion, share = in_order(state.champion.plan, state.task.world.schema), shares(state.champion)
+    identities = [*map(identity_of, champion.rules), DEFAULT_MOVE]
+    is_kept = np.array(
+        [
+            each < state.written.identities
+            and each not in state.overridden
+            and share[each] < state.parameters.precaution
+            for each in identities
+        ]
+    )
+    would = state.situations(champion, moves).decisions(champion.rules)
+    chosen, fine = (
+        state.task.choices.positions(would.done.T).round().astype(int),
+        3 * regrets.mean(),
+    )
+    for group, span in enumerate(state.task.choices.spans):
+        rows = np.flatnonzero(is_kept[would.rule[group]])
+        regrets[rows, span] = fine
+        regrets[rows, chosen[rows, group]] = 0
+
+
+def overridden(state: State, plan: Plan, moves: Moves) -> Iterator[tuple[int, bool]]:
+    """Yield a written rule's identity for each episode in which a plan did otherwise than it.
+
+    With it comes whether the plan took another action, and not just another amount of the same.
+    Where no rule acts, the author has chosen the DEFAULT_MOVE.
+    """
+    schema = state.task.world.schema
+    champion = in_order(state.champion.plan, schema)
+    would = state.situations(champion, moves).decisions(champion.rules)
+    does = state.situations(plan, moves).decisions(in_order(plan, schema).rules)
+    identities = np.array([*map(identity_of, champion.rules), DEFAULT_MOVE])
+    differs, episode = would.differs(does), np.cumsum(moves.number == 0)
+    found: dict[tuple[int, int], bool] = {}
+    for offer in state.task.choices.offers.values():
+        owner = identities[would.rule[offer.group]]
+        is_other = np.isnan(would.done[offer.number]) != np.isnan(does.done[offer.number])
+        is_other |= not isinstance(offer.identifier, Linear)
+        for row in np.flatnonzero(differs[offer.number] & (owner < state.written.identities)):
+            key = int(owner[row]), int(episode[row])
+            found[key] = found.get(key, False) or bool(is_other[row])
+    return ((identity, is_other) for (identity, _), is_other in found.items())

@@ -1,0 +1,1 @@
+"""The ways in which saga-plus finds challengers. `budget.PROPOSERS` lists them."""

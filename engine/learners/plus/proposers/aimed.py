@@ -1,0 +1,76 @@
+"""Changes aimed at single moves, and the tabular model: the compiled `search/`, as a proposer.
+
+It plays its own episodes and keeps a leader of its own, which it offers at the end of each turn.
+"""
+
+from typing import NamedTuple
+
+from saga.engine.learners.plus.proposers.proposer import Proposer
+from saga.engine.learners.plus.race import Challenger, challenge, plays_as
+from saga.engine.learners.plus.state import State, Turn
+from saga.engine.rules.plan import Plan
+
+FIRST_TURN, FIRST_COMPILED_TURN = 1000, 4000
+CAUSE = "The plan went wrong on a move of a bad episode, and a change aimed at that move helped."
+
+
+class Start(NamedTuple):
+    plan: Plan
+    written: int  # identities below this are of written rules
+    number: int  # how many starts came before
+
+
+class Searching(NamedTuple):
+    """A request to search for so many moves: on from where it was, or from a new start."""
+
+    moves: int
+    start: Start | None
+
+
+class Found(NamedTuple):
+    plan: Plan
+    moves: int
+    episodes: int
+    ending: int  # a place in ENDINGS, if the search can do no more
+
+
+class AimedChanges(Proposer):
+    parameter = "aimed_changes"
+
+    def __init__(self) -> None:
+        self._follows, self._starts = -1, 0  # the champion from which its leader descends
+        self._offered: Plan | None = None
+        self.ending = 0
+
+    def weight(self, state: State) -> float:
+        if self.ending and self._follows == state.champion.number:
+            return 0.0
+        world = state.task.world
+        return (
+            100.0
+            if world.compiled or state.is_flawless
+            else 1.0
+            if world.pays_along_the_way
+            else 3.0
+        )
+
+    def has_ended(self, state: State) -> int:
+        return self.ending if self._follows == state.champion.number else 0
+
+    def turn(self, state: State) -> Turn[None]:
+        start = None
+        if self._follows != state.champion.number:
+            start = Start(state.champion.plan, state.written.identities, self._starts)
+            self._starts += 1
+        least = FIRST_COMPILED_TURN if state.task.world.compiled else FIRST_TURN
+        found: Found = yield Searching(int(self.allowance(state, least)) - state.moves, start)
+        state.moves += found.moves
+        state.episodes += found.episodes
+        self.ending, gain = found.ending, None
+        if found.ending or not (self._offered and plays_as(found.plan, self._offered)):
+            cases = state.parameters.confirm if found.ending and state.task.world.compiled else 0
+            self._offered = found.plan
+            gain = yield from challenge(state, Challenger(found.plan, CAUSE, True, cases=cases))
+        self._follows = state.champion.number
+        if gain and gain.mean + gain.error < 0 and not plays_as(found.plan, state.champion.plan):
+            self._follows = -1  # its leader has gone astray

@@ -1,0 +1,244 @@
+"""The one race: a challenger meets the champion on the same cases, and may take its place."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.learners import verdict
+from saga.engine.learners.plus import precautions
+from saga.engine.learners.plus.disasters import expected_loss
+from saga.engine.learners.plus.editing import identity_of
+from saga.engine.learners.plus.player import Batch, Played
+from saga.engine.learners.plus.state import (
+    Champion,
+    Gain,
+    Override,
+    Promotion,
+    State,
+    Turn,
+    extended,
+)
+from saga.engine.play.tally import Z_95
+from saga.engine.records import Array
+from saga.engine.rules.derived import terms
+from saga.engine.rules.pairing import paired
+from saga.engine.rules.plan import Plan
+from saga.engine.worlds.world import WIN_PAYOFF
+
+FIRST_CASES, GROWTH = 6, 0.3  # each later batch adds this share
+SHORTEST_RACE, LONGEST_RACE = 24, 1 << 17
+MOST_KEPT_CASES, MOST_FORMER = 16, 4
+FLATTERED_RACES = 2
+TERMS_A_RULE = 3
+MOVES_COMPARED = 10_000
+
+
+class Challenger(NamedTuple):
+    plan: Plan
+    cause: str  # a sentence on what was wrong, for the history
+    screened: bool = False  # its proposer has evidence of its own, so it need only be no worse
+    is_seed: bool = False
+    length: float = 1.0  # of its race, as a share of the usual
+    cases: int = 0  # the least that its race may take
+
+
+def size_of(plan: Plan) -> float:
+    return len(plan.rules) + terms(plan) / TERMS_A_RULE
+
+
+def plays_as(plan: Plan, other: Plan) -> bool:
+    def said(each: Plan) -> object:
+        return [rule.says for rule in each.rules], each.select, each.lets, each.params
+
+    return said(plan) == said(other)
+
+
+def challenge(state: State, challenger: Challenger) -> Turn[Gain | None]:
+    """Race a plan with the author's precautions put back and then, if that differs, without.
+
+    So an override never rides in on another change's gain. Give the last race's result.
+    """
+    plan = challenger.plan
+    safe = plan if challenger.is_seed else precautions.restored(state, plan)
+    gain = yield from race(state, challenger._replace(plan=safe))
+    if not plays_as(safe, plan):
+        tested = precautions.restored(state, plan, only_untested=True)
+        if not plays_as(safe, tested):
+            gain = yield from race(state, challenger._replace(plan=tested, screened=False))
+    return gain
+
+
+def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
+    champion, plan, world = state.champion, challenger.plan, state.task.world
+    if plays_as(plan, champion.plan):
+        return None
+    if not (challenger.screened or challenger.is_seed or _is_worth_a_race(state, plan)):
+        return None
+    if champion.flattered == 1 and not _is_exact(state):
+        champion.forget_sample()
+    champion.flattered -= 1
+    limit = state.parameters.race_share * state.moves / champion.episode_length
+    limit *= challenger.length
+    limit = min(max(int(limit), SHORTEST_RACE, challenger.cases), LONGEST_RACE)
+    limit, known = min(limit, world.cases or limit), len(champion.cases)
+    # A lucky start of the champion's must not end every race, so they start at different places.
+    order = np.r_[np.roll(np.arange(known), state.rng.integers(max(known, 1))), known:limit][:limit]
+    evidence = verdict.new_evidence(limit, all_cases=world.cases or 0)
+    rare_loss = expected_loss(state, plan) - expected_loss(state, champion.plan)
+    overrides, watches = (
+        Counter[tuple[int, bool]](),
+        bool(state.task.seeds and not (challenger.is_seed or state.task.only_params)),
+    )
+    played: Played | None = None
+    while (result := verdict.verdict(evidence)) == verdict.PLAY_ON:
+        count = max(FIRST_CASES - 2 * bool(evidence.cases), 2 * int(GROWTH * evidence.cases / 2))
+        places = order[evidence.cases :][:count]
+        new = yield from _meet(state, plan, places, watches)
+        assert champion.sample
+        theirs, played = champion.sample.outcomes[places], extended(played, new)
+        changed = new.outcomes["digest"] != theirs["digest"]
+        if watches and new.moves:
+            overrides.update(precautions.overridden(state, plan, new.moves))
+        verdict.add_cases(evidence, theirs["payoff"], new.payoffs, changed, new.outcomes["moves"])
+        _set_terms(state, challenger, evidence, overrides, rare_loss)
+    assert played
+    assert champion.sample
+    order = order[: evidence.cases]
+    gains = played.payoffs - champion.sample.payoffs[order]
+    if result == verdict.ACCEPT and state.kept_cases and not _is_exact(state):
+        yield from _face_kept_cases(state, plan, evidence)
+        result = verdict.verdict(evidence)
+    if verdict.is_bad_loss(evidence, -gains.min()):
+        case = int(champion.cases[order[gains.argmin()]])
+        state.kept_cases = list(dict.fromkeys([*state.kept_cases, case]))[-MOST_KEPT_CASES:]
+    error = Z_95 * gains.std(ddof=1) / math.sqrt(len(gains)) if len(gains) > 1 else math.inf
+    gain = Gain(float(gains.mean()), 0.0 if len(gains) == world.cases else float(error), len(gains))
+    if result == verdict.ACCEPT:
+        acted = Counter(identity for identity, _ in overrides.elements())
+        listed = [Override(*each) for each in sorted(acted.items())]
+        state.overridden = set() if challenger.is_seed else state.overridden | acted.keys()
+        _promote(state, Promotion(plan, challenger.cause, gain, played, listed), order)
+        state.champion.is_seed, state.champion.screened = challenger.is_seed, challenger.screened
+    elif len(plan.rules) < len(champion.plan.rules):
+        state.untried = [*state.untried[-MOST_KEPT_CASES:], plan]
+    return gain
+
+
+def _is_worth_a_race(state: State, plan: Plan) -> bool:
+    """A plan that is no shorter must at least make other moves."""
+    champion = state.champion.plan
+    is_shorter = size_of(plan) < size_of(champion) and not state.champion.is_seed
+    if is_shorter or not state.experience.rows or champion.select == "bid":
+        return True
+    moves = state.experience.moves.at(slice(-MOVES_COMPARED, None))
+    ours, theirs = (
+        state.situations(each, moves).decisions(each.rules) for each in (plan, champion)
+    )
+    return bool(ours.differs(theirs).any()) or expected_loss(state, plan) < expected_loss(
+        state, champion
+    )
+
+
+def _is_exact(state: State) -> bool:
+    return len(state.champion.cases) == state.task.world.cases
+
+
+def _meet(state: State, plan: Plan, places: Array, recorded: bool) -> Turn[Played]:
+    """Play some places of the champion's sample, which grows to hold them."""
+    champion, lacking = state.champion, places.max() + 1 - len(state.champion.cases)
+    own = [state.batch(champion.plan, _unmet_cases(state, lacking))] if lacking > 0 else []
+    cases = np.concatenate([champion.cases, *(each.cases for each in own)])
+    batch = state.batch(plan, cases[places])
+    *sampled, played = yield from state.play(*own, Batch(plan, batch.cases) if recorded else batch)
+    if sampled:
+        champion.cases, champion.sample = cases, extended(champion.sample, sampled[0])
+    return played
+
+
+def _unmet_cases(state: State, count: int) -> Array:
+    if not state.task.world.cases:
+        return state.fresh_cases(count)
+    met = state.champion.cases
+    cases = state.cases(state.next_case, min(count + len(met), state.task.world.cases))
+    state.next_case += count
+    return np.asarray(cases[~np.isin(cases, met)][:count])
+
+
+def _set_terms(
+    state: State,
+    challenger: Challenger,
+    evidence: verdict.Evidence,
+    overrides: Counter[tuple[int, bool]],
+    rare_loss: float,
+) -> None:
+    champion, parameters = state.champion, state.parameters
+    shorter = size_of(champion.plan) - size_of(challenger.plan)
+    spread = math.sqrt(evidence.squares / evidence.cases)
+    # What the race is too short to show, the value model supplies.
+    evidence.margin = rare_loss
+    if not (champion.is_seed or state.is_flawless):
+        evidence.margin -= (
+            min(max(shorter, challenger.screened), 3) * parameters.rule_price * spread
+        )
+    if state.is_flawless or champion.is_seed:
+        evidence.simpler = shorter > 0 and not champion.is_seed
+    else:
+        evidence.simpler = shorter > 0 or challenger.screened or rare_loss < 0
+    evidence.simpler &= rare_loss <= 0
+    evidence.written = bool(overrides)
+    evidence.lenient = not (champion.is_seed or overrides)
+    if overrides:
+        shares = precautions.shares(champion)
+
+        def share(identity: int, is_other_action: bool) -> float:
+            """A bettered rule is no precaution, nor is the amount of one that often acts."""
+            is_tuned = not is_other_action and shares[identity] > parameters.precaution / 3
+            return 1.0 if is_tuned or identity in state.overridden else shares[identity]
+
+        evidence.share = min(share(*each) for each in overrides)
+        evidence.most_loss = WIN_PAYOFF * state.task.world.pays_only_wins
+        evidence.simpler = False
+
+
+def _face_kept_cases(state: State, plan: Plan, evidence: verdict.Evidence) -> Turn[None]:
+    champion, cases = state.champion, state.kept_cases
+    if unmet := [case for case in cases if case not in champion.kept]:
+        (played,) = yield from state.play(Batch(champion.plan, unmet, recorded=False))
+        champion.kept |= dict(zip(unmet, played.payoffs.tolist(), strict=True))
+    (played,) = yield from state.play(Batch(plan, cases, recorded=False))
+    for case, payoff in zip(cases, played.payoffs.tolist(), strict=True):
+        verdict.add_kept_case(evidence, champion.kept[case], payoff)
+
+
+def identified(state: State, plan: Plan) -> Plan:
+    """Give each new rule the identity of a learned one that it replaces, or else its own."""
+    old, held = state.champion.plan, {rule.identity for rule in plan.rules}
+    gone = [r for r in old.rules if r.identity not in held and not state.written.has(r)]
+    new = [place for place, rule in enumerate(plan.rules) if rule.identity is None]
+    pairs = paired(Plan(tuple(gone)), Plan(tuple(plan.rules[place] for place in new)))
+    rules = list(plan.rules)
+    for number, place in enumerate(new):
+        identity = identity_of(gone[pairs[number]]) if number in pairs else state.identities
+        state.identities += number not in pairs
+        rules[place] = replace(rules[place], identity=identity)
+    return replace(plan, rules=tuple(rules))
+
+
+def _promote(state: State, promotion: Promotion, order: Array) -> None:
+    old, plan = state.champion, identified(state, promotion.plan)
+    new = Champion(plan, old.number + 1, old.cases[order], promotion.played, FLATTERED_RACES + 1)
+    assert promotion.gain
+    new.gained = old.gained + promotion.gain.mean
+    born = [each for each in map(identity_of, plan.rules) if each not in state.strengths]
+    born = [each for each in born if each >= state.written.identities]
+    state.strengths |= {
+        each: (promotion.gain.mean / len(born), 0.0) for each in born
+    }  # until measured
+    state.untried.append(old.plan)
+    state.former = [*state.former, old][-MOST_FORMER:]
+    state.champion = new
+    state.strengths = {each: (mean, min(n, 1.0)) for each, (mean, n) in state.strengths.items()}
+    state.news.append(promotion._replace(plan=new.plan))

@@ -1,0 +1,175 @@
+"""What saga-plus knows between two turns, and what a turn is.
+
+A *turn* is a generator. It yields batches of episodes to be played, and is sent what happened. So
+it cannot tell who played them, or whether the run was stopped and resumed in between.
+"""
+
+import math
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from saga.engine.dice import TRIALS
+from saga.engine.learners.plus.editing import Written
+from saga.engine.learners.plus.experience import Experience, Moves
+from saga.engine.learners.plus.parameters import Parameters
+from saga.engine.learners.plus.player import Batch, Played, all_played
+from saga.engine.learners.plus.situations import Situations
+from saga.engine.learners.plus.task import Task, with_locked_of_all
+from saga.engine.records import Array
+from saga.engine.rules.plan import Plan
+
+if TYPE_CHECKING:
+    from saga.engine.learners.plus.value_model import ValueModel
+
+Result = TypeVar("Result")
+Turn = Generator[Any, Any, Result]
+
+MOST_RECORDED_EPISODES = 64  # of a batch in a compiled world, where playing costs less than that
+RECORDED_READINGS = 2_000_000
+FEWEST_CASES_TO_BELIEVE = 8
+
+
+class Gain(NamedTuple):
+    """What a race showed: the mean of the paired differences, and half its 95% interval."""
+
+    mean: float
+    error: float
+    cases: int
+
+
+class Override(NamedTuple):
+    identity: int
+    episodes: int  # in which the new plan did otherwise than this written rule would have
+
+
+class Sized(NamedTuple):
+    plan: Plan
+    payoffs: Array  # on the first audit cases
+
+
+class Promotion(NamedTuple):
+    plan: Plan
+    cause: str  # what was wrong, as its proposer saw it
+    gain: Gain | None
+    played: Played | None
+    overrides: Sequence[Override] = ()
+
+
+@dataclass
+class Champion:
+    """`sample` is its play of `cases`, which every challenger meets."""
+
+    plan: Plan
+    number: int = 0
+    cases: Array = field(default_factory=lambda: np.zeros(0, np.int64))
+    sample: Played | None = None
+    flattered: int = 0  # races for which the sample that it won on may still serve
+    is_seed: bool = False
+    screened: bool = False  # by aimed changes
+    gained: float = 0.0  # in all the races that led to it
+    audit: Played | None = None
+    forgotten: Played | None = None  # that sample, which still tells how it plays
+    kept: dict[int, float] = field(default_factory=dict)  # its payoff in each kept case
+
+    def forget_sample(self) -> None:
+        self.cases, self.sample, self.forgotten = self.cases[:0], None, self.sample
+
+    @property
+    def results(self) -> list[Played]:
+        return [each for each in (self.forgotten, self.sample, self.audit) if each]
+
+    @property
+    def payoffs(self) -> Array:
+        return np.concatenate([np.zeros(0), *(each.payoffs for each in self.results)])
+
+    @property
+    def episode_length(self) -> float:
+        lengths = [each.outcomes["moves"] for each in self.results]
+        return max(float(np.concatenate(lengths).mean()), 1.0) if lengths else 1.0
+
+
+def extended(earlier: Played | None, later: Played) -> Played:
+    """Add outcomes to others, without their moves."""
+    later = Played(later.outcomes, later.uses)
+    return all_played([earlier, later]) if earlier else later
+
+
+class State:
+    def __init__(self, task: Task, written: Written, seed: int) -> None:
+        world = task.world
+        blank = Plan(world=world.name, options=world.changed_options, select="first")
+        plan, *self.other_seeds = with_locked_of_all(task.seeds) or [blank]
+        self.task, self.rng = task, np.random.default_rng(seed)
+        self.champion, self.written = Champion(plan, is_seed=bool(task.seeds)), written
+        self.overridden: set[int] = set()  # the written rules that a race has let be changed
+        self.former: list[Champion] = []
+        self.identities = written.identities
+        rows = min(
+            task.parameters.memory, RECORDED_READINGS // (len(task.world.schema.sensors) + 1)
+        )
+        self.experience = Experience(max(rows, 1000))
+        self.model: ValueModel | None = None
+        self.disasters: Moves | None = None  # moves that lost far more than episodes usually differ
+        self.disaster_rate = 0.0  # of those, an episode
+        self.kept_cases: list[int] = []
+        self.moves = self.episodes = self.next_case = 0
+        self.best_payoff = -math.inf
+        self.strengths: dict[int, tuple[float, float]] = {}  # identity -> mean, and its weight
+        self.sizes: dict[int, Sized] = {}  # the best plan of each number of rules
+        self.untried: list[Plan] = []  # that may be better
+        self.sized_for = -1  # the champion whose parts were last added to those
+        self.news: list[object] = []  # for the history, which takes them after each step
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "task"}
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.task.parameters
+
+    def cases(self, first: int, count: int) -> Array:
+        """Give some cases in a row, going round a world that has only so many."""
+        cases = np.arange(first, first + count)
+        return cases % self.task.world.cases if self.task.world.cases else cases
+
+    def fresh_cases(self, count: int) -> Array:
+        """Give cases that nothing has played yet, if the world has so many."""
+        self.next_case += count
+        return self.cases(self.next_case - count, count)
+
+    def batch(self, plan: Plan, cases: Array, stream: int = TRIALS) -> Batch:
+        is_cheap = self.task.world.compiled and len(cases) > MOST_RECORDED_EPISODES
+        return Batch(plan, cases, stream, recorded=not is_cheap)
+
+    def play(self, *batches: Batch, remember: bool = True) -> Turn[list[Played]]:
+        results: list[Played] = yield list(batches)
+        for played in results:
+            self.moves += int(played.outcomes["moves"].sum())
+            self.episodes += len(played.outcomes)
+            self.best_payoff = max(self.best_payoff, played.payoffs.max(initial=-math.inf))
+            if played.moves and played.moves.rows and remember:
+                self.experience.add(played.moves)
+        return results
+
+    def situations(self, plan: Plan, moves: Moves, rows: Array | None = None) -> Situations:
+        rows = np.arange(moves.rows) if rows is None else rows
+        return Situations(self.task.world.schema, self.task.choices, moves, rows, plan)
+
+    def recent(self, plan: Plan) -> Situations:
+        """Give situations from the later part of the experience."""
+        rows, most = self.experience.rows, self.parameters.situations
+        drawn = np.arange(rows) if rows <= most else self.rng.integers(rows // 3, rows, size=most)
+        return self.situations(plan, self.experience.moves, drawn)
+
+    @property
+    def is_flawless(self) -> bool:
+        """Whether the champion has always earned the top payoff, so that only its size can gain."""
+        world, payoffs = self.task.world, self.champion.payoffs
+        top = world.top_payoff
+        if top is None and world.good_mean is not None and self.best_payoff >= world.good_mean:
+            top = self.best_payoff
+        enough = len(payoffs) >= min(FEWEST_CASES_TO_BELIEVE, world.cases or math.inf)
+        return top is not None and enough and bool(payoffs.min() >= top)

@@ -1,0 +1,192 @@
+"""A small neural network that learns what each choice is worth, from every recorded move.
+
+It is deep Q-learning (Mnih et al., 2015) from returns of a few steps, with one advantage for
+each choice of each group of actions (Wang et al., 2016; Tavakoli et al., 2018).
+"""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from saga.engine.learners.plus.choices import Choices
+from saga.engine.learners.plus.experience import Moves
+from saga.engine.records import Array
+from saga.engine.rules.schema import Cyclic, Linear, Pattern, Schema, named_codes
+
+MOST_INDICATORS = 32  # of the values of one list
+BATCHES_A_DRAW = 16  # their targets are worked out together
+ROWS_AT_ONCE = 256  # more would not stay in the cache
+NEAR_THE_END = 10  # moves
+MOST_ERROR = 10.0  # in rewards' deviations: a larger one pulls no harder
+
+
+class Features:
+    """Readings as the network's inputs, centred and scaled by the first moves seen."""
+
+    def __init__(self, schema: Schema, moves: Moves) -> None:
+        lines, spans, arcs, codes = [], [], [], []
+        for number, sensor in enumerate(schema.sensors):
+            if isinstance(sensor, Cyclic):
+                turn = 2 * math.pi / (sensor.high - sensor.low)
+                arcs += [(number, turn, phase) for phase in (0.0, math.pi / 2)]
+            elif isinstance(sensor, Linear):
+                lines.append(number)
+                spans.append(sensor.high - sensor.low)
+            elif not isinstance(sensor, Pattern):
+                named = list(named_codes(sensor) or ())[:MOST_INDICATORS]
+                codes += [(number, code) for code in named[len(named) == 2 :]]
+        self.longest = int(moves.number.max())
+        self._missing = [n for n, sensor in enumerate(schema.sensors) if sensor.may_be_missing]
+        self._lines = np.array(lines, int)
+        self._arcs, self._codes = np.array(arcs).reshape(-1, 3).T, np.array(codes).reshape(-1, 2).T
+        self._arc_sensors, self._code_sensors = (
+            a[0].astype(int) for a in (self._arcs, self._codes)
+        )
+        seen = np.ma.masked_invalid(self._raw(moves.values, moves.number))
+        spread = seen.std(axis=0).filled(0.0)
+        # A rare truth must stand out, but not without bound. A number may not have varied yet.
+        spread[: len(lines)] += np.where(np.isfinite(spans), np.array(spans) / 100, 0)
+        spread[len(lines) :] += 0.05
+        spread[len(lines)] = 0.5
+        self._centre, self._scale = seen.mean(axis=0).filled(0.0), np.where(spread, spread, 1.0)
+
+    def __len__(self) -> int:
+        return np.size(self._scale)
+
+    def _raw(self, values: Array, number: Array) -> Array:
+        # Rules cannot see a time limit, but the network must, or it would take the end for luck.
+        parts = [
+            values[:, self._lines],
+            np.exp(np.minimum(number - self.longest, 0) / NEAR_THE_END)[:, None],
+        ]
+        if len(self._arc_sensors):
+            parts.append(np.cos(values[:, self._arc_sensors] * self._arcs[1] + self._arcs[2]))
+        if len(self._code_sensors):
+            parts.append(values[:, self._code_sensors] == self._codes[1])
+        if self._missing:
+            parts.append(np.isnan(values[:, self._missing]))
+        return np.concatenate(parts, axis=1)
+
+    def __call__(self, values: Array, number: Array) -> Array:
+        inputs = ((self._raw(values, number) - self._centre) / self._scale).astype(np.float32)
+        inputs[~np.isfinite(inputs)] = 0
+        return inputs
+
+
+class Network:
+    """Two hidden layers, as views of one array of weights. The first output is a state's value."""
+
+    def __init__(self, sizes: tuple[int, ...], weights: Array) -> None:
+        self._sizes, self.weights, self.layers = sizes, weights, []
+        for inputs, outputs in pairwise(sizes):
+            layer, weights = np.split(weights, [(inputs + 1) * outputs])
+            self.layers.append((layer[outputs:].reshape(inputs, outputs), layer[:outputs]))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Network, (self._sizes, self.weights)
+
+    def activations(self, inputs: Array) -> list[Array]:
+        found = [inputs]
+        for depth, (weights, biases) in enumerate(self.layers, 1):
+            sums = found[-1] @ weights
+            sums += biases
+            found.append(np.maximum(sums, 0, out=sums) if depth < len(self.layers) else sums)
+        return found
+
+    def __call__(self, inputs: Array) -> Array:
+        if len(inputs) <= ROWS_AT_ONCE:
+            return self.activations(inputs)[-1]
+        return np.concatenate(
+            [self(inputs[at:][:ROWS_AT_ONCE]) for at in range(0, len(inputs), ROWS_AT_ONCE)]
+        )
+
+
+class Training(NamedTuple):
+    discount: float
+    steps: int  # of reward in a target, before the model's own estimate takes over
+    batch: int
+    rate: float
+    target_rate: float
+
+
+class ValueModel:
+    def __init__(
+        self, schema: Schema, choices: Choices, moves: Moves, width: int, rng: np.random.Generator
+    ) -> None:
+        self.features, self._choices = Features(schema, moves), choices
+        sizes = (len(self.features), width, width, 1 + len(choices))
+        count = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
+        self._online, self._gradient = (Network(sizes, np.zeros(count, np.float32)) for _ in "ab")
+        for weights, _ in self._online.layers:
+            weights[:] = rng.normal(0, math.sqrt(2 / len(weights)), weights.shape)
+        weights *= 0.1
+        self.network = Network(sizes, self._online.weights.copy())  # follows it slowly
+        self._moments, self.updates = np.zeros((2, count), np.float32), 0
+        sizes_seen = np.abs(moves.reward[moves.reward != 0])
+        usual = np.minimum(sizes_seen, np.quantile(sizes_seen, 0.98))
+        self._unit = 3 * math.sqrt(np.square(usual).sum() / moves.rows)
+        self._means = np.zeros(1 + len(choices), np.float32)  # takes each group's mean advantage
+        for span in choices.spans:
+            self._means[1:][span] = 1 / (span.stop - span.start)
+
+    def advantages(self, moves: Moves) -> Array:
+        """Give [move, choice], in the payoff's units."""
+        return self.network(self.features(moves.values, moves.number))[:, 1:] * self._unit
+
+    def _readout(self, positions: Array) -> Array:
+        """Give the weights by which the outputs add up to the value of some moves."""
+        places = np.arange(-1, len(self._choices), dtype=np.float32)
+        near = np.maximum(1 - np.abs(positions[:, :, None] - places), 0).sum(axis=1) - self._means
+        near[:, 0] = 1
+        return np.asarray(near)
+
+    def _targets(self, moves: Moves, rows: Array, how: Training) -> Array:
+        ahead = np.minimum(rows[:, None] + np.arange(how.steps + 1), moves.rows - 1)
+        goes_on = np.cumprod(~moves.last[ahead[:, :-1]], axis=1)
+        rewards = moves.reward[ahead[:, :-1]]
+        rewards[:, 1:] *= goes_on[:, :-1]
+        later = ahead[:, -1]
+        inputs = self.features(moves.values[later], moves.number[later])
+        slow = self.network(inputs)
+        worth = np.where(moves.allowed[later], slow[:, 1:], -np.inf)
+        best = [span.start + worth[:, span].argmax(axis=1) for span in self._choices.spans]
+        rest = (slow * self._readout(np.array(best, np.float32).T)).sum(axis=1)
+        returns = rewards @ how.discount ** np.arange(how.steps) / self._unit
+        return np.asarray(returns + how.discount**how.steps * goes_on[:, -1] * rest, np.float32)
+
+    def train(self, moves: Moves, updates: int, how: Training, rng: np.random.Generator) -> None:
+        self.features.longest = max(self.features.longest, int(moves.number[-10_000:].max()))
+        for _ in range(math.ceil(updates / BATCHES_A_DRAW)):
+            rows = rng.integers(moves.rows, size=BATCHES_A_DRAW * how.batch)
+            drawn = (
+                self.features(moves.values[rows], moves.number[rows]),
+                self._readout(self._choices.positions(moves.done[rows])),
+                self._targets(moves, rows, how),
+            )
+            for first in range(0, len(rows), how.batch):
+                inputs, readout, targets = (each[first : first + how.batch] for each in drawn)
+                self._descend(inputs, readout, targets, how.rate)
+            pull = 1 - (1 - how.target_rate) ** BATCHES_A_DRAW
+            self.network.weights += pull * (self._online.weights - self.network.weights)
+            self._moments[np.abs(self._moments) < 1e-20] = 0  # subnormal numbers are very slow
+
+    def _descend(self, inputs: Array, readout: Array, targets: Array, rate: float) -> None:
+        """Take one step of Adam (Kingma and Ba, 2015)."""
+        *hidden, outputs = self._online.activations(inputs)
+        errors = (outputs * readout).sum(axis=1) - targets
+        slope = readout * (errors.clip(-MOST_ERROR, MOST_ERROR) / len(errors))[:, None]
+        for depth in reversed(range(len(hidden))):
+            of_weights, of_biases = self._gradient.layers[depth]
+            np.matmul(hidden[depth].T, slope, out=of_weights)
+            slope.sum(axis=0, out=of_biases)
+            if depth:
+                slope = slope @ self._online.layers[depth][0].T
+                slope *= hidden[depth] > 0
+        self.updates += 1
+        gradient, (mean, square) = self._gradient.weights, self._moments
+        mean += 0.1 * (gradient - mean)
+        square += 0.001 * (gradient * gradient - square)
+        rate *= math.sqrt(1 - 0.999**self.updates)
+        self._online.weights -= rate * mean / (np.sqrt(square) + 1e-7)
