@@ -9,20 +9,26 @@ if TYPE_CHECKING:
     from saga.engine.api.exporting import check_target
     from saga.engine.api.grouped import GroupReport, grouped_state
     from saga.engine.api.simplifying import Simplified
-    from saga.engine.catalogue import WORLDS, Untrusted, parts, runs_code, same_world
+    from saga.engine.catalogue import FAMILIES, WORLDS, Untrusted, parts, runs_code, same_world
     from saga.engine.catalogue.checker import worlds_named
     from saga.engine.catalogue.tables.reading import SUFFIXES
     from saga.engine.catalogue.tables.world import Table
     from saga.engine.dice import MOST_SEED, check_seed
     from saga.engine.export import FORMATS, rule_text, translated
     from saga.engine.export.bit_fields import has_bit_rules
-    from saga.engine.export.rules import condition_text, definition_lines, in_style, respelled
+    from saga.engine.export.rules import (
+        STYLES,
+        condition_text,
+        definition_lines,
+        in_style,
+        respelled,
+    )
     from saga.engine.export.sentences import guard_sentence
     from saga.engine.history.description import Setup, Status
     from saga.engine.history.events import OPERATORS, Effect, Operator, effects
     from saga.engine.history.log import CHAMPION_PLAN, ChampionRow
     from saga.engine.jit import announcing
-    from saga.engine.learners import DEFAULT_LEARNER, LEARNERS
+    from saga.engine.learners import DEFAULT_LEARNER, LEARNERS, find_learner
     from saga.engine.learners.learner import Learner
     from saga.engine.learners.settings_file import load_settings, settings_text
     from saga.engine.play.frozen import DEFAULT_EPISODES, default_episodes

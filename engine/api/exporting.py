@@ -91,7 +91,8 @@ def check_target(out: Path, *sources: Source | None, world: World | None = None)
     inputs = [*files_in(sources), *(world.files() if world else ())]
     for source in filter(None, sources):
         if run := run_in(source):  # its world need not be trusted, so it keeps the files' names
-            inputs += [out] * (out.resolve().name in run.file.about().get("world_files", ()))
+            world_file = Path(parts(run.setup.world).path or run.path)
+            inputs += [up / n for up in (world_file.parent, Path()) for n in run.setup.world_files]
         inputs.append(Path(parts(world_named_in(run or source)).path))
     refuse_overwriting(out, inputs)
     if out.resolve().suffix.lower() == ".py" and not _EXPORTED.match(read_text(out, "program")):

@@ -5,10 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from saga.engine import UsageError, make_world
 from saga.engine.analysis.samples import action_samples, condition_samples
-from saga.engine.catalogue import FAMILIES, WORLDS
+from saga.engine.api import (
+    DEFAULT_LEARNER,
+    FAMILIES,
+    LEARNERS,
+    WORLDS,
+    Identifier,
+    Schema,
+    find_learner,
+)
 from saga.engine.common.settings import Setting, Value, as_text
-from saga.engine.learners import DEFAULT_LEARNER, LEARNERS, find_learner
-from saga.engine.rules.schema import Identifier, Schema
 from saga_gui.cli.command import Command, add_world_options
 from saga_gui.cli.terminal import print_columns, typed
 

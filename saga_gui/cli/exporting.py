@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import export_from
-from saga.engine.export import FORMATS
-from saga.engine.export.rules import STYLES
+from saga.engine.api import FORMATS, STYLES
 from saga_gui.cli.command import Command, add_out, add_world_override, whole_number
 from saga_gui.cli.progress import playing
 

@@ -6,8 +6,7 @@ from typing import Any
 
 from saga.engine import Run, UsageError, learn, resume
 from saga.engine.analysis.outcome import run_figures, run_rows
-from saga.engine.learners import DEFAULT_LEARNER, find_learner
-from saga.engine.learners.settings_file import load_settings
+from saga.engine.api import DEFAULT_LEARNER, find_learner, load_settings
 from saga_gui.cli.command import (
     Command,
     add_json,
