@@ -41,7 +41,7 @@ def test_a_plan_written_to_another_folder_still_finds_its_world(saga):
         ("winner.rules 0000", "No rule is in the group"),
         ("winner.rules --by colour", "no grouping"),
         ("winner.rules --plan 2", "Only a run"),
-        ("winner.rules start --export rules -o winner.rules", "the file being exported"),
+        ("winner.rules start --export rules -o winner.rules", "no output replaces it"),
         ("winner.rules start --off -o kept.saga", "names a run file"),
     ],
 )
