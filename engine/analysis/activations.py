@@ -141,18 +141,11 @@ def count_activity(
 def traced_activity(episodes: Sequence[Episode], keys: Sequence[str]) -> Activity:
     """Count the same in traced episodes of one plan."""
     moves = [move for episode in episodes for move in episode.moves if not move.seat]
-    used = [[place for cycle in move.cycles for place in _posting(cycle)] for move in moves]
+    used = [[place for cycle in move.cycles for place in cycle.effective] for move in moves]
     by_group = Counter(key for places in used for key in {keys[place] for place in places})
     uses = Counter(place for places in used for place in places)
     found = traced_activations(episodes, lambda _, place: keys[place])
     return Activity(found, len(moves), by_group, [uses[place] for place in range(len(keys))])
-
-
-def _posting(cycle: Move) -> list[int]:
-    """List the rules of a cycle that acted, or won a place on the message list."""
-    posted = 1 if cycle.plan.select == "first" else cycle.plan.messages
-    rules = cycle.plan.rules
-    return [each for rank, each in enumerate(cycle.acting) if rank < posted or rules[each].actions]
 
 
 def traced_activations(
@@ -172,7 +165,7 @@ def _handovers(
     episode: Episode, move: Move, key_of: KeyOf
 ) -> Iterator[tuple[str | None, str, bool]]:
     for cycle in () if move.seat else move.cycles:
-        for place in _posting(cycle):
+        for place in cycle.effective:
             rule = cycle.plan.rules[place]
             heard = zip(cycle.messages, cycle.posters, strict=False)
             poster = next((by for message, by in heard if not misfits(rule.awaited, message)), None)

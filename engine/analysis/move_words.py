@@ -45,7 +45,9 @@ def actors(move: Move, identities: Sequence[int] = ()) -> str:
         named = [rule_name(move.plan, rule, identities) for rule in rules[:MOST_NAMED]]
         return ", ".join(named) + f" +{len(rules) - MOST_NAMED}" * (len(rules) > MOST_NAMED)
 
-    return " > ".join(names(cycle.acting) for cycle in move.cycles if cycle.acting) or "(no match)"
+    return (
+        " > ".join(names(cycle.effective) for cycle in move.cycles if cycle.acting) or "(no match)"
+    )
 
 
 def action_text(move: Move, schema: Schema, identities: Sequence[int] = ()) -> str:

@@ -181,6 +181,8 @@ def _cycle_and_count(notes: _Notes) -> None:
     frozen_cycle(game)
     for place in range(0 if game.board.turn.seat else game.play_state.candidates):
         rule = game.candidates[place].rule
+        if place >= game.seats[0].messages and not game.rules.heads[rule].actions:
+            continue  # it neither acted nor posted
         notes.fires[rule] += notes.last_fired[rule] != counts.move
         notes.last_fired[rule] = counts.move
         notes.results[notes.tally.episodes].fired |= rule == counts.watched

@@ -11,7 +11,7 @@ from saga.engine.analysis.wording import orders_text, reading_text, rule_name, v
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import suggestion
 from saga.engine.common.numbers import number_text
-from saga.engine.common.plurals import listed
+from saga.engine.common.plurals import counted, listed
 from saga.engine.export.bit_fields import has_fields, message_tests, misfits, tag_bits
 from saga.engine.export.rules import conditions_text
 from saga.engine.export.sentences import condition_words
@@ -68,10 +68,12 @@ def _in_one_cycle(move: Move, rule: int, schema: Schema) -> Verdict:
         return Verdict("off", f"{name} is off.")
     if rule not in bids:
         return _mismatch(move, name, asked, schema)
+    if rule in move.acting and rule not in move.effective:
+        places = counted(1 if plan.select == "first" else plan.messages, "place")
+        text = f"{name} matched, but it has no action, and others took the {places} for messages."
+        return Verdict("preceded", text)
     if rule in move.acting:
         how = "" if plan.select == "first" else f", with a bid of {number_text(bids[rule])}"
-        if plan.select == "bid" and not asked.actions and move.acting.index(rule) >= plan.messages:
-            how += f", but only the first {plan.messages} post their messages"
         sensed = {sensor.name for sensor in own_sensors(schema)}
         worked = [
             f for f in _read_by(asked) if not (isinstance(f, Variable) and f.sensor in sensed)

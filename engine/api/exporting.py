@@ -33,6 +33,7 @@ from saga.engine.worlds.world import World
 
 # Plain Python tries this many rules in about 0.15 s, far less than numba takes to load.
 PLAIN_TRIES, MOST_PLAIN_RULES, FEWEST_PLAIN_EPISODES = 5000, 150, 10
+MOST_COUNTED_RULES = 1000
 _EXPORTED = re.compile(r'"""A plan from SAGA Workbench\.|\s*\Z')
 
 
@@ -140,6 +141,8 @@ def _firing_in_run(run: Run, plan: Plan, trust: Trust) -> Firing | None:
             world = world.suited_to(mentions_in_plan(plan)).against(run.opponent())
             if played := _quick_firing(plan, world):
                 return played
+            if len(plan.rules) <= MOST_COUNTED_RULES:  # learning's counts are of other plans
+                return firing_in_play(plan, world)
     fires = (
         [state.fires for state in best.rules] if (best := run.best()) and best.plan == plan else []
     )

@@ -76,9 +76,15 @@ class Move:
         return self, *self.later
 
     @property
+    def effective(self) -> tuple[int, ...]:
+        """Those of `acting` that had an action, or else a place on the message list."""
+        rules, posted = self.plan.rules, 1 if self.plan.select == "first" else self.plan.messages
+        return tuple(r for rank, r in enumerate(self.acting) if rank < posted or rules[r].actions)
+
+    @property
     def fired(self) -> tuple[int, ...]:
-        """The rules that acted in any cycle."""
-        return tuple(dict.fromkeys(rule for cycle in self.cycles for rule in cycle.acting))
+        """The rules that acted or posted in any cycle."""
+        return tuple(dict.fromkeys(rule for cycle in self.cycles for rule in cycle.effective))
 
     @property
     def deciding(self) -> "Move":

@@ -60,7 +60,7 @@ def test_why_names_the_cycle():
 def test_why_says_when_a_rule_had_no_place_on_the_message_list():
     text = "select bid messages=1\nIF THEN (0001) [strength=20]\nIF THEN (0010)"
     (move,) = replay(*read_plan(text, chain(1, "0000")[1])).moves
-    assert ["only the first 1 post" in why(move, n, BITS).text for n in (0, 1)] == [False, True]
+    assert ["others took the 1 place" in why(move, n, BITS).text for n in (0, 1)] == [False, True]
 
 
 def test_traces_and_what_ifs_agree_with_the_reference():
@@ -109,5 +109,5 @@ def test_booleans_are_bits_so_four_messages_answer_the_multiplexer():
 def test_english_says_how_the_messages_meet_the_world():
     text = " ".join(export_plan(chain(3)[0], BITS, "english").split())
     assert "up to 3 times a move" in text
-    assert "made of 1111, left and right" in text
-    assert "out is the last 3 bits of the top message" in text
+    assert "made of the tag 1111, left and right" in text
+    assert "out is what the top message asks for in its last 3 bits" in text
