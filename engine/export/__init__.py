@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saga.engine.catalogue import parts
+from saga.engine.catalogue.gym import NUMBERED
 from saga.engine.common.errors import UsageError
 from saga.engine.common.names import spellings, suggestion
 from saga.engine.export.as_csv import csv_text, read_csv
@@ -57,6 +58,8 @@ def export(
         raise UsageError(f'There is no format "{format}". {suggestion(format, FORMATS)}')
     if plan.world:
         plan = replace(plan, world=parts(plan.world).written_in(folder))
+    if (plan.world or "").startswith("gym:"):  # numbered names load without that option
+        plan = replace(plan, options={k: v for k, v in plan.options.items() if k != NUMBERED.name})
     return FORMATS[found[0]].write(respelled(plan, style), schema, count)
 
 

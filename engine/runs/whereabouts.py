@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from saga.engine.catalogue import parts
+from saga.engine.catalogue.gym import NUMBERED
 from saga.engine.common.errors import FileError
 from saga.engine.common.files import write_bytes
 from saga.engine.common.sides import B
@@ -54,6 +55,8 @@ def found_setup(stored: Mapping[str, Any], folder: Path) -> Setup:
     near, note = (str(fields.pop(name, "")) for name in ("world_from_run", "world_note"))
     setup = well_typed(Setup(**fields))
     well_typed(setup.of_side(B))
+    if setup.world.startswith("gym:") and "spaces" not in setup.schema:  # from before names
+        setup = replace(setup, options={**setup.options, NUMBERED.name: True})
     if not parts(setup.world).path:
         return setup
     names = [parts(name).read_in(folder) for name in (near, _recalled(note), setup.world) if name]

@@ -25,6 +25,7 @@ from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import Encoder
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Argument, Plan
+from saga.engine.rules.schema import List, by_any_name, values_by_any_name
 from saga.engine.tracing.decisions import (
     compiling,
     concluded,
@@ -172,8 +173,10 @@ class Tracer:
     def _force(self, game: Game, actions: Mapping[str, Argument]) -> None:
         board, encoder = game.board, Encoder(self._world.schema, self._decoder.bits)
         board.turn.chosen = len(actions)
-        for into, (name, value) in zip(board.chosen, actions.items(), strict=False):
-            encoder.write_action(into, Action(name, value))
+        for into, (name, given) in zip(board.chosen, actions.items(), strict=False):
+            action = by_any_name(self._world.schema.actions)[name]
+            value = values_by_any_name(action)[str(given)] if isinstance(action, List) else given
+            encoder.write_action(into, Action(action.name, value))
             if is_refused(game, into):
                 raise UsageError(f"{name} cannot be carried out on move {len(self.moves)}.")
 

@@ -42,8 +42,9 @@ def take_standard_output() -> TextIO:
     C libraries and child processes write to that, and some do so only as the process ends.
     """
     sys.stdout.flush()
+    is_prompt = os.isatty(1) or getattr(sys.stdout, "write_through", False)
     own = io.TextIOWrapper(
-        os.fdopen(os.dup(1), "wb"), "utf-8", "surrogateescape", line_buffering=os.isatty(1)
+        os.fdopen(os.dup(1), "wb"), "utf-8", "surrogateescape", line_buffering=is_prompt
     )
     os.dup2(2, 1)
     return own

@@ -1,5 +1,6 @@
 import base64
 import io
+import json
 import sys
 from pathlib import Path
 
@@ -10,12 +11,13 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 from PIL import Image
 
-from saga.engine import evaluate, learn, read_plan
+from saga.engine import Run, evaluate, export_from, learn, read_plan
 from saga.engine.catalogue import Untrusted, make_world, named_world
 from saga.engine.common.errors import SagaError
 from saga.engine.export import export
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.tracing.replay import replay
+from support.runs import rewrite
 
 BALANCE = """select first
 IF (obs_2, 0.03, inf) THEN (action, 1)
@@ -242,6 +244,28 @@ def test_without_pygame_a_replay_says_so(monkeypatch):
     episode = played(make_world("gym:CartPole-v1"))
     assert episode.picture is None
     assert "needs pygame" in episode.picture_note
+
+
+def test_a_run_from_before_names_keeps_its_numbers_in_its_world_too(tmp_path):
+    numbered = make_world("gym:CartPole-v1", {"numbered": True})
+    seeds = [read_plan(BALANCE, numbered)[0]]
+    path = learn(numbered, learner="saga", seeds=seeds, episodes=1, out=tmp_path / "a.saga").path
+
+    def as_it_was(rows):
+        setup = json.loads(rows[0][0]) | {"options": {}}
+        del setup["schema"]["spaces"]
+        return [[json.dumps(setup)]]
+
+    rewrite(path, "setup", as_it_was)
+    run = Run(path)
+    assert replay(run.best_plan(), make_world(run.setup.world, run.setup.options), image_bytes=0)
+    assert export_from(run).startswith("world gym:CartPole-v1\n")
+    assert "(obs_2, 0.03, inf) THEN (action, 1)" in export_from(run)
+
+
+def test_an_action_can_be_forced_by_its_number():
+    episode = played(make_world("gym:CartPole-v1"), forced={0: {"action": "1"}}, image_bytes=0)
+    assert episode.moves[1].sensors["cart_velocity"] > episode.moves[0].sensors["cart_velocity"]
 
 
 def test_a_run_keeps_only_so_many_pictures(tmp_path):

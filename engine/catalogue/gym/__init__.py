@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 
 from saga.engine.common.errors import UsageError
-from saga.engine.common.settings import Value
+from saga.engine.common.settings import Setting, Value
 from saga.engine.rules.mentions import Mention
 from saga.engine.worlds.naming import Family
 from saga.engine.worlds.world import World
+
+NUMBERED = Setting("numbered", False, "Whether only the names given as options are used.")
 
 
 def _build(name: str, options: Mapping[str, Value], mentions: Iterable[Mention]) -> World:

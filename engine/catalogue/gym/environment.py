@@ -11,7 +11,7 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.spaces import Tuple
 
-from saga.engine.catalogue.gym import naming
+from saga.engine.catalogue.gym import NUMBERED, naming
 from saga.engine.catalogue.gym.arguments import arguments_of, parameters_of
 from saga.engine.catalogue.gym.inspection import (
     Env,
@@ -49,7 +49,7 @@ from saga.engine.worlds.world import Board, critic
 DEFAULT_STEPS, STEPS_WITH_A_CLOCK = 1000, 100_000
 _CRITIC = critic("rewards", meaning="rewards adds up the environment's own;")
 _REMAKE = Setting("remake", False, "Whether each episode gets a new environment.")
-_OUR_OPTIONS = re.compile(r"timelimit|critic|remake|sensornames|actionnames|obs\d+")
+_OUR_OPTIONS = re.compile(r"timelimit|critic|remake|numbered|sensornames|actionnames|obs\d+")
 _KEEP_STATE = ("BipedalWalker",)  # its Box2D world outlives `reset`
 
 
@@ -79,7 +79,7 @@ class GymWorld(bridge.BridgedWorld):
         self.summary = "A Gymnasium environment."
         if self.threshold is not None:
             self.summary += f" A payoff of {as_text(self.threshold)} is a win."
-        names = [naming.SENSORS, naming.ACTIONS]
+        names = [naming.SENSORS, naming.ACTIONS, NUMBERED]
         names += [Setting(sensor.name, sensor.name, "Its name.") for sensor in sensors]
         own = [self._time_limit(spec), *[_CRITIC] * self.has_wins, *names]
         keeps_state = type(self.env.unwrapped).__name__ in _KEEP_STATE

@@ -10,6 +10,7 @@ from typing import Any
 import gymnasium
 from gymnasium.spaces import Discrete, Space
 
+from saga.engine.catalogue.gym import NUMBERED
 from saga.engine.catalogue.gym.spaces import leaves_of
 from saga.engine.common.names import fold
 from saga.engine.common.settings import Setting, SettingError, Value
@@ -64,7 +65,8 @@ def _names(
     lists = [
         _listed(table.get(key)) for table in (env.metadata, *tables) if isinstance(table, dict)
     ]
-    own = next((each for each in (*lists, keys) if len(each) == len(numbered)), numbered)
+    offers = () if options[NUMBERED.name] else (*lists, keys)
+    own = next((each for each in offers if len(each) == len(numbered)), numbered)
     return [
         offered if name == number and take(offered) else name
         for number, name, offered in zip(numbered, names, own, strict=True)

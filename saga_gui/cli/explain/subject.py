@@ -2,7 +2,7 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from saga.engine import Plan, Run, UsageError, replay
@@ -118,6 +118,10 @@ class Subject:
 def named(noun: str, typed: str, names: Collection[str]) -> str:
     if found := spellings(typed, names):
         return found[0]
+    owners = names.values() if isinstance(names, Mapping) else ()
+    aliases = {each.alias: each.name for each in owners if getattr(each, "alias", "")}
+    if found := spellings(typed, aliases):
+        return str(aliases[found[0]])
     raise UsageError(f'There is no {noun} "{typed}". {suggestion(typed, names)}')
 
 

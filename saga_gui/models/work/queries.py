@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.work.worker import Job, Order, Report, Worker, failure_text
+from saga_gui.models.work.worker import CLOSING_SECONDS, Job, Order, Report, Worker, failure_text
 
 NOTICE_SECONDS = 0.5  # quicker work comes and goes without a word
 Value = TypeVar("Value")
@@ -121,7 +121,7 @@ class QueryQueue:
 
     def close(self) -> None:
         if self.worker:
-            self.worker.end()
+            self.worker.end(0.0 if self._current else CLOSING_SECONDS)
         self.worker, self._current, self._waiting, self.doing = None, None, {}, ""
 
     def _queue(self, topic: str, question: Question) -> None:

@@ -9,7 +9,15 @@ from typing import Any
 from saga.engine import UsageError
 from saga.engine.api import Breakpoint, Status
 from saga_gui.models.changes import Change, Signal
-from saga_gui.models.work.worker import GRACE_SECONDS, Job, Order, Report, Worker, failure_text
+from saga_gui.models.work.worker import (
+    CLOSING_SECONDS,
+    GRACE_SECONDS,
+    Job,
+    Order,
+    Report,
+    Worker,
+    failure_text,
+)
 
 
 class Activity(Enum):
@@ -97,7 +105,7 @@ class Runner:
     def close(self) -> None:
         if self.worker:
             saving = self.activity in (Activity.LEARNING, Activity.PAUSED, Activity.STOPPING)
-            self.worker.end(GRACE_SECONDS if saving else 0.0)
+            self.worker.end(GRACE_SECONDS if saving else CLOSING_SECONDS * (not self.busy))
         self.worker, self.activity = None, Activity.IDLE
 
     def _hear(self, report: Report, detail: Any) -> None:

@@ -13,6 +13,7 @@ from saga.engine.api import Breakpoint, Channel, RunFile, Status, WorkerProcess
 from saga.engine.api import Report as Report
 from saga_gui.models.work.packing import packed, unpacked
 
+CLOSING_SECONDS = 0.3  # for an idle worker to close its world's environment
 GRACE_SECONDS = 3.0  # to save and stop, before being killed. A run file survives either.
 MOMENT_SECONDS = 0.002  # in which a short report is unpacked
 
