@@ -9,6 +9,7 @@ from saga.engine.common.errors import UsageError
 from saga.engine.common.sides import SIDES
 from saga.engine.credit.assignment import Credit, pay_deferred_tax, update_bids
 from saga.engine.dice import EVALUATION
+from saga.engine.export.rules import plan_text
 from saga.engine.jit import (
     Observers,
     compiled,
@@ -23,6 +24,7 @@ from saga.engine.records import Array
 from saga.engine.rules.arrays import PlanHead
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.encoding import Encoder
+from saga.engine.rules.loading import read_plan
 from saga.engine.rules.measures import measure_plan
 from saga.engine.rules.plan import Action, Argument, Plan
 from saga.engine.rules.schema import List, by_any_name, values_by_any_name
@@ -204,6 +206,8 @@ def replay(
 
     On each move that `forced` names, its actions are taken in place of the plan's.
     """
+    if plan.options.get("numbered") and not world.options.get("numbered"):  # see Gymnasium's names
+        plan = read_plan(plan_text(plan, world.schema), world)[0]
     plans = plan, opponent or world.opponent or Plan()
     tracer = Tracer(
         world,

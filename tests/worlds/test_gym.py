@@ -258,7 +258,9 @@ def test_a_run_from_before_names_keeps_its_numbers_in_its_world_too(tmp_path):
 
     rewrite(path, "setup", as_it_was)
     run = Run(path)
-    assert replay(run.best_plan(), make_world(run.setup.world, run.setup.options), image_bytes=0)
+    worlds = [make_world(run.setup.world, options) for options in (run.setup.options, {})]
+    own, named = (replay(run.best_plan(), world, image_bytes=0) for world in worlds)
+    assert own.moves[-1].sensors["obs_2"] == named.moves[-1].sensors["pole_angle"]
     assert export_from(run).startswith("world gym:CartPole-v1\n")
     assert "(obs_2, 0.03, inf) THEN (action, 1)" in export_from(run)
 
