@@ -106,8 +106,8 @@ def activity_text(runner: Runner, run: Run | None) -> str:
         return "Ready. Press Run (F5) to learn."
     if ending := ENDING_TEXTS.get(run.status.ending or ""):
         return f"Stopped by itself after {_totals(run.status)}: {ending}."
-    state = "Finished" if run.status.finished else "Unfinished"
-    return f"{state}: {_totals(run.status)}."
+    state = "Finished" if run.status.finished else "Stopped"
+    return f"{state}: {_totals(run.status)}." + " Continue (F7) goes on." * (state == "Stopped")
 
 
 def setup_text(run: Run) -> str:

@@ -19,6 +19,7 @@ from saga_gui.views.figure import Figure
 from saga_gui.views.widgets import column, row
 
 EVENTFUL_MARGIN = 1.5  # times the part of a run in which things happened
+_PART = " &nbsp; <i>Double-click for the whole run.</i>"
 REACH = 6  # how many pixels from a curve or a mark a click may be
 # For each effect: pyqtgraph's symbol, the same as a character, its colour and its size.
 _SYMBOLS = {
@@ -47,6 +48,7 @@ class Plot(Figure):
         super().__init__()
         self._browser, self._run = browser, browser.run
         self.chart: Chart | None = None
+        self._caption = ""
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.canvas = pg.PlotWidget(
             axisItems={side: _Axis(side, maxTickLength=3) for side in ("bottom", "left")},
@@ -83,7 +85,7 @@ class Plot(Figure):
         self.chart = chart
         self.setAccessibleName(chart.y_label)
         self._draw_frame(chart)
-        self.legend.setText(_legend(chart, caption))
+        self._caption = caption
         self._draw_data()
         self.show_episode()
 
@@ -124,6 +126,8 @@ class Plot(Figure):
         for item in self._drawn:
             self.box.removeItem(item)
         span = self.box.viewRange()[0]
+        is_part = self.chart.x_range is None and span[1] < self.chart.last_episode
+        self.legend.setText(_legend(self.chart, self._caption) + _PART * is_part)
         self._drawn = [_band_item(curve, *curve.band) for curve in self.chart.curves if curve.band]
         self._drawn += [_curve_item(curve, span) for curve in self.chart.curves]
         self._drawn += [_dots_item(curve) for curve in self.chart.curves if curve.dotted]

@@ -69,7 +69,7 @@ def show_problem(place: QLabel, problem: str, otherwise: str = "") -> None:
 
 
 def button(text: str, do: Callable[[], object]) -> QPushButton:
-    made = QPushButton(text)
+    made = QPushButton(text, autoDefault=False)
     made.clicked.connect(lambda: do())
     return made
 

@@ -209,6 +209,7 @@ class Window(QMainWindow):
         self._draw_frame()
         queue = None if runner.busy else bench.slow_queue
         busy, share = runner.busy or queue is not None, (queue or runner).share
+        self.activity.setVisible(bench.workspace != START or busy)
         self.activity.setText(
             queue_text(queue) if queue else activity_text(runner, bench.browser.run)
         )

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _PLACE = re.compile(
     r'File "(?P<traced>[^"<>\n]+)", line (?P<at>\d{1,9})'
-    r"|^(?P<named>[^\n]{1,300}?\.(?:py|rules)):(?P<line>\d{1,9})",
+    r"|(?:^|(?<=: error: ))(?P<named>[^\n]{1,300}?\.(?:py|rules)):(?P<line>\d{1,9})",
     re.MULTILINE,
 )
 _MOMENT = re.compile(r"(?:on move (?P<move>\d{1,9})|at the start) of case (?P<case>\d{1,18})")

@@ -189,6 +189,9 @@ class Scores:
             if self._of_files.get(bench.document.place) != known:
                 self._of_files[bench.document.place] = known
                 bench.changed.emit(Change.SCORES)
+        if change & Change.CHECK and bench.document.is_checked and not bench.document.checked.plan:
+            self._of_files.pop(bench.document.place, None)
+            bench.changed.emit(Change.SCORES)
         if change & Change.RUN:
             self._gains = {}  # another file may have taken a name
         if change & Change.WORLD:

@@ -61,7 +61,7 @@ def date_text(run: StoredRun) -> str:
 def _run_row(bench: "Workbench", run: StoredRun) -> TreeRow:
     if (summary := run.summary) is None:
         return TreeRow(run.path, run.path.stem, detail="cannot be read" if run.is_read else "…")
-    size = counted(summary.rules, "rule")
+    size = "learning…" if run.path == bench.runner.path else counted(summary.rules, "rule")
     detail = " · ".join(filter(None, [size, summary.learner, date_text(run)]))
     return TreeRow(run.path, run.path.stem, bench.scores.of_stored(run), detail, summary.note)
 

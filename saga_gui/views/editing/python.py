@@ -1,10 +1,13 @@
 """Colouring and indenting a simulator's Python."""
 
+import ast
 import keyword
 import re
+import warnings
 
-from saga.grammar import Highlight
+from saga.grammar import Highlight, Problem
 
+MOST_PARSED = 100_000  # characters. More would stall the typing
 INDENT = "    "
 _QUOTES = '"""', "'''"
 _TOKEN = re.compile(
@@ -40,3 +43,16 @@ def indent_after(line: str) -> str:
     """Give the start of the line that follows this one."""
     own = line[: len(line) - len(line.lstrip())]
     return own + INDENT * line.rstrip().endswith((":", "(", "[", "{"))
+
+
+def syntax_problems(source: str) -> list[Problem]:
+    """Find a text's first syntax error, without running it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source if len(source) <= MOST_PARSED else "")
+    except SyntaxError as error:
+        line, column = max(error.lineno or 1, 1), max(error.offset or 1, 1)
+        return [Problem(line, column, line, column + 200, "error", error.msg)]
+    except (ValueError, RecursionError, MemoryError):
+        return []
+    return []

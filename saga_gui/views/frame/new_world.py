@@ -40,7 +40,6 @@ class NewWorldDialog(QDialog):
         self.result_text = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.create_button = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.create_button.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
@@ -51,6 +50,9 @@ class NewWorldDialog(QDialog):
         form.addRow(self.result_text)
         form.addRow(buttons)
         form.setSpacing(10)
+        self.result_text.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.resize(560, self.sizeHint().height())
+        self.create_button.setDefault(True)
         self.name.selectAll()
         for field in self.name, self.folder:
             field.textChanged.connect(self._draw)

@@ -3,7 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFile, QPoint, QRect, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import (
+    QFile,
+    QItemSelectionModel,
+    QPoint,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    QTimer,
+)
 from PySide6.QtGui import QPainter, QPalette
 from PySide6.QtWidgets import (
     QApplication,
@@ -28,6 +37,7 @@ from saga_gui.views.table import Index
 from saga_gui.views.widgets import column, heading, row, tool, tooltip
 
 _FOLLOWS = Change.LIBRARY | Change.FILES | Change.RUN | Change.SOURCE | Change.SCORES | Change.THEME
+_FOLLOWS |= Change.HISTORY
 _ICONS = {tree.SIMULATORS: "code", PLANS: "rules", tree.TABLES: "table"}
 _Align = Qt.AlignmentFlag
 
@@ -95,6 +105,7 @@ class ProjectTree(QWidget):
         self._bench, self._commands, self._files = bench, commands, files
         self.order, self._rows = ORDERS[0], dict[str, list[TreeRow]]()
         self.items: dict[Path, _Item] = {}
+        self._marked = Path()
         self.title, self.add = heading(), tool("add", "Add to the project, or open another")
         self.title.setMinimumWidth(1)
         self.view = view = QTreeWidget()
@@ -120,6 +131,7 @@ class ProjectTree(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._draw)
         self._soon.start()
+        bench.shown.connect(lambda _: self._soon.start())
         bench.changed.connect(lambda change: change & _FOLLOWS and self._soon.start())
 
     def _add_commands(self) -> None:
@@ -172,8 +184,10 @@ class ProjectTree(QWidget):
             for own in (each for section in rows.values() for each in section):
                 self._describe(self.items[own.path], own)
             self._rows = rows
-            if len(self.view.selectedItems()) < 2 and (item := self.items.get(self._in_view())):
-                self.view.setCurrentItem(item)
+            is_new, self._marked = self._in_view() != self._marked, self._in_view()
+            is_free = is_new or len(self.view.selectedItems()) < 2
+            if is_free and (item := self.items.get(self._marked)):
+                self.view.setCurrentItem(item, 0, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self.view.viewport().update()
 
     def _in_view(self) -> Path:

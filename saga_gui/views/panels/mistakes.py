@@ -45,6 +45,8 @@ class MistakesPanel(Panel):
             self.found = found
             self.table.show_table(mistakes_table(found, self.bench.inspected.subject().schema))
             self.table.mark([0])
+            if self.browser.selection.move is None:
+                self.browser.select(move=found[0].move)
         return bool(found) and not reason
 
     def _ask(self) -> Answer[list[CostlyMove]]:

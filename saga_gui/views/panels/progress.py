@@ -1,5 +1,7 @@
 """The best plan's score over the run, against the seed's."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from saga_gui.models.changes import SHOWN_PLAN, Change
@@ -13,7 +15,7 @@ FORM = "form"
 
 class ProgressPanel(Panel):
     name, areas = "Progress", ("history",)
-    follows = SHOWN_PLAN | Change.ANSWER | Change.SCORES
+    follows = SHOWN_PLAN | Change.ANSWER | Change.SCORES | Change.LIBRARY
     hint = (
         "Press Run (F5) to learn, as set out in the bar above.\n"
         "The best plan's score will be drawn here, against that of the rules that you wrote."
@@ -41,14 +43,14 @@ class ProgressPanel(Panel):
         chosen = self.measure.currentData()
         self.measure.setVisible(len(measures) > 1)
         self.trials.setVisible(chosen != FORM and len(run.sides) == 1 and len(run.champions) > 0)
+        is_live = self.bench.runner.path == run.path  # then it is its growth that one watches
         seed, earlier = self.bench.scores.of_seed(run), self._seed
         self._seed = seed
         if chosen == FORM:
             self.plot.show_chart(form_chart(run, self.browser.followed_plan))
-        elif changed & (Change.HISTORY | Change.SCORES) or seed is not earlier:
+        elif changed & (Change.HISTORY | Change.SCORES | Change.LIBRARY) or seed is not earlier:
             caption = "In the older world:" * self.bench.scores.is_old(run)
-            self.plot.show_chart(
-                progress_chart(run, chosen, seed, self.trials.isChecked()), caption
-            )
+            chart = progress_chart(run, chosen, seed, self.trials.isChecked())
+            self.plot.show_chart(replace(chart, eventful_until=None) if is_live else chart, caption)
         self.plot.show_episode()
         return True

@@ -9,7 +9,9 @@ from saga_gui.models.write.document import Document
 from saga_gui.models.write.text_file import TextFile
 from saga_gui.views import theme
 from saga_gui.views.editing.edit_menu import EditMenu
+from saga_gui.views.editing.editor import PythonEditor
 from saga_gui.views.editing.find_bar import FindBar
+from saga_gui.views.editing.python import syntax_problems
 from saga_gui.views.editing.tabs import EditorTabs
 from saga_gui.views.panel import Panel
 from saga_gui.views.widgets import Linked, boxed, column, label, primary, row, show_problem
@@ -110,10 +112,11 @@ class SourcePanel(Panel):
             self.score.show_text(
                 "Write a rule, or press Run to learn from nothing." * bool(has_none)
             )
+        elif errors:
+            whose = "" if ": error: " in errors[0] else f"{document.name} does not fit it yet: "
+            self.score.show_text(whose + errors[0], "warning" if whose else "error")
         else:
-            self.score.show_text(
-                *(f"{document.name}: {errors[0]}", "error") if errors else (_CODE_NEWS,)
-            )
+            self.score.show_text(_CODE_NEWS)
 
     def _turn_to(self, file: TextFile) -> None:
         self.bench.documents.show(file)
@@ -126,6 +129,8 @@ class SourcePanel(Panel):
     def _settle(self) -> None:
         if self.bench.documents.has_plan:
             self.bench.document.check()
+        if isinstance(editor := self.tabs.editor, PythonEditor):
+            editor.show_problems(syntax_problems(editor.text()))
         self._select_rule()
 
     def _select_rule(self) -> None:
