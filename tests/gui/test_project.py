@@ -12,14 +12,17 @@ from saga_gui.models.project.tree import RUNS
 from saga_gui.views.editing.python import highlight_python
 from saga_gui.views.frame.manual import INDEX, pages
 from saga_gui.views.panels.decision import DecisionPanel
+from saga_gui.views.panels.headline import HeadlinePanel
 from saga_gui.views.panels.numbers import NumbersPanel
 from saga_gui.views.panels.output import OutputPanel
+from saga_gui.views.panels.parameters import ParametersPanel
 from saga_gui.views.panels.plan import PlanPanel
 from saga_gui.views.panels.policy import PolicyPanel
 from saga_gui.views.panels.problems import ProblemsPanel
 from saga_gui.views.panels.replay import ReplayPanel
 from saga_gui.views.panels.runs import RunsPanel
 from saga_gui.views.panels.simplified import SimplifiedPanel
+from saga_gui.views.panels.sizes import SizesPanel
 from saga_gui.views.panels.source import SourcePanel
 from saga_gui.views.panels.world import WorldPanel
 
@@ -153,6 +156,7 @@ def test_prints_and_a_fault_lead_to_the_line_and_to_the_very_move(trusting, fold
 def test_a_fault_that_only_learning_meets_is_replayed_too(trusting, folder):
     user, fault = trusting, 'assert "blast" not in actions; self.hour += 1'
     (folder / "dig.py").write_text(WORLD.replace("self.hour += 1", fault))
+    user.bench.launch.choose(learner="saga")
     user.press("Run")
     user.wait(lambda: "AssertionError" in user.complaint)
     user.click(user.window.banner.buttons["Replay that move"])
@@ -225,6 +229,7 @@ def test_a_param_is_renamed_respelled_plotted_and_tuned(trusting):
     assert "param target = 4 [0, 10]" in user.editor.text()
 
     user.wait_until_idle()
+    user.bench.launch.choose(length="20000", unit="moves")
     user.click(numbers.tune)
     user.wait(numbers.take.isVisible)
     user.click(numbers.take)
@@ -319,3 +324,28 @@ def test_a_python_example_opens_from_the_gallery_as_a_trusted_project(user):
     score = user.bench.inspected.fresh_score().score
     rules = user.bench.project.folder / "tram.rules"
     assert score.mean_payoff == evaluate(rules, episodes=score.episodes, trust=True).mean_payoff
+
+
+def test_a_teacher_is_chosen_and_a_plan_of_another_size_is_taken(trusting, folder):
+    user = trusting
+    (teacher := folder / "teach.py").write_text(
+        'def act(seen):\n    return {"dig": True} if seen["depth"] < 6 else {}\n'
+    )
+    user.choose(user.bar.start, "nothing")
+    user.choose(user.bar.unit, "moves")
+    user.fill(user.bar.length, "8000")
+    settings = user.look_at(ParametersPanel)
+    user.will_name(teacher)
+    settings.teacher.setCurrentText("A Python file…")
+    settings.teacher.activated.emit(settings.teacher.currentIndex())
+    user.press("Run")
+    user.wait_until_idle()
+    assert (user.run.score.mean_payoff, user.run.status.goal_moves) == (60, 8000)
+    assert "agrees with the teacher on " in user.window.panel(HeadlinePanel).story.text()
+
+    sizes, first = user.look_at(SizesPanel), user.run.best_by_size()[0]
+    user.click_plot(sizes.plot, first.rules, first.payoff)
+    user.click(sizes.take)
+    user.wait_until_idle()
+    taken = user.bench.document.checked.plan
+    assert [rule.says for rule in taken.rules] == [rule.says for rule in first.plan.rules]

@@ -110,7 +110,8 @@ def mend(user):
 
 
 def evolve(user):
-    user.fill(user.bar.length, "5,000")
+    user.choose(user.bar.unit, "moves")
+    user.fill(user.bar.length, "100,000")
     user.press("Run")
     user.wait_until_idle()
     assert not user.complaint
@@ -169,6 +170,7 @@ def test_a_whole_job_on_a_new_simulator(user, tmp_path):
     length = user.bar.length.text()
     user.launch()
     assert [file.name for file in user.bench.documents.open] == ["battery.rules", "battery.py"]
+    assert not user.bench.notices.open
     assert (user.run.path, user.bench.workspace) == (second.path, "Evolve")
     assert (user.bar.length.text(), user.bench.inspected.is_editor) == (length, False)
 

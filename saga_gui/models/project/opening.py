@@ -120,12 +120,14 @@ class Opener:
             self.project(path.parent)
         else:
             self.new_world(path, example)
-            self._bench.trust.keep(path.parent)
 
     def new_world(self, path: Path, example: str) -> None:
         """Write a simulator and its seed. Outside the project, its folder becomes the next."""
         path, project = whole_path(path), self._project
+        is_fresh = not (path.parent.is_dir() and any(path.parent.iterdir()))
         seed = write_world(path, example)
+        if is_fresh:  # it holds nothing but what the user will write
+            self._bench.trust.keep(path.parent)
         if project.is_scratch or not path.is_relative_to(project.folder):
             self.project(path.parent, pick=False)
         self._bench.trust.give(str(path))

@@ -74,12 +74,21 @@ class HeadlinePanel(Panel):
             sentences.insert(
                 1, f"It overrides {counted(len(overridden), 'written rule')}: see Seed rules."
             )
+        if taught := run.latest("teacher"):
+            agreement = percent_text(taught["agreement"])
+            sentences.insert(1, f"It agrees with the teacher on {agreement} of moves.")
         if confusion := run.held_out:
             sentences.insert(1, f"On the held-out rows, {baseline_text(confusion)}.")
         if standing.is_old:
             sentences[1:] = ["The world has been edited since, so this score is out of date."]
         self.story.setText(" ".join(filter(None, sentences)))
-        self.story.setToolTip(tooltip(f"{self.story.text()}\n{setup_text(run)}"))
+        self.story.setToolTip(
+            tooltip(
+                "\n".join(
+                    [self.story.text(), *(taught["differences"] if taught else ()), setup_text(run)]
+                )
+            )
+        )
         return True
 
     def _caption(self, standing: Standing, is_live: bool) -> str:
