@@ -55,8 +55,8 @@ def test_a_rule_names_what_it_means_and_unseen_values_are_told(written):
 
 
 def test_a_value_that_is_there_at_all_is_said_so(written):
-    faults = ["", "", "leak", "rust", "", "crack"] * 40 + ["rot"]
-    run = learn(written("fault y", [(fault, "ab"[bool(fault)]) for fault in faults]))
+    faults = ["", "", "leak", "rust", "", "crack", "dent", "", "split"] * 40
+    run = learn(written("fault y", [*((each, "ab"[bool(each)]) for each in faults), ("rot", "a")]))
     assert "fault is " in export_from(run)
     assert labels(run, 'fault\nworm\n""\nrot\n') == ["b", "a", "b"]
 

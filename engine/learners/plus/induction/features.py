@@ -12,7 +12,7 @@ from saga.engine.learners.plus.induction.fitting.experience import NO_BIN, Exper
 from saga.engine.learners.plus.induction.fitting.state import Test
 from saga.engine.play.game import Game
 from saga.engine.records import Array, Record, Records, new_records, unsaved
-from saga.engine.rules.arrays import MISSING, ConditionRow, Domain
+from saga.engine.rules.arrays import MISSING, NOTHING, ConditionRow, Domain
 from saga.engine.rules.conditions.listed import toggle
 from saga.engine.rules.measures import blank_condition
 from saga.engine.rules.schema import Boolean, Cyclic, Linear, List, Numeric, Pattern, Schema, Tree
@@ -88,6 +88,11 @@ def list_features(
         [is_number, sources["kind"] == COMPARISON], [RANGE_COST, COMPARISON_COST], 1.0
     )
     features["value_cost"][:] = VALUE_COST_A_BIT * np.log2(features["bins"])
+    of_sensor = np.full(len(schema.sensors) + 1, NOTHING)
+    of_sensor[sources["sensor"][sources["kind"] == PRESENCE]] = np.flatnonzero(
+        sources["kind"] == PRESENCE
+    )
+    features["presence"][:] = of_sensor[sources["sensor"]]
     return sources, features
 
 

@@ -2,7 +2,7 @@
 
 from saga.engine.bits import all_bits, bit, count_bits
 from saga.engine.jit import inlined, kernel
-from saga.engine.learners.plus.induction.fitting.experience import NO_BIN, Experience
+from saga.engine.learners.plus.induction.fitting.experience import NO_BIN, Experience, Feature
 from saga.engine.learners.plus.induction.fitting.state import Clause, Fit, Test
 from saga.engine.records import Array
 from saga.engine.rules.arrays import NOTHING
@@ -88,15 +88,20 @@ def opposite(experience: Experience, test: Test) -> Test:
 
 
 @kernel
-def holds_for(experience: Experience, test: Test, case: int) -> bool:
-    code = int(experience.codes[test.feature, case])
+def holds_at(feature: Feature, test: Test, code: int) -> bool:
     if code == NO_BIN:
         return False
-    if not experience.features[test.feature].ordered:
+    if not feature.ordered:
         return bool(test.members & bit(code))
     if test.low <= test.high:
         return test.low <= code <= test.high
     return code >= test.low or code <= test.high
+
+
+@kernel
+def holds_for(experience: Experience, test: Test, case: int) -> bool:
+    code = int(experience.codes[test.feature, case])
+    return holds_at(experience.features[test.feature], test, code)
 
 
 @kernel

@@ -23,6 +23,7 @@ class Feature(Record):
     ordered: bool  # a test is a range of bins, and otherwise any set of at most 64
     circular: bool
     has_gaps: bool  # it was missing in some case
+    presence: int  # the feature whose second bin says that this one has a value, or NOTHING
     bins: int
     first: int  # its place in `below` and `cut_costs`, where it has one more than its bins
     shift: int  # a first look merges two to the power of so many bins

@@ -8,6 +8,7 @@ from saga.engine.learners.plus.induction.fitting.clauses import (
     all_cases,
     cost_of,
     drop_test,
+    holds_at,
     length_of,
     narrow,
     set_of,
@@ -27,9 +28,11 @@ from saga.engine.learners.plus.induction.fitting.state import (
     Test,
 )
 from saga.engine.records import assign
+from saga.engine.rules.arrays import NOTHING
 
 OFF_CENTRE_COST = 0.1  # of a bound at the edge of a gap between cases
 NARROW_GAP = 4  # in bins
+FEW_ERRORS, SLIGHT_SHARE = 2.0, 0.02
 TIE = 1e-6  # in errors
 
 
@@ -163,6 +166,19 @@ def _best_members(fit: Fit, test: Test, price: float) -> Test:
 
 
 @kernel
+def _means_presence(fit: Fit, test: Test) -> bool:
+    """Say whether a test does little but shut out missing values, as one of a rare value does."""
+    feature, counts = fit.experience.features[test.feature], fit.scratch.histogram
+    by_gaps, by_values = fit.scratch.sides[UNWANTED].total - fit.scratch.sides[WANTED].total, 0.0
+    for code in range(feature.bins * (feature.presence != NOTHING)):
+        saved = counts[UNWANTED, code] - counts[WANTED, code]
+        by_gaps -= saved
+        by_values += saved * (not holds_at(feature, test, code))
+    is_slight = by_values <= max(FEW_ERRORS, SLIGHT_SHARE * by_gaps)
+    return bool(feature.presence != NOTHING and by_gaps > by_values + TIE and is_slight)
+
+
+@kernel
 def tune(fit: Fit, clause: Clause, price: float) -> None:
     """Refit each test of a clause in turn, and prune it."""
     for place in range(clause.count):
@@ -173,7 +189,10 @@ def tune(fit: Fit, clause: Clause, price: float) -> None:
             focus(fit, fit.scratch.cover, ALL)
             count_bins(fit, test.feature, 0)
             if feature.ordered:
-                set_test(clause, place, _best_range(fit, test, price))
+                test = _best_range(fit, test, price)
             else:
-                set_test(clause, place, _best_members(fit, test, price))
+                test = _best_members(fit, test, price)
+            if _means_presence(fit, test):
+                test = set_of(feature.presence, bit(1))
+            set_test(clause, place, test)
     prune(fit, clause, price)
