@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from saga.engine.analysis.accuracy import accuracy_rows
 from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, score_text
 from saga.engine.catalogue import parts
 from saga.engine.common.numbers import number_text, percent_text
@@ -55,7 +56,8 @@ def _trial(run: Run) -> dict[str, Any] | None:
 
 def _result(run: Run) -> dict[str, Any]:
     rules = len(best.rules) if (best := run.best()) else 0
-    scores = {"trial": _trial(run), "score": run.score and asdict(run.score)}
+    scores: dict[str, object] = {"trial": _trial(run), "score": run.score and asdict(run.score)}
+    scores |= run.held_out.figures if run.held_out else {}
     return {"rules": rules, **scores, "overridden": [asdict(each) for each in run.overridden]}
 
 
@@ -68,6 +70,7 @@ def _result_rows(run: Run) -> list[tuple[str, str]]:
     rows = [*[("Wins", f"{status.wins:,} while learning")] * setup.has_wins, ("Best plan", plan)]
     if run.score and run.held_out:
         rows.append(("Held out", held_out_text(run.score, bool(status.refit_at))))
+        rows += accuracy_rows(run.held_out)
     elif run.score:
         rows.append(("Its score", score_text(run.score) + against_text(run)))
     elif trial and trial["episodes"]:

@@ -6,6 +6,7 @@ The run's history, counts and rule identities go on, and the file records the ed
 from dataclasses import replace
 from pathlib import Path
 
+from saga.engine.catalogue import make_world, parts
 from saga.engine.common.errors import UsageError
 from saga.engine.export import export
 from saga.engine.history.description import Edit, Origin
@@ -17,6 +18,8 @@ from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.runs.locks import sole_writer
 from saga.engine.runs.reader import Run
+from saga.engine.runs.sessions import suited_world
+from saga.engine.worlds.world import DescribedWorld
 
 
 def edit_run(
@@ -32,8 +35,16 @@ def edit_run(
         run = Run(path, side)
         run.file.verify()
         edit = edit_of(run, edited, source)
+        _check_values(run, edit.text)
         run.file.save_edit(edit, replace(run.file.status(), ending=None))
     return edit
+
+
+def _check_values(run: Run, text: str) -> None:
+    """A table's run takes any category on trust, but can go on only with those that there are."""
+    if run.setup.held_out is not None and Path(parts(run.setup.world).path).is_file():
+        table = suited_world(run.setup, make_world(run.setup.world, run.setup.options))
+        read_plan(text, DescribedWorld(table.name, table.changed_options, table.schema), "<edit>")
 
 
 def edit_of(run: Run, edited: Plan | str, source: int = CHAMPION_PLAN) -> Edit:

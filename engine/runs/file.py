@@ -23,8 +23,10 @@ from saga.engine.common.sides import B
 from saga.engine.history.description import Attachment, Edit, Origin, Setup, Status
 from saga.engine.history.rows import as_npy, from_npy
 from saga.engine.records import Array
+from saga.engine.rules.schema import Schema
 from saga.engine.runs.checkpoints import SEAL_BYTES, packed, seal, unpacked
 from saga.engine.runs.locks import first_bytes, journal_of, real, sole_writer, transaction
+from saga.engine.runs.privacy import newly_named, withheld
 from saga.engine.runs.soundness import well_typed
 from saga.engine.runs.whereabouts import bare_name, found_setup, stored_setup, with_world_named
 
@@ -219,6 +221,7 @@ class RunFile:
     """Reads and writes one run's file. It is open only during a call."""
 
     on_disk = True
+    private_schema: Schema | None = None  # a table's whole schema, while its run is being written
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -229,6 +232,8 @@ class RunFile:
 
     @classmethod
     def create(cls, path: Path, setup: Setup, status: Status) -> "RunFile":
+        private = None if setup.held_out is None else Schema.from_json(setup.schema)
+        setup = replace(setup, schema=withheld(private).to_json()) if private else setup
         with _replacing(path) as database:
             database.executescript(_TABLES)
             for statement in _SINCE_FORMAT_2:
@@ -236,7 +241,9 @@ class RunFile:
             _insert(database, "setup", as_json(stored_setup(setup, real(path).parent)))
             _insert(database, "about", "created", as_json(time.time()))
             _save_status(database, status)
-        return cls(path)
+        file = cls(path)
+        file.private_schema = private
+        return file
 
     @property
     def modified(self) -> float:
@@ -263,6 +270,9 @@ class RunFile:
         attachments: Sequence[Attachment] = (),
     ) -> None:
         """Append to the streams, replace the `pending` one, and save any learner's memory."""
+        if self.private_schema:
+            named = newly_named(self.private_schema, streams, status.episodes)
+            memory, attachments = None, [*named, *attachments]
         state = None if memory is None else packed(memory)
         with self._transaction(writing=True) as database:
             _append(database, streams)

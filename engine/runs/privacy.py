@@ -7,12 +7,12 @@ checkpoints and no traces, since both would hold rows.
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import replace
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
 from saga.engine.common.names import spellings
-from saga.engine.history.description import Attachment, Setup
+from saga.engine.history.description import Attachment
 from saga.engine.records import Array
 from saga.engine.rules.arrays import LIST
 from saga.engine.rules.mentions import Mention
@@ -22,17 +22,22 @@ from saga.engine.worlds.world import DescribedWorld
 NAMED = "named"  # the attachment: [sensor, place, value] for each category that rules now name
 
 
-def without_cells(setup: Setup) -> Setup:
-    if setup.held_out is None:
-        return setup
-    schema = Schema.from_json(setup.schema)
-    sensors = [
-        replace(each, values=[f"(withheld {n + 1})" for n in range(len(each.values))])
-        if isinstance(each, List)
-        else each
-        for each in schema.sensors
-    ]
-    return replace(setup, schema=replace(schema, sensors=sensors).to_json())
+def _stand_in(place: int) -> str:
+    return f"(withheld {place + 1})"
+
+
+def withheld(schema: Schema, like: Schema | None = None) -> Schema:
+    """Put a stand-in for every category, or just where `like` has one."""
+    sensors = list(schema.sensors)
+    for number, listed in enumerate(sensors):
+        if isinstance(listed, List):
+            hidden = list(map(_stand_in, range(len(listed.values))))
+            known = (
+                set(getattr(like.sensor.get(listed.name), "values", ())) if like else set(hidden)
+            )
+            pairs = zip(listed.values, hidden, strict=True)
+            sensors[number] = replace(listed, values=[h if h in known else v for v, h in pairs])
+    return replace(schema, sensors=sensors)
 
 
 def revealed(schema: Schema, named: Iterable[tuple[int, int, str]]) -> Schema:
@@ -43,7 +48,7 @@ def revealed(schema: Schema, named: Iterable[tuple[int, int, str]]) -> Schema:
                 values[sensor] = list(listed.values)
             values[sensor][place] = value
     for sensor, names in values.items():
-        sensors[sensor] = replace(sensors[sensor], values=names)  # type: ignore[call-arg]
+        sensors[sensor] = replace(cast(List, sensors[sensor]), values=names)
     return replace(schema, sensors=sensors)
 
 

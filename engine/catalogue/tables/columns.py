@@ -75,7 +75,7 @@ def guess_kind(sheet: Sheet, name: str) -> Kind:
 def _is_mostly_dates(sheet: Sheet, name: str) -> bool:
     texts = sheet.columns[name].distinct[0][:_SURVEYED_TEXTS]
     dated = sum(any(days(text, order) is not None for order in ORDERS) for text in texts)
-    return dated > max(len(texts) / 2, _FEW_CODES)
+    return dated > len(texts) / 2
 
 
 def _not_a_date(sheet: Sheet, name: str, order: str, advice: str) -> FileError:
