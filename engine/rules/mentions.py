@@ -1,6 +1,6 @@
 """The conditions and actions of a plan before any schema has given them a type."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from saga.engine.common.names import fold
@@ -9,7 +9,7 @@ from saga.engine.rules.derived import formulas_of
 from saga.engine.rules.formulas import Computed, sensors_in
 from saga.engine.rules.plan import Action, Argument, Guard, Plan, Rule
 from saga.engine.rules.schema import STATE
-from saga.grammar.spelling import as_constant, as_number
+from saga.grammar.spelling import as_constant, as_date, as_number
 from saga.grammar.tree import (
     GuardNode,
     LetNode,
@@ -60,11 +60,14 @@ class _Reader(NamedTuple):
     defined: set[str]
     tags: set[str]
 
-    def numbers(self, formulas: Iterable[Term]) -> Iterator[Mention]:
+    def numbers(self, formulas: Sequence[Term]) -> Iterator[Mention]:
+        """A sensor that is compared with a date holds dates."""
+        dates = [each for each in formulas if not each.quoted and as_date(each.whole) is not None]
+        is_dated = dates and not any(each.operator for each in formulas)
         for leaf in (leaf for formula in formulas for leaf in formula.leaves):
             is_number = not leaf.quoted and as_constant(leaf.text) is not None
             if not is_number and fold(leaf.text) not in self.defined:
-                yield Mention(leaf.text, _ANY_NUMBER, False)
+                yield Mention(leaf.text, (dates[0], dates[0]) if is_dated else _ANY_NUMBER, False)
 
     def _is_formula(self, term: Term) -> bool:
         """`a-b` is left for the world to take as one name, as is `a + 1` as an offset."""

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from saga.engine import Score, evaluate
+from saga.engine import Confusion, Score, evaluate
+from saga.engine.analysis.accuracy import accuracy_rows
 from saga.engine.analysis.wording import payoff_text, wins_text
 from saga.engine.api import (
     DEFAULT_EPISODES,
@@ -30,13 +31,14 @@ from saga_gui.cli.progress import playing
 from saga_gui.cli.terminal import print_columns, print_json, say
 
 
-def print_score(score: Score, cases: int | None = None) -> None:
+def print_score(score: Score, cases: int | None = None, confusion: Confusion | None = None) -> None:
     cause = "the world has one case" if cases == 1 else "they count as one case"
     alike = f", all alike: {cause}" * score.alike
     rows = [("Episodes", f"{score.episodes:,} of frozen play{alike}")]
     if score.win_rate is not None:
         wins = round(score.win_rate * score.episodes)
         rows.append(("Wins", f"{wins:,}: {wins_text(score)}"))
+    rows += accuracy_rows(confusion) if confusion else []
     rows.append(("Mean payoff", payoff_text(score)))
     rows += [(f"Mean {name}", number_text(mean)) for name, mean in score.figures.items()]
     rows.append(("Moves", f"{score.moves:,}, of which no rule matched {score.uncovered_moves:,}"))
@@ -73,9 +75,10 @@ def _eval(given: Namespace) -> int:
     for note in (*world.notes, *[MIX_NOTE] * is_mix(plan)):
         say(note)
     if given.json:
-        print_json(asdict(score) | ({"confusion": asdict(confusion)} if confusion else {}))
+        more = {"confusion": asdict(confusion), **confusion.figures} if confusion else {}
+        print_json(asdict(score) | more)
     else:
-        print_score(score, world.cases)
+        print_score(score, world.cases, confusion)
         if confusion:
             print_confusion(confusion)
     return 0

@@ -18,6 +18,9 @@ def test_eval_plays_each_row_once_and_counts_the_confusions(saga):
     Path("t.csv").write_text("kind,size,town\n=big,3,Bern\nsmall,5,Oslo\nsmall,1,Oslo\nodd,,\n")
     result = json.loads(saga("eval p.rules --world table:t.csv --json").out)
     assert (result["episodes"], result["win_rate"], result["uncovered_moves"]) == (4, 0.5, 1)
+    assert (result["commonest_accuracy"], result["balanced_accuracy"]) == (0.5, 0.5)
+    assert result["never_predicted"] == ["odd"]
+    assert 'always answering "small" gets 50%' in saga("eval p.rules --world table:t.csv").out
     assert result["confusion"] == {
         "classes": ["=big", "odd", "small"],
         "counts": [[1, 0, 0, 0], [0, 0, 0, 1], [1, 0, 1, 0]],
@@ -67,4 +70,5 @@ def test_run_reports_the_held_out_rows_and_what_it_left_out(saga):
     out = " ".join(saga("run table:ferry.csv").out.split())
     assert "of 60 rows. The plan was then refitted on all rows." in out
     assert 'Left out: "trip"' in out
+    assert "Commonest answer always answering" in out
     assert "answered cancel delay sail" in out

@@ -1,6 +1,7 @@
 """A row's label depends on that row and the plan alone, and nothing odd passes in silence."""
 
 import random
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -127,3 +128,16 @@ def test_a_data_frame_is_learned_from_and_labelled():
     assert told.probability.min() > 0.95
     with pytest.raises(FileError, match="data frame"):
         evaluate(run)
+
+
+@pytest.mark.parametrize("condition", ["day >= 2024-03-05", "(day, 2024-03-05, inf)"])
+def test_a_rule_of_dates_reads_dates_in_every_export_and_never_a_plain_number(condition):
+    Path("t.csv").write_text("day,y\n2024-01-01,a\n")
+    plan = plan_of(f"world table:t.csv\nIF {condition} THEN (y, a)")
+    assert labels(plan, "day\n4 Mar 2024\n5 Mar 2024\n") == [None, "a"]
+    with pytest.raises(FileError, match="is not a date"):
+        labels(plan, "day\n45355\n")
+    assert condition in export_from(plan)
+    exec(export_from(plan, format="python"), module := {})
+    days = "2024-03-04", date(2024, 3, 5)
+    assert [module["Policy"]().act({"day": day}) for day in days] == [{}, {"y": "a"}]
