@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.analysis.accuracy import baseline_text
 from saga.engine.analysis.episodes import Played, Player, in_steps
 from saga.engine.analysis.survey import Progress
 from saga.engine.analysis.worth import Gain, gain_of
+from saga.engine.catalogue.tables.world import Table
 from saga.engine.common.numbers import estimate_text, number_text, percent_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.showing import Shown
 from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
+from saga.engine.runs.holding_out import confusion_in
 from saga.engine.worlds.world import World
 
 MOST_CASES, CASES_SHOWN = 10, 3
@@ -61,6 +64,7 @@ class Comparison(Shown):
     played: tuple[Played, ...]
     differences: tuple[Difference, ...]
     is_exact: bool  # every case of the world was played
+    baseline: str = ""  # of a table: what the commonest answer gets
 
     def figures(self, place: int) -> dict[str, Gain]:
         """Give the mean of each of the world's figures under a plan."""
@@ -96,6 +100,8 @@ def gap_text(gap: CaseGap) -> str:
 def comparison_lines(comparison: Comparison) -> Iterator[str]:
     count = len(comparison.played[0].payoffs)
     cases = "every case that there is" if comparison.is_exact else counted(count, "shared case")
+    if comparison.baseline:
+        yield f"On these rows, {comparison.baseline}."
     yield f"Against {comparison.names[0]}, over {cases}, with 95% margins:"
     for name, difference in zip(comparison.names[1:], comparison.differences, strict=True):
         yield f"{name} {difference.sentence}."
@@ -148,4 +154,8 @@ def compare_plans(
         for player, other in zip(players[1:], played[1:], strict=True)
     )
     names = names or [f"plan {place + 1}" for place in range(len(plans))]
-    return Comparison(tuple(names), tuple(plans), played, differences, exact)
+    cases = range(len(played[0].payoffs))
+    baseline = (
+        baseline_text(confusion_in(plans[0], world, cases)) if isinstance(world, Table) else ""
+    )
+    return Comparison(tuple(names), tuple(plans), played, differences, exact, baseline)

@@ -49,10 +49,14 @@ def frozen(run: Run, world: World, episodes: int | None = None) -> Figures:
         found = run.score
     else:
         found = score(run.best_plan(), world, episodes, on_progress=note_progress)
+    own = dict(found.figures if found else {})
+    if tested := run.held_out:
+        own["balanced accuracy"] = tested.balanced_accuracy
+        own["accuracy of the commonest answer"] = tested.commonest_accuracy
     return {
         "frozen_win_rate": found.win_rate if found else None,
         "frozen_payoff": found.mean_payoff if found else None,
-    } | {OWN_FIGURE + name: mean for name, mean in (found.figures if found else {}).items()}
+    } | {OWN_FIGURE + name: mean for name, mean in own.items()}
 
 
 def learning_curves(run: Run, world: World) -> Figures:
