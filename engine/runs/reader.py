@@ -33,6 +33,7 @@ from saga.engine.rules.plan import SHARED_SETTINGS, Plan, Rule
 from saga.engine.rules.schema import Schema
 from saga.engine.runs.epochs import Epoch, Epochs
 from saga.engine.runs.file import B_STREAM, PENDING, RunFile
+from saga.engine.runs.privacy import NAMED, DescribedTable, revealed
 from saga.engine.runs.sizes import Sized, best_by_size
 from saga.engine.runs.soundness import check_edit, check_history, well_typed
 from saga.engine.worlds.world import DescribedWorld
@@ -59,8 +60,8 @@ class PlanState:
     rules: tuple[RuleState, ...]
 
 
-def _decoder_of(schema: Schema, bits: int, *plans: Plan) -> Decoder:
-    return Decoder(schema, bits, Definitions.of(*plans))
+def _decoder_of(world: DescribedWorld, bits: int, *plans: Plan) -> Decoder:
+    return Decoder(world.schema, bits, Definitions.of(*plans))
 
 
 def _attached_decoder(file: RunFile, world: DescribedWorld, bits: int, value: Any) -> Decoder:
@@ -92,7 +93,8 @@ class Run(Shown):
         try:
             self.setup = whole.of_side(self.side)
             self.schema = Schema.from_json(self.setup.schema)
-            self.described_world = DescribedWorld(self.setup.world, self.setup.options, self.schema)
+            described = DescribedWorld if self.setup.held_out is None else DescribedTable
+            self.described_world = described(self.setup.world, self.setup.options, self.schema)
             seeds = [read_plan(text, self.described_world)[0] for text in self.setup.seeds]
             self.seeds = harmonised(seeds)
             fixed = self.setup.opponent
@@ -102,9 +104,9 @@ class Run(Shown):
         self.seed_rules = [rule for seed in self.seeds for rule in seed.rules]  # by identity
         self.tags = {name: tag for seed in self.seeds for name, tag in seed.tags.items()}
         self.blank = self.seeds[0] if self.seeds else Plan()  # has the run's SHARED_SETTINGS
-        self._decoder_of = partial(_decoder_of, self.schema, self.blank.bits)
-        self.decoder = decoder = self._decoder_of(*self.seeds)  # later ones are in `epochs`
-        self._learned_epochs = [Epoch(0, lambda: decoder, 0)]
+        self._decoder_of = partial(_decoder_of, self.described_world, self.blank.bits)
+        self._learned_epochs = [Epoch(0, partial(self._decoder_of, *self.seeds), 0)]
+        self.decoder = self._learned_epochs[0].decoder  # later ones are in `epochs`
         self._edited_epochs: list[Epoch] = []
         self.streams = empty_streams()
         self._pending = self.streams.progress
@@ -160,6 +162,8 @@ class Run(Shown):
         status, chunks, attached = self.file.read(self._last_chunk, len(self._attachments))
         self.status = status.of_side(self.side)
         self._attachments += attached
+        if named := [entry for each in attached if each.kind == NAMED for entry in each.value]:
+            self._reveal(named)
         for kind, _, value, side in attached:
             if (kind, side) == (WHY, self.side):
                 self._sentences |= {int(row): str(text) for row, text in dict(value).items()}
@@ -190,6 +194,13 @@ class Run(Shown):
         self._pending = joined(new_rows(PENDING, self._pending)[-1:])
         self._index()
         return True
+
+    def _reveal(self, named: list[tuple[int, int, str]]) -> None:
+        """Take in categories of a table that rules have come to name."""
+        self.schema = self.described_world.schema = revealed(self.schema, named)
+        for epoch in (*self._learned_epochs, *self._edited_epochs):
+            vars(epoch).pop("decoder", None)
+        self.decoder = self._learned_epochs[0].decoder
 
     def attached(self, kind: str) -> list[Attachment]:
         """Give this side's attachments of a kind, oldest first."""

@@ -15,6 +15,7 @@ from saga.engine.rules.schema import Identifier, List, Schema, Tree
 from saga.engine.runs.editing import edit_of
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.locks import sole_writer
+from saga.engine.runs.privacy import withheld
 from saga.engine.runs.progress import or_progress
 from saga.engine.runs.reader import Run
 from saga.engine.runs.recorder import Watcher, record
@@ -80,6 +81,7 @@ def resume(
                 learning = _replayed(run, world, watcher, trust)
             except _Stopped:
                 return run
+        file.private_schema = None if run.setup.held_out is None else world.schema
         learning = after_edits(learning, file.setup(), world, file.edits())
         file.save_status(status)
         with spread(learning, world, jobs, scheduler):
@@ -95,7 +97,8 @@ def _restart(run: Run, world: World, status: Status) -> Status:
     can_tell = setup.hashes_imports or len(world.files()) == 1
     is_users = parts(setup.world).path or runs_code(setup.world)
     is_edited = is_users and can_tell and not is_world_of(setup, world)
-    if is_edited or not _reads_alike(run.schema, world.schema):
+    schema = withheld(world.schema, like=run.schema)
+    if is_edited or not _reads_alike(run.schema, schema):
         raise world_changed(file)
     sides, status = list(map(run.of_side, run.sides)), replace(status, audit={})
     edits = [
@@ -108,7 +111,7 @@ def _restart(run: Run, world: World, status: Status) -> Status:
         setup,
         options=world.changed_options,
         parameters=_carried_over(learner, setup),
-        schema=world.schema.to_json(),
+        schema=schema.to_json(),
         engine_version=run_version(learner, world),
         world_version=world.version,
         world_files=digests_of(world),

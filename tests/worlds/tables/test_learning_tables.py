@@ -118,14 +118,8 @@ def test_max_rules_gives_the_best_so_many_and_each_size_is_kept(written):
     for rules, right in (1, 0.4), (2, 0.7), (3, 0.9):
         run = learn(world, parameters={"max_rules": rules})
         assert (len(run.best().rules), evaluate(run).win_rate) == (rules, right)
-    kept = learn(world).latest("sizes")
-    assert {each["text"].count("THEN"): round(each["payoff"]) for each in kept} == {
-        5: 100,
-        4: 96,
-        3: 90,
-        2: 70,
-        1: 40,
-    }
+    kept = learn(world).best_by_size()
+    assert {each.rules: round(each.payoff) for each in kept} == {1: 40, 2: 70, 3: 90, 4: 96, 5: 100}
 
 
 def test_a_higher_price_gives_fewer_rules(written):
