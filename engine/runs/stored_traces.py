@@ -36,6 +36,8 @@ class StoredTrace(NamedTuple):
 
 
 def store_traces(run: Run, world: World) -> None:
+    if run.setup.held_out is not None:  # a trace of a table would hold a row
+        return
     sides = [run.of_side(side) for side in run.sides]
     run.file.save_traces([t for own in sides for t in _texts(own, world.for_side(own.side))])
 

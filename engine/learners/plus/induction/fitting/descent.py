@@ -21,7 +21,7 @@ from saga.engine.learners.plus.induction.fitting.stakes import (
     pose,
 )
 from saga.engine.learners.plus.induction.fitting.state import BEST, BUILT, WORKING, Clause, Fit
-from saga.engine.learners.plus.induction.fitting.tuning import TIE, prune, tune
+from saga.engine.learners.plus.induction.fitting.tuning import TIE, tune
 from saga.engine.records import assign
 from saga.engine.rules.arrays import NOTHING
 
@@ -69,7 +69,7 @@ def revise_rule(fit: Fit, place: int, attempts: int) -> float:
     tune(fit, best, price)
     if attempts and rule.earlier.count != NOTHING:
         assign(built, rule.earlier)
-        prune(fit, built, price)
+        tune(fit, built, price)
         if built.gain > best.gain + TIE:
             assign(best, built)
     if attempts and (fit.state.errors or not fit.state.strict):

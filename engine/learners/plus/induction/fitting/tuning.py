@@ -170,29 +170,42 @@ def _means_presence(fit: Fit, test: Test) -> bool:
     """Say whether a test does little but shut out missing values, as one of a rare value does."""
     feature, counts = fit.experience.features[test.feature], fit.scratch.histogram
     by_gaps, by_values = fit.scratch.sides[UNWANTED].total - fit.scratch.sides[WANTED].total, 0.0
-    for code in range(feature.bins * (feature.presence != NOTHING)):
+    for code in range(feature.bins):
         saved = counts[UNWANTED, code] - counts[WANTED, code]
         by_gaps -= saved
         by_values += saved * (not holds_at(feature, test, code))
     is_slight = by_values <= max(FEW_ERRORS, SLIGHT_SHARE * by_gaps)
-    return bool(feature.presence != NOTHING and by_gaps > by_values + TIE and is_slight)
+    return bool(by_gaps > by_values + TIE and is_slight)
+
+
+@kernel
+def _count_without(fit: Fit, clause: Clause, place: int) -> None:
+    """Weigh the cases that a clause's other tests hold for, by the bins of one test's feature."""
+    write_cover(fit, clause, place, fit.scratch.cover)
+    focus(fit, fit.scratch.cover, ALL)
+    count_bins(fit, test_at(clause, place).feature, 0)
 
 
 @kernel
 def tune(fit: Fit, clause: Clause, price: float) -> None:
     """Refit each test of a clause in turn, and prune it."""
+    features = fit.experience.features
     for place in range(clause.count):
         test = test_at(clause, place)
-        feature = fit.experience.features[test.feature]
-        if feature.bins > 2:
-            write_cover(fit, clause, place, fit.scratch.cover)
-            focus(fit, fit.scratch.cover, ALL)
-            count_bins(fit, test.feature, 0)
-            if feature.ordered:
-                test = _best_range(fit, test, price)
+        if features[test.feature].bins > 2:
+            _count_without(fit, clause, place)
+            if features[test.feature].ordered:
+                set_test(clause, place, _best_range(fit, test, price))
             else:
-                test = _best_members(fit, test, price)
-            if _means_presence(fit, test):
-                test = set_of(feature.presence, bit(1))
-            set_test(clause, place, test)
+                set_test(clause, place, _best_members(fit, test, price))
     prune(fit, clause, price)
+    is_changed = False
+    for place in range(clause.count):
+        feature = features[test_at(clause, place).feature]
+        if feature.has_gaps and feature.presence != NOTHING:
+            _count_without(fit, clause, place)
+            if _means_presence(fit, test_at(clause, place)):
+                set_test(clause, place, set_of(feature.presence, bit(1)))
+                is_changed = True
+    if is_changed:
+        prune(fit, clause, price)
