@@ -86,9 +86,10 @@ def comparison_rows(comparison: Comparison) -> list[list[str]]:
     means = [comparison.figures(place) for place in range(len(scores))]
     for name in dict.fromkeys(name for figures in means for name in figures):
         cells = [estimate_text(m[name].mean, m[name].interval) if name in m else "" for m in means]
-        for place, each in enumerate(differences, 1):
-            cells[place] += f" ({each.figures[name].text()})" if name in each.figures else ""
-        rows.append([name, *cells])
+        changes = (
+            each.figures[name].text() if name in each.figures else "" for each in differences
+        )
+        rows += [[name, *cells], ["  difference", "", *changes]]
     return rows
 
 

@@ -1,6 +1,6 @@
 """Trying simplifications in play, each against the plan as it stands, by the race's verdict."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -23,11 +23,11 @@ from saga.engine.records import Records
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.worlds.world import WIN_PAYOFF, World
 
-FIRST_CASES = 8  # a test's batches double from this
+FIRST_CASES = 8  # a test's batches grow fourfold from this
 MOST_CASES = 10_000
 TEST_MOVES, COMPILED_TEST_MOVES = 50_000, 200_000  # what one test should take
 MOST_TESTS = 400  # the whole may take the moves of so many full tests
-MOVES_A_RULE = 40  # in a compiled world, what setting out one rule costs as much as
+MOVES_A_RULE = 300  # in a compiled world, what setting out one rule costs as much as
 TOLERANCE = 0.1  # the loss that a noisy edit must be shown to stay under, in standard deviations
 
 
@@ -64,6 +64,7 @@ class Shortener:
         self._hold(player, self._play(player, range(self._cases)))
         self._original = self._endings["payoff"]
         self._may_lose = False
+        self._refused: set[Hashable] = set()  # edits of a rule, which seldom pass on a second try
 
     @property
     def plan(self) -> Plan:
@@ -82,7 +83,7 @@ class Shortener:
     def shorten(self) -> None:
         """Take every edit that loses no case, and then those that lose none on the whole."""
         for self._may_lose in (False, True):
-            before = 0
+            before, self._refused = 0, set()
             while before < len(self.stages) and not self.is_spent:
                 before = len(self.stages)
                 self._pass()
@@ -131,8 +132,11 @@ class Shortener:
             at_stake = rivals if rescopes else [] if is_merger else [rule]
             changed = plan.rules[place : place + 1 + is_merger]
             is_allowed = not (rescopes and any(map(self._is_guarded, changed)))
-            if is_allowed and self._try(simpler, at_stake):
-                return True
+            edit = rule.identity, simpler.rules[place].says
+            if is_allowed and edit not in self._refused:
+                if self._try(simpler, at_stake):
+                    return True
+                self._refused.add(edit)
         return False
 
     def _try(self, plan: Plan, at_stake: Iterable[Rule], dropped: Collection[int] = ()) -> bool:
@@ -156,7 +160,7 @@ class Shortener:
             player.switch_off({n for n, i in enumerate(self._seated) if i not in kept})
         player.fires[:], endings = 0, held.copy()
         while (start := int(evidence.cases)) < self._cases:
-            cases = slice(start, min(max(2 * start, FIRST_CASES), self._cases))
+            cases = slice(start, min(max(4 * start, FIRST_CASES), self._cases))
             old = held[cases]
             new = endings[cases] = self._play(player, range(cases.start, cases.stop))
             changed = new["digest"] != old["digest"]

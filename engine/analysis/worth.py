@@ -51,9 +51,6 @@ def gain_of(differences: Array, exact: bool) -> Gain:
     return Gain(mean, (mean - half, mean + half))
 
 
-_gain = gain_of
-
-
 def _weighed(places: tuple[int, ...], fires: int, on: Array, off: Array, world: World) -> Worth:
     exact = len(on) == world.cases
     payoff = gain_of(on["payoff"] - off["payoff"], exact)

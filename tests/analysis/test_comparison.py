@@ -85,3 +85,21 @@ def test_the_command_gives_the_figures_of_the_api(tmp_path, capfd):
     assert second["difference"] == pytest.approx(means[1] - means[0])
     assert second["interval"][0] < second["difference"] < second["interval"][1]
     assert ("difference" in first, len(second["cases"])) == (False, 10)
+
+
+def test_explain_asks_for_the_worst_cases_the_mistakes_and_a_param(tmp_path, capfd):
+    path = tmp_path / "plan.rules"
+    path.write_text("world hide-and-seek\nparam a = 90 [0, 180]\nIF THEN head_from_searcher = a")
+    plan, world = read_plan(path.read_text())
+
+    def first_row(*words):
+        assert main(["explain", str(path), *words]) == 0
+        return capfd.readouterr().out.splitlines()[1].split()
+
+    case, payoff, _ = first_row("worst", "--episodes", "30")
+    assert float(payoff) == min(replay(plan, world, n).payoff for n in range(30))
+    assert float(payoff) == replay(plan, world, int(case)).payoff
+    case = next(n for n in range(30) if costly_moves(plan, world, n))
+    assert float(first_row("mistakes", "--case", str(case))[1]) > 0
+    at_zero = evaluate(plan.with_params({"a": 0}), episodes=1).mean_payoff
+    assert first_row("param", "a", "--episodes", "1")[:2] == ["0", f"{at_zero:g}"]

@@ -88,11 +88,11 @@ def test_the_checker_finds_the_mistakes_of_two_players(saga, old, new, message):
 
 
 @pytest.mark.parametrize("plan", ["ambush.rules", "d.saga --side b"])
-def test_simplifying_keeps_a_defence_unless_one_opponent_is_chosen(saga, duel, plan):
+def test_simplifying_keeps_a_written_defence_that_one_opponent_never_calls_on(saga, duel, plan):
     done = saga(f"simplify {plan} --episodes 5")
     assert ("shoot" in done.out, "against any opponent" in done.err) == (True, True)
     done = saga(f"simplify {plan} --episodes 5 --opponent wait")
-    assert ("shoot" in done.out, "against one opponent" in done.err) == (False, True)
+    assert ("shoot" in done.out, "and shoot. For each" in done.err) == (True, True)
 
 
 def test_a_draw_is_not_a_loss(saga, duel):

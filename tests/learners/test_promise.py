@@ -55,3 +55,16 @@ def test_a_run_stopped_in_a_race_goes_on_to_the_same_overrides(tmp_path):
     assert part.overridden != whole.overridden
     resumed = resume(part.path, episodes=1500, world=world)
     assert (resumed.overridden, resumed.best_plan()) == (whole.overridden, whole.best_plan())
+
+
+@pytest.mark.parametrize(("trial_gap", "is_kept"), [(5, True), (0, False)])
+def test_strengths_that_bury_a_precaution_are_the_result_only_without_trials(
+    tmp_path, trial_gap, is_kept
+):
+    world = ferry()
+    rules = "safety: IF storm THEN moor [strength=90]\nwork: IF waiting >= 8 THEN sail"
+    seed = plan_for(world, rules, "bid")
+    how = {"episodes": 600, "parameters": {"trial_gap": trial_gap, "auction": "stochastic"}}
+    how["parameters"] |= {"conflict": "stochastic", "credit": "pspv"}
+    run = learn(world, learner="scs1", seeds=[seed], out=tmp_path / "a.saga", traced=False, **how)
+    assert (true_payoff(run.best_plan()) >= true_payoff(seed) > 0) == is_kept

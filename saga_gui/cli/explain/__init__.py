@@ -19,7 +19,7 @@ from saga_gui.cli.command import (
     add_world_override,
     whole_number,
 )
-from saga_gui.cli.explain import episodes, history, plans
+from saga_gui.cli.explain import episodes, history, plans, results
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.interrupts import leave, on_interrupt
 from saga_gui.cli.output import results_to
@@ -48,6 +48,9 @@ QUESTIONS = {
     "worth": Question(
         plans.worths, "[RULE...]", "what rules and guards are worth", f"{_PLAYED} episodes by"
     ),
+    "worst": Question(results.worst, "", "the cases that paid least", f"{_PLAYED} episodes"),
+    "mistakes": Question(results.mistakes, "", "a case's costliest moves", f"{_PLAYED} case"),
+    "param": Question(results.param, "NAME", "the score against a param", f"{_PLAYED} episodes"),
     "strength": Question(history.strength, "[RULE]", "why strengths moved", "world episode"),
     "family": Question(history.family, "RULE", "a rule's descent", "raw"),
     "seeds": Question(history.seeds, "", "what became of the seed rules", ""),
