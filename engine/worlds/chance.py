@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import mtrand
 
 from saga.engine.worlds.attributes import Attribute
 from saga.engine.worlds.episode_random import EpisodeRandom
@@ -49,10 +50,10 @@ def _shared() -> list[Generator]:
     spare = np.random.MT19937(0)
 
     def seed(number: int) -> None:
-        np.random.set_bit_generator(spare)
+        mtrand.set_bit_generator(spare)
         np.random.seed(number % 2**32)
 
-    swapped = np.random.get_bit_generator, np.random.set_bit_generator
+    swapped = mtrand.get_bit_generator, mtrand.set_bit_generator
     return [_wrapped(random), Generator(seed, partial(np.random.get_state, False), *swapped)]
 
 
