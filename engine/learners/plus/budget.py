@@ -11,7 +11,7 @@ from saga.engine.learners.plus.proposers.teaching import Teaching
 from saga.engine.learners.plus.proposers.tuning import Sums, Tuning
 from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.race import Challenger, challenge
-from saga.engine.learners.plus.search.atlas import has_few_states
+from saga.engine.learners.plus.search.tabular.model import has_few_states
 from saga.engine.learners.plus.state import State, Turn
 
 PROPOSERS: tuple[type[Proposer], ...] = (Teaching, Values, Sums, Tuning, AimedChanges, Pruning)

@@ -1,4 +1,4 @@
-"""The champion, which both of saga-plus's methods serve: its succession, credit and audit."""
+"""The champion, which both of saga-plus's methods serve: its promotion and its audit."""
 
 from collections.abc import Sequence
 
@@ -63,7 +63,7 @@ class ChampionState(Record):
     loss_price: float  # what it counts against a plan that its opponent won
 
 
-def new_court(
+def new_champion_state(
     world: World,
     seeds: Sequence[Plan],
     max_rules: int,
@@ -74,28 +74,28 @@ def new_court(
     """Set up a game and log. `own_rooms` are the method's plans, in units of a whole plan."""
     if any(each.cycles > 1 or each.wired for each in seeds):
         raise UsageError(
-            "saga-plus and simplifying work on plans with cycles=1 and interface=tuples. The "
+            "saga-plus works on plans with cycles=1 and interface=tuples. The "
             "learners saga, scs1, scs-ea, cs and tcs can start from this one."
         )
     room, usual = room_for(max_rules, seeds), 1 + max((len(p.rules) for p in seeds), default=0)
     if usual > max_rules:  # a seed alone fills a plan
         room += max_rules // 2
     own = [min(room * units, max(MOST_OWN_SLOTS, 2 * room)) for units in own_rooms]
-    rooms, court = [room, room, room, 0, *own, *[room] * len(seeds)], new_record(ChampionState)
+    rooms, state = ([room, room, room, 0, *own, *[room] * len(seeds)], new_record(ChampionState))
     width = MOST_CONDITIONS if world.one_move else 2 * (sensor_count(world, seeds) + spare.derived)
     game, operator_state = lay_out(
         world, seeds, rooms, OWN_PLANS + len(own), min(width, MOST_CONDITIONS), seed, spare
     )
     game.plans["ordered"][: OWN_PLANS + len(own)], game.seats[1].plan = True, OPPONENT
 
-    court.seeds, court.move_cost = len(seeds), 1 if world.compiled else PYTHON_COST
-    set_cases(court, world.cases or NO_LIMIT)
-    return Workspace(game, new_log(game.rules, 1, room, usual), operator_state), court
+    state.seeds, state.move_cost = (len(seeds), 1 if world.compiled else PYTHON_COST)
+    set_cases(state, world.cases or NO_LIMIT)
+    return Workspace(game, new_log(game.rules, 1, room, usual), operator_state), state
 
 
-def set_cases(court: ChampionState, cases: int) -> None:
-    court.cases = cases
-    court.audit_size = _whole_rounds(LEAST_AUDIT, cases) if cases < MOST_AUDIT else MOST_AUDIT
+def set_cases(state: ChampionState, cases: int) -> None:
+    state.cases = cases
+    state.audit_size = _whole_rounds(LEAST_AUDIT, cases) if cases < MOST_AUDIT else MOST_AUDIT
 
 
 @kernel
@@ -120,8 +120,8 @@ def slot_of(rules: Rules, plan: PlanHead, identity: int) -> int:
 
 
 @kernel
-def seed_plan(game: Game, court: ChampionState, number: int) -> int:
-    return len(game.plans) - int(court.seeds) + number
+def seed_plan(game: Game, state: ChampionState, number: int) -> int:
+    return len(game.plans) - int(state.seeds) + number
 
 
 @kernel
@@ -144,39 +144,39 @@ def rebase(workspace: Workspace, seed: PlanHead) -> None:
 
 
 @kernel
-def convene(workspace: Workspace, court: ChampionState) -> None:
+def start_from_seeds(workspace: Workspace, state: ChampionState) -> None:
     """Found the seeds, each with the locked rules of all. The first, if any, is the champion."""
     game, counters, operator_state = (
         workspace.game,
         workspace.log.counters,
         workspace.operator_state,
     )
-    court.started, counters.allowance = True, NO_LIMIT
+    state.started, counters.allowance = True, NO_LIMIT
     reseed(operator_state.dice, game.play_state.seed, LEARNER, 0)
-    seeds = game.plans[seed_plan(game, court, 0) :]
+    seeds = game.plans[seed_plan(game, state, 0) :]
     for seed in seeds:
         found(workspace, seed, Operator.SEED)
     for seed in seeds:
         for other in seeds:
             inherit_locked(game.rules, operator_state, seed, other)
         mark_leaders(game.rules, seed)
-    court.identities = court.seed_rules = operator_state.identities
+    state.identities = state.seed_rules = operator_state.identities
     operator_state.identities = PROVISIONAL
-    if court.seeds:
+    if state.seeds:
         rebase(workspace, seeds[0])
     clear(counters.audit)
-    crown(workspace, court, seeds[0] if court.seeds else game.plans[BASE], counters.audit)
+    promote(workspace, state, seeds[0] if state.seeds else game.plans[BASE], counters.audit)
 
 
 @kernel
-def crown(workspace: Workspace, court: ChampionState, heir: PlanHead, tally: Tally) -> None:
+def promote(workspace: Workspace, state: ChampionState, successor: PlanHead, tally: Tally) -> None:
     """Make a plan the champion, and only now write down how it came to differ from the last."""
     game, log = workspace.game, workspace.log
     rules, champion = game.rules, game.plans[CHAMPION]
     log.counters.allowance, log.counters.move = NO_LIMIT, 0
     for rule in range(champion.first, champion.first + champion.count):
         old = rules.heads[rule]
-        new = slot_near(rules, heir, old.origin.identity, max(rule - champion.first - 1, 0))
+        new = slot_near(rules, successor, old.origin.identity, max(rule - champion.first - 1, 0))
         if new == NOTHING:
             note_rule(log, old, Operator.DELETE, 0.0)
             continue
@@ -185,12 +185,12 @@ def crown(workspace: Workspace, court: ChampionState, heir: PlanHead, tally: Tal
             assign(head.origin, old.origin)  # changes that cancelled out are no news
             head.version = old.version
     log.counters.allowance = 0
-    copy_plan(rules, workspace.operator_state, champion, heir)
+    copy_plan(rules, workspace.operator_state, champion, successor)
     for rule in range(champion.first, champion.first + champion.count):
         head = rules.heads[rule]
         if head.origin.identity >= PROVISIONAL:
-            head.origin.identity, head.strayed = court.identities, False
-            court.identities += 1
+            head.origin.identity, head.strayed = state.identities, False
+            state.identities += 1
         if head.origin.founder == NOTHING:
             head.origin.founder = head.origin.identity
     snapshot(log, rules, champion, CHAMPION)
@@ -221,88 +221,88 @@ def play_counting(game: Game, stream: int, case: int) -> None:
 
 
 @kernel
-def close_episode(game: Game, log: Log, court: ChampionState) -> None:
+def close_episode(game: Game, log: Log, state: ChampionState) -> None:
     """Count the episode just played. If it was the champion's, its rules share the payoff."""
     counters, turn, champion = log.counters, game.board.turn, game.plans[CHAMPION]
     counters.episodes += 1
     counters.moves += turn.moves
-    court.lowest_payoff = min(court.lowest_payoff, turn.payoff[0])
+    state.lowest_payoff = min(state.lowest_payoff, turn.payoff[0])
     if game.seats[0].plan == CHAMPION:
         for rule in range(champion.first, champion.first + champion.count):
             game.rules.heads[rule].fires += game.rules.heads[rule].uses
         if (
-            champion.ordered and not court.keeps_strengths
+            champion.ordered and not state.keeps_strengths
         ):  # under `bid`, strengths would change how a seed plays
             # With caution, a leap in payoff would count against the very rule that made it.
-            payoff = turn.payoff[0] - court.lowest_payoff
+            payoff = turn.payoff[0] - state.lowest_payoff
             share_profit(game.rules.heads, champion, payoff, PSP_RATE, 0.0)
         if snapshots_due(counters) or counters.now <= counters.whole_until:
             snapshot(log, game.rules, champion, CHAMPION)
 
 
 @kernel
-def audit(game: Game, log: Log, court: ChampionState) -> None:
+def audit(game: Game, log: Log, state: ChampionState) -> None:
     """Play the champion on a case that decides nothing, so that its score flatters nobody."""
     take_seat(game, log, CHAMPION)
     play_counting(game, AUDIT, log.counters.audit.episodes)
     add_episode(log.counters.audit, game)
     log.counters.trial_episodes += 1
-    court.audit_moves += game.board.turn.moves
-    if log.counters.audit.episodes == court.audit_size:
+    state.audit_moves += game.board.turn.moves
+    if log.counters.audit.episodes == state.audit_size:
         log.counters.next_snapshot = (
             0  # it may never play again, so note where its strengths got to
         )
-    close_episode(game, log, court)
+    close_episode(game, log, state)
 
 
 @kernel
-def audit_is_due(counters: Counters, court: ChampionState) -> bool:
+def audit_is_due(counters: Counters, state: ChampionState) -> bool:
     """The champion is audited all along, so that a run stopped at any time has a score."""
-    is_cheap = court.audit_moves * AUDIT_EVERY <= counters.moves  # its episodes may be the longest
-    wanted = is_cheap and counters.audit.episodes < court.audit_size
-    return bool(court.ending or (wanted and counters.episodes % AUDIT_EVERY == 0))
+    is_cheap = state.audit_moves * AUDIT_EVERY <= counters.moves  # its episodes may be the longest
+    wanted = is_cheap and counters.audit.episodes < state.audit_size
+    return bool(state.ending or (wanted and counters.episodes % AUDIT_EVERY == 0))
 
 
 @kernel
-def wind_up(counters: Counters, court: ChampionState, ending: int) -> None:
+def stop_learning(counters: Counters, state: ChampionState, ending: int) -> None:
     """Stop learning. What is left is an audit of up to a quarter of the episodes so far."""
-    court.ending = ending
-    if court.is_unaudited:
+    state.ending = ending
+    if state.is_unaudited:
         return
-    if court.cases >= MOST_AUDIT:
-        court.audit_size = min(max((counters.episodes - court.began) // 4, LEAST_AUDIT), MOST_AUDIT)
+    if state.cases >= MOST_AUDIT:
+        state.audit_size = min(max((counters.episodes - state.began) // 4, LEAST_AUDIT), MOST_AUDIT)
     else:
-        court.audit_size = _whole_rounds(
-            max(counters.audit.episodes, court.audit_size), court.cases
+        state.audit_size = _whole_rounds(
+            max(counters.audit.episodes, state.audit_size), state.cases
         )
 
 
 @kernel
-def is_over(counters: Counters, court: ChampionState) -> bool:
-    if counters.audit.episodes >= court.audit_size:
-        counters.ending = court.ending
+def is_over(counters: Counters, state: ChampionState) -> bool:
+    if counters.audit.episodes >= state.audit_size:
+        counters.ending = state.ending
     return bool(counters.ending)
 
 
 @kernel
-def is_written(head: RuleHead, court: ChampionState) -> bool:
+def is_written(head: RuleHead, state: ChampionState) -> bool:
     """Say whether a rule came from a seed, though it may have been changed since."""
-    return bool(head.origin.identity < court.seed_rules)
+    return bool(head.origin.identity < state.seed_rules)
 
 
 @kernel
-def is_all_written(rules: Rules, plan: PlanHead, court: ChampionState) -> bool:
+def is_all_written(rules: Rules, plan: PlanHead, state: ChampionState) -> bool:
     for rule in range(plan.first, plan.first + plan.count):
-        if not is_written(rules.heads[rule], court):
+        if not is_written(rules.heads[rule], state):
             return False
     return True
 
 
 @kernel
-def change(workspace: Workspace, court: ChampionState, rule: int, operator: Operator) -> None:
+def change(workspace: Workspace, state: ChampionState, rule: int, operator: Operator) -> None:
     """Put the draft in place of a rule, which repair can undo as far as the seed or champion."""
     head = workspace.game.rules.heads[rule]
-    if not (is_written(head, court) or head.origin.changes):
+    if not (is_written(head, state) or head.origin.changes):
         head.strayed = False
     if not head.strayed:
         workspace.game.rules.heads[workspace.operator_state.draft].best_strength = head.strength

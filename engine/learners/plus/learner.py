@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from saga.engine.common.settings import Value
 from saga.engine.learners.learner import Learner, Learning
-from saga.engine.learners.plus.eras import Eras
+from saga.engine.learners.plus.coevolution.eras import Eras
 from saga.engine.learners.plus.induction.learning import Inducing, can_induce
 from saga.engine.learners.plus.parameters import PARAMETERS, parameters_of
 from saga.engine.learners.plus.racing import Racing

@@ -9,24 +9,24 @@ from saga.engine import evaluate, learn, make_world
 from saga.engine.common.settings import settle
 from saga.engine.dice import uniform
 from saga.engine.learners.plus.parameters import PARAMETERS
-from saga.engine.learners.plus.search import racing
+from saga.engine.learners.plus.search import screening
 from saga.engine.learners.plus.search.state import new_search
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.schema import Linear, List, Schema
 from support.puzzles import Puzzle
 
 
-@pytest.mark.parametrize(("cases", "verdict"), [(400, racing.WON), (40_000, racing.OPEN)])
+@pytest.mark.parametrize(("cases", "verdict"), [(400, screening.WON), (40_000, screening.OPEN)])
 def test_one_mend_wins_only_where_faults_are_too_few_for_proof(plain_python, cases, verdict):
     world = make_world("draughts-symbolic")
     search = new_search(world, [], settle(PARAMETERS, {}, "saga-plus", "parameter"), 1)
     sample, sampling = search.sample, search.sampling
     sample["payoff"][:cases] = np.where(np.arange(cases) % 20, 100, 0)
     sampling.count, sampling.faults = cases, cases // 20
-    racing.start_race(search, racing.BETTER, NOTHING)
+    screening.start_screening(search, screening.BETTER, NOTHING)
     for case in range(400):  # the child wins case 0, and otherwise does as the champion did
-        racing.score_case(search, case, sample[case or 1])
-    assert racing.run_race(search) == verdict
+        screening.score_case(search, case, sample[case or 1])
+    assert screening.run_screening(search) == verdict
 
 
 def pole_start(state, turn):

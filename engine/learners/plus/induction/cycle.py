@@ -17,7 +17,7 @@ from saga.engine.learners.plus.induction.fitting.experience import take_in
 from saga.engine.learners.plus.induction.fitting.state import (
     ASIDE,
     BUILT,
-    CROWNED,
+    PROMOTED,
     WORKING,
     Test,
 )
@@ -70,7 +70,7 @@ def _first_list(induction: Induction) -> None:
         rule = fit.lists[WORKING, place]
         rule.written, rule.identity = True, head.origin.identity
         fit.state.leaders = place + 1 if head.lead != NOTHING else fit.state.leaders
-    lists.copy_list(fit, CROWNED, WORKING)
+    lists.copy_list(fit, PROMOTED, WORKING)
     fit.lists[WORKING, base.count].answer = lists.best_answer(fit, base.count)
     fit.state.strict = True
 
@@ -94,7 +94,7 @@ def _finish(induction: Induction) -> None:
     renew_strengths(induction)
     lists.take_stock(induction.fit)
     ending = STALLED if induction.fit.state.errors else CONFIRMED
-    champion.wind_up(induction.workspace.log.counters, induction.court, ending)
+    champion.stop_learning(induction.workspace.log.counters, induction.champion_state, ending)
 
 
 @kernel
@@ -108,7 +108,7 @@ def _start_stage(induction: Induction) -> None:
         score_sizes(induction, first)
     if not first:
         _first_list(induction)
-    elif not lists.are_same(fit, WORKING, CROWNED) and wins_on_fresh_cases(induction, first):
+    elif not lists.are_same(fit, WORKING, PROMOTED) and wins_on_fresh_cases(induction, first):
         note_overrides(induction, first)
         publish(induction)
     if state.cases == state.most_cases and not state.is_finite:
@@ -122,11 +122,11 @@ def _start_stage(induction: Induction) -> None:
 
 @kernel
 def _end_stage(induction: Induction) -> None:
-    """Crown a list that needs no race, and after the last fit that can be tested, shrink it."""
+    """Promote a list that needs no race, and after the last fit that can be tested, shrink it."""
     state, fit = induction.state, induction.fit
     is_first = not induction.workspace.game.plans[CHAMPION].count  # so there is nothing to lose
     has_all = state.cases == state.most_cases
-    if not lists.are_same(fit, WORKING, CROWNED) and (
+    if not lists.are_same(fit, WORKING, PROMOTED) and (
         is_first or (has_all and wins_on_all_cases(induction))
     ):
         note_overrides(induction, 0)
@@ -159,10 +159,10 @@ def _shrink(induction: Induction) -> None:
 def _go_on(induction: Induction) -> None:
     """Gather more cases, or else stop."""
     state, fit, counters = induction.state, induction.fit, induction.workspace.log.counters
-    has_all, is_crowned = state.cases == state.most_cases, lists.are_same(fit, WORKING, CROWNED)
+    has_all, is_promoted = state.cases == state.most_cases, lists.are_same(fit, WORKING, PROMOTED)
     lists.take_stock(fit)
     enough = max(CONFIRMING_GROWTH * state.settled_at, state.confirm)
-    is_confirmed = is_crowned and not fit.state.errors and state.cases >= enough
+    is_confirmed = is_promoted and not fit.state.errors and state.cases >= enough
     if has_all and state.most_cases < state.refit_cases:  # held-out rows are still to come
         counters.refit_at = counters.refit_at or counters.episodes  # an edit may have followed one
         state.phase, state.wanted, state.most_cases = (
@@ -187,7 +187,9 @@ def _end_pass(induction: Induction) -> None:
         _start_pass(induction)
         return
     # Beside a Python world's episodes, the search for a shorter faultless list takes no time.
-    may_shrink = induction.court.move_cost > 1 and not (fit.state.errors or state.annealed_at)
+    may_shrink = induction.champion_state.move_cost > 1 and not (
+        fit.state.errors or state.annealed_at
+    )
     if state.cases >= state.thorough_cases or (may_shrink and state.settled_at < state.cases):
         is_main = not state.annealed_at or state.cases == state.most_cases < state.refit_cases
         state.rounds, state.annealed_at = ROUNDS if is_main else 1, state.cases
@@ -220,15 +222,15 @@ def _anneal(induction: Induction) -> None:
 @kernel
 def _end_survey(induction: Induction) -> None:
     """Build on the seed that has earned most."""
-    workspace, court, best = induction.workspace, induction.court, 0
-    for number in range(court.seeds):
+    workspace, champion_state, best = induction.workspace, induction.champion_state, 0
+    for number in range(champion_state.seeds):
         if induction.seed_payoffs[number] > induction.seed_payoffs[best]:
             best = number
     if best:
-        seed = workspace.game.plans[champion.seed_plan(workspace.game, court, best)]
+        seed = workspace.game.plans[champion.seed_plan(workspace.game, champion_state, best)]
         champion.rebase(workspace, seed)
         clear(induction.tally)
-        champion.crown(workspace, court, seed, induction.tally)
+        champion.promote(workspace, champion_state, seed, induction.tally)
     induction.state.phase = CUTTING
 
 
@@ -236,21 +238,23 @@ def _end_survey(induction: Induction) -> None:
 def _gather(induction: Induction) -> None:
     """Play one episode for what it shows."""
     state, game, log = induction.state, induction.workspace.game, induction.workspace.log
-    court, held = induction.court, induction.outcomes.held
+    champion_state, held = induction.champion_state, induction.outcomes.held
     champion.take_seat(game, log, ASKER)
     if state.phase == GATHERING:
         try_next(induction)
         state.cases, state.tried = held.cases, held.tried
-    elif court.seeds > 1:
-        survey_case(induction, champion.seed_plan(game, court, state.tried), state.surveyed)
+    elif champion_state.seeds > 1:
+        survey_case(
+            induction, champion.seed_plan(game, champion_state, state.tried), state.surveyed
+        )
         induction.seed_payoffs[state.tried] += game.board.turn.payoff[0]
-        state.tried = (state.tried + 1) % court.seeds
+        state.tried = (state.tried + 1) % champion_state.seeds
         state.surveyed += not state.tried
     else:
         survey_case(induction, ASKER, state.surveyed)
         state.surveyed += 1
     note_progress(log, CHAMPION, game.board.turn, state.mean_payoff)
-    champion.close_episode(game, log, court)
+    champion.close_episode(game, log, champion_state)
     if state.phase == GATHERING and state.cases == state.wanted:
         _start_stage(induction)
 
@@ -258,7 +262,7 @@ def _gather(induction: Induction) -> None:
 @kernel
 def _begin(induction: Induction) -> None:
     game = induction.workspace.game
-    champion.convene(induction.workspace, induction.court)
+    champion.start_from_seeds(induction.workspace, induction.champion_state)
     reseed(induction.fit.state.dice, game.play_state.seed, LEARNER, 1)
     asker = game.plans[ASKER]
     blank_rule(game.rules, game.tables, asker.first)
@@ -288,12 +292,12 @@ def induce_until(induction: Induction, episodes: int) -> None:
     It also returns whenever Python has numbers to cut, or findings to attach to the run.
     """
     game, log, state = induction.workspace.game, induction.workspace.log, induction.state
-    court, counters, fit = induction.court, log.counters, induction.fit
-    if not court.started:
+    champion_state, counters, fit = induction.champion_state, log.counters, induction.fit
+    if not champion_state.started:
         _begin(induction)
     _remember(induction)
     last_work = fit.state.work + WORK_PER_CALL
-    while not champion.is_over(counters, court) and counters.episodes < episodes:
+    while not champion.is_over(counters, champion_state) and counters.episodes < episodes:
         if state.phase == SURVEYING and state.surveyed == induction.features.survey.shape[1]:
             _end_survey(induction)
         needs_cuts = state.phase >= CUTTING and not induction.outcomes.held.is_cut
@@ -301,9 +305,9 @@ def induce_until(induction: Induction, episodes: int) -> None:
         if needs_cuts or has_news or fit.state.work > last_work or not has_room(log):
             break
         state.phase += state.phase == CUTTING
-        last_work -= WORK_PER_EPISODE * court.move_cost**3
-        if champion.audit_is_due(counters, court):
-            champion.audit(game, log, court)
+        last_work -= WORK_PER_EPISODE * champion_state.move_cost**3
+        if champion.audit_is_due(counters, champion_state):
+            champion.audit(game, log, champion_state)
         elif state.phase <= GATHERING:
             _gather(induction)
         else:
@@ -311,4 +315,4 @@ def induce_until(induction: Induction, episodes: int) -> None:
                 _anneal(induction)
             elif descent.step_pass(fit):
                 _end_pass(induction)
-            champion.audit(game, log, court)
+            champion.audit(game, log, champion_state)

@@ -3,12 +3,12 @@
 from saga.engine.bits import count_bits
 from saga.engine.history.events import Operator
 from saga.engine.jit import kernel
-from saga.engine.learners.plus.champion import BASE, CHAMPION, CHILD, change, crown, slot_of
+from saga.engine.learners.plus.champion import BASE, CHAMPION, CHILD, change, promote, slot_of
 from saga.engine.learners.plus.induction.features import add_condition
 from saga.engine.learners.plus.induction.fitting.clauses import all_cases, test_at
 from saga.engine.learners.plus.induction.fitting.experience import errors_of
 from saga.engine.learners.plus.induction.fitting.lists import copy_list
-from saga.engine.learners.plus.induction.fitting.state import CROWNED, WORKING, Learned
+from saga.engine.learners.plus.induction.fitting.state import PROMOTED, WORKING, Learned
 from saga.engine.learners.plus.induction.state import Induction
 from saga.engine.operators.plan_level import take_after
 from saga.engine.operators.workspace import (
@@ -72,7 +72,9 @@ def _append(induction: Induction, rule: Learned) -> int:
         write_rule(induction, rule, draft)
         finish_draft(workspace)
         if game.rules.heads[draft].digest != game.rules.heads[slot].digest:
-            change(workspace, induction.court, slot, _change_between(induction, slot, draft))
+            change(
+                workspace, induction.champion_state, slot, _change_between(induction, slot, draft)
+            )
     return slot
 
 
@@ -125,7 +127,7 @@ def _write_child(induction: Induction) -> None:
 def renew_strengths(induction: Induction) -> None:
     """Take up the champion's list again, and weigh its rules on all the cases so far."""
     game, fit, extent = induction.workspace.game, induction.fit, induction.fit.experience.extent
-    copy_list(fit, WORKING, CROWNED)
+    copy_list(fit, WORKING, PROMOTED)
     all_cases(fit, fit.scratch.left)
     for place in range(fit.lengths[WORKING]):
         _, saved = _weigh(induction, place)
@@ -138,13 +140,13 @@ def renew_strengths(induction: Induction) -> None:
 def publish(induction: Induction) -> None:
     game, fit = induction.workspace.game, induction.fit
     _write_child(induction)
-    crown(induction.workspace, induction.court, game.plans[CHILD], induction.tally)
-    induction.state.crownings += 1
+    promote(induction.workspace, induction.champion_state, game.plans[CHILD], induction.tally)
+    induction.state.promotions += 1
     induction.state.mean_payoff = induction.tally.payoff / induction.tally.episodes
-    crowned = game.rules.heads[game.plans[CHAMPION].first :]
+    promoted = game.rules.heads[game.plans[CHAMPION].first :]
     for place in range(fit.lengths[WORKING]):
         own = int(fit.scratch.sums[place])
         fit.lists[WORKING, place].identity = (
-            NOTHING if own == NOTHING else crowned[own].origin.identity
+            NOTHING if own == NOTHING else promoted[own].origin.identity
         )
-    copy_list(fit, CROWNED, WORKING)
+    copy_list(fit, PROMOTED, WORKING)

@@ -4,7 +4,7 @@ from saga.engine.jit import kernel
 from saga.engine.learners.plus.induction.fitting import lists
 from saga.engine.learners.plus.induction.fitting.clauses import test_at
 from saga.engine.learners.plus.induction.fitting.experience import lowest_case, payoff_of
-from saga.engine.learners.plus.induction.fitting.state import ASIDE, CROWNED, WORKING, Fit
+from saga.engine.learners.plus.induction.fitting.state import ASIDE, PROMOTED, WORKING, Fit
 from saga.engine.learners.plus.induction.fitting.tuning import TIE
 from saga.engine.learners.plus.induction.state import Induction
 from saga.engine.learners.verdict import ACCEPT, add_case, clear_evidence, verdict
@@ -30,7 +30,7 @@ def _take_stock_of_both(induction: Induction, first: int) -> tuple[float, float]
     """Note both lists' deciders from a case on, and give the champion's errors and cost."""
     fit = induction.fit
     lists.copy_list(fit, ASIDE, WORKING)
-    lists.copy_list(fit, WORKING, CROWNED)
+    lists.copy_list(fit, WORKING, PROMOTED)
     lists.take_stock(fit)
     note_deciders(fit, first, induction.outcomes.deciders[0])
     errors, cost = fit.state.errors, fit.state.cost
@@ -45,12 +45,12 @@ def _least_share_overridden(induction: Induction, first: int) -> float:
     """Give the share of the champion's moves that the rarest overridden rule makes, or 0."""
     fit, deciders = induction.fit, induction.outcomes.deciders
     moves, cases, least = fit.scratch.sums, fit.experience.extent.cases, 0.0
-    for place in range(fit.lengths[CROWNED]):
+    for place in range(fit.lengths[PROMOTED]):
         moves[place] = 0.0
     for case in range(first, cases):
         moves[deciders[0, case]] += 1
     for case in range(first, cases):
-        old, new = fit.lists[CROWNED, deciders[0, case]], fit.lists[WORKING, deciders[1, case]]
+        old, new = fit.lists[PROMOTED, deciders[0, case]], fit.lists[WORKING, deciders[1, case]]
         # To do nothing where no rule matches may be the author's choice too.
         is_written = old.written or (fit.state.written > 0 and old.answer == fit.state.answers)
         if is_written and old.answer < induction.state.tries and old.answer != new.answer:
@@ -72,12 +72,12 @@ def wins_on_fresh_cases(induction: Induction, first: int) -> bool:
     # Only where every error costs the same is the worst known.
     evidence.most_loss = 0.0 if experience.regrets.shape[1] else extent.unit
     for case in range(first, extent.cases):
-        old = fit.lists[CROWNED, deciders[0, case]].answer
+        old = fit.lists[PROMOTED, deciders[0, case]].answer
         new = fit.lists[WORKING, deciders[1, case]].answer
         payoffs = payoff_of(experience, old, case), payoff_of(experience, new, case)
         add_case(evidence, payoffs[0], payoffs[1], old != new, 1)
     # Against a learned champion, the list is that one refitted to more cases. So less will do.
-    evidence.lenient = induction.state.crownings > 0 or not induction.court.seeds
+    evidence.lenient = induction.state.promotions > 0 or not induction.champion_state.seeds
     evidence.simpler = evidence.lenient and not evidence.written
     evidence.margin = -max(saving, 0.0) * extent.unit / extent.cases * evidence.simpler
     return verdict(evidence) == ACCEPT

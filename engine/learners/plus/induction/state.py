@@ -8,7 +8,7 @@ import numpy as np
 
 from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference
-from saga.engine.learners.plus.champion import OWN_PLANS, ChampionState, new_court
+from saga.engine.learners.plus.champion import OWN_PLANS, ChampionState, new_champion_state
 from saga.engine.learners.plus.induction.features import Features, list_features
 from saga.engine.learners.plus.induction.fitting.experience import new_experience
 from saga.engine.learners.plus.induction.fitting.state import MOST_BINS, Fit, Learned, new_fit
@@ -61,8 +61,8 @@ class InductionState(Record):
     sizes: int  # how many of those have been kept
     are_sizes_due: bool  # they have been scored, and are yet to be attached to the run
     are_overrides_due: bool
-    crownings: int
-    mean_payoff: float  # of the champion, when it was crowned
+    promotions: int
+    mean_payoff: float  # of the champion, when it was promoted
 
 
 class Sums(Record):
@@ -96,7 +96,7 @@ class Outcomes(NamedTuple):
 @by_reference
 class Induction(NamedTuple):
     workspace: Workspace
-    court: ChampionState
+    champion_state: ChampionState
     state: InductionState
     answers: Records[ActionRow]
     seed_payoffs: Array  # [seed], over the survey
@@ -138,7 +138,9 @@ def _tries_nothing(world: World) -> bool:
 def new_induction(
     world: World, seeds: Sequence[Plan], values: Mapping[str, Value], seed: int
 ) -> Induction:
-    workspace, court = new_court(world, seeds, int(values["max_rules"]), seed, (1,))
+    workspace, champion_state = new_champion_state(
+        world, seeds, int(values["max_rules"]), seed, (1,)
+    )
     pairs, state = answers_of(world), new_record(InductionState)
     answers = np.array([(name, NOTHING, value, 0) for name, value in pairs], ActionRow.dtype)
     room, is_graded = int(workspace.game.plans[ASKER].room), not world.pays_only_wins
@@ -146,20 +148,20 @@ def new_induction(
 
     schema = with_lets(world.schema, seeds)
     numeric = sum(isinstance(sensor, Numeric) for sensor in schema.sensors)
-    cases = int(min(court.cases, MOST_CASES // court.move_cost**2))
+    cases = int(min(champion_state.cases, MOST_CASES // champion_state.move_cost**2))
     bins = min(max(MOST_BITS // (cases * max(numeric, 1)), FEWEST_BINS), MOST_BINS)
     sources, features = list_features(schema, written, bins)
     a_case = 2 * len(features) + features["bins"].sum() // 8 + 4 * len(pairs) * is_graded
     state.refit_cases = min(cases, max(MOST_BYTES // (a_case + 1), FIRST_CASES))
-    state.most_cases = min(state.refit_cases, court.cases - (world.held_out or 0))
-    state.is_finite = world.held_out is not None or state.most_cases == court.cases
+    state.most_cases = min(state.refit_cases, champion_state.cases - (world.held_out or 0))
+    state.is_finite = world.held_out is not None or state.most_cases == champion_state.cases
     # Elsewhere the last half of the cases only tests what the first half has taught.
     state.thorough_cases = state.most_cases // 2
     if state.is_finite:
         state.thorough_cases = min(THOROUGH_CASES, state.most_cases)
     fewer = 1 if world.compiled else 4
     state.wanted = min(FIRST_CASES // fewer, state.thorough_cases)
-    court.keeps_strengths = True
+    champion_state.keeps_strengths = True
     state.tries = len(pairs) + _tries_nothing(world)
     state.confirm, state.patience = int(values["confirm"]), float(values["patience"])
 
@@ -170,7 +172,7 @@ def new_induction(
     surveyed = min(SURVEY_CASES // fewer, state.most_cases) * (numeric > 0 or len(seeds) > 1)
     return Induction(
         workspace,
-        court,
+        champion_state,
         state,
         cast(Records[ActionRow], answers),
         np.zeros(len(seeds)),

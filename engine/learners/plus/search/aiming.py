@@ -66,7 +66,7 @@ def conditions_hold(search: Search, rule: int, row: int) -> bool:
 @kernel
 def other_row(search: Search, row: int) -> int:
     """Draw a move to contrast with one of the parent's: its own, or the leader's elsewhere."""
-    dice, parent = search.workspace.operator_state.dice, search.clock.parent
+    dice, parent = search.workspace.operator_state.dice, search.state.parent
     other = search.sample[below(dice, search.sampling.traced)]
     if coin(dice) or not other.moves:
         return int(parent.first) + below(dice, int(parent.moves))
@@ -121,11 +121,8 @@ def _separate_by_variable(search: Search, condition: ConditionRow, row: int, oth
 @kernel
 def tell_apart(search: Search, rule: int, row: int, other: int) -> bool:
     """Give a rule a condition that holds on one move and not on another, if there is one."""
-    workspace, game, dice = (
-        search.workspace,
-        search.workspace.game,
-        search.workspace.operator_state.dice,
-    )
+    workspace, game = search.workspace, search.workspace.game
+    dice = search.workspace.operator_state.dice
     sensor = _telling_sensor(search, row, other)
     heard, unheard = search.steps[row].heard, search.steps[other].heard
     if heard.bits != unheard.bits and (sensor == NOTHING or chance(dice, 0.1)):
@@ -168,11 +165,8 @@ def set_value(action: ActionRow, domain: Domain, value: float) -> None:
 @kernel
 def give_other_action(search: Search, rule: int, row: int) -> None:
     """Give a rule an action, if possible not the one that was taken on a move."""
-    game, dice, taken = (
-        search.workspace.game,
-        search.workspace.operator_state.dice,
-        search.steps[row].action,
-    )
+    game, dice = search.workspace.game, search.workspace.operator_state.dice
+    taken = search.steps[row].action
     action = game.rules.actions[rule, 0]
     for _ in range(ACTION_DRAWS):
         give_random_action(game.rules, game.tables, rule, dice)

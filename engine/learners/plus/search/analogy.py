@@ -30,11 +30,8 @@ def _slot_sharing(rules: Rules, rule: int, model: int, slot: int) -> int:
 
 @kernel
 def _copy_kin(search: Search, model: int, slot: int, row: int, other: int) -> None:
-    workspace, game, dice = (
-        search.workspace,
-        search.workspace.game,
-        search.workspace.operator_state.dice,
-    )
+    workspace, game = search.workspace, search.workspace.game
+    dice = search.workspace.operator_state.dice
     parent, sensor, kin = game.plans[PARENT], int(game.rules.conditions[model, slot].sensor), 0
     for rule in range(parent.first, parent.first + parent.count):
         kin += _slot_sharing(game.rules, rule, model, slot) != NOTHING

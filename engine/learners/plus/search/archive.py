@@ -11,14 +11,21 @@ import numpy as np
 from saga.engine.dice import below, blend, chance
 from saga.engine.jit import kernel
 from saga.engine.learners.plus.champion import BASE
-from saga.engine.learners.plus.search.state import PARENT, SHELF, WALKER, Archiving, Outcome, Search
+from saga.engine.learners.plus.search.state import (
+    ARCHIVED,
+    ELITE,
+    PARENT,
+    Archiving,
+    Outcome,
+    Search,
+)
 from saga.engine.operators.plan_level import copy_plan, take_after
 from saga.engine.operators.workspace import move_rule, remove_rule
 from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, PlanHead
 from saga.engine.rules.measures import size_of
 
 FEWEST_BINS, MOST_EXACT_VALUES, LONGEST_HISTORY = 4, 1024, 3
-WALKER_SHARE, TOURNAMENT = 0.3, 3
+ELITE_SHARE, TOURNAMENT = 0.3, 3
 DRY_CHILDREN, CHILDREN_PER_RESTART = 600, 4000
 
 
@@ -28,8 +35,8 @@ def restart(search: Search, root: int, focus: int) -> None:
     archive.live, archive.focus, archive.oldest = True, focus, archive.entries
     archive.restarts += 1
     archive.children = archive.fresh_at = 0
-    archive.walker_payoff = -math.inf
-    copy_plan(game.rules, search.workspace.operator_state, game.plans[WALKER], game.plans[root])
+    archive.elite_payoff = -math.inf
+    copy_plan(game.rules, search.workspace.operator_state, game.plans[ELITE], game.plans[root])
 
 
 @kernel
@@ -41,7 +48,7 @@ def is_dry(archive: Archiving) -> bool:
 
 
 @kernel
-def _place(search: Search, row: int) -> np.uint64:
+def _cell(search: Search, row: int) -> np.uint64:
     """Hash what was sensed on a move, with real numbers put into a few bins."""
     bins, key = FEWEST_BINS << search.archive.restarts % 4, np.uint64(0)
     for sensor in range(search.readings.shape[1]):
@@ -57,12 +64,12 @@ def _place(search: Search, row: int) -> np.uint64:
 
 @kernel
 def _first_novelty(search: Search, outcome: Outcome) -> int:
-    """Note where an episode went. Give its first move to a place not reached so soon before."""
+    """Note where an episode went. Give its first move to a cell not reached so soon before."""
     first, history = NOTHING, 1 + search.archive.restarts % LONGEST_HISTORY
     before = earlier = np.uint64(0)
     for move in range(outcome.moves):
         row = outcome.first + move
-        here = _place(search, row)
+        here = _cell(search, row)
         key = blend(here, search.archive.restarts)
         key = blend(key ^ before, 0) if history > 1 else key
         key = blend(key ^ earlier, 0) if history > 2 else key
@@ -80,67 +87,70 @@ def drop_unused(search: Search, plan: PlanHead) -> None:
     rules = search.workspace.game.rules
     for rule in range(plan.first + plan.count - 1, plan.first - 1, -1):
         head = rules.heads[rule]
-        if not head.uses and head.origin.identity >= search.clock.newcomers:
+        if not head.uses and head.origin.identity >= search.state.newcomers:
             remove_rule(rules, search.workspace.operator_state, plan, rule)
 
 
 @kernel
-def shelve_if_new(search: Search, plan: PlanHead, outcome: Outcome) -> None:
+def add_if_novel(search: Search, plan: PlanHead, outcome: Outcome) -> None:
     frontier = _first_novelty(search, outcome)
     if frontier == NOTHING:
         return
     archive, game = search.archive, search.workspace.game
-    shelf, entry = game.plans[SHELF], search.entries[archive.entries % len(search.entries)]
-    entry.start, entry.count, entry.frontier, entry.tries = archive.shelved, plan.count, frontier, 0
+    storage, entry = game.plans[ARCHIVED], search.entries[archive.entries % len(search.entries)]
+    entry.start, entry.count, entry.frontier, entry.tries = archive.stored, plan.count, frontier, 0
     for rule in range(plan.first, plan.first + plan.count):
         move_rule(
             game.rules,
             search.workspace.operator_state,
-            shelf.first + archive.shelved % shelf.room,
+            storage.first + archive.stored % storage.room,
             rule,
         )
-        archive.shelved += 1
+        archive.stored += 1
     archive.entries += 1
     archive.fresh_at = archive.children
     archive.oldest = max(archive.oldest, archive.entries - len(search.entries))
-    while search.entries[archive.oldest % len(search.entries)].start < archive.shelved - shelf.room:
+    while (
+        search.entries[archive.oldest % len(search.entries)].start < archive.stored - storage.room
+    ):
         archive.oldest += 1
 
 
 @kernel
-def outwalks(search: Search, plan: PlanHead, payoff: float) -> bool:
-    """Say whether a plan does as well as the walker, and is no longer. Such plans drift on."""
+def replaces_elite(search: Search, plan: PlanHead, payoff: float) -> bool:
+    """Say whether a plan does as well as the elite, and is no longer. Such plans drift on."""
     game, archive = search.workspace.game, search.archive
-    if payoff != archive.walker_payoff:
-        return bool(payoff > archive.walker_payoff)
-    walker = game.plans[WALKER]
-    if size_of(game.rules, plan) <= size_of(game.rules, walker):
+    if payoff != archive.elite_payoff:
+        return bool(payoff > archive.elite_payoff)
+    elite = game.plans[ELITE]
+    if size_of(game.rules, plan) <= size_of(game.rules, elite):
         return True
-    return bool(plan.count == walker.count and chance(search.workspace.operator_state.dice, 0.2))
+    return bool(plan.count == elite.count and chance(search.workspace.operator_state.dice, 0.2))
 
 
 @kernel
-def make_walker(search: Search, plan: PlanHead, payoff: float) -> None:
+def make_elite(search: Search, plan: PlanHead, payoff: float) -> None:
     game, archive = search.workspace.game, search.archive
-    if payoff > archive.walker_payoff or plan.count < game.plans[WALKER].count:
+    if payoff > archive.elite_payoff or plan.count < game.plans[ELITE].count:
         archive.fresh_at = archive.children
-    archive.walker_payoff = payoff
-    copy_plan(game.rules, search.workspace.operator_state, game.plans[WALKER], plan)
+    archive.elite_payoff = payoff
+    copy_plan(game.rules, search.workspace.operator_state, game.plans[ELITE], plan)
 
 
 @kernel
 def draw_parent(search: Search) -> None:
-    """Make PARENT the walker or, more often, a stepping stone that has had few children."""
-    archive, game, operator_state = (
-        search.archive,
-        search.workspace.game,
-        search.workspace.operator_state,
+    """Make PARENT the elite or, more often, a stepping stone that has had few children."""
+    archive, game = search.archive, search.workspace.game
+    operator_state = search.workspace.operator_state
+    parent, storage, stones = (
+        game.plans[PARENT],
+        game.plans[ARCHIVED],
+        archive.entries - archive.oldest,
     )
-    parent, shelf, stones = game.plans[PARENT], game.plans[SHELF], archive.entries - archive.oldest
-    at_top = search.clock.knows_top and archive.walker_payoff >= search.clock.top
-    if not stones or chance(operator_state.dice, 1 - WALKER_SHARE if at_top else WALKER_SHARE):
-        copy_plan(game.rules, operator_state, parent, game.plans[WALKER])
-        search.clock.frontier = 0
+    at_top = search.state.knows_top and archive.elite_payoff >= search.state.top
+    if not stones or chance(operator_state.dice, 1 - ELITE_SHARE if at_top else ELITE_SHARE):
+        copy_plan(game.rules, operator_state, parent, game.plans[ELITE])
+        search.state.frontier = 0
         return
     chosen = NOTHING
     for _ in range(TOURNAMENT):
@@ -150,7 +160,7 @@ def draw_parent(search: Search) -> None:
     entry = search.entries[chosen]
     entry.tries += 1
     take_after(parent, game.plans[BASE])
-    parent.count, search.clock.frontier = entry.count, entry.frontier
+    parent.count, search.state.frontier = entry.count, entry.frontier
     for place in range(entry.count):
-        shelved = shelf.first + (entry.start + place) % shelf.room
-        move_rule(game.rules, operator_state, parent.first + place, shelved)
+        slot = storage.first + (entry.start + place) % storage.room
+        move_rule(game.rules, operator_state, parent.first + place, slot)

@@ -17,20 +17,14 @@ from saga.engine.learners.plus.search.aiming import (
     tell_apart,
 )
 from saga.engine.learners.plus.search.analogy import analogy
-from saga.engine.learners.plus.search.racing import way_to_go
+from saga.engine.learners.plus.search.sampling import way_to_go
 from saga.engine.learners.plus.search.state import SHRINKING, Search, youth
-from saga.engine.learners.plus.search.thresholds import hold_back, reflex
+from saga.engine.learners.plus.search.thresholds import hold_back, threshold_rule
 from saga.engine.learners.plus.search.traces import recall
 from saga.engine.operators.no_match import widen_to_match
 from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.repair import restore_best
-from saga.engine.operators.workspace import (
-    remove_rule,
-    shift_rule,
-    start_draft,
-    start_orphan,
-    term,
-)
+from saga.engine.operators.workspace import remove_rule, shift_rule, start_draft, start_orphan, term
 from saga.engine.rules import conditions
 from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, drop_condition
 from saga.engine.rules.conditions.interval import set_bounds
@@ -40,12 +34,12 @@ from saga.engine.rules.plan import DEFAULT_STRENGTH
 MOST_CONTRASTS = 48
 HOLD_BACK_SHARE, SEEDED_HOLD_BACK_SHARE = 0.1, 0.4
 ANALOGY_SHARE, EARLY_SHARE, SHORTENING_SHARE = 0.25, 0.2, 0.6
-# With real-valued sensors, reflexes are all of the first changes, and bounds are tuned later.
-LEAST_REFLEX_SHARE, TUNING_SHARE = 0.1, 0.2
-FAR = 0.3  # of the way from the worst payoff to the goal; with less to go, reflexes give way
+# With real-valued sensors, threshold rules are the first changes, and bounds are tuned later.
+LEAST_THRESHOLD_SHARE, TUNING_SHARE = 0.1, 0.2
+FAR = 0.3  # of the way from the worst payoff to the goal; with less to go, threshold rules give way
 
 # The ordinary kinds of change, and how many in a hundred are of each.
-NEW_RULE, REMINDER, ACT, NUDGE, WIDEN, NARROW, DROP_TEST, DELETE, REORDER, POST, REPAIR = range(11)
+NEW_RULE, COUPLE, ACT, NUDGE, WIDEN, NARROW, DROP_TEST, DELETE, REORDER, POST, REPAIR = range(11)
 PERCENTAGES = 40, 6, 12, 8, 6, 6, 6, 7, 4, 3, 2
 
 
@@ -73,7 +67,7 @@ def _draft_at(search: Search, row: int, keep_conditions: bool) -> int:
 @kernel
 def _shield_earlier_moves(search: Search, draft: int, row: int) -> None:
     """Narrow a draft until it would not have disturbed the moves that led to `row`."""
-    game, first = search.workspace.game, int(search.clock.parent.first)
+    game, first = search.workspace.game, int(search.state.parent.first)
     action, moves = game.rules.actions[draft, 0], row - first
     place, start = acting_rule(search, row), below(search.workspace.operator_state.dice, moves)
     for count in range(min(moves, MOST_CONTRASTS)):
@@ -106,7 +100,7 @@ def new_rule(search: Search, row: int) -> None:
     if chance(dice, 0.08):
         rules.conditions[draft, TAG_SLOT].care = 0
         conditions.pinpoint(term(search.workspace, draft, TAG_SLOT), search.steps[row].heard)
-    careful = chance(dice, 0.7 if search.clock.exploring else 0.3)
+    careful = chance(dice, 0.7 if search.state.from_archive else 0.3)
     if careful:
         _shield_earlier_moves(search, draft, row)
     if chance(dice, 0.4 if careful else 0.9):
@@ -124,13 +118,10 @@ def _give_message(search: Search, draft: int) -> None:
 
 
 @kernel
-def reminder(search: Search, row: int) -> None:
+def couple(search: Search, row: int) -> None:
     """Act otherwise on a move because of an earlier one, whose mark the rules between hand on."""
-    workspace, dice, first = (
-        search.workspace,
-        search.workspace.operator_state.dice,
-        int(search.clock.parent.first),
-    )
+    workspace, dice = search.workspace, search.workspace.operator_state.dice
+    first = int(search.state.parent.first)
     heads = workspace.game.rules.heads
     cue = row - 1 if coin(dice) else first if coin(dice) else first + below(dice, row - first)
     mark = bit(below(dice, workspace.game.tables.sensors[-1].count))
@@ -140,7 +131,7 @@ def reminder(search: Search, row: int) -> None:
             head = heads[start_draft(workspace, carrier)]
             head.message_keep |= mark
             head.message_bits &= ~mark
-            change(workspace, search.court, carrier, Operator.MESSAGE_CHANGE)
+            change(workspace, search.champion_state, carrier, Operator.MESSAGE_CHANGE)
 
     draft = _draft_at(search, cue, True)
     head, usual = heads[draft], search.steps[cue].heard.bits
@@ -170,7 +161,7 @@ def change_action(search: Search, rule: int, row: int) -> None:
         set_value(action, domain, nudged(domain, action.value, dice))
     else:
         give_other_action(search, draft, row)
-    change(search.workspace, search.court, rule, Operator.ACTION_CHANGE)
+    change(search.workspace, search.champion_state, rule, Operator.ACTION_CHANGE)
 
 
 @kernel
@@ -200,7 +191,7 @@ def move_bound(search: Search, rule: int) -> None:
         else:
             condition.low, condition.high = low, high
     operator = Operator.EXTEND_BOUNDS if widens else Operator.REDUCE_BOUNDS
-    change(workspace, search.court, rule, operator)
+    change(workspace, search.champion_state, rule, operator)
 
 
 @kernel
@@ -211,7 +202,7 @@ def narrow(search: Search, rule: int, row: int) -> None:
     if conditions_hold(search, draft, kept) and tell_apart(search, draft, kept, row):
         added = search.workspace.game.rules.heads[draft].conditions > count
         operator = Operator.CONDITION_ADDING if added else Operator.REDUCE_BOUNDS
-        change(search.workspace, search.court, rule, operator)
+        change(search.workspace, search.champion_state, rule, operator)
 
 
 @kernel
@@ -222,10 +213,11 @@ def _any_rule(search: Search) -> int:
 
 @kernel
 def _change_rule(search: Search, kind: int, rule: int, row: int) -> None:
-    workspace, court, dice = search.workspace, search.court, search.workspace.operator_state.dice
+    workspace, champion_state = search.workspace, search.champion_state
+    dice = workspace.operator_state.dice
     rules, child = workspace.game.rules, workspace.game.plans[CHILD]
     head = rules.heads[rule]
-    if is_written(head, court) and not search.clock.lone_change:
+    if is_written(head, champion_state) and not search.state.lone_change:
         return  # what a person wrote changes only where that alone is a gain
     if kind == ACT:
         change_action(search, rule, row)
@@ -234,20 +226,20 @@ def _change_rule(search: Search, kind: int, rule: int, row: int) -> None:
     elif kind == WIDEN:
         recall(search, row)
         widen_to_match(workspace, start_draft(workspace, rule))
-        change(workspace, court, rule, Operator.EXTEND_BOUNDS)
+        change(workspace, champion_state, rule, Operator.EXTEND_BOUNDS)
     elif kind == NARROW:
         narrow(search, rule, row)
     elif kind == DROP_TEST:
         drop_condition(rules, start_draft(workspace, rule), below(dice, int(head.conditions)))
-        change(workspace, court, rule, Operator.CONDITION_DROPPING)
+        change(workspace, champion_state, rule, Operator.CONDITION_DROPPING)
     elif kind == DELETE and not head.locked:
         remove_rule(rules, workspace.operator_state, child, rule)
-    elif kind == REORDER and not is_written(head, court):
+    elif kind == REORDER and not is_written(head, champion_state):
         note_version(workspace.log, rules, rule, Operator.REORDER, head.strength, 0.0)
         shift_rule(rules, workspace.operator_state, rule, _any_rule(search))
     elif kind == POST:
         _give_message(search, start_draft(workspace, rule))
-        change(workspace, court, rule, Operator.MESSAGE_CHANGE)
+        change(workspace, champion_state, rule, Operator.MESSAGE_CHANGE)
     elif kind == REPAIR and head.strayed:
         restore_best(workspace, rule)
 
@@ -255,8 +247,8 @@ def _change_rule(search: Search, kind: int, rule: int, row: int) -> None:
 @kernel
 def _draw_row(search: Search) -> int:
     """Draw a move of the parent's trace: more often one near an end, or past its frontier."""
-    dice, moves = search.workspace.operator_state.dice, int(search.clock.parent.moves)
-    frontier, draw = min(search.clock.frontier, moves - 1), uniform(dice)
+    dice, moves = search.workspace.operator_state.dice, int(search.state.parent.moves)
+    frontier, draw = min(search.state.frontier, moves - 1), uniform(dice)
     if draw < 0.2:
         move = max(moves - 1 - below(dice, 3), 0)
     elif chance(dice, EARLY_SHARE):
@@ -265,15 +257,15 @@ def _draw_row(search: Search) -> int:
         move = frontier + int((moves - frontier) * uniform(dice) ** 2)
     else:
         move = max(below(dice, moves), below(dice, moves) if draw < 0.5 else 0)
-    return int(search.clock.parent.first) + move
+    return int(search.state.parent.first) + move
 
 
 @kernel
-def _reflex_share(search: Search) -> float:
+def _threshold_share(search: Search) -> float:
     way, sampling = way_to_go(search), search.sampling
-    far = FAR * (way + sampling.payoff / sampling.count - search.court.lowest_payoff)
-    boldness = youth(search.clock) * (way / far if way < far else 1.0)
-    return float(search.clock.real_share * max(boldness, LEAST_REFLEX_SHARE))
+    far = FAR * (way + sampling.payoff / sampling.count - search.champion_state.lowest_payoff)
+    boldness = youth(search.state) * (way / far if way < far else 1.0)
+    return float(search.state.real_share * max(boldness, LEAST_THRESHOLD_SHARE))
 
 
 @kernel
@@ -283,31 +275,31 @@ def mutate(search: Search) -> None:
     child, changes = workspace.game.plans[CHILD], 1
     while changes < 3 and chance(dice, 0.2):
         changes += 1
-    search.clock.lone_change = changes == 1 and not search.clock.exploring
-    reflex_share = _reflex_share(search)
-    tuning_share = TUNING_SHARE * (search.clock.real_share - reflex_share)
-    mends_seed = search.court.seeds and search.clock.lone_change
+    search.state.lone_change = changes == 1 and not search.state.from_archive
+    threshold_share = _threshold_share(search)
+    tuning_share = TUNING_SHARE * (search.state.real_share - threshold_share)
+    mends_seed = search.champion_state.seeds and search.state.lone_change
     hold_back_share = SEEDED_HOLD_BACK_SHARE if mends_seed else HOLD_BACK_SHARE
-    shortens = search.clock.phase == SHRINKING and child.count
-    if shortens and chance(dice, search.clock.real_share * SHORTENING_SHARE):
+    shortens = search.state.phase == SHRINKING and child.count
+    if shortens and chance(dice, search.state.real_share * SHORTENING_SHARE):
         _change_rule(search, DELETE, _any_rule(search), 0)
     for _ in range(changes):
         row, kind = _draw_row(search), _draw_kind(dice)
-        workspace.log.counters.move = row - search.clock.parent.first + 1
+        workspace.log.counters.move = row - search.state.parent.first + 1
         rule = acting_rule(search, row)
         if kind == WIDEN or rule == NOTHING or (kind > NARROW and coin(dice)):
             rule = _any_rule(search)
         if child.count and chance(dice, tuning_share):
             _change_rule(search, NUDGE, _any_rule(search), row)
-        elif chance(dice, reflex_share):
-            reflex(search)
+        elif chance(dice, threshold_share):
+            threshold_rule(search)
         elif child.count > 1 and chance(dice, ANALOGY_SHARE):
             analogy(search, row)
         elif child.count and chance(dice, hold_back_share):
             hold_back(search)
-        elif kind == REMINDER and row > search.clock.parent.first:
-            reminder(search, row)
-        elif kind <= REMINDER or not child.count:
+        elif kind == COUPLE and row > search.state.parent.first:
+            couple(search, row)
+        elif kind <= COUPLE or not child.count:
             new_rule(search, row)
         else:
             _change_rule(search, kind, rule, row)

@@ -10,9 +10,9 @@ from saga.engine.learners.learner import fill, fit_to_compile, memory_of
 from saga.engine.learners.plus.champion import BASE, CHAMPION, UNRECORDED
 from saga.engine.learners.plus.editing import identity_of, tidied
 from saga.engine.learners.plus.proposers.aimed import Found, Searching, Start
-from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.cycle import search_until
-from saga.engine.learners.plus.search.state import CHART, CHARTED, Search, new_search
+from saga.engine.learners.plus.search.state import DISTIL, DISTILLED, Search, new_search
+from saga.engine.learners.plus.search.tabular.distilling import distil
 from saga.engine.learners.plus.task import Task
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game
@@ -43,7 +43,7 @@ class Searcher:
         seeds = [] if is_blank else [replace(start.plan, evolve=task.evolve)]
         self.start, self._compiled = start, None
         self._search = new_search(task.world, seeds, asdict(task.parameters), seed)
-        self._search.court.audit_size, self._search.court.is_unaudited = 0, True
+        self._search.champion_state.audit_size, self._search.champion_state.is_unaudited = 0, True
         return self._search
 
     def compile(self) -> None:
@@ -57,7 +57,7 @@ class Searcher:
         if start := request.start:
             search = self._build(start)
             self._call(0, compiled)  # it lays out its plans
-            game, state = search.workspace.game, search.court
+            game, state = search.workspace.game, search.champion_state
             # Its seed's rules are numbered from 0. Give them the run's numbers, so that it knows
             # which were written, and a breakpoint finds them.
             numbers = [*map(identity_of, start.plan.rules)]
@@ -68,7 +68,7 @@ class Searcher:
                 ]
             state.seed_rules, state.identities = start.written, UNRECORDED
             if not self._task.seeds:  # so rivals still grow from nothing
-                state.seeds = search.clock.seeds_tried = game.plans[BASE].count = 0
+                state.seeds = search.state.seeds_tried = game.plans[BASE].count = 0
             drain(search.workspace.log)
 
     def _call(self, episodes: int, compiled: bool) -> None:
@@ -80,10 +80,10 @@ class Searcher:
             self._compiled if compiled and self._compiled else (search_until, self._search)
         )
         kernel(search, episodes)
-        while search.clock.job == CHART:
+        while search.state.job == DISTIL:
             with interpreted():
-                chart(self._search)
-            search.clock.job = CHARTED
+                distil(self._search)
+            search.state.job = DISTILLED
             kernel(search, episodes)
 
     def advance(

@@ -8,11 +8,11 @@ import numpy as np
 
 from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference, kernel
-from saga.engine.learners.plus.champion import OWN_PLANS, ChampionState, new_court
-from saga.engine.learners.plus.search.atlas import Atlas, is_real, new_atlas
+from saga.engine.learners.plus.champion import OWN_PLANS, ChampionState, new_champion_state
+from saga.engine.learners.plus.search.tabular.model import TabularModel, is_real, new_model
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.tally import Tally
-from saga.engine.records import Array, Int16, Int32, Record, new_record, new_records
+from saga.engine.records import Array, Grid, Int16, Int32, Record, Records, new_record, new_records
 from saga.engine.rules.arrays import ActionRow, Reading
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.program import NO_ROOM, Room
@@ -20,8 +20,8 @@ from saga.engine.worlds.world import World
 
 # A rival to the champion, grown afresh; the plan being bred from; the archive's best on its case;
 # and the slots of all the archive's other plans.
-RIVAL, PARENT, WALKER, SHELF = range(OWN_PLANS, OWN_PLANS + 4)
-SHELF_PLANS = 12  # of the largest size; far more of the usual size
+RIVAL, PARENT, ELITE, ARCHIVED = range(OWN_PLANS, OWN_PLANS + 4)
+ARCHIVED_PLANS = 12  # of the largest size; far more of the usual size
 
 MOST_CASES, MOST_ENTRIES, NOVELTY_SLOTS = 1 << 17, 1 << 10, 1 << 14
 TRACED_READINGS, LEAST_TRACED_MOVES, MOST_TRACED_MOVES = 1 << 16, 256, 4096
@@ -31,9 +31,9 @@ EPISODE_EFFORT = 10  # of starting one
 RULES_PER_EFFORT = 32  # matching this many takes as long as a move
 PATIENCE, YOUTH = 20_000_000, 2_000_000
 
-SEARCHING, TIDYING, SHRINKING = range(3)
-# Each job is an episode, but that Python sees to CHART and then leaves CHARTED.
-NO_JOB, SAMPLE, REPLAY, PROBE, RACE, SURVEY, CHART, CHARTED = range(8)
+SEARCHING, SIMPLIFYING, SHRINKING = range(3)
+# Each job is an episode, but that Python sees to DISTIL and then leaves DISTILLED.
+NO_JOB, SAMPLE, REPLAY, PROBE, SCREEN, EXPLORE, DISTIL, DISTILLED = range(8)
 
 
 class TracedStep(Record):
@@ -75,25 +75,25 @@ class SearchState(Record):
     case: int
     effort: int
     gained_at: int  # efforts at which these last happened
-    tidied_at: int
+    simplified_at: int
     shrunk_at: int
     leading_since: int
     leader_gained_at: int
-    untidy: bool
+    may_simplify: bool
     solved: bool  # the champion has no fault left to mend, so a shorter plan is sought
     rival_waits: bool  # to challenge the champion
     seeds_tried: int
     children: int  # since the last gain
-    races: int
+    screenings: int
     proof: int  # the most cases that it has taken to show a gain
-    brood: int  # children still to breed from PARENT
-    exploring: bool  # PARENT comes from the archive
+    offspring: int  # children still to breed from PARENT
+    from_archive: bool  # PARENT comes from the archive
     lone_change: bool  # the child is the champion with just one change
     frontier: int  # the move at which it first did something new
     parent_case: int
     parent: Outcome
     probe: Outcome  # the child on that case
-    raced: Outcome
+    screened: Outcome
 
 
 class Sampling(Record):
@@ -109,10 +109,10 @@ class Sampling(Record):
     effort: int
 
 
-class Racing(Record):
+class Screening(Record):
     kind: int
     running: bool
-    charted: bool  # the child comes from the atlas
+    distilled: bool  # the child comes from the tabular model
     mended: bool  # it has made a case as good as can be, or won it
     known: int  # the sample's size at the start
     start: int
@@ -149,13 +149,13 @@ class Archiving(Record):
     focus: int
     oldest: int
     entries: int
-    shelved: int  # slots filled, ever; the shelf is a ring
+    stored: int  # slots filled, ever; they form a ring
     children: int
     fresh_at: int
-    walker_payoff: float
+    elite_payoff: float
 
 
-class TidyingCursor(Record):
+class SimplifyingCursor(Record):
     edit: int
     rule: int
     variant: int
@@ -167,26 +167,26 @@ class TidyingCursor(Record):
 @by_reference
 class Search(NamedTuple):
     workspace: Workspace
-    court: ChampionState
-    clock: SearchState
+    champion_state: ChampionState
+    state: SearchState
     sampling: Sampling
-    sample: Array  # OUTCOME
-    race: Racing
+    sample: Records[Outcome]
+    screening: Screening
     archive: Archiving
-    entries: Array
-    novelty: Array
-    cursor: TidyingCursor
+    entries: Records[ArchiveEntry]
+    novelty: Records[Novelty]
+    cursor: SimplifyingCursor
     # Traces: the parent's, the child's, then as many of the sample's as fit.
-    steps: Array
-    readings: Array  # READING[row, sensor]
+    steps: Records[TracedStep]
+    readings: Grid[Reading]  # [row, sensor]
     relevance: Array  # each sensor's weight when a condition is drawn
-    atlas: Atlas
+    model: TabularModel
 
 
 @kernel
-def youth(clock: SearchState) -> float:
+def youth(state: SearchState) -> float:
     """Give 1 for a new leader, and a half once it has had YOUTH of effort."""
-    return float(YOUTH / (YOUTH + clock.effort - clock.leading_since))
+    return float(YOUTH / (YOUTH + state.effort - state.leading_since))
 
 
 def new_search(
@@ -196,33 +196,33 @@ def new_search(
     seed: int,
     spare: Room = NO_ROOM,
 ) -> Search:
-    workspace, court = new_court(
-        world, seeds, int(values["max_rules"]), seed, (1, 1, 1, SHELF_PLANS), spare
+    workspace, champion_state = new_champion_state(
+        world, seeds, int(values["max_rules"]), seed, (1, 1, 1, ARCHIVED_PLANS), spare
     )
-    clock = new_record(SearchState)
-    clock.knows_top = world.top_payoff is not None
-    clock.top = -math.inf if world.top_payoff is None else world.top_payoff
-    clock.good_mean = math.inf if world.good_mean is None else world.good_mean
-    clock.confirm, clock.patience = int(values["confirm"]), float(values["patience"]) * PATIENCE
-    clock.rule_price = float(values["rule_price"])
+    state = new_record(SearchState)
+    state.knows_top = world.top_payoff is not None
+    state.top = -math.inf if world.top_payoff is None else world.top_payoff
+    state.good_mean = math.inf if world.good_mean is None else world.good_mean
+    state.confirm, state.patience = int(values["confirm"]), float(values["patience"]) * PATIENCE
+    state.rule_price = float(values["rule_price"])
     sensors, own = len(workspace.game.board.readings), world.schema.sensors
-    clock.real_share = sum(map(is_real, own)) / max(len(own), 1)
+    state.real_share = sum(map(is_real, own)) / max(len(own), 1)
     sample_rows = max(TRACED_READINGS // max(sensors, 4), LEAST_TRACED_MOVES)
-    clock.trace_rows = min(sample_rows, MOST_TRACED_MOVES)
-    rows = 2 * clock.trace_rows + sample_rows
+    state.trace_rows = min(sample_rows, MOST_TRACED_MOVES)
+    rows = 2 * state.trace_rows + sample_rows
     return Search(
         workspace,
-        court,
-        clock,
+        champion_state,
+        state,
         new_record(Sampling),
-        new_records(Outcome, min(court.cases, MOST_CASES)),
-        new_record(Racing),
+        new_records(Outcome, min(champion_state.cases, MOST_CASES)),
+        new_record(Screening),
         new_record(Archiving),
         new_records(ArchiveEntry, MOST_ENTRIES),
         new_records(Novelty, NOVELTY_SLOTS),
-        new_record(TidyingCursor),
+        new_record(SimplifyingCursor),
         new_records(TracedStep, rows),
         new_records(Reading, (rows, sensors)),
         np.ones(sensors),
-        new_atlas(world),
+        new_model(world),
     )

@@ -52,13 +52,10 @@ def _mirror(search: Search, draft: int) -> bool:
 
 
 @kernel
-def reflex(search: Search) -> None:
+def threshold_rule(search: Search) -> None:
     """Act otherwise whenever one sensor passes a threshold: mostly both ways, before all else."""
-    workspace, parent, dice = (
-        search.workspace,
-        search.clock.parent,
-        search.workspace.operator_state.dice,
-    )
+    workspace, parent = search.workspace, search.state.parent
+    dice = search.workspace.operator_state.dice
     row = int(parent.first) + below(dice, int(parent.moves))
     draft = start_orphan(workspace, DEFAULT_STRENGTH)
     give_other_action(search, draft, row)
@@ -76,8 +73,8 @@ def reflex(search: Search) -> None:
 @kernel
 def _draw_handover(search: Search) -> int:
     """Draw a move on which a rule took over from another, so that long stretches count once."""
-    first, chosen, seen = int(search.clock.parent.first), NOTHING, 0
-    for row in range(first, first + search.clock.parent.moves):
+    first, chosen, seen = int(search.state.parent.first), NOTHING, 0
+    for row in range(first, first + search.state.parent.moves):
         if row == first or search.steps[row].identity != search.steps[row - 1].identity:
             seen += 1
             chosen = chosen if below(search.workspace.operator_state.dice, seen) else row
@@ -87,16 +84,13 @@ def _draw_handover(search: Search) -> int:
 @kernel
 def hold_back(search: Search) -> None:
     """Make a rule wait: move one of its bounds past the reading at which it began to act."""
-    workspace, rules, dice = (
-        search.workspace,
-        search.workspace.game.rules,
-        search.workspace.operator_state.dice,
-    )
+    workspace, rules = search.workspace, search.workspace.game.rules
+    dice = search.workspace.operator_state.dice
     row = _draw_handover(search)
     rule = acting_rule(search, row)
     if rule == NOTHING or rules.heads[rule].conditions == 1:
         return
-    if is_written(rules.heads[rule], search.court) and not search.clock.lone_change:
+    if is_written(rules.heads[rule], search.champion_state) and not search.state.lone_change:
         return
     draft = start_draft(workspace, rule)
     held = term(workspace, draft, TAG_SLOT + 1 + below(dice, rules.heads[draft].conditions - 1))
@@ -111,4 +105,4 @@ def hold_back(search: Search) -> None:
         condition.high = cut_between(domain, kept, reading, dice)
     elif condition.low <= reading < kept <= condition.high:
         condition.low = cut_between(domain, kept, reading, dice)
-    change(workspace, search.court, rule, Operator.REDUCE_BOUNDS)
+    change(workspace, search.champion_state, rule, Operator.REDUCE_BOUNDS)

@@ -54,9 +54,9 @@ def play(search: Search, plan: int, case: int, outcome: Outcome, first: int, roo
     game, turn = search.workspace.game, search.workspace.game.board.turn
     outcome.first, outcome.moves, outcome.whole = first, 0, True
     take_seat(game, search.workspace.log, plan)
-    number = (search.sampling.offset + case) % search.court.cases
+    number = (search.sampling.offset + case) % search.champion_state.cases
     play_episode(game, TRIALS, number, _decide_and_trace, (search, outcome, room))
-    outcome.price = search.court.loss_price * turn.won[1]
+    outcome.price = search.champion_state.loss_price * turn.won[1]
     outcome.payoff, outcome.won = turn.payoff[0] - outcome.price, turn.won[0] != 0
     account(search, plan)
 
@@ -64,16 +64,16 @@ def play(search: Search, plan: int, case: int, outcome: Outcome, first: int, roo
 @kernel
 def account(search: Search, plan: int) -> None:
     """Count the episode that a plan has just played."""
-    game, log, clock = search.workspace.game, search.workspace.log, search.clock
+    game, log, state = search.workspace.game, search.workspace.log, search.state
     turn, sampling = game.board.turn, search.sampling
-    move_cost = search.court.move_cost + game.plans[plan].count // RULES_PER_EFFORT
-    clock.effort += (turn.moves + EPISODE_EFFORT) * move_cost
-    if not clock.knows_top and turn.payoff[0] > clock.top:
-        clock.top, sampling.faults = turn.payoff[0], sampling.count
-    if clock.leader == CHAMPION:
-        clock.form = sampling.payoff / sampling.count if sampling.count else turn.payoff[0]
-    note_progress(log, CHAMPION, turn, clock.form)
-    close_episode(game, log, search.court)
+    move_cost = search.champion_state.move_cost + game.plans[plan].count // RULES_PER_EFFORT
+    state.effort += (turn.moves + EPISODE_EFFORT) * move_cost
+    if not state.knows_top and turn.payoff[0] > state.top:
+        state.top, sampling.faults = turn.payoff[0], sampling.count
+    if state.leader == CHAMPION:
+        state.form = sampling.payoff / sampling.count if sampling.count else turn.payoff[0]
+    note_progress(log, CHAMPION, turn, state.form)
+    close_episode(game, log, search.champion_state)
 
 
 @kernel
@@ -102,7 +102,7 @@ def acts_alike(search: Search, plan: int, outcome: Outcome) -> bool:
         copy_readings(game.board.readings, search.readings[row])
         game.board.turn.chosen = 0
         decide_and_count(game)
-        search.clock.effort += 1
+        search.state.effort += 1
         if _doing(game) != search.steps[row].doing:
             alike = False
             break

@@ -15,7 +15,7 @@ SPARE_RULES = 2  # one that is forced into a full list, and one to move rules th
 WANTED, UNWANTED = range(2)  # the cases that a rule would mend, and those that it would spoil
 BEST, BUILT, SPARE = range(3)  # clauses
 # Lists: the one in hand, annealing's last and best, one set aside, and the champion.
-WORKING, ACCEPTED, FITTEST, ASIDE, CROWNED = range(5)
+WORKING, ACCEPTED, FITTEST, ASIDE, PROMOTED = range(5)
 
 
 class Test(NamedTuple):
@@ -124,6 +124,6 @@ def new_fit(experience: Experience, most_rules: int) -> Fit:
         np.zeros(max(MOST_BINS + 1, room, answers)),
         new_records(Clause, 3),
     )
-    state, lists = new_record(FitState), new_records(Learned, (CROWNED + 1, room))
+    state, lists = new_record(FitState), new_records(Learned, (PROMOTED + 1, room))
     state.most_rules, state.answers, state.thrift = most_rules, answers - 1, 1.0
     return Fit(state, lists, np.zeros(len(lists), np.int64), np.zeros(answers), experience, scratch)

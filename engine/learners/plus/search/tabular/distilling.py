@@ -1,4 +1,4 @@
-"""Writing the plan that the atlas suggests. It is seldom done, so it is numpy and not a kernel."""
+"""Writing the plan that the model suggests. It is seldom done, so it is numpy and not a kernel."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from saga.engine.history.events import Operator
 from saga.engine.learners.plus.champion import BASE, CHILD
-from saga.engine.learners.plus.search.axes import Axis, axes_of
-from saga.engine.learners.plus.search.fitting import Fitter, Sketch
-from saga.engine.learners.plus.search.racing import price_of_rule
+from saga.engine.learners.plus.search.screening import price_of_rule
 from saga.engine.learners.plus.search.state import Search
-from saga.engine.learners.plus.search.valuing import Model
+from saga.engine.learners.plus.search.tabular.axes import Axis, axes_of
+from saga.engine.learners.plus.search.tabular.fitting import Fitter, Sketch
+from saga.engine.learners.plus.search.tabular.value_iteration import SolvedModel
 from saga.engine.operators.pins import put_leaders_first
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.operators.workspace import adopt, shift_rule, start_orphan, term
@@ -36,34 +36,34 @@ def _bound(made: Term, axis: Axis, held: Array, width: float) -> None:
 
 
 def _draft(search: Search, sketch: Sketch, axes: Sequence[Axis]) -> None:
-    workspace, atlas, game = search.workspace, search.atlas, search.workspace.game
+    workspace, model, game = search.workspace, search.model, search.workspace.game
     draft = start_orphan(workspace, DEFAULT_STRENGTH)
     game.rules.heads[draft].actions = 1
-    assign(game.rules.actions[draft, 0], atlas.choices[sketch.choice])
+    assign(game.rules.actions[draft, 0], model.choices[sketch.choice])
     tested = {
         a.sensor: (a, held) for a, held in zip(axes, sketch.held, strict=True) if not held.all()
     }
     for sensor, (axis, held) in tested.items():
         made = term(workspace, draft, blank_condition(game.rules, game.tables, draft, sensor))
         if made.domain.kind in (LINEAR, CYCLIC):
-            _bound(made, axis, held, atlas.widths[sensor])
+            _bound(made, axis, held, model.widths[sensor])
             continue
-        seen = atlas.readings[: len(held), sensor][sketch.acts]
+        seen = np.asarray(model.readings)[: len(held), sensor][sketch.acts]
         first, *others = np.unique(seen)
         conditions.pinpoint(made, first)
         for reading in others:
             conditions.admit(made, reading)
 
 
-def chart(search: Search) -> None:
-    """Make CHILD the plan that the atlas suggests, ahead of any written rules."""
-    workspace, atlas, game = search.workspace, search.atlas, search.workspace.game
+def distil(search: Search) -> None:
+    """Make CHILD the plan that the model suggests, ahead of any written rules."""
+    workspace, model, game = search.workspace, search.model, search.workspace.game
     child, made = game.plans[CHILD], 0
     copy_plan(game.rules, workspace.operator_state, child, game.plans[BASE])
-    axes = list(axes_of(atlas.readings[: atlas.survey.places], game.tables))
-    model = Model(atlas)
-    atlas.places["advice"][: atlas.survey.places] = 1 << model.regret.argmin(axis=1)
-    fitter = Fitter(model, axes, price_of_rule(search, True), child.room - child.count)
+    axes = list(axes_of(model.readings[: model.exploration.states], game.tables))
+    solved = SolvedModel(model)
+    model.states["greedy_choices"][: model.exploration.states] = 1 << solved.regret.argmin(axis=1)
+    fitter = Fitter(solved, axes, price_of_rule(search, True), child.room - child.count)
     for sketch in fitter.fit():
         _draft(search, sketch, axes)
         rule = adopt(workspace, child, Operator.NEW_RULE, 0.0, NOTHING)

@@ -19,16 +19,17 @@ from saga.engine.history.description import Edit
 from saga.engine.history.log import OUT_OF_ERAS, SETTLED, drain, has_room
 from saga.engine.jit import interpreted, prepared
 from saga.engine.learners.learner import Entrant, Learning, bytes_of, fill, fit_to_compile
-from saga.engine.learners.plus import champion, hall_of_fame
+from saga.engine.learners.plus import champion
+from saga.engine.learners.plus.coevolution import hall_of_fame
 from saga.engine.learners.plus.search.cycle import search_until
-from saga.engine.learners.plus.search.state import Search, new_search
-from saga.engine.learners.plus.search.succession import take_up_leader
+from saga.engine.learners.plus.search.leaders import take_up_leader
+from saga.engine.learners.plus.search.state import Outcome, Search, new_search
 from saga.engine.learners.seeds import take_over
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game
 from saga.engine.play.loader import define_opponents
 from saga.engine.play.tally import clear
-from saga.engine.records import Array, Record, new_record
+from saga.engine.records import Array, Record, new_record, new_records
 from saga.engine.rules.definitions import Definitions, harmonised
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.program import NO_ROOM, Room
@@ -55,7 +56,7 @@ class _State(NamedTuple):
     a: Search
     b: Search
     challenger: Search
-    calendar: EraState
+    era_state: EraState
     ends: Array  # the episode at which each era ended
 
 
@@ -63,7 +64,7 @@ def _new_search(entrant: Entrant, seed: int, room: Room, rival: Definitions) -> 
     values = {**entrant.values, "patience": float(entrant.values["patience"]) * TURN_PATIENCE}
     search = new_search(entrant.world, entrant.seeds, values, seed, room)
     define_opponents(search.workspace.game, entrant.world.schema, rival)
-    sample = np.zeros(MOST_SAMPLED, search.sample.dtype)
+    sample = new_records(Outcome, MOST_SAMPLED)
     return search._replace(workspace=hall_of_fame.with_hall(search.workspace), sample=sample)
 
 
@@ -73,14 +74,16 @@ def _new_challenger(entrant: Entrant, seed: int, room: Room, rival: Definitions)
     like = next(iter(harmonised(entrant.seeds)), Plan())
     blank = Definitions.of(like).given_to(Plan(bits=like.bits))
     search = _new_search(Entrant(entrant.world, [blank], values), seed, room, rival)
-    search.court.seeds, search.workspace.operator_state.identities = 0, champion.UNRECORDED
+    search.champion_state.seeds, search.workspace.operator_state.identities = 0, champion.UNRECORDED
     return search
 
 
 def _workings(search: Search) -> tuple[object, ...]:
     """Give the parts of a search that begin afresh with each turn."""
     return tuple(
-        part for part in search if part is not search.workspace and part is not search.court
+        part
+        for part in search
+        if part is not search.workspace and part is not search.champion_state
     )
 
 
@@ -94,7 +97,7 @@ class Eras(Learning):
             *sides, challengers[0], new_record(EraState), np.zeros(MOST_NOTED_ERAS, np.int64)
         )
         super().__init__(search_until, state, sides[0].workspace)
-        self._entrants, self._seed, self._calendar = (a, b), seed, state.calendar
+        self._entrants, self._seed, self._era_state = (a, b), seed, state.era_state
         self._fresh_workings = [bytes_of(_workings(side)) for side in sides]
         self._fresh_challengers = list(map(bytes_of, challengers))
         self._sides, self._challenger, self._last = sides, state.challenger, sides[0]
@@ -122,8 +125,8 @@ class Eras(Learning):
             else:
                 fill(side, bytes_of(before))
             side.workspace.log.counters.ending = 0
-        self._state.ends[:], self._calendar.varies = earlier._state.ends, earlier._calendar.varies
-        self._calendar.turn = -(-earlier._calendar.turn // TURNS) * TURNS
+        self._state.ends[:], self._era_state.varies = earlier._state.ends, earlier._era_state.varies
+        self._era_state.turn = -(-earlier._era_state.turn // TURNS) * TURNS
 
     def compile(self) -> None:
         a, b, challenger = map(fit_to_compile, self._playable)
@@ -131,13 +134,13 @@ class Eras(Learning):
 
     def advance(self, episodes: int) -> None:
         for search in self._playable[:-1]:
-            if not search.court.started:
+            if not search.champion_state.started:
                 self._kernel(search, 0)
         while self.episodes < episodes and not self.workspace.log.counters.ending:
             if not all(has_room(workspace.log) for workspace in self.workspaces):
                 return
-            side, is_answer = divmod(int(self._calendar.turn) % TURNS, 2)
-            if not self._calendar.is_open:
+            side, is_answer = divmod(int(self._era_state.turn) % TURNS, 2)
+            if not self._era_state.is_open:
                 (self._open_answer if is_answer else self._open_challenge)(side)
             search = self._playable[side if is_answer else -1]
             self._play(search, episodes - self.episodes)
@@ -148,7 +151,7 @@ class Eras(Learning):
         """Let one search play, and count its episodes in the books of both sides."""
         counters = search.workspace.log.counters
         before = int(counters.episodes), int(counters.moves)
-        cases = search.sample[: search.court.cases]
+        cases = search.sample[: search.champion_state.cases]
         self._kernel(search._replace(sample=cases), before[0] + episodes)
         drain(self._challenger.workspace.log)  # the run does not keep its history
         if counters.episodes == before[0]:
@@ -163,14 +166,14 @@ class Eras(Learning):
     def _open_challenge(self, side: int) -> None:
         search, game = self._challenger, self._challenger.workspace.game
         fill(search, self._fresh_challengers[1 - side])
-        game.play_state.seed = (self._seed + int(self._calendar.turn) + 1) % MOST_SEED
-        search.clock.patience *= PERSISTENCE**self._calendar.quiet
+        game.play_state.seed = (self._seed + int(self._era_state.turn) + 1) % MOST_SEED
+        search.state.patience *= PERSISTENCE**self._era_state.quiet
         best, rival = (
             hall_of_fame.champion_of(self._sides[side].workspace.game),
             self._sides[1 - side],
         )
         self._face(search, [best])
-        if self._calendar.eras == 0:  # a seed or an edit is remembered, whatever becomes of it
+        if self._era_state.eras == 0:  # a seed or an edit is remembered, whatever becomes of it
             hall_of_fame.seat(
                 rival.workspace.game, [*hall_of_fame.members_of(rival.workspace.game), best]
             )
@@ -179,46 +182,46 @@ class Eras(Learning):
         search, entrant = self._sides[side], self._entrants[side]
         game, counters = search.workspace.game, search.workspace.log.counters
         newcomers = self._sides[1 - side].workspace.game, self._challenger.workspace.game
-        best_seen = search.clock.top
+        best_seen = search.state.top
         fill(_workings(search), self._fresh_workings[side])
         self._face(
             search, [*hall_of_fame.members_of(game), *map(hall_of_fame.champion_of, newcomers)]
         )
-        search.court.ending, search.court.began = 0, counters.episodes
-        search.clock.seeds_tried, search.sampling.offset = (
-            min(search.court.seeds, 1),
+        search.champion_state.ending, search.champion_state.began = 0, counters.episodes
+        search.state.seeds_tried, search.sampling.offset = (
+            min(search.champion_state.seeds, 1),
             counters.episodes,
         )
         clear(counters.audit)
         with interpreted():
             take_up_leader(search)
         # Where a game always ends one way, one loss outweighs beating all the rest of the hall.
-        stakes = max(best_seen - search.court.lowest_payoff, 0.0)
-        weight = 1 if self._calendar.varies else game.play_state.opponents
-        search.court.loss_price = float(entrant.values["caution"]) * stakes * weight
+        stakes = max(best_seen - search.champion_state.lowest_payoff, 0.0)
+        weight = 1 if self._era_state.varies else game.play_state.opponents
+        search.champion_state.loss_price = float(entrant.values["caution"]) * stakes * weight
 
     def _face(self, search: Search, members: Sequence[hall_of_fame.Member]) -> None:
         """Where chance has shown no hand, one game against each member tells all."""
         hall_of_fame.seat(search.workspace.game, members)
-        each = self._entrants[0].world.cases or (champion.NO_LIMIT if self._calendar.varies else 1)
+        each = self._entrants[0].world.cases or (champion.NO_LIMIT if self._era_state.varies else 1)
         count = int(search.workspace.game.play_state.opponents)
-        champion.set_cases(search.court, min(each * count, champion.NO_LIMIT))
-        self._calendar.is_open = True
+        champion.set_cases(search.champion_state, min(each * count, champion.NO_LIMIT))
+        self._era_state.is_open = True
 
     def _close(self, search: Search, is_answer: bool) -> None:
-        calendar, counters = self._calendar, search.workspace.log.counters
+        era_state, counters = self._era_state, search.workspace.log.counters
         if is_answer:
-            calendar.gained |= search.clock.gained_at > 0
+            era_state.gained |= search.state.gained_at > 0
         else:
-            calendar.varies |= counters.audit.spread > ROUNDING * abs(counters.audit.payoff)
-        counters.ending, calendar.is_open = 0, False
-        calendar.turn += 1
-        if calendar.turn % TURNS:
+            era_state.varies |= counters.audit.spread > ROUNDING * abs(counters.audit.payoff)
+        counters.ending, era_state.is_open = 0, False
+        era_state.turn += 1
+        if era_state.turn % TURNS:
             return
         self._state.ends[min(len(self.eras), MOST_NOTED_ERAS - 1)] = self.episodes
-        calendar.eras += 1
-        calendar.quiet, calendar.gained = 0 if calendar.gained else calendar.quiet + 1, False
-        if calendar.quiet == QUIET_ERAS:
+        era_state.eras += 1
+        era_state.quiet, era_state.gained = 0 if era_state.gained else era_state.quiet + 1, False
+        if era_state.quiet == QUIET_ERAS:
             self.workspace.log.counters.ending = SETTLED
-        elif calendar.eras == self._entrants[0].values["eras"]:
+        elif era_state.eras == self._entrants[0].values["eras"]:
             self.workspace.log.counters.ending = OUT_OF_ERAS

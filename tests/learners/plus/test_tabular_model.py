@@ -19,7 +19,7 @@ def test_the_plan_is_near_the_optimum(tmp_path, name, episodes, margin):
 
 
 @pytest.mark.parametrize(("name", "episodes"), [("FrozenLake-v1", 900), ("Pendulum-v1", 330)])
-def test_a_run_stopped_in_a_survey_resumes_to_the_unbroken_run(tmp_path, name, episodes):
+def test_a_run_stopped_while_exploring_resumes_to_the_unbroken_run(tmp_path, name, episodes):
     how = {"parameters": HASTY, "traced": False}
     whole = learn(f"gym:{name}", episodes=episodes, out=tmp_path / "whole.saga", **how)
     parts = learn(f"gym:{name}", episodes=1, out=tmp_path / "parts.saga", **how)
@@ -28,7 +28,7 @@ def test_a_run_stopped_in_a_survey_resumes_to_the_unbroken_run(tmp_path, name, e
     assert set(differences(parts, whole)) <= {"status"}
 
 
-def test_nothing_from_a_survey_goes_ahead_of_a_pinned_rule(tmp_path):
+def test_nothing_from_the_model_goes_ahead_of_a_pinned_rule(tmp_path):
     world = make_world("gym:FrozenLake-v1")
     seed = read_plan("select first\nedge: IF (obs_0, 0, 0) THEN (action, 0) [pinned]", world)[0]
     run = learn(world, seeds=[seed], episodes=8000, out=tmp_path / "run.saga", traced=False)

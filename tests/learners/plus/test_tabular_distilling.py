@@ -1,4 +1,4 @@
-"""An atlas of any type of sensor becomes a few rules that make its best choices."""
+"""A tabular model of any type of sensor becomes a few rules that make its best choices."""
 
 from itertools import product
 
@@ -8,11 +8,11 @@ import pytest
 from saga.engine import export_plan, make_world
 from saga.engine.common.settings import settle
 from saga.engine.jit import interpreted
-from saga.engine.learners.plus.champion import CHILD, convene
+from saga.engine.learners.plus.champion import CHILD, start_from_seeds
 from saga.engine.learners.plus.parameters import PARAMETERS
-from saga.engine.learners.plus.search.atlas import locate, note_move
-from saga.engine.learners.plus.search.charting import chart
 from saga.engine.learners.plus.search.state import new_search
+from saga.engine.learners.plus.search.tabular.distilling import distil
+from saga.engine.learners.plus.search.tabular.model import locate, note_move
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.decoding import Decoder
 from saga.engine.rules.plan import Plan
@@ -25,27 +25,30 @@ class Choice(Simulation):
     actions = (Order("go"), Order("stay"))
 
     def reset(self, *_):
-        raise AssertionError("Charting plays no episode.")
+        raise AssertionError("Distilling plays no episode.")
 
     sense = step = payoff = reset
 
 
-def charted(sensors, states, should_go):
-    """Chart a world of one move, in which going pays 1 at some states and staying at the rest."""
+def distilled(sensors, states, should_go):
+    """Distil a world of one move, in which going pays 1 at some states and staying at the rest."""
     world = make_world(type("Choice", (Choice,), {"sensors": sensors, "__module__": __name__}))
     search = new_search(world, [], settle(PARAMETERS, {}, "saga-plus", "parameter"), 1)
-    game, atlas = search.workspace.game, search.atlas
+    game, model = search.workspace.game, search.model
     with interpreted():
-        convene(search.workspace, search.court)
-        search.sampling.count, search.clock.top, atlas.survey.longest = 1, 1, 1
-        for state, choice in product(states, range(2)):
-            for reading, sensor, value in zip(game.board.readings, sensors, state, strict=True):
+        start_from_seeds(search.workspace, search.champion_state)
+        search.sampling.count, search.state.top, model.exploration.longest = 1, 1, 1
+        for values, choice in product(states, range(2)):
+            for reading, sensor, value in zip(game.board.readings, sensors, values, strict=True):
                 reading["bits" if isinstance(sensor, Pattern) else "value"] = value
-            atlas.survey.place, atlas.survey.choice = locate(atlas, game.board.readings), choice
-            place = atlas.places[atlas.survey.place]
-            place.allowed, place.starts = 0b11, 1
-            note_move(atlas, float(should_go(*state) != choice), NOTHING, False)
-        chart(search)
+            model.exploration.state, model.exploration.choice = (
+                locate(model, game.board.readings),
+                choice,
+            )
+            state = model.states[model.exploration.state]
+            state.allowed, state.starts = 0b11, 1
+            note_move(model, float(should_go(*values) != choice), NOTHING, False)
+        distil(search)
     child, decoder = game.plans[CHILD], Decoder(world.schema, 4)
     rules = tuple(decoder.rule_at(game.rules, child.first + n) for n in range(child.count))
     text = export_plan(Plan(rules=rules), world.schema)
@@ -67,7 +70,7 @@ def charted(sensors, states, should_go):
 def test_each_type_of_sensor_gets_its_widest_right_condition(sensor, values, going, condition):
     states = list(product(values, range(2), range(2)))
     sensors = sensor, Boolean("lit"), Boolean("idle")
-    assert charted(sensors, states, lambda x, lit, idle: x in going and lit == 1) == [
+    assert distilled(sensors, states, lambda x, lit, idle: x in going and lit == 1) == [
         f"IF {condition} (lit, TRUE) THEN (go, TRUE)",
         "IF THEN (stay, TRUE)",
     ]

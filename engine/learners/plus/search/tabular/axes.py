@@ -1,4 +1,4 @@
-"""The conditions that can be put on the atlas's places, and the best one for given gains."""
+"""The conditions that can be put on the model's states, and the best one for given gains."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,11 +15,11 @@ class Axis(NamedTuple):
 
     sensor: int
     values: Array
-    levels: Array  # of each place
+    levels: Array  # of each state
     pick: Callable[[Array, float], Array]  # the levels to hold, given their gains and a toll
 
     def best(self, gains: Array, toll: float) -> Array:
-        """Give the places that the best condition holds. It must gain `toll` over having none."""
+        """Give the states that the best condition holds. It must gain `toll` over having none."""
         sums = np.bincount(self.levels, gains, len(self.values) + 1)
         held = np.append(self.pick(sums[:-1], toll), False)
         if sums[held].sum() - toll <= sums.sum():
@@ -58,7 +58,7 @@ def _node(firsts: Array, ends: Array, gains: Array, toll: float) -> Array:
 
 
 def axes_of(readings: Array, tables: Tables) -> Iterator[Axis]:
-    """Give an axis for whatever varies among `readings[place, sensor]`."""
+    """Give an axis for whatever varies among `readings[state, sensor]`."""
     for sensor, (column, domain) in enumerate(zip(readings.T, tables.sensors, strict=False)):
         missing, parts = np.isnan(column["value"]), [column["value"]]
         if domain["kind"] == PATTERN:

@@ -1,6 +1,6 @@
 """Fitting a few ordered rules to a model, so that little is lost where the plan really goes.
 
-A plan falls short of the best by its visits to each place times its regret there (Kakade and
+A plan falls short of the best by its visits to each state times its regret there (Kakade and
 Langford, 2002). So a rule's gain is in the payoff's own units, and can be set against its price.
 """
 
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saga.engine.learners.plus.search.axes import Axis
-from saga.engine.learners.plus.search.valuing import Model
+from saga.engine.learners.plus.search.tabular.axes import Axis
+from saga.engine.learners.plus.search.tabular.value_iteration import SolvedModel
 from saga.engine.records import Array
 
 REFITS, STARTS, PASSES = 6, 3, 2
@@ -19,15 +19,15 @@ ROUNDING = 1e-9
 
 
 class Sketch(NamedTuple):
-    """A rule, as the places at which each of its conditions holds, and those where it acts."""
+    """A rule, as the states at which each of its conditions holds, and those where it acts."""
 
     choice: int
-    held: Array  # bool[axis, place]
+    held: Array  # bool[axis, state]
     acts: Array
 
 
 class Fitter:
-    def __init__(self, model: Model, axes: Sequence[Axis], price: float, room: int) -> None:
+    def __init__(self, model: SolvedModel, axes: Sequence[Axis], price: float, room: int) -> None:
         self._model, self._axes, self._room = model, axes, room
         self._worst = model.regret.max() + 2 * price + ROUNDING  # what no rule is taken to lose
         self._price = max(price, ROUNDING * self._worst)
@@ -51,7 +51,7 @@ class Fitter:
         return min(tried, key=lambda pair: pair[0])[1]
 
     def _regrets(self, rules: Sequence[Sketch]) -> list[Array]:
-        """Give the regret at each place of the rules from each one on, and last of none."""
+        """Give the regret at each state of the rules from each one on, and last of none."""
         regrets = [np.full(len(self._model.regret), self._worst)]
         for rule in reversed(rules):
             regrets.append(np.where(rule.acts, self._model.regret[:, rule.choice], regrets[-1]))
@@ -90,7 +90,7 @@ class Fitter:
         return np.asarray(weights * model.allowed[:, choice] * (regret - model.regret[:, choice]))
 
     def _beginnings(self, gains: Array) -> list[Array]:
-        """Begin with no condition or, where axes interact, at just a place that gains most."""
+        """Begin with no condition or, where axes interact, at just a state that gains most."""
         starts = np.argsort(-gains, kind="stable")[: STARTS * (len(self._axes) > 1)]
         points = [np.array([a.levels == a.levels[start] for a in self._axes]) for start in starts]
         return [np.ones((len(self._axes), len(gains)), bool), *points]

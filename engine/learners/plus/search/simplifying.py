@@ -24,7 +24,7 @@ from saga.engine.rules.arrays import (
 )
 from saga.engine.rules.conditions.interval import is_constant, rounder, set_bounds
 
-# A quick tidy stops before WIDEN: the later edits seldom lose, so their races are long.
+# A quick pass stops before WIDEN: the later edits seldom lose, so their screenings are long.
 RESTORE, DROP_RULE, MERGE, DROP_CONDITION, DROP_MESSAGE, WIDEN, ROUND, DONE = range(8)
 ROUNDINGS = 6
 
@@ -42,7 +42,7 @@ def _merge(search: Search, rule: int, other: int) -> bool:
     own, theirs = rules.heads[rule], rules.heads[other]
     if other == rule or _effect(own) != _effect(theirs):
         return False
-    if theirs.locked or is_written(theirs, search.court):
+    if theirs.locked or is_written(theirs, search.champion_state):
         return False
     apart = 0
     for slot in range(own.conditions - 1, -1, -1):
@@ -54,7 +54,7 @@ def _merge(search: Search, rule: int, other: int) -> bool:
     if apart > 1:  # they are not neighbours
         return False
     rules.heads[draft].origin.mate = theirs.version
-    change(workspace, search.court, rule, Operator.CLOSING_INTERVAL)
+    change(workspace, search.champion_state, rule, Operator.CLOSING_INTERVAL)
     remove_rule(rules, workspace.operator_state, workspace.game.plans[CHILD], other)
     return True
 
@@ -102,12 +102,14 @@ def _variants(search: Search, edit: int, rule: int) -> int:
     head = search.workspace.game.rules.heads[rule]
     if edit == RESTORE:
         return int(head.strayed)
-    if head.locked or (is_written(head, search.court) and not (edit == ROUND and head.strayed)):
+    if head.locked or (
+        is_written(head, search.champion_state) and not (edit == ROUND and head.strayed)
+    ):
         return 0
     if edit == DROP_CONDITION:
         return int(head.conditions)
     if edit == MERGE:
-        return int(search.workspace.game.plans[search.clock.leader].count)
+        return int(search.workspace.game.plans[search.state.leader].count)
     if edit == WIDEN:
         return 2 * int(head.conditions)
     return 2 * ROUNDINGS * int(head.conditions + head.actions) if edit == ROUND else 1
@@ -127,22 +129,22 @@ def _apply(search: Search, edit: int, rule: int, variant: int) -> bool:
         restore_best(workspace, rule)
     elif edit == DROP_CONDITION:
         drop_condition(rules, draft, variant)
-        change(workspace, search.court, rule, Operator.CONDITION_DROPPING)
+        change(workspace, search.champion_state, rule, Operator.CONDITION_DROPPING)
     elif edit == DROP_MESSAGE:
         rules.heads[draft].message_bits = rules.heads[draft].message_keep = 0
-        change(workspace, search.court, rule, Operator.MESSAGE_CHANGE)
+        change(workspace, search.champion_state, rule, Operator.MESSAGE_CHANGE)
     elif edit == WIDEN:
         _widen(search, variant // 2, variant % 2 == 1)
-        change(workspace, search.court, rule, Operator.EXTEND_BOUNDS)
+        change(workspace, search.champion_state, rule, Operator.EXTEND_BOUNDS)
     else:
         number, step = divmod(variant, ROUNDINGS)
         _round(search, number // 2, number % 2 == 1, step)
-        change(workspace, search.court, rule, Operator.ROUND_NUMBERS)
+        change(workspace, search.champion_state, rule, Operator.ROUND_NUMBERS)
     return bool(rules.heads[rule].digest != before)
 
 
 @kernel
-def start_tidying(search: Search, thorough: bool) -> None:
+def start_simplifying(search: Search, thorough: bool) -> None:
     cursor = search.cursor
     cursor.edit = cursor.rule = cursor.variant = 0
     cursor.changed, cursor.thorough = False, thorough
@@ -154,12 +156,9 @@ def next_edit(search: Search) -> bool:
 
     The cursor is left on the edit. The caller moves it on only if the child loses.
     """
-    game, cursor, operator_state = (
-        search.workspace.game,
-        search.cursor,
-        search.workspace.operator_state,
-    )
-    leader, child = game.plans[search.clock.leader], game.plans[CHILD]
+    game, cursor = search.workspace.game, search.cursor
+    operator_state = search.workspace.operator_state
+    leader, child = game.plans[search.state.leader], game.plans[CHILD]
     copy_plan(game.rules, operator_state, child, leader)
     while True:
         if cursor.edit == (DONE if cursor.thorough else WIDEN):
@@ -173,7 +172,7 @@ def next_edit(search: Search) -> bool:
         elif cursor.variant >= _variants(search, cursor.edit, rule):
             cursor.rule, cursor.variant = cursor.rule + 1, 0
         elif _apply(search, cursor.edit, rule, cursor.variant):
-            cursor.written = is_written(game.rules.heads[rule], search.court)
+            cursor.written = is_written(game.rules.heads[rule], search.champion_state)
             if child.has_pinned and child.ordered:
                 put_leaders_first(game.rules, operator_state, child)
             return True

@@ -1,0 +1,1 @@
+"""Two sides that learn against each other."""

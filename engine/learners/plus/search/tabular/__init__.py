@@ -1,0 +1,1 @@
+"""A tabular model of a world with few states: explored, solved, and distilled into rules."""
