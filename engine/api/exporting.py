@@ -14,7 +14,6 @@ from saga.engine.export import export
 from saga.engine.export.english import Firing
 from saga.engine.jit import announcing, interpreted
 from saga.engine.play.frozen import DEFAULT_EPISODES
-from saga.engine.rules.mentions import mentions_in_plan
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
@@ -138,7 +137,7 @@ def _firing_in_run(run: Run, plan: Plan, trust: Trust) -> Firing | None:
         # A built-in world's source changes with any release, and its play does not.
         is_same = world.name in WORLDS and world.schema == run.schema
         if is_same or world.version == run.setup.world_version:
-            world = world.suited_to(mentions_in_plan(plan)).against(run.opponent())
+            world = read_plans([plan], world, None)[1].against(run.opponent())
             if played := _quick_firing(plan, world):
                 return played
             if len(plan.rules) <= MOST_COUNTED_RULES:  # learning's counts are of other plans

@@ -11,7 +11,6 @@ from saga.engine.history.description import RESTART, Attachment, Setup, Status
 from saga.engine.jit import announcing
 from saga.engine.learners import find_learner
 from saga.engine.learners.learner import Learner, Learning
-from saga.engine.rules.schema import Identifier, List, Schema, Tree
 from saga.engine.runs.editing import edit_of
 from saga.engine.runs.file import RunFile
 from saga.engine.runs.locks import sole_writer
@@ -22,7 +21,7 @@ from saga.engine.runs.recorder import Watcher, record
 from saga.engine.runs.rerun import Rerun
 from saga.engine.runs.restoring import after_edits, is_outdated, revived, world_changed, world_of
 from saga.engine.runs.sessions import closed, run_version, set_up, spread, suited_world, with_goals
-from saga.engine.runs.sources import Where
+from saga.engine.runs.sources import Where, reads_alike
 from saga.engine.runs.staleness import digests_of, is_world_of
 from saga.engine.worlds.world import World
 
@@ -98,7 +97,7 @@ def _restart(run: Run, world: World, status: Status) -> Status:
     is_users = parts(setup.world).path or runs_code(setup.world)
     is_edited = is_users and can_tell and not is_world_of(setup, world)
     schema = withheld(world.schema, like=run.schema)
-    if is_edited or not _reads_alike(run.schema, schema):
+    if is_edited or not reads_alike(run.schema, schema):
         raise world_changed(file)
     sides, status = list(map(run.of_side, run.sides)), replace(status, audit={})
     edits = [
@@ -123,22 +122,6 @@ def _restart(run: Run, world: World, status: Status) -> Status:
     marks = [Attachment(RESTART, status.episodes, {"events": len(o.events)}, o.side) for o in sides]
     file.restart(setup, edits, status, marks)
     return status
-
-
-def _reads_alike(old: Schema, new: Schema) -> bool:
-    """Say whether a history's numbers mean the same by both. Only names may have been added."""
-    if (len(old.sensors), len(old.actions)) != (len(new.sensors), len(new.actions)):
-        return False
-    pairs = zip((*old.sensors, *old.actions), (*new.sensors, *new.actions), strict=True)
-    return all(was.kind == now.kind and _names(was) <= _names(now) for was, now in pairs)
-
-
-def _names(identifier: Identifier) -> set[tuple[int, str]]:
-    """Give each name of a sensor or an action, and of its values, with the place that it names."""
-    values = identifier.values if isinstance(identifier, List | Tree) else ()
-    aliases = identifier.aliases if isinstance(identifier, List) else ()
-    own = {(-1, name) for name in (identifier.name, identifier.alias) if name}
-    return {*own, *enumerate(values), *enumerate(aliases)}
 
 
 def _carried_over(learner: Learner, setup: Setup) -> dict[str, Value]:

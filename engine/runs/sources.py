@@ -1,7 +1,8 @@
 """Plans as callers give them, and the world that they are meant for."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from saga.engine.catalogue import Trust, Untrusted, make_world, named_world, parts, same_world
@@ -21,6 +22,7 @@ from saga.engine.rules.loading import (
 )
 from saga.engine.rules.mentions import Mention, mentions_in_plan, mentions_in_text
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Identifier, List, Schema, Tree
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.worlds.world import CODING, World
@@ -38,6 +40,7 @@ class _BestPlan(PlanFile):
     """A run's best plan. Its text is ours, so a mistake in it has no line to point at."""
 
     opponent: Plan | None = None
+    schema: Schema | None = None
 
 
 def run_in(source: Source, side: str | None = None) -> Run | None:
@@ -59,7 +62,9 @@ def files_in(sources: Iterable[Source | None]) -> list[Path]:
 def opened(source: Source, side: str | None = None) -> Plan | PlanFile:
     if run := run_in(source, side):
         text = plan_text(run.best_plan(), run.schema)
-        return _BestPlan(f"{run.path} (best plan)", text, opponent=run.opponent())
+        return _BestPlan(
+            f"{run.path} (best plan)", text, opponent=run.opponent(), schema=run.schema
+        )
     return source if isinstance(source, Plan | PlanFile) else PlanFile.open(str(source))
 
 
@@ -233,7 +238,34 @@ def read_plans(
     side = world.side if isinstance(world, World) and world.side == B else side_in(options)
     plans = [opened(source, side) for source in sources]
     built = world_for(plans, world, options, trust).suited_to(_mentions_in_all(plans))
+    if len(plans) == 1 and not isinstance(world, str):
+        built = _named_as_in(getattr(plans[0], "schema", None), built)
     if world is None and isinstance(plans[0], _BestPlan) and plans[0].opponent:
         is_replaced = fold(built.opponent_option) in map(fold, options or ())
         built = built if is_replaced else built.against(plan_for(plans[0].opponent, built))
     return [plan_for(plan, built) for plan in plans], built
+
+
+def _named_as_in(schema: Schema | None, world: World) -> World:
+    """Let an environment that has been given names since a run use the run's numbered ones."""
+    if not (schema and world.name.startswith("gym:") and reads_alike(schema, world.schema)):
+        return world
+    numbered = copy(world)
+    numbered.schema = replace(world.schema, sensors=schema.sensors, actions=schema.actions)
+    return world if numbered.schema == world.schema else numbered
+
+
+def reads_alike(old: Schema, new: Schema) -> bool:
+    """Say whether a history's numbers mean the same by both. Only names may have been added."""
+    if (len(old.sensors), len(old.actions)) != (len(new.sensors), len(new.actions)):
+        return False
+    pairs = zip((*old.sensors, *old.actions), (*new.sensors, *new.actions), strict=True)
+    return all(was.kind == now.kind and _names(was) <= _names(now) for was, now in pairs)
+
+
+def _names(identifier: Identifier) -> set[tuple[int, str]]:
+    """Give each name of a sensor or an action, and of its values, with the place that it names."""
+    values = identifier.values if isinstance(identifier, List | Tree) else ()
+    aliases = identifier.aliases if isinstance(identifier, List) else ()
+    own = {(-1, name) for name in (identifier.name, identifier.alias) if name}
+    return {*own, *enumerate(values), *enumerate(aliases)}

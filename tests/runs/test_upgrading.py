@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from processes import differences
 
-from saga.engine import FileError, Run, Watcher, learn, resume
+from saga.engine import FileError, Run, Watcher, evaluate, export_from, groups_of, learn, resume
 from saga.engine.common.versions import described, module_version
 from saga.engine.history.events import Operator
 from saga.engine.runs.rerun import resimulate
@@ -69,6 +69,14 @@ def test_an_upgrade_does_not_go_on_in_a_world_with_other_sensors(tmp_path):
     with pytest.raises(FileError, match="clp1 has changed"):
         resume(run.path, episodes=100)
     assert run.path.read_bytes() == before
+
+
+def test_a_run_from_before_its_environment_had_names_still_plays_in_its_own():
+    run = Run(HERE / "format_2" / "cart.saga")
+    assert "(obs_2, 0, inf)" in export_from(run)
+    assert evaluate(run, episodes=50).mean_payoff == 252.68  # as the version that made it gave
+    assert "The counts come from playing" in " ".join(export_from(run, "english").split())
+    assert groups_of(run).report(episodes=1).lines
 
 
 def test_only_what_a_module_says_is_hashed():
