@@ -348,4 +348,5 @@ def test_a_teacher_is_chosen_and_a_plan_of_another_size_is_taken(trusting, folde
     user.click(sizes.take)
     user.wait_until_idle()
     taken = user.bench.document.checked.plan
-    assert [rule.says for rule in taken.rules] == [rule.says for rule in first.plan.rules]
+    assert len(taken.rules) == first.rules
+    assert user.bench.scores.of_editor().mean == first.payoff

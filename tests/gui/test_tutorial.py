@@ -130,9 +130,10 @@ def test_a_whole_job_on_a_new_simulator(user, tmp_path):
 
     first, headline = evolve(user), user.window.panel(HeadlinePanel)
     picture(user, "evolve")
+    best_score = user.bench.scores.of_subject().mean
     *_, seed, best = user.window.panel(ProgressPanel).plot.chart.curves
-    assert (best.x[0], best.y[0], best.y[-1]) == (0, seed.y[0], first.score.mean_payoff)
-    assert seed.y[0] == pytest.approx(seed_score, rel=0.1)
+    assert (best.x[0], best.y[0], best.y[-1]) == (0, seed.y[0], best_score)
+    assert seed.y[0] == pytest.approx(user.bench.scores.of_editor().mean)
     assert float(headline.figure.text()) == pytest.approx(best.y[-1], abs=0.5)
     assert re.match(r"From the seed, it .* That gains \d", headline.story.text())
 
@@ -148,7 +149,7 @@ def test_a_whole_job_on_a_new_simulator(user, tmp_path):
         first.path, episodes=user.bench.scores.renewal(first).best.episodes, trust=True
     )
     assert user.bench.scores.of_subject().mean == pytest.approx(today.mean_payoff)
-    assert today.mean_payoff < first.score.mean_payoff - 20
+    assert today.mean_payoff < best_score - 20
 
     second, compare = evolve(user), user.look_at(ComparePanel)
     for picker, run in zip(compare.pickers, (first, second), strict=False):

@@ -48,8 +48,10 @@ def gain_text(bench: "Workbench", run: Run) -> str:
     return f"That {'gains' if gain.mean >= 0 else 'loses'} {size} on the same cases."
 
 
-def progress_chart(run: Run, measure: Measure, seed: Score | None, with_trials: bool) -> Chart:
-    """Draw the best plan's score as steps. It starts at the seed's and ends at the run's own."""
+def progress_chart(
+    run: Run, measure: Measure, seed: Score | None, with_trials: bool, best: Score | None = None
+) -> Chart:
+    """Draw the best plan's score as steps. It starts at the seed's and ends at `best`, or the run's own."""
     scale, ends = 100.0 if measure == "wins" else 1.0, np.array([0, run.status.episodes])
     if len(run.sides) > 1:  # a best plan's score would be against an opponent that keeps changing
         sides = enumerate(map(run.of_side, run.sides))
@@ -58,7 +60,7 @@ def progress_chart(run: Run, measure: Measure, seed: Score | None, with_trials: 
         ]
         return chart(run, TITLES[measure], curves)
     curves, start = [], Level.of(seed, measure)
-    x, y, errors = _best_levels(run, measure, scale, start)
+    x, y, errors = _best_levels(run, measure, scale, start, best or run.score)
     if with_trials or not len(x):
         curves.append(
             Curve("while learning", *_learning(run, measure, scale), None if len(x) else 0)
@@ -107,17 +109,17 @@ def _learning(run: Run, field: str, scale: float) -> tuple[Array, Array]:
 
 
 def _best_levels(
-    run: Run, measure: Measure, scale: float, start: Level | None
+    run: Run, measure: Measure, scale: float, start: Level | None, best: Score | None
 ) -> tuple[Array, Array, Array]:
     """Give when each best plan was found, its score, and that score's error.
 
     The trial that chose a plan flatters it, so the first and the last get their fresh scores.
     The others are taken to vary from episode to episode as much as those two do.
     """
-    rows, end = run.champions, Level.of(run.score, measure)
+    rows, end = run.champions, Level.of(best, measure)
     x, cases = rows["episode"].astype(float), rows["cases"]
     y = np.where(cases > 0, scale * rows[measure] / np.maximum(cases, 1), np.nan)
-    spread = end.error * np.sqrt(run.score.episodes) if end and run.score else 0.0
+    spread = end.error * np.sqrt(best.episodes) if end and best else 0.0
     errors = spread / np.sqrt(np.maximum(cases, 1))
     first = run.plan_at(CHAMPION_PLAN, int(x[0])) if len(x) else None
     if (

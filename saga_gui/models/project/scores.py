@@ -1,5 +1,6 @@
 """The score that stands beside each plan and run, and whether it is of today's world."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -7,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from saga.engine import Run, SagaError, Score, make_world
 from saga.engine.analysis.story import is_still_the_seed
-from saga.engine.api import CHAMPION_PLAN, parts, world_has_changed
+from saga.engine.api import CHAMPION_PLAN, Setup, parts, world_has_changed
 from saga.engine.common.numbers import estimate_text, number_text
 from saga.engine.common.settings import Value
+from saga.engine.common.sides import A
 from saga_gui.models.changes import Change
 from saga_gui.models.project.listing import StoredRun
 from saga_gui.models.wording import best_result, score_text
@@ -19,6 +21,7 @@ from saga_gui.models.work.worker import Line
 if TYPE_CHECKING:
     from saga_gui.models.workbench import Workbench
 
+SURER = 0.7  # of the width of a run's own interval, below which ours takes its place
 OLD = "This is its score in an older version of the world."
 Interval = tuple[float, float] | None
 _Named = tuple[str, Mapping[str, Value]]
@@ -67,6 +70,7 @@ class Scores:
         self._versions: dict[str, str] = {}  # today's, of the worlds that are files
         self._renewed: dict[_Scored, questions.Renewal] = {}
         self._gains: dict[tuple[Path, str, int], questions.Renewal] = {}  # in runs' own worlds
+        self._setups: dict[Path, Setup] = {}
         bench.changed.connect(self._hear)
 
     def of_subject(self) -> Standing:
@@ -94,7 +98,9 @@ class Scores:
         if renewal := self.renewal(run):
             return Standing.of(renewal.best, ", in today's world")
         standing = Standing()
-        if run.score:
+        if (best := self.of_best(run)) is not run.score and best:
+            standing = Standing.of(best)
+        elif run.score:
             standing = Standing.of(run.score)._replace(
                 text=best_result(run, run.champions[-1])
                 if len(run.champions)
@@ -119,6 +125,9 @@ class Scores:
                 return Standing.of(renewal.best, ", in today's world")
         mean, ends = summary.mean_payoff, summary.payoff_interval
         interval = (ends[0], ends[1]) if ends else None
+        found = self._gains.get((stored.path, A, summary.episodes))
+        if found and _width(found.best.payoff_interval) < SURER * _width(interval):
+            mean, interval = found.best.mean_payoff, found.best.payoff_interval
         standing = Standing(mean, interval, f"mean payoff {estimate_text(mean, interval)}")
         return standing.aged() if self._is_old(stored) else standing
 
@@ -131,11 +140,21 @@ class Scores:
     def renewal(self, run: Run) -> questions.Renewal | None:
         return self._renewed.get(self._key(run)) if self.is_old(run) else None
 
+    def of_best(self, run: Run) -> Score | None:
+        """Give the run's own score or, if a tight budget left that vague, the one measured here."""
+        found = self._gains.get(self._key(run)[:3])
+        own = run.score.payoff_interval if run.score else None
+        is_surer = found and (
+            not run.score or _width(found.best.payoff_interval) < SURER * _width(own)
+        )
+        return found.best if found and is_surer else run.score
+
     def of_seed(self, run: Run) -> Score | None:
         """Give the seed's score in the run's own world, if that is known or can still be played."""
-        if run.score and is_still_the_seed(run):
-            return run.score
-        if found := self.against_seed(run):
+        found = self.against_seed(run)
+        if is_still_the_seed(run) and self.of_best(run):
+            return self.of_best(run)
+        if found:
             return found.seed
         if not self._can_play_seed(run):
             return None
@@ -151,6 +170,7 @@ class Scores:
             answer = bench.queries.ask("Scoring the gain", questions.renewed, *key)
             if answer.value and not answer.pending:
                 self._gains[key] = answer.value
+                bench.changed.emit(Change.SCORES)
         return self._gains.get(key)
 
     def _can_play_seed(self, run: Run) -> bool:
@@ -192,8 +212,13 @@ class Scores:
         if change & Change.CHECK and bench.document.is_checked and not bench.document.checked.plan:
             self._of_files.pop(bench.document.place, None)
             bench.changed.emit(Change.SCORES)
-        if change & Change.RUN:
-            self._gains = {}  # another file may have taken a name
+        run = bench.browser.run
+        if (
+            change & Change.RUN
+            and run
+            and self._setups.setdefault(run.path, run.setup) != run.setup
+        ):
+            self._setups, self._gains, self._renewed = {run.path: run.setup}, {}, {}  # a new file
         if change & Change.WORLD:
             bench.project.refresh()
         if change & (Change.LIBRARY | Change.WORLD | Change.TRUST | Change.ANSWER):
@@ -214,6 +239,10 @@ class Scores:
             self._versions = answer.value or versions
         if has_news or versions != self._versions:
             bench.changed.emit(Change.SCORES)
+
+
+def _width(interval: Interval) -> float:
+    return interval[1] - interval[0] if interval else math.inf
 
 
 def _world_key(run: StoredRun) -> str:

@@ -205,14 +205,13 @@ def seed_score(path: Path, seeds: Sequence[str], line: Line) -> Score:
 
 
 def renewed(path: Path, side: str, saved_at: int, line: Line) -> Renewal:
-    """Play as many cases as the run's own score had, which then is the best plan's here too."""
+    """Play the editor's cases, so that the seed scores here as it does there."""
     run = Run(path, side)
     sources = [*run.seeds[: bool(run.seed_rules)], run.best_plan()]
     plans, world = read_plans(sources, world_of(run), None)
     world = facing(world, run.opponent())
     with compiling(line):
-        episodes = affordable(plans[-1], world, seconds=4.0)
-        episodes = min(episodes, run.score.episodes) if run.score else episodes
+        episodes = affordable(plans[-1], world)
         found = compare_plans(plans, world, episodes, on_progress=line.progressed)
     *seed, best = (each.score for each in found.played)
     return Renewal(best, seed[0], found.differences[0].payoff) if seed else Renewal(best)

@@ -60,6 +60,7 @@ class HeadlinePanel(Panel):
         bench, run = self.bench, self.browser.run
         if run is None:
             return False
+        gain = gain_text(bench, run)
         standing, is_live = bench.scores.of_run(run), bench.runner.path == run.path
         if changed & Change.HISTORY:
             self._changes, self._outlook = changes_text(run), str(exploit(run) or outlook_text(run))
@@ -69,7 +70,7 @@ class HeadlinePanel(Panel):
         self.caption.setText(self._caption(standing, is_live))
         self.renew.setVisible(standing.is_old)
         self.compare.setVisible(bool(run.seed_rules))
-        sentences = [self._changes, gain_text(bench, run), "" if is_live else self._outlook]
+        sentences = [self._changes, gain, "" if is_live else self._outlook]
         if overridden := run.overridden:
             sentences.insert(
                 1, f"It overrides {counted(len(overridden), 'written rule')}: see Seed rules."
@@ -97,7 +98,7 @@ class HeadlinePanel(Panel):
         if standing.is_old:
             return "in an older world"
         renewal = self.bench.scores.renewal(run)
-        score, words = renewal.best if renewal else run.score, []
+        score, words = renewal.best if renewal else self.bench.scores.of_best(run), []
         if standing.mean is not None and (interval := standing.interval):
             words.append("".join(estimate_text(standing.mean, interval).partition("±")[1:]))
         if score and score.win_rate is not None:

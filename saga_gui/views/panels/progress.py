@@ -50,7 +50,9 @@ class ProgressPanel(Panel):
             self.plot.show_chart(form_chart(run, self.browser.followed_plan))
         elif changed & (Change.HISTORY | Change.SCORES | Change.LIBRARY) or seed is not earlier:
             caption = "In the older world:" * self.bench.scores.is_old(run)
-            chart = progress_chart(run, chosen, seed, self.trials.isChecked())
+            chart = progress_chart(
+                run, chosen, seed, self.trials.isChecked(), self.bench.scores.of_best(run)
+            )
             self.plot.show_chart(replace(chart, eventful_until=None) if is_live else chart, caption)
         self.plot.show_episode()
         return True
