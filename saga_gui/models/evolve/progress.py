@@ -51,7 +51,7 @@ def gain_text(bench: "Workbench", run: Run) -> str:
 def progress_chart(
     run: Run, measure: Measure, seed: Score | None, with_trials: bool, best: Score | None = None
 ) -> Chart:
-    """Draw the best plan's score as steps. It starts at the seed's and ends at `best`, or the run's own."""
+    """Draw the best plan's score as steps. It starts at the seed's, and ends at `best`."""
     scale, ends = 100.0 if measure == "wins" else 1.0, np.array([0, run.status.episodes])
     if len(run.sides) > 1:  # a best plan's score would be against an opponent that keeps changing
         sides = enumerate(map(run.of_side, run.sides))
