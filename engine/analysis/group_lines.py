@@ -9,6 +9,7 @@ from saga.engine.analysis.worth import Worth
 from saga.engine.common.numbers import estimate_text, percent_text
 from saga.engine.common.plurals import counted, listed
 from saga.engine.export.sentences import rule_words
+from saga.engine.export.tidying import may_be_refused
 from saga.engine.rules.derived import with_derived
 from saga.engine.rules.grouping import Group
 from saga.engine.rules.plan import Plan, Rule
@@ -81,7 +82,9 @@ def _case(rule: Rule, group: Group, plan: Plan, schema: Schema) -> str:
     tag, tests, _ = rule_words(rule, plan, schema)
     if tag and not (group.by == "tag" and tests):
         tests.insert(0, f"it hears {tag}")
-    return f"when {' and '.join(tests)}" if tests else "by default"
+    if tests:
+        return f"when {' and '.join(tests)}"
+    return "whenever possible" if may_be_refused(rule, schema, plan.guards) else "by default"
 
 
 def _deed(rule: Rule, plan: Plan, schema: Schema) -> str:

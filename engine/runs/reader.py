@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from saga.engine.common.errors import FileError, UsageError
+from saga.engine.common.numbers import number_text
 from saga.engine.common.showing import Shown, from_notebook
 from saga.engine.common.sides import SIDE, B, other_side
 from saga.engine.history.definitions import DEFINITIONS, from_attached
@@ -367,14 +368,14 @@ class Run(Shown):
     def reasons(self, rows: Array) -> Iterator[str]:
         """Say why each of some events happened, which are given as rows of `events`."""
         own = REASONS.get(self.setup.learner, {})
-        short = {"move": "{0}", "strength": "{1:.4g}", "yardstick": "{2:.4g}"}
+        short = {"move": "{0}", "strength": "{1}", "yardstick": "{2}"}
         wordings = [own.get(each, each.why).format_map(short).format for each in OPERATORS]
-        fields = ["operator", "changes", *short]
+        fields, spelled = ["operator", "changes", *short], cache(number_text)
         events, changed = self.events[rows], IN_PLACE_WHY.format_map(short).format
         described = zip(rows.tolist(), is_in_place(events), columns(events, *fields), strict=True)
-        for row, in_place, (operator, changes, *figures) in described:
+        for row, in_place, (operator, changes, move, strength, yardstick) in described:
             wording = changed if in_place else wordings[operator]
-            why = self._sentences.get(row) or wording(*figures)
+            why = self._sentences.get(row) or wording(move, spelled(strength), spelled(yardstick))
             if changes > 1:
                 why += f" Of the {changes:,} changes here, only this last one was kept on file."
             yield why

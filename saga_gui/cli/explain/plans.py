@@ -10,7 +10,7 @@ from saga.engine.analysis.operators import exploit
 from saga.engine.analysis.policy import PolicyMap, policy_map
 from saga.engine.analysis.wording import rule_line, rule_name, state_text, value_text
 from saga.engine.analysis.worth import Worth, guard_worth, rule_groups, worth
-from saga.engine.api import default_episodes, guard_sentence, with_derived
+from saga.engine.api import default_episodes, definition_lines, guard_sentence, with_derived
 from saga.engine.common.plurals import counted
 from saga_gui.cli.explain.subject import Subject, named, places_of
 from saga_gui.cli.scoring import print_score
@@ -28,6 +28,8 @@ def summary(subject: Subject) -> None:
             more = ", ..." * (len(cases) > MOST_LISTED)
             print(f"{which}: {', '.join(map(str, cases[:MOST_LISTED]))}{more}")
     print()
+    if definitions := list(definition_lines(plan, subject.schema)):
+        print(*definitions, "", sep="\n")
     marks = rule_marks(plan, subject.schema)
     rows = [
         (
