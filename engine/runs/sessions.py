@@ -18,6 +18,7 @@ from saga.engine.dice import check_seed
 from saga.engine.history.description import Setup, Status
 from saga.engine.learners import DEFAULT_LEARNER, find_learner
 from saga.engine.learners.learner import Entrant, Learner, Learning
+from saga.engine.play.by_hand import careful_player
 from saga.engine.play.seating import check_seating
 from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.loading import read_plan
@@ -37,7 +38,7 @@ from saga.engine.runs.stored_traces import store_traces
 from saga.engine.runs.summary import store_summary
 from saga.engine.workers.pools import pool_at
 from saga.engine.worlds.teachers import taught_by
-from saga.engine.worlds.vetting import note_files_of_reset, vet
+from saga.engine.worlds.vetting import MOST_MOVES, note_files_of_reset, vet
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15
@@ -201,7 +202,11 @@ def spread(
 
 def vetted(setup: Setup, status: Status, world: World) -> tuple[Setup, Status, World]:
     """Add what a world's first episodes show. It may hang, so a sweep's workers do this."""
-    found = vet(world, status.goal_moves // VETTING_SHARE) if status.goal_moves else vet(world)
+    texts = [setup.of_side(side).seeds for side in setup.sides]
+    texts += [[setup.opponent]] if setup.opponent else []
+    sides = ([read_plan(text, world)[0] for text in own] for own in texts)
+    most_moves = status.goal_moves // VETTING_SHARE if status.goal_moves else MOST_MOVES
+    found = vet(world, most_moves, careful_player(world.for_side(setup.sides[0]), *sides))
     status = replace(status, other_moves=found.moves + found.moves // VETTED_EPISODES)
     notes, files = [*setup.notes, *found.notes], digests_of(world)
     setup = replace(setup, cases=found.cases, notes=notes, world_files=files)

@@ -15,6 +15,7 @@ from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.loading import read_plan
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.reader import Run
+from saga.engine.simulation import Linear, Order, Simulation
 from saga.engine.worlds.world import DescribedWorld
 from support.random_formulas import with_formulas
 from support.random_games import random_plan, random_schema
@@ -134,3 +135,35 @@ def test_two_sides_that_learn_each_keep_their_own(tmp_path, learner):
     )
     assert run.status.wins == 0
     assert evaluate(best_b, world.for_side("b"), episodes=20, opponent=a).win_rate > 0
+
+
+@pytest.mark.parametrize("learner", ["saga", "saga-plus"])
+def test_a_python_world_is_never_given_a_banned_action(tmp_path, learner):
+    class Press(Simulation):
+        sensors = (Linear("heat", 0, 9, whole=True),)
+        actions = (Order("stamp"), Order("rest"))
+
+        def reset(self, rng):
+            self.rng, self.heat, self.moves, self.made = rng, 0, 0, 0
+
+        def sense(self):
+            return {"heat": self.heat}
+
+        def step(self, actions):
+            assert not ("stamp" in actions and self.heat > 5)
+            self.made += "stamp" in actions
+            self.heat, self.moves = self.rng.randint(0, 9), self.moves + 1
+            return self.moves == 8
+
+        def payoff_so_far(self):
+            return self.made
+
+        payoff = payoff_so_far
+
+    world = make_world(Press)
+    seed = read_plan(
+        "let spare = 6 - heat\nnever stamp IF spare <= 0\nIF heat = 0 THEN stamp", world
+    )[0]
+    run = learn(world, learner=learner, seeds=[seed], episodes=1500, out=tmp_path / "run.saga")
+    assert run.best_plan().guards == seed.guards
+    assert evaluate(run.best_plan(), world).mean_payoff > 2
