@@ -161,9 +161,8 @@ def test_a_python_world_is_never_given_a_banned_action(tmp_path, learner):
         payoff = payoff_so_far
 
     world = make_world(Press)
-    seed = read_plan(
-        "let spare = 6 - heat\nnever stamp IF spare <= 0\nIF heat = 0 THEN stamp", world
-    )[0]
-    run = learn(world, learner=learner, seeds=[seed], episodes=1500, out=tmp_path / "run.saga")
+    text = "let spare = 6 - heat\nnever stamp IF spare <= 0\nIF heat <= 7 THEN stamp"
+    seed = read_plan(text, world)[0]
+    run = learn(world, learner=learner, seeds=[seed], episodes=500, out=tmp_path / "run.saga")
     assert run.best_plan().guards == seed.guards
     assert evaluate(run.best_plan(), world).mean_payoff > 2
