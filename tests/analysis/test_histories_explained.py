@@ -205,10 +205,12 @@ def test_stored_traces_are_replays_that_need_no_world(unseeded, tmp_path):
             self.played += 1
             super().reset(case, rng)
 
+    played = []
     for traced in (False, True):
         world, path = Counting(), tmp_path / f"{traced}.saga"
         learn(world, learner="saga", parameters=QUICK, episodes=150, out=path, traced=traced)
-        assert world.played == 150 + traced
+        played.append(world.played)
+    assert played[1] == played[0] + 1 > 150  # a few more vet the world
     ((_, stored),) = stored_traces(Run(path))
     move = stored.moves[0]
     assert why(move, move.acting[0], Run(path).schema).outcome == "fired"

@@ -71,7 +71,7 @@ def test_a_tables_row_is_explained_with_its_true_class(saga):
 
 def test_diff_compares_files_and_runs(saga):
     out = saga("diff half.rules winner.rules").out
-    assert "(dist_to_target, 11, 13) -> (dist_to_target, 13, 13)" in out
+    assert "11 <= dist_to_target <= 13 -> dist_to_target = 13" in out
     assert "+ retreat: IF" in out
     assert saga("diff kept.saga:1@0 kept.saga:seed").out == "The plans are the same.\n"
     assert saga("diff kept.saga").out == saga("diff kept.saga:seed kept.saga:best@300").out
