@@ -123,9 +123,8 @@ class _Checker:
         errors = self.findings.errors
         if all(_DIFFERENT in error for error in errors):
             try:
-                if vet(self.world).cases == 1 and not self.world.cases:
-                    message = "Nothing here is left to chance, so the world has one case."
-                    self.findings.hints.append(f"{self._place('reset')}: note: {message}")
+                for note in vet(self.world).notes:
+                    self.findings.hints.append(f"{self._place('reset')}: note: {note}")
             except WorldError as error:
                 errors[:] = [str(error)]
 

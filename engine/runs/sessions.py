@@ -38,7 +38,7 @@ from saga.engine.runs.stored_traces import store_traces
 from saga.engine.runs.summary import store_summary
 from saga.engine.workers.pools import pool_at
 from saga.engine.worlds.teachers import taught_by
-from saga.engine.worlds.vetting import MOST_MOVES, note_files_of_reset, vet
+from saga.engine.worlds.vetting import EPISODES, MOST_MOVES, note_files_of_reset, vet
 from saga.engine.worlds.world import World
 
 MOST_EPISODES = 10**15
@@ -232,9 +232,19 @@ def closed(file: RunFile, world: World, traced: bool) -> Run:
     if traced and (world.compiled or not is_spent):
         store_score(run, world)
         store_traces(run, world)
+    _note_if_alike(run, world)
     if file.on_disk:
         store_summary(run)
     return run
+
+
+def _note_if_alike(run: Run, world: World) -> None:
+    """Other processes may have played the audit, so it is enough that none of ours differed."""
+    audit = run.status.audit
+    count = min(int(audit.get("episodes", 0)), EPISODES + 1)
+    if count > 1 and not (world.cases or run.rival) and world.played_alike(count):
+        run.file.save_status(replace(run.status, audit={**audit, "alike": 1}))
+        run.refresh()
 
 
 def run_version(learner: Learner, world: World) -> str:

@@ -30,6 +30,7 @@ _MUCH_LATER = 100_000  # episodes
 # Building a world can be slow, so it is built twice only if its code might make such a generator.
 _UNSEEDED = re.compile(rb"(Random|RandomState|default_rng|seed)\((\)|None|[\w.]*seed\))|np_random")
 _REFUSAL = "The same case and actions gave two different episodes, so no score could be trusted."
+ONE_CASE = "This world has one case, since nothing in it depends on the generator that reset gets."
 NOT_REPEATABLE = "This world does not repeat, so neither will the run, and replays will differ."
 
 
@@ -57,7 +58,8 @@ def vet(
     with _noting_files(world):
         trial.check_that_it_repeats()
         has_one = isinstance(world, SimulatedWorld) and _ignores_its_case(world)
-    return Vetted(1 if has_one else world.cases, world.setting_up_moves + trial.moves)
+    moves = world.setting_up_moves + trial.moves
+    return Vetted(1, moves, (ONE_CASE,)) if has_one else Vetted(world.cases, moves)
 
 
 def note_files_of_reset(world: World) -> None:

@@ -111,6 +111,12 @@ def test_episodes_that_were_all_the_same_count_as_one(walk):
     assert not evaluate(*read_plan("", unseen), episodes=100).alike
 
 
+@pytest.mark.parametrize(("step", "alike"), [("", True), ("self.x += self.rng.random()", False)])
+def test_so_do_those_of_a_runs_score(walk, step, alike):
+    world = walk(reset="self.rng = rng", step=step)
+    assert learn(world, episodes=400, parameters={"value_model": 0}).score.alike is alike
+
+
 def test_a_score_has_the_mean_of_each_figure_over_the_episodes_that_have_it(walk):
     plan, world = read_plan("IF THEN (go, TRUE)", walk(reset="self.x = rng.choice([0, 3])"))
     assert evaluate(plan, world, episodes=50).figures == {"moves": 4, "far": 7}
