@@ -22,11 +22,12 @@ MOST_SCORED_RULES = 1000  # so that stopping a run stays quick
 def store_score(run: Run, world: World) -> None:
     """Play the cases of `saga eval`, if the learner has no score of its own and they are cheap.
 
-    The trial that chose a plan flatters it, since the luckiest of many was chosen.
+    The trial that chose a plan flatters it, since the luckiest of many was chosen. A run with a
+    cap on its moves has none to spare.
     """
     best = run.best()
     is_fixed = not (run.rival or run.plays_a_mix or run.setup.held_out is not None)
-    if run.score or not (best and is_fixed and world.compiled):
+    if run.score or run.status.goal_moves or not (best and is_fixed and world.compiled):
         return
     if len(best.rules) <= MOST_SCORED_RULES:
         found = asdict(score(best.plan, world.against(run.opponent())))
