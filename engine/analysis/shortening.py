@@ -26,6 +26,7 @@ from saga.engine.worlds.world import WIN_PAYOFF, World
 FIRST_CASES = 8  # a test's batches grow fourfold from this
 MOST_CASES = 10_000
 TEST_MOVES, COMPILED_TEST_MOVES = 50_000, 200_000  # what one test should take
+MANY_RULES = 20
 MOST_TESTS = 400  # the whole may take the moves of so many full tests
 MOVES_A_RULE = 300  # in a compiled world, what setting out one rule costs as much as
 TOLERANCE = 0.1  # the loss that a noisy edit must be shown to stay under, in standard deviations
@@ -98,6 +99,8 @@ class Shortener:
                 self._drop([rule])
         if self.plan.select == "bid":
             self._try(in_bid_order(self.plan, self._world.schema), self.plan.rules)
+        if len(self.plan.rules) > MANY_RULES and not self._may_lose:
+            return  # most may yet be dropped, so editing each can wait
         place = 0
         while place < len(self.plan.rules) and not self.is_spent:
             place += not self._simplify_rule(place)
