@@ -111,7 +111,7 @@ def mend(user):
 
 def evolve(user):
     user.choose(user.bar.unit, "moves")
-    user.fill(user.bar.length, "100,000")
+    user.fill(user.bar.length, "300,000" if PICTURES or not user.run else "20,000")
     user.press("Run")
     user.wait_until_idle()
     assert not user.complaint
