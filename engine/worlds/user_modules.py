@@ -13,7 +13,13 @@ from types import ModuleType
 
 from saga.engine.common.settings import Value
 from saga.engine.worlds.chance import shared_generators_seeded
-from saga.engine.worlds.user_code import WorldError, blaming, search_beside, shown_path
+from saga.engine.worlds.user_code import (
+    WorldError,
+    blaming,
+    search_beside,
+    shown_path,
+    world_folders,
+)
 from saga.engine.worlds.user_files import UserFiles, digest, source_file
 from saga.engine.worlds.world import World
 
@@ -122,6 +128,9 @@ def _has_been_reloaded(loaded: Loaded) -> bool:
 
 def _afresh(folder: Path, load: Callable[[], Loaded]) -> Loaded:
     _forget(_imported_for_worlds)
+    while world_folders:  # or another world's module could stand in for one that is missing
+        with suppress(ValueError):
+            sys.path.remove(world_folders.pop())
     search_beside(folder)
     importlib.invalidate_caches()
     with warnings.catch_warnings():

@@ -179,3 +179,37 @@ def test_a_tables_plan_labels_a_new_file(user, tmp_path):
     user.menu("File", "Label a table")
     user.wait(lambda: "No rule answered 1 row" in user.window.statusBar().currentMessage())
     assert out.read_text() == "size,colour,kind\n7,red,big\n2,blue,\n"
+
+
+POOLED = """\
+import multiprocessing, gymnasium
+
+def pay(action):
+    return 7 * int(action)
+
+class Pooled(gymnasium.Env):
+    observation_space = action_space = gymnasium.spaces.Discrete(2)
+
+    def __init__(self):
+        self.pool = multiprocessing.Pool(1)
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        return 0, self.pool.apply(pay, (action,)), True, False, {}
+
+    def close(self):
+        self.pool.terminate()
+"""
+
+
+def test_an_environment_may_start_processes_and_an_edit_to_it_is_played(user, plan):
+    world = plan.with_suffix(".py")
+    world.write_text(POOLED)
+    plan.write_text("world walk.py\nIF THEN (action, 1)\n")
+    replay = user.start(plan).look_at(ReplayPanel)
+    user.decide("consent", "Trust it")
+    user.wait(lambda: replay.outcome.plain.startswith("Payoff 7,"))
+    world.write_text(POOLED.replace("7 *", "9 *"))
+    user.wait(lambda: replay.outcome.plain.startswith("Payoff 9,"))

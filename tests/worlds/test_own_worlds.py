@@ -145,7 +145,7 @@ def test_an_export_finds_its_world_from_its_own_folder(format):
 
 
 def test_an_export_never_replaces_its_world():
-    with pytest.raises(UsageError, match="the plan's world"):
+    with pytest.raises(UsageError, match="no output replaces it"):
         export_from("a/tram.rules", "python", out="a/tram.py", trust=True)
 
 

@@ -93,6 +93,14 @@ def test_an_edit_is_noticed_and_loaded_however_the_file_was_reached(way):
     assert old.version != new.version
 
 
+def test_another_worlds_module_never_stands_in_for_a_missing_one():
+    write_world(*WAYS["a module of a folder"][:3])
+    make_world("sale.py")
+    Path("../away").mkdir()
+    with pytest.raises(FileError, match="No module named 'shop'"):
+        make_world(str(shutil.copy("sale.py", "../away")))
+
+
 def test_files_that_are_only_mentioned_or_written_do_not_count():
     write_world(
         "if False: import shop.prices", "open('log', 'a').write('x'); open('log')", "return 1"
