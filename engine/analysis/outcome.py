@@ -9,7 +9,9 @@ from saga.engine.analysis.wording import ENDING_TEXTS, held_out_text, mix_text, 
 from saga.engine.catalogue import parts
 from saga.engine.common.numbers import number_text, percent_text
 from saga.engine.common.plurals import counted
+from saga.engine.common.settings import as_text
 from saga.engine.common.sides import other_side
+from saga.engine.history.description import TEACHER
 from saga.engine.runs.reader import Run
 
 
@@ -22,9 +24,30 @@ def run_rows(run: Run) -> list[tuple[str, str]]:
         ("Moves", f"{status.moves:,} in {status.learn_seconds:.2f} s"),
         *(row for side in run.sides for row in _result_rows(run.of_side(side))),
     ]
+    rows += param_rows(run) + teacher_rows(run)
     if status.ending:
         rows.append(("Stopped", f"by itself: {ENDING_TEXTS[status.ending]}"))
     return rows + [("Note", note) for note in setup.notes]
+
+
+def param_rows(run: Run) -> list[tuple[str, str]]:
+    """Give each param that can be tuned, before and after."""
+    before = run.seeds[0].params if run.seeds else {}
+    after = run.best_plan().params if before else {}
+    return [
+        (f"Param {name}", f"{as_text(param.value)} -> {as_text(after[name].value)}")
+        for name, param in before.items()
+        if param.range and name in after
+    ]
+
+
+def teacher_rows(run: Run) -> list[tuple[str, str]]:
+    """Say how the plan that was fitted to a teacher agrees with it, and where not."""
+    if not (lesson := run.latest(TEACHER)):
+        return []
+    moves = counted(lesson["moves"], "fresh move")
+    said = f"the rules fitted to it agreed on {percent_text(lesson['agreement'])} of {moves}"
+    return [("Teacher", said), *(("", each) for each in lesson["differences"])]
 
 
 def run_figures(run: Run) -> dict[str, Any]:
@@ -32,6 +55,7 @@ def run_figures(run: Run) -> dict[str, Any]:
     status, setup, rival = run.status, run.setup, run.rival
     what = {"run": str(run.path), "world": _world(run), "learner": setup.learner}
     whole = {"seed": setup.seed, "finished": status.finished, "notes": setup.notes}
+    whole |= {"teacher": run.latest(TEACHER)}
     second = {"b": _result(rival) | dict(status.b) if rival else None}
     return what | _result(run) | whole | asdict(status) | second
 

@@ -46,7 +46,7 @@ def relive(
         if side not in run.sides and (fixed := run.opponent()):
             return fixed, ()
         owner = run.of_side(side) if side in run.sides else run
-        state = held_plan(owner, game, seated, episode)
+        state = held_plan(owner, game, seated, episode, rerun.plain.seated_definitions)
         spans = zip(run.schema.sensors, game.tables.sensors, strict=False)
         seen = {s.name: (float(d.span_low), float(d.span_high)) for s, d in spans if s.unbounded}
         seen = {name: ends for name, ends in seen.items() if ends[0] <= ends[1]}

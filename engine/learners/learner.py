@@ -15,6 +15,7 @@ from saga.engine.learners.seeds import take_over
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game, with_compiled_world
 from saga.engine.records import UNSAVED, Array
+from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.mixes import MIXING_LEARNERS
 from saga.engine.rules.plan import Plan
 from saga.engine.workers.pools import Pool
@@ -66,6 +67,11 @@ class Learning:
     def take_attachments(self) -> list[Attachment]:
         """Give what the run should keep beside its log, and has not been given yet."""
         return []
+
+    @property
+    def seated_definitions(self) -> Definitions | None:
+        """The lets and params of the plan that is playing, if they may not be the champion's."""
+        return None
 
     def spread(self, pool: Pool) -> None:
         """Have workers play its episodes."""

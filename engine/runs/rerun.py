@@ -12,6 +12,8 @@ from saga.engine.jit import announcing
 from saga.engine.learners.learner import Learning
 from saga.engine.play.game import Game
 from saga.engine.rules.arrays import PlanHead
+from saga.engine.rules.decoding import Decoder
+from saga.engine.rules.definitions import Definitions
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
 from saga.engine.runs.reader import PlanState, RuleState, Run
 from saga.engine.runs.recorder import drained
@@ -97,10 +99,13 @@ class Rerun:
         return None
 
 
-def held_plan(run: Run, game: Game, held: PlanHead, episode: int) -> PlanState:
+def held_plan(
+    run: Run, game: Game, held: PlanHead, episode: int, own: Definitions | None = None
+) -> PlanState:
     """Read one of a learner's plans out of its arrays."""
     heads = game.rules.heads[held.first :][: held.count]
     decoder, states = run.epochs.of_plan(episode, int(heads["version"].max(initial=0))), []
+    decoder = decoder if own is None else Decoder(run.schema, decoder.bits, own)
     for slot, head in enumerate(heads, held.first):
         origin = head["origin"]
         rule = run.annotated(decoder.rule_at(game.rules, slot), origin)

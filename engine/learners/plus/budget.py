@@ -7,11 +7,11 @@ from saga.engine.learners.plus import audit
 from saga.engine.learners.plus.proposers.aimed import AimedChanges
 from saga.engine.learners.plus.proposers.proposer import Proposer
 from saga.engine.learners.plus.proposers.pruning import Pruning
+from saga.engine.learners.plus.proposers.sums import Sums
 from saga.engine.learners.plus.proposers.teaching import Teaching
-from saga.engine.learners.plus.proposers.tuning import Sums, Tuning
+from saga.engine.learners.plus.proposers.tuning import Tuning
 from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.race import Challenger, challenge
-from saga.engine.learners.plus.search.tabular.model import has_few_states
 from saga.engine.learners.plus.state import State, Turn
 
 PROPOSERS: tuple[type[Proposer], ...] = (Teaching, Values, Sums, Tuning, AimedChanges, Pruning)
@@ -19,10 +19,9 @@ PROPOSERS: tuple[type[Proposer], ...] = (Teaching, Values, Sums, Tuning, AimedCh
 # Work is counted in moves of a small Python world, never in seconds, so that no run depends on
 # the machine. A compiled world's move is this many times cheaper.
 COMPILED_SPEED = 30
-PATIENCE, PARAMS_PATIENCE = 2_000_000, 200_000
-FIRST_WORK = 1000  # of a proposer's first turn, in moves
+PATIENCE, PARAMS_PATIENCE = 1_600_000, 200_000
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
-MATERIAL = 0.02  # of the payoff's deviation. A smaller gain does not renew patience
+MATERIAL = 0.03  # of the payoff's deviation. A smaller gain does not renew patience
 OTHER_SEED = "Another of the seeds played better."
 
 
@@ -39,11 +38,15 @@ class Budget:
         task, kinds = state.task, PROPOSERS
         if task.only_params:
             kinds = (Tuning,)
-        elif task.evolve or (has_few_states(task.world) and not task.teacher):
-            kinds = (AimedChanges, Pruning)  # it alone keeps to one group; its model is exact
+        elif task.evolve:
+            kinds = (AimedChanges,)  # it alone keeps to one group
         self.accounts = [Account(kind()) for kind in kinds]
-        self._work = self._gained_at = self._audit_moves = self._now = 0.0
+        self._played = self._gained_at = self._audit_moves = self._now = 0.0
         self.searches = AimedChanges in kinds and task.parameters.aimed_changes > 0
+
+    @property
+    def _work(self) -> float:
+        return self._played + sum(each.proposer.work for each in self.accounts)
 
     def turn(self, state: State) -> Turn[int]:
         """Give somebody a turn. Give the run's ending, if that was the last."""
@@ -88,12 +91,12 @@ class Budget:
         patience = state.parameters.patience * (
             PARAMS_PATIENCE if state.task.only_params else PATIENCE
         )
-        if state.task.world.compiled or state.is_flawless or len(self.accounts) == 2:
+        if state.task.suits_search or state.is_flawless:
             has_stalled = bool(ended) or (
                 not self.searches and self._work - self._gained_at > patience
             )
         else:
-            has_stalled = self._work - self._gained_at > max(patience, self._gained_at / 2)
+            has_stalled = self._work - self._gained_at > max(patience, self._gained_at / 3)
         return STALLED if has_stalled or not any(self._shares(state)) else 0
 
     def _propose(self, state: State) -> Turn[None]:
@@ -101,11 +104,14 @@ class Budget:
 
         def price(proposer: Proposer) -> float:
             """A user's simulator may be slow, so there a move is all that counts."""
-            return 1 + proposer.work * speed * state.task.world.compiled
+            return 1 + proposer.price * speed * state.task.world.compiled
 
         def due(each: tuple[Account, float]) -> float:
             account, share = each
-            return account.served + FIRST_WORK * price(account.proposer) / share
+            return (
+                account.served
+                + account.proposer.least_moves(state) * price(account.proposer) / share
+            )
 
         shares = [each for each in zip(self.accounts, self._shares(state), strict=True) if each[1]]
         for account, _ in shares:
@@ -117,11 +123,12 @@ class Budget:
         moves = max(state.moves - began, 1)
         proposer.moves += moves
         account.served += moves * price(proposer) / share
-        self._work += moves * (1 / speed + proposer.work)
+        self._played += moves / speed
         gain = max(state.champion.gained - champion.gained, 0.0)
         for each in self.accounts:
             kept = (max(began, 1) / max(state.moves, 1)) ** (1 / MEMORY)
             each.gained, each.spent = each.gained * kept, each.spent * kept
         account.gained, account.spent = account.gained + gain, account.spent + moves
+        proposer.failures += 1
         if gain > MATERIAL * state.champion.payoffs.std():
-            self._gained_at = self._work
+            self._gained_at, proposer.failures = self._work, 0

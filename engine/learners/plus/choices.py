@@ -4,6 +4,7 @@ Actions that conflict form a group, and a move makes one choice in each. A numer
 evenly spaced choices, and any other value lies between two of them, at a fractional *position*.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,8 @@ def _values(identifier: Identifier) -> Array:
     low, high = finite_span(identifier)
     few = identifier.whole and high - low < 2 * NUMERIC_CHOICES
     values = np.linspace(low, high, int(high - low) + 1 if few else NUMERIC_CHOICES)
-    return np.unique(values.round() if identifier.whole else values)
+    digits = math.ceil(-math.log10((high - low or 1) / 100))
+    return np.unique(values.round(0 if identifier.whole else digits).clip(low, high))
 
 
 def _groups(schema: Schema) -> list[list[str]]:

@@ -129,6 +129,7 @@ class Historian:
             head.version, origin.identity, origin.founder, origin.born, birth = (
                 self.lineage.origins.get(identity, new)
             )
+            origin.episode = self._log.counters.episodes + 1
             origin.birth, origin.mate, origin.changes = max(birth, 0), NOTHING, 0
         return heads
 

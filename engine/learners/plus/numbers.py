@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from saga.engine.learners.plus.distilling.cuts import roundest
+from saga.engine.learners.plus.distilling.sums import Weights
 from saga.engine.learners.plus.editing import Written, is_free, lets_used, linear_form
 from saga.engine.learners.plus.situations import Situations
 from saga.engine.records import Array
@@ -16,7 +17,8 @@ from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import Cyclic, Linear, Numeric
 
 LEAST_WHOLE_UNIT = 2.5  # so that a first step can reach the next whole number
-PARAM_UNIT = 1.0  # of its range
+PARAM_UNIT, ACTION_UNIT = 1.0, 0.35  # of its range
+NEXT_TO_NOTHING = 1e-300  # a weight that stands for 0, but keeps its place in a sum
 
 # Moves one number: its value, and the size of a unit step in it.
 Move = Callable[[float, float], float]
@@ -28,7 +30,15 @@ class Numbers:
     A weight turns its sum about the readings' mean, so that nothing depends on where zero lies.
     """
 
-    def __init__(self, plan: Plan, seen: Situations, written: Written, only_params: bool) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        seen: Situations,
+        written: Written,
+        only_params: bool,
+        keeps_ones: bool = False,
+    ) -> None:
+        self._ones = None if keeps_ones else 1  # how many of a sum's weights of 1 stay
         self.plan, self._schema = plan, seen.schema
         self._centre, self._spread = dict[str, float](), dict[str, float]()
         for name, column in seen.columns.items():
@@ -46,10 +56,7 @@ class Numbers:
             not only_params and is_free(rule) and rule not in written.precautions
             for rule in plan.rules
         ]
-        held = [
-            rule if not free else Rule(actions=rule.actions)
-            for rule, free in zip(plan.rules, self._free, strict=True)
-        ]
+        held = [rule for rule, free in zip(plan.rules, self._free, strict=True) if not free]
         fixed = lets_used(held, dict(plan.lets)) | set(written.lets)
         self._lets = [
             name for name in plan.lets if name not in fixed and linear_form(plan.lets[name])
@@ -80,7 +87,9 @@ class Numbers:
                 values[name] = min(max(move(param.value, unit), low), high)
         lets, shifts = dict(plan.lets), dict[str, float]()
         for name in self._lets:
-            lets[name], shifts[name] = self._turned(plan.lets[name], self._unit(name), move, True)
+            weights, constant = linear_form(plan.lets[name]) or ({}, 0.0)
+            weights, shifts[name] = self._turned(weights, self._unit(name), move, leads=True)
+            lets[name] = weighted_sum(weights, constant)
         rules = (
             self._rule(rule, shifts, move) if free else rule
             for rule, free in zip(plan.rules, self._free, strict=True)
@@ -92,25 +101,20 @@ class Numbers:
         return max(spread, LEAST_WHOLE_UNIT) if name in self._whole else spread
 
     def _turned(
-        self, formula: object, unit: float, move: Move, leads: bool
-    ) -> tuple[Formula, float]:
-        """Move a sum's weights, but for a leading 1. Give it, and how far its mean has moved."""
-        weights, constant = linear_form(formula) or ({}, 0.0)
-        lead = next((name for name, weight in weights.items() if leads and abs(weight) == 1), None)
-        moved = {
-            name: weight
-            if name == lead
-            else move(weight, unit / self._spread[name])
-            if self._spread[name]
-            else weight * (abs(weight) > 1e-200)
-            for name, weight in weights.items()
-        }
-        shift = sum((moved[name] - weights[name]) * self._centre[name] for name in weights)
-        return weighted_sum(moved, constant), shift
+        self, weights: Weights, unit: float, move: Move, leads: bool
+    ) -> tuple[Weights, float]:
+        """Move a sum's weights, but for a leading 1. Give them, and how far its mean has moved."""
+        lead = [name for name, weight in weights.items() if leads and abs(weight) == 1][
+            : self._ones
+        ]
+        moved = {name: weight * (weight != NEXT_TO_NOTHING) for name, weight in weights.items()}
+        for name in (each for each in weights if each not in lead and self._spread[each]):
+            moved[name] = move(moved[name], unit / self._spread[name])
+        return moved, sum((moved[name] - weights[name]) * self._centre[name] for name in weights)
 
     def _rule(self, rule: Rule, shifts: dict[str, float], move: Move) -> Rule:
         conditions = tuple(self._condition(each, shifts, move) for each in rule.conditions)
-        actions = tuple(self._action(each, move) for each in rule.actions)
+        actions = tuple(self._action(each, shifts, move) for each in rule.actions)
         return replace(rule, conditions=conditions, actions=actions)
 
     def _condition(self, condition: Condition, shifts: dict[str, float], move: Move) -> Condition:
@@ -142,28 +146,25 @@ class Numbers:
             return condition
         return replace(condition, arguments=(low, high))
 
-    def _action(self, action: Action, move: Move) -> Action:
+    def _action(self, action: Action, shifts: dict[str, float], move: Move) -> Action:
         owner, form = self._schema.action[action.name], linear_form(action.value)
-        if not isinstance(owner, Numeric) or not form:
+        # The end of a range is a choice in itself, such as to order nothing.
+        is_at_end = isinstance(owner, Linear) and action.value in (owner.low, owner.high)
+        if not isinstance(owner, Numeric) or not form or is_at_end:
             return action
-        low, high = finite_span(owner)
-        unit = max((high - low) / 2, LEAST_WHOLE_UNIT * owner.whole)
-        turned, shift = (
-            (action.value, 0.0)
-            if isinstance(owner, Cyclic)
-            else self._turned(action.value, unit, move, False)
-        )
-        weights, _ = linear_form(turned) or form
-        number = move(form[1] - shift, unit)
+        (low, high), (weights, number) = finite_span(owner), form
+        unit = max(ACTION_UNIT * (high - low), LEAST_WHOLE_UNIT * owner.whole)
+        if isinstance(owner, Linear):
+            weights, shift = self._turned(weights, unit, move, leads=False)
+            number -= shift + sum(w * shifts.get(name, 0.0) for name, w in weights.items())
+        number = move(number, unit)
         number = float(round(number)) if owner.whole else number
-        if not weights:
+        if not any(weights.values()):
             number = (
-                owner.reduced(number)
-                if isinstance(owner, Cyclic)
-                else min(max(number, owner.low), owner.high)
+                owner.reduced(number) if isinstance(owner, Cyclic) else min(max(number, low), high)
             )
-        same = (weights, number) == form
-        return action if same else Action(action.name, _with_constant(weights, float(number)))
+        is_same = (weights, number) == form
+        return action if is_same else Action(action.name, _with_constant(weights, float(number)))
 
 
 def _with_constant(weights: dict[str, float], constant: float) -> Formula:

@@ -9,6 +9,7 @@ import numpy as np
 
 from saga.engine.compiler.callbacks import call_python, handle_of
 from saga.engine.dice import TRIALS, blend
+from saga.engine.history.events import Operator
 from saga.engine.jit import by_reference, inlined, kernel, prepared
 from saga.engine.learners.plus.choices import Choices
 from saga.engine.learners.plus.editing import identity_of
@@ -226,7 +227,8 @@ class Player:
 
     @property
     def definitions(self) -> Definitions:
-        return self._loader.definitions
+        """Those of the plan that is playing."""
+        return Definitions.of(*filter(None, self._seated))
 
     def compile(self) -> None:
         self._recording = self._recording._replace(game=with_compiled_world(self.game))
@@ -236,8 +238,9 @@ class Player:
     def load(self, plan: Plan, slot: int, definitions: Definitions | None = None) -> None:
         self._loader.load(plan, slot, definitions)
         heads = self.game.rules.heads[self.game.plans[slot].first :][: len(plan.rules)]
-        if slot == SEATED:
-            heads["origin"]["identity"] = [identity_of(rule) for rule in plan.rules]
+        origins = heads["origin"]  # by which a run's reader finds a rule's label
+        origins["identity"] = origins["founder"] = [identity_of(rule) for rule in plan.rules]
+        origins["operator"], origins["episode"] = Operator.NEW_RULE, 1 << 62
         self._seated[0] = plan if slot == SEATED else None
 
     def play_all(self, batches: Sequence[Batch], most_moves: int) -> Iterator[Played]:

@@ -1,6 +1,6 @@
 """Keeping what an author wrote: a rule that seldom acts may be there for a loss that is rarer."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import takewhile
 from operator import eq
@@ -15,12 +15,16 @@ from saga.engine.learners.plus.editing import (
     tidied,
 )
 from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.player import Played
 from saga.engine.learners.plus.state import Champion, State
-from saga.engine.learners.verdict import FEWEST_WRITTEN_CASES
+from saga.engine.learners.verdict import FEWEST_WRITTEN_CASES, Evidence, cases_needed, scale_of
 from saga.engine.records import Array
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Linear
+from saga.engine.worlds.world import WIN_PAYOFF
 
+FEWEST_OTHERS = 4
+INSURED = 30  # payoffs: the loss to fear from overriding a rule that costs a whole payoff
 DEFAULT_MOVE = -1  # in place of an identity
 
 
@@ -117,24 +121,63 @@ def defer(state: State, moves: Moves, regrets: Array) -> None:
         regrets[rows, chosen[rows, group]] = 0
 
 
-def overridden(state: State, plan: Plan, moves: Moves) -> Iterator[tuple[int, bool]]:
-    """Yield a written rule's identity for each episode in which a plan did otherwise than it.
+class Watch:
+    """Counts, in a challenger's episodes, where it did otherwise than a written rule would have.
 
-    With it comes whether the plan took another action, and not just another amount of the same.
     Where no rule acts, the author has chosen the DEFAULT_MOVE.
     """
-    schema = state.task.world.schema
-    champion = in_order(state.champion.plan, schema)
-    would = state.situations(champion, moves).decisions(champion.rules)
-    does = state.situations(plan, moves).decisions(in_order(plan, schema).rules)
-    identities = np.array([*map(identity_of, champion.rules), DEFAULT_MOVE])
-    differs, episode = would.differs(does), np.cumsum(moves.number == 0)
-    found: dict[tuple[int, int], bool] = {}
-    for offer in state.task.choices.offers.values():
-        owner = identities[would.rule[offer.group]]
-        is_other = np.isnan(would.done[offer.number]) != np.isnan(does.done[offer.number])
-        is_other |= not isinstance(offer.identifier, Linear)
-        for row in np.flatnonzero(differs[offer.number] & (owner < state.written.identities)):
-            key = int(owner[row]), int(episode[row])
-            found[key] = found.get(key, False) or bool(is_other[row])
-    return ((identity, is_other) for (identity, _), is_other in found.items())
+
+    def __init__(self, state: State, plan: Plan, is_excused: bool) -> None:
+        self._state, self._plan = state, plan
+        self.is_needed = bool(state.task.seeds) and not is_excused
+        self.acted = Counter[int]()  # episodes, by the rule's identity
+        self._gains: defaultdict[int, float] = defaultdict(float)  # in those episodes
+        self._replaced: set[int] = set()  # by another action, and not just another amount
+
+    def add(self, played: Played, gains: Array) -> None:
+        if not (self.is_needed and (moves := played.moves) and moves.rows):
+            return
+        state, schema = self._state, self._state.task.world.schema
+        champion = in_order(state.champion.plan, schema)
+        would = state.situations(champion, moves).decisions(champion.rules)
+        does = state.situations(self._plan, moves).decisions(in_order(self._plan, schema).rules)
+        identities = np.array([*map(identity_of, champion.rules), DEFAULT_MOVE])
+        differs, episodes = would.differs(does), np.cumsum(moves.number == 0) - 1
+        found: set[tuple[int, int]] = set()
+        for offer in state.task.choices.offers.values():
+            owners = identities[would.rule[offer.group]]
+            rows = differs[offer.number] & (owners < state.written.identities)
+            found |= set(zip(owners[rows].tolist(), episodes[rows].tolist(), strict=True))
+            if isinstance(offer.identifier, Linear):
+                rows &= np.isnan(would.done[offer.number]) != np.isnan(does.done[offer.number])
+            self._replaced |= set(owners[rows].tolist())
+        for identity, episode in sorted(found):
+            self.acted[identity] += 1
+            self._gains[identity] += gains[episode]
+
+    def set_terms(self, evidence: Evidence) -> None:
+        """Ask for the evidence that the most doubtful override needs."""
+        state, evidence.written = self._state, True
+        used, terms = shares(state.champion), []
+        for identity, acted in self.acted.items():
+            # A bettered rule is no precaution, nor is the amount of one that often acts.
+            is_tuned = (
+                identity not in self._replaced and used[identity] > state.parameters.precaution / 3
+            )
+            evidence.share = 1.0 if is_tuned or identity in state.overridden else used[identity]
+            evidence.most_loss = self._most_loss(evidence, acted, self._gains[identity])
+            terms.append((cases_needed(evidence), evidence.share, evidence.most_loss))
+        _, evidence.share, evidence.most_loss = max(terms)
+
+    def _most_loss(self, evidence: Evidence, acted: int, gain: float) -> float:
+        """A precaution costs little. A rule that loses much of its episodes is a mistake.
+
+        That loss must be the rule's own, so it is what those episodes gained beyond the others.
+        """
+        if self._state.task.world.pays_only_wins:
+            return WIN_PAYOFF
+        others = evidence.cases - acted
+        own = gain / acted - (evidence.gain - gain) / others if others >= FEWEST_OTHERS else 0.0
+        if own <= 0:
+            return 0.0
+        return float(INSURED * scale_of(evidence) ** 2 / own * evidence.changed / acted)

@@ -1,7 +1,6 @@
 """The one race: a challenger meets the champion on the same cases, and may take its place."""
 
 import math
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,10 +25,9 @@ from saga.engine.records import Array
 from saga.engine.rules.derived import terms
 from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import Plan
-from saga.engine.worlds.world import WIN_PAYOFF
 
 FIRST_CASES, GROWTH = 6, 0.3  # each later batch adds this share
-SHORTEST_RACE, LONGEST_RACE = 24, 1 << 17
+SHORTEST_RACE, LONGEST_RACE, OVERTIME = 24, 1 << 17, 5
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
 TERMS_A_RULE = 3
@@ -56,6 +54,11 @@ def plays_as(plan: Plan, other: Plan) -> bool:
     return said(plan) == said(other)
 
 
+def _differs_only_in_params(plan: Plan, other: Plan) -> bool:
+    """Their author allows any value within a range, so that overrides nothing."""
+    return plays_as(replace(plan, params=other.params), other)
+
+
 def challenge(state: State, challenger: Challenger) -> Turn[Gain | None]:
     """Race a plan with the author's precautions put back and then, if that differs, without.
 
@@ -80,30 +83,32 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     if champion.flattered == 1 and not _is_exact(state):
         champion.forget_sample()
     champion.flattered -= 1
-    limit = state.parameters.race_share * state.moves / champion.episode_length
-    limit *= challenger.length
-    limit = min(max(int(limit), SHORTEST_RACE, challenger.cases), LONGEST_RACE)
-    limit, known = min(limit, world.cases or limit), len(champion.cases)
+    usual = max(state.parameters.race_share * state.moves / champion.episode_length, SHORTEST_RACE)
+    usual = max(int(usual * challenger.length), challenger.cases)
+    watch = precautions.Watch(
+        state, plan, challenger.is_seed or _differs_only_in_params(plan, champion.plan)
+    )
+    # An override takes more evidence, so its race may last longer.
+    limit, longest = (min(n, LONGEST_RACE, world.cases or n) for n in (usual, OVERTIME * usual))
     # A lucky start of the champion's must not end every race, so they start at different places.
-    order = np.r_[np.roll(np.arange(known), state.rng.integers(max(known, 1))), known:limit][:limit]
+    known = len(champion.cases)
+    order = np.r_[np.roll(np.arange(known), state.rng.integers(max(known, 1))), known:longest]
     evidence = verdict.new_evidence(limit, all_cases=world.cases or 0)
     rare_loss = expected_loss(state, plan) - expected_loss(state, champion.plan)
-    overrides, watches = (
-        Counter[tuple[int, bool]](),
-        bool(state.task.seeds and not (challenger.is_seed or state.task.only_params)),
-    )
     played: Played | None = None
     while (result := verdict.verdict(evidence)) == verdict.PLAY_ON:
         count = max(FIRST_CASES - 2 * bool(evidence.cases), 2 * int(GROWTH * evidence.cases / 2))
-        places = order[evidence.cases :][:count]
-        new = yield from _meet(state, plan, places, watches)
+        places = order[evidence.cases : evidence.limit][:count]
+        new = yield from _meet(state, plan, places, watch.is_needed)
         assert champion.sample
         theirs, played = champion.sample.outcomes[places], extended(played, new)
         changed = new.outcomes["digest"] != theirs["digest"]
-        if watches and new.moves:
-            overrides.update(precautions.overridden(state, plan, new.moves))
+        watch.add(new, new.payoffs - theirs["payoff"])
         verdict.add_cases(evidence, theirs["payoff"], new.payoffs, changed, new.outcomes["moves"])
-        _set_terms(state, challenger, evidence, overrides, rare_loss)
+        _set_terms(state, challenger, evidence, rare_loss)
+        if watch.acted:
+            evidence.limit, evidence.simpler, evidence.lenient = longest, False, False
+            watch.set_terms(evidence)
     assert played
     assert champion.sample
     order = order[: evidence.cases]
@@ -117,9 +122,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     error = Z_95 * gains.std(ddof=1) / math.sqrt(len(gains)) if len(gains) > 1 else math.inf
     gain = Gain(float(gains.mean()), 0.0 if len(gains) == world.cases else float(error), len(gains))
     if result == verdict.ACCEPT:
-        acted = Counter(identity for identity, _ in overrides.elements())
-        listed = [Override(*each) for each in sorted(acted.items())]
-        state.overridden = set() if challenger.is_seed else state.overridden | acted.keys()
+        listed = [Override(*each) for each in sorted(watch.acted.items())]
+        state.overridden = set() if challenger.is_seed else state.overridden | watch.acted.keys()
         _promote(state, Promotion(plan, challenger.cause, gain, played, listed), order)
         state.champion.is_seed, state.champion.screened = challenger.is_seed, challenger.screened
     elif len(plan.rules) < len(champion.plan.rules):
@@ -171,7 +175,6 @@ def _set_terms(
     state: State,
     challenger: Challenger,
     evidence: verdict.Evidence,
-    overrides: Counter[tuple[int, bool]],
     rare_loss: float,
 ) -> None:
     champion, parameters = state.champion, state.parameters
@@ -188,19 +191,7 @@ def _set_terms(
     else:
         evidence.simpler = shorter > 0 or challenger.screened or rare_loss < 0
     evidence.simpler &= rare_loss <= 0
-    evidence.written = bool(overrides)
-    evidence.lenient = not (champion.is_seed or overrides)
-    if overrides:
-        shares = precautions.shares(champion)
-
-        def share(identity: int, is_other_action: bool) -> float:
-            """A bettered rule is no precaution, nor is the amount of one that often acts."""
-            is_tuned = not is_other_action and shares[identity] > parameters.precaution / 3
-            return 1.0 if is_tuned or identity in state.overridden else shares[identity]
-
-        evidence.share = min(share(*each) for each in overrides)
-        evidence.most_loss = WIN_PAYOFF * state.task.world.pays_only_wins
-        evidence.simpler = False
+    evidence.lenient = not champion.is_seed
 
 
 def _face_kept_cases(state: State, plan: Plan, evidence: verdict.Evidence) -> Turn[None]:
@@ -238,7 +229,8 @@ def _promote(state: State, promotion: Promotion, order: Array) -> None:
         each: (promotion.gain.mean / len(born), 0.0) for each in born
     }  # until measured
     state.untried.append(old.plan)
-    state.former = [*state.former, old][-MOST_FORMER:]
+    seed = [each for each in state.former if each.is_seed and not old.is_seed]
+    state.former = seed + [*(each for each in state.former if not each.is_seed), old][-MOST_FORMER:]
     state.champion = new
     state.strengths = {each: (mean, min(n, 1.0)) for each, (mean, n) in state.strengths.items()}
     state.news.append(promotion._replace(plan=new.plan))

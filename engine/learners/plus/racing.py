@@ -36,6 +36,7 @@ from saga.engine.operators.workspace import Workspace
 from saga.engine.play.game import Game
 from saga.engine.play.tally import clear
 from saga.engine.records import Array, Records, assign, new_record
+from saga.engine.rules.definitions import Definitions
 from saga.engine.workers.pools import Pool
 from saga.engine.worlds.world import Turn as TurnRecord
 
@@ -126,6 +127,12 @@ class Racing(Learning):
 
     def take_attachments(self) -> list[Attachment]:
         return self._historian.take_attachments()
+
+    @property
+    def seated_definitions(self) -> Definitions | None:
+        if isinstance(self._work.request, Searching) and self._searcher.start:
+            return Definitions.of(self._searcher.start.plan)
+        return self._player.definitions
 
     def spread(self, pool: Pool) -> None:
         task, recipe = self._task, WorldRecipe.of(self._task.world)
@@ -219,7 +226,7 @@ class Racing(Learning):
         remote, state = self._remote, self._work.state
         if remote and remote.is_idle:
             is_taught = any(isinstance(each.actor, Teacher) for each in batches)
-            length = max(state.champion.episode_length, state.moves / max(state.episodes, 1))
+            length = max(state.champion.episode_length, state.episode_length)
             if is_taught or self.workspace.game.play_state.watching or not state.episodes:
                 return self._player
             remote.send(batches, max(int(moves_left / length / 2), 1))

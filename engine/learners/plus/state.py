@@ -130,6 +130,10 @@ class State:
     def parameters(self) -> Parameters:
         return self.task.parameters
 
+    @property
+    def episode_length(self) -> float:
+        return max(self.moves / max(self.episodes, 1), 1.0)
+
     def cases(self, first: int, count: int) -> Array:
         """Give some cases in a row, going round a world that has only so many."""
         cases = np.arange(first, first + count)

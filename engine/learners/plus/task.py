@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from saga.engine.common.errors import UsageError
 from saga.engine.learners.plus.choices import MOST_CHOICES, Choices
 from saga.engine.learners.plus.parameters import Parameters
+from saga.engine.learners.plus.search.tabular.model import has_few_states
 from saga.engine.learners.plus.teacher import Teacher
 from saga.engine.rules.definitions import harmonised
 from saga.engine.rules.plan import Plan
@@ -29,6 +31,11 @@ class Task:
     @property
     def written_lets(self) -> tuple[str, ...]:
         return tuple(self.seeds[0].lets) if self.seeds else ()
+
+    @cached_property
+    def suits_search(self) -> bool:
+        """Whether moves are so cheap, or states so few, that aimed changes do most of the work."""
+        return bool(self.world.compiled or self.evolve or has_few_states(self.world))
 
     @property
     def evolve(self) -> str:

@@ -14,9 +14,11 @@ from saga.engine import (
     read_plan,
     resume,
 )
+from saga.engine.analysis.reliving import relive
 from saga.engine.history.events import Operator
 from saga.engine.rules.derived import terms
 from saga.engine.rules.formulas import sensors_in
+from saga.engine.runs.rerun import resimulate
 from support.simulators import BEST_AUCTION, Auction, FarAuction, Kiln, Tank
 
 BEST_TANK = "select first\nIF THEN pour = 30 - level - pipe"  # two mean draws above the mark
@@ -175,3 +177,17 @@ def test_a_proposer_can_be_switched_off(run_of):
     run = run_of(Auction, moves=6000, parameters=off)
     assert not run.best_plan().lets
     assert np.all(["aimed" in run.why(event) for event in range(len(run.events))])
+
+
+def test_any_episode_can_be_relived_with_the_sums_of_the_plan_that_played_it(auction):
+    rows = auction.progress[auction.progress["episodes"] == 1]
+    for row in rows[:: len(rows) // 4][1:]:
+        assert relive(auction, int(row.episode), Auction).payoff == row.payoff
+    last = auction.plan_at(0, auction.status.episodes)
+    assert resimulate(auction, 0, last.episode, Auction).plan.lets == last.plan.lets
+
+
+def test_a_seed_that_is_plainly_too_timid_is_soon_widened(run_of):
+    run = run_of(Auction, "select first\nIF gold > 9 THEN buy", moves=12_000)
+    assert payoff_of(run.best_plan(), Auction) > 0.85 * BEST_AUCTION
+    assert [each.rule for each in run.overridden][:1] == ["the default move"]

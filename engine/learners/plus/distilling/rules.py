@@ -39,6 +39,7 @@ from saga.engine.rules.schema import INTERNAL, Linear, Numeric, Pattern
 MOST_CONDITIONS = 3
 FEWEST_SITUATIONS = 30  # to which a sum is fitted
 LENIENCE = 0.25  # a rule may also be begun as if its losses were this much smaller
+SATURATED = 0.2  # the share of best values near an end of their range that hides a steeper slope
 FINALISTS = 3  # of the new rules found without sums, those that are tried with them
 
 
@@ -224,6 +225,7 @@ class Distiller:
         if len(rows) < FEWEST_SITUATIONS:
             return
         wanted, matters, step = wanted[rows], matters[rows], np.ptp(offer.values) / 100
+        at_ends = np.mean(np.abs(wanted - offer.values.mean()) > 0.4 * np.ptp(offer.values))
         found: list[sums.Weights] = [{}]
         for names in (self._numbers, *([name] for name in shared)) * (self._limits.sum_terms > 1):
             columns = {name: self._seen.columns[name][rows] for name in names}
@@ -232,7 +234,7 @@ class Distiller:
             )
         for weights in found:
             # Where the best value is often at an end of its range, the slope between is steeper.
-            for steeper in (1, 2, 4) if weights else (1,):
+            for steeper in (1, 2.5) if weights and at_ends > SATURATED else (1,):
                 for rounded in sums.roundings({n: w * steeper for n, w in weights.items()}):
                     rest = np.nan_to_num(wanted - self._seen.value(weighted_sum(rounded))[rows])
                     middle = float(

@@ -20,10 +20,12 @@ class Students:
 
     def __init__(self) -> None:
         self._own: Plan | None = None
-        self._lessons = 0
+        self.lessons = -1
 
-    def fit(self, state: State, moves: Moves, rows: Array, advice: Advice) -> list[Plan]:
-        """Give the plans, the best fit first."""
+    def fit(
+        self, state: State, moves: Moves, rows: Array, advice: Advice, is_thorough: bool = True
+    ) -> list[Plan]:
+        """Give the plans, the best fit first. Unless it is thorough, it only mends its own."""
         parameters, schema, written = (
             state.parameters,
             state.task.world.schema,
@@ -32,8 +34,9 @@ class Students:
         champion = in_order(state.champion.plan, schema)
         bare = replace(champion, rules=tuple(filter(written.has, champion.rules)))
         bare = tidied(bare, written.lets, schema)
+        self.lessons += is_thorough
         limits = Limits(
-            parameters.term_price * PRICES[self._lessons % len(PRICES)],
+            parameters.term_price * PRICES[self.lessons % len(PRICES)],
             min(
                 max(parameters.card_rules, len(bare.rules) + 2),
                 max(parameters.max_rules, len(bare.rules)),
@@ -50,11 +53,12 @@ class Students:
             plan = distiller.improve(new_rules)
             return distiller.loss, plan
 
-        own = [fitted(self._own, 3)] if self._own else []
-        own += [fitted(bare, limits.rules)] if not self._own or self._lessons % 2 else []
+        own = [fitted(self._own, 2)] if self._own else []
+        is_fresh = not self._own or (is_thorough and self.lessons % 2)
+        own += [fitted(bare, limits.rules)] if is_fresh else []
         fits = [min(own, key=lambda fit: fit[0])]
-        self._own, self._lessons = fits[0][1], self._lessons + 1
-        if champion != bare and len(champion.rules) <= limits.rules:
+        self._own = fits[0][1]
+        if is_thorough and champion != bare and len(champion.rules) <= limits.rules:
             other = fitted(champion, 2)
             fits += [other] * (other[0] != fits[0][0])
         return [plan for _, plan in sorted(fits, key=lambda fit: fit[0])]

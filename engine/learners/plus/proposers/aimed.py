@@ -45,13 +45,11 @@ class AimedChanges(Proposer):
     def weight(self, state: State) -> float:
         if self.ending and self._follows == state.champion.number:
             return 0.0
-        world = state.task.world
-        return (
-            100.0
-            if world.compiled or state.is_flawless
-            else 1.0
-            if world.pays_along_the_way
-            else 3.0
+        if state.task.suits_search or state.is_flawless:
+            return 100.0 if state.task.world.compiled or state.is_flawless else 30.0
+        # It is at its best where only the end pays, and in mending a plan that is half right.
+        return (1.0 if state.task.world.pays_along_the_way else 4.0) * (
+            3 if state.task.seeds else 1
         )
 
     def has_ended(self, state: State) -> int:

@@ -10,7 +10,9 @@ class Proposer(ABC):
     """Its attributes are saved between turns, so they must pickle."""
 
     parameter: ClassVar[str]  # the one that scales its weight
-    work: ClassVar[float] = 0.0  # its own for each move, counted in moves of a small Python world
+    price: ClassVar[float] = 0.0  # a guess at its `work` for each move
+    work = 0.0  # all that it has done besides playing, counted in moves of a small Python world
+    failures = 0  # its turns since it last made a real gain
     moves = 0  # that its turns have taken, races included
 
     @abstractmethod
@@ -20,6 +22,10 @@ class Proposer(ABC):
     @abstractmethod
     def turn(self, state: State) -> Turn[None]:
         """Look for a better plan, and `challenge` with it."""
+
+    def least_moves(self, state: State) -> float:
+        """Guess the length of its shortest turn, which it must wait to afford."""
+        return 1000
 
     def allowance(self, state: State, least: float) -> float:
         """Give the run's moves at which this turn should stop looking."""

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from saga.engine.learners.plus.distilling.cuts import roundest
-from saga.engine.learners.plus.editing import in_order, is_free, linear_form, tidied
+from saga.engine.learners.plus.editing import identity_of, in_order, is_free, linear_form, tidied
 from saga.engine.learners.plus.proposers.proposer import Proposer
-from saga.engine.learners.plus.race import Challenger, challenge
+from saga.engine.learners.plus.race import SHORTEST_RACE, Challenger, challenge
+from saga.engine.learners.plus.reshaping import learned_sums, with_sum
 from saga.engine.learners.plus.situations import Situations
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.rules.formulas import weighted_sum
-from saga.engine.rules.plan import Action, Condition, Plan, Rule
+from saga.engine.rules.plan import Action, Plan, Rule
 
 MOST_CHANGED = 0.3  # of the moves. An edit that changes more is not worth a race
-FEWEST_AUDITS, RACE_LENGTH = 6, 0.3
+FEWEST_AUDITS, RACE_LENGTH = 6, 0.5
 SHORTER = "The plan was longer than it needed to be."
 UNDONE = "Episodes played since had favoured an earlier plan, so that was raced again."
 
@@ -30,7 +31,10 @@ class Pruning(Proposer):
         champion = state.champion
         # Aimed changes tidy their own plans.
         is_open = not (champion.screened or champion.is_seed or self._done == champion.number)
-        return 1.0 * (bool(is_open and state.experience.rows) or bool(self._regretted(state)))
+        return 0.7 * (bool(is_open and state.experience.rows) or bool(self._regretted(state)))
+
+    def least_moves(self, state: State) -> float:
+        return SHORTEST_RACE * RACE_LENGTH * 2 * state.champion.episode_length
 
     def _regretted(self, state: State) -> list[tuple[str, Challenger]]:
         """List the former champions that did better in the same audits."""
@@ -51,11 +55,9 @@ class Pruning(Proposer):
             return
         plan = in_order(state.champion.plan, state.task.world.schema)
         seen = state.recent(plan)
-        ranked = [
-            (share, name, each)
-            for name, each in _edits(state, plan, seen)
-            if name not in self._tried and (share := _changed(state, plan, each)) < MOST_CHANGED
-        ]
+        untried = (each for each in _edits(state, plan, seen) if each[0] not in self._tried)
+        ranked = [(_changed(state, plan, each), name, each) for name, each in untried]
+        ranked = [each for each in ranked if each[0] < MOST_CHANGED]
         if not ranked:
             self._done = state.champion.number
             return
@@ -66,6 +68,12 @@ class Pruning(Proposer):
 
 def _changed(state: State, plan: Plan, other: Plan) -> float:
     """Give the share of the latest moves that an edit changes. A near number is a small change."""
+    dropped = [rule for rule in plan.rules if rule not in other.rules]
+    if (
+        len(other.rules) < len(plan.rules)
+        and not state.strengths.get(identity_of((dropped or plan.rules)[0]), (1,))[0]
+    ):
+        return 0.0  # whatever it does, the audits have found it worth nothing
     moves = state.experience.moves
     moves = moves.at(slice(-state.parameters.situations, None))
     done = (state.situations(each, moves).decisions(each.rules).done for each in (plan, other))
@@ -85,16 +93,10 @@ def _edits(state: State, plan: Plan, seen: Situations) -> Iterator[tuple[str, Pl
         if is_free(rule) and not state.written.has(rule):
             for number, shorter in enumerate(_shorter(rule, seen)):
                 yield f"{era} {size} {rule.identity} {number}", with_rule(place, *shorter)
-    for name, formula in plan.lets.items():
-        weights, constant = linear_form(formula) or ({}, 0.0)
-        for term in weights if len(weights) > 2 and name not in state.written.lets else ():
-            rest, shift = _without(weights, term, seen)
-            rules = (
-                replace(r, conditions=tuple(_shifted(c, name, shift) for c in r.conditions))
-                for r in plan.rules
-            )
-            lets = {**plan.lets, name: weighted_sum(rest, constant)}
-            yield f"{era} {name} {term}", replace(plan, rules=tuple(rules), lets=lets)
+    for name, weights in learned_sums(plan, state).items():
+        for term in weights if len(weights) > 2 else ():
+            rest = {each: weight for each, weight in weights.items() if each != term}
+            yield f"{era} {name} {term}", with_sum(plan, name, rest, seen)
 
 
 def _shorter(rule: Rule, seen: Situations) -> Iterator[tuple[Rule, ...]]:
@@ -123,12 +125,3 @@ def _plus(number: float, shift: float) -> float:
     if math.isinf(number) or not shift:
         return number
     return roundest(number + shift - abs(shift) / 4, number + shift + abs(shift) / 4)
-
-
-def _shifted(condition: Condition, let: str, shift: float) -> Condition:
-    if condition.sensor != let:
-        return condition
-    bounds = (
-        _plus(each, -shift) if isinstance(each, float) else each for each in condition.arguments
-    )
-    return replace(condition, arguments=tuple(bounds))

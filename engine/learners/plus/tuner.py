@@ -1,0 +1,71 @@
+"""One search for a plan's numbers, by CMA-ES (Hansen, 2016) on shared cases."""
+
+import copy
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from saga.engine.dice import PRACTICE
+from saga.engine.learners.plus.numbers import Numbers
+from saga.engine.learners.plus.state import State, Turn
+from saga.engine.records import Array
+from saga.engine.rules.plan import Plan
+
+if TYPE_CHECKING:
+    pass
+
+NOISY, CLEAR = 0.5, 0.85  # the share of the spread of candidates' means that is not luck
+ROUNDING = 0.2  # of the search's present spread in a number
+COLLAPSED = 0.02  # of its first step
+
+
+class Tuner:
+    """It plays more cases a generation as the differences sink into the noise."""
+
+    def __init__(self, numbers: Numbers, step: float, cases: float) -> None:
+        from cmaes import CMA  # which loads SciPy, if that is installed
+
+        self.numbers, self.cases, self._step = numbers, cases, step
+        self._search: CMA = CMA(np.zeros(max(numbers.count, 2)), step, seed=0)
+        self.forget_means()
+        self._spread = np.full(self._search.dim, step)
+        self.best: tuple[float, Plan] | None = None  # of the last generation
+
+    @property
+    def plan(self) -> Plan:
+        """The mean of its later means, in which much of the noise cancels."""
+        later = self._means[len(self._means) // 2 :] or [self._search.mean]
+        return self.numbers.at(np.mean(later, axis=0), ROUNDING * self._spread)
+
+    def forget_means(self) -> None:
+        self._means: list[Array] = []
+
+    @property
+    def has_collapsed(self) -> bool:
+        return bool(self._spread.max() < COLLAPSED * self._step or self._spread.max() > 1e3)
+
+    def generation(self, state: State) -> Turn[None]:
+        # A copy is what a checkpoint would give back, to the last bit.
+        search = self._search = copy.copy(self._search)
+        search.reseed_rng(int(state.rng.integers(1 << 32)))
+        steps = np.array([search.ask() for _ in range(search.population_size)])
+        cases = state.fresh_cases(min(round(self.cases), state.task.world.cases or 1 << 16))
+        batches = [state.batch(self.numbers.at(each), cases, PRACTICE) for each in steps]
+        payoffs = np.array([played.payoffs for played in (yield from state.play(*batches))])
+        means, self._spread = payoffs.mean(axis=1), steps.std(axis=0)
+        search.tell(list(zip(steps, -means, strict=True)))
+        self._means.append(search.mean.copy())
+        self.best = means.max(), self.numbers.at(steps[means.argmax()], self._spread * ROUNDING / 3)
+        self._adapt(payoffs)
+
+    def _adapt(self, payoffs: Array) -> None:
+        means = payoffs.mean(axis=1)
+        if payoffs.shape[1] < 2:
+            self.cases = 2
+            return
+        luck = payoffs - means[:, None] - payoffs.mean(axis=0) + means.mean()
+        noise = np.square(luck).sum() / (luck.size - sum(luck.shape) + 1) / luck.shape[1]
+        clarity = 1 - noise / means.var(ddof=1) if means.var() else 0.0
+        self.cases = max(
+            self.cases * (1.25 if clarity < NOISY else 0.9 if clarity > CLEAR else 1), 2
+        )
