@@ -128,9 +128,9 @@ def _has_been_reloaded(loaded: Loaded) -> bool:
 
 def _afresh(folder: Path, load: Callable[[], Loaded]) -> Loaded:
     _forget(_imported_for_worlds)
-    while world_folders:  # or another world's module could stand in for one that is missing
-        with suppress(ValueError):
-            sys.path.remove(world_folders.pop())
+    while sys.path and sys.path[-1] in world_folders:
+        sys.path.pop()  # or another world's module could stand in for one that is missing
+    world_folders[:] = dict.fromkeys(world_folders)
     search_beside(folder)
     importlib.invalidate_caches()
     with warnings.catch_warnings():
