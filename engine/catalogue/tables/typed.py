@@ -17,7 +17,7 @@ from saga.engine.common.names import spellings, suggestion
 from saga.engine.common.settings import SettingError, as_text
 from saga.grammar.spelling import shown
 
-Frame = Any  # of pandas or Polars, or a mapping of names to columns
+Frame = Any  # of pandas, or a mapping of names to columns
 FRAME = "data-frame"  # the name of its world
 
 
@@ -50,7 +50,7 @@ def _cells(column: Any) -> Cells:
     if isinstance(column, Cells):
         return column
     kind = str(getattr(column, "dtype", "")).lower()
-    if "categor" in kind or kind.startswith("enum"):
+    if "categor" in kind:
         return categories(map(cell_text, column))
     values = np.asarray(column, None if kind else object)
     if values.dtype == np.float32:  # so that 0.1 is the 0.1 of a rule

@@ -49,7 +49,8 @@ def can_induce(world: World, seeds: Sequence[Plan]) -> bool:
 
 def _error(sums: Sums) -> float:
     """Give half of the 95% interval of the mean, which is 0 if those were all the cases."""
-    variance = max(sums.squares / sums.cases - (sums.payoff / sums.cases) ** 2, 0.0)
+    square = sums.squares / sums.cases  # one more case could differ, even if all these are alike
+    variance = max(square - (sums.payoff / sums.cases) ** 2, square / sums.cases)
     return Z_95 * math.sqrt(variance / max(sums.cases - 1, 1)) if sums.is_fresh else 0.0
 
 
