@@ -11,10 +11,12 @@ from saga.engine.export.bit_fields import field_values, has_bit_rules, has_field
 from saga.engine.export.rules import actions_text, bare_writer, conditions_text
 from saga.engine.export.sentences import rule_words
 from saga.engine.play.tally import Score
+from saga.engine.rules.decoding import Days
 from saga.engine.rules.plan import Argument, Plan, Rule
 from saga.engine.rules.schema import Identifier, Pattern, Schema
 from saga.engine.runs.reader import PlanState, Run
 from saga.engine.tracing.traces import Episode, Sensors
+from saga.grammar.spelling import spell_date
 from saga.grammar.tree import FLAGS
 
 MOST_SHARES = 5
@@ -63,6 +65,8 @@ def value_text(value: Argument | None) -> str:
     """Write a value so that it can be typed back: to six digits, and with no commas."""
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, Days) and (date := spell_date(value)):
+        return date
     if isinstance(value, float):
         if not 1e-12 < abs(value) < MOST_WHOLE:
             return f"{value + 0.0:.6g}"

@@ -20,7 +20,16 @@ from saga.engine.rules.derived import with_sensors
 from saga.engine.rules.formulas import Formula, evaluate, shifted
 from saga.engine.rules.plan import Action, Argument, Condition, Rule, Variable
 from saga.engine.rules.program import FIRST_FORMULA
-from saga.engine.rules.schema import INTERNAL, Boolean, Identifier, List, Pattern, Schema, Tree
+from saga.engine.rules.schema import (
+    INTERNAL,
+    Boolean,
+    Identifier,
+    Linear,
+    List,
+    Pattern,
+    Schema,
+    Tree,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -29,12 +38,18 @@ def pattern_text(ones: int, wild: int, length: int) -> str:
     return "".join("#" if int(wild) >> p & 1 else str(int(ones) >> p & 1) for p in places)
 
 
+class Days(float):
+    """The value of a sensor of dates, which is to be shown as one."""
+
+
 def plain_value(identifier: Identifier, value: float, bits: int, wild: int = 0) -> Argument:
     """Turn a reading's or a chosen action's fields into a number, name, truth or pattern."""
     if isinstance(identifier, Pattern):
         return pattern_text(bits, wild, identifier.bits)
     if isinstance(identifier, Tree | List):
         return identifier.values[int(value)]
+    if isinstance(identifier, Linear) and identifier.dates:
+        return Days(value)
     return bool(value) if isinstance(identifier, Boolean) else float(value)
 
 

@@ -72,3 +72,9 @@ def test_run_reports_the_held_out_rows_and_what_it_left_out(saga):
     assert 'Left out: "trip"' in out
     assert "Commonest answer always answering" in out
     assert "answered cancel delay sail" in out
+
+
+def test_a_replay_shows_a_date_as_one(saga):
+    Path("t.csv").write_text("day,y\n5 March 2024,a\n")
+    Path("p.rules").write_text("world table:t.csv\nIF day > 2024-01-01 THEN y = a")
+    assert "day=2024-03-05" in saga("explain p.rules episode").out
