@@ -42,7 +42,7 @@ def test_json_and_csv_serve_wherever_a_plan_does(saga):
         assert saga(f"eval p.{format} --json").out == expected
         assert saga(f"check p.{format}").code == 0
         assert saga(f"run clp1 --from p.{format} --episodes 10").code == 0
-        assert "(fire, TRUE)" in saga(f"export p.{format}").out
+        assert "(fire, TRUE)" in saga(f"export p.{format} --style tuples").out
 
 
 def test_english_counts_in_play_if_it_may_and_else_from_the_run(saga, tram):

@@ -108,7 +108,7 @@ def test_the_map_and_the_worth_select_rules_and_every_plot_saves(user, tmp_path)
     text = examples()["collision-3-broken"]
     on, off = (
         evaluate(read_plan(each)[0]).mean_payoff
-        for each in (text, text.replace("(turn_right, TRUE)", "(turn_right, TRUE) [off]"))
+        for each in (text, text.replace("THEN turn_right", "THEN turn_right [off]"))
     )
     assert float(user.cells(table, "Payoff that it adds")[0]) == pytest.approx(on - off)
     assert user.cells(table, "Verdict")[2] == "never fires"
