@@ -84,7 +84,7 @@ def add_eval_episodes(parser: ArgumentParser) -> None:
 
 
 class TerminalSweepWatcher(SweepProgress):
-    stopped = False
+    stopped, forecast = False, ""
 
     @property
     def exit_code(self) -> int:
@@ -94,6 +94,8 @@ class TerminalSweepWatcher(SweepProgress):
         self.progress = progress
         done = f", of which {progress.done:,} are already done" * bool(progress.done)
         say(f"{counted(progress.runs, 'run')}{done}.")
+        if self.forecast:
+            say(self.forecast)
 
     def wants_stop(self) -> bool:
         return self.stopped

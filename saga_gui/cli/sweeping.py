@@ -80,9 +80,8 @@ def _sweep(given: Namespace) -> int:
 
 
 def run_sweep(planned: Sweep, given: Namespace) -> int:
-    if planned.forecast:
-        say(planned.forecast)
     with watching() as watcher:
+        watcher.forecast = planned.forecast
         results = planned.run(**working(given), watcher=watcher)
     sentences = findings(comparisons(results))
     if given.json:

@@ -13,6 +13,7 @@ from processes import PATIENCE, differences, live_run, saga_process
 from saga.engine import FileError, Run, UsageError, Watcher, evaluate, learn, resume
 from saga.engine.history.description import Status
 from saga.engine.history.log import WHOLE_EPISODES
+from saga.engine.runs import recorder
 from saga.engine.runs.file import RunFile
 
 TOTAL = WHOLE_EPISODES + 2000
@@ -86,6 +87,27 @@ def test_a_run_killed_before_its_first_save_resumes(unbroken, tmp_path):
         clp1(path, episodes=TOTAL, watcher=Killed())
     with pytest.raises(FileError, match="no plan yet"):
         Run(path).best_plan()
+    assert differences(resume(path), unbroken) == []
+
+
+def test_a_large_state_is_saved_seldom_and_a_crash_loses_nothing(unbroken, tmp_path, monkeypatch):
+    class Crashing(Watcher):
+        saves = 0
+
+        def saved(self, status):
+            self.saves += 1
+            if self.saves == 2:
+                raise KeyboardInterrupt
+
+    path = tmp_path / "large.saga"
+    with monkeypatch.context() as patch:
+        patch.setattr(recorder, "SMALL_STATE_BYTES", 0)
+        patch.setattr(recorder, "COMMIT_SECONDS", 0)
+        patch.setattr(recorder, "MOST_COMMIT_SHARE", 1e-9)
+        with pytest.raises(KeyboardInterrupt):
+            clp1(path, episodes=TOTAL, watcher=Crashing())
+    run = Run(path)
+    assert run.file.checkpoint(TOTAL)[0] < run.status.episodes
     assert differences(resume(path), unbroken) == []
 
 
