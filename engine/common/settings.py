@@ -32,6 +32,7 @@ class Setting:
     high: float = math.inf
     choices: tuple[str, ...] = ()
     stands_for: Callable[[str], Mapping[str, Value]] | None = None  # if it is a shorthand
+    fine: bool = False  # for experiments, so it is shown apart from the everyday settings
 
     @property
     def allowed(self) -> str:

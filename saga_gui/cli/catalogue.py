@@ -94,7 +94,8 @@ def _learners(given: Namespace) -> int:
     learner = find_learner(given.name)
     print_columns([(learner.name, learner.summary)])
     defaults = {setting.name: setting.default for setting in learner.parameters}
-    print_settings("Parameters (-p KEY=VALUE)", learner.parameters, defaults)
+    for title, fine in ("Parameters (-p KEY=VALUE)", False), ("Fine ones, for experiments", True):
+        print_settings(title, [each for each in learner.parameters if each.fine == fine], defaults)
     length = learner.default_episodes
     end = f"after {length:,} episodes" if length else "by itself"
     print(f"\nWithout --episodes or --seconds, it stops {end}.")

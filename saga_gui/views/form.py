@@ -73,7 +73,10 @@ class Form(QWidget):
         super().__init__()
         self._get, self._put = get, put
         self.fields: dict[str, Field] = {}
-        self._layout, self._sheet = column(), QWidget(self)
+        self.shows_fine = QCheckBox("Show the fine settings, for experiments")
+        self.shows_fine.clicked.connect(self._show_values)
+        self._layout, self._sheet = column(self.shows_fine), QWidget(self)
+        self.shows_fine.hide()
         self.setLayout(self._layout)
 
     def show_settings(self, table: Sequence[Setting]) -> None:
@@ -85,5 +88,17 @@ class Form(QWidget):
             self._sheet.deleteLater()
             self._sheet = boxed(fields)
             self._layout.addWidget(self._sheet)
+            self.shows_fine.setVisible(any(setting.fine for setting in table))
+        self._show_values()
+
+    def _show_values(self) -> None:
         for field in self.fields.values():
-            field.show_value(self._get(field.setting))
+            setting, value = field.setting, self._get(field.setting)
+            field.show_value(value)
+            is_changed = as_text(value) != as_text(setting.default)  # so it must not be hidden
+            field.setVisible(
+                self.shows_fine.isChecked()
+                or is_changed
+                or not setting.fine
+                or field.input.hasFocus()
+            )

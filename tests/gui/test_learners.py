@@ -141,3 +141,21 @@ def test_a_run_with_no_trial_does_not_say_that_no_operator_helped(user):
     panel = user.start(run.path).look_at(OperatorsPanel)
     assert panel.table.rows.table.titles == ["Operator", "Effect", "Ran", "On file"]
     assert "no trial" in panel.meaning.text()
+
+
+def test_fine_settings_show_only_when_asked_for_or_changed(user):
+    user.start()
+    form = user.look_at(ParametersPanel).form
+
+    def shown():
+        return {name for name, field in form.fields.items() if not field.isHidden()}
+
+    everyday = shown()
+    assert "patience" in everyday
+    assert not everyday & {"rivals", "p_analogy"}
+    user.tick(form.shows_fine)
+    assert shown() == form.fields.keys()
+    user.fill(form.fields["p_analogy"].input, "0")
+    user.tick(form.shows_fine)
+    assert shown() == everyday | {"p_analogy"}
+    assert float(user.bench.launch.parameters()["p_analogy"]) == 0

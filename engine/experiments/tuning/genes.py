@@ -51,7 +51,7 @@ def genes_for(
     """Search `vary`'s values, and round the `present` values of the parameters named in `over`.
 
     With neither, search the thesis's ten bits if the learner has them and none is `fixed`, or
-    else all that is not.
+    else every everyday parameter that is not.
     """
     if not (over or vary):
         over = _free(learner, present, {*map(fold, (*fixed, *LEFT_ALONE))})
@@ -80,7 +80,7 @@ def _free(learner: Learner, present: Mapping[str, Value], fixed: set[str]) -> li
             fixed = fixed | in_the_bits
         elif not fixed & in_the_bits:
             return [CONFIG.name]
-    free = (setting for setting in learner.parameters if fold(setting.name) not in fixed)
+    free = (each for each in learner.parameters if not (each.fine or fold(each.name) in fixed))
     return [each.name for each in free if len(_round_about(each, present[each.name])) > 1]
 
 

@@ -27,5 +27,5 @@ SAGA_PLUS = Learner(
     _start,
     refits=True,
     co_evolve=Eras,
-    shared=("eras",),
+    shared=("eras", "quiet_eras"),
 )

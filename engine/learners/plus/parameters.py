@@ -1,10 +1,13 @@
 """The parameters of `saga-plus`. `saga sweep --vary` takes any of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any
 
 from saga.engine.common.settings import Setting, Value
+from saga.engine.learners.plus.search.parameters import SEARCH_PARAMETERS
+
+_EVERYDAY = "max_rules", "confirm", "rule_price", "patience", "eras", "caution", "only_params"
 
 
 def _parameter(default: float, meaning: str, low: float, high: float) -> Any:
@@ -17,6 +20,8 @@ def _share(default: float, of: str) -> Any:
 
 @dataclass(frozen=True)
 class Parameters:
+    values: Mapping[str, Value]  # of all that follow, and of the search's own
+
     max_rules: int = _parameter(300, "The most rules in a plan. It grows to fit a seed.", 1, 10_000)
     confirm: int = _parameter(
         10_000, "Fresh episodes that a plan must play faultlessly.", 1, 100_000
@@ -100,11 +105,14 @@ class Parameters:
     step: float = _parameter(0.2, "The first step of tuning, in deviations of a sensor.", 1e-6, 100)
 
 
-PARAMETERS = tuple(
-    Setting(each.name, each.default, each.metadata["meaning"], *each.metadata["range"])  # type: ignore[arg-type]
-    for each in fields(Parameters)
-)
+def _setting(own: Field[Any]) -> Setting:
+    setting = Setting(own.name, own.default, own.metadata["meaning"], *own.metadata["range"])  # type: ignore[arg-type]
+    return replace(setting, fine=own.name not in _EVERYDAY)
+
+
+_OWN = tuple(_setting(each) for each in fields(Parameters) if each.metadata)
+PARAMETERS = *_OWN, *SEARCH_PARAMETERS
 
 
 def parameters_of(values: Mapping[str, Value]) -> Parameters:
-    return Parameters(**values)  # type: ignore[arg-type]
+    return Parameters(values, **{each.name: values[each.name] for each in _OWN})  # type: ignore[arg-type]

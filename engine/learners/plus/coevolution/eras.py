@@ -35,9 +35,6 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.program import NO_ROOM, Room
 
 TURNS = 4  # of an era: the challenge to A, A's answer, and the same for B
-QUIET_ERAS = 3  # in a row, in which neither champion needed to change, end the run
-TURN_PATIENCE = 0.02  # of that of a whole one-sided run
-PERSISTENCE = 4  # after each quiet era, challengers search this many times as long
 CHALLENGER_RULES, CHALLENGER_CONFIRM = 40, 200
 MOST_NOTED_ERAS, MOST_SAMPLED = 4096, 1 << 14
 ROUNDING = 1e-9
@@ -47,7 +44,7 @@ class EraState(Record):
     turn: int  # since the run began
     is_open: bool
     eras: int  # ended since the run began or was last edited
-    quiet: int
+    quiet: int  # eras in a row in which neither champion needed to change
     gained: bool  # in this era
     varies: bool  # two plans have been seen to end their games in more than one way
 
@@ -61,7 +58,8 @@ class _State(NamedTuple):
 
 
 def _new_search(entrant: Entrant, seed: int, room: Room, rival: Definitions) -> Search:
-    values = {**entrant.values, "patience": float(entrant.values["patience"]) * TURN_PATIENCE}
+    patience = float(entrant.values["patience"]) * float(entrant.values["era_patience"])
+    values = {**entrant.values, "patience": patience}
     search = new_search(entrant.world, entrant.seeds, values, seed, room)
     define_opponents(search.workspace.game, entrant.world.schema, rival)
     sample = new_records(Outcome, MOST_SAMPLED)
@@ -167,7 +165,7 @@ class Eras(Learning):
         search, game = self._challenger, self._challenger.workspace.game
         fill(search, self._fresh_challengers[1 - side])
         game.play_state.seed = (self._seed + int(self._era_state.turn) + 1) % MOST_SEED
-        search.state.patience *= PERSISTENCE**self._era_state.quiet
+        search.state.patience *= search.parameters.persistence**self._era_state.quiet
         best, rival = (
             hall_of_fame.champion_of(self._sides[side].workspace.game),
             self._sides[1 - side],
@@ -221,7 +219,7 @@ class Eras(Learning):
         self._state.ends[min(len(self.eras), MOST_NOTED_ERAS - 1)] = self.episodes
         era_state.eras += 1
         era_state.quiet, era_state.gained = 0 if era_state.gained else era_state.quiet + 1, False
-        if era_state.quiet == QUIET_ERAS:
+        if era_state.quiet == self._entrants[0].values["quiet_eras"]:
             self.workspace.log.counters.ending = SETTLED
         elif era_state.eras == self._entrants[0].values["eras"]:
             self.workspace.log.counters.ending = OUT_OF_ERAS

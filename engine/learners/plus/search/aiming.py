@@ -26,7 +26,6 @@ from saga.engine.rules.arrays import (
 from saga.engine.rules.conditions.interval import cut_between, reduced
 from saga.engine.rules.measures import blank_condition
 
-VARIABLE_SHARE = 0.12
 ACTION_DRAWS = 4
 
 
@@ -131,7 +130,8 @@ def tell_apart(search: Search, rule: int, row: int, other: int) -> bool:
     if slot == NOTHING:
         return False
     made = term(workspace, rule, slot)
-    if chance(dice, VARIABLE_SHARE) and _separate_by_variable(search, made.condition, row, other):
+    compares = chance(dice, search.parameters.p_compare_sensors)
+    if compares and _separate_by_variable(search, made.condition, row, other):
         return True
     here, there = search.readings[row, sensor], search.readings[other, sensor]
     if not conditions.separate(made, here, there, dice):

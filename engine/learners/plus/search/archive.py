@@ -15,7 +15,6 @@ from saga.engine.learners.plus.search.state import (
     ARCHIVED,
     ELITE,
     PARENT,
-    Archiving,
     Outcome,
     Search,
 )
@@ -25,8 +24,7 @@ from saga.engine.rules.arrays import CYCLIC, LINEAR, NOTHING, PlanHead
 from saga.engine.rules.measures import size_of
 
 FEWEST_BINS, MOST_EXACT_VALUES, LONGEST_HISTORY = 4, 1024, 3
-ELITE_SHARE, TOURNAMENT = 0.3, 3
-DRY_CHILDREN, CHILDREN_PER_RESTART = 600, 4000
+TOURNAMENT = 3
 
 
 @kernel
@@ -40,11 +38,13 @@ def restart(search: Search, root: int, focus: int) -> None:
 
 
 @kernel
-def is_dry(archive: Archiving) -> bool:
+def is_dry(search: Search) -> bool:
     """Later restarts get longer, in case the way is long."""
+    archive, parameters = search.archive, search.parameters
     stretch = 1.0 + math.sqrt(archive.restarts) / 2
-    stale = archive.children - archive.fresh_at > DRY_CHILDREN * stretch
-    return bool(not archive.live or stale or archive.children > CHILDREN_PER_RESTART * stretch)
+    stale = archive.children - archive.fresh_at > parameters.archive_patience * stretch
+    old = archive.children > parameters.archive_lifetime * stretch
+    return bool(not archive.live or stale or old)
 
 
 @kernel
@@ -148,7 +148,8 @@ def draw_parent(search: Search) -> None:
         archive.entries - archive.oldest,
     )
     at_top = search.state.knows_top and archive.elite_payoff >= search.state.top
-    if not stones or chance(operator_state.dice, 1 - ELITE_SHARE if at_top else ELITE_SHARE):
+    share = search.parameters.p_elite_parent
+    if not stones or chance(operator_state.dice, 1 - share if at_top else share):
         copy_plan(game.rules, operator_state, parent, game.plans[ELITE])
         search.state.frontier = 0
         return

@@ -29,11 +29,8 @@ from saga.engine.records import assign
 from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import size_of
 
-OFFSPRING = 6
 CHILD_EFFORT = 10
-MOST_EXPLORING = 0.85  # the share of parents from the archive, when the leader is long stuck
-CHILDREN_TO_HALF_OF_THAT = 100
-SEED_SHARE = 0.5  # of the parents of a young search
+SLOPE_DISCOUNT = 0.85
 
 
 @kernel
@@ -52,9 +49,10 @@ def _bad_case(search: Search) -> int:
 @kernel
 def _stuck(search: Search) -> float:
     """Give the archive's share of parents. Real numbers and varied payoffs offer a slope."""
-    state = search.state
-    share = MOST_EXPLORING * state.children / (state.children + CHILDREN_TO_HALF_OF_THAT)
-    return float(share * (1 - MOST_EXPLORING * state.real_share * (search.sampling.faults > 0)))
+    state, parameters = search.state, search.parameters
+    half_way = parameters.stuck_children
+    share = parameters.p_archive_parent * state.children / (state.children + half_way)
+    return float(share * (1 - SLOPE_DISCOUNT * state.real_share * (search.sampling.faults > 0)))
 
 
 @kernel
@@ -64,13 +62,12 @@ def choose_parent(search: Search) -> None:
     ordered_leader = state.leader if game.plans[state.leader].ordered else BASE
     # An early, small gain can hide the seed's real mistake, so the seed itself has children too.
     from_seed = search.champion_state.seeds and state.phase != SHRINKING
-    from_seed = from_seed and chance(dice, SEED_SHARE * youth(state))
-    state.from_archive = state.phase == SHRINKING or (
-        not from_seed and chance(dice, _stuck(search))
-    )
-    state.offspring, state.job = OFFSPRING, REPLAY
+    from_seed = from_seed and chance(dice, search.parameters.p_seed_parent * youth(state))
+    wants_archive = state.phase == SHRINKING or (not from_seed and chance(dice, _stuck(search)))
+    state.from_archive = wants_archive and search.parameters.archive
+    state.offspring, state.job = search.parameters.offspring, REPLAY
     if state.from_archive:
-        if archive.is_dry(search.archive):
+        if archive.is_dry(search):
             afresh = search.archive.live and search.archive.restarts % 2 == 0
             archive.restart(search, BASE if afresh else ordered_leader, _bad_case(search))
         archive.draw_parent(search)

@@ -31,9 +31,6 @@ from saga.engine.learners.plus.search.traces import play
 from saga.engine.rules.arrays import NOTHING
 
 FIRST_CASES, ENOUGH_TO_AIM_AT = 4, 256
-SIMPLIFY_GAP = 4.0  # the effort so far grows this many times between two quick passes
-# Shares of the patience for a better plan: for a smaller one, and once the plan is good enough.
-SHRINK_PATIENCE, CONTENT_PATIENCE = 0.1, 0.05
 FEW_RULES = 4  # a longer plan is given longer to shrink
 
 
@@ -47,14 +44,15 @@ def _has_stalled(search: Search) -> bool:
     state = search.state
     idle = state.effort - state.gained_at
     if _is_content(search):
-        return bool(idle > CONTENT_PATIENCE * state.patience)
+        return bool(idle > search.parameters.content_patience * state.patience)
     return bool(idle > max(state.patience, state.gained_at / 2))
 
 
 @kernel
 def _is_worth_regrowing(search: Search) -> bool:
     """Rules whose real bounds were tuned together cannot go singly, but a rival may need fewer."""
-    return bool(search.state.real_share and search.workspace.game.plans[CHAMPION].count > FEW_RULES)
+    is_long = search.workspace.game.plans[CHAMPION].count > FEW_RULES
+    return bool(search.parameters.rivals and search.state.real_share > 0 and is_long)
 
 
 @kernel
@@ -63,7 +61,7 @@ def _has_stopped_shrinking(search: Search) -> bool:
     best = game.plans[CHAMPION]
     if best.count <= 1 or champion.is_all_written(game.rules, best, search.champion_state):
         return True
-    share = min(SHRINK_PATIENCE * max(best.count / FEW_RULES, 1.0) ** 2, 1.0)
+    share = min(search.parameters.shrink_patience * max(best.count / FEW_RULES, 1.0) ** 2, 1.0)
     share = 1.0 if _is_worth_regrowing(search) else share
     return bool(state.effort - state.shrunk_at > share * state.patience)
 
@@ -97,11 +95,9 @@ def _next_phase(search: Search) -> None:
     if not state.solved:
         state.shrunk_at = state.effort  # only time spent on shrinking tries its patience
     done = _has_stopped_shrinking(search) if state.solved else stalled
+    is_time = state.effort > search.parameters.simplify_gap * state.simplified_at
     # A quick pass would drop a distilled plan's rules for rare states.
-    is_time = (
-        state.effort > SIMPLIFY_GAP * state.simplified_at
-        and not search.model.exploration.was_promoted
-    )
+    is_time &= not search.model.exploration.was_promoted
     must_be_short = state.solved and state.may_simplify  # a rival too, before it challenges
     if state.leader == RIVAL and (done or (solved and not must_be_short)):
         leaders.change_leader(search)
@@ -113,7 +109,7 @@ def _next_phase(search: Search) -> None:
             leaders.change_leader(search)
         else:
             exploring.start_round(search)
-    elif leaders.leader_is_stuck(search) and (not solved or _is_worth_regrowing(search)):
+    elif leaders.change_is_due(search) and (not solved or _is_worth_regrowing(search)):
         leaders.change_leader(search)
     else:
         state.phase = SHRINKING if solved else SEARCHING
@@ -137,7 +133,7 @@ def _explore(search: Search) -> None:
         return
     if exploration.usable and exploration.states:
         search.state.job = DISTIL
-    exploring.end_round(search)
+    exploring.set_running(search, False)
 
 
 @kernel

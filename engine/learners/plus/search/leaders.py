@@ -16,7 +16,6 @@ from saga.engine.learners.plus.search.state import RIVAL, SEARCHING, SIMPLIFYING
 from saga.engine.operators.plan_level import copy_plan
 from saga.engine.rules.arrays import NOTHING, TAG_SLOT
 
-TURN_PATIENCE = 0.04  # the share of all its patience that the search has with one leader
 CHALLENGE_LENGTH = 3  # in ordinary screenings
 
 
@@ -91,11 +90,13 @@ def challenge(search: Search, plan: int) -> None:
 
 
 @kernel
-def leader_is_stuck(search: Search) -> bool:
-    state = search.state
+def change_is_due(search: Search) -> bool:
+    state, parameters = search.state, search.parameters
     idle = state.effort - state.leader_gained_at
     climbed = state.leader_gained_at - state.leading_since
-    return bool(idle > max(TURN_PATIENCE * state.patience, climbed))
+    return bool(
+        parameters.rivals and idle > max(parameters.leader_patience * state.patience, climbed)
+    )
 
 
 @kernel

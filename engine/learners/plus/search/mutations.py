@@ -17,6 +17,7 @@ from saga.engine.learners.plus.search.aiming import (
     tell_apart,
 )
 from saga.engine.learners.plus.search.analogy import analogy
+from saga.engine.learners.plus.search.parameters import SearchParameters
 from saga.engine.learners.plus.search.sampling import way_to_go
 from saga.engine.learners.plus.search.state import SHRINKING, Search, youth
 from saga.engine.learners.plus.search.thresholds import hold_back, threshold_rule
@@ -32,22 +33,33 @@ from saga.engine.rules.conditions.pattern import fix
 from saga.engine.rules.plan import DEFAULT_STRENGTH
 
 MOST_CONTRASTS = 48
-HOLD_BACK_SHARE, SEEDED_HOLD_BACK_SHARE = 0.1, 0.4
-ANALOGY_SHARE, EARLY_SHARE, SHORTENING_SHARE = 0.25, 0.2, 0.6
 # With real-valued sensors, threshold rules are the first changes, and bounds are tuned later.
-LEAST_THRESHOLD_SHARE, TUNING_SHARE = 0.1, 0.2
+LEAST_BOLDNESS = 0.1
 FAR = 0.3  # of the way from the worst payoff to the goal; with less to go, threshold rules give way
 
-# The ordinary kinds of change, and how many in a hundred are of each.
+# The ordinary kinds of change.
 NEW_RULE, COUPLE, ACT, NUDGE, WIDEN, NARROW, DROP_TEST, DELETE, REORDER, POST, REPAIR = range(11)
-PERCENTAGES = 40, 6, 12, 8, 6, 6, 6, 7, 4, 3, 2
 
 
 @kernel
-def _draw_kind(dice: Dice) -> int:
-    kind, left = 0, below(dice, 100)
-    while left >= PERCENTAGES[kind]:
-        kind, left = kind + 1, left - PERCENTAGES[kind]
+def _draw_kind(parameters: SearchParameters, dice: Dice) -> int:
+    """If no kind has any weight, give one past the last, which changes nothing."""
+    weights = (
+        parameters.weight_new_rule,
+        parameters.weight_coupling,
+        parameters.weight_action,
+        parameters.weight_nudge,
+        parameters.weight_widen,
+        parameters.weight_narrow,
+        parameters.weight_drop_condition,
+        parameters.weight_delete,
+        parameters.weight_reorder,
+        parameters.weight_message,
+        parameters.weight_repair,
+    )
+    kind, left = 0, below(dice, sum(weights))
+    while kind < len(weights) and left >= weights[kind]:
+        kind, left = kind + 1, left - weights[kind]
     return kind
 
 
@@ -251,7 +263,7 @@ def _draw_row(search: Search) -> int:
     frontier, draw = min(search.state.frontier, moves - 1), uniform(dice)
     if draw < 0.2:
         move = max(moves - 1 - below(dice, 3), 0)
-    elif chance(dice, EARLY_SHARE):
+    elif chance(dice, search.parameters.p_early_move):
         move = int((moves + 1.0) ** uniform(dice)) - 1
     elif frontier and draw < 0.8:
         move = frontier + int((moves - frontier) * uniform(dice) ** 2)
@@ -265,26 +277,27 @@ def _threshold_share(search: Search) -> float:
     way, sampling = way_to_go(search), search.sampling
     far = FAR * (way + sampling.payoff / sampling.count - search.champion_state.lowest_payoff)
     boldness = youth(search.state) * (way / far if way < far else 1.0)
-    return float(search.state.real_share * max(boldness, LEAST_THRESHOLD_SHARE))
+    share = search.state.real_share * max(boldness, LEAST_BOLDNESS)
+    return float(search.parameters.p_threshold_rule * share)
 
 
 @kernel
 def mutate(search: Search) -> None:
     """Make one change to CHILD, and now and then a second or third."""
     workspace, dice = search.workspace, search.workspace.operator_state.dice
-    child, changes = workspace.game.plans[CHILD], 1
-    while changes < 3 and chance(dice, 0.2):
+    parameters, child, changes = search.parameters, workspace.game.plans[CHILD], 1
+    while changes < 3 and chance(dice, parameters.p_another_change):
         changes += 1
     search.state.lone_change = changes == 1 and not search.state.from_archive
     threshold_share = _threshold_share(search)
-    tuning_share = TUNING_SHARE * (search.state.real_share - threshold_share)
+    tuning_share = parameters.p_tune_bound * (search.state.real_share - threshold_share)
     mends_seed = search.champion_state.seeds and search.state.lone_change
-    hold_back_share = SEEDED_HOLD_BACK_SHARE if mends_seed else HOLD_BACK_SHARE
+    hold_back_share = parameters.p_hold_back * (4 if mends_seed else 1)
     shortens = search.state.phase == SHRINKING and child.count
-    if shortens and chance(dice, search.state.real_share * SHORTENING_SHARE):
+    if shortens and chance(dice, search.state.real_share * parameters.p_shorten):
         _change_rule(search, DELETE, _any_rule(search), 0)
     for _ in range(changes):
-        row, kind = _draw_row(search), _draw_kind(dice)
+        row, kind = _draw_row(search), _draw_kind(parameters, dice)
         workspace.log.counters.move = row - search.state.parent.first + 1
         rule = acting_rule(search, row)
         if kind == WIDEN or rule == NOTHING or (kind > NARROW and coin(dice)):
@@ -293,7 +306,7 @@ def mutate(search: Search) -> None:
             _change_rule(search, NUDGE, _any_rule(search), row)
         elif chance(dice, threshold_share):
             threshold_rule(search)
-        elif child.count > 1 and chance(dice, ANALOGY_SHARE):
+        elif child.count > 1 and chance(dice, parameters.p_analogy):
             analogy(search, row)
         elif child.count and chance(dice, hold_back_share):
             hold_back(search)

@@ -7,8 +7,6 @@ from saga.engine.learners.plus.search.state import EPISODE_EFFORT, RIVAL, Sampli
 from saga.engine.learners.plus.search.traces import play
 
 FEWEST_CASES, LEAST_CASES, LEAST_CONFIRMATION = 8, 16, 100
-SCREENING_SHARE = 0.1  # of all the effort so far, the most that one screening takes
-RARE = 0.1
 CONFIRMATION_EFFORT, LEVEL_EFFORT = 1_500_000, 500_000  # of a known top, and of just the best seen
 SURE = 3.0  # standard errors
 
@@ -66,8 +64,8 @@ def is_good_enough(search: Search) -> bool:
 
 @kernel
 def faults_are_rare(search: Search) -> bool:
-    sampling = search.sampling
-    return bool(sampling.faults <= max(RARE * sampling.count, sampling.count > 2))
+    sampling, share = search.sampling, search.parameters.rare_faults
+    return bool(sampling.faults <= max(share * sampling.count, sampling.count > 2))
 
 
 @kernel
@@ -77,7 +75,7 @@ def case_limit(search: Search) -> int:
     each = max(sampling.effort / max(sampling.count, 1), EPISODE_EFFORT)
     # A rival to a solved champion has only to retrace its steps, so it is as hasty as that was.
     effort = state.effort - state.leading_since * (state.solved and state.leader == RIVAL)
-    limit = max(SCREENING_SHARE * effort / each, FEWEST_CASES)
+    limit = max(search.parameters.screening_share * effort / each, FEWEST_CASES)
     if is_flawless(search):
         effort = CONFIRMATION_EFFORT if state.knows_top else LEVEL_EFFORT
         limit = min(max(effort / each, LEAST_CONFIRMATION), state.confirm)

@@ -27,23 +27,17 @@ OPEN, WON, LOST = range(3)
 FEW_FAULTS, FAULTS_TO_MEET, MANY_FAULTS = 3, 20, 100
 BRIEF_CASES, BRIEF_EFFORT = 24, 15_000
 LEAST_DEVIATION = 0.05  # of the range of payoffs
-BAR_SHARE, CHILDREN_TO_HALVE_BAR = 0.1, 100
 LARGE_GAIN, MOST_CAUTION, OVERTIME = 0.03, 200, 4
-QUICK_PASS_SHARE, STAKE_SHARE, TIE_DISCOUNT, TOLERATED_FLUKES = 0.2, 0.3, 0.9, 6
-# Shares of a rule's price. A distilled plan is made of many small gains, and none is luck.
-TABLE_PRICE, GRID_PRICE = 0.02, 0.25
-
-# Gains, in standard errors.
-LIKELY, CERTAIN = 1.5, 5.0
-SLIGHT_LOSS, HOPELESS = -0.99, -2.5  # a single lost case is -1
+QUICK_PASS_SHARE, STAKE_SHARE, TIE_DISCOUNT = 0.2, 0.3, 0.9
+SLIGHT_LOSS, HOPELESS = -0.99, -2.5  # in standard errors. A single lost case is -1
 
 
 @kernel
 def price_of_rule(search: Search, distilled: bool) -> float:
     """Give what a rule must add to the mean payoff."""
     state, exploration, price = search.state, search.model.exploration, search.state.rule_price
-    if distilled or exploration.was_promoted:
-        price *= GRID_PRICE if exploration.bins else TABLE_PRICE
+    if distilled or exploration.was_promoted:  # its plan is of many small gains, and none is luck
+        price *= search.parameters.grid_price if exploration.bins else search.parameters.table_price
     # With real numbers there is always a trifle to gain, however steady the payoff is.
     least = LEAST_DEVIATION * state.real_share * (state.top - search.champion_state.lowest_payoff)
     return float(price * max(deviation(search.sampling), least))
@@ -55,8 +49,8 @@ def bar(search: Search) -> float:
 
     A small gain takes many episodes to prove, and its rule may stand in the way of a large one.
     """
-    sinking = 1 + search.state.children / CHILDREN_TO_HALVE_BAR
-    return float(BAR_SHARE * way_to_go(search) / sinking)
+    sinking = 1 + search.state.children / search.parameters.stuck_children
+    return float(search.parameters.bar_share * way_to_go(search) / sinking)
 
 
 @kernel
@@ -147,23 +141,22 @@ def _is_promising(search: Search, errors: float) -> bool:
     trial = search.screening
     if errors < 0:
         errors *= math.sqrt(trial.squares / (trial.squares + trial.stake * trial.stake))
-    discount = (
-        TIE_DISCOUNT * search.sampling.faults / trial.known
-    )  # the horizon allows for the rest
+    discount = TIE_DISCOUNT * search.sampling.faults / trial.known  # the horizon has the rest
     tested = trial.played - discount * (trial.played - trial.telling)
     return bool(errors >= SLIGHT_LOSS + 2.0 * math.sqrt(max(tested - 2, 0.0) / trial.horizon))
 
 
 @kernel
 def _verdict_on_gain(search: Search, errors: float) -> int:
-    trial = search.screening
+    trial, parameters = search.screening, search.parameters
     if trial.played == search.champion_state.cases:
         return WON if trial.gain > 0 else LOST
     if search.champion_state.cases <= trial.limit:  # it can play them all
         return LOST if errors < SLIGHT_LOSS else OPEN
     # The more children are screened, the likelier that one is merely lucky. A seed needs proof.
-    needed = math.sqrt(2 * math.log(1.0 + search.state.screenings / TOLERATED_FLUKES))
-    if errors >= min(max(needed, SURE if search.champion_state.seeds else LIKELY), CERTAIN):
+    needed = math.sqrt(2 * math.log(1.0 + search.state.screenings / parameters.tolerated_flukes))
+    least = SURE if search.champion_state.seeds else parameters.least_proof
+    if errors >= min(max(needed, least), max(parameters.most_proof, least)):
         return OPEN if _may_hide_a_disaster(search) else WON
     if trial.distilled:  # there are few such children, and each has a whole model behind it
         if errors >= HOPELESS and trial.played < trial.limit:
@@ -171,7 +164,8 @@ def _verdict_on_gain(search: Search, errors: float) -> int:
         return WON if errors >= (SURE if search.champion_state.seeds else -SLIGHT_LOSS) else LOST
     if not trial.worse and faults_are_rare(search):
         return _verdict_on_mending(search)
-    limit = min(OVERTIME * trial.limit, len(search.sample)) if errors >= LIKELY else trial.limit
+    is_likely = errors >= parameters.least_proof
+    limit = min(OVERTIME * trial.limit, len(search.sample)) if is_likely else trial.limit
     return OPEN if trial.played < limit and _is_promising(search, errors) else LOST
 
 

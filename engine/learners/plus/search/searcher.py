@@ -1,7 +1,7 @@
 """Running the search for a proposer: starting it from a plan, and counting its episodes."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from saga.engine.dice import MOST_SEED
 from saga.engine.history.log import Log, drain
@@ -42,13 +42,13 @@ class Searcher:
         is_blank = not (task.seeds or start.plan.rules)
         seeds = [] if is_blank else [replace(start.plan, evolve=task.evolve)]
         self.start, self._compiled = start, None
-        self._search = new_search(task.world, seeds, asdict(task.parameters), seed)
+        self._search = new_search(task.world, seeds, task.parameters.values, seed)
         self._search.champion_state.audit_size, self._search.champion_state.is_unaudited = 0, True
         return self._search
 
     def compile(self) -> None:
         example = fit_to_compile(
-            self._search or new_search(self._task.world, [], asdict(self._task.parameters), 0)
+            self._search or new_search(self._task.world, [], self._task.parameters.values, 0)
         )
         prepared(search_until, example, 0)
 

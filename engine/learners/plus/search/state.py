@@ -9,6 +9,7 @@ import numpy as np
 from saga.engine.common.settings import Value
 from saga.engine.jit import by_reference, kernel
 from saga.engine.learners.plus.champion import OWN_PLANS, ChampionState, new_champion_state
+from saga.engine.learners.plus.search.parameters import SearchParameters, search_parameters
 from saga.engine.learners.plus.search.tabular.model import TabularModel, is_real, new_model
 from saga.engine.operators.workspace import Workspace
 from saga.engine.play.tally import Tally
@@ -167,6 +168,7 @@ class SimplifyingCursor(Record):
 @by_reference
 class Search(NamedTuple):
     workspace: Workspace
+    parameters: SearchParameters
     champion_state: ChampionState
     state: SearchState
     sampling: Sampling
@@ -212,6 +214,7 @@ def new_search(
     rows = 2 * state.trace_rows + sample_rows
     return Search(
         workspace,
+        search_parameters(values),
         champion_state,
         state,
         new_record(Sampling),

@@ -20,7 +20,7 @@ from saga.engine.rules.arrays import LINEAR, LIST, NOTHING, TAG_SLOT
 from saga.engine.rules.conditions.interval import cut_between, is_constant
 from saga.engine.rules.plan import DEFAULT_STRENGTH
 
-FIRST_SHARE, MIRROR_SHARE, OUTWARD_SHARE = 0.7, 0.8, 0.55
+FIRST_SHARE, OUTWARD_SHARE = 0.7, 0.55
 
 
 @kernel
@@ -66,7 +66,7 @@ def threshold_rule(search: Search) -> None:
     first = workspace.game.plans[CHILD].first
     above = first if chance(dice, FIRST_SHARE) else acting_rule(search, row)
     insert(search, above, Operator.NEW_RULE)
-    if has_test and chance(dice, MIRROR_SHARE) and _mirror(search, draft):
+    if has_test and chance(dice, search.parameters.p_mirror) and _mirror(search, draft):
         insert(search, above, Operator.NEW_RULE)
 
 

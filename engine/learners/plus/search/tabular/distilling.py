@@ -61,7 +61,7 @@ def distil(search: Search) -> None:
     child, made = game.plans[CHILD], 0
     copy_plan(game.rules, workspace.operator_state, child, game.plans[BASE])
     axes = list(axes_of(model.readings[: model.exploration.states], game.tables))
-    solved = SolvedModel(model)
+    solved = SolvedModel(model, search.parameters.table_discount)
     model.states["greedy_choices"][: model.exploration.states] = 1 << solved.regret.argmin(axis=1)
     fitter = Fitter(solved, axes, price_of_rule(search, True), child.room - child.count)
     for sketch in fitter.fit():

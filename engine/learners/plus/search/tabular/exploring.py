@@ -28,17 +28,14 @@ from saga.engine.rules.arrays import NOTHING
 from saga.engine.rules.measures import measure
 from saga.engine.rules.plan import DEFAULT_STRENGTH
 
-# As shares of the search's patience. A grid is rough, so other ways get longer to succeed.
-FIRST_ROUND, FIRST_ROUND_ON_A_GRID = 0.02, 0.06
-ROUND_GROWTH = 1.5  # a round, and the gap after it, each add half to the effort so far
-GREEDY_SHARE = 0.75  # the share of moves on which every other explorer acts greedily
-FADING = 0.95  # of curiosity, with each move that it lies ahead
-
 
 @kernel
 def round_is_due(search: Search) -> bool:
-    exploration = search.model.exploration
-    first = search.state.patience * (FIRST_ROUND_ON_A_GRID if exploration.bins else FIRST_ROUND)
+    exploration, parameters = search.model.exploration, search.parameters
+    if not parameters.tabular_model:
+        return False
+    # A grid is rough, so other ways get longer to succeed.
+    first = search.state.patience * (parameters.table_start * (3 if exploration.bins else 1))
     is_time = exploration.usable and search.state.effort > max(exploration.turn_at, first)
     return bool(is_time and not (exploration.bins and is_good_enough(search)))
 
@@ -46,7 +43,7 @@ def round_is_due(search: Search) -> bool:
 @kernel
 def start_round(search: Search) -> None:
     workspace, exploration = search.workspace, search.model.exploration
-    exploration.running, exploration.turn_at = True, int(ROUND_GROWTH * search.state.effort)
+    set_running(search, True)
     if not exploration.episodes:
         lay_grid(search.model, workspace.game.tables.sensors)
     explorer = workspace.game.plans[CHILD]
@@ -57,41 +54,42 @@ def start_round(search: Search) -> None:
 
 
 @kernel
-def end_round(search: Search) -> None:
-    exploration = search.model.exploration
-    exploration.running, exploration.turn_at = False, int(ROUND_GROWTH * search.state.effort)
+def set_running(search: Search, running: bool) -> None:
+    """Begin a round, or the gap after one. Each makes the search so many times longer."""
+    exploration, growth = search.model.exploration, search.parameters.table_growth
+    exploration.running, exploration.turn_at = running, int(growth * search.state.effort)
 
 
 @kernel
-def _curiosity(model: TabularModel, pair: StateAction) -> float:
+def _curiosity(model: TabularModel, pair: StateAction, discount: float) -> float:
     """A state-action is as interesting as it is untried, or as the states that it leads to."""
     ahead, transition = 0.0, pair.transition
     while transition:
         seen = model.transitions[transition]
         ahead += seen.count * model.states[seen.state].curiosity
         transition = seen.next
-    return float(max(1.0 / (1 + pair.tries), FADING * ahead / max(pair.tries, 1)))
+    return float(max(1.0 / (1 + pair.tries), discount * ahead / max(pair.tries, 1)))
 
 
 @kernel
 def _choose(search: Search, state: int) -> int:
-    model, game = search.model, search.workspace.game
+    model, game, parameters = search.model, search.workspace.game, search.parameters
+    dice = search.workspace.operator_state.dice
     here, chosen, greedy, most = model.states[state], 0, NOTHING, 0.0
     for choice in range(len(model.choices)):
         if not is_allowed(game, model.choices[choice]):
             continue
         here.allowed |= 1 << choice
         greedy = choice if here.greedy_choices >> choice & 1 else greedy
-        tie_break = 1.0 - 1e-6 * uniform(search.workspace.operator_state.dice)
-        curiosity = _curiosity(model, model.pairs[state, choice]) * tie_break
+        tie_break = 1.0 - 1e-6 * uniform(dice)
+        curiosity = _curiosity(model, model.pairs[state, choice], parameters.curiosity_discount)
+        curiosity *= tie_break
         if curiosity > most:
             chosen, most = choice, curiosity
     here.curiosity = most
     # What a move does varies within a bin, so a grid must also be seen as a good plan crosses it.
     follows = model.exploration.bins and model.exploration.episodes % 2 and greedy != NOTHING
-    return (
-        greedy if follows and chance(search.workspace.operator_state.dice, GREEDY_SHARE) else chosen
-    )
+    return greedy if follows and chance(dice, parameters.p_greedy) else chosen
 
 
 @inlined

@@ -5,13 +5,13 @@ import numpy as np
 from saga.engine.learners.plus.search.tabular.model import TabularModel
 from saga.engine.records import Array
 
-DISCOUNT, SETTLED = 0.995, 1e-9
+SETTLED = 1e-9
 
 
 class SolvedModel:
     """The model as a Markov decision process, whose episodes last as long as the longest seen."""
 
-    def __init__(self, model: TabularModel) -> None:
+    def __init__(self, model: TabularModel, discount: float) -> None:
         exploration = model.exploration
         states, pairs = model.states[: exploration.states], model.pairs[: exploration.states]
         transitions = model.transitions[1 : exploration.transitions + 1]
@@ -19,7 +19,7 @@ class SolvedModel:
         self._starts = states["starts"] / states["starts"].sum()
         self._moves, tries = int(exploration.longest), np.maximum(pairs["tries"], 1)
         self._pair, self._to = (transitions[name].astype(np.intp) for name in ("pair", "state"))
-        self._chances = DISCOUNT * transitions["count"] / tries.ravel()[self._pair]
+        self._chances = discount * transitions["count"] / tries.ravel()[self._pair]
         known, in_doubt = pairs["tries"] > 0, pairs["may_be_truncated"]
         if 2 * pairs["tries"][in_doubt].sum() < exploration.timeouts:
             known &= ~in_doubt  # most such moves went on, so a time limit ended these too
