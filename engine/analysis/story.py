@@ -68,8 +68,9 @@ def outlook_text(run: Run) -> str:
         return "Progress had stalled, so more time is unlikely to help. Another seed may."
     if not len(run.champions) or status.episodes < FEWEST_EPISODES:
         return "It is too early to say whether more time would help."
-    trials = run.champions[run.champions["cases"] > 0]
-    gains = trials["episode"][1:][np.diff(trials["payoff"] / trials["cases"]) > 0]
+    rows = run.champions
+    means = np.where(rows["cases"] > 0, rows["payoff"] / np.maximum(rows["cases"], 1), np.nan)
+    gains = rows["episode"][1:][~(np.diff(means) <= 0)]  # over a plan never measured, too
     last = int(gains[-1]) if len(gains) else 0
     if last > (1 - LATELY) * status.episodes:
         return f"It was still gaining at episode {last:,}, so more time is likely to help."

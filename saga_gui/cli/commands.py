@@ -148,9 +148,13 @@ def _main_parser() -> ArgumentParser:
         "saga plan.rules",
     ]
     parser = _Parser("saga", "\n".join(description), examples)
-    parser.usage = "saga [FILE]\n       saga COMMAND ..."
+    parser.usage = "saga [FILE or FOLDER]\n       saga COMMAND ..."
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a .rules or .saga file to open"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a folder, rule file, run, simulator or table to open",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     return parser

@@ -4,11 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saga.engine import UsageError
-from saga.engine.common.files import write_text
-from saga.grammar.spelling import spell_value
-from saga.resources import EXAMPLE_WORLDS, example_world
+from saga.resources import EXAMPLE_WORLDS
 from saga_gui.cli.command import Command
 from saga_gui.cli.terminal import print_columns, typed
+from saga_gui.models.project.folders import write_world
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -31,12 +30,7 @@ def _new_world(given: Namespace) -> int:
     path: Path = given.file or Path(given.example)
     if path.name in ("", "..") or path.suffix.lower() not in ("", ".py"):
         raise UsageError(f"{path} is no name for a Python file. Give one such as my_world.py.")
-    path, seed_path = path.with_suffix(".py"), path.with_suffix(".rules")
-    for each in filter(Path.exists, (path, seed_path)):
-        raise UsageError(f"{each} exists. Choose another name.")
-    source, seed = example_world(given.example)
-    write_text(path, source)
-    write_text(seed_path, seed.replace(f"{given.example}.py", spell_value(path.name)))
+    seed_path = write_world(path := path.with_suffix(".py"), given.example)
     print(f"Wrote the world {path}, and a first plan for it, {seed_path}.\n")
     print_columns(
         [

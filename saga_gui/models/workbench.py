@@ -22,6 +22,7 @@ from saga_gui.models.evolve.players import Players
 from saga_gui.models.notices import Notices
 from saga_gui.models.project.examples import needs_of
 from saga_gui.models.project.exports import Exports
+from saga_gui.models.project.file_scores import FileScores
 from saga_gui.models.project.opening import Opener
 from saga_gui.models.project.project import Project
 from saga_gui.models.project.scores import Scores
@@ -82,7 +83,7 @@ class Workbench:
         self.learning, self.scores, self.exports = Learning(self), Scores(self), Exports(self)
         self.comparison, self.session, self.opener = Comparison(self), Session(self), Opener(self)
         self.faults, self.simulator = Faults(self), SimulatorCheck(self)
-        self.tuning = Tuning(self)
+        self.tuning, self.file_scores = Tuning(self), FileScores(self)
         self.runner.noticed.connect(self.said.emit)
         changed.connect(self._hear)
         self.autosave.offer()

@@ -12,7 +12,7 @@ MOST_ROWS = 200
 
 
 def plan_diff_html(before: Plan, after: Plan, schema: Schema) -> str:
-    if before.rules and all(rule.spelling for rule in before.rules):  # or all would look changed
+    if any(rule.spelling for rule in before.rules):  # in two spellings, all would look changed
         before, after = respelled(before, "plain"), respelled(after, "plain")
     diff = plan_diff(before, after, schema)
     if not diff:

@@ -126,8 +126,10 @@ def test_runs_are_sorted_noted_renamed_compared_and_moved_to_the_trash(user, tmp
 
 def test_an_edit_to_a_module_of_the_world_plays_again_and_ages_its_runs(user, folder):
     learn(str(folder / "dig.py"), seeds=[folder / "dig.rules"], episodes=20, out=folder / "a.saga")
+    (folder / "other.rules").write_text(PLAN.replace("= 3", "= 5"))
     user.launch(folder).decide("consent", "Trust it")
     assert not runs_in_tree(user)[0].standing.is_old
+    user.wait(lambda: user.window.tree.items[folder / "other.rules"].row.standing.mean == 50)
 
     (folder / "rates.py").write_text("RATE = 200\n")
     user.wait(lambda: user.bench.scores.of_editor().mean == 600)

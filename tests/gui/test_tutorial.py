@@ -177,7 +177,8 @@ def test_a_whole_job_on_a_new_simulator(user, tmp_path):
 
 
 def test_the_demos_run_opens_on_its_plan_and_a_replay_that_wins(user, tmp_path):
-    run = learn(WORLD, out=tmp_path / "demo.saga")
+    (tmp_path / "demo").mkdir()
+    run = learn(WORLD, out=tmp_path / "demo" / "demo.saga")
     user.start(run.path, asking=True).wait_until_idle()
     assert user.window.panel(HeadlinePanel).figure.text() == "100"
     assert len(user.cells(user.window.panel(PlanPanel).table, "Rule")) == len(run.best_plan().rules)

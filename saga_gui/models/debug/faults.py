@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from saga.engine.api import WorldError
+from saga_gui.models.changes import Change
 from saga_gui.models.work.questions import Failure
 
 if TYPE_CHECKING:
@@ -33,10 +34,15 @@ class Faults:
         self._bench = bench
         self._known: dict[tuple[int, int], Failure] = {}  # by case and move
         bench.runner.erred.connect(self._note_error)
+        bench.changed.connect(self._hear)
 
     def note(self, failure: Failure) -> None:
         """Remember a fault that no plan's own episode would show again."""
         self._known[failure.fault.case, max(failure.fault.move - 1, 0)] = failure
+
+    def _hear(self, change: Change) -> None:
+        if change & (Change.WORLD | Change.PROJECT):
+            self._known.clear()
 
     def _note_error(self, error: Exception) -> None:
         run = self._bench.browser.run

@@ -7,8 +7,6 @@ from saga.engine.common.settings import Value
 from saga.resources import examples
 from saga_gui.models.write.world_line import stated
 
-FIRST_EXAMPLE = "clp1-half-right"
-
 
 class Needs(NamedTuple):
     learner: str

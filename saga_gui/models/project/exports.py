@@ -14,6 +14,8 @@ from saga_gui.models.work.worker import Line
 if TYPE_CHECKING:
     from saga_gui.models.workbench import Workbench
 
+WRITING = "Exporting", "Labelling"  # how the topics of jobs that write a file begin
+
 
 class Outgoing(NamedTuple):
     """A plan to export. Its world is played, to count firings, only if that is trusted."""

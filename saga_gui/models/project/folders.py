@@ -34,13 +34,13 @@ def stamp(path: Path) -> Stamp:
 
 
 def next_run_path(folder: Path, world: str) -> Path:
-    return new_run_path(_made(folder), world)
+    return new_run_path(made(folder), world)
 
 
 def new_experiment(folder: Path, world: str, kind: str) -> Path:
     stem = re.sub(r"\W+", "-", f"{Path(world).stem} {kind}")
     names = (folder / f"{stem}-{number}" for number in itertools.count(1))
-    return _made(next(path for path in names if not path.exists()))
+    return made(next(path for path in names if not path.exists()))
 
 
 def write_world(path: Path, example: str) -> Path:
@@ -49,12 +49,12 @@ def write_world(path: Path, example: str) -> Path:
     for each in filter(Path.exists, (path, seed_path)):
         raise UsageError(f"{each} exists. Choose another name.")
     source, seed = example_world(example)
-    write_text(_made(path.parent) / path.name, source)
+    write_text(path, source)
     write_text(seed_path, seed.replace(f"{example}.py", spell_value(path.name)))
     return seed_path
 
 
-def _made(folder: Path) -> Path:
+def made(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -12,7 +12,7 @@ from saga.engine.common.settings import Value
 from saga.engine.experiments.store import STORE
 from saga.resources import examples
 from saga_gui.models.project.examples import example_for
-from saga_gui.models.project.folders import write_world
+from saga_gui.models.project.folders import made, write_world
 from saga_gui.models.project.listing import is_simulator, list_folder
 from saga_gui.models.write.text_file import whole_path
 from saga_gui.models.write.world_line import blank_text, stated
@@ -125,7 +125,7 @@ class Opener:
         """Write a simulator and its seed. Outside the project, its folder becomes the next."""
         path, project = whole_path(path), self._project
         is_fresh = not (path.parent.is_dir() and any(path.parent.iterdir()))
-        seed = write_world(path, example)
+        seed = write_world(made(path.parent) / path.name, example)
         if is_fresh:  # it holds nothing but what the user will write
             self._bench.trust.keep(path.parent)
         if project.is_scratch or not path.is_relative_to(project.folder):

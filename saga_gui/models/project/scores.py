@@ -66,7 +66,6 @@ class Standing(NamedTuple):
 class Scores:
     def __init__(self, bench: "Workbench") -> None:
         self._bench = bench
-        self._of_files: dict[Path, tuple[Standing, int]] = {}  # with the worlds' revision
         self._versions: dict[str, str] = {}  # today's, of the worlds that are files
         self._renewed: dict[_Scored, questions.Renewal] = {}
         self._gains: dict[tuple[Path, str, int], questions.Renewal] = {}  # in runs' own worlds
@@ -89,10 +88,6 @@ class Scores:
         answer = self._bench.inspected.live_score()
         is_own = answer and answer.value and answer.arguments[0].title == self._bench.document.name
         return Standing.of(answer.value.score) if answer and answer.value and is_own else Standing()
-
-    def of_file(self, path: Path) -> Standing:
-        standing, revision = self._of_files.get(path, (Standing(), 0))
-        return standing if revision == self._bench.worlds.revision else standing.aged()
 
     def of_run(self, run: Run) -> Standing:
         if renewal := self.renewal(run):
@@ -204,14 +199,6 @@ class Scores:
 
     def _hear(self, change: Change) -> None:
         bench = self._bench
-        if change & Change.ANSWER and (live := bench.inspected.fresh_score()):
-            known = Standing.of(live.score), bench.worlds.revision
-            if self._of_files.get(bench.document.place) != known:
-                self._of_files[bench.document.place] = known
-                bench.changed.emit(Change.SCORES)
-        if change & Change.CHECK and bench.document.is_checked and not bench.document.checked.plan:
-            self._of_files.pop(bench.document.place, None)
-            bench.changed.emit(Change.SCORES)
         run = bench.browser.run
         if (
             change & Change.RUN

@@ -41,7 +41,7 @@ def sections(bench: "Workbench", order: str) -> dict[str, list[TreeRow]]:
     plans = dict.fromkeys([*listing.plans, *(each.place for each in documents.plans)])
     rows = {
         SIMULATORS: [row(path, Standing()) for path in code],
-        PLANS: [row(path, bench.scores.of_file(path)) for path in plans],
+        PLANS: [row(path, bench.file_scores.of(path)) for path in plans],
         TABLES: [row(path, Standing()) for path in listing.tables],
         RUNS: [_run_row(bench, run) for run in sorted(listing.runs, key=_rank(bench, order))],
         SWEEPS: [TreeRow(path, path.name) for path in listing.experiments],

@@ -13,6 +13,7 @@ from saga.engine import Plan, UsageError
 from saga.engine.api import SUFFIXES, parts
 from saga.engine.experiments.store import STORE
 from saga.resources import examples, first_sentence
+from saga_gui.models.project.exports import WRITING
 from saga_gui.models.workbench import START, Workbench
 from saga_gui.models.write.document import Document
 from saga_gui.models.write.text_file import TextFile
@@ -157,9 +158,7 @@ class FileMenu:
 
     def may_close(self) -> bool:
         """Ask before an export is dropped, and then about the texts."""
-        topics = [
-            each for each in self._bench.queries.unfinished if " to " in each or " into " in each
-        ]
+        topics = [each for each in self._bench.queries.unfinished if each.startswith(WRITING)]
         if topics and not self._dialogs.agrees(f"{topics[0]} has not finished. Close without it?"):
             return False
         return self.may_lose(self._bench.documents.open)

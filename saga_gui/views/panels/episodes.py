@@ -47,6 +47,7 @@ class EpisodesPanel(Panel):
         )
         marked = case if is_played and case < len(found.payoffs) else None
         self.caption.setText(reason or episodes_caption(found))
+        self.histogram.setVisible(bool(found.payoffs.min() < found.payoffs.max()))
         self.histogram.show_values(found.payoffs, marked)
         self.table.mark([] if marked is None else [marked], bool(changed & Change.CASE))
         return True

@@ -7,7 +7,6 @@ from saga.engine.analysis.accuracy import baseline_text
 from saga.engine.analysis.operators import exploit
 from saga.engine.analysis.story import changes_text, outlook_text
 from saga.engine.common.numbers import estimate_text, percent_text
-from saga.engine.common.plurals import counted
 from saga_gui.models.changes import Change
 from saga_gui.models.evolve.progress import gain_text
 from saga_gui.models.project.scores import Standing
@@ -71,15 +70,13 @@ class HeadlinePanel(Panel):
         self.renew.setVisible(standing.is_old)
         self.compare.setVisible(bool(run.seed_rules))
         sentences = [self._changes, gain, "" if is_live else self._outlook]
-        if overridden := run.overridden:
-            sentences.insert(
-                1, f"It overrides {counted(len(overridden), 'written rule')}: see Seed rules."
-            )
+        if run.overridden:
+            sentences.insert(2, "Seed rules shows what it overrode, with the evidence.")
         if taught := run.latest("teacher"):
             agreement = percent_text(taught["agreement"])
-            sentences.insert(1, f"It agrees with the teacher on {agreement} of moves.")
+            sentences.insert(2, f"It agrees with the teacher on {agreement} of moves.")
         if confusion := run.held_out:
-            sentences.insert(1, f"On the held-out rows, {baseline_text(confusion)}.")
+            sentences.insert(2, f"On the held-out rows, {baseline_text(confusion)}.")
         if standing.is_old:
             sentences[1:] = ["The world has been edited since, so this score is out of date."]
         self.story.setText(" ".join(filter(None, sentences)))

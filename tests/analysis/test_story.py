@@ -1,0 +1,18 @@
+from saga.engine import learn, read_plan
+from saga.engine.analysis.story import changes_text, is_still_the_seed, outlook_text
+from saga.resources import examples
+from support.duels import duel_plan
+
+
+def test_a_seed_that_wins_is_said_to_be_kept_and_to_need_no_more_time(tmp_path):
+    seed, _ = read_plan(examples()["collision-1"])
+    run = learn("collision-1", learner="saga", seeds=[seed], episodes=300, out=tmp_path / "a.saga")
+    assert is_still_the_seed(run)
+    assert changes_text(run).startswith("The best plan is still the seed")
+    assert outlook_text(run) == "No plan can score more."
+
+
+def test_a_duel_in_which_nobody_fires_is_a_standoff(tmp_path):
+    seeds = [duel_plan("IF THEN (wait, TRUE) [pinned]\n", side) for side in "ab"]
+    run = learn("tanks-duel", learner="saga", seeds=seeds, episodes=200, out=tmp_path / "a.saga")
+    assert outlook_text(run).startswith("The duel is a standoff: of late, neither side won 100%")
