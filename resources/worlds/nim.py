@@ -1,4 +1,4 @@
-"""A world of two players for SAGA Workbench. After each change, `saga check` this file."""
+"""A world of two players for SAGA Workbench. Check it with F4, or `saga check`."""
 
 from saga.engine.simulation import Linear, Random, Simulation, Values
 

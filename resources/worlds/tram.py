@@ -1,4 +1,4 @@
-"""A world for SAGA Workbench. After each change, `saga check` this file."""
+"""A world for SAGA Workbench. Check it after each change: F4, or `saga check`."""
 
 from saga.engine.simulation import Linear, Order, Random, Simulation, Values
 
@@ -6,7 +6,8 @@ from saga.engine.simulation import Linear, Order, Random, Simulation, Values
 class Tram(Simulation):
     """Stop a tram at the platform, in as few moves as can be."""
 
-    # The other types are Cyclic, Tree, List, Boolean and Pattern.
+    # Other types to import: Boolean("doors_open"), List("signal", ["red", "green"]),
+    # Cyclic("heading", 0, 360), Tree and Pattern. An action may have any type, too.
     sensors = (Linear("distance", 0, 30, whole=True), Linear("speed", 0, 3, whole=True))
     actions = (Order("faster"), Order("slower"))
 

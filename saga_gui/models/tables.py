@@ -88,6 +88,8 @@ def origin(run: Run, state: RuleState) -> str:
     row = run.events[state.version]
     if row.identity != state.identity:
         return "(thinned)"
+    if state.identity < len(run.seed_rules):
+        return "seed" if run.seed_rules[state.identity].says == state.rule.says else "seed, changed"
     return OPERATORS[int(row.birth)].name.replace("_", " ").lower()
 
 
@@ -116,7 +118,7 @@ def plan_table(run: Run, state: PlanState, followed: int, raw: bool = False) -> 
         figures("Strength", strengths, 9),
         Column("History", lambda _: "", 6, strengths.__getitem__, sparkline=history),
         numbers("Fires", np.array([each.fires for each in rules]), 7),
-        Column("Origin", lambda place: origin(run, rules[place]), 10),
+        Column("Origin", lambda place: origin(run, rules[place]), 12),
     ]
     fires = [each.fires for each in rules] if any(each.fires for each in rules) else None
     marks = rule_marks(state.plan, run.schema, fires) if len(rules) <= MOST_MARKED else []

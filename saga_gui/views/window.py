@@ -8,7 +8,8 @@ from PySide6.QtCore import QByteArray, QEvent, QLocale, QSettings, QSize, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent, Qt
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QStackedWidget
 
-from saga_gui.models.changes import EVERYTHING, Change
+from saga.engine.common.plurals import counted
+from saga_gui.models.changes import EVERYTHING, NOTHING, Change
 from saga_gui.models.notices import Matter
 from saga_gui.models.wording import activity_text, queue_text
 from saga_gui.models.work.runner import Activity
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         bench.said.connect(lambda news: self.statusBar().showMessage(news, NEWS_MS))
         bench.changed.connect(self._draw)
         self.stack.turned.connect(self._draw_frame)
+        bench.shown.connect(lambda _: self._draw(NOTHING))
         self.stack.begin()
         self._draw(EVERYTHING & ~Change.THEME)
         self._poller = QTimer(self, interval=POLL_MS)
@@ -200,6 +202,16 @@ class Window(QMainWindow):
         )
         self.timeline.setVisible(bench.browser.run is not None and has_use)
 
+    def _state_text(self) -> str:
+        bench = self.bench
+        errors = sum(each.severity == "error" for each in bench.document.checked.problems)
+        errors += len(bench.simulator.errors)
+        if bench.runner.busy or (bench.browser.run and not (errors and bench.workspace == "Write")):
+            return activity_text(bench.runner, bench.browser.run)
+        if errors and bench.workspace != START:
+            return f"{counted(errors, 'error')} to mend: see Problems, in Write."
+        return activity_text(bench.runner, None) if bench.workspace != START else ""
+
     def _draw(self, change: Change) -> None:
         bench, runner = self.bench, self.bench.runner
         front, project = bench.documents.front, bench.project
@@ -209,10 +221,7 @@ class Window(QMainWindow):
         self._draw_frame()
         queue = None if runner.busy else bench.slow_queue
         busy, share = runner.busy or queue is not None, (queue or runner).share
-        self.activity.setVisible(bench.workspace != START or busy)
-        self.activity.setText(
-            queue_text(queue) if queue else activity_text(runner, bench.browser.run)
-        )
+        self.activity.setText(queue_text(queue) if queue else self._state_text())
         measurable = share > 0 or runner.activity is Activity.PAUSED
         self.progress.setVisible(busy)
         self.progress.setMaximum(100 if measurable or not busy else 0)

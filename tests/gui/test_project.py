@@ -352,3 +352,17 @@ def test_a_teacher_is_chosen_and_a_plan_of_another_size_is_taken(trusting, folde
     taken = user.bench.document.checked.plan
     assert len(taken.rules) == first.rules
     assert user.bench.scores.of_editor().mean == first.payoff
+
+
+def test_what_a_check_finds_is_a_problem_until_the_simulator_is_edited(trusting, folder):
+    user, problems = trusting, trusting.window.panel(ProblemsPanel)
+    user.open_tab("dig.py")
+    user.retype("self.hour += 1", 'assert "blast" not in actions; self.hour += 1')
+    user.shortcut("F4")
+    user.wait_until_idle()
+    user.editor.go_to(1, 1)
+    user.click_row(user.look_at(ProblemsPanel).table, 0)
+    assert (user.editor.place()[0], user.window.activity.text()[:15]) == (16, "1 error to mend")
+    (folder / "dig.py").write_text(WORLD)
+    user.wait(lambda: not user.bench.simulator.errors)
+    assert "AssertionError" not in "".join(each.message for each in problems._all())

@@ -18,6 +18,8 @@ from saga_gui.models.work import questions
 from saga_gui.models.work.questions import Replay
 from saga_gui.models.work.worker import Line
 
+MOST_CASES = 1000
+
 
 class Entrant(NamedTuple):
     """The `text` of a rule file, or else a `plan` of a run, or else that run's best."""
@@ -100,28 +102,28 @@ def _source(entrant: Entrant) -> Plan | PlanFile:
 
 
 def plans_table(played: Comparison) -> Table:
-    """Give the rows of `saga compare` as columns."""
-    (_, *names), *rows = comparison_rows(played)
-    means = np.array([each.score.mean_payoff for each in played.played])
-    columns = [Column("Plan", names.__getitem__, 16, grows=True)]
-    for title, *cells in rows:
-        width = max(len(text) - text.count(" ") // 2 for text in (title, *cells)) + 1
-        columns.append(Column(title, cells.__getitem__, width, means.__getitem__, numeric=True))
-    return Table(columns, np.arange(len(names)))
+    """Give the rows of `saga compare`."""
+    titles, *rows = comparison_rows(played)
+
+    def column(place: int) -> Column:
+        texts = [titles[place], *(row[place] for row in rows)]
+        width = max(len(text) - text.count(" ") // 2 for text in texts)
+        return Column(
+            texts[0], texts[1:].__getitem__, min(width, 24), np.asarray, place > 0, not place
+        )
+
+    return Table([column(place) for place in range(len(titles))], np.arange(len(rows)))
 
 
-def cases_table(played: Comparison, place: int) -> Table:
+def cases_table(played: Comparison, place: int, way: int) -> Table:
+    """List the cases in which a plan is better (`way` is 1), worse (-1), or either (0)."""
     first, own = played.played[0].payoffs, played.played[place].payoffs
-    partings = {gap.case: gap.parts_at for gap in played.differences[place - 1].cases}
-
-    def parting(case: int) -> str:
-        return "" if (move := partings[case]) is None else f"move {move + 1:,}"
-
+    sizes = (own - first) * way if way else np.abs(own - first)
+    order = np.argsort(-sizes, kind="stable")[:MOST_CASES]
     columns = [
         numbers("Case", np.arange(len(own)), 5),
-        figures("First", first, 7),
-        figures("Other", own, 7),
         figures("Difference", own - first),
-        Column("They part at", parting, 11, grows=True),
+        figures(played.names[0], first),
+        figures(played.names[place], own),
     ]
-    return Table(columns, np.array(list(partings), int))
+    return Table(columns, order[sizes[order] > 0])

@@ -1,5 +1,6 @@
 """How the best plan's score rose, against the seed's."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -49,7 +50,12 @@ def gain_text(bench: "Workbench", run: Run) -> str:
 
 
 def progress_chart(
-    run: Run, measure: Measure, seed: Score | None, with_trials: bool, best: Score | None = None
+    run: Run,
+    measure: Measure,
+    seed: Score | None,
+    with_trials: bool,
+    best: Score | None = None,
+    measured: Mapping[int, Score] = {},
 ) -> Chart:
     """Draw the best plan's score as steps. It starts at the seed's, and ends at `best`."""
     scale, ends = 100.0 if measure == "wins" else 1.0, np.array([0, run.status.episodes])
@@ -60,7 +66,7 @@ def progress_chart(
         ]
         return chart(run, TITLES[measure], curves)
     curves, start = [], Level.of(seed, measure)
-    x, y, errors = _best_levels(run, measure, scale, start, best or run.score)
+    x, y, errors = _best_levels(run, measure, scale, start, best or run.score, measured)
     if with_trials or not len(x):
         curves.append(
             Curve("while learning", *_learning(run, measure, scale), None if len(x) else 0)
@@ -109,7 +115,12 @@ def _learning(run: Run, field: str, scale: float) -> tuple[Array, Array]:
 
 
 def _best_levels(
-    run: Run, measure: Measure, scale: float, start: Level | None, best: Score | None
+    run: Run,
+    measure: Measure,
+    scale: float,
+    start: Level | None,
+    best: Score | None,
+    measured: Mapping[int, Score],
 ) -> tuple[Array, Array, Array]:
     """Give when each best plan was found, its score, and that score's error.
 
@@ -121,6 +132,10 @@ def _best_levels(
     y = np.where(cases > 0, scale * rows[measure] / np.maximum(cases, 1), np.nan)
     spread = end.error * np.sqrt(best.episodes) if end and best else 0.0
     errors = spread / np.sqrt(np.maximum(cases, 1))
+    is_fresh = np.zeros(len(x), bool)
+    for place, episode in enumerate(rows["episode"].tolist()):
+        if level := Level.of(measured.get(episode), measure):
+            (y[place], errors[place]), is_fresh[place] = level, True
     first = run.plan_at(CHAMPION_PLAN, int(x[0])) if len(x) else None
     if (
         start
@@ -129,8 +144,13 @@ def _best_levels(
     ):
         x[0], (y[0], errors[0]) = 0, start
     elif start and len(x):
+        is_fresh = np.append(True, is_fresh)
         x, y, errors = np.append(0, x), np.append(start.mean, y), np.append(start.error, errors)
     if end and len(x):
         y[-1], errors[-1] = end
     known = np.isfinite(y)
+    if end and len(x) > 2:  # a dip or a peak that is only a small trial's luck is left out
+        floor = np.fmax.accumulate(np.append(y[0], np.fmin(y[:-1], end.mean)))
+        stray = np.fmax(floor - y, y - end.mean)
+        known[1:-1] &= (is_fresh | ~((stray > 0) & (stray < 2 * errors)))[1:-1]
     return x[known], y[known], errors[known]

@@ -1,6 +1,7 @@
 """The score that stands beside each plan and run, and whether it is of today's world."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from saga.engine import Run, SagaError, Score, make_world
 from saga.engine.analysis.story import is_still_the_seed
-from saga.engine.api import CHAMPION_PLAN, Setup, parts, world_has_changed
+from saga.engine.api import CHAMPION_PLAN, DEFAULT_LEARNER, Setup, parts, world_has_changed
 from saga.engine.common.numbers import estimate_text, number_text
 from saga.engine.common.settings import Value
 from saga.engine.common.sides import A
@@ -68,7 +69,8 @@ class Scores:
         self._bench = bench
         self._versions: dict[str, str] = {}  # today's, of the worlds that are files
         self._renewed: dict[_Scored, questions.Renewal] = {}
-        self._gains: dict[tuple[Path, str, int], questions.Renewal] = {}  # in runs' own worlds
+        self._measured = defaultdict[tuple[Path, str], dict[int, questions.Renewal]](dict)
+        self._surer: dict[tuple[Path, int], Score] = {}  # by a run and its episodes
         self._setups: dict[Path, Setup] = {}
         bench.changed.connect(self._hear)
 
@@ -92,16 +94,13 @@ class Scores:
     def of_run(self, run: Run) -> Standing:
         if renewal := self.renewal(run):
             return Standing.of(renewal.best, ", in today's world")
-        standing = Standing()
-        if (best := self.of_best(run)) is not run.score and best:
+        standing, best = Standing(), self.of_best(run)
+        trial = run.champions[-1] if len(run.champions) else None
+        if best:
             standing = Standing.of(best)
-        elif run.score:
-            standing = Standing.of(run.score)._replace(
-                text=best_result(run, run.champions[-1])
-                if len(run.champions)
-                else score_text(run.score)
-            )
-        elif len(run.champions) and (trial := run.champions[-1]).cases:
+            if best == run.score and trial is not None:
+                standing = standing._replace(text=best_result(run, trial))
+        elif trial is not None and trial.cases and not self._is_measured_live(run):
             standing = Standing(float(trial.payoff / trial.cases), None, best_result(run, trial))
         return standing.aged() if self.is_old(run) else standing
 
@@ -111,18 +110,13 @@ class Scores:
             return self.of_run(run)
         if summary is None or summary.mean_payoff is None:
             return Standing()
-        for key, renewal in self._renewed.items():
-            if (key.path, key.episodes, key.revision) == (
-                stored.path,
-                summary.episodes,
-                self._bench.worlds.revision,
-            ):
-                return Standing.of(renewal.best, ", in today's world")
+        now = _Scored(stored.path, A, summary.episodes, self._bench.worlds.revision)
+        if renewal := self._renewed.get(now):
+            return Standing.of(renewal.best, ", in today's world")
         mean, ends = summary.mean_payoff, summary.payoff_interval
         interval = (ends[0], ends[1]) if ends else None
-        found = self._gains.get((stored.path, A, summary.episodes))
-        if found and _width(found.best.payoff_interval) < SURER * _width(interval):
-            mean, interval = found.best.mean_payoff, found.best.payoff_interval
+        if surer := self._surer.get((stored.path, summary.episodes)):
+            mean, interval = surer.mean_payoff, surer.payoff_interval
         standing = Standing(mean, interval, f"mean payoff {estimate_text(mean, interval)}")
         return standing.aged() if self._is_old(stored) else standing
 
@@ -136,48 +130,66 @@ class Scores:
         return self._renewed.get(self._key(run)) if self.is_old(run) else None
 
     def of_best(self, run: Run) -> Score | None:
-        """Give the run's own score or, if a tight budget left that vague, the one measured here."""
-        found = self._gains.get(self._key(run)[:3])
-        own = run.score.payoff_interval if run.score else None
-        is_surer = found and (
-            not run.score or _width(found.best.payoff_interval) < SURER * _width(own)
-        )
-        return found.best if found and is_surer else run.score
+        """Give the run's own score or, where that is vague, the one measured here.
+
+        While it learns, a new best plan is not shown until it has been measured.
+        """
+        found, own = self.against_seed(run), run.score
+        if self._is_measured_live(run):
+            measured = self.measured(run)
+            return measured[max(measured)] if measured else self._first_score(run)
+        if found and not (own and SURER * _width(own) <= _width(found.best)):
+            self._surer[run.path, run.status.episodes] = found.best
+            return found.best
+        return own
+
+    def measured(self, run: Run) -> dict[int, Score]:
+        """Give the best plans' scores on the editor's cases, by the episodes of their finding."""
+        return {at: each.best for at, each in self._measured[run.path, run.side].items()}
 
     def of_seed(self, run: Run) -> Score | None:
         """Give the seed's score in the run's own world, if that is known or can still be played."""
-        found = self.against_seed(run)
-        if is_still_the_seed(run) and self.of_best(run):
-            return self.of_best(run)
-        if found:
-            return found.seed
-        if not self._can_play_seed(run):
+        if is_still_the_seed(run) and (best := self.of_best(run)):
+            return best
+        known = [each.seed for each in self._measured[run.path, run.side].values()]
+        return known[-1] if known else self._first_score(run)
+
+    def against_seed(self, run: Run) -> questions.Renewal | None:
+        """Play a run's best plan, and any seed, on the editor's cases in the run's own world."""
+        bench, at = self._bench, questions.found_at(run)
+        measured, is_live = self._measured[run.path, run.side], bench.runner.path == run.path
+        is_wanted = run.seed_rules or not run.score or _width(run.score) > 0
+        is_wanted = self._is_measured_live(run) if is_live else is_wanted
+        if at not in measured and is_wanted and len(run.champions) and self._can_play(run):
+            answer = bench.queries.ask(
+                "Scoring the gain", questions.renewed, run.path, run.side, at
+            )
+            if (found := answer.value) and not answer.pending and found.found_at not in measured:
+                measured[found.found_at] = found
+                bench.changed.emit(Change.SCORES)
+        return measured.get(at)
+
+    def _is_measured_live(self, run: Run) -> bool:
+        """The default learner judges by pairs of few episodes, whose own mean says little."""
+        is_live = self._bench.runner.path == run.path and run.setup.learner == DEFAULT_LEARNER
+        return is_live and len(run.sides) == 1 and run.setup.held_out is None
+
+    def _first_score(self, run: Run) -> Score | None:
+        if not (run.seed_rules and self._can_play(run)):
             return None
         ask, seeds = self._bench.queries.ask, run.setup.seeds
         answer = ask("Scoring the seed", questions.seed_score, run.path, seeds)
         return None if answer.pending else answer.value
 
-    def against_seed(self, run: Run) -> questions.Renewal | None:
-        """Hold a stopped run's best plan against its seed, in its own world."""
-        key, bench = self._key(run)[:3], self._bench
-        is_live = bench.runner.path == run.path
-        if key not in self._gains and not is_live and self._can_play_seed(run):
-            answer = bench.queries.ask("Scoring the gain", questions.renewed, *key)
-            if answer.value and not answer.pending:
-                self._gains[key] = answer.value
-                bench.changed.emit(Change.SCORES)
-        return self._gains.get(key)
-
-    def _can_play_seed(self, run: Run) -> bool:
-        has_one = run.seed_rules and len(run.sides) == 1 and not run.plays_a_mix
+    def _can_play(self, run: Run) -> bool:
+        bench, setup = self._bench, run.setup
+        is_alone = len(run.sides) == 1 and not run.plays_a_mix and setup.held_out is None
         is_listed = any(
-            each.path == run.path and each.is_read for each in self._bench.project.listing.runs
+            each.path == run.path and each.is_read for each in bench.project.listing.runs
         )
-        is_current = is_listed and not (
-            self.is_old(run) or world_has_changed(run.setup, run.path.parent)
-        )
-        may_play = self._bench.inspected.run_is_permitted and run.setup.held_out is None
-        return bool(has_one and is_current and may_play)
+        if not (is_alone and is_listed and bench.inspected.run_is_permitted):
+            return False
+        return not (self.is_old(run) or world_has_changed(setup, run.path.parent))
 
     def renew(self) -> None:
         """Score the open run's best plan, and its seed, in the world as it now is."""
@@ -205,7 +217,8 @@ class Scores:
             and run
             and self._setups.setdefault(run.path, run.setup) != run.setup
         ):
-            self._setups, self._gains, self._renewed = {run.path: run.setup}, {}, {}  # a new file
+            self._setups, self._surer, self._renewed = {run.path: run.setup}, {}, {}  # a new file
+            self._measured.clear()
         if change & Change.WORLD:
             bench.project.refresh()
         if change & (Change.LIBRARY | Change.WORLD | Change.TRUST | Change.ANSWER):
@@ -228,7 +241,8 @@ class Scores:
             bench.changed.emit(Change.SCORES)
 
 
-def _width(interval: Interval) -> float:
+def _width(score: Score) -> float:
+    interval = score.payoff_interval
     return interval[1] - interval[0] if interval else math.inf
 
 

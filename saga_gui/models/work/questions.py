@@ -90,6 +90,7 @@ class Failure(NamedTuple):
 class Renewal(NamedTuple):
     """A run's best plan and its seed, on the same cases of today's world."""
 
+    found_at: int
     best: Score
     seed: Score | None = None
     gain: Gain | None = None
@@ -204,6 +205,11 @@ def seed_score(path: Path, seeds: Sequence[str], line: Line) -> Score:
         return play_cases(run.seeds[0], world, episodes, on_progress=line.progressed).score
 
 
+def found_at(run: Run) -> int:
+    """Give the episode that tells a run's best plan from those before it."""
+    return int(run.champions[-1].episode) if len(run.champions) else run.status.episodes
+
+
 def renewed(path: Path, side: str, saved_at: int, line: Line) -> Renewal:
     """Play the editor's cases, so that the seed scores here as it does there."""
     run = Run(path, side)
@@ -214,7 +220,8 @@ def renewed(path: Path, side: str, saved_at: int, line: Line) -> Renewal:
         episodes = affordable(plans[-1], world)
         found = compare_plans(plans, world, episodes, on_progress=line.progressed)
     *seed, best = (each.score for each in found.played)
-    return Renewal(best, seed[0], found.differences[0].payoff) if seed else Renewal(best)
+    gain = found.differences[0].payoff if seed else None
+    return Renewal(found_at(run), best, seed[0] if seed else None, gain)
 
 
 def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:

@@ -14,6 +14,11 @@ from saga_gui.views.diff import plan_diff_html
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 
+_WAYS: dict[str, object] = {
+    "Cases that differ most": 0,
+    "Cases in which it is worse": -1,
+    "Cases in which it is better": 1,
+}
 A_FILE, NO_MORE = "A file…", "(leave out)"
 
 
@@ -50,19 +55,25 @@ class ComparePanel(Panel):
         self.verdict = widgets.Linked(self.bench.faults, self.commands.carry_out)
         self.verdict.setFont(theme.scaled_font(1.2))
         self.plans, self.cases = TableView("Plans"), TableView("Cases that differ most")
-        self.plans.picked_one.connect(comparison.look_at)
         for opened in self.cases.clicked, self.cases.activated:
             opened.connect(lambda index: self._replay(self.cases.key(index)))
         self.page, self.diff_title = widgets.page("How the rules differ"), widgets.heading()
         self.diff_title.setMinimumWidth(1)
-        about = widgets.note("Click one to replay both plans from where they part.")
-        cases = widgets.column(widgets.heading("Cases that differ most"), about, self.cases, grow=2)
-        self._cases, text = (
-            widgets.boxed(cases, 8),
-            widgets.column(self.diff_title, self.page, grow=1),
+        self.way, self.whose = (
+            widgets.narrow_picker("Which cases"),
+            widgets.narrow_picker("Whose cases"),
         )
-        self._detail = widgets.split("comparison", {self._cases: 42, widgets.boxed(text, 8): 58})
-        top = widgets.column(choice, self.verdict, self.plans)
+        widgets.offer(self.way, _WAYS, 0)
+        self.way.activated.connect(lambda: self.hear(Change.COMPARED))
+        self.whose.activated.connect(lambda: comparison.look_at(self.whose.currentData()))
+        about = widgets.note("Click one to replay both plans from where they part.")
+        cases = widgets.column(
+            self.plans, widgets.row(self.way, self.whose), about, self.cases, grow=3
+        )
+        text = widgets.column(self.diff_title, self.page, grow=1)
+        self._cases = widgets.boxed(cases, 8)
+        self._detail = widgets.split("comparison", {self._cases: 52, widgets.boxed(text, 8): 48})
+        top = widgets.column(choice, self.verdict)
         top.setSpacing(10)
         layout = widgets.column(widgets.boxed(top, 10), self._detail, grow=1)
         layout.addStretch()
@@ -73,8 +84,7 @@ class ComparePanel(Panel):
         outcome, reason = self.answered(self.comparison.outcome)
         outcome = None if reason else outcome
         self._detail.setVisible(outcome is not None)
-        for part in self.plans, self._cases:
-            part.setVisible(bool(outcome and outcome.played))
+        self._cases.setVisible(bool(outcome and outcome.played))
         if outcome is None:
             self.verdict.show_text(reason, "error" if ": error: " in reason else "comment")
             return True
@@ -83,7 +93,7 @@ class ComparePanel(Panel):
             not self._shown
             or self._shown[0] is not outcome
             or self._shown[1] != place
-            or changed & Change.THEME
+            or changed & (Change.THEME | Change.COMPARED)
         ):
             self._shown = outcome, place
             self._draw_outcome(outcome, place)
@@ -104,9 +114,11 @@ class ComparePanel(Panel):
     def _draw_outcome(self, outcome: Outcome, place: int) -> None:
         if outcome.played:
             self.plans.show_table(plans_table(outcome.played))
-            self.plans.mark([place])
-            self.plans.fit_height()
-            self.cases.show_table(cases_table(outcome.played, place))
+            self.plans.fit_height(most_rows=max(self.height() // 75, 3))
+            others: dict[str, object] = {t: n for n, t in enumerate(outcome.titles) if n}
+            widgets.offer(self.whose, others, place)
+            self.whose.setVisible(len(outcome.titles) > 2)
+            self.cases.show_table(cases_table(outcome.played, place, self.way.currentData()))
         self.diff_title.setText(f"From {outcome.titles[0]} to {outcome.titles[place]}")
         widgets.show_html(
             self.page, plan_diff_html(outcome.plans[0], outcome.plans[place], outcome.schema)

@@ -33,7 +33,7 @@ class EpisodesPanel(Panel):
     def draw(self, changed: Change) -> bool:
         found, reason = self.answered(self._ask)
         self.hint_label.setText(reason)
-        if found is None:
+        if found is None or (reason and self._wants_worst):
             return False
         if found is not self.found:
             self.found = found

@@ -19,7 +19,11 @@ from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, button, column, note, row
 
 _HINDSIGHT = "With hindsight, and the same luck. Click a move to go to it."
-_FAULTLESS = "No other action on any one move would have paid more in this episode."
+_FAULTLESS = (
+    "No other action on any one move would have paid more in this episode.\n\n"
+    "It may be bad luck, or a rule that errs again on the next move. Worth, beside the Timeline, "
+    "shows which rules do harm, and on the Why tab you can force several moves in turn."
+)
 
 
 class MistakesPanel(Panel):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga.grammar import Problem
 from saga_gui.models.changes import Change
-from saga_gui.models.tables import Column, Table, numbers
+from saga_gui.models.tables import Column, Table
 from saga_gui.views.panel import Panel
 from saga_gui.views.table import TableView
 from saga_gui.views.widgets import boxed, button, column, row
@@ -33,13 +33,21 @@ class ProblemsPanel(Panel):
         )
 
     def title(self) -> str:
-        count = len(self.bench.inspected.problems())
+        count = len(self._all())
         return f"{self.name} ({count:,})" if count else self.name
 
+    def _all(self) -> list[Problem]:
+        """List the simulator's errors, which have no line in the rules, and then the rules'."""
+        own = self.bench.inspected.problems()
+        theirs = [
+            each for each in self.bench.simulator.errors if all(each not in p.message for p in own)
+        ]
+        return [Problem(0, 0, 0, 0, "error", text) for text in theirs] + own
+
     def draw(self, changed: Change) -> bool:
-        self._problems = problems = self.bench.inspected.problems()
+        self._problems = problems = self._all()
         columns = [
-            numbers("Line", np.array([each.line for each in problems]), 5),
+            Column("Line", lambda key: str(problems[key].line or ""), 5, np.asarray, numeric=True),
             Column("Kind", lambda key: problems[key].severity, 8),
             Column("Problem", lambda key: problems[key].message, 20, grows=True),
         ]
@@ -59,7 +67,10 @@ class ProblemsPanel(Panel):
     def _reveal(self, index: QModelIndex) -> None:
         problem = self._problems[self.table.key(index)]
         self._offer_fixes(problem)
-        self.bench.reveal(self.bench.document, problem.line, problem.column)
+        if links := self.bench.faults.links_in(problem.message)[: ": error: " in problem.message]:
+            self.commands.carry_out(links[0].follow)
+        elif problem.line:
+            self.bench.reveal(self.bench.document, problem.line, problem.column)
 
     def _mend(self, place: int) -> None:
         if problem := self._chosen:

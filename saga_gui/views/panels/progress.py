@@ -43,6 +43,7 @@ class ProgressPanel(Panel):
         chosen = self.measure.currentData()
         self.measure.setVisible(len(measures) > 1)
         self.trials.setVisible(chosen != FORM and len(run.sides) == 1 and len(run.champions) > 0)
+        scores = self.bench.scores
         is_live = self.bench.runner.path == run.path  # then it is its growth that one watches
         seed, earlier = self.bench.scores.of_seed(run), self._seed
         self._seed = seed
@@ -51,7 +52,12 @@ class ProgressPanel(Panel):
         elif changed & (Change.HISTORY | Change.SCORES | Change.LIBRARY) or seed is not earlier:
             caption = "In the older world:" * self.bench.scores.is_old(run)
             chart = progress_chart(
-                run, chosen, seed, self.trials.isChecked(), self.bench.scores.of_best(run)
+                run,
+                chosen,
+                seed,
+                self.trials.isChecked(),
+                scores.of_best(run),
+                scores.measured(run),
             )
             self.plot.show_chart(replace(chart, eventful_until=None) if is_live else chart, caption)
         self.plot.show_episode()

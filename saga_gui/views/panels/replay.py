@@ -98,6 +98,9 @@ class ReplayPanel(Panel):
             self.outcome.show_text(
                 replay.fault or outcome_text(replay), "error" * bool(replay.fault)
             )
+        elif replay and replay.episode.case != (case := self.browser.selection.case):
+            self.lanes.show_lanes([], 0)  # the last episode must not pass for this one
+            self.outcome.show_text(f"Playing case {case:,}…" if reason == "Working…" else reason)
         else:
             self.outcome.show_text(reason, "error" * (": error: " in reason))
         return True

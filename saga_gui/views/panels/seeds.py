@@ -35,6 +35,10 @@ class SeedsPanel(Panel):
             self.table.show_table(fates_table(run, seed_fates(run, state)))
             plan = plan_name(self.browser.selection.plan)
             when = f"{plan}, as of episode {state.episode:,}, against the seed."
-            self.caption.setText("\n".join([when, *map(str, run.overridden[:MOST_OVERRIDES])]))
+            self.caption.setText(
+                "\n".join(
+                    [when, *(f"It overrode {each}." for each in run.overridden[:MOST_OVERRIDES])]
+                )
+            )
         self.table.mark(self.browser.selection.rules[:1], Change.RULES in changed)
         return True
