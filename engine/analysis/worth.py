@@ -1,13 +1,12 @@
 """What rules are worth: how the score falls with them off, on the same episodes."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from saga.engine.analysis.survey import Progress, Surveyor
 from saga.engine.common.numbers import number_text, percent_text
 from saga.engine.play.frozen import DEFAULT_EPISODES
-from saga.engine.play.tally import Z_95
+from saga.engine.play.tally import margin_95
 from saga.engine.records import Array
 from saga.engine.rules.grouping import group_rules
 from saga.engine.rules.plan import Plan
@@ -47,7 +46,7 @@ def gain_of(differences: Array, exact: bool) -> Gain:
     mean, count = float(differences.mean()), len(differences)
     if not exact and count < 2:
         return Gain(mean, None)
-    half = 0.0 if exact else Z_95 * float(differences.std(ddof=1)) / math.sqrt(count)
+    half = 0.0 if exact else margin_95(float(differences.std(ddof=1)), count)
     return Gain(mean, (mean - half, mean + half))
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saga.engine.play.tally import student_t
 from saga.engine.records import Array
 
 RISK = 0.05  # of an interval that misses, or of calling chance a difference
@@ -30,16 +31,6 @@ def mean_of(values: Array) -> Estimate:
         return Estimate(mean)
     half = student_t(len(values) - 1) * float(values.std(ddof=1)) / math.sqrt(len(values))
     return Estimate(mean, mean - half, mean + half)
-
-
-def student_t(freedom: int) -> float:
-    """Give the size that Student's t passes with a chance of RISK.
-
-    With t = sqrt(freedom) tan(a), the density of a is cos(a) ** (freedom - 1).
-    """
-    angles = np.linspace(0, min(math.pi / 2, 12 / math.sqrt(freedom)), 4001)
-    areas = np.cumsum(np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1))
-    return math.sqrt(freedom) * math.tan(np.interp((1 - RISK) * areas[-1], areas, angles[1:]))
 
 
 def median_of(values: Array) -> Estimate:

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
 
 from saga.engine.common.showing import Shown
 from saga.engine.jit import kernel
 from saga.engine.play.game import Game
 from saga.engine.records import Record
 
-Z_95 = 1.959964
+Z_95, MANY = 1.959964, 100  # with more, Student's t is within about 1% of that
 
 
 class Tally(Record):
@@ -64,6 +67,23 @@ def sums_of(tally: Tally) -> dict[str, float]:
     return dict(zip(tally.dtype.names or (), tally.tolist(), strict=True))
 
 
+@cache
+def student_t(freedom: int) -> float:
+    """Give the size that Student's t passes with a chance of 5%.
+
+    With t = sqrt(freedom) tan(a), the density of a is cos(a) ** (freedom - 1).
+    """
+    angles = np.linspace(0, min(math.pi / 2, 12 / math.sqrt(freedom)), 4001)
+    areas = np.cumsum(np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1))
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * areas[-1], areas, angles[1:]))
+
+
+def margin_95(deviation: float, count: int) -> float:
+    """Give half the 95% interval of a mean of two or more. A few say far less than many."""
+    size = student_t(count - 1) if count <= MANY else Z_95
+    return float(size * deviation / math.sqrt(count))
+
+
 def wilson(rate: float, count: int) -> tuple[float, float]:
     """Give Wilson's score interval, which is sound even at 0 and 1."""
     pull = Z_95**2 / count
@@ -84,7 +104,7 @@ def summarise(sums: Mapping[str, float], has_wins: bool, cases: int | None) -> S
     elif alike:
         wins = wilson(rate, 1)
     elif count > 1:
-        half = Z_95 * math.sqrt(sums["spread"] / (count - 1) / count)
+        half = margin_95(math.sqrt(sums["spread"] / (count - 1)), count)
         payoffs = mean - half, mean + half
     moves, uncovered = int(sums["moves"]), int(sums["uncovered"])
     if not has_wins:

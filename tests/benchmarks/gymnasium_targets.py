@@ -2,9 +2,8 @@
 
     python tests/benchmarks/gymnasium_targets.py [ROW ...] [--seeds 10] [--first-seed 1]
 
-Seconds are CPU time. A run is stopped at a short cap and scored on fresh episodes, or exactly in
-toy-text. While it misses its mark, it goes on for half as long again, up to 40 s. The row `race` is
-CartPole against xcsf.
+Seconds are CPU time. A run has a fixed budget of moves, and is then scored once: on fresh episodes,
+or exactly in toy-text. The row `race` is CartPole against xcsf.
 """
 
 import argparse
@@ -15,19 +14,17 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from saga.engine import evaluate, learn, resume
+from saga.engine import evaluate, learn
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.toy_text import exact_mean
 
-CARTPOLE, MOST_SECONDS = "CartPole-v1", 40
-CAP_GROWTH = 1.5
-LAST_SAVE = 0.05  # seconds left for it. A run that passes the last cap counts as a miss
+CARTPOLE = "CartPole-v1"
 
 
 class Target(NamedTuple):
     mark: float
-    first_cap: float
+    moves: int
     episodes: int  # to score a plan on
     exact: bool = False  # unless the plan has a memory
 
@@ -35,18 +32,18 @@ class Target(NamedTuple):
 # The mark is the registered threshold or, where there is none, a little below the optimum.
 # Taxi's threshold of 8 is above its optimum of 7.93.
 TARGETS = {
-    CARTPOLE: Target(475, MOST_SECONDS, 200),
-    "CartPole-v0": Target(195, 0.625, 200),
-    "MountainCar-v0": Target(-110, 2.5, 300),
-    "MountainCarContinuous-v0": Target(90, 1.25, 100),
-    "Acrobot-v1": Target(-100, 1.25, 100),
-    "Pendulum-v1": Target(-175, 2.5, 300),
-    "FrozenLake-v1": Target(0.7, 0.625, 5000, True),
-    "FrozenLake8x8-v1": Target(0.85, 1.25, 3000, True),
-    "CliffWalking-v1": Target(-13, 0.625, 10, True),
-    "CliffWalkingSlippery-v1": Target(-68, 1.25, 2000, True),
-    "Taxi-v4": Target(7.92, 1.25, 50_000, True),
-    "Blackjack-v1": Target(-0.055, 1.25, 100_000, True),
+    CARTPOLE: Target(475, 10_000, 200),
+    "CartPole-v0": Target(195, 100_000, 200),
+    "MountainCar-v0": Target(-110, 500_000, 300),
+    "MountainCarContinuous-v0": Target(90, 350_000, 100),
+    "Acrobot-v1": Target(-100, 50_000, 100),
+    "Pendulum-v1": Target(-175, 500_000, 300),
+    "FrozenLake-v1": Target(0.7, 200_000, 5000, True),
+    "FrozenLake8x8-v1": Target(0.85, 400_000, 3000, True),
+    "CliffWalking-v1": Target(-13, 200_000, 10, True),
+    "CliffWalkingSlippery-v1": Target(-68, 500_000, 2000, True),
+    "Taxi-v4": Target(7.92, 400_000, 50_000, True),
+    "Blackjack-v1": Target(-0.055, 120_000, 100_000, True),
 }
 
 
@@ -65,28 +62,21 @@ def score(name, plan, seed):
     return evaluate(plan, episodes=target.episodes, seed=seed).mean_payoff
 
 
-def attempt(name, seed, path, cap, last_cap):
-    """Learn up to a cap, and on to a higher one for as long as the plan misses its mark."""
-    how = {"seconds": cap - LAST_SAVE, "traced": False}
-    run = learn(f"gym:{name}", seed=seed, out=path, force=True, **how)
-    while True:
-        plan, status = run.best_plan(), run.status
-        mean = score(name, plan, seed + status.episodes)
-        if mean >= TARGETS[name].mark or cap >= last_cap or status.ending:
-            return Result(mean, len(plan.rules), status.learn_seconds, status.moves)
-        cap = min(CAP_GROWTH * cap, last_cap)
-        run = resume(path, **how | {"seconds": cap - LAST_SAVE})
+def attempt(name, seed, path, budget):
+    run = learn(f"gym:{name}", seed=seed, out=path, force=True, traced=False, **budget)
+    plan, status = run.best_plan(), run.status
+    return Result(score(name, plan, seed), len(plan.rules), status.learn_seconds, status.moves)
 
 
-def print_row(title, name, seeds, cap, last_cap=MOST_SECONDS):
+def print_row(title, name, seeds, **budget):
     with tempfile.TemporaryDirectory() as folder:
-        results = [attempt(name, seed, Path(folder, "run.saga"), cap, last_cap) for seed in seeds]
+        results = [attempt(name, seed, Path(folder, "run.saga"), budget) for seed in seeds]
     scores, rules, seconds, steps = zip(*results, strict=True)
     mark = TARGETS[name].mark
     cells = (
         title,
         f"{mark:g}",
-        f"{sum(r.score >= mark and r.seconds <= last_cap for r in results)} of {len(seeds)}",
+        f"{sum(r.score >= mark for r in results)} of {len(seeds)}",
         ", ".join(f"{score:.4g}" for score in scores),
         f"{min(rules)} to {max(rules)}",
         f"{median(seconds):.2f}, {max(seconds):.2f}",
@@ -101,7 +91,7 @@ def race(seeds):
 
     seconds, steps = map(median, zip(*map(cartpole, seeds), strict=True))
     title = f"{CARTPOLE}, in half of xcsf's {seconds:.2f} s ({steps:,.0f} steps)"
-    print_row(title, CARTPOLE, seeds, seconds / 2, seconds / 2)
+    print_row(title, CARTPOLE, seeds, seconds=seconds / 2)
 
 
 def main():
@@ -121,7 +111,7 @@ def main():
         if name == "race":
             race(seeds)
         else:
-            print_row(name, name, seeds, TARGETS[name].first_cap)
+            print_row(name, name, seeds, moves=TARGETS[name].moves)
 
 
 if __name__ == "__main__":

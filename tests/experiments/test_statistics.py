@@ -10,8 +10,8 @@ from saga.engine.experiments.statistics import (
     mean_of,
     median_of,
     signed_rank,
-    student_t,
 )
+from saga.engine.play.tally import student_t
 
 
 @pytest.mark.parametrize(

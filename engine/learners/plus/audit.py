@@ -9,13 +9,13 @@ from saga.engine.dice import AUDIT
 from saga.engine.learners.plus.editing import identity_of, is_free, tidied
 from saga.engine.learners.plus.player import Batch, Played
 from saga.engine.learners.plus.state import Sized, State, Turn, extended
-from saga.engine.play.tally import Z_95
+from saga.engine.play.tally import margin_95
 from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
 
-FEWEST_CASES, LEAST_AUDIT, MOST_AUDIT = 2, 30, 10_000
+FEWEST_CASES, FIRST_AUDIT, LEAST_AUDIT, MOST_AUDIT = 2, 20, 30, 10_000
 TURN_SHARE, LAST_SHARE = 0.01, 0.125  # of the moves so far: one audit, and the last
-RULES_A_TURN = 3
+RULES_A_TURN, MOST_RULES_A_TURN, COMPILED_TURN = 3, 64, 6
 MOST_CASES_A_RULE = MOST_CASES_A_SIZE = 200
 EVERY_SIZE = 12  # beyond this, a size is kept for each doubling
 
@@ -48,22 +48,20 @@ def is_wanted(state: State) -> bool:
 
 
 def audit(state: State, is_last: bool = False) -> Turn[None]:
-    champion, done = state.champion, _audited(state)
-    moves = (LAST_SHARE if is_last else TURN_SHARE / (1 + RULES_A_TURN)) * state.moves
-    count = max(
-        int(moves / champion.episode_length), LEAST_AUDIT - done if is_last else FEWEST_CASES
-    )
-    count = min(count, min(state.task.world.cases or MOST_AUDIT, MOST_AUDIT) - done)
-    for played in (
-        yield from _play(state, *[Batch(champion.plan, range(done, done + count))] * (count > 0))
-    ):
+    """Play the champion on its next audit cases, and then without some of its rules."""
+    champion, done, world = state.champion, _audited(state), state.task.world
+    share = LAST_SHARE if is_last else TURN_SHARE * (COMPILED_TURN if world.compiled else 1)
+    episodes = int(share * state.moves / champion.episode_length)
+    weighed = max(episodes if is_last else episodes // (1 + RULES_A_TURN), FEWEST_CASES)
+    count = max(weighed, LEAST_AUDIT - done if is_last else min(episodes, FIRST_AUDIT - done))
+    count = min(count, min(world.cases or MOST_AUDIT, MOST_AUDIT) - done)
+    if count > 0:
+        (played,) = yield from _play(state, Batch(champion.plan, range(done, done + count)))
         champion.audit = extended(champion.audit, played)
-    state.news.append(Audited())
-    recent = np.arange(_audited(state))[-max(min(count, MOST_CASES_A_RULE), FEWEST_CASES) :]
+        state.news.append(Audited())
+    recent = np.arange(_audited(state))[-min(weighed, MOST_CASES_A_RULE) :]
     yield from _weigh_rules(
-        state,
-        recent,
-        len(champion.plan.rules) if is_last or state.task.world.compiled else RULES_A_TURN,
+        state, recent, MOST_RULES_A_TURN if is_last or world.compiled else RULES_A_TURN
     )
     state.news.append(Audited())
     if done or is_last:
@@ -79,7 +77,7 @@ def _weigh_rules(state: State, cases: Array, most: int) -> Turn[None]:
     known = [state.strengths.get(identity_of(rule), (0.0, 0.0)) for rule in plan.rules]
     places = sorted(range(len(known)), key=lambda place: known[place][1])
     acting = {place: cases[own.uses[cases, place] > 0] for place in places}
-    tried = [place for place in places if len(acting[place])][: min(most, 64)]
+    tried = [place for place in places if len(acting[place])][:most]
     batches = (
         Batch(replace(plan, rules=plan.rules[:n] + plan.rules[n + 1 :]), acting[n]) for n in tried
     )
@@ -156,5 +154,5 @@ def _scored(sized: Sized, best: Array) -> tuple[Plan, float, float | None, int]:
     """Score a plan by how far it falls short of the champion, so that shared luck cancels."""
     count = min(len(sized.payoffs), len(best))
     gaps = sized.payoffs[:count] - best[:count]
-    error = float(Z_95 * gaps.std(ddof=1) / count**0.5) if count > 1 else None
+    error = margin_95(gaps.std(ddof=1), count) if count > 1 else None
     return sized.plan, float(best.mean() + gaps.mean()), error, count

@@ -6,8 +6,8 @@ from saga.engine.common.settings import Value
 from saga.engine.learners.learner import Learner, Learning
 from saga.engine.learners.plus.coevolution.eras import Eras
 from saga.engine.learners.plus.induction.learning import Inducing, can_induce
+from saga.engine.learners.plus.learning import Racing
 from saga.engine.learners.plus.parameters import PARAMETERS, parameters_of
-from saga.engine.learners.plus.racing import Racing
 from saga.engine.learners.plus.task import new_task
 from saga.engine.rules.plan import Plan
 from saga.engine.worlds.world import World

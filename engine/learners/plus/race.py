@@ -20,7 +20,7 @@ from saga.engine.learners.plus.state import (
     Turn,
     extended,
 )
-from saga.engine.play.tally import Z_95
+from saga.engine.play.tally import margin_95
 from saga.engine.records import Array
 from saga.engine.rules.derived import terms
 from saga.engine.rules.pairing import paired
@@ -30,6 +30,7 @@ FIRST_CASES, GROWTH = 6, 0.3  # each later batch adds this share
 SHORTEST_RACE, LONGEST_RACE, OVERTIME = 24, 1 << 17, 5
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
+CHEAP_SAMPLE, FIRST_SHARE = 0.01, 0.05  # of the moves so far; of a long race, its first batch
 TERMS_A_RULE = 3
 MOVES_COMPARED = 10_000
 
@@ -80,7 +81,9 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
         return None
     if not (challenger.screened or challenger.is_seed or _is_worth_a_race(state, plan)):
         return None
-    if champion.flattered == 1 and not _is_exact(state):
+    # Its luck in one sample must not decide every race, so a sample that costs little is new.
+    is_cheap = len(champion.cases) * champion.episode_length < CHEAP_SAMPLE * state.moves
+    if (champion.flattered == 1 or is_cheap) and champion.sample and not _is_exact(state):
         champion.forget_sample()
     champion.flattered -= 1
     usual = max(state.parameters.race_share * state.moves / champion.episode_length, SHORTEST_RACE)
@@ -98,6 +101,7 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     played: Played | None = None
     while (result := verdict.verdict(evidence)) == verdict.PLAY_ON:
         count = max(FIRST_CASES - 2 * bool(evidence.cases), 2 * int(GROWTH * evidence.cases / 2))
+        count = max(count, int(FIRST_SHARE * limit))
         places = order[evidence.cases : evidence.limit][:count]
         new = yield from _meet(state, plan, places, watch.is_needed)
         assert champion.sample
@@ -105,6 +109,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
         changed = new.outcomes["digest"] != theirs["digest"]
         watch.add(new, new.payoffs - theirs["payoff"])
         verdict.add_cases(evidence, theirs["payoff"], new.payoffs, changed, new.outcomes["moves"])
+        # A loss is bad for how low it ends, and not for how lucky the champion was.
+        evidence.worst = champion.sample.payoffs.mean() - played.payoffs.min()
         _set_terms(state, challenger, evidence, rare_loss)
         if watch.acted:
             evidence.limit, evidence.simpler, evidence.lenient = longest, False, False
@@ -116,10 +122,10 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     if result == verdict.ACCEPT and state.kept_cases and not _is_exact(state):
         yield from _face_kept_cases(state, plan, evidence)
         result = verdict.verdict(evidence)
-    if verdict.is_bad_loss(evidence, -gains.min()):
-        case = int(champion.cases[order[gains.argmin()]])
+    if verdict.is_bad_loss(evidence, evidence.worst):
+        case = int(champion.cases[order[played.payoffs.argmin()]])
         state.kept_cases = list(dict.fromkeys([*state.kept_cases, case]))[-MOST_KEPT_CASES:]
-    error = Z_95 * gains.std(ddof=1) / math.sqrt(len(gains)) if len(gains) > 1 else math.inf
+    error = margin_95(gains.std(ddof=1), len(gains)) if len(gains) > 1 else math.inf
     gain = Gain(float(gains.mean()), 0.0 if len(gains) == world.cases else float(error), len(gains))
     if result == verdict.ACCEPT:
         listed = [Override(*each) for each in sorted(watch.acted.items())]

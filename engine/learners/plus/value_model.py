@@ -70,7 +70,9 @@ class Features:
         return np.concatenate(parts, axis=1)
 
     def __call__(self, values: Array, number: Array) -> Array:
-        inputs = ((self._raw(values, number) - self._centre) / self._scale).astype(np.float32)
+        inputs: Array = ((self._raw(values, number) - self._centre) / self._scale).astype(
+            np.float32
+        )
         inputs[~np.isfinite(inputs)] = 0
         return inputs
 

@@ -202,7 +202,8 @@ class Distiller:
         for slot, action in enumerate(rule.actions):
             before, after = rule.actions[:slot], rule.actions[slot + 1 :]
             reached = held & free[self._offers[action.name].group]
-            others = self._other_actions(action, reached, shared, alone=len(rule.actions) == 1)
+            may_switch = len(rule.actions) == 1 and not self._written.has(rule)
+            others = self._other_actions(action, reached, shared, may_switch)
             options += [replace(rule, actions=(*before, other, *after)) for other in others]
 
         def worth(each: Rule) -> float:
@@ -213,11 +214,11 @@ class Distiller:
         return self._refit(best, self._gains(best.actions, regrets, free), shared, True)
 
     def _other_actions(
-        self, action: Action, reached: Array, shared: Sequence[str], alone: bool
+        self, action: Action, reached: Array, shared: Sequence[str], may_switch: bool
     ) -> Iterator[Action]:
         offer, choices = self._offers[action.name], self._seen.choices
         rivals = filter(None, choices.actions[choices.spans[offer.group]])
-        yield from (each for each in rivals if alone or each.name == action.name)
+        yield from (each for each in rivals if may_switch or each.name == action.name)
         if not isinstance(owner := offer.identifier, Linear):
             return
         wanted, matters = self._advice.wanted(offer)
@@ -265,7 +266,14 @@ class Distiller:
                 continue
             decided = gains * self._seen.holds((*before, *after))
             found = self._best_conditions(decided, shared, present, with_sums)
-            options = [judged((*before, *new, *after)) for new in ((), *([each] for each in found))]
+            choices: list[Sequence[Condition]] = [(), *([each] for each in found)]
+            if present and self._written.has(rule):  # so that its author would still know it
+                about = self._sensors_of(present[0])
+                choices = [
+                    present,
+                    *(new for new in choices[1:] if about <= self._sensors_of(new[0])),
+                ]
+            options = [judged((*before, *new, *after)) for new in choices]
             worth, changed = max(options, key=lambda option: option[0])
             if worth > best[0] + self._price / 4 * bool(present):
                 slot -= len(changed.conditions) < len(best[1].conditions)
@@ -273,6 +281,10 @@ class Distiller:
             elif not present:
                 break
         return best
+
+    def _sensors_of(self, condition: Condition) -> set[str]:
+        formula = self._lets.get(condition.sensor, condition.formula)
+        return set(sensors_in(formula)) or {condition.sensor}
 
     def _axis(self, name: str) -> Axis:
         if name not in self._axes:
@@ -293,8 +305,9 @@ class Distiller:
         named = [best_of_names(sensor, codes, gains, price) for sensor, codes in self._named]
         if named:
             yield max(named, key=lambda found: found[0])[1]
-        own = [each.sensor for each in present if each.sensor in self._lets]
-        for names in ([*(s.name for s in sensors if isinstance(s, Numeric)), *shared], own):
+        numeric = [*(each.name for each in sensors if isinstance(each, Numeric)), *shared]
+        own = [each.sensor for each in present if each.sensor in (*self._lets, *numeric)]
+        for names in (numeric, own):
             cuts = {self._axis(name): self._axis(name).best(gains, price) for name in names}
             if cuts and (axis := max(cuts, key=lambda each: cuts[each].worth)):
                 yield from filter(None, [axis.condition(cuts[axis], gains, price)])

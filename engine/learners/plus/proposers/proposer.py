@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from saga.engine.learners.plus.state import State, Turn
 
+COMPILED_TURN = 3  # times as long, since there the work between turns costs more than moves do
+
 
 class Proposer(ABC):
     """Its attributes are saved between turns, so they must pickle."""
@@ -29,4 +31,5 @@ class Proposer(ABC):
 
     def allowance(self, state: State, least: float) -> float:
         """Give the run's moves at which this turn should stop looking."""
-        return state.moves + max(least, state.parameters.turn_share * self.moves)
+        share = state.parameters.turn_share * (COMPILED_TURN if state.task.world.compiled else 1)
+        return state.moves + max(least, share * self.moves)

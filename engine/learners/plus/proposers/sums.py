@@ -31,7 +31,7 @@ class Sums(Tuning):
                 bool(_summed(state) and not (state.task.seeds or state.task.suits_search))
                 and terms(_template(state)) <= MOST_SUM_TERMS
             )
-        return 2.0 * self._fits / (1 + self._defeats) ** 1.5
+        return float(2.0 * self._fits / (1 + self._defeats) ** 1.5)
 
     def least_moves(self, state: State) -> float:
         return 1000

@@ -12,6 +12,7 @@ from saga.engine.learners.plus.tuner import Tuner
 
 FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 30, 64
 WEIGHT, FAILURES_TO_HALVE, FAILURES_TO_RESTART = 4.0, 12, 2
+COMPILED_MOVES = 100_000  # that a turn's own work is worth
 LEAST_TURN = 0.08  # of the moves so far
 STEPS = 1.0, 1.0, 0.4  # start by start, as shares of the parameter `step`
 
@@ -35,7 +36,10 @@ class Tuning(Proposer):
         return 0.0 if is_barren else WEIGHT / (1 + self.failures / FAILURES_TO_HALVE)
 
     def least_moves(self, state: State) -> float:
-        return FIRST_EPISODES * state.champion.episode_length
+        return max(
+            FIRST_EPISODES * state.champion.episode_length,
+            COMPILED_MOVES * state.task.world.compiled,
+        )
 
     def _is_stale(self, state: State) -> bool:
         has_failed = self._defeats or (
