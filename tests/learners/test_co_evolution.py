@@ -19,7 +19,8 @@ from saga.engine import (
 )
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.tournament import meeting
-from saga.engine.history.log import CHAMPION_PLAN
+from saga.engine.history.log import CHAMPION_PLAN, drain
+from saga.engine.rules.decoding import Decoder
 from saga.engine.runs.breakpoints import Breakpoint
 from saga.engine.runs.editing import edit_run
 from saga.engine.runs.rerun import resimulate
@@ -238,3 +239,33 @@ def test_a_bit_string_learner_meets_a_fixed_opponent(learner, side, plain_python
     learning = set_up(setup, world)
     learning.advance(5)
     assert learning.workspace.log.counters.moves <= 2 * 5  # it backs on to its mine at once
+
+
+def test_a_strength_is_what_the_rule_adds_against_the_hall():
+    locked = "\n".join(
+        [f"{line} [locked]" if "IF" in line else line for line in AMBUSH.splitlines()]
+    )
+    idle = "\nidle: IF (dist_to_target, 0, 0) THEN (backward, TRUE) [locked]"
+    seeds = {"seeds": [duel_plan(locked + idle)], "seeds_b": [duel_plan(RUSH, "b")]}
+    setup, _, world = describe_run("tanks-duel", parameters={"eras": 1}, **seeds)
+    learning = set_up(setup, world)
+    learning.compile()
+    while not learning.workspace.log.counters.ending:
+        learning.advance(learning.episodes + 1000)
+        for each in learning.workspaces:
+            drain(each.log)
+    game, decoder = learning.workspace.game, Decoder(world.schema, 4)
+
+    def rules_of(plan):
+        return tuple(decoder.rule_at(game.rules, plan.first + n) for n in range(plan.count))
+
+    def payoff(rules):
+        hall = game.opponents[: game.play_state.opponents]
+        plans = [Plan(each, select="first") for each in (rules, *map(rules_of, hall))]
+        scores = [evaluate(plans[0], world, episodes=1, opponent=each) for each in plans[1:]]
+        return np.mean([each.mean_payoff for each in scores])
+
+    rules = rules_of(game.plans[0])
+    added = [payoff(rules) - payoff(rules[:n] + rules[n + 1 :]) for n in range(len(rules))]
+    assert game.rules.heads["strength"][: len(rules)] == pytest.approx(added)
+    assert min(map(abs, added)) == 0 < max(added)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from saga.engine.common.errors import UsageError
-from saga.engine.credit.profit_sharing import share_profit
 from saga.engine.dice import AUDIT, LEARNER, reseed
 from saga.engine.history.events import Operator
 from saga.engine.history.log import (
@@ -38,7 +37,6 @@ CHAMPION, CHILD, BASE, OPPONENT, OWN_PLANS = range(5)
 
 PROVISIONAL = 1 << 40  # identities from here up belong to rules that no champion has had
 UNRECORDED = 1 << 30  # and from here up, to those of plans that the run does not keep
-PSP_RATE = 0.1
 MOST_CONDITIONS = 12  # in a learned rule
 MOST_OWN_SLOTS = 4096
 AUDIT_EVERY, LEAST_AUDIT, MOST_AUDIT = 20, 30, 10_000
@@ -59,7 +57,6 @@ class ChampionState(Record):
     audit_size: int
     audit_moves: int
     began: int  # the episode after which this search began, in a run of several
-    keeps_strengths: bool  # its method works them out, so they share no payoff
     loss_price: float  # what it counts against a plan that its opponent won
 
 
@@ -222,7 +219,7 @@ def play_counting(game: Game, stream: int, case: int) -> None:
 
 @kernel
 def close_episode(game: Game, log: Log, state: ChampionState) -> None:
-    """Count the episode just played. If it was the champion's, its rules share the payoff."""
+    """Count the episode just played. If it was the champion's, note which of its rules fired."""
     counters, turn, champion = log.counters, game.board.turn, game.plans[CHAMPION]
     counters.episodes += 1
     counters.moves += turn.moves
@@ -230,12 +227,6 @@ def close_episode(game: Game, log: Log, state: ChampionState) -> None:
     if game.seats[0].plan == CHAMPION:
         for rule in range(champion.first, champion.first + champion.count):
             game.rules.heads[rule].fires += game.rules.heads[rule].uses
-        if (
-            champion.ordered and not state.keeps_strengths
-        ):  # under `bid`, strengths would change how a seed plays
-            # With caution, a leap in payoff would count against the very rule that made it.
-            payoff = turn.payoff[0] - state.lowest_payoff
-            share_profit(game.rules.heads, champion, payoff, PSP_RATE, 0.0)
         if snapshots_due(counters) or counters.now <= counters.whole_until:
             snapshot(log, game.rules, champion, CHAMPION)
 
@@ -249,9 +240,7 @@ def audit(game: Game, log: Log, state: ChampionState) -> None:
     log.counters.trial_episodes += 1
     state.audit_moves += game.board.turn.moves
     if log.counters.audit.episodes == state.audit_size:
-        log.counters.next_snapshot = (
-            0  # it may never play again, so note where its strengths got to
-        )
+        log.counters.next_snapshot = 0  # it may never play again, so note its rules now
     close_episode(game, log, state)
 
 

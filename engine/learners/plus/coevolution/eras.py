@@ -73,6 +73,7 @@ def _new_challenger(entrant: Entrant, seed: int, room: Room, rival: Definitions)
     blank = Definitions.of(like).given_to(Plan(bits=like.bits))
     search = _new_search(Entrant(entrant.world, [blank], values), seed, room, rival)
     search.champion_state.seeds, search.workspace.operator_state.identities = 0, champion.UNRECORDED
+    search.weighing.is_off = True
     return search
 
 

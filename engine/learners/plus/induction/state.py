@@ -161,7 +161,6 @@ def new_induction(
         state.thorough_cases = min(THOROUGH_CASES, state.most_cases)
     fewer = 1 if world.compiled else 4
     state.wanted = min(FIRST_CASES // fewer, state.thorough_cases)
-    champion_state.keeps_strengths = True
     state.tries = len(pairs) + _tries_nothing(world)
     state.confirm, state.patience = int(values["confirm"]), float(values["patience"])
 

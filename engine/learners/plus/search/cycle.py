@@ -10,7 +10,14 @@ from saga.engine.history.log import CONFIRMED, STALLED, has_room
 from saga.engine.jit import kernel
 from saga.engine.learners.plus import champion
 from saga.engine.learners.plus.champion import CHAMPION, CHILD
-from saga.engine.learners.plus.search import breeding, leaders, sampling, screening, simplifying
+from saga.engine.learners.plus.search import (
+    breeding,
+    leaders,
+    sampling,
+    screening,
+    simplifying,
+    strengths,
+)
 from saga.engine.learners.plus.search.screening import AS_GOOD, BETTER, NO_WORSE, OPEN, WON
 from saga.engine.learners.plus.search.state import (
     DISTIL,
@@ -189,12 +196,15 @@ def search_until(search: Search, episodes: int) -> None:
         state.seeds_tried = min(search.champion_state.seeds, 1)
         leaders.take_up_leader(search)
     while (
-        not champion.is_over(log.counters, search.champion_state)
+        (search.weighing.left > 0 or not champion.is_over(log.counters, search.champion_state))
         and log.counters.episodes < episodes
         and has_room(log)
     ):
-        if champion.audit_is_due(log.counters, search.champion_state):
+        if search.weighing.left:
+            strengths.weigh_next(search)
+        elif champion.audit_is_due(log.counters, search.champion_state):
             champion.audit(game, log, search.champion_state)
+            strengths.start_weighing(search)
         elif state.job == NO_JOB:
             _think(search)
         elif state.job == DISTIL:

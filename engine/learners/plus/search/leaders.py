@@ -38,6 +38,9 @@ def take_up_leader(search: Search) -> None:
 def _promote_child(search: Search) -> None:
     game, state, trial = search.workspace.game, search.state, search.screening
     if state.leader == CHAMPION:
+        for head in game.rules.heads[game.plans[CHILD].first :][: game.plans[CHILD].count]:
+            if head.origin.identity >= champion.PROVISIONAL:
+                head.strength = 0.0  # until it is weighed
         champion.promote(search.workspace, search.champion_state, game.plans[CHILD], trial.tally)
         state.shrunk_at = state.effort
         search.model.exploration.was_promoted |= trial.distilled

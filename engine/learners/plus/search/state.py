@@ -20,8 +20,8 @@ from saga.engine.rules.program import NO_ROOM, Room
 from saga.engine.worlds.world import World
 
 # A rival to the champion, grown afresh; the plan being bred from; the archive's best on its case;
-# and the slots of all the archive's other plans.
-RIVAL, PARENT, ELITE, ARCHIVED = range(OWN_PLANS, OWN_PLANS + 4)
+# the champion less one rule; and the slots of all the archive's other plans.
+RIVAL, PARENT, ELITE, ABLATED, ARCHIVED = range(OWN_PLANS, OWN_PLANS + 5)
 ARCHIVED_PLANS = 12  # of the largest size; far more of the usual size
 
 MOST_CASES, MOST_ENTRIES, NOVELTY_SLOTS = 1 << 17, 1 << 10, 1 << 14
@@ -165,6 +165,12 @@ class SimplifyingCursor(Record):
     thorough: bool
 
 
+class Weighing(Record):
+    is_off: bool
+    left: int  # of the champion's rules, those still to be left out of this audit case
+    payoff: float  # of the whole champion there
+
+
 @by_reference
 class Search(NamedTuple):
     workspace: Workspace
@@ -183,6 +189,8 @@ class Search(NamedTuple):
     readings: Grid[Reading]  # [row, sensor]
     relevance: Array  # each sensor's weight when a condition is drawn
     model: TabularModel
+    weighing: Weighing
+    added: Array  # by each of the champion's rules, in all the audit cases so far
 
 
 @kernel
@@ -199,7 +207,7 @@ def new_search(
     spare: Room = NO_ROOM,
 ) -> Search:
     workspace, champion_state = new_champion_state(
-        world, seeds, int(values["max_rules"]), seed, (1, 1, 1, ARCHIVED_PLANS), spare
+        world, seeds, int(values["max_rules"]), seed, (1, 1, 1, 1, ARCHIVED_PLANS), spare
     )
     state = new_record(SearchState)
     state.knows_top = world.top_payoff is not None
@@ -228,4 +236,6 @@ def new_search(
         new_records(Reading, (rows, sensors)),
         np.ones(sensors),
         new_model(world),
+        new_record(Weighing),
+        np.zeros(workspace.game.plans[ABLATED].room),
     )
