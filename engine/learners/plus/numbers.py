@@ -17,7 +17,7 @@ from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import Cyclic, Linear, Numeric
 
 LEAST_WHOLE_UNIT = 2.5  # so that a first step can reach the next whole number
-PARAM_UNIT, ACTION_UNIT = 1.0, 0.35  # of its range
+PARAM_UNIT, ACTION_UNIT = 1.5, 0.35  # of its range
 NEXT_TO_NOTHING = 1e-300  # a weight that stands for 0, but keeps its place in a sum
 
 # Moves one number: its value, and the size of a unit step in it.
@@ -84,7 +84,7 @@ class Numbers:
                 unit = (
                     PARAM_UNIT * (high - low) if math.isfinite(high - low) else abs(param.value) + 1
                 )
-                values[name] = min(max(move(param.value, unit), low), high)
+                values[name] = _reflected(move(param.value, unit), low, high)
         lets, shifts = dict(plan.lets), dict[str, float]()
         for name in self._lets:
             weights, constant = linear_form(plan.lets[name]) or ({}, 0.0)
@@ -165,6 +165,13 @@ class Numbers:
             )
         is_same = (weights, number) == form
         return action if is_same else Action(action.name, _with_constant(weights, float(number)))
+
+
+def _reflected(value: float, low: float, high: float) -> float:
+    """Bounce off the ends of a range. Stopping at them would leave a plain with no way down."""
+    if low <= value <= high or math.isinf(high - low):
+        return min(max(value, low), high)
+    return float(f"{high - abs((value - low) % (2 * (high - low)) - (high - low)):.12g}")
 
 
 def _with_constant(weights: dict[str, float], constant: float) -> Formula:

@@ -30,6 +30,7 @@ Turn = Generator[Any, Any, Result]
 MOST_RECORDED_EPISODES = 64  # of a batch in a compiled world, where playing costs less than that
 RECORDED_READINGS = 2_000_000
 FEWEST_CASES_TO_BELIEVE = 8
+SHORT_EPISODE = 15  # moves
 
 
 class Gain(NamedTuple):
@@ -133,6 +134,13 @@ class State:
     @property
     def episode_length(self) -> float:
         return max(self.moves / max(self.episodes, 1), 1.0)
+
+    @property
+    def told(self) -> float:
+        """How much a move's own reward tells, from 0 to 1. In a short episode, the end is near."""
+        if self.task.world.pays_along_the_way:
+            return 1.0
+        return 0.85 * min(SHORT_EPISODE / self.episode_length, 1) ** 2
 
     def cases(self, first: int, count: int) -> Array:
         """Give some cases in a row, going round a world that has only so many."""

@@ -1,6 +1,7 @@
 """One search for a plan's numbers, by CMA-ES (Hansen, 2016) on shared cases."""
 
 import copy
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 NOISY, CLEAR = 0.5, 0.85  # the share of the spread of candidates' means that is not luck
 ROUNDING = 0.2  # of the search's present spread in a number
+LEAST_POPULATION = 10
 COLLAPSED = 0.02  # of its first step
 
 
@@ -26,7 +28,10 @@ class Tuner:
         from cmaes import CMA  # which loads SciPy, if that is installed
 
         self.numbers, self.cases, self._step = numbers, cases, step
-        self._search: CMA = CMA(np.zeros(max(numbers.count, 2)), step, seed=0)
+        population = max(4 + int(3 * math.log(max(numbers.count, 2))), LEAST_POPULATION)
+        self._search: CMA = CMA(
+            np.zeros(max(numbers.count, 2)), step, seed=0, population_size=population
+        )
         self.forget_means()
         self._spread = np.full(self._search.dim, step)
         self.best: tuple[float, Plan] | None = None  # of the last generation

@@ -11,6 +11,7 @@ from saga.engine.learners.plus.state import State, Turn
 from saga.engine.rules.plan import Plan
 
 FIRST_TURN, FIRST_COMPILED_TURN = 1000, 4000
+NEAR = 0.5  # of the payoff's deviation
 CAUSE = "The plan went wrong on a move of a bad episode, and a change aimed at that move helped."
 
 
@@ -40,7 +41,7 @@ class AimedChanges(Proposer):
     def __init__(self) -> None:
         self._follows, self._starts = -1, 0  # the champion from which its leader descends
         self._offered: Plan | None = None
-        self.ending = 0
+        self.ending, self._gained = 0, 0.0  # that of the last champion that its leader matched
 
     def weight(self, state: State) -> float:
         if self.ending and self._follows == state.champion.number:
@@ -48,16 +49,19 @@ class AimedChanges(Proposer):
         if state.task.suits_search or state.is_flawless:
             return 100.0 if state.task.world.compiled or state.is_flawless else 30.0
         # It is at its best where only the end pays, and in mending a plan that is half right.
-        return (1.0 if state.task.world.pays_along_the_way else 4.0) * (
-            3 if state.task.seeds else 1
-        )
+        return (1 + 9 * (1 - state.told)) * (3 if state.task.seeds else 1)
 
     def has_ended(self, state: State) -> int:
         return self.ending if self._follows == state.champion.number else 0
 
     def turn(self, state: State) -> Turn[None]:
         start = None
-        if self._follows != state.champion.number:
+        # Starting again loses what it has explored, so a slightly better champion is no reason.
+        gap = state.champion.gained - self._gained
+        is_near = (
+            self._follows >= 0 and not self.ending and gap < NEAR * state.champion.payoffs.std()
+        )
+        if self._follows != state.champion.number and (state.is_flawless or not is_near):
             start = Start(state.champion.plan, state.written.identities, self._starts)
             self._starts += 1
         least = FIRST_COMPILED_TURN if state.task.world.compiled else FIRST_TURN
@@ -69,6 +73,8 @@ class AimedChanges(Proposer):
             cases = state.parameters.confirm if found.ending and state.task.world.compiled else 0
             self._offered = found.plan
             gain = yield from challenge(state, Challenger(found.plan, CAUSE, True, cases=cases))
+        if start or state.champion.screened:
+            self._gained = state.champion.gained
         self._follows = state.champion.number
         if gain and gain.mean + gain.error < 0 and not plays_as(found.plan, state.champion.plan):
             self._follows = -1  # its leader has gone astray

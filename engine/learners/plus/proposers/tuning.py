@@ -45,9 +45,7 @@ class Tuning(Proposer):
         has_failed = self._defeats or (
             self._rejections and not self._rejections % FAILURES_TO_RESTART
         )
-        return self._champion != state.champion.number or bool(
-            has_failed and not state.task.only_params
-        )
+        return self._champion != state.champion.number or bool(has_failed)
 
     def _start(self, state: State) -> Tuner | None:
         plan, written = state.champion.plan, state.written

@@ -29,7 +29,6 @@ LONGEST_TURN = 200  # episodes
 WEIGHT, FAILURES_TO_HALVE = 8.0, 3
 MOST_ROUNDS, SCREENING_CASES, KEPT_ROUNDS = 4, 4, 8
 FIRST_RANDOMNESS = 0.6
-SHORT_EPISODE = 15  # moves. With the payoff only at the end, longer episodes tell the model less
 MOST_SENSORS, MOST_WEIGHED_MOVES = 200, 60_000
 CAUSE = "A model of what each move is worth found that the plan was losing payoff here."
 
@@ -84,10 +83,7 @@ class Values(Proposer):
             return 0.0
         if len(world.schema.sensors) == 1 and state.task.suits_search:  # a table is exact
             return 0.0
-        told = (
-            1.0 if world.pays_along_the_way else min(SHORT_EPISODE / state.episode_length, 1) ** 2
-        )
-        return WEIGHT * told / (1 + self.failures / FAILURES_TO_HALVE) ** 2
+        return WEIGHT * state.told / (1 + self.failures / FAILURES_TO_HALVE) ** 2
 
     def least_moves(self, state: State) -> float:
         return FIRST_TURN
