@@ -425,8 +425,8 @@ class Run(Shown):
         whole = self.as_plan(
             [state.rule for state in rules], bool(snapshot.ordered), snapshot.messages, decoder
         )
-        if plan == CHAMPION_PLAN and snapshot.ordered:  # strengths have no part in its play
-            whole = replace(whole, rules=tuple(map(self._with_written_strength, rules)))
+        if snapshot.ordered and (plan == CHAMPION_PLAN or self.plans == 1):
+            whole = self.with_written_strengths(whole, rules, int(snapshot.episode))
         if plan == CHAMPION_PLAN and not snapshot.ordered:
             whole = self._with_seen(whole, self._seen(len(noted) - 1, decoder.schema))
         return PlanState(int(snapshot.episode), whole, rules)
@@ -487,9 +487,15 @@ class Run(Shown):
         known = with_derived(self.schema, plan).sensor if seen else {}
         return replace(plan, seen={name: ends for name, ends in seen.items() if name in known})
 
-    def _with_written_strength(self, state: RuleState) -> Rule:
-        written = self.written(state.identity, self.events["episode"][state.version] + 1) or Rule()
-        return replace(state.rule, strength=written.strength)
+    def with_written_strengths(self, plan: Plan, states: Sequence[RuleState], episode: int) -> Plan:
+        """Strengths play no part in an ordered plan, and a measured one may be 0 or less."""
+        rules = (
+            replace(
+                each.rule, strength=(self.written(each.identity, episode + 1) or Rule()).strength
+            )
+            for each in states
+        )
+        return replace(plan, rules=tuple(rules))
 
     def _seen(self, champion: int, schema: Schema) -> dict[str, tuple[float, float]]:
         names = [sensor.name for sensor in schema.sensors if sensor.unbounded]

@@ -114,6 +114,8 @@ def held_plan(
             RuleState(rule, int(origin["identity"]), int(head["version"]), int(head["fires"]))
         )
     whole = run.as_plan([state.rule for state in states], held.ordered, held.messages, decoder)
+    if held.ordered and run.plans == 1:
+        whole = run.with_written_strengths(whole, states, episode)
     return PlanState(episode, whole, tuple(states))
 
 

@@ -56,9 +56,11 @@ def test_thinned_progress_still_adds_up(whole_and_thin):
 
 def test_a_thinned_snapshot_is_the_plan_as_it_was(whole_and_thin):
     whole, thin = whole_and_thin
+    practised = whole.progress["episode"]  # no plan changes during a race, and none is noted
+    last = practised[practised <= 7000].max()
     for plan in range(thin.plans):
         noted = thin.plan_at(plan, 7000)
-        assert 6800 < noted.episode <= 7000
+        assert last - 200 < noted.episode <= 7000
         assert noted.plan == whole.plan_at(plan, noted.episode).plan
 
 

@@ -37,6 +37,7 @@ class Lineage:
     plan: Plan = field(default_factory=Plan)
     origins: dict[int, Origin] = field(default_factory=dict)  # by identity
     past: dict[int, list[object]] = field(default_factory=dict)  # what each rule has said before
+    founders: dict[str, int] = field(default_factory=dict)  # a written rule of each group
     definitions: Definitions | None = None
     overrides: dict[int, Override] = field(default_factory=dict)
 
@@ -89,6 +90,8 @@ class Historian:
                 self._seat(seed, self.lineage.definitions), seed.rules, strict=True
             ):
                 self._note_version(head, rule.strength, Operator.EDIT if past else Operator.SEED)
+        written = (rule for seed in state.task.seeds for rule in seed.rules)
+        self.lineage.founders = {rule.group: identity_of(rule) for rule in written if rule.group}
         self._crown(state, state.champion.plan, None)
 
     def note(self, state: State, news: object) -> None:
@@ -125,7 +128,9 @@ class Historian:
         heads = game.rules.heads[game.plans[NOTED].first :][: len(plan.rules)]
         for head, rule in zip(heads, plan.rules, strict=True):
             identity, origin = identity_of(rule), head.origin
-            new = Origin(NOTHING, identity, identity, int(self._log.counters.now), NOTHING)
+            # A learned rule is stored without its group, and has its founder's.
+            founder = self.lineage.founders.get(rule.group or "", identity)
+            new = Origin(NOTHING, identity, founder, int(self._log.counters.now), NOTHING)
             head.version, origin.identity, origin.founder, origin.born, birth = (
                 self.lineage.origins.get(identity, new)
             )
