@@ -49,7 +49,9 @@ def assert_only_the_group_changed(run, by, key):
     ids=["tag", "group", "action", "answer"],
 )
 def test_the_other_rules_stay_and_new_ones_join_the_group(tmp_path, learner, text, by, key):
-    assert_only_the_group_changed(evolved(tmp_path, text, by, key, learner), by, key)
+    # saga-plus records only champions, and overriding a rule takes 500 moves in which it differs.
+    episodes = 12_000 if learner == "saga-plus" else 3000
+    assert_only_the_group_changed(evolved(tmp_path, text, by, key, learner, episodes), by, key)
 
 
 def test_the_faulty_group_is_mended_and_the_sound_one_cannot_do_it_without_leaving_its_tag(

@@ -92,7 +92,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
         state, plan, challenger.is_seed or _differs_only_in_params(plan, champion.plan)
     )
     # An override takes more evidence, so its race may last longer.
-    limit, longest = (min(n, LONGEST_RACE, world.cases or n) for n in (usual, OVERTIME * usual))
+    overtime = OVERTIME * max(usual, int(verdict.FEWEST_WRITTEN_MOVES / champion.episode_length))
+    limit, longest = (min(n, LONGEST_RACE, world.cases or n) for n in (usual, overtime))
     # A lucky start of the champion's must not end every race, so they start at different places.
     known = len(champion.cases)
     order = np.r_[np.roll(np.arange(known), state.rng.integers(max(known, 1))), known:longest]

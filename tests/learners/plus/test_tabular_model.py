@@ -10,7 +10,7 @@ HASTY = {"patience": 0.1}
 
 
 @pytest.mark.parametrize(
-    ("name", "episodes", "margin"), [("FrozenLake-v1", 8000, 0.03), ("Taxi", 1500, 0.02)]
+    ("name", "episodes", "margin"), [("FrozenLake-v1", 8000, 0.03), ("Taxi", 2500, 0.02)]
 )
 def test_the_plan_is_near_the_optimum(tmp_path, name, episodes, margin):
     name = make_world(f"gym:{name}").env.spec.id  # Taxi's version depends on Gymnasium's

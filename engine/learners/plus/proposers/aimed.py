@@ -10,7 +10,8 @@ from saga.engine.learners.plus.race import Challenger, challenge, plays_as
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.rules.plan import Plan
 
-FIRST_TURN, FIRST_COMPILED_TURN = 1000, 4000
+FIRST_TURN, FIRST_COMPILED_TURN = 1000, 4000  # moves
+MOST_FIRST_EPISODES = 600  # so that a short run of short episodes has something to show
 NEAR = 0.5  # of the payoff's deviation
 CAUSE = "The plan went wrong on a move of a bad episode, and a change aimed at that move helped."
 
@@ -65,6 +66,7 @@ class AimedChanges(Proposer):
             start = Start(state.champion.plan, state.written.identities, self._starts)
             self._starts += 1
         least = FIRST_COMPILED_TURN if state.task.world.compiled else FIRST_TURN
+        least = min(least, int(MOST_FIRST_EPISODES * state.episode_length))
         found: Found = yield Searching(int(self.allowance(state, least)) - state.moves, start)
         state.moves += found.moves
         state.episodes += found.episodes
@@ -76,5 +78,8 @@ class AimedChanges(Proposer):
         if start or state.champion.screened:
             self._gained = state.champion.gained
         self._follows = state.champion.number
-        if gain and gain.mean + gain.error < 0 and not plays_as(found.plan, state.champion.plan):
-            self._follows = -1  # its leader has gone astray
+        if gain and not plays_as(found.plan, state.champion.plan):
+            if gain.mean + gain.error < 0:
+                self._follows = -1  # its leader has gone astray
+            elif gain.mean > gain.error:
+                self._offered = None  # it lacked only evidence, and later races are longer
