@@ -178,3 +178,9 @@ def test_one_row_of_a_class_does_not_outweigh_all_learning(written):
     world = written("x n c y", [*rows, (2, 2, "p", "lone")])
     run = learn(world, options={"weights": "balanced"}, parameters={"patience": 0.1})
     assert run.held_out.accuracy > 0.98
+
+
+@pytest.mark.parametrize("episodes", [850, 1500])
+def test_a_capped_run_has_the_best_list_so_far(tmp_path, episodes):
+    run = learn(f"table:{FERRY}", episodes=episodes, out=tmp_path / "run.saga")
+    assert run.held_out.accuracy > 0.85

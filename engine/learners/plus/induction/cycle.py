@@ -45,6 +45,7 @@ from saga.engine.rules.measures import blank_rule
 MOST_PASSES, MANY_CASES = 3, 100_000  # beyond so many, a pass is too dear to repeat
 CONFIRMING_GROWTH = 4
 ROUNDS, TRIALS_A_ROUND, WORK_A_ROUND = 3, 800, 250_000_000
+TRIALS_A_STEP = 25
 SIZE_EFFORT = 0.08  # of a round, for each shorter list
 WORK_PER_CALL, WORK_PER_EPISODE = 30_000_000, 300
 
@@ -121,8 +122,8 @@ def _start_stage(induction: Induction) -> None:
 
 
 @kernel
-def _end_stage(induction: Induction) -> None:
-    """Promote a list that needs no race, and after the last fit that can be tested, shrink it."""
+def _promote_unraced(induction: Induction) -> None:
+    """Promote the first list, or one that is better on all the cases that there are."""
     state, fit = induction.state, induction.fit
     is_first = not induction.workspace.game.plans[CHAMPION].count  # so there is nothing to lose
     has_all = state.cases == state.most_cases
@@ -131,6 +132,14 @@ def _end_stage(induction: Induction) -> None:
     ):
         note_overrides(induction, 0)
         publish(induction)
+
+
+@kernel
+def _end_stage(induction: Induction) -> None:
+    """After the last fit that can be tested, shrink the list."""
+    state, fit = induction.state, induction.fit
+    has_all = state.cases == state.most_cases
+    _promote_unraced(induction)
     if not state.sizes and state.annealed_at and (has_all or not state.is_finite):
         state.most_rules = fit.state.most_rules
         lists.copy_list(fit, ASIDE, WORKING)
@@ -193,6 +202,7 @@ def _end_pass(induction: Induction) -> None:
     if state.cases >= state.thorough_cases or (may_shrink and state.settled_at < state.cases):
         is_main = not state.annealed_at or state.cases == state.most_cases < state.refit_cases
         state.rounds, state.annealed_at = ROUNDS if is_main else 1, state.cases
+        _promote_unraced(induction)  # for a run that is stopped while it anneals
         fit.state.strict = False
         _start_round(induction)
     else:
@@ -217,6 +227,15 @@ def _anneal(induction: Induction) -> None:
         _start_round(induction)
     else:
         _end_stage(induction)
+
+
+@kernel
+def _anneal_a_while(induction: Induction) -> None:
+    """On few cases a trial is so quick that an audit after each would be most of a run."""
+    last_work = induction.fit.state.work + WORK_PER_CALL
+    for _ in range(TRIALS_A_STEP):
+        if induction.state.phase == ANNEALING and induction.fit.state.work < last_work:
+            _anneal(induction)
 
 
 @kernel
@@ -312,7 +331,7 @@ def induce_until(induction: Induction, episodes: int) -> None:
             _gather(induction)
         else:
             if state.phase == ANNEALING:
-                _anneal(induction)
+                _anneal_a_while(induction)
             elif descent.step_pass(fit):
                 _end_pass(induction)
             champion.audit(game, log, champion_state)
