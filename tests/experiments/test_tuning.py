@@ -52,6 +52,11 @@ def test_by_default_all_is_searched_that_is_not_fixed_within_its_limits():
     assert (genes["p_go"], genes["repair"]) == (("0.225", "0.45", "0.9", "1"), ("false", "true"))
 
 
+def test_only_params_is_not_searched_since_it_sets_another_task():
+    genes = dict(plan_tune("clp1", learner="saga-plus").ea.genes)
+    assert ("rule_price" in genes, "only_params" in genes) == (True, False)
+
+
 def test_scs_ea_is_searched_by_its_ten_bits_unless_one_of_them_is_fixed():
     def searched(**fixed):
         genes = plan_tune("cp1", learner="scs-ea", parameters=fixed).ea.genes

@@ -11,8 +11,8 @@ from saga.engine.learners.classifier.parameters import CONFIG, CONFIG_BITS, conf
 from saga.engine.learners.learner import Learner
 
 FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
-# These decide how a plan is checked or how long a run lasts, so a search could only cheat by them.
-LEFT_ALONE = ("trial_cases", "trial_gap", "confirm", "patience")
+# These set the task, the checks on a plan or a run's length, so a search could only cheat by them.
+LEFT_ALONE = ("only_params", "trial_cases", "trial_gap", "confirm", "patience")
 
 Genome: TypeAlias = tuple[int, ...]  # a place in the `values` of each gene
 
