@@ -26,7 +26,7 @@ def wide_table(columns):
 
 SIZED = {
     r"(\S+) sensors": lambda count: Schema(list(map(Boolean, names(count))), [Order("go")]),
-    r"(\S+) actions": lambda count: Schema([], list(map(Order, names(count)))),
+    r"sensors, (\S+) actions": lambda count: Schema([], list(map(Order, names(count)))),
     r"of a tree \| (\S+)": lambda count: Schema([List("kind", names(count))], [Order("go")]),
     r"(\S+) columns": wide_table,
     r"(\S+) characters in a cell": lambda count: table(f"a,b\nx,1\ny,2\n{'z' * count},1\n"),

@@ -62,6 +62,8 @@ def test_eval_scores_the_route_of_collision_1_and_its_failure_in_mud(saga):
         "uncovered_moves": 0,
         "win_interval": [1, 1],  # the world has one episode, so there is no doubt
         "payoff_interval": [100, 100],
+        "alike": True,
+        "figures": {},
     }
     assert json.loads(saga("eval route.rules --world collision-2 --json").out)["win_rate"] == 0
     assert "1,000: 100% (95% interval 99.62% to 100%)" in saga("eval winner.rules").out

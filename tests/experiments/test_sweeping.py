@@ -104,7 +104,7 @@ def test_files_of_the_users_are_not_replaced(here):
         ({"repeats": 0}, "at least one repeat"),
         ({"compare": ["win"]}, 'Did you mean "wins"'),
         ({"ask": "seed"}, "give one with --from"),
-        ({"ask": "operators", "learner": "saga-plus"}, "no operators to switch off"),
+        ({"ask": "operators", "learner": "scs1"}, "no operators to switch off"),
     ],
 )
 def test_every_value_is_checked_before_any_run(given, message):

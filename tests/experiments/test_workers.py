@@ -136,7 +136,7 @@ def test_a_lost_scheduler_is_one_message():
                 assert process.poll() is None, process.stderr.read()
                 time.sleep(0.05)
             cluster.close()
-            _, *said = process.communicate(timeout=PATIENCE)[1].splitlines()
+            _count, _forecast, *said = process.communicate(timeout=PATIENCE)[1].splitlines()
     assert (process.returncode, [line[:21] for line in said]) == (1, ["The workers were lost"])
 
 
