@@ -134,6 +134,7 @@ def with_and_without_seed(base: Settings) -> list[Variant]:
 def each_switch_turned(base: Settings) -> list[Variant]:
     setup = describe_run(**base)[0]
     switches = {name: on for name, on in setup.parameters.items() if isinstance(on, bool)}
+    switches.pop("only_params", None)  # it asks for another kind of run, and is no operator
     if not switches:
         raise UsageError(
             f"{setup.learner} has no operators to switch off. Choose a learner that has, such as "

@@ -65,7 +65,7 @@ def test_it_counts_the_runs_and_checks_the_values_before_any_start(user):
         .text()
         .startswith("40 runs of saga-plus: 2 settings on 20 random seeds.")
     )
-    assert " runs of saga: " in setup.counts["operators"].text()  # saga-plus has no switches
+    assert " runs of saga-plus: " in setup.counts["operators"].text()
     assert user.window.run_bar.isVisible()
 
     vary(user, setup, "parameter max_rules", "5, 10, 20")

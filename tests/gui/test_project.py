@@ -125,13 +125,16 @@ def test_runs_are_sorted_noted_renamed_compared_and_moved_to_the_trash(user, tmp
 
 
 def test_an_edit_to_a_module_of_the_world_plays_again_and_ages_its_runs(user, folder):
+    # Workers inherit the path that `learn` adds to here, so no other test may share the module.
+    (folder / "dig.py").write_text(WORLD.replace("rates", "wages"))
+    (folder / "rates.py").rename(folder / "wages.py")
     learn(str(folder / "dig.py"), seeds=[folder / "dig.rules"], episodes=20, out=folder / "a.saga")
     (folder / "other.rules").write_text(PLAN.replace("= 3", "= 5"))
     user.launch(folder).decide("consent", "Trust it")
     assert not runs_in_tree(user)[0].standing.is_old
     user.wait(lambda: user.window.tree.items[folder / "other.rules"].row.standing.mean == 50)
 
-    (folder / "rates.py").write_text("RATE = 200\n")
+    (folder / "wages.py").write_text("RATE = 200\n")
     user.wait(lambda: user.bench.scores.of_editor().mean == 600)
     assert runs_in_tree(user)[0].standing.is_old
 
@@ -366,3 +369,22 @@ def test_what_a_check_finds_is_a_problem_until_the_simulator_is_edited(trusting,
     (folder / "dig.py").write_text(WORLD)
     user.wait(lambda: not user.bench.simulator.errors)
     assert "AssertionError" not in "".join(each.message for each in problems._all())
+
+
+def test_doing_nothing_here_is_written_as_a_guard(trusting):
+    def fill(form):
+        user.tick(form.tests["hour"][0])
+        user.fill(form.tests["depth"][1], ">= 0")
+        user.click(form.add)
+
+    user, why = trusting, trusting.look_at(DecisionPanel)
+    user.wait_until_idle()
+    while not (user.bench.replayer.ask().value.episode.moves[0].actions):
+        user.bench.browser.select(case=user.selection.case + 1)
+        user.wait_until_idle()
+    user.choose(why.chooser.name, "(no action)")
+    user.will_fill(fill)
+    user.click(why.write)
+    user.wait_until_idle()
+    assert user.bench.document.text.endswith("never dig IF depth >= 0\n")
+    assert not any(move.actions for move in user.bench.replayer.replay.episode.moves)

@@ -172,6 +172,9 @@ def test_a_whole_job_on_a_new_simulator(user, tmp_path):
     user.launch()
     assert [file.name for file in user.bench.documents.open] == ["battery.rules", "battery.py"]
     assert not user.bench.notices.open
+    user.wait_until_idle()
+    first_row = user.window.tree.items[first.path].row
+    assert (first_row.standing.mean, first_row.standing.is_old) == (best_score, True)
     assert (user.run.path, user.bench.workspace) == (second.path, "Evolve")
     assert (user.bar.length.text(), user.bench.inspected.is_editor) == (length, False)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from saga_gui.models.project.folders import Stamp
 from saga_gui.models.project.listing import StoredRun
 from saga_gui.models.project.tree import date_text
 from saga_gui.models.tables import Column, Table, numbers
+from saga_gui.models.work.questions import Renewal
 from saga_gui.models.work.worker import Line
 
 if TYPE_CHECKING:
@@ -52,13 +53,21 @@ def runs_table(bench: "Workbench", runs: Sequence[StoredRun], drawn: Sequence[in
     return Table(columns, np.arange(len(runs)))
 
 
-def overlaid(runs: Sequence[tuple[Path, Stamp]], line: Line) -> Chart:
+class Drawn(NamedTuple):
+    path: Path
+    stamp: Stamp  # so that a run that has grown is read again
+    is_old: bool
+    measured: Renewal | None
+
+
+def overlaid(runs: Sequence[Drawn], line: Line) -> Chart:
     """Draw each run's best plan or, for a learner that has none, its payoff while learning."""
     curves, last = [], 1
-    for colour, (path, _) in enumerate(runs):
-        run = Run(path)
-        own = progress_chart(run, "payoff", None, with_trials=False).curves
+    for colour, (path, _, is_old, measured) in enumerate(runs):
+        run, name = Run(path), path.stem + " (in an older world)" * is_old
+        seed, best = (measured.seed, measured.best) if measured else (None, None)
+        own = progress_chart(run, "payoff", seed, False, best).curves
         *_, curve = (each for each in own if not each.dashed)
-        curves.append(replace(curve, name=path.stem, colour=colour))
+        curves.append(replace(curve, name=name, colour=colour, dashed=is_old))
         last = max(last, run.status.episodes)
     return Chart(TITLES["payoff"], curves, last, None)

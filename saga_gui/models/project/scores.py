@@ -15,6 +15,7 @@ from saga.engine.common.settings import Value
 from saga.engine.common.sides import A
 from saga_gui.models.changes import Change
 from saga_gui.models.project.listing import StoredRun
+from saga_gui.models.project.measurements import Measurements
 from saga_gui.models.wording import best_result, score_text
 from saga_gui.models.work import questions
 from saga_gui.models.work.worker import Line
@@ -70,7 +71,7 @@ class Scores:
         self._versions: dict[str, str] = {}  # today's, of the worlds that are files
         self._renewed: dict[_Scored, questions.Renewal] = {}
         self._measured = defaultdict[tuple[Path, str], dict[int, questions.Renewal]](dict)
-        self._surer: dict[tuple[Path, int], Score] = {}  # by a run and its episodes
+        self._kept = Measurements(bench.state)
         self._setups: dict[Path, Setup] = {}
         bench.changed.connect(self._hear)
 
@@ -115,15 +116,22 @@ class Scores:
             return Standing.of(renewal.best, ", in today's world")
         mean, ends = summary.mean_payoff, summary.payoff_interval
         interval = (ends[0], ends[1]) if ends else None
-        if surer := self._surer.get((stored.path, summary.episodes)):
-            mean, interval = surer.mean_payoff, surer.payoff_interval
+        if surer := self.kept_for(stored):
+            mean, interval = surer.best.mean_payoff, surer.best.payoff_interval
         standing = Standing(mean, interval, f"mean payoff {estimate_text(mean, interval)}")
-        return standing.aged() if self._is_old(stored) else standing
+        return standing.aged() if self.has_aged(stored) else standing
+
+    def kept_for(self, stored: StoredRun) -> questions.Renewal | None:
+        """Give what was once measured of a run whose own score is vague."""
+        summary, setup = stored.summary, stored.setup
+        return self._kept.get(stored.path, setup, summary.episodes) if summary and setup else None
 
     def is_old(self, run: Run) -> bool:
         """Say whether the run's world has been edited since."""
         return any(
-            self._is_old(each) for each in self._bench.project.listing.runs if each.path == run.path
+            self.has_aged(each)
+            for each in self._bench.project.listing.runs
+            if each.path == run.path
         )
 
     def renewal(self, run: Run) -> questions.Renewal | None:
@@ -139,7 +147,8 @@ class Scores:
             measured = self.measured(run)
             return measured[max(measured)] if measured else self._first_score(run)
         if found and not (own and SURER * _width(own) <= _width(found.best)):
-            self._surer[run.path, run.status.episodes] = found.best
+            if not self._kept.get(run.path, run.setup, run.status.episodes):
+                self._kept.keep(run.path, run.setup, run.status.episodes, found)
             return found.best
         return own
 
@@ -158,6 +167,8 @@ class Scores:
         """Play a run's best plan, and any seed, on the editor's cases in the run's own world."""
         bench, at = self._bench, questions.found_at(run)
         measured, is_live = self._measured[run.path, run.side], bench.runner.path == run.path
+        if kept := self._kept.get(run.path, run.setup, run.status.episodes):
+            measured.setdefault(kept.found_at, kept)
         is_wanted = run.seed_rules or not run.score or _width(run.score) > 0
         is_wanted = self._is_measured_live(run) if is_live else is_wanted
         if at not in measured and is_wanted and len(run.champions) and self._can_play(run):
@@ -205,7 +216,7 @@ class Scores:
     def _key(self, run: Run) -> _Scored:
         return _Scored(run.path, run.side, run.status.episodes, self._bench.worlds.revision)
 
-    def _is_old(self, stored: StoredRun) -> bool:
+    def has_aged(self, stored: StoredRun) -> bool:
         then = stored.setup.world_version if stored.setup else ""
         return stored.is_old or self._versions.get(_world_key(stored), then) != then
 
@@ -217,7 +228,7 @@ class Scores:
             and run
             and self._setups.setdefault(run.path, run.setup) != run.setup
         ):
-            self._setups, self._surer, self._renewed = {run.path: run.setup}, {}, {}  # a new file
+            self._setups, self._renewed = {run.path: run.setup}, {}  # a new file
             self._measured.clear()
         if change & Change.WORLD:
             bench.project.refresh()

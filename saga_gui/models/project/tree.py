@@ -34,7 +34,8 @@ def sections(bench: "Workbench", order: str) -> dict[str, list[TreeRow]]:
     def row(path: Path, standing: Standing) -> TreeRow:
         is_inside = path.is_relative_to(bench.project.folder)
         name = path.relative_to(bench.project.folder).as_posix() if is_inside else path.name
-        return TreeRow(path, name, standing)
+        unsaved = any(file.modified for file in documents.open if file.place == path)
+        return TreeRow(path, name, standing, "not saved" * unsaved)
 
     code = [file.place for file in documents.open if file not in documents.plans]
     code = list(dict.fromkeys([*listing.simulators, *listing.scripts, *code]))

@@ -54,6 +54,10 @@ def _condition(name: str, typed: str) -> str:
     return f"{spell_word(name)} {typed}" if is_plain else f"({spell_name(name)}, {typed})"
 
 
+def _conditions(tests: Mapping[str, str]) -> str:
+    return " AND ".join(_condition(name, typed) for name, typed in tests.items())
+
+
 class Draft:
     """A new rule for a plan, perhaps to act on a move of it, or of a plan like it."""
 
@@ -86,22 +90,38 @@ class Draft:
         rules.insert(len(rules) if above is None else above, rule)
         return replace(self._plan, rules=tuple(rules))
 
+    def ban(self, tests: Mapping[str, str]) -> tuple[Plan, str] | None:
+        """Forbid what the move did, and give the plan and the new lines.
+
+        A rule with no action would not do, since it keeps no other rule from acting.
+        """
+        if not (self._move and self._move.actions):
+            return None
+        where = f" IF {_conditions(tests)}" * bool(tests)
+        lines = [f"never {spell_word(name)}{where}" for name in self._move.actions]
+        return replace(self._plan, guards=self._read(lines).guards), "\n".join(lines)
+
+    def _read(self, lines: list[str]) -> Plan:
+        plan = self._plan
+        tags = [f"tag {spell_name(name)} = {tag}" for name, tag in plan.tags.items()]
+        start = f"select bid bits={plan.bits}", *tags, *definition_lines(plan, self.schema)
+        checked = check_text(
+            "\n".join([*start, *lines]), DescribedWorld("This world", {}, self.schema)
+        )
+        if checked.plan is None:
+            raise UsageError(checked.problems[0].message)
+        return checked.plan
+
     def rule(
         self, label: str, tests: Mapping[str, str], actions: Mapping[str, str]
     ) -> tuple[Rule, str]:
         """Read the fields as a rule file would, and give the rule and its text."""
-        plan, schema, label = self._plan, self.schema, label.strip()
+        plan, label = self._plan, label.strip()
         if any(rule.label == label for rule in plan.rules):
             raise UsageError(f"Another rule has the label {label}.")
-        conditions = " AND ".join(_condition(name, typed) for name, typed in tests.items())
         orders = " ".join(f"({spell_name(n)}, {value})" for n, value in actions.items() if n)
-        tags = [f"tag {spell_name(name)} = {tag}" for name, tag in plan.tags.items()]
-        lines = f"select bid bits={plan.bits}", *tags, *definition_lines(plan, schema)
-        text = "\n".join([*lines, f"IF {conditions} THEN {orders}"])
-        checked = check_text(text, DescribedWorld("This world", {}, schema))
-        if checked.plan is None:
-            raise UsageError(checked.problems[0].message)
-        rule = replace(checked.plan.rules[0], label=label or None)
+        read = self._read([f"IF {_conditions(tests)} THEN {orders}"])
+        rule = replace(read.rules[0], label=label or None)
         if not any(each.spelling is None for each in plan.rules):  # it follows a plain file
             rule = in_style(rule, "plain")
         if self._move:

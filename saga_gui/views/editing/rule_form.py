@@ -49,6 +49,11 @@ class ActionChooser(QWidget):
             offer(self.name, choices | {"(no action)": ""}, schema.actions[0].name)
             self._offer_values()
 
+    def avoid(self, taken: Mapping[str, Argument]) -> None:
+        """Move on from an order that was given anyway."""
+        if taken.get(self.name.currentData()) is True:
+            self.name.setCurrentIndex((self.name.currentIndex() + 1) % self.name.count())
+
     def typed(self) -> dict[str, str]:
         return {self.name.currentData(): self.value.currentText()}
 
@@ -146,26 +151,36 @@ class RuleForm(QDialog):
         tests = {name: field.text() for name, (box, field) in self.tests.items() if box.isChecked()}
         try:
             self._rule, text = self._draft.rule(self.label.text(), tests, self.chooser.typed())
-            sound = True
+            self._ban = None if self.chooser.name.currentData() else self._draft.ban(tests)
+            text, sound = self._ban[1] if self._ban else text, True
         except UsageError as error:
             text, sound = str(error), False
         self.preview.setText(text)
         self.add.setEnabled(sound)
+        for part in self.label, self.place:
+            part.setEnabled(not (sound and self._ban))
 
     def _add(self) -> None:
         """A run's plan goes to a new tab. After a move, the same episode is then played again."""
         self.accept()
         bench, draft, place = self._bench, self._draft, self.place.currentData()
-        selection = bench.browser.selection
+        selection, figure = bench.browser.selection, bench.scores.of_subject().figure
+        before = f" The score was {figure}." * bool(figure)
         with bench.reporting():
             if self._of_run:
                 name = f"{bench.require_run().path.stem}-mended.rules"
-                bench.start_plan(name, draft.plan_with(self._rule, place), draft.schema)
+                plan = self._ban[0] if self._ban else draft.plan_with(self._rule, place)
+                bench.start_plan(name, plan, draft.schema)
+            elif self._ban:
+                bench.document.edit(f"{bench.document.text.rstrip()}\n{self._ban[1]}\n")
+                bench.document.check()
             else:
                 line = bench.document.add_rule(self._rule, place)
             if self._stays:
                 bench.browser.select(source="editor", case=selection.case, move=selection.move)
-                bench.said.emit(f"Added the rule to {bench.document.name}, which is not saved yet.")
+                bench.said.emit(
+                    f"Added it to {bench.document.name}, which is not saved yet.{before}"
+                )
             else:
                 bench.reveal(bench.document, line)
 

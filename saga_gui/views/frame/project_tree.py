@@ -37,7 +37,7 @@ from saga_gui.views.table import Index
 from saga_gui.views.widgets import column, heading, row, tool, tooltip
 
 _FOLLOWS = Change.LIBRARY | Change.FILES | Change.RUN | Change.SOURCE | Change.SCORES | Change.THEME
-_FOLLOWS |= Change.HISTORY
+_FOLLOWS |= Change.HISTORY | Change.CHECK
 _ICONS = {tree.SIMULATORS: "code", PLANS: "rules", tree.TABLES: "table"}
 _Align = Qt.AlignmentFlag
 
@@ -267,4 +267,6 @@ def to_trash(path: Path) -> bool:
 
 
 def _shape(rows: dict[str, list[TreeRow]]) -> object:
-    return {title: [(r.path, bool(r.note)) for r in own] for title, own in rows.items()}
+    return {
+        title: [(r.path, bool(r.detail), bool(r.note)) for r in own] for title, own in rows.items()
+    }

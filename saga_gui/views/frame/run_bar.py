@@ -18,7 +18,7 @@ class RunBar(QToolBar):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__("Next run", movable=False)
         self._bench, choose = bench, bench.launch.choose
-        self.start = narrow_picker("Start from", 10)
+        self.start = narrow_picker("Start from", 13)
         self.start.activated.connect(lambda: choose(from_editor=self.start.currentData()))
         self._place("Next run: from", self.start)
         self.learner = self._combo("Learner", "by", lambda name: choose(learner=name))

@@ -76,7 +76,9 @@ class TopBar(QToolBar):
         bench.browser.select(source="plan" if place == _RUN else "editor")
 
     def _draw(self, change: Change) -> None:
-        if not change & (SUBJECT | Change.FILES | Change.ANSWER | Change.SCORES | Change.THEME):
+        if not change & (
+            SUBJECT | Change.FILES | Change.ANSWER | Change.SCORES | Change.LIBRARY | Change.THEME
+        ):
             return
         bench, inspected, plans = self._bench, self._bench.inspected, self._bench.documents.plans
         choices: dict[str, object] = {}

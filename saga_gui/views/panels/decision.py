@@ -41,6 +41,7 @@ class DecisionPanel(Panel):
         commands, replayer = self.commands, self.bench.replayer
         self._replay: Replay | None = None
         self._move: Move | None = None
+        self._offered_at = -1, -1  # the case and the move
         self.sensors = TableView("Sensors", several=True, editable=True)
         self.rules = TableView("Rules on this move", wraps=True)
         self.sensors.setToolTip("Double-click a value and change it, to see what would fire.")
@@ -96,6 +97,12 @@ class DecisionPanel(Panel):
         self.chooser.show_schema(replay.schema)
         self.commands.update()
         if move := self._move:
+            if (
+                replay.episode.case,
+                replayer.number(replay),
+            ) != self._offered_at and not move.forced:
+                self._offered_at = replay.episode.case, replayer.number(replay)
+                self.chooser.avoid(move.actions)
             number = min(replayer.number(replay) + 1, len(replay.episode.moves))
             self.caption.setText(f"Move {number:,}: {action_text(move, replay.schema)}")
             self.sensors.show_table(

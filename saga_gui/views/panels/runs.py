@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from saga_gui.models.changes import Change
 from saga_gui.models.charts import MOST_CURVES
-from saga_gui.models.compare.runs import overlaid, runs_table
+from saga_gui.models.compare.runs import Drawn, overlaid, runs_table
 from saga_gui.views.panel import Panel
 from saga_gui.views.plot import FreePlot
 from saga_gui.views.table import TableView
@@ -41,7 +41,8 @@ class RunsPanel(Panel):
         self.table.show_table(runs_table(self.bench, runs, self._drawn))
         self.table.mark(chosen, reveal=False)
         self.compare.setEnabled(len(self._drawn) > 1)
-        asked = [(runs[key].path, runs[key].stamp) for key in self._drawn]
+        scores, drawn = self.bench.scores, (runs[key] for key in self._drawn)
+        asked = [Drawn(r.path, r.stamp, scores.has_aged(r), scores.kept_for(r)) for r in drawn]
         chart, reason = self.answered(
             lambda: self.bench.queries.ask("Reading runs' curves", overlaid, asked)
         )
