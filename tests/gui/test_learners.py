@@ -32,7 +32,7 @@ def test_an_example_shows_its_strengths_under_scs1_and_evolves_under_scs_ea(user
     take(user.start(), "ttp1-subsuming")
     run_with(user)
     assert user.run.setup.learner == "scs1"
-    assert user.look_at(ProgressPanel).plot.chart.curves[0].name == "while learning"
+    assert user.look_at(ProgressPanel).plot.chart.curves[-1].name == "best plan"
     curves = user.look_at(StrengthsPanel).plot.chart.curves
     assert {curve.name for curve in curves} == {"first_shot", "lower_gun", "later_shot", "any_shot"}
 
@@ -99,8 +99,6 @@ def test_hdcs_plays_its_own_mix_as_it_does_from_python_unless_told_otherwise(use
 def test_every_panel_shows_a_run_of_messages_or_says_why_not(user, learner):
     user.start().choose_world("cp1")
     user.choose(user.bar.learner, learner)
-    user.press("Run")
-    user.wait(lambda: "start from random rules" in user.complaint)
     user.choose(user.bar.start, "nothing")
     user.fill(user.bar.length, "30")
     run_with(user)

@@ -1,0 +1,30 @@
+"""The README's run, opened in the window. SAGA_PICTURES=docs/images retakes its picture."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from saga.engine import learn
+from saga_gui.views.frame.style import use_theme
+from saga_gui.views.panels.headline import HeadlinePanel
+from tests.gui.test_tutorial import PICTURES, picture
+
+README = Path(__file__).parents[2] / "README.md"
+
+
+def test_the_readmes_run_opens_on_what_it_gained(user, tmp_path):
+    if PICTURES:
+        QApplication.setStyle("Fusion")
+        use_theme("Light")
+    blocks = re.findall(r"^```\w*\n(.*?)^```", README.read_text(encoding="utf-8"), re.M | re.S)
+    world, rules = tmp_path / "kiln" / "kiln.py", tmp_path / "kiln" / "kiln.rules"
+    world.parent.mkdir()
+    for path, mark in ((world, "class Kiln"), (rules, "safety:")):
+        path.write_text(next(block for block in blocks if mark in block), encoding="utf-8")
+    run = learn(str(world), seeds=[rules], moves=50_000, out=world.with_name("kiln-run1.saga"))
+    user.start(run.path, asking=True).wait_until_idle()
+    user.decide("consent", "Trust it")
+    user.go("Evolve")
+    picture(user, "kiln")
+    assert "That gains" in user.window.panel(HeadlinePanel).story.text()
