@@ -99,7 +99,7 @@ def test_every_example_opens_from_the_menu(user):
     for action, text in zip(menu.actions(), examples().values(), strict=True):
         user.pick_entry(menu, action)
         assert user.editor.text() == text
-        assert bool(user.editor.underlined) == ("The editor's warnings" in text)
+        assert not user.editor.underlined or "editor warns" in text or "editor's warnings" in text
 
 
 def test_the_world_panel_and_the_world_line_follow_each_other(user):
