@@ -2,8 +2,9 @@
 
     python tests/soak/bounds.py [SECONDS [LEARNER...]]
 
-After the defaults, parameters and options are drawn from the ends of their ranges. A learner may
-refuse a job with a message; anything else that it raises is a finding.
+After the defaults, parameters and options are drawn from the ends of their ranges. Seeds are
+random, and some have lets, params and guards. A learner may refuse a job with a message; anything
+else that it raises is a finding.
 """
 
 import os
@@ -24,10 +25,13 @@ from saga.engine import SagaError, evaluate, export_plan, learn, make_world, rea
 from saga.engine.catalogue import WORLDS
 from saga.engine.learners import LEARNERS
 from saga.engine.runs.tables import VIEWS, table
+from support.random_formulas import with_formulas
 from support.random_games import random_observation, random_plan, random_schema
+from support.simulators import Auction, Kiln, Tank
 from support.worlds import Scripted
 
 MOST_SIZE = 300  # in place of a bound that only memory or patience would test
+SIMULATORS = Tank, Auction, Kiln  # these reward each move
 
 
 class Hodgepodge(Scripted):
@@ -81,13 +85,15 @@ def drawn_job(learners, seed):
     rng = random.Random(seed)
     learner = LEARNERS[rng.choice(learners)]
     job = {"learner": learner.name, "parameters": extremes(learner.parameters, rng), "seed": seed}
-    if rng.random() < 0.5:
+    if rng.random() < 0.3:
         name = rng.choice(list(WORLDS))
         options = extremes(WORLDS[name].option_table, rng)
         return name, job | {"options": options, "episodes": 3000}
-    world = Hodgepodge(rng)
+    world = make_world(rng.choice(SIMULATORS)) if rng.random() < 0.3 else Hodgepodge(rng)
     most = rng.choice([12, MOST_SIZE])  # large plans compete by other code
     seeds = [random_plan(rng, world.schema, most_rules=most) for _ in range(rng.randrange(3))]
+    if rng.random() < 0.5:
+        seeds = [with_formulas(rng, plan, world.schema) for plan in seeds[:1]]
     return world, job | {"seeds": seeds, "episodes": 1500}
 
 

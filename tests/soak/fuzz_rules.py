@@ -5,6 +5,7 @@
 It works in the current folder, and leaves what it finds in findings/.
 """
 
+import random
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +28,8 @@ with atheris.instrument_imports(include=["saga"]):
 
 from findings import noting
 
+from support.random_formulas import with_formulas
+from support.random_games import random_plan
 from support.worlds import Patrol
 
 PATROL, BITS = Patrol(), make_world("mux-6")  # only a world of bits can be wired
@@ -53,6 +56,9 @@ WIRED = """select bid bits=10 cycles=3 interface=messages specificity=whole evol
 IF (Internal, 111100####) NOT (a0, TRUE) THEN (0001######)
 IF (Internal, 0001##1###) THEN (answer, FALSE) (0000000001)
 """
+# Random bytes would seldom spell these.
+WORDS = """IF THEN ELSE AND OR NOT is not in missing never let param tag state abs( min( max(
+previous( <= >= != == inf 1e308 [0,1] [locked] [off] low gap depth bearing shells dive head"""
 
 
 def played(plan):
@@ -110,9 +116,13 @@ def main():
     for text, world in (EVERY_TYPE, PATROL), (VOTING, PATROL), (PLAIN, PATROL), (WIRED, BITS):
         plan, _ = read_plan(text, world)
         texts += [text, *(export_plan(plan, world.schema, format) for format in ("json", "csv"))]
+    for rng in map(random.Random, range(8)):
+        plan = with_formulas(rng, random_plan(rng, PATROL.schema, most_rules=3), PATROL.schema)
+        texts += [export_plan(plan, PATROL.schema, style=style) for style in STYLES]
+    Path("words").write_text("".join(f'" {word} "\n' for word in WORDS.split()))
     for number, text in enumerate(texts):
         (corpus / str(number)).write_text(text)
-    atheris.Setup([*sys.argv, str(corpus), "-max_len=3000"], try_bytes)
+    atheris.Setup([*sys.argv, str(corpus), "-max_len=3000", "-dict=words"], try_bytes)
     atheris.Fuzz()
 
 
