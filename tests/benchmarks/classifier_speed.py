@@ -3,6 +3,7 @@
 python tests/benchmarks/classifier_speed.py
 """
 
+import argparse
 import time
 from pathlib import Path
 from statistics import median
@@ -30,6 +31,7 @@ def moves_a_second(case, episodes, seed):
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     for case, (*_, parameters) in CASES.items():
         moves_a_second(case, 1, 1)  # compiles
         for episodes in (10_000,) if "max_rules" in parameters else (10_000, 200_000):

@@ -3,6 +3,7 @@
 Usage: python tests/benchmarks/debugger.py [EPISODES]
 """
 
+import argparse
 import random
 import subprocess
 import sys
@@ -89,6 +90,9 @@ def time_questions(folder, episodes):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("episodes", nargs="?", type=int, default=10_000_000)
+    episodes = parser.parse_args().episodes
     with tempfile.TemporaryDirectory() as name:
         time_checks(Path(name))
-        time_questions(Path(name), int(sys.argv[1]) if sys.argv[1:] else 10_000_000)
+        time_questions(Path(name), episodes)

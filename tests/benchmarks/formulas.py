@@ -3,6 +3,7 @@
 python tests/benchmarks/formulas.py
 """
 
+import argparse
 import random
 import time
 
@@ -76,5 +77,6 @@ def reading():
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     playing()
     reading()

@@ -3,6 +3,7 @@
 python tests/benchmarks/hdcs_speed.py
 """
 
+import argparse
 import time
 from pathlib import Path
 from statistics import median
@@ -19,6 +20,7 @@ def moves_a_second(episodes, seed):
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     moves_a_second(1, 1)  # compiles
     for episodes in (1000, 100_000):
         speed = median(moves_a_second(episodes, seed) for seed in range(1, 6))

@@ -7,8 +7,8 @@ are not as long as the plan's, so the bare loop's cost is split into that of an 
     python tests/benchmarks/python_world.py [LEARNER ...]
 """
 
+import argparse
 import random
-import sys
 import tempfile
 import time
 import timeit
@@ -75,8 +75,11 @@ def measure(name, folder, learners):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("learners", nargs="*", default=["saga-plus", "saga"])
+    learners = parser.parse_args().learners
     time.perf_counter = time.process_time  # so that it saves as often as on an idle machine
     print("Microseconds a move, and in brackets the moves of an episode.")
     with tempfile.TemporaryDirectory() as scratch:
         for example in EXAMPLE_WORLDS:
-            measure(example, Path(scratch), sys.argv[1:] or ["saga-plus", "saga"])
+            measure(example, Path(scratch), learners)

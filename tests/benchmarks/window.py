@@ -4,6 +4,7 @@ Run it with: QT_QPA_PLATFORM=offscreen python tests/benchmarks/window.py [EPISOD
 The long run has 10 million episodes unless told otherwise, and takes minutes to make.
 """
 
+import argparse
 import shutil
 import subprocess
 import sys
@@ -166,6 +167,9 @@ def many_rules(rig):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("episodes", nargs="?", type=int, default=EPISODES)
+    episodes = parser.parse_args().episodes
     with tempfile.TemporaryDirectory() as name:
         began = clocks()
         rig = Rig(Path(name))
@@ -174,5 +178,5 @@ if __name__ == "__main__":
         workspaces(rig)
         many_runs(rig)
         many_rules(rig)
-        long_run(rig, int(sys.argv[1]) if sys.argv[1:] else EPISODES)
+        long_run(rig, episodes)
         rig.bench.close()
