@@ -140,6 +140,9 @@ def _end_with_parent(grace: float) -> None:
 
 def _end() -> None:
     """Neither a world's own threads nor its processes must outlast us."""
+    if sys.platform != "win32":
+        with suppress(OSError):  # leave the group, so as to end with 0 and not be killed with it
+            os.setpgid(0, os.getpgid(os.getppid()))
     _kill_group(os.getpid())
     os._exit(0)
 

@@ -35,7 +35,7 @@ def test_episodes_are_those_of_the_score_with_their_figures_and_worst_first(wait
 def test_a_difference_is_paired_and_names_the_widest_cases_and_where_they_part(waiting):
     result = compare([ALWAYS, CHOOSY, ALWAYS], WORLD, episodes=CASES)
     (found, none), gains = result.differences, np.maximum(2 - waiting, 0).sum(axis=1)
-    half = 1.96 * gains.std(ddof=1) / CASES**0.5
+    half = 2.0227 * gains.std(ddof=1) / CASES**0.5  # Student's t for 39 degrees of freedom
     assert found.payoff.interval == pytest.approx((gains.mean() - half, gains.mean() + half), 1e-3)
     assert found.figures["crossings"].mean == pytest.approx(-(waiting < 2).sum() / CASES)
     assert [gap.other - gap.first for gap in found.cases] == sorted(gains)[::-1][:10]

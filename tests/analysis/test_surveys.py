@@ -43,7 +43,8 @@ def test_worth_is_the_mean_paired_difference_with_its_interval():
     without = replace(WINNER, rules=tuple(rules))
     gains = [replay(WINNER, CLP1, n).payoff - replay(without, CLP1, n).payoff for n in range(40)]
     retreat, hold = worth(WINNER, CLP1, [[RETREAT], [HOLD]], 40)
-    mean, half = statistics.mean(gains), 1.96 * statistics.stdev(gains) / 40**0.5
+    # Student's t for 39 degrees of freedom.
+    mean, half = statistics.mean(gains), 2.0227 * statistics.stdev(gains) / 40**0.5
     assert retreat.payoff.interval == pytest.approx((mean - half, mean + half), rel=1e-3)
     assert retreat.changed == sum(map(bool, gains)) == round(40 * retreat.win_rate.mean)
     assert (hold.changed, hold.payoff.mean) == (0, 0)  # waiting is the default anyway

@@ -9,7 +9,7 @@ def test_a_run_gives_its_shares_and_eval_says_that_frozen_play_differs(saga):
     run = Run("mix.saga")
     hawk, dove = (rule.strength for rule in run.best_plan().rules)
     assert (code, f"hawk {hawk / (hawk + dove):.1%}" in out) == (0, True)
-    assert f"mean payoff {run.progress['payoff'].mean():.6g}" in out
+    assert f"mean payoff {run.progress['payoff'].mean():.4g};" in out
     assert "the same mix plays B" in out
     assert "the world plays B" in saga("run hawk-dove --learner hdcs --opponent built-in").out
     assert saga("export mix.saga -o mix.rules").code == 0

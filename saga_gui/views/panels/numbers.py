@@ -21,7 +21,7 @@ class NumbersPanel(Panel):
     name, areas, follows = "Numbers", ("reference",), _FOLLOWS
     hint = (
         "Give a number a name and a range, and it can be tuned for you:\n\n"
-        "param low = 20 [0, 100]\nIF stock <= low THEN …"
+        "param low = 20 [0, 100]\nIF stock <= low THEN …\n\nIts score then shows here."
     )
 
     def build(self) -> QWidget:

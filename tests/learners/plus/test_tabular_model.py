@@ -6,7 +6,8 @@ from processes import differences
 from saga.engine import evaluate, learn, make_world, read_plan, resume
 from support.toy_text import best_mean, exact_mean
 
-HASTY = {"patience": 0.1}
+AIMED_ALONE = {"value_model": 0, "sums": 0, "numbers": 0}  # so that the grid gets the moves
+HASTY = {"patience": 0.1, **AIMED_ALONE}
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_nothing_from_the_model_goes_ahead_of_a_pinned_rule(tmp_path):
 
 
 def test_a_grid_over_real_sensors_gives_a_plan_short_enough_to_read(tmp_path):
-    how = {"parameters": {"patience": 0.5}, "episodes": 1500, "traced": False}
+    how = {"parameters": {"patience": 0.5, **AIMED_ALONE}, "episodes": 1500, "traced": False}
     plan = learn("gym:Pendulum-v1", out=tmp_path / "run.saga", **how).best_plan()
     assert len(plan.rules) <= 20
     assert evaluate(plan, episodes=50).mean_payoff > -400  # no swing-up gets about -1,200
