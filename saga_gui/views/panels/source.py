@@ -33,6 +33,7 @@ class SourcePanel(Panel):
         self.tabs.closing.connect(self._close)
         self.finder = FindBar(lambda: self.tabs.editor)
         self.edit_menu = EditMenu(bench, commands, self.tabs, self.finder)
+        self.currentChanged.connect(lambda _: commands.update())  # they need the tabs in sight
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._settle)
         self.tabs.touched.connect(self._pause.start)

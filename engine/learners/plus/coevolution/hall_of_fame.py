@@ -91,7 +91,7 @@ def seat(game: Game, members: Sequence[Member]) -> None:
             kept[member.play] = member
             game.opponents[-len(kept)] = member.plan[0]
             game.opponents[-len(kept)].first = first
-            for into, rows in zip(game.rules, member.rules, strict=True):
+            for into, rows in zip(map(np.asarray, game.rules), member.rules, strict=True):
                 into[first : first + member.size] = rows
     game.opponents[: len(kept)] = game.opponents[-len(kept) :].copy()
     game.play_state.opponents = len(kept)
