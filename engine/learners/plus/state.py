@@ -31,6 +31,7 @@ MOST_RECORDED_EPISODES = 64  # of a batch in a compiled world, where playing cos
 RECORDED_READINGS = 2_000_000
 FEWEST_CASES_TO_BELIEVE = 8
 SHORT_EPISODE = 15  # moves
+REWARDS_SEEN, NEARLY_ALL = 5000, 0.97
 
 
 class Gain(NamedTuple):
@@ -136,9 +137,18 @@ class State:
         return max(self.moves / max(self.episodes, 1), 1.0)
 
     @property
+    def _pays_only_for_time(self) -> bool:
+        """Where each move costs the same until a goal is reached, only the end tells anything."""
+        if not self.experience.rows:
+            return False
+        rewards = self.experience.moves.reward[-REWARDS_SEEN:]
+        usual = np.median(rewards)
+        return bool(usual < 0 and (rewards == usual).mean() > NEARLY_ALL)
+
+    @property
     def told(self) -> float:
         """How much a move's own reward tells, from 0 to 1. In a short episode, the end is near."""
-        if self.task.world.pays_along_the_way:
+        if self.task.world.pays_along_the_way and not self._pays_only_for_time:
             return 1.0
         return 0.85 * min(SHORT_EPISODE / self.episode_length, 1) ** 2
 
