@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -85,31 +85,37 @@ def _modules() -> dict[str, list[str]]:
 
 def described(source: bytes) -> list[str]:
     """Give a hash of what a module says, and then each `module:name` that it takes from ours."""
-    tree = ast.parse(source)
-    return [_digest(_said(tree)), *sorted({n for n in _imports(tree) if n.startswith(_PACKAGE)})]
+    said, imported = list[object](), set[str]()
+    _read(ast.parse(source), said, imported)
+    return [_digest(said), *sorted(name for name in imported if name.startswith(_PACKAGE))]
 
 
-def _imports(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}:{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.Constant) and _NAMED.fullmatch(str(node.value)):
-            yield str(node.value)
-
-
-def _said(node: object) -> Any:
+def _read(node: ast.AST, said: list[object], imported: set[str]) -> None:
     """Unlike `ast.dump`, this leaves out the empty fields in which versions of Python differ."""
-    if isinstance(node, list):
-        return [_said(each) for each in node if not _is_docstring(each)]
-    if not isinstance(node, ast.AST):
-        return node
-    fields = ((name, _said(value)) for name, value in ast.iter_fields(node))
-    return [type(node).__name__, *(field for field in fields if field[1] not in (None, []))]
+    if isinstance(node, ast.Name):
+        said.append(node.id)
+        return
+    if isinstance(node, ast.ImportFrom):
+        imported.update(f"{node.module}:{alias.name}" for alias in node.names)
+    elif isinstance(node, ast.Import):
+        imported.update(alias.name for alias in node.names)
+    elif isinstance(node, ast.Constant) and _NAMED.fullmatch(str(node.value)):
+        imported.add(str(node.value))
+    said.append("(" + type(node).__name__)
+    for field in node._fields:
+        value = getattr(node, field, None)
+        if value is None or value == [] or field == "ctx":
+            continue
+        said.append(":" + field)
+        for part in value if isinstance(value, list) else (value,):
+            if not isinstance(part, ast.AST):
+                said.append(part)
+            elif not _is_docstring(part):
+                _read(part, said, imported)
+    said.append(")")
 
 
-def _is_docstring(node: object) -> bool:
+def _is_docstring(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 

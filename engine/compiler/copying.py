@@ -4,22 +4,17 @@ from typing import Any
 
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import lower_builtin, type_callable
 
 from saga.engine.records import assign
 
 
-@intrinsic
-def _move_bytes(typing_context: Any, into: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, pointers: Any) -> None:
-        cgutils.raw_memmove(builder, *pointers, context.get_constant(types.intp, into.size), 1)
-
-    return (types.void(into, source), generate) if into == source else None
+@type_callable(assign)
+def _type_assign(context: Any) -> Any:
+    return lambda into, source: types.void if into == source else None
 
 
-@overload(assign)
-def _assign(into: Any, source: Any) -> Any:
-    def assign(into: Any, source: Any) -> None:
-        _move_bytes(into, source)
-
-    return assign
+@lower_builtin(assign, types.Record, types.Record)
+def _move_bytes(context: Any, builder: Any, signature: Any, pointers: Any) -> None:
+    size = context.get_constant(types.intp, signature.args[0].size)
+    cgutils.raw_memmove(builder, *pointers, size, 1)

@@ -43,6 +43,10 @@ def register_kernel(name: Callable[..., Any], body: Callable[..., Any], **option
         def get_impl_key(self, signature: Any) -> Any:
             return dispatcher().get_overload(signature)
 
+        @staticmethod
+        def compiled_for(signature: Any) -> Any:
+            return dispatcher().overloads[signature.args]
+
     infer_global(name, types.Function(Call))
 
 

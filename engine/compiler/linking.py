@@ -21,11 +21,11 @@ class Unlinked(JITCodeLibrary):  # type: ignore[misc]
         self._final_module.link_in(module)
 
     def _get_module_for_linking(self) -> Any:
-        whole = self._final_module.clone()
-        for callee in reversed(self._reached({})):
-            is_kernel = isinstance(callee, Unlinked)
-            code = callee._final_module if is_kernel else callee._get_module_for_linking()
-            whole.link_in(code, preserve=True)
+        callees = [*reversed(self._reached({}))]
+        whole = _joined([self, *(each for each in callees if isinstance(each, Unlinked))])
+        for callee in callees:
+            if not isinstance(callee, Unlinked):
+                whole.link_in(callee._get_module_for_linking(), preserve=True)
         for function in whole.functions:
             if function.linkage == Linkage.external and not function.is_declaration:
                 function.linkage = Linkage.linkonce_odr  # the entry may get it twice, or inline it
@@ -41,6 +41,15 @@ class Unlinked(JITCodeLibrary):  # type: ignore[misc]
         return found
 
 
+def _joined(kernels: list[Unlinked]) -> Any:
+    """Link by halves, since each link reads through all that is there already."""
+    if len(kernels) == 1:
+        return kernels[0]._final_module.clone()
+    whole = _joined(kernels[: len(kernels) // 2])
+    whole.link_in(_joined(kernels[len(kernels) // 2 :]))
+    return whole
+
+
 class Whole(JITCodeLibrary):  # type: ignore[misc]
     """An entry's code, with that of all its kernels."""
 
@@ -53,6 +62,13 @@ class Whole(JITCodeLibrary):  # type: ignore[misc]
         super().add_ir_module(module)
 
     add_llvm_module = Unlinked.add_llvm_module
+
+    def finalize(self) -> None:
+        """Link the kernels as one, since they have most of their callees in common."""
+        callees, kernels = self._linking_libraries, Unlinked(self._codegen, "kernels")
+        kernels._linking_libraries = [each for each in callees if isinstance(each, Unlinked)]
+        callees[:] = [kernels, *(each for each in callees if not isinstance(each, Unlinked))]
+        super().finalize()
 
     def _optimize_final_module(self) -> None:
         """Kernels' loops are short: unrolling or vectorising them slows both compile and run."""

@@ -1,22 +1,78 @@
 """Shorter LLVM code for what kernels mostly do. Writing and optimising it is half of a compile."""
 
 import operator
+from collections import Counter
 from typing import Any
 
+from llvmlite.ir import Ret
 from numba import types
+from numba.core import cgutils, ir
+from numba.core.analysis import compute_cfg_from_blocks, compute_use_defs
+from numba.core.callconv import RETCODE_OK
 from numba.core.compiler_machinery import register_pass
-from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 from numba.np.arrayobj import load_item, store_item
 
+from saga.engine.compiler.loops import LoopLower
 
-class KernelLower(Lower):  # type: ignore[misc]
-    def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
+
+class KernelLower(LoopLower):
+    def _find_singly_assigned_variable(self) -> None:
+        """Keep off the stack each variable that is set once, ahead of all its uses in any block."""
+        blocks = self.func_ir.blocks
+        homes = [
+            (statement.target.name, label)
+            for label, block in blocks.items()
+            for statement in block.find_insts(ir.Assign)
+        ]
+        home, times = dict(homes), Counter(name for name, _ in homes)
+        single = set() if self.generator_info else {name for name in home if times[name] == 1}
+        dominators = compute_cfg_from_blocks(blocks).dominators()
+        for label, names in compute_use_defs(blocks).usemap.items():
+            earlier = {each for each in dominators.get(label, ()) if each < label}
+            single -= {name for name in names if home.get(name) not in earlier}
+        self._singly_assigned_vars = single
+        self._blk_local_varmap: dict[str, Any] = {}
+
+    def lower_inst(self, statement: Any) -> None:
         """There are no references to count, so the value that a variable had is not read."""
-        if name in self._singly_assigned_vars or argidx is not None:
-            super().storevar(value, name, argidx)
+        if not isinstance(statement, ir.Assign):
+            super().lower_inst(statement)
+            return
+        name = statement.target.name
+        value = self.lower_assign(self.typeof(name), statement)
+        if name in self._singly_assigned_vars:
+            self._blk_local_varmap[name] = value
         else:
             self.builder.store(value, self.getvar(name))
+
+    def post_lower(self) -> None:
+        ends = (block.terminator for block in self.function.blocks)
+        codes = (end.return_value for end in ends if isinstance(end, Ret))
+        self.library.may_raise = any(code != RETCODE_OK for code in codes)
+        super().post_lower()
+
+    def _lower_call_normal(self, function: Any, call: Any, signature: Any) -> Any:
+        """Call a kernel directly, and ask whether it raised only if it can."""
+        find = getattr(getattr(function, "templates", [None])[0], "compiled_for", None)
+        context, builder, returned = self.context, self.builder, signature.return_type
+        if not find or isinstance(returned, types.Optional) or hasattr(builder, "_in_try_block"):
+            return super()._lower_call_normal(function, call, signature)
+        callee, convention = find(signature), self.call_conv
+        context.add_linking_libs([callee.library])
+        values = self.fold_call_args(function, signature, call.args, call.vararg, call.kws)
+        words = convention._get_arg_packer(callee.fndesc.argtypes).as_arguments(builder, values)
+        result = cgutils.alloca_once(builder, convention.get_return_type(returned).pointee)
+        code = builder.call(
+            context.declare_function(builder.module, callee.fndesc),
+            [result, convention._get_excinfo_argument(builder.function), *words],
+        )
+        if callee.library.may_raise:
+            with cgutils.if_unlikely(builder, builder.icmp_signed("!=", code, RETCODE_OK)):
+                builder.ret(code)
+        if returned == types.void:
+            return None
+        return context.get_returned_value(builder, returned, builder.load(result))
 
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
         """Only a power has a form for constants, yet numba looks for one of every operator."""
