@@ -22,11 +22,11 @@ from saga.engine.learners.verdict import (
 from saga.engine.learners.written import PRECAUTION_SHARE, RuleUse, has_unchanged, is_written
 from saga.engine.play.episode import decide_frozen
 from saga.engine.play.game import Game, actions_digest
-from saga.engine.play.matching import enter
+from saga.engine.play.matching import match
 from saga.engine.records import Array, Grid, Record, Records, assign, new_record, new_records
 from saga.engine.rules.arrays import Reading
 from saga.engine.rules.plan import Plan
-from saga.engine.worlds.world import WIN_PAYOFF, World
+from saga.engine.worlds.world import MOST_SEATS, WIN_PAYOFF, World
 
 SEED_PLAN, BEST_PLAN, TRIAL_PLAN, OPPONENT_PLAN = range(-4, 0)  # the last of the game's plans
 MOST_KEPT_CASES = 16
@@ -95,14 +95,15 @@ def _ask(game: Game, race: Race, plan: int) -> np.uint64:
     """Give what a plan that is not playing would do, with its own messages."""
     seat, state, asked = game.seats[0], game.play_state, game.plans[plan]
     seated, uncovered, row = seat.plan, seat.uncovered, int(plan == TRIAL_PLAN)
-    seat.plan, state.aside = len(game.plans) + plan, True
+    seat.plan, state.aside = len(game.plans) + plan, MOST_SEATS + row
     _swap_messages(game, race, row)
-    for place in range(asked.count if plan == SEED_PLAN else 0):
-        state.candidates = 0
-        race.uses[place].matches += enter(game, asked.first + place)
+    if plan == SEED_PLAN:
+        match(game, asked, False)
+        for candidate in game.candidates[: state.candidates]:
+            race.uses[candidate.rule - asked.first].matches += 1
     digest = _decide(game)
     _swap_messages(game, race, row)
-    seat.plan, seat.uncovered, state.aside = seated, uncovered, False
+    seat.plan, seat.uncovered, state.aside = seated, uncovered, 0
     return digest
 
 

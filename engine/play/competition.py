@@ -4,7 +4,7 @@ import numpy as np
 
 from saga.engine.dice import Dice, uniform
 from saga.engine.jit import inlined, kernel, observable
-from saga.engine.play.game import Candidate, Game
+from saga.engine.play.game import Candidate, Game, ranking
 from saga.engine.play.matching import SIEVED_FROM, first_fit, match, match_many, place_bid, propose
 from saga.engine.records import Array, Records, assign
 from saga.engine.rules.arrays import PlanHead
@@ -46,11 +46,11 @@ def _is_ranked(candidates: Records[Candidate], count: int) -> bool:
 
 @kernel
 def _rank_plan(game: Game, plan: PlanHead) -> None:
-    seat = game.board.turn.seat
+    order = game.order[ranking(game)]
     for place in range(plan.count):
-        place_bid(game.order[seat, place], place, game.rules.heads[plan.first + place])
-    rank(game.order[seat], plan.count)
-    game.seats[seat].ranked = plan.count
+        place_bid(order[place], place, game.rules.heads[plan.first + place])
+    rank(order, plan.count)
+    game.ranked[ranking(game)] = plan.count
 
 
 @inlined
@@ -63,7 +63,7 @@ def match_and_rank(game: Game, plan: PlanHead) -> None:
     if plan.count < SIEVED_FROM:
         match(game, plan, False)
     else:
-        match_many(game, plan, game.seats[game.board.turn.seat].ranked == plan.count)
+        match_many(game, plan, game.ranked[ranking(game)] == plan.count)
     if game.play_state.candidates > _FEW:
         if _is_ranked(game.candidates, game.play_state.candidates):
             return

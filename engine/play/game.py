@@ -34,7 +34,6 @@ class Seat(Record):
     plan: int
     messages: int
     uncovered: int
-    ranked: int  # rules in its `Game.order`
 
 
 class Mark(Record):
@@ -45,6 +44,7 @@ class Mark(Record):
 
 
 MOST_WATCHED = MARKS_A_SENSOR = 32
+RANKINGS = MOST_SEATS + 2  # one for each seat, and one each for a race's seed and challenger
 
 
 class PlayState(Record):
@@ -55,7 +55,7 @@ class PlayState(Record):
     pays_only_wins: bool
     one_action: bool  # every action conflicts with every other
     all_possible: bool  # the world is not to be asked, as when a trace stands in for it
-    aside: bool  # a plan is only being asked what it would do
+    aside: int  # 0, or the ranking of a plan that is only being asked what it would do
     cycle: int  # of this move, from 0
     candidates: int  # how many rules match; once conflicts are settled, how many act
     marks: int  # how many have been given out
@@ -90,7 +90,7 @@ class Workings(NamedTuple):
 
     sensed: Records[Reading]  # the world's own array. With no derived sensors, the board's too
     previous: Array  # float64[seat, sensor]: the values on that seat's last move
-    stack: Array
+    cells: Array  # what each step came to
 
 
 @by_reference
@@ -106,7 +106,8 @@ class Game(NamedTuple):
     play_state: PlayState
     marks: Grid[Mark]  # [sensor, place], a hash table for each sensor
     shortlist: Array  # the rules that have passed the sieve
-    order: Grid[Candidate]  # [seat, rank]: the places of a frozen plan's rules, by their bids
+    order: Grid[Candidate]  # [ranking, rank]: the places of a frozen plan's rules, by their bids
+    ranked: Array  # int64[ranking]: how many rules it has
     auction: SampledAuction
     program: Program
     workings: Workings
@@ -126,7 +127,7 @@ def new_game(
     bits = encoder.tables.sensors[-1].count
     play_state.start_message = pattern_words(start_message(bits))[0]
     board, columns = world.new_board(), len(encoder.tables.sensors) - 1
-    stack = np.zeros(encoder.program.steps.shape[1])
+    cells = np.zeros(1 + encoder.program.steps.shape[1])
     return Game(
         _with_columns(board, columns),
         encoder.tables,
@@ -139,7 +140,8 @@ def new_game(
         play_state,
         new_records(Mark, (columns, MARKS_A_SENSOR)),
         np.zeros(max(rooms), np.int64),
-        new_records(Candidate, (MOST_SEATS, max(rooms))),
+        new_records(Candidate, (RANKINGS, max(rooms))),
+        np.zeros(RANKINGS, np.int64),
         SampledAuction(
             np.zeros(4 * max(rooms), np.int64),
             np.zeros(max(rooms), np.int64),
@@ -147,7 +149,7 @@ def new_game(
             np.zeros(GROUPS + 1, np.int64),
         ),
         encoder.program,
-        Workings(board.readings, np.zeros((MOST_SEATS, columns)), stack),
+        Workings(board.readings, np.zeros((MOST_SEATS, columns)), cells),
     )
 
 
@@ -174,8 +176,15 @@ def with_room_for(game: Game, rules: int) -> Game:
     return game._replace(
         candidates=new_records(Candidate, most + 1),
         shortlist=np.zeros(most, np.int64),
-        order=new_records(Candidate, (MOST_SEATS, most)),
+        order=new_records(Candidate, (RANKINGS, most)),
+        ranked=np.zeros(RANKINGS, np.int64),
     )
+
+
+@inlined
+def ranking(game: Game) -> int:
+    """Give the row of `Game.order` for the plan that is choosing."""
+    return int(game.play_state.aside or game.board.turn.seat)
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 
 from saga.engine.bits import all_bits
 from saga.engine.jit import inlined, kernel
-from saga.engine.play.game import MARKS_A_SENSOR, Game
+from saga.engine.play.game import MARKS_A_SENSOR, Game, ranking
 from saga.engine.records import assign
 from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TAG_SLOT, WORD_BITS, PlanHead
 from saga.engine.rules.bands import ONES, may_hold, with_reading
@@ -93,9 +93,9 @@ def shortlist(game: Game, plan: PlanHead, marks: int, by_bid: bool) -> tuple[int
     tags, agreed = -1 if wild >> after_tag else tags, ~(zeros & ones | wild)
 
     # Which rules pass is all but random, so the loop counts them and never branches on it.
-    first, count = np.uint64(plan.first), np.uint64(0)
+    first, count, row = np.uint64(plan.first), np.uint64(0), ranking(game)
     for place in range(np.uint64(plan.count)):
-        rule = first + np.uint64(game.order[seat, place].rule if by_bid else np.int64(place))
+        rule = first + np.uint64(game.order[row, place].rule if by_bid else np.int64(place))
         head = game.rules.heads[rule]
         ruled_out = head.failed_at & marks | (head.bits ^ ones) & head.care & agreed
         game.shortlist[count] = rule

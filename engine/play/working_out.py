@@ -12,15 +12,21 @@ from saga.engine.rules.program import FIRST_FORMULA, run_steps
 
 
 @inlined
+def _work_out(game: Game, first: int, end: int) -> None:
+    seat, workings = game.board.turn.seat, game.workings
+    steps, previous = game.program.steps[seat, first:end], workings.previous[seat]
+    run_steps(steps, game.board.readings, previous, workings.cells, first)
+
+
+@inlined
 def work_out_derived(game: Game) -> None:
     """Fill in the derived sensors of the seat to move, from the readings before them."""
-    seat, readings, workings = game.board.turn.seat, game.board.readings, game.workings
-    steps, previous = game.program.steps[seat], workings.previous[seat]
-    first, at = len(workings.sensed), 0
-    end = first + game.program.extents[seat].derived
-    for column in range(first, end):
-        value, at = run_steps(steps, at, readings, previous, workings.stack)
-        readings[np.uint64(column)].value = value
+    seat, readings, program = game.board.turn.seat, game.board.readings, game.program
+    _work_out(game, 0, program.starts[seat, 0])
+    end = len(game.workings.sensed)
+    for cell in program.results[seat, : program.extents[seat].derived]:
+        readings[np.uint64(end)].value = game.workings.cells[np.uint64(cell)]
+        end += 1
     for column in range(end, len(readings)):
         readings[np.uint64(column)].value = math.nan
 
@@ -51,9 +57,9 @@ def forget_previous(game: Game, seat: int) -> None:
 
 @kernel
 def _formula_value(game: Game, number: int) -> float:
-    seat, workings = game.board.turn.seat, game.workings
-    steps, first = game.program.steps[seat], game.program.starts[seat, number]
-    return run_steps(steps, first, game.board.readings, workings.previous[seat], workings.stack)[0]
+    seat, starts = game.board.turn.seat, game.program.starts
+    _work_out(game, starts[seat, number], starts[seat, number + 1])
+    return float(game.workings.cells[starts[seat, number + 1]])  # that of its last step
 
 
 @inlined

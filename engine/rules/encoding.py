@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -39,13 +38,12 @@ from saga.engine.rules.plan import (
 )
 from saga.engine.rules.program import (
     FIRST_FORMULA,
-    FIRST_PREVIOUS,
     NO_ROOM,
     Extent,
     Program,
     Room,
     Step,
-    steps_of,
+    Translation,
 )
 from saga.engine.rules.schema import (
     INTERNAL,
@@ -94,7 +92,8 @@ class Encoder:
         self.program = Program(
             new_records(Extent, len(SIDES)),
             new_records(Step, (len(SIDES), room.steps)),
-            np.zeros((len(SIDES), room.formulas), np.int64),
+            np.zeros((len(SIDES), room.derived), np.int64),
+            np.zeros((len(SIDES), room.formulas + 1), np.int64),
             self.new_rules(len(SIDES) * room.guards, [], room.guard_conditions),
         )
 
@@ -119,24 +118,23 @@ class Encoder:
         self.sensors = self._columns(derived)
         self._params = definitions.param_values
         self._formulas = {formula: number for number, formula in enumerate(definitions.formulas)}
-        runs = [steps_of(each, self.sensors, self._params, True) for each in derived.values()]
-        runs += [steps_of(each, self.sensors, self._params, False) for each in self._formulas]
-        steps, share = [step for run in runs for step in run], len(program.guards.heads) // 2
+        translation = Translation(definitions, self.sensors)
+        steps, share = translation.steps, len(program.guards.heads) // 2
         if (
             len(derived) > len(self._derived)
             or len(steps) > program.steps.shape[1]
-            or len(self._formulas) > program.starts.shape[1]
+            or len(translation.starts) > program.starts.shape[1]
             or len(guards) > share
             or any(len(each.conditions) >= program.guards.conditions.shape[1] for each in guards)
         ):
             raise UsageError("These formulas and guards need more room than was made for them.")
 
         program.steps[seat, : len(steps)][:] = steps
-        starts = list(accumulate(map(len, runs), initial=0))
-        program.starts[seat, : len(self._formulas)] = starts[len(derived) : -1]
+        program.results[seat, : len(derived)] = translation.results
+        program.starts[seat, : len(translation.starts)] = translation.starts
         extent = program.extents[seat]
         extent.derived, extent.guards = len(derived), len(guards)
-        extent.remembers = any(sensor <= FIRST_PREVIOUS for _, _, sensor, _, _ in steps)
+        extent.remembers = translation.remembers
         self._describe(definitions)
         for slot, guard in enumerate(guards, seat * share):
             self._write_guard(slot, guard)

@@ -1,7 +1,7 @@
 """Formulas and guards as kernels see them: data for one small interpreter, never generated code.
 
-A formula is a run of steps, each of which combines the value so far with one operand. So
-`x + 7 * vx` takes two steps, and only a bracket on the right needs the stack.
+Formulas are runs of steps. A step fetches a sensor or combines two operands, and leaves the result
+in a *cell* of its own. A step that two derived sensors have in common is taken once.
 """
 
 import math
@@ -11,28 +11,32 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.jit import by_reference, inlined
-from saga.engine.records import Array, Grid, Int8, Int32, Record, Records
-from saga.engine.rules.arrays import NOTHING, Reading, Rules
+from saga.engine.records import Array, Grid, Record, Records
+from saga.engine.rules.arrays import Reading, Rules
 from saga.engine.rules.definitions import Definitions
 from saga.engine.rules.formulas import Formula, Operation, ParamName, Variable, formula_text, parts
 
-ADD, START, MULTIPLY, SUBTRACT, DIVIDE, MINIMUM, MAXIMUM, ABSOLUTE = range(8)
-# In place of a step's sensor: the top of the stack is combined with the value so far, and then
-# each sensor's value of one move ago, counting downwards.
-STACKED, FIRST_PREVIOUS = -2, -3
+ADD, MULTIPLY, DIVIDE, MINIMUM, MAXIMUM, ABSOLUTE, READ, RECALL = range(8)
 FIRST_FORMULA = -2  # in place of a bound's or an action's sensor. Later formulas count downwards
+ZERO = 0  # the cell that always holds 0. Step 0 fills the next
 
-_OPERATORS = {"+": ADD, "-": SUBTRACT, "*": MULTIPLY, "/": DIVIDE, "min": MINIMUM, "max": MAXIMUM}
+_OPERATORS = {"+": ADD, "-": ADD, "*": MULTIPLY, "/": DIVIDE, "min": MINIMUM, "max": MAXIMUM}
 
 
-class Step(Record):
-    """Its operand is `number`, plus `weight` times a reading if it has a `sensor`."""
+class Operand(Record):
+    """`number`, plus `weight` times a cell. So `x + 7 * vx` is one step, once those are read."""
 
     number: float
     weight: float
-    sensor: Int32
-    operator: Int8
-    last: bool  # of its formula
+    cell: int
+
+
+class Step(Record):
+    """READ and RECALL fetch, from this move and the last, the sensor that `left.cell` numbers."""
+
+    operator: int
+    left: Operand
+    right: Operand
 
 
 class Extent(Record):
@@ -49,7 +53,8 @@ class Program(NamedTuple):
 
     extents: Records[Extent]  # [seat]
     steps: Grid[Step]  # [seat, step]
-    starts: Array  # int64[seat, formula]: the first step of each bound's or action's formula
+    results: Array  # int64[seat, derived sensor]: its cell
+    starts: Array  # int64[seat, formula + 1]: where the bounds' and actions' formulas start and end
     # Each seat has an equal share of these slots. A guard's first action names what it bans, and
     # its head counts that action only if just one value is banned.
     guards: Rules
@@ -79,101 +84,122 @@ def _needed(definitions: Definitions) -> Room:
     return Room(len(definitions.derived), len(definitions.formulas), steps, len(guards), widest)
 
 
-_Operand = tuple[float, float, int]  # number, weight, sensor
-StepFields = tuple[float, float, int, int, bool]
+class _Operand(NamedTuple):
+    number: float
+    weight: float = 0.0
+    cell: int = ZERO
 
 
-def steps_of(
-    formula: Formula, columns: Mapping[str, int], params: Mapping[str, float], derived: bool
-) -> list[StepFields]:
-    """Translate a formula, such that each step rounds just as its operation would.
+_NOUGHT = _Operand(0.0)
+_Step = tuple[int, _Operand, _Operand]
 
-    Only a `derived` sensor looks back a move. Other formulas find each `previous` in a column.
-    """
 
-    def constant(part: Formula) -> float | None:
-        if isinstance(part, ParamName):
-            return params[part.name]
-        return None if isinstance(part, Variable | Operation) else float(part)
+class Translation:
+    """One seat's formulas as steps, each of which rounds just as its operation would."""
 
-    def simple(part: Formula) -> _Operand | None:
-        match part:
+    def __init__(self, definitions: Definitions, columns: Mapping[str, int]) -> None:
+        self.steps: list[_Step] = []
+        self._columns, self._params = columns, definitions.param_values
+        self._cells: dict[_Step, int] = {}
+        self._derived: dict[str, int] = {}
+        self._looks_back = True
+        for name, formula in definitions.derived.items():
+            self._derived[name] = self._cell_of(formula)
+        self.results, self.starts = list(self._derived.values()), [len(self.steps)]
+
+        # The other formulas are worked out alone, and find each `previous` among the readings.
+        self._derived, self._looks_back = {}, False
+        for formula in definitions.formulas:
+            self._cells = {}
+            self._cell_of(formula)
+            self.starts.append(len(self.steps))
+
+    @property
+    def remembers(self) -> bool:
+        return any(operator == RECALL for operator, _, _ in self.steps)
+
+    def _cell_of(self, formula: Formula) -> int:
+        value = self._operand(formula)
+        return value.cell if value[:2] == (0, 1) else self._step(ADD, value).cell
+
+    def _step(self, operator: int, left: _Operand, right: _Operand = _NOUGHT) -> _Operand:
+        if (step := (operator, left, right)) not in self._cells:
+            self.steps.append(step)
+            self._cells[step] = len(self.steps)
+        return _Operand(0.0, 1.0, self._cells[step])
+
+    def _fetched(self, operator: int, sensor: str) -> _Operand:
+        return self._step(operator, _Operand(0.0, 0.0, self._columns[sensor]))
+
+    def _operand(self, formula: Formula) -> _Operand:
+        match formula:
+            case ParamName(name):
+                return _Operand(self._params[name])
             case Variable(sensor, offset):
-                return offset, 1.0, columns[sensor]
+                cell = self._derived.get(sensor) or self._fetched(READ, sensor).cell
+                return _Operand(offset, 1.0, cell)
             case Operation("previous", (Variable(sensor),)):
-                column = (
-                    FIRST_PREVIOUS - columns[sensor] if derived else columns[formula_text(part)]
-                )
-                return 0.0, 1.0, column
-            case Operation("*", (Variable(sensor, 0), factor) | (factor, Variable(sensor, 0))):
-                weight = constant(factor)
-                return None if weight is None else (0.0, weight, columns[sensor])
-        return None if (number := constant(part)) is None else (number, 0.0, NOTHING)
+                if self._looks_back:
+                    return self._fetched(RECALL, sensor)
+                return self._fetched(READ, formula_text(formula))
+            case Operation("abs", (inner,)):
+                return self._step(ABSOLUTE, self._operand(inner))
+            case Operation("-", (inner,)):
+                return _negated(self._operand(inner))
+            case Operation(operator, operands):
+                value, *others = map(self._operand, operands)
+                for other in map(_negated, others) if operator == "-" else others:
+                    value = self._combined(_OPERATORS[operator], value, other)
+                return value
+        return _Operand(float(formula))
 
-    def translated(part: Formula) -> list[tuple[float, float, int, int]]:
-        if operand := simple(part):
-            return [(*operand, START)]
-        assert isinstance(part, Operation)
-        steps = translated(part.operands[0])
-        if part.operator == "abs":
-            return [*steps, (0.0, 0.0, NOTHING, ABSOLUTE)]
-        if part.operator == "-" and len(part.operands) == 1:
-            return [*steps, (-1.0, 0.0, NOTHING, MULTIPLY)]
-        operator = _OPERATORS[part.operator]
-        for right in part.operands[1:]:
-            if not (operand := simple(right)):
-                steps += [*translated(right), (0.0, 0.0, STACKED, operator)]
-            elif operator == SUBTRACT:
-                steps.append((-operand[0], -operand[1], operand[2], ADD))
-            else:
-                steps.append((*operand, operator))
-        return steps
+    def _combined(self, operator: int, left: _Operand, right: _Operand) -> _Operand:
+        """A constant takes no step if the other operand has a free place for it."""
+        for value, constant in (left, right), (right, left):
+            if constant.cell == ZERO and value.cell != ZERO and not value.number:
+                if operator == ADD:
+                    return value._replace(number=constant.number)
+                if operator == MULTIPLY and value.weight == 1:
+                    return value._replace(weight=constant.number)
+        return self._step(operator, left, right)
 
-    *steps, last = translated(formula)
-    return [*((*step, False) for step in steps), (*last, True)]
+
+def _negated(operand: _Operand) -> _Operand:
+    return _Operand(-operand.number, -operand.weight, operand.cell)
 
 
 @inlined
 def run_steps(
-    steps: Records[Step], first: int, readings: Records[Reading], previous: Array, stack: Array
-) -> tuple[float, int]:
-    """Work out the formula that starts at a step. Give its value, and the step after its last."""
-    step, at, depth = steps[np.uint64(first)], first + 1, np.uint64(0)
-    value = _operand(step, readings, previous)
-    while not step.last:
-        step, at = steps[np.uint64(at)], at + 1
-        if step.sensor == STACKED:
-            depth -= np.uint64(1)
-            value, operand = stack[depth], value
+    steps: Records[Step], readings: Records[Reading], previous: Array, cells: Array, first: int
+) -> None:
+    """Take some steps, of which the first is number `first`."""
+    cell = np.uint64(first)
+    for step in steps:
+        cell += np.uint64(1)
+        if step.operator == READ:
+            cells[cell] = readings[np.uint64(step.left.cell)].value
+        elif step.operator == RECALL:
+            cells[cell] = previous[np.uint64(step.left.cell)]
         else:
-            operand = _operand(step, readings, previous)
-        if step.operator == ADD:
-            value += operand
-        elif step.operator == START:
-            stack[depth], depth, value = value, depth + np.uint64(1), operand
-        else:
-            value = _combined(step.operator, value, operand)
-    return value, at
+            cells[cell] = _result(
+                step.operator, _value(step.left, cells), _value(step.right, cells)
+            )
 
 
 @inlined
-def _operand(step: Step, readings: Records[Reading], previous: Array) -> float:
-    if step.sensor >= 0:
-        return step.number + step.weight * readings[np.uint64(step.sensor)].value
-    if step.sensor == NOTHING:
-        return step.number
-    return float(step.weight * previous[np.uint64(FIRST_PREVIOUS - step.sensor)])
+def _value(operand: Operand, cells: Array) -> float:
+    return float(operand.number + operand.weight * cells[np.uint64(operand.cell)])
 
 
 @inlined
-def _combined(operator: int, value: float, operand: float) -> float:
+def _result(operator: int, left: float, right: float) -> float:
+    if operator == ADD:
+        return left + right
     if operator == MULTIPLY:
-        return value * operand
-    if operator == SUBTRACT:
-        return value - operand
+        return left * right
     if operator == DIVIDE:
-        return value / operand if operand else math.nan
+        return left / right if right else math.nan
     if operator == ABSOLUTE:
-        return abs(value)
-    goes_further = operand < value if operator == MINIMUM else operand > value
-    return operand if goes_further or math.isnan(operand) else value
+        return abs(left)
+    goes_further = right < left if operator == MINIMUM else right > left
+    return right if goes_further or math.isnan(right) else left

@@ -20,11 +20,11 @@ IF (direction, 0, 0) (dist_to_mine, 1, 2) THEN (turn_left, TRUE)
 IF THEN (forward, TRUE)
 """
 SUM = "dist_to_mine + {} * dist_to_forest"
-LONG = "abs(dist_to_mine - {}) / max(dist_to_forest, 1) + previous(direction)"
+LONG = "abs(dist_to_mine - {0}) / max(dist_to_forest, {0}) + previous(direction)"
 ADDED = {
     "nothing": "",
     "ten lets, each a sum of two": "".join(f"let a{n} = {SUM.format(n)}\n" for n in range(10)),
-    "ten lets of five operations": "".join(f"let a{n} = {LONG.format(n)}\n" for n in range(10)),
+    "ten lets of five operations": "".join(f"let a{n} = {LONG.format(n)}\n" for n in range(1, 11)),
     "a guard": "never forward IF dist_to_mine = 0\n",
 }
 EPISODES, REPEATS, RULES = 50_000, 9, 10_000
