@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from saga.engine.jit import (
     observable,
     prepared,
 )
+from saga.engine.play.competition import resolve
 from saga.engine.play.episode import rank_frozen
 from saga.engine.play.game import Game, is_possible, with_compiled_world
 from saga.engine.play.matching import match, propose
@@ -112,8 +114,11 @@ def _match_all(game: Game, plan: PlanHead) -> None:
     match(game, plan, False)
 
 
-def compiling(game: Game) -> Observers:
-    """Run in compiled code just the kernels that go through every rule."""
+def compiling(game: Game, settling: Callable[..., None]) -> Observers:
+    """Run in compiled code just the kernels that go through every rule.
+
+    `settling` is the observer of `resolve`, which it is given compiled.
+    """
     calls, entries = with_compiled_world(game).board.calls, dict[object, Callable[..., None]]()
 
     def call(body: Callable[..., None], game: Game, *others: Any) -> None:
@@ -122,7 +127,10 @@ def compiling(game: Game) -> Observers:
             entries[body] = prepared(body, *arguments)
         entries[body](*arguments)
 
-    return dict.fromkeys((rank_frozen, _match_all, find_blocks), call)
+    def settle(body: Callable[..., None], game: Game, plan: PlanHead) -> None:
+        settling(partial(call, body), game, plan)
+
+    return {**dict.fromkeys((rank_frozen, _match_all, find_blocks), call), resolve: settle}
 
 
 def _all_bids(game: Game, plan: PlanHead) -> dict[int, float]:

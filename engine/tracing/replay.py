@@ -79,7 +79,7 @@ class Tracer:
         seen: Observers = {
             play_episode: self._play,
             update_bids: self._bids,
-            resolve: self._resolve,
+            resolve: self.note_cycle,
         }
         with interpreted(), observing(seen):
             yield
@@ -115,7 +115,7 @@ class Tracer:
         update(credit, game, plan)
         self._credit = credit
 
-    def _resolve(
+    def note_cycle(
         self, settle: Callable[[Game, PlanHead], None], game: Game, plan: PlanHead
     ) -> None:
         if not self._playing or game.play_state.aside:  # a learner is only trying a plan out
@@ -221,7 +221,7 @@ def replay(
     with tracer.watching():
         measure = compiled(measure_plan) if is_large else measure_plan
         game = set_up_game(plan, world, seed, opponent, measure)
-        with observing(compiling(game) if is_large else {}):
+        with observing(compiling(game, tracer.note_cycle) if is_large else {}):
             play_frozen(game, EVALUATION, case)
     assert tracer.episode
     return tracer.episode
