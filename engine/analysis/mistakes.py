@@ -43,7 +43,8 @@ def _values(action: Identifier, used: Sequence[Argument]) -> Sequence[Argument]:
         high = action.high if np.isfinite(action.high) else max(2 * max(seen, default=0), low + 2)
         is_round = isinstance(action, Cyclic)
         spread = np.linspace(low, high, NUMBERS_TRIED + is_round, endpoint=not is_round)
-        return [*(spread.round() if action.whole else spread).tolist(), *seen]
+        places = 0 if action.whole else 2 - int(np.floor(np.log10(high - low or 1)))
+        return [*spread.round(places).clip(low, high).tolist(), *seen]
     if isinstance(action, Pattern):
         codes = range(2**action.bits) if 2**action.bits <= MOST_VALUES else ()
         return [*used, *(f"{code:0{action.bits}b}" for code in codes)]

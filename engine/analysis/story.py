@@ -68,16 +68,28 @@ def outlook_text(run: Run) -> str:
         return "Progress had stalled, so more time is unlikely to help. Another seed may."
     if not len(run.champions) or status.episodes < FEWEST_EPISODES:
         return "It is too early to say whether more time would help."
-    rows = run.champions
-    means = np.where(rows["cases"] > 0, rows["payoff"] / np.maximum(rows["cases"], 1), np.nan)
-    gains = rows["episode"][1:][~(np.diff(means) <= 0)]  # over a plan never measured, too
-    last = int(gains[-1]) if len(gains) else 0
+    last = _last_gain(run)
     if last > (1 - LATELY) * status.episodes:
         return f"It was still gaining at episode {last:,}, so more time is likely to help."
     if not last:
         return "A longer run may yet find something."
     idle = 1 - last / status.episodes
     return f"It gained nothing in the last {idle:.0%} of the run, so more time may not help."
+
+
+def _last_gain(run: Run) -> int:
+    """Give the last episode at which the best plan gained, and did not only get shorter.
+
+    Two trials' means are of different cases, so evidence from shared cases counts first.
+    """
+    rows = run.champions
+    means = np.where(rows["cases"] > 0, rows["payoff"] / np.maximum(rows["cases"], 1), np.nan)
+    risen = ~(np.diff(means) <= 0)  # over a plan never measured, too
+    for episode, has_risen in zip(rows["episode"][:0:-1].tolist(), risen[::-1], strict=True):
+        said = " ".join(run.reasons(np.flatnonzero(run.events["episode"] == episode)))
+        if "The plan gained" in said if "shared case" in said else has_risen:
+            return int(episode)
+    return 0
 
 
 def _duel_text(run: Run) -> str:

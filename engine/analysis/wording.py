@@ -75,6 +75,10 @@ def value_text(value: Argument | None) -> str:
     return "missing" if value is None else str(value)
 
 
+def signed_text(amount: float) -> str:
+    return "+" * (amount > 0) + number_text(amount)
+
+
 def reading_text(identifier: Identifier | None, value: Argument | None) -> str:
     """Write a value and, after bits that have fields, what those come to."""
     if identifier and has_fields(identifier) and isinstance(value, str) and value.strip("#"):

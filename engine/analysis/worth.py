@@ -24,7 +24,7 @@ class Gain:
     def text(self, is_share: bool = False) -> str:
         def signed(value: float) -> str:
             size = (percent_text if is_share else number_text)(abs(value), self.interval)
-            return f"{'-' if value < 0 else '+'}{size}"
+            return f"{'-' if value < 0 else '+' * (value > 0)}{size}"
 
         low, high = self.interval or (self.mean, self.mean)
         return signed(self.mean) + f" ({signed(low)} to {signed(high)})" * (low < high)

@@ -6,7 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from saga.engine.analysis.marks import dead_rules
+from saga.engine.analysis.outcome import against_text
 from saga.engine.analysis.survey import SURVEY_EPISODES, Survey, Surveyor, survey
+from saga.engine.analysis.wording import held_out_text, score_text
 from saga.engine.catalogue import WORLDS, Trust, named_world, parts
 from saga.engine.common.errors import SagaError, UsageError
 from saga.engine.common.files import read_text, refuse_overwriting, write_text
@@ -14,6 +16,7 @@ from saga.engine.export import export
 from saga.engine.export.english import Firing
 from saga.engine.jit import announcing, interpreted
 from saga.engine.play.frozen import DEFAULT_EPISODES
+from saga.engine.play.tally import Score
 from saga.engine.rules.plan import Plan
 from saga.engine.runs.file import is_run_file
 from saga.engine.runs.reader import Run
@@ -72,7 +75,10 @@ def export_from(
             found = (
                 _quick_firing(plan, built) if built else run and _firing_in_run(run, plan, trust)
             )
-        return (found or Firing())._replace(dead=dead_rules(plan, schema))
+        found = found or Firing()
+        if run and run.score and plan == run.best_plan() and (run.held_out or not found.result):
+            found = found._replace(result=_result_of(run, run.score))
+        return found._replace(dead=dead_rules(plan, schema))
 
     if out is not None:
         check_target(Path(out), source, plan, world=built)
@@ -102,7 +108,15 @@ def check_target(out: Path, *sources: Source | None, world: World | None = None)
 def _firing(played: Survey, world: World) -> Firing:
     score = played.score
     moves = score.moves if world.seats == 1 else 0
-    return Firing(played.fires.tolist(), score.episodes, moves, score.uncovered_moves)
+    counts = Firing(played.fires.tolist(), score.episodes, moves, score.uncovered_moves)
+    stated = world.default_move * (world.default_move != World.default_move)
+    return counts._replace(result=f"Its score: {score_text(score)}.", default_move=stated)
+
+
+def _result_of(run: Run, score: Score) -> str:
+    if run.held_out:
+        return f"On held-out rows: {held_out_text(score, bool(run.status.refit_at))}"
+    return f"Its score in its run: {score_text(score)}{against_text(run)}."
 
 
 def firing_in_play(plan: Plan, world: World) -> Firing:

@@ -15,7 +15,7 @@ def number_text(value: float, interval: Interval = None) -> str:
     if error := _error(interval):
         return _fixed(value, _places(error))
     places = USUAL_DIGITS - 1 - math.floor(math.log10(abs(value) or 1))
-    text = _fixed(value, places)
+    text = _fixed(value, max(places, 0))
     return text.rstrip("0").removesuffix(".") if "." in text else text
 
 
@@ -41,10 +41,12 @@ def _error(interval: Interval) -> float:
 
 
 def _places(error: float) -> int:
-    """Keep one digit of a margin, or two if the first is 1."""
-    return max(-math.floor(math.log10(error / 2)), 0)
+    """Keep one digit of a margin, or two if the first is 1 or if both are before the point."""
+    if error >= 10:
+        return 1 - math.floor(math.log10(error))
+    return -math.floor(math.log10(error / 2))
 
 
 def _fixed(value: float, places: int) -> str:
-    places = min(max(places, 0), MOST_PLACES)
-    return f"{round(value, places) + 0.0:,.{places}f}"
+    places = min(places, MOST_PLACES)
+    return f"{round(value, places) + 0.0:,.{max(places, 0)}f}"

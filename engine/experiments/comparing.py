@@ -68,7 +68,11 @@ def number_text(value: float) -> str:
     """Spell a figure to three digits, or whole if it has more before the point."""
     if not math.isfinite(value):
         return "-" if math.isnan(value) else "never"
-    return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value + 0.0:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 99.95 else _to_digits(value, 3)
+
+
+def _to_digits(value: float, digits: int) -> str:
+    return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
 
 
 def estimate_text(estimate: Estimate) -> str:
@@ -116,7 +120,8 @@ class Comparison:
         parts = [counts + f", equal in {self.equal:,}" * bool(self.equal)]
         if not math.isnan(self.difference.value):
             parts.append(f"median difference {estimate_text(self.difference)}")
-        return "; ".join([*parts, f"p = {self.p:.2g}" if self.p >= 1e-6 else "p < 0.000001"])
+        p = f"p = {_to_digits(self.p, 2)}" if self.p >= 1e-6 else "p < 0.000001"
+        return "; ".join([*parts, p])
 
 
 def compare(cell: Cell, baseline: Cell, figure: str) -> Comparison:

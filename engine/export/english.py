@@ -5,17 +5,22 @@ from textwrap import fill
 from types import MappingProxyType
 from typing import NamedTuple
 
-from saga.engine.common.numbers import number_text
+from saga.engine.common.numbers import number_text, percent_text
 from saga.engine.common.plurals import counted, listed
 from saga.engine.common.settings import as_text
 from saga.engine.export.bit_fields import tag_bits
 from saga.engine.export.ranking import bids_of, ranking
 from saga.engine.export.sentences import guard_sentence, sentence
-from saga.engine.export.tidying import may_be_refused, with_unique_labels
+from saga.engine.export.tidying import (
+    may_be_refused,
+    telling_actions,
+    telling_conditions,
+    with_unique_labels,
+)
 from saga.engine.rules.derived import own_sensors, with_derived
-from saga.engine.rules.formulas import formula_text
+from saga.engine.rules.formulas import Computed, formula_text
 from saga.engine.rules.mixes import MIX_NOTE, is_mix
-from saga.engine.rules.plan import Plan, start_message
+from saga.engine.rules.plan import Plan, Rule, start_message
 from saga.engine.rules.schema import INTERNAL, Schema
 from saga.engine.rules.wiring import width
 from saga.grammar.spelling import spell_name, spell_value, spell_word
@@ -31,6 +36,8 @@ class Firing(NamedTuple):
     moves: int = 0  # none if the world has two players
     uncovered: int = 0
     dead: Mapping[int, str] = MappingProxyType({})  # why a rule can never fire, by its place
+    result: str = ""  # a sentence on how well it played
+    default_move: str = ""  # in the world's words
 
 
 def english_text(plan: Plan, schema: Schema, firing: Firing | None = None) -> str:
@@ -54,10 +61,26 @@ def english_text(plan: Plan, schema: Schema, firing: Firing | None = None) -> st
         paragraphs.append("\n".join(lines))
     for rule in (rule for rule in rules if rule.off):
         paragraphs.append(_wrapped(f"Switched off: {sentence(rule, plan, schema)}"))
-    ending = "If no rule applies, the world makes its default move."
-    if firing.moves:
-        ending += f" That happened on {_share(firing.uncovered, firing.moves)}."
-    return "\n\n".join([*paragraphs, _wrapped(ending)]) + "\n"
+    return "\n\n".join([*paragraphs, *map(_wrapped, _ending(plan, schema, firing))]) + "\n"
+
+
+def _ending(plan: Plan, schema: Schema, firing: Firing) -> Iterator[str]:
+    """Say what happens when no rule acts, unless one always does."""
+    sure = [rule for rule in plan.rules if _always_applies(rule, plan, schema)]
+    default = "the world makes its default move" + f": {firing.default_move}" * bool(
+        firing.default_move
+    )
+    if not sure:
+        happened = firing.moves and f" That happened on {_share(firing.uncovered, firing.moves)}."
+        yield f"If no rule applies, {default}.{happened or ''}"
+    elif not any(telling_actions(rule, schema) for rule in sure):
+        yield f"If no action is chosen, {default}."
+
+
+def _always_applies(rule: Rule, plan: Plan, schema: Schema) -> bool:
+    may_be_missing = any(isinstance(action.value, Computed) for action in rule.actions)
+    may_fail = telling_conditions(rule, schema) or may_be_refused(rule, schema, plan.guards)
+    return not (rule.off or may_fail or may_be_missing)
 
 
 def _definitions(plan: Plan, schema: Schema) -> Iterator[str]:
@@ -75,6 +98,8 @@ def _preface(plan: Plan, schema: Schema, firing: Firing) -> Iterator[str]:
     options = ", ".join(f"{key}={spell_value(as_text(v))}" for key, v in plan.options.items())
     world = f" for {spell_value(plan.world)}" if plan.world else ""
     yield f"A plan of {counted(len(plan.rules), 'rule')}{world}{f' ({options})' * bool(options)}."
+    if firing.result:
+        yield firing.result
     if plan.select == "bid":
         yield "They are listed by bid, which is strength times specificity, highest first."
     if plan.votes:
@@ -136,7 +161,7 @@ def _how_often(firing: Firing, fires: int) -> str:
 
 
 def _share(part: int, moves: int) -> str:
-    return f"{part:,} of {moves:,} moves ({part / moves:.1%})"
+    return f"{part:,} of {moves:,} moves ({percent_text(part / moves)})"
 
 
 def _wrapped(text: str, margin: str = "") -> str:

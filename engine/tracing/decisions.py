@@ -130,7 +130,7 @@ def compiling(game: Game, settling: Callable[..., None]) -> Observers:
     def settle(body: Callable[..., None], game: Game, plan: PlanHead) -> None:
         settling(partial(call, body), game, plan)
 
-    return {**dict.fromkeys((rank_frozen, _match_all, find_blocks), call), resolve: settle}
+    return {rank_frozen: call, _match_all: call, find_blocks: call, resolve: settle}
 
 
 def _all_bids(game: Game, plan: PlanHead) -> dict[int, float]:

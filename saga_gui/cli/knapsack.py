@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from saga.engine import UsageError
+from saga.engine.analysis.wording import value_text
 from saga.engine.api import check_seed
 from saga.engine.common.spreadsheets import write_csv
 from saga.engine.experiments import DEFAULT_REPEATS
@@ -129,8 +130,8 @@ def _print_table(solved: Solved) -> None:
                 problem.name,
                 f"{problem.optimum:.12g}" if problem.optimum else "-",
                 f"{trial.best:.12g}",
-                f"{trial.online:.7g}",
-                f"{trial.offline:.7g}",
+                value_text(trial.online),
+                value_text(trial.offline),
                 f"{trial.found_at:,}" if trial.found_at else "-",
                 " ".join(str(item + 1) for item in trial.items) or "none",
             ]

@@ -54,6 +54,7 @@ class Chart:
     y_range: tuple[float, float] | None = None
     x_label: str = "Episode"
     eventful_until: int | None = None  # if little happened later, the plot opens on this part
+    eventful_from: float | None = None  # it opens on the heights that come after this
     x_range: tuple[float, float] | None = None  # if not from 0 to `last_episode`
 
     def rows(self) -> Iterator[Row]:
@@ -113,14 +114,37 @@ def strength_curve(run: Run, identity: int, plan: int) -> tuple[Array, Array]:
     return noted, y
 
 
-def strengths_chart(run: Run, identities: Sequence[int], plan: int) -> Chart:
+def rule_colour(place: int) -> int:
+    """A rule's colour goes by its place in its plan, in every view. The last colour is text's."""
+    return place % (MOST_CURVES - 1)
+
+
+def dropped_rules(run: Run) -> list[int]:
+    """List the rules that were deleted, by the strength that they then had, highest first."""
+    gone = run.events[effects(run.events) == "deletion"]
+    return list(dict.fromkeys(gone["identity"][np.argsort(-gone["strength"])].tolist()))
+
+
+def _colours(identities: Sequence[int], held: Sequence[int]) -> dict[int, int]:
+    """Give each rule its own colour or, if another has that or it has no place, a spare one."""
+    owners = {rule_colour(held.index(each)): each for each in identities[::-1] if each in held}
+    spare = (colour for colour in range(MOST_CURVES) if colour not in owners)
+    own = {identity: colour for colour, identity in owners.items()}
+    return {each: own[each] if each in own else next(spare) for each in identities}
+
+
+def strengths_chart(
+    run: Run, identities: Sequence[int], plan: int, held: Sequence[int] = ()
+) -> Chart:
+    """Draw up to MOST_CURVES rules. Of a plan's `held` rules, in order, any other is faint."""
     curves, marked, heights = [], [np.zeros(0, int)], [np.zeros(0)]
     in_plan = run.events["plan"] == plan
-    for colour, identity in enumerate(identities):
+    for identity, colour in _colours(identities, held).items():
         x, y = strength_curve(run, identity, plan)
         if len(x) and x[-1] < run.status.episodes:  # or a rule that lives on would seem to end
             x, y = np.append(x, run.status.episodes), np.append(y, y[-1])
-        curves.append(Curve(run.name(identity), x, y, colour, identity))
+        is_gone = bool(held) and identity not in held and len(identities) > 1
+        curves.append(Curve(run.name(identity), x, y, colour, identity, faint=is_gone))
         own = np.flatnonzero(in_plan & (run.events["identity"] == identity))
         alive = ~np.isnan(y)
         marked.append(own)

@@ -12,8 +12,8 @@ from saga.engine.analysis.wording import says
 from saga.engine.api import OPERATORS, Array, PlanState, RuleState, effects, in_style
 from saga.engine.common.numbers import number_text
 from saga.grammar.tree import FLAGS
-from saga_gui.models.charts import strength_curve
-from saga_gui.models.wording import style_of
+from saga_gui.models.charts import rule_colour, strength_curve
+from saga_gui.models.naming import style_of
 
 MOST_MARKED = 60  # rules. Finding which of more can never fire would stall the window
 FIGURE_WIDTH = len("-123,456")  # cut short, it would read as quite another number
@@ -108,7 +108,7 @@ def plan_table(run: Run, state: PlanState, followed: int, raw: bool = False) -> 
 
     columns = [
         numbers("No.", places, 3, base=1),
-        Column("Rule", name, 11),
+        Column("Rule", name, 11, colour=rule_colour),
         Column(
             "Says",
             lambda place: rule_body(run, rules[place].rule, raw, state.plan),
@@ -140,15 +140,15 @@ def events_table(run: Run, rows: Array) -> Table:
 
     alphabetical = np.argsort(np.argsort(_OPERATOR_NAMES))
     columns = [
-        numbers("Episode", events["episode"], 9),
+        numbers("Episode", events["episode"], max(len(f"{run.status.episodes:,}"), 7)),
         *[numbers("Plan", events["plan"], 5, base=1)] * (run.plans > 1),
-        Column("Event", kind, 9, lambda rows: effects(events[rows])),
-        Column("Rule", name, 10, events["identity"].__getitem__),
+        Column("Event", kind, 8, lambda rows: effects(events[rows])),
+        Column("Rule", name, 7, events["identity"].__getitem__),
         Column("What happened", run.why, 20, events["operator"].__getitem__, grows=True),
         Column(
             "Operator",
             lambda row: OPERATORS[events[row].operator].name,
-            18,
+            14,
             lambda rows: alphabetical[events["operator"][rows]],
         ),
     ]

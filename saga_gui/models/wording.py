@@ -7,7 +7,7 @@ from saga.engine import Run, Score
 from saga.engine.analysis import wording
 from saga.engine.analysis.outcome import against_text, players_text
 from saga.engine.analysis.wording import ENDING_TEXTS
-from saga.engine.api import CHAMPION_PLAN, DEFAULT_LEARNER, ChampionRow, Status
+from saga.engine.api import CHAMPION_PLAN, ChampionRow, Status
 from saga.engine.common.numbers import estimate_text, number_text, percent_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import as_text
@@ -40,13 +40,6 @@ def followed_plan_name(browser: Browser) -> str:
     name = plan_name(browser.followed_plan).lower()
     copied = browser.selection.plan == CHAMPION_PLAN and browser.run and browser.run.plans > 1
     return f"{name}, from which the best plan came" if copied else name
-
-
-def style_of(run: Run) -> str | None:
-    """Give the spelling in which to show a run's rules: plain, unless its user wrote tuples."""
-    if not run.seed_rules:
-        return "plain" if run.setup.learner == DEFAULT_LEARNER else None
-    return "plain" if all(rule.spelling for rule in run.seed_rules) else None
 
 
 def score_text(score: Score) -> str:

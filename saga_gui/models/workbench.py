@@ -19,6 +19,7 @@ from saga_gui.models.evolve.grouping import Grouping
 from saga_gui.models.evolve.launch import Launch
 from saga_gui.models.evolve.learning import Learning
 from saga_gui.models.evolve.players import Players
+from saga_gui.models.naming import as_shown, renumbered, style_of
 from saga_gui.models.notices import Notices
 from saga_gui.models.project.examples import needs_of
 from saga_gui.models.project.exports import Exports
@@ -30,7 +31,6 @@ from saga_gui.models.project.session import Session
 from saga_gui.models.project.state import UserState
 from saga_gui.models.project.trust import Trust
 from saga_gui.models.project.world_watch import WorldWatch
-from saga_gui.models.wording import style_of
 from saga_gui.models.work import jobs
 from saga_gui.models.work.output import Output
 from saga_gui.models.work.queries import QueryQueue
@@ -157,6 +157,7 @@ class Workbench:
     def start_plan(self, name: str, plan: Plan, schema: Schema) -> Document:
         """Put a plan in a new tab of the editor, and turn to it. No open text is touched."""
         style = style_of(self.browser.run) if self.browser.run else None
+        plan = renumbered(plan, "rule {}")  # in a file, a # would start a comment
         text = export_plan(respelled(plan, style), schema, folder=self.project.folder)
         document = self.documents.start(name, text, unsaved=True)
         self.browser.select(source="editor")
@@ -164,7 +165,7 @@ class Workbench:
 
     def send_to_editor(self) -> None:
         run = self.require_run()
-        self.start_plan(f"{run.path.stem}.rules", self.require_shown().plan, run.schema)
+        self.start_plan(f"{run.path.stem}.rules", as_shown(run, self.require_shown()), run.schema)
 
     def adopt_setup(self) -> None:
         """Put the open run's seed in the editor, and take its settings for the next run."""

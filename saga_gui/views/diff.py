@@ -6,13 +6,16 @@ from html import escape
 from saga.engine import Plan
 from saga.engine.analysis.diff import RuleChange, plan_diff
 from saga.engine.api import DEFAULT_STRENGTH, Schema, respelled, rule_text
+from saga_gui.models.naming import renumbered
 from saga_gui.views.widgets import code_html, merged_diff_html, quiet_html
 
 MOST_ROWS = 200
 
 
 def plan_diff_html(before: Plan, after: Plan, schema: Schema) -> str:
-    if any(rule.spelling for rule in before.rules):  # in two spellings, all would look changed
+    # Under other numbers, or in two spellings, every rule would look changed.
+    before, after = renumbered(before, ""), renumbered(after, "")
+    if any(rule.spelling for rule in (*before.rules, *after.rules)):
         before, after = respelled(before, "plain"), respelled(after, "plain")
     diff = plan_diff(before, after, schema)
     if not diff:
@@ -34,7 +37,13 @@ def plan_diff_html(before: Plan, after: Plan, schema: Schema) -> str:
 
     long = len(diff.rules) > MOST_ROWS
     listed = [each for each in diff.rules if not long or each.kind != "same" or each.moved]
-    rows = [("setting", merged_diff_html(s.before or "", s.after or "")) for s in diff.settings]
+    rows = [
+        (
+            "changed" if old and new else "removed" if old else "added",
+            merged_diff_html(old or "", new or ""),
+        )
+        for old, new in diff.settings
+    ]
     rows += map(entry, listed[:MOST_ROWS])
     if left_out := len(listed[MOST_ROWS:]):
         rows.append(("", quiet_html(f"{left_out:,} more. `saga diff` lists them all.")))

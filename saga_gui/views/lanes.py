@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 
 from saga.engine.api import Row
 from saga.engine.common.numbers import number_text
+from saga_gui.models.charts import rule_colour
 from saga_gui.models.debug.lanes import Lane, lane_rows
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
@@ -60,7 +61,7 @@ def paint_lane(
 
 def _paint_stretch(painter: QPainter, box: QRectF, place: float, text: str) -> None:
     is_gap = np.isnan(place)
-    fill = theme.series(None) if is_gap else theme.series(int(place) % 6)
+    fill = theme.series(None) if is_gap else theme.series(rule_colour(int(place)))
     painter.fillRect(box, theme.faded(fill, 0.25 if is_gap else 0.55 if place % 12 < 6 else 0.3))
     if painter.fontMetrics().horizontalAdvance(text) + 4 < box.width():
         painter.setPen(theme.ink("comment") if is_gap else theme.colour(_Role.Text))

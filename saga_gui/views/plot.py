@@ -127,6 +127,7 @@ class Plot(Figure):
             self.box.removeItem(item)
         span = self.box.viewRange()[0]
         is_part = self.chart.x_range is None and span[1] < self.chart.last_episode
+        is_part |= bool(self.chart.eventful_from) and not self._shows_all
         self.legend.setText(_legend(self.chart, self._caption) + _PART * is_part)
         self._drawn = [_band_item(curve, *curve.band) for curve in self.chart.curves if curve.band]
         self._drawn += [_curve_item(curve, span) for curve in self.chart.curves]
@@ -136,7 +137,8 @@ class Plot(Figure):
             self.box.addItem(item)
 
     def _fit(self, chart: Chart) -> None:
-        lines = (y for curve in chart.curves for y in (curve.y, *(curve.band or ())))
+        after = -math.inf if self._shows_all else chart.eventful_from or -math.inf
+        lines = (y[c.x > after] for c in chart.curves for y in (c.y, *(c.band or ())))
         heights = np.concatenate([[], *lines, *(marks.y for marks in chart.marks)])
         heights = heights[np.isfinite(heights)]
         low, high = chart.y_range or ((heights.min(), heights.max()) if len(heights) else (0, 1))

@@ -33,6 +33,7 @@ from saga_gui.views.widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 MOST_WRAPPED = 60  # rows. To fit a row to its text, the text must be worded
+MOST_FITTED, WIDEST_FITTED, SWATCH = 30, 24, 22  # rows, characters and pixels
 _ROOT = QModelIndex()
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -147,6 +148,7 @@ class TableView(QTableView):
         self.rows = (_EditableModel if editable else TableModel)(self)
         self.marked: list[int] = []
         self._marking = False
+        self._fitted: list[int] = []  # the widths that the columns were last given
         self.setModel(self.rows)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setAlternatingRowColors(True)
@@ -179,6 +181,8 @@ class TableView(QTableView):
                 self.setColumnWidth(section, self._pixels(column))
                 if column.sparkline:
                     self.setItemDelegateForColumn(section, _Sparklines(self))
+            self._fitted = [self._pixels(column) for column in table.columns]
+        if self._widen_columns() or first:
             self._share_room()
         self._fit_rows()
 
@@ -219,6 +223,17 @@ class TableView(QTableView):
 
     def _pixels(self, column: Column) -> int:
         return self.fontMetrics().horizontalAdvance("0" * column.width) + 13
+
+    def _widen_columns(self) -> bool:
+        """Make room for the first rows' cells, since a number cut short reads as another."""
+        before, width = list(self._fitted), self.fontMetrics().horizontalAdvance
+        for section, column in enumerate(self.rows.table.columns):
+            texts = () if column.grows else map(column.text, self.rows.keys[:MOST_FITTED].tolist())
+            longest = max(texts, key=len, default="")[:WIDEST_FITTED]
+            if (needed := width(longest) + 13 + SWATCH * bool(column.colour)) > before[section]:
+                self._fitted[section] = needed
+                self.setColumnWidth(section, needed)
+        return self._fitted != before
 
     def _share_room(self) -> None:
         spare = self.viewport().width() - self.horizontalHeader().length()

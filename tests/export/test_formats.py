@@ -192,8 +192,23 @@ def test_english_lists_by_bid_and_keeps_each_count_with_its_rule():
     first, second = text.split("\n\n")[1:3]
     assert first.startswith("1. narrow:")
     assert first.endswith("It never fired.")
-    assert second.endswith("It fired on 30 of 40 moves (75.0%).")
+    assert second.endswith("It fired on 30 of 40 moves (75%).")
     assert "fired" not in export_plan(plan, THESIS, "english")
+
+
+@pytest.mark.parametrize(
+    ("last", "ending"),
+    [
+        ("IF fuel > 5 THEN wait", "If no rule applies, the world makes its default move: rest."),
+        ("ELSE", "If no action is chosen, the world makes its default move: rest."),
+        ("ELSE wait [off]", "If no rule applies, the world makes its default move: rest."),
+        ("ELSE wait", None),
+    ],
+)
+def test_english_ends_on_the_default_move_only_if_it_can_happen(last, ending):
+    plan = plan_of(f"select first\nIF fuel < 2 THEN wait\n{last}")
+    text = export_plan(plan, THESIS, "english", count=lambda: Firing(default_move="rest"))
+    assert text.endswith(f"\n\n{ending}\n") if ending else "default move" not in text
 
 
 def test_english_explains_a_wildcard_that_is_posted():

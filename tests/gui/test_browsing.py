@@ -157,10 +157,27 @@ def test_thinned_history_is_said_and_can_be_simulated_again(browsing, tmp_path):
         browsing.look_at(kind)
 
 
+def test_a_rule_has_the_same_colour_in_the_plan_and_in_its_curve(browsing):
+    go_to(browsing, "Plan 1", 5000)
+    table = browsing.look_at(PlanPanel).table
+    browsing.click_row(table, last := table.rows.rowCount() - 1)
+    curve = browsing.look_at(StrengthsPanel).plot.chart.curves[-1]
+    swatch = table.rows.index(last, 1).data(Qt.ItemDataRole.DecorationRole)
+    assert (last > 0, swatch) == (True, theme.series(curve.colour))
+
+
+def test_a_column_makes_room_for_a_long_number(browsing):
+    table, text = browsing.look_at(PlanPanel).table, "167,600 ± 2,800"
+    table.show_table(Table([Column("Score", lambda key: text, 3, numeric=True)], np.arange(2)))
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance(text)
+
+
 def test_a_plan_goes_to_the_editor_as_the_next_seed(browsing):
     browsing.click(browsing.look_at(PlanPanel).send)
     assert browsing.editor.isVisible()
-    plan = browsing.bench.document.checked.plan
+    plan, run = browsing.bench.document.checked.plan, browsing.run
+    names = [run.name(each.identity).replace("#", "rule ") for each in run.best().rules]
+    assert all(r.label.startswith(name) for r, name in zip(plan.rules, names, strict=True))
     assert [r.actions for r in plan.rules] == [r.actions for r in browsing.run.best_plan().rules]
 
 

@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
-from saga.engine import learn
+from saga.engine import evaluate, learn
 from saga_gui.views.frame.style import use_theme
 from saga_gui.views.panels.headline import HeadlinePanel
+from saga_gui.views.panels.progress import ProgressPanel
 from tests.gui.test_tutorial import PICTURES, picture
 
 README = Path(__file__).parents[2] / "README.md"
@@ -28,3 +30,13 @@ def test_the_readmes_run_opens_on_what_it_gained(user, tmp_path):
     user.go("Evolve")
     picture(user, "kiln")
     assert "That gains" in user.window.panel(HeadlinePanel).story.text()
+
+    # Its curve is of fresh cases, though nobody watched it learn, and the headline agrees with it.
+    user.wait_until_idle()
+    measured, last = user.bench.scores.curve(run), int(run.champions["episode"][-1])
+    again = evaluate(run.path, episodes=measured[last].episodes, trust=True)
+    assert measured[last].mean_payoff == pytest.approx(again.mean_payoff)
+    *_, curve = user.window.panel(ProgressPanel).plot.chart.curves
+    before = max(at for at in measured if at < last)
+    step = measured[last].mean_payoff - measured[before].mean_payoff
+    assert before == min(measured) or curve.y[-1] - curve.y[-3] == pytest.approx(step)

@@ -91,8 +91,8 @@ def _axes(across: Scale, up: Scale, x_title: str) -> list[Element]:
     grid += [f"M{x} {TOP}V{BOTTOM + 4}" for x in across(across.ticks())]
     return [
         tag("path", d="".join(grid), stroke="#8883"),
-        *(text(f"{tick:,.7g}", LEFT - 6, up(tick) + 4, "end") for tick in up.ticks()),
-        *(text(f"{tick:,.7g}", across(tick), BOTTOM + 17, "middle") for tick in across.ticks()),
+        *(text(f"{tick:,.12g}", LEFT - 6, up(tick) + 4, "end") for tick in up.ticks()),
+        *(text(f"{tick:,.12g}", across(tick), BOTTOM + 17, "middle") for tick in across.ticks()),
         text(x_title, (LEFT + RIGHT) / 2, HEIGHT - 5, "middle"),
     ]
 

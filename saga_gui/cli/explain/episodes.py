@@ -20,6 +20,7 @@ from saga.engine.analysis.wording import (
     chosen_text,
     state_text,
     true_class_text,
+    value_text,
 )
 from saga.engine.analysis.writing import typed_reading
 from saga.engine.api import Argument, Breakpoint, Episode, Operator, identities_named, with_derived
@@ -51,7 +52,7 @@ def episode(subject: Subject) -> None:
                 str(number + 1),
                 "(opponent) " * bool(move.seat) + actors(move, identities),
                 action_text(move, subject.schema, identities),
-                f"{move.reward:.6g}",
+                value_text(move.reward),
                 *[",".join(move.messages)] * has_messages,
                 state_text(news),
             )

@@ -4,7 +4,7 @@ from saga.engine import UsageError
 from saga.engine.analysis.family import family_tree, fate_text, latest_version, seed_fates
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.operators import exploit, operator_records
-from saga.engine.analysis.wording import rule_line
+from saga.engine.analysis.wording import rule_line, signed_text, value_text
 from saga.engine.api import identities_named
 from saga_gui.cli.explain.subject import Subject
 from saga_gui.cli.terminal import print_columns
@@ -63,16 +63,21 @@ def strength(subject: Subject) -> None:
     rows = [
         (
             run.name(account.identity),
-            f"{account.before:.5g}",
-            *(f"{account.totals[c]:+.4g}" if c in account.totals else "" for c in causes),
-            f"{account.after:.5g}",
+            value_text(account.before),
+            *(signed_text(account.totals[c]) if c in account.totals else "" for c in causes),
+            value_text(account.after),
         )
         for account in accounts
     ]
     print_columns([("rule", "before", *causes, "after"), *rows])
     for account in accounts if wanted else ():
         steps = [
-            ("end" if move is None else str(move + 1), cause, f"{amount:+.4g}", f"{after:.5g}")
+            (
+                "end" if move is None else str(move + 1),
+                cause,
+                signed_text(amount),
+                value_text(after),
+            )
             for move, _, _, cause, amount, after in account.transfers
         ]
         print()

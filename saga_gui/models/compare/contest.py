@@ -12,6 +12,7 @@ from saga.engine.analysis.comparison import compare_plans, comparison_rows
 from saga.engine.api import PlanFile, Schema, World, facing, plan_for, read_plans, translated
 from saga.engine.common.plurals import counted
 from saga.engine.common.settings import Value
+from saga_gui.models.naming import as_shown
 from saga_gui.models.project.folders import Stamp
 from saga_gui.models.tables import Column, Table, figures, numbers
 from saga_gui.models.work import questions
@@ -94,8 +95,11 @@ def _read(contest: Contest) -> tuple[list[Plan], World]:
 
 
 def _source(entrant: Entrant) -> Plan | PlanFile:
+    if entrant.plan:
+        return entrant.plan
     if entrant.text is None:
-        return entrant.plan or Run(entrant.path, entrant.side).best_plan()
+        run = Run(entrant.path, entrant.side)
+        return as_shown(run, best) if (best := run.best()) else run.best_plan()
     translation = translated(entrant.text, str(entrant.path))
     text = translation.text if translation else entrant.text
     return PlanFile(entrant.title, text, entrant.path.parent)

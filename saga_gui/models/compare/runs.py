@@ -1,13 +1,13 @@
 """The project's runs as a table, and their curves laid over each other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from saga.engine import Run
+from saga.engine import Run, Score
 from saga.engine.common.numbers import estimate_text
 from saga_gui.models.charts import Chart
 from saga_gui.models.evolve.progress import TITLES, progress_chart
@@ -58,15 +58,16 @@ class Drawn(NamedTuple):
     stamp: Stamp  # so that a run that has grown is read again
     is_old: bool
     measured: Renewal | None
+    steps: Mapping[int, Score]  # its earlier best plans, as far as they have been measured
 
 
 def overlaid(runs: Sequence[Drawn], line: Line) -> Chart:
     """Draw each run's best plan or, for a learner that has none, its payoff while learning."""
     curves, last = [], 1
-    for colour, (path, _, is_old, measured) in enumerate(runs):
+    for colour, (path, _, is_old, measured, steps) in enumerate(runs):
         run, name = Run(path), path.stem + " (in an older world)" * is_old
         seed, best = (measured.seed, measured.best) if measured else (None, None)
-        own = progress_chart(run, "payoff", seed, False, best).curves
+        own = progress_chart(run, "payoff", seed, False, best, steps).curves
         *_, curve = (each for each in own if not each.dashed)
         curves.append(replace(curve, name=name, colour=colour, dashed=is_old))
         last = max(last, run.status.episodes)

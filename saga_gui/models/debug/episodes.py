@@ -37,7 +37,7 @@ def episodes_caption(played: Played) -> str:
 
 def episodes_table(played: Played) -> Table:
     won, cases = played.won, np.arange(len(played.payoffs))
-    columns = [numbers("Case", cases, 5), figures("Payoff", played.payoffs, 7)]
+    columns = [numbers("Case", cases, 4), figures("Payoff", played.payoffs, 6)]
     columns += [figures(name, values, 6) for name, values in played.figures.items()]
     if played.score.win_rate is not None:
         columns.append(Column("Won", lambda key: "yes" if won[key] else "no", 4, won.__getitem__))

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from saga.engine import Plan, UsageError
-from saga.engine.api import respelled
 from saga.grammar import Problem
 from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.debug.subject import Subject, named
+from saga_gui.models.debug.subject import Subject
 from saga_gui.models.evolve.browser import rule_key
-from saga_gui.models.wording import plan_name, side_name, style_of
+from saga_gui.models.naming import as_shown
+from saga_gui.models.wording import plan_name, side_name
 from saga_gui.models.work import questions
 from saga_gui.models.work.queries import Answer
 from saga_gui.models.write.document import Document
@@ -80,10 +80,7 @@ class InspectedPlan:
         self.require_run_world()
         if self._learned is None:
             identities = tuple(each.identity for each in state.rules)
-            plan, where = (
-                named(respelled(state.plan, style_of(run)), identities, run),
-                (run.setup.world, run.setup.options),
-            )
+            plan, where = as_shown(run, state), (run.setup.world, run.setup.options)
             revision, opponent = self._bench.worlds.revision, self._browser.opponent
             self._learned = Subject(
                 self.run_title, plan, run.schema, *where, identities, revision, opponent

@@ -12,6 +12,7 @@ from saga.engine.api import Episode, Move, Schema
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga.engine.common.sides import SIDES, other_side
+from saga_gui.models.charts import rule_colour
 from saga_gui.models.tables import FIGURE_WIDTH, Column, Table, figures, numbers
 from saga_gui.models.work.questions import Replay
 
@@ -91,7 +92,7 @@ def verdicts_table(move: Move, schema: Schema) -> Table:
 
     by_order = plan.select == "first"  # then bids decide nothing
     columns = [
-        Column("Rule", lambda place: rule_name(plan, place), 12, colour=lambda place: place % 6),
+        Column("Rule", lambda place: rule_name(plan, place), 12, colour=rule_colour),
         *[Column("Bid", bid, FIGURE_WIDTH, numeric=True)] * (not by_order),
         Column("On this move", verdict, 12, np.asarray, grows=True),
     ]

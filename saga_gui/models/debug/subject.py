@@ -1,9 +1,9 @@
 """The plan under examination: the editor's or a run's, with all that a worker needs to play it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from saga.engine import Plan, Run, make_world
+from saga.engine import Plan, make_world
 from saga.engine.api import Schema, World, facing, read_plans
 from saga.engine.common.settings import Value
 
@@ -26,10 +26,3 @@ class Subject:
         if world.schema != self.schema:  # it has been edited, or is a table that the plan bends
             world = read_plans([self.plan], world, None)[1]
         return facing(world, self.opponent)
-
-
-def named(plan: Plan, identities: tuple[int, ...], run: Run) -> Plan:
-    """Label every rule as the run calls it, so that explanations use the names in the tables."""
-    pairs = zip(plan.rules, identities, strict=True)
-    rules = (rule if rule.label else replace(rule, label=run.name(own)) for rule, own in pairs)
-    return replace(plan, rules=tuple(rules))

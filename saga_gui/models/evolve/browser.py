@@ -12,13 +12,13 @@ import numpy as np
 from saga.engine import Plan, Rule, Run
 from saga.engine.api import CHAMPION_PLAN, ChampionRow, PlanState
 from saga_gui.models.changes import NOTHING, SHOWN_PLAN, Change, Signal
-from saga_gui.models.debug.subject import named
 from saga_gui.models.evolve.background import (
     has_long_plans,
     read_in_background,
     refresh_in_background,
     take_over,
 )
+from saga_gui.models.naming import named
 from saga_gui.models.project.folders import Stamp, stamp
 
 # What is examined: the editor's plan, the run's shown plan, the run's own episode, or its traces.

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from saga_gui.models.workbench import Workbench
 
 Measure = Literal["payoff", "wins"]
+DWARFING = 4  # times all the later steps together
 TITLES = {"payoff": "Mean payoff", "wins": "Episodes won (%)"}
 
 
@@ -89,9 +90,11 @@ def progress_chart(
         band = (held - half, held + half) if half.any() else None
         curves.append(Curve("best plan", held_x, held, 0, band=band, band_name="95% interval"))
     last_gain = int(x[-1]) if len(x) > 1 and not with_trials else None
-    return replace(
-        chart(run, TITLES[measure], curves), eventful_until=last_gain, thinned_after=None
-    )
+    drawn = replace(chart(run, TITLES[measure], curves), thinned_after=None)
+    # To do nothing may be so bad that, beside the first step, no later one could be seen.
+    is_dwarfed = len(x) > 2 and y[1] - y[0] > DWARFING * np.ptp(y[1:]) > 0
+    first_gain = x[1] if is_dwarfed and not (start or with_trials) else None
+    return replace(drawn, eventful_until=last_gain, eventful_from=first_gain)
 
 
 def form_chart(run: Run, chosen: int, most_plans: int = 30) -> Chart:
@@ -124,8 +127,8 @@ def _best_levels(
 ) -> tuple[Array, Array, Array]:
     """Give when each best plan was found, its score, and that score's error.
 
-    The trial that chose a plan flatters it, so the first and the last get their fresh scores.
-    The others are taken to vary from episode to episode as much as those two do.
+    The trial that chose a plan flatters it, so fresh scores take its place where there are any.
+    The others are taken to vary from episode to episode as much as the last does.
     """
     rows, end = run.champions, Level.of(best, measure)
     x, cases = rows["episode"].astype(float), rows["cases"]
@@ -136,6 +139,9 @@ def _best_levels(
     for place, episode in enumerate(rows["episode"].tolist()):
         if level := Level.of(measured.get(episode), measure):
             (y[place], errors[place]), is_fresh[place] = level, True
+    if end and is_fresh[-1:].any() and is_fresh[0]:  # all share the luck of the same cases
+        y = np.where(is_fresh, y + end.mean - y[-1], np.nan)
+        y = y.clip(0, scale) if measure == "wins" else y
     first = run.plan_at(CHAMPION_PLAN, int(x[0])) if len(x) else None
     if (
         start
@@ -149,8 +155,9 @@ def _best_levels(
     if end and len(x):
         y[-1], errors[-1] = end
     known = np.isfinite(y)
-    if end and len(x) > 2:  # a dip or a peak that is only a small trial's luck is left out
+    if end and len(x) > 2:  # a dip or a peak that is only a small trial's luck is levelled
         floor = np.fmax.accumulate(np.append(y[0], np.fmin(y[:-1], end.mean)))
         stray = np.fmax(floor - y, y - end.mean)
-        known[1:-1] &= (is_fresh | ~((stray > 0) & (stray < 2 * errors)))[1:-1]
+        is_luck = ~is_fresh & (stray > 0) & (stray < 2 * errors)
+        y[1:-1] = np.where(is_luck, np.fmin(np.fmax(y, floor), end.mean), y)[1:-1]
     return x[known], y[known], errors[known]

@@ -7,7 +7,7 @@ from saga.engine import Plan, UsageError, export_from, predict
 from saga.engine.api import World
 from saga.engine.common.plurals import counted
 from saga_gui.models.debug.subject import Subject
-from saga_gui.models.wording import style_of
+from saga_gui.models.naming import style_of
 from saga_gui.models.work.queries import Answer
 from saga_gui.models.work.worker import Line
 

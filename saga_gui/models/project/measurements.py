@@ -11,7 +11,7 @@ from saga.engine.api import Setup
 from saga_gui.models.project.state import UserState
 from saga_gui.models.work.questions import Renewal
 
-MOST_KEPT = 200
+MOST_KEPT, MOST_CURVES_KEPT = 200, 30  # runs
 
 
 class Measurements:
@@ -19,6 +19,7 @@ class Measurements:
 
     def __init__(self, state: UserState) -> None:
         self._state, self._kept = state, state.get("measured", {})
+        self._curves = state.get("curves", {})
 
     def get(self, path: Path, setup: Setup, episodes: int) -> Renewal | None:
         with suppress(LookupError, TypeError):
@@ -34,9 +35,25 @@ class Measurements:
     def keep(self, path: Path, setup: Setup, episodes: int, found: Renewal) -> None:
         parts = (each and asdict(each) for each in (found.best, found.seed, found.gain))
         self._kept[_key(path, setup, episodes)] = [found.found_at, *parts]
-        self._kept = dict(list(self._kept.items())[-MOST_KEPT:])
+        self._kept = self._stored("measured", self._kept, MOST_KEPT)
+
+    def curve(self, path: Path, setup: Setup, episodes: int) -> dict[int, Score]:
+        """Give the scores of a run's best plans, by the episodes of their finding."""
+        with suppress(LookupError, TypeError, ValueError):
+            return {
+                at: _read(Score, each) for at, each in self._curves[_key(path, setup, episodes)]
+            }
+        return {}
+
+    def keep_curve(self, path: Path, setup: Setup, episodes: int, found: dict[int, Score]) -> None:
+        self._curves[_key(path, setup, episodes)] = [(at, asdict(s)) for at, s in found.items()]
+        self._curves = self._stored("curves", self._curves, MOST_CURVES_KEPT)
+
+    def _stored(self, name: str, entries: dict[str, Any], most: int) -> dict[str, Any]:
+        latest = dict(list(entries.items())[-most:])
         with suppress(FileError):
-            self._state.put("measured", self._kept)
+            self._state.put(name, latest)
+        return latest
 
 
 def _key(path: Path, setup: Setup, episodes: int) -> str:

@@ -156,6 +156,25 @@ class Scores:
         """Give the best plans' scores on the editor's cases, by the episodes of their finding."""
         return {at: each.best for at, each in self._measured[run.path, run.side].items()}
 
+    def curve(self, run: Run) -> dict[int, Score]:
+        """Give such scores for the whole of a run, playing its plans once it has stopped."""
+        own, watched = (run.path, run.setup, run.status.episodes), self.measured(run)
+        is_vague = run.setup.learner == DEFAULT_LEARNER and not (run.score and run.score.alike)
+        if self._bench.runner.path == run.path or not (is_vague and len(run.champions) > 1):
+            return watched
+        if (kept := self._kept.curve(*own)) or not self._can_play(run):
+            return kept or watched
+        ask, at = self._bench.queries.ask, questions.found_at(run)
+        answer = ask("Scoring earlier plans", questions.earlier_scores, run.path, run.side, at)
+        if answer.pending or not answer.value:
+            return watched
+        self._kept.keep_curve(*own, answer.value)
+        return answer.value
+
+    def kept_curve(self, stored: StoredRun) -> dict[int, Score]:
+        summary, setup = stored.summary, stored.setup
+        return self._kept.curve(stored.path, setup, summary.episodes) if summary and setup else {}
+
     def of_seed(self, run: Run) -> Score | None:
         """Give the seed's score in the run's own world, if that is known or can still be played."""
         if is_still_the_seed(run) and (best := self.of_best(run)):

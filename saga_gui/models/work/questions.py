@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from saga.engine import (
     Grouped,
     Plan,
@@ -19,7 +21,7 @@ from saga.engine import (
     tournament,
 )
 from saga.engine.analysis.comparison import compare_plans
-from saga.engine.analysis.episodes import play_cases
+from saga.engine.analysis.episodes import in_steps, play_cases
 from saga.engine.analysis.policy import PolicyMap, policy_map, visited_range
 from saga.engine.analysis.reliving import find_episode, relive
 from saga.engine.analysis.review import gap_warnings, trial_warnings
@@ -28,6 +30,7 @@ from saga.engine.analysis.survey import SURVEY_EPISODES, Gap, Survey, Surveyor, 
 from saga.engine.analysis.tournament import GAMES, Tournament
 from saga.engine.analysis.worth import Gain, Worth, guard_worth, worth
 from saga.engine.api import (
+    CHAMPION_PLAN,
     DEFAULT_EPISODES,
     Breakpoint,
     Episode,
@@ -47,10 +50,11 @@ from saga.engine.api import (
 from saga.engine.common.numbers import percent_text
 from saga.engine.common.settings import Value
 from saga.grammar import Problem
-from saga_gui.models.debug.subject import Subject, named
+from saga_gui.models.debug.subject import Subject
+from saga_gui.models.naming import named
 from saga_gui.models.work.worker import Line
 
-MOST_MOVES = 2000
+MOST_MOVES, MOST_STEPS = 2000, 12  # of a replay, and of a measured curve
 TIMED_EPISODES, MANY_RULES = 4, 100
 ROUND_COUNTS = 1000, 500, 200, 100, 50, 20, 10
 SLOW_SHARE = 10  # a world in plain Python may be slow, so it plays a tenth of the episodes
@@ -222,6 +226,22 @@ def renewed(path: Path, side: str, saved_at: int, line: Line) -> Renewal:
     *seed, best = (each.score for each in found.played)
     gain = found.differences[0].payoff if seed else None
     return Renewal(found_at(run), best, seed[0] if seed else None, gain)
+
+
+def earlier_scores(path: Path, side: str, saved_at: int, line: Line) -> dict[int, Score]:
+    """Play a run's best plans, or an even choice that has the first and last, on shared cases."""
+    run = Run(path, side)
+    found = run.champions["episode"]
+    chosen = np.unique(found[np.linspace(0, len(found) - 1, MOST_STEPS).round().astype(int)])
+    states = {at: state for at in chosen.tolist() if (state := run.plan_at(CHAMPION_PLAN, at))}
+    plans, world = read_plans([each.plan for each in states.values()], world_of(run), None)
+    world = facing(world, run.opponent())
+    with compiling(line):
+        episodes = affordable(plans[-1], world, seconds=2.0 / len(plans))
+        return {
+            at: play_cases(plan, world, episodes, 1, in_steps(line.progressed, n, len(plans))).score
+            for n, (at, plan) in enumerate(zip(states, plans, strict=True))
+        }
 
 
 def next_lost_case(subject: Subject, after: int, line: Line) -> int | None:

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from saga.engine import UsageError
 from saga.engine.analysis.writing import rule_for, typed_actions
-from saga.engine.api import Argument, Move, Order, Schema, respelled
-from saga_gui.models.wording import style_of
+from saga.engine.api import Argument, Move, Order, Schema
+from saga_gui.models.naming import as_shown
 from saga_gui.models.workbench import Workbench
 from saga_gui.models.write.drafting import Draft, examples_of, typed_conditions
 from saga_gui.views import theme
@@ -79,7 +79,7 @@ class RuleForm(QDialog):
         self._bench, self._of_run = bench, move is not None and not bench.inspected.is_editor
         if self._of_run:
             run = bench.require_run()
-            plan, schema = respelled(bench.require_shown().plan, style_of(run)), run.schema
+            plan, schema = as_shown(run, bench.require_shown()), run.schema
         elif (
             (checked := bench.document.checked).plan and checked.world and bench.document.is_checked
         ):

@@ -67,7 +67,7 @@ class TopBar(QToolBar):
             button.setToolButtonStyle(
                 styles.ToolButtonTextBesideIcon if has_word else styles.ToolButtonIconOnly
             )
-        self.subject.setMinimumWidth(self.width() // 5)
+        self.subject.setMinimumWidth(self.width() // (4 if is_roomy else 5))
 
     def _examine(self) -> None:
         bench, place = self._bench, self.subject.currentData()

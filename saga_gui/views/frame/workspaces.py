@@ -31,7 +31,7 @@ LAYOUTS = {
     "Write": _across((_down(("editor", 72), ("messages", 28)), 68), ("reference", 32)),
     "Evolve": _across((_down(("history", 54), ("plan", 46)), 73), ("rule", 27)),
     "Debug": _across(
-        ("episodes", 23), (_down((_across(("scene", 50), ("move", 50)), 56), ("lanes", 44)), 77)
+        ("episodes", 26), (_down((_across(("scene", 50), ("move", 50)), 56), ("lanes", 44)), 74)
     ),
     "Compare": _across(("compare", 100)),
 }

@@ -108,7 +108,7 @@ def _detail(run: Run, event: int | None) -> str:
     row = run.events[event]
     operator = OPERATORS[row.operator]
     subject = f" of {run.name(int(row.identity))}" if row.identity >= 0 else ""
-    when = f"episode {row.episode:,}, {plan_name(int(row.plan)).lower()}"
+    when = f"episode {row.episode:,}" + f", {plan_name(int(row.plan)).lower()}" * (run.plans > 1)
     html = f"<b>{operator.name}</b>{escape(subject)}, {when}"
     html += f"<p>{escape(run.why(event))} {widgets.link_html('Replay that episode', 'replay')}</p>"
     before, after = (rule and rule_body(run, rule) for rule in run.before_and_after(event))

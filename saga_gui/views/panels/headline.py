@@ -71,7 +71,7 @@ class HeadlinePanel(Panel):
         self.compare.setVisible(bool(run.seed_rules))
         sentences = [self._changes, gain, "" if is_live else self._outlook]
         if run.overridden:
-            sentences.insert(2, "Seed rules shows what it overrode, with the evidence.")
+            sentences.insert(2, "The evidence is on the Seed rules tab.")
         if taught := run.latest("teacher"):
             agreement = percent_text(taught["agreement"])
             sentences.insert(2, f"It agrees with the teacher on {agreement} of moves.")

@@ -28,7 +28,7 @@ class ProgressPanel(Panel):
             changed.connect(lambda: self.hear(Change.HISTORY))
         self.plot = Plot(self.browser, self.trials, self.measure)
         self.plot.curve_picked.connect(lambda plan: self.browser.select(plan=plan))
-        self._seed: object = None
+        self._known: object = None
         return boxed(column(self.plot), 6)
 
     def draw(self, changed: Change) -> bool:
@@ -45,20 +45,13 @@ class ProgressPanel(Panel):
         self.trials.setVisible(chosen != FORM and len(run.sides) == 1 and len(run.champions) > 0)
         scores = self.bench.scores
         is_live = self.bench.runner.path == run.path  # then it is its growth that one watches
-        seed, earlier = self.bench.scores.of_seed(run), self._seed
-        self._seed = seed
+        seed, best, measured = scores.of_seed(run), scores.of_best(run), scores.curve(run)
+        earlier, self._known = self._known, (seed, measured)
         if chosen == FORM:
             self.plot.show_chart(form_chart(run, self.browser.followed_plan))
-        elif changed & (Change.HISTORY | Change.SCORES | Change.LIBRARY) or seed is not earlier:
+        elif changed & (Change.HISTORY | Change.SCORES | Change.LIBRARY) or self._known != earlier:
             caption = "In the older world:" * self.bench.scores.is_old(run)
-            chart = progress_chart(
-                run,
-                chosen,
-                seed,
-                self.trials.isChecked(),
-                scores.of_best(run),
-                scores.measured(run),
-            )
+            chart = progress_chart(run, chosen, seed, self.trials.isChecked(), best, measured)
             self.plot.show_chart(replace(chart, eventful_until=None) if is_live else chart, caption)
         self.plot.show_episode()
         return True

@@ -9,6 +9,7 @@ from saga.engine import Run
 from saga.engine.analysis.family import lineage
 from saga.engine.analysis.ledger import ledger
 from saga.engine.analysis.why import why
+from saga.engine.analysis.wording import signed_text
 from saga.engine.api import OPERATORS, effects, rule_text
 from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
@@ -94,7 +95,7 @@ class RulePanel(Panel):
                 change = f"its strength went from {before} to {after}:"
                 rows = "".join(
                     f"<tr><td>{cause}&nbsp;&nbsp;</td>"
-                    f"<td align=right>{'+' * (amount > 0)}{number_text(amount)}</td></tr>"
+                    f"<td align=right>{signed_text(amount)}</td></tr>"
                     for cause, amount in account.totals.items()
                 )
                 return f"<p style='margin-bottom: 0'>{heading} {change}</p><table>{rows}</table>"

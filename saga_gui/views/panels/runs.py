@@ -42,7 +42,10 @@ class RunsPanel(Panel):
         self.table.mark(chosen, reveal=False)
         self.compare.setEnabled(len(self._drawn) > 1)
         scores, drawn = self.bench.scores, (runs[key] for key in self._drawn)
-        asked = [Drawn(r.path, r.stamp, scores.has_aged(r), scores.kept_for(r)) for r in drawn]
+        asked = [
+            Drawn(r.path, r.stamp, scores.has_aged(r), scores.kept_for(r), scores.kept_curve(r))
+            for r in drawn
+        ]
         chart, reason = self.answered(
             lambda: self.bench.queries.ask("Reading runs' curves", overlaid, asked)
         )

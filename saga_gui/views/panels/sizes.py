@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from saga.engine.api import definition_lines
+from saga.engine.api import CHAMPION_PLAN, definition_lines
 from saga.engine.common.numbers import estimate_text
 from saga.engine.common.plurals import counted
 from saga_gui.models.changes import Change
@@ -38,7 +38,10 @@ class SizesPanel(Panel):
 
     def is_offered(self) -> bool:
         run = self.browser.run
-        return self.is_asked_for or bool(run and len(run.latest("sizes") or ()) > 1)
+        if self.is_asked_for or not (run and len(run.latest("sizes") or ()) > 1):
+            return self.is_asked_for
+        sizes = run.snapshots["count"][run.snapshots["plan"] == CHAMPION_PLAN]
+        return bool((sizes[-1:] > 1).any())  # one rule leaves nothing to choose
 
     def draw(self, changed: Change) -> bool:
         run = self.browser.run

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from saga.engine.api import DEFAULT_LEARNER
 from saga_gui.models.changes import SHOWN_PLAN, Change
-from saga_gui.models.charts import MOST_CURVES, strengths_chart, with_ancestry
+from saga_gui.models.charts import MOST_CURVES, dropped_rules, strengths_chart, with_ancestry
 from saga_gui.models.evolve.lineage import subject
 from saga_gui.models.wording import followed_plan_name
 from saga_gui.views.panel import Panel
@@ -27,14 +28,23 @@ class StrengthsPanel(Panel):
         if run is None or state is None:
             return False
         chosen, which = self.browser.selection.rules, "Selected rules"
+        held, is_worth = (
+            [each.identity for each in state.rules],
+            run.setup.learner == DEFAULT_LEARNER,
+        )
         if not chosen:
             ranked = sorted(state.rules, key=lambda each: -each.rule.strength)
-            chosen = tuple(dict.fromkeys(each.identity for each in ranked))
+            former = dropped_rules(run) if is_worth else []  # to show which took over from which
+            chosen = tuple(dict.fromkeys([*(each.identity for each in ranked), *former]))
             which = "Strongest rules"
         elif len(chosen) > MOST_CURVES:
             which = f"{MOST_CURVES} of {len(chosen):,} selected rules"
-        chart = strengths_chart(run, chosen[:MOST_CURVES], self.browser.followed_plan)
+        chart = strengths_chart(run, chosen[:MOST_CURVES], self.browser.followed_plan, held)
         caption = f"{which} in {followed_plan_name(self.browser)}."
+        if is_worth and run.setup.held_out is None:
+            caption = "What each rule adds to an episode's payoff."
+        if any(curve.faint for curve in chart.curves):
+            caption += " The faint ones are not in this plan."
         if not self.browser.selection.rules:
             chart, caption = replace(chart, marks=()), f"{caption} Click one to see its events."
         elif len(chosen) == 1 and (version := subject(self.browser, chosen[0])[0]) is not None:
