@@ -44,7 +44,7 @@ def _round(sensor: Identifier, value: Argument) -> tuple[Argument, ...]:
     digits = 1 - math.floor(math.log10(margin))
     low, high = round(value - margin, digits), round(value + margin, digits)
     if not isinstance(sensor, Cyclic):
-        return low, high
+        return max(low, min(sensor.low, value)), min(high, max(sensor.high, value))
     return round(sensor.reduced(low), digits), round(sensor.reduced(high), digits)
 
 

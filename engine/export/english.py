@@ -73,7 +73,7 @@ def _ending(plan: Plan, schema: Schema, firing: Firing) -> Iterator[str]:
     if not sure:
         happened = firing.moves and f" That happened on {_share(firing.uncovered, firing.moves)}."
         yield f"If no rule applies, {default}.{happened or ''}"
-    elif not any(telling_actions(rule, schema) for rule in sure):
+    elif plan.votes or not any(telling_actions(rule, schema) for rule in sure):
         yield f"If no action is chosen, {default}."
 
 

@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPalette,
-    QPen,
     QWheelEvent,
 )
 
@@ -19,7 +18,6 @@ from saga.engine import Plan
 from saga.engine.analysis.policy import Axis, PolicyMap
 from saga.engine.analysis.wording import rule_name, value_text
 from saga.engine.api import Row
-from saga.engine.common.numbers import number_text
 from saga_gui.views import theme
 from saga_gui.views.figure import Figure
 
@@ -52,7 +50,7 @@ class PolicyView(Figure):
             for row, column in np.ndindex(shown.rules.shape):
                 yield self._facts(shown, row, column)
 
-    def cell(self, row: int, column: int, columns: int = 1) -> QRectF:
+    def cell(self, row: float, column: float, columns: int = 1) -> QRectF:
         assert self.map
         frame, (down, across) = self._frame(), self.map.rules.shape
         wide, high = frame.width() / across, frame.height() / down
@@ -136,7 +134,7 @@ class PolicyView(Figure):
             for start, end in zip(starts, [*starts[1:], len(rules)], strict=True):
                 rule = int(rules[start])
                 colour = self._colour(shown.actions.get(rule), rule in self._chosen)
-                painter.fillRect(self.cell(row, start, end - start), colour)
+                painter.fillRect(self.cell(row, start, end - start).toAlignedRect(), colour)
         upright = (self.cell(*at) for at in np.argwhere(np.diff(shown.rules, axis=1)).tolist())
         level = (self.cell(*at) for at in np.argwhere(np.diff(shown.rules, axis=0)).tolist())
         borders = [QLineF(box.topRight(), box.bottomRight()) for box in upright]
@@ -147,11 +145,12 @@ class PolicyView(Figure):
 
     def _paint_visits(self, painter: QPainter, shown: PolicyMap) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(theme.colour(QPalette.ColorRole.Base), 0.7))
+        painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(QPalette.ColorRole.Text))
-        most = shown.visits.max()
+        most, cell = shown.visits.max(), self.cell(0, 0)
+        largest = min(0.4 * (cell.width() * cell.height()) ** 0.5, 5)  # the colours must show
         for row, column in np.argwhere(shown.visits).tolist():
-            radius = 2 + 3 * float(shown.visits[row, column] / most) ** 0.5
+            radius = largest * (0.4 + 0.6 * float(shown.visits[row, column] / most) ** 0.5)
             painter.drawEllipse(self.cell(row, column).center(), radius, radius)
 
     def _paint_axes(self, painter: QPainter, shown: PolicyMap) -> None:
@@ -184,26 +183,28 @@ class PolicyView(Figure):
         painter.setPen(text)
         painter.drawEllipse(QPointF(left + 6, 8 + high / 2), 3, 3)
         painter.drawText(QRectF(left + 18, 8, KEY, high), _Align.AlignVCenter, "states visited")
-        for place, action in enumerate(entries, 1):
-            top = 8 + place * high
+        top = 8.0 + high
+        for action in entries:
             painter.setPen(theme.faded(text, 0.6))
             painter.setBrush(self._colour(action))
             painter.drawRect(QRectF(left, top + high / 2 - 6, 12, 12))
             painter.setPen(text)
-            painter.drawText(
-                QRectF(left + 18, top, KEY, high), _Align.AlignVCenter, action or NO_RULE
-            )
+            room = QRectF(left + 18, top + 1, self.width() - left - 20, 3 * high)
+            words = painter.drawText(room, Qt.TextFlag.TextWordWrap, action or NO_RULE)
+            top += words.height() + 3
 
 
-def _ticks(axis: Axis, room: float) -> list[tuple[int, str]]:
-    stride = max(int(np.ceil(len(axis.values) / max(room, 1))), 1)
-    values = list(enumerate(axis.values))[::stride]
-    return [
-        (
-            n,
-            number_text(float(f"{v:.3g}") if v % 1 else v)
-            if isinstance(v, float)
-            else value_text(v),
-        )
-        for n, v in values
-    ]
+def _ticks(axis: Axis, room: float) -> list[tuple[float, str]]:
+    """Give places among the cells, with their words: round numbers, if not every cell has room."""
+    values, room = axis.values, max(room, 2)
+    numbers = np.array([each for each in values if isinstance(each, float) and np.isfinite(each)])
+    if len(numbers) < len(values) or len(values) <= room:
+        stride = int(np.ceil(len(values) / room))
+        return [(place, value_text(value)) for place, value in enumerate(values)][::stride]
+    least = (numbers[-1] - numbers[0]) / room
+    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+    step = steps[steps >= least][0]
+    ticks = step * np.arange(np.ceil(numbers[0] / step), np.floor(numbers[-1] / step) + 1)
+    places = np.interp(ticks, numbers, np.arange(len(numbers)))
+    digits = max(-int(np.floor(np.log10(step))), 0)
+    return [(at, f"{tick + 0.0:,.{digits}f}") for at, tick in zip(places, ticks, strict=True)]

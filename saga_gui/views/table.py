@@ -33,7 +33,7 @@ from saga_gui.views.widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 MOST_WRAPPED = 60  # rows. To fit a row to its text, the text must be worded
-MOST_FITTED, WIDEST_FITTED, SWATCH = 30, 24, 22  # rows, characters and pixels
+MOST_FITTED, WIDEST_FITTED, SWATCH = 20, 32, 22  # rows, characters and pixels
 _ROOT = QModelIndex()
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -225,12 +225,13 @@ class TableView(QTableView):
         return self.fontMetrics().horizontalAdvance("0" * column.width) + 13
 
     def _widen_columns(self) -> bool:
-        """Make room for the first rows' cells, since a number cut short reads as another."""
+        """Make room for the first rows and the last, since a number cut short reads as another."""
         before, width = list(self._fitted), self.fontMetrics().horizontalAdvance
+        keys = {*self.rows.keys[:MOST_FITTED].tolist(), *self.rows.keys[-1:].tolist()}
         for section, column in enumerate(self.rows.table.columns):
-            texts = () if column.grows else map(column.text, self.rows.keys[:MOST_FITTED].tolist())
-            longest = max(texts, key=len, default="")[:WIDEST_FITTED]
-            if (needed := width(longest) + 13 + SWATCH * bool(column.colour)) > before[section]:
+            texts = {column.text(key)[:WIDEST_FITTED] for key in keys if not column.grows}
+            needed = max(map(width, texts), default=0) + 13 + SWATCH * bool(column.colour)
+            if needed > before[section]:
                 self._fitted[section] = needed
                 self.setColumnWidth(section, needed)
         return self._fitted != before

@@ -96,7 +96,7 @@ def line_label() -> QLabel:
 
 
 def set_ink(place: QWidget, ink: str | None) -> None:
-    colours, role = place.palette(), QPalette.ColorRole.WindowText
+    colours, role = place.palette(), place.foregroundRole()
     colours.setColor(role, theme.ink(ink) if ink else theme.colour(role))
     place.setPalette(colours)
 

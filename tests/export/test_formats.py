@@ -98,9 +98,10 @@ def test_every_format_that_runs_makes_the_engines_moves(batch, tmp_path):
             score(again := reloaded(plan, world, format, tmp_path), world, episodes=1)
             assert world.played == expected, (seed, format)
             assert [rule.label for rule in again.rules] == [rule.label for rule in plan.rules]
-        assert export_plan(plan, schema, "english").count("\n\n") == len(plan.rules) + 1 + bool(
-            plan.lets or plan.params or plan.guards
-        )
+        english = export_plan(plan, schema, "english")
+        has_ending, has_names = "default move" in english, plan.lets or plan.params or plan.guards
+        assert english.count("\n\n") == len(plan.rules) + has_ending + bool(has_names)
+        assert has_ending or all(expected), seed
     assert actions > 1000
 
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from saga.engine import evaluate, learn
 from saga_gui.cli.demo import WORLD
+from saga_gui.views import theme
 from saga_gui.views.frame.style import use_theme
 from saga_gui.views.panels.compare import ComparePanel
 from saga_gui.views.panels.decision import DecisionPanel
@@ -27,6 +28,7 @@ from saga_gui.views.panels.progress import ProgressPanel
 from saga_gui.views.panels.replay import ReplayPanel
 from saga_gui.views.panels.side_by_side import SideBySidePanel
 from saga_gui.views.panels.source import SourcePanel
+from tests.gui.test_browsing import pixels_of
 
 PAGE = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text("utf-8")
 SIMULATOR, RULES = re.findall(r"```\w*\n(.*?)```", PAGE, re.DOTALL)
@@ -143,6 +145,7 @@ def test_a_whole_job_on_a_new_simulator(user, tmp_path):
     user.go("Evolve")
     user.wait(headline.renew.isVisible)
     assert "older world" in user.window.top_bar.score.text()
+    assert pixels_of(headline.figure, theme.ink("warning")) > 20
     user.click(headline.renew)
     user.wait_until_idle()
     today = evaluate(

@@ -111,10 +111,8 @@ def plans_table(played: Comparison) -> Table:
 
     def column(place: int) -> Column:
         texts = [titles[place], *(row[place] for row in rows)]
-        width = max(len(text) - text.count(" ") // 2 for text in texts)
-        return Column(
-            texts[0], texts[1:].__getitem__, min(width, 24), np.asarray, place > 0, not place
-        )
+        width = min(len(texts[0]) if place else max(map(len, texts)), 24)
+        return Column(texts[0], texts[1:].__getitem__, width, np.asarray, place > 0, not place)
 
     return Table([column(place) for place in range(len(titles))], np.arange(len(rows)))
 

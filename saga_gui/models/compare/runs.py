@@ -63,12 +63,13 @@ class Drawn(NamedTuple):
 
 def overlaid(runs: Sequence[Drawn], line: Line) -> Chart:
     """Draw each run's best plan or, for a learner that has none, its payoff while learning."""
-    curves, last = [], 1
+    curves, last, first_gain = [], 1, 0.0
     for colour, (path, _, is_old, measured, steps) in enumerate(runs):
         run, name = Run(path), path.stem + " (in an older world)" * is_old
         seed, best = (measured.seed, measured.best) if measured else (None, None)
-        own = progress_chart(run, "payoff", seed, False, best, steps).curves
-        *_, curve = (each for each in own if not each.dashed)
+        own = progress_chart(run, "payoff", seed, False, best, steps)
+        first_gain = max(first_gain, own.eventful_from or 0)
+        *_, curve = (each for each in own.curves if not each.dashed)
         curves.append(replace(curve, name=name, colour=colour, dashed=is_old))
         last = max(last, run.status.episodes)
-    return Chart(TITLES["payoff"], curves, last, None)
+    return Chart(TITLES["payoff"], curves, last, None, eventful_from=first_gain)

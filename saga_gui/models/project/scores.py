@@ -56,10 +56,9 @@ class Standing(NamedTuple):
     def brief(self) -> str:
         if self.mean is None:
             return ""
-        return (
-            f"scores {estimate_text(self.mean, self.interval)}"
-            + ", in an older world" * self.is_old
-        )
+        if self.is_old:
+            return f"{self.figure}, in an older world"
+        return f"scores {estimate_text(self.mean, self.interval)}"
 
     def aged(self) -> "Standing":
         return self._replace(is_old=self.mean is not None, text=f"{self.text}. {OLD}".lstrip(". "))

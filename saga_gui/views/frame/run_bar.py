@@ -18,14 +18,14 @@ class RunBar(QToolBar):
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__("Next run", movable=False)
         self._bench, choose = bench, bench.launch.choose
-        self.start = narrow_picker("Start from", 13)
+        self.start = narrow_picker("Start from", 12)
         self.start.activated.connect(lambda: choose(from_editor=self.start.currentData()))
         self._place("Next run: from", self.start)
         self.learner = self._combo("Learner", "by", lambda name: choose(learner=name))
-        self.length = self._field("Length", "for", 10, lambda text: choose(length=text))
+        self.length = self._field("Length", "for", 9, lambda text: choose(length=text))
         self.length.setToolTip("How long to learn. Continue adds as much to a finished run.")
         self.unit = self._combo("Unit of length", "", lambda unit: choose(unit=unit))
-        self.seed = self._field("Random seed", "random seed", 4, lambda text: choose(seed=text))
+        self.seed = self._field("Random seed", "random seed", 3, lambda text: choose(seed=text))
         self.seed.setToolTip("The same number, with the same settings, gives the same run.")
         self.more = commands.link("Settings…", "Learner's settings")
         self._place("", self.more)

@@ -72,7 +72,7 @@ class ComparePanel(Panel):
         )
         text = widgets.column(self.diff_title, self.page, grow=1)
         self._cases = widgets.boxed(cases, 8)
-        self._detail = widgets.split("comparison", {self._cases: 52, widgets.boxed(text, 8): 48})
+        self._detail = widgets.split("comparison", {self._cases: 55, widgets.boxed(text, 8): 45})
         top = widgets.column(choice, self.verdict)
         top.setSpacing(10)
         layout = widgets.column(widgets.boxed(top, 10), self._detail, grow=1)
