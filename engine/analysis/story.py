@@ -103,9 +103,7 @@ def _duel_text(run: Run) -> str:
     if not (run.setup.has_wins and run.status.episodes):
         return ""
     if own + other < 0.5:
-        return (
-            f"The duel is a standoff: of late, neither side won {1 - own - other:.0%} of the games."
-        )
+        return f"The duel is a standoff: of late, {1 - own - other:.0%} of the games had no winner."
     wins = f"of late, {run.side.upper()} won {own:.0%} of the games"
     lead = "The sides are level" if abs(own - other) < 0.1 else "One side is ahead"
     return f"{lead}: {wins} and {other_side(run.side).upper()} {other:.0%}."

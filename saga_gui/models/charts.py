@@ -81,6 +81,11 @@ def chart(
     return Chart(y_label, curves, run.status.episodes, thinned_after(run), marks, y_range)
 
 
+def until_quiet(drawn: Chart, run: Run) -> Chart:
+    """Have a chart open on the part of a run that has events."""
+    return replace(drawn, eventful_until=int(run.events["episode"].max(initial=0)) or None)
+
+
 def outline(x: Array, y: Array, most: int = MOST_POINTS) -> tuple[Array, Array]:
     """Cut a long curve down to the lowest and highest value of each stretch of episodes."""
     if len(x) <= max(most, 4):
@@ -153,7 +158,7 @@ def strengths_chart(
         else:
             heights.append(run.events["strength"][own])
     drawn = chart(run, "Strength", curves, _marks(run, *map(np.concatenate, (marked, heights))))
-    return replace(drawn, eventful_until=int(run.events["episode"].max(initial=0)) or None)
+    return until_quiet(drawn, run)
 
 
 def with_ancestry(drawn: Chart, run: Run, version: int) -> Chart:

@@ -106,6 +106,7 @@ class Plot(Figure):
     def _draw_frame(self, chart: Chart) -> None:
         text = theme.ink("comment")
         self.canvas.getAxis("bottom").is_whole = chart.x_range is None or chart.x_label == "Rules"
+        self.canvas.getAxis("left").is_whole = chart.y_label.startswith("Rules")
         self.canvas.setBackground(theme.colour(QPalette.ColorRole.Base))
         for side, title in (("left", chart.y_label), ("bottom", chart.x_label)):
             axis = self.canvas.getAxis(side)

@@ -200,7 +200,7 @@ def _ticks(axis: Axis, room: float) -> list[tuple[float, str]]:
     numbers = np.array([each for each in values if isinstance(each, float) and np.isfinite(each)])
     if len(numbers) < len(values) or len(values) <= room:
         stride = int(np.ceil(len(values) / room))
-        return [(place, value_text(value)) for place, value in enumerate(values)][::stride]
+        return [(place, value_text(values[place])) for place in range(0, len(values), stride)]
     least = (numbers[-1] - numbers[0]) / room
     steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
     step = steps[steps >= least][0]

@@ -41,4 +41,4 @@ def test_the_outlook_goes_by_shared_cases_and_not_by_the_luck_of_a_trial(evidenc
 def test_a_duel_in_which_nobody_fires_is_a_standoff(tmp_path):
     seeds = [duel_plan("IF THEN (wait, TRUE) [pinned]\n", side) for side in "ab"]
     run = learn("tanks-duel", learner="saga", seeds=seeds, episodes=200, out=tmp_path / "a.saga")
-    assert outlook_text(run).startswith("The duel is a standoff: of late, neither side won 100%")
+    assert outlook_text(run) == "The duel is a standoff: of late, 100% of the games had no winner."

@@ -11,6 +11,7 @@ from saga_gui.views.panels.progress import ProgressPanel
 from saga_gui.views.panels.replay import ReplayPanel
 from saga_gui.views.panels.simplified import SimplifiedPanel
 from support.duels import AMBUSH, RUSH, duel_plan
+from tests.gui.test_browsing import pixels_of
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +70,7 @@ def test_a_cell_of_the_matrix_replays_both_plans_from_either_side(user, duel):
     user.wait(matrix.isVisible)
     last = matrix.item(matrix.rowCount() - 1, 0)
     assert (matrix.rowCount(), last.text()) == (3, "0:100")
+    assert pixels_of(matrix, last.background().color()) > 1000
     user.click(matrix.viewport(), matrix.visualItemRect(last).center())
     user.wait_until_idle()
     replay, table = user.window.panel(ReplayPanel), user.look_at(MovesPanel).table

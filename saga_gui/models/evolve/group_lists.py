@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 from saga.engine import Grouped, Run
-from saga.engine.analysis.wording import says
+from saga.engine.analysis.wording import rule_name, says
 from saga.engine.api import Group, GroupReport, Roles, group_history, groups
 from saga.grammar.tree import FLAGS
-from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps
+from saga_gui.models.charts import MOST_CURVES, Chart, Curve, chart, steps, until_quiet
 from saga_gui.models.tables import Column, Table, figures, numbers, rule_body
 
 MEASURES = "Rules in the group", "Mean strength", "Total strength"
@@ -40,7 +40,7 @@ class Past:
             colour, title = drawn.index(row), listed[row].title
             curves.append(Curve("", *line, colour, row, faint=row != chosen, title=title))
         curves.sort(key=lambda curve: not curve.faint)  # the chosen one on top
-        return chart(self.run, measure, curves)
+        return until_quiet(chart(self.run, measure, curves), self.run)
 
 
 def listing(grouped: Grouped, past: Past | None, chosen: Group) -> list[Group]:
@@ -92,7 +92,7 @@ def members_table(grouped: Grouped, group: Group, run: Run | None) -> Table:
     def name(place: int) -> str:
         if run and grouped.identities:
             return run.name(grouped.identities[place])
-        return rules[place].label or f"#{place + 1}"
+        return rule_name(grouped.plan, place)
 
     def text(place: int) -> str:
         if run and grouped.identities:

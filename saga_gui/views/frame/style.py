@@ -50,8 +50,8 @@ QPushButton#primary:focus, QToolButton#primary:focus {{ border-color: {text} }}
 QPushButton#primary:disabled, QToolButton#primary:disabled {{
     background: {line}; border-color: {line}; color: {quiet}
 }}
-QTableView::item {{ padding: 0 3px; border: 0 }}
-QTableView::item:selected {{ background: {strong}; color: white }}
+TableView::item {{ padding: 0 3px; border: 0 }}
+TableView::item:selected {{ background: {strong}; color: white }}
 QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px; background: {base} }}
 QLineEdit:focus {{ border-color: {accent} }}
 QComboBox QLineEdit, QAbstractSpinBox QLineEdit {{ border: 0; padding: 0 }}
