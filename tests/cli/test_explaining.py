@@ -21,7 +21,7 @@ def half_right(folder):
         ("half.rules find won", "Case 2."),
         ("winner.rules find lost", "None, up to case 9,999."),
         ("half.rules map dist_to_target", "11 to 13"),
-        ("winner.rules worth hold", "+0%"),
+        ("winner.rules worth hold", "0       0%"),
         ("winner.rules worth --by group aiming", "+100%"),
         # This run was made by another version, so only what it stores can answer.
         ("kept.saga why close_in", "close_in fired"),
