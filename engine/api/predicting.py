@@ -23,13 +23,13 @@ from saga.engine.common.errors import FileError, SagaError, UsageError
 from saga.engine.common.files import refuse_overwriting, write_text
 from saga.engine.common.names import fold, spellings
 from saga.engine.common.plurals import counted
-from saga.engine.common.spreadsheets import Numeral, unguarded, write_csv
+from saga.engine.common.spreadsheets import write_csv
 from saga.engine.play.answers import answers
 from saga.engine.records import Array
 from saga.engine.rules.loading import PlanFile
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import List
-from saga.engine.runs.file import is_run_file
+from saga.engine.runs.header import is_run_file
 from saga.engine.runs.holding_out import CLASS_SHARES, class_shares
 from saga.engine.runs.sources import (
     Options,
@@ -47,10 +47,6 @@ from saga.grammar.spelling import shown
 _PLAIN_NUMBER = re.compile(
     r"-?(0|[1-9]\d{0,14})([.,]\d+)*([eE][-+]?\d+)?%?|\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?"
 )
-
-
-def _cell(text: object) -> object:
-    return Numeral(text) if isinstance(text, str) and _PLAIN_NUMBER.fullmatch(text) else text
 
 
 @dataclass(frozen=True)
@@ -95,12 +91,11 @@ class Prediction:
     def as_csv(self) -> str:
         """Give the table with the new columns last."""
         header = ["" if each.is_unnamed else name for name, each in self.sheet.columns.items()]
-        given: list[Iterable[object]] = [
-            map(unguarded, column.each()) for column in self.sheet.columns.values()
-        ]
+        given = [column.as_meant() for column in self.sheet.columns.values()]
         rows = zip(*given, *self.columns.values(), strict=True)
         out = io.StringIO()
-        write_csv(chain([[*header, *self.columns]], (list(map(_cell, r)) for r in rows)), out)
+        write_csv([[*header, *self.columns]], out, _PLAIN_NUMBER)
+        write_csv(rows, out, _PLAIN_NUMBER)
         return out.getvalue()
 
 

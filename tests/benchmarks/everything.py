@@ -169,7 +169,9 @@ FEATURES = {
         lambda path: saga.predict("table.rules", path, out="labelled.csv"),
         "predict table.rules {}",
         on_open(
-            lambda rig, path: rig.bench.exports.label_table(path, Path("l.csv").absolute()),
+            lambda rig, path: rig.bench.exports.label_table(
+                path.absolute(), Path("l.csv").absolute()
+            ),
             Path("table.rules"),
         ),
     ),

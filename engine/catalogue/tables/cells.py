@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, takewhile
+from operator import itemgetter
 
 import numpy as np
 
@@ -87,7 +88,11 @@ class Cells:
 
     def each(self) -> Iterator[str]:
         """Yield the cells without holding them all."""
-        return (cell[1] for cell in _CELL.finditer(self._joined + END))
+        return map(itemgetter(1), _CELL.finditer(self._joined + END))
+
+    def as_meant(self) -> Iterator[str]:
+        """Yield the cells without any apostrophe that only guards them from a spreadsheet."""
+        return map(unguarded, self.each()) if "'" in self._joined else self.each()
 
     @cached_property
     def distinct(self) -> tuple[list[str], Array]:
@@ -162,3 +167,5 @@ class Numbers(Cells):
 
     def each(self) -> Iterator[str]:
         return iter(self.texts())
+
+    as_meant = each
