@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
 
-from saga.engine.catalogue import make_world, parts
+from saga.engine.catalogue import WORLDS, make_world, parts, runs_code
 from saga.engine.catalogue.user_world import WorldClass, world_classes
 from saga.engine.common.errors import FileError
 from saga.engine.common.settings import Value, as_text
@@ -67,6 +67,13 @@ def check_world(
         except WorldError as error:
             checker.findings.errors.append(str(error))
     return checker.findings
+
+
+def names_a_world(name: str) -> bool:
+    """Tell a world's name from that of a rule file."""
+    cut = parts(name)
+    is_built_in = name in WORLDS and not Path(name).exists()
+    return is_built_in or runs_code(name) or bool(cut.start and cut.path)
 
 
 def worlds_named(name: str) -> list[str]:

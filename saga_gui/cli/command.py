@@ -87,6 +87,10 @@ def add_world_override(parser: ArgumentParser) -> None:
     add_trust(parser)
 
 
+def add_episodes(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:
+    parser.add_argument("--episodes", type=whole_number, default=default, metavar="N", help=meaning)
+
+
 def add_seed(parser: ArgumentParser, meaning: str) -> None:
     parser.add_argument(
         "--seed", type=whole_number, default=1, metavar="N", help=f"{meaning} (default: 1)"

@@ -10,11 +10,11 @@ from saga.engine.analysis.comparison import comparison_lines, comparison_rows
 from saga.engine.api import DEFAULT_EPISODES
 from saga_gui.cli.command import (
     Command,
+    add_episodes,
     add_json,
     add_opponent,
     add_seed,
     add_world_override,
-    whole_number,
 )
 from saga_gui.cli.progress import playing
 from saga_gui.cli.terminal import print_columns, print_json
@@ -27,11 +27,8 @@ def _arguments(parser: ArgumentParser) -> None:
         "others", type=Path, nargs="+", metavar="PLAN", help="those to measure against the first"
     )
     add_world_override(parser)
-    parser.add_argument(
-        "--episodes",
-        type=whole_number,
-        metavar="N",
-        help=f"how many each plays (default: {DEFAULT_EPISODES}, or each row of a table once)",
+    add_episodes(
+        parser, f"how many each plays (default: {DEFAULT_EPISODES}, or each row of a table once)"
     )
     add_seed(parser, "the same seed gives the same episodes")
     add_opponent(parser, "the first run's own, or else built-in")

@@ -8,9 +8,9 @@ from saga.engine.api import (
     RuleErrors,
     check_file,
     is_run_file,
+    names_a_world,
     read_plans,
     restyled,
-    runs_code,
     worlds_named,
 )
 from saga.engine.common.files import read_styled, write_text
@@ -22,7 +22,9 @@ from saga_gui.cli.terminal import say, typed
 
 
 def _check_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a plan, or a world's FILE.py")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a plan, or a world such as FILE.py or table:FILE"
+    )
     add_world_override(parser)
     parser.add_argument(
         "--trial",
@@ -36,7 +38,7 @@ def _check(given: Namespace) -> int:
     failed = False
     for name in given.files:
         try:
-            sound = _check_worlds(name, given) if runs_code(name) else _check_plan(name, given)
+            sound = (_check_worlds if names_a_world(name) else _check_plan)(name, given)
         except FileError as error:
             print(error, flush=True)
             sound = False

@@ -26,6 +26,7 @@ from saga.engine.common.files import read_styled, write_text
 from saga.engine.common.numbers import number_text
 from saga_gui.cli.command import (
     Command,
+    add_episodes,
     add_json,
     add_out,
     add_seed,
@@ -59,13 +60,7 @@ def _arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--raw", action="store_true", help="show a group's bit rules as bits")
     parser.add_argument("--plan", metavar="N", help="this plan of a run, not its best")
     parser.add_argument("--episode", type=whole_number, metavar="N", help="as it was then")
-    parser.add_argument(
-        "--episodes",
-        type=whole_number,
-        default=SURVEY_EPISODES,
-        metavar="N",
-        help="how many to play (default: %(default)s)",
-    )
+    add_episodes(parser, "how many to play (default: %(default)s)", SURVEY_EPISODES)
     add_seed(parser, "the same random seed gives the same episodes")
     steering = parser.add_mutually_exclusive_group()
     steering.add_argument("--name", metavar="NAME", help="name the group")

@@ -9,6 +9,7 @@ from saga.engine.analysis.outcome import run_figures, run_rows
 from saga.engine.api import DEFAULT_LEARNER, find_learner, load_settings
 from saga_gui.cli.command import (
     Command,
+    add_episodes,
     add_json,
     add_opponent,
     add_run_file,
@@ -24,12 +25,7 @@ from saga_gui.cli.terminal import INTERRUPTED, print_columns, print_json, say, t
 
 
 def _add_goals(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--episodes",
-        type=whole_number,
-        metavar="N",
-        help="stop at this many episodes in all, trials included",
-    )
+    add_episodes(parser, "stop at this many episodes in all, trials included")
     parser.add_argument(
         "--seconds", type=float, metavar="S", help="stop at this many seconds of learning in all"
     )

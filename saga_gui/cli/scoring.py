@@ -19,12 +19,12 @@ from saga.engine.common.numbers import number_text
 from saga.engine.common.plurals import counted
 from saga_gui.cli.command import (
     Command,
+    add_episodes,
     add_json,
     add_opponent,
     add_plan,
     add_seed,
     add_world_override,
-    whole_number,
 )
 from saga_gui.cli.predicting import print_confusion
 from saga_gui.cli.progress import playing
@@ -48,11 +48,8 @@ def print_score(score: Score, cases: int | None = None, confusion: Confusion | N
 def _arguments(parser: ArgumentParser) -> None:
     add_plan(parser)
     add_world_override(parser)
-    parser.add_argument(
-        "--episodes",
-        type=whole_number,
-        metavar="N",
-        help=f"how many to play (default: {DEFAULT_EPISODES}, or each row of a table once)",
+    add_episodes(
+        parser, f"how many to play (default: {DEFAULT_EPISODES}, or each row of a table once)"
     )
     add_seed(parser, "the same seed gives the same episodes")
     add_opponent(parser, "a run's own, or else built-in")

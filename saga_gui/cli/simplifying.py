@@ -12,13 +12,13 @@ from saga.engine.common.files import write_text
 from saga.engine.common.plurals import counted
 from saga_gui.cli.command import (
     Command,
+    add_episodes,
     add_json,
     add_opponent,
     add_out,
     add_plan,
     add_seed,
     add_world_override,
-    whole_number,
 )
 from saga_gui.cli.comparing import diff_lines
 from saga_gui.cli.progress import playing
@@ -30,11 +30,8 @@ def _arguments(parser: ArgumentParser) -> None:
     add_out(parser)
     add_world_override(parser)
     add_opponent(parser, "any, so that only what can change no move goes")
-    parser.add_argument(
-        "--episodes",
-        type=whole_number,
-        metavar="N",
-        help=f"fresh episodes for the scores before and after (default: {DEFAULT_EPISODES})",
+    add_episodes(
+        parser, f"fresh episodes for the scores before and after (default: {DEFAULT_EPISODES})"
     )
     add_seed(parser, "the same random seed gives the same result")
     add_json(parser)

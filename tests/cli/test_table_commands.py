@@ -78,3 +78,14 @@ def test_a_replay_shows_a_date_as_one(saga):
     Path("t.csv").write_text("day,y\n5 March 2024,a\n")
     Path("p.rules").write_text("world table:t.csv\nIF day > 2024-01-01 THEN y = a")
     assert "day=2024-03-05" in saga("explain p.rules episode").out
+
+
+def test_check_takes_a_table_or_a_built_in_world_by_name(saga):
+    Path("t.csv").write_text("size,kind\n" + "1,small\n5,big\n" * 10)
+    for name in "table:t.csv", "cp1":
+        done = saga(f"check {name}")
+        assert (done.code, done.out) == (0, "")
+        assert "no problems" in done.err
+    gone = saga("check table:gone.csv")
+    assert gone.code == 1
+    assert "gone.csv: error: Cannot read this file" in gone.out
