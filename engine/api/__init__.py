@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from saga.engine.api.grouped import GroupReport, grouped_state
     from saga.engine.api.simplifying import Simplified
     from saga.engine.catalogue import FAMILIES, WORLDS, Untrusted, parts, runs_code, same_world
-    from saga.engine.catalogue.checker import worlds_named
+    from saga.engine.catalogue.checker import names_a_world, worlds_named
     from saga.engine.catalogue.tables.reading import SUFFIXES
     from saga.engine.catalogue.tables.world import Table
     from saga.engine.dice import MOST_SEED, check_seed
@@ -59,8 +59,9 @@ if TYPE_CHECKING:
     )
     from saga.engine.runs.breakpoints import Breakpoint
     from saga.engine.runs.editing import edit_run
-    from saga.engine.runs.file import RunFile, delete_run, is_run_file
+    from saga.engine.runs.file import RunFile, delete_run
     from saga.engine.runs.groups import group_history, groups
+    from saga.engine.runs.header import is_run_file
     from saga.engine.runs.holding_out import confusion_in
     from saga.engine.runs.lineup import co_evolves
     from saga.engine.runs.locks import sole_writer

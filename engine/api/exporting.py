@@ -18,7 +18,7 @@ from saga.engine.jit import announcing, interpreted
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.play.tally import Score
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.file import is_run_file
+from saga.engine.runs.header import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.runs.sizes import best_within
 from saga.engine.runs.sources import (

@@ -35,8 +35,8 @@ from saga.engine.rules.grouping import (
 from saga.engine.rules.loading import PlanFile
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
-from saga.engine.runs.file import is_run_file
 from saga.engine.runs.groups import NO_ANCESTOR, ancestor_names
+from saga.engine.runs.header import is_run_file
 from saga.engine.runs.reader import PlanState, Run
 from saga.engine.runs.sources import Options, Source, Where, read_plans, side_in
 from saga.engine.runs.tables import plan_state

@@ -7,7 +7,8 @@ from pathlib import Path
 from saga.engine.history.description import Attachment, Edit, Setup, Status
 from saga.engine.history.rows import joined
 from saga.engine.records import Array
-from saga.engine.runs.file import PENDING, Chunk, RunFile, Saved, as_json
+from saga.engine.runs.database import PENDING, as_json
+from saga.engine.runs.file import Chunk, RunFile, Saved
 
 
 class MemoryFile(RunFile):

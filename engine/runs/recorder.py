@@ -16,7 +16,8 @@ from saga.engine.learners.learner import Learning
 from saga.engine.play.tally import sums_of
 from saga.engine.records import Array
 from saga.engine.runs.breakpoints import Breakpoint, advance_to_break
-from saga.engine.runs.file import B_STREAM, RunFile
+from saga.engine.runs.database import B_STREAM
+from saga.engine.runs.file import RunFile
 
 COMMIT_SECONDS = 0.25
 GLANCE_SECONDS = 0.005  # between looks at the clock, since a better plan may play far longer

@@ -24,7 +24,8 @@ from saga.engine.rules.grouping import with_others_locked
 from saga.engine.rules.loading import read_plan
 from saga.engine.rules.mixes import MIX_NOTE
 from saga.engine.rules.plan import Plan
-from saga.engine.runs.file import RunFile, is_run_file
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.header import is_run_file
 from saga.engine.runs.holding_out import store_held_out, store_score
 from saga.engine.runs.lineup import line_up
 from saga.engine.runs.locks import BeingWritten, sole_writer

@@ -23,7 +23,7 @@ from saga.engine.rules.loading import (
 from saga.engine.rules.mentions import Mention, mentions_in_plan, mentions_in_text
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Identifier, List, Schema, Tree
-from saga.engine.runs.file import is_run_file
+from saga.engine.runs.header import is_run_file
 from saga.engine.runs.reader import Run
 from saga.engine.worlds.world import CODING, World
 from saga.grammar import parse

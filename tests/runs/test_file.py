@@ -15,7 +15,8 @@ from processes import story
 
 from saga.engine import FileError, Run, UsageError, learn, resume
 from saga.engine.history.description import Status
-from saga.engine.runs.file import FORMAT_VERSION, RunFile, is_run_file
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.header import FORMAT_VERSION, is_run_file
 from saga.engine.runs.locks import sole_writer
 from support.runs import rewrite
 

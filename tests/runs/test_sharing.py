@@ -14,10 +14,11 @@ import pytest
 
 from saga.engine import Run, UsageError, learn, resume
 from saga.engine.history.description import WHY, Attachment, Status
-from saga.engine.runs import file as run_files
+from saga.engine.runs import database as run_files
 from saga.engine.runs import whereabouts
 from saga.engine.runs.editing import edit_run
-from saga.engine.runs.file import RunFile, is_run_file
+from saga.engine.runs.file import RunFile
+from saga.engine.runs.header import is_run_file
 from saga.engine.runs.locks import address_of, sole_writer, transaction
 from saga.engine.runs.summary import set_note, summary_of
 from support.experiments import write_coin

@@ -24,7 +24,7 @@ from findings import noting
 from saga.engine import Run, SagaError, export_plan
 from saga.engine.analysis.family import family_tree, seed_fates
 from saga.engine.analysis.operators import operator_records
-from saga.engine.runs.file import _insert
+from saga.engine.runs.database import insert
 from saga.engine.runs.stored_traces import stored_traces
 from saga.engine.runs.tables import VIEWS, table
 
@@ -79,7 +79,7 @@ def forge(data, rng):
             place = int(name == "edits")
             row[place] = json.dumps(forged_json(json.loads(row[place]), rng))
         database.execute(f"DELETE FROM {name} WHERE rowid = ?", [rowid])
-        _insert(database, name, *row)
+        insert(database, name, *row)
 
 
 def read_all(path):

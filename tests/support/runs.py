@@ -12,7 +12,7 @@ from saga.engine.jit import interpreted
 from saga.engine.play.episode import play_frozen
 from saga.engine.play.frozen import set_up_game
 from saga.engine.rules.measures import measure_plan
-from saga.engine.runs.file import _insert
+from saga.engine.runs.database import insert
 
 
 def events_in(workspace):
@@ -50,4 +50,4 @@ def rewrite(path, table, change):
         rows = [list(row[:-1]) for row in database.execute(f"SELECT * FROM {table}")]
         database.execute(f"DELETE FROM {table}")
         for row in change(rows):
-            _insert(database, table, *row)
+            insert(database, table, *row)
