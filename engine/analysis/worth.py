@@ -1,9 +1,10 @@
 """What rules are worth: how the score falls with them off, on the same episodes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from saga.engine.analysis.survey import Progress, Surveyor
+from saga.engine.analysis.survey import Progress, Survey, Surveyor, survey
 from saga.engine.common.numbers import number_text, percent_text
 from saga.engine.play.frozen import DEFAULT_EPISODES
 from saga.engine.play.tally import margin_95
@@ -12,6 +13,9 @@ from saga.engine.rules.grouping import group_rules
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Schema
 from saga.engine.worlds.world import World
+
+# Some places in a plan, how often they acted, and how to play without them.
+_Part = tuple[tuple[int, ...], int, Callable[[Progress], Survey]]
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,16 @@ def _weighed(places: tuple[int, ...], fires: int, on: Array, off: Array, world: 
     return Worth(places, len(on), fires, changed, payoff, wins)
 
 
+def _each_weighed(
+    whole: Survey, parts: Sequence[_Part], world: World, on_progress: Progress
+) -> list[Worth]:
+    worths = list[Worth]()
+    for places, fires, play_without in parts:
+        without = play_without(lambda share: on_progress((len(worths) + share) / len(parts)))
+        worths.append(_weighed(places, fires, whole.results, without.results, world))
+    return worths
+
+
 def worth(
     plan: Plan,
     world: World,
@@ -69,17 +83,18 @@ def worth(
 ) -> list[Worth]:
     """Weigh each set of places in the plan or, by default, each rule alone."""
     sets = [[place] for place in range(len(plan.rules))] if sets is None else sets
-    surveyor, worths = Surveyor(plan, world, seed, opponent), list[Worth]()
+    surveyor = Surveyor(plan, world, seed, opponent)
+    whole = surveyor.survey(episodes, lambda share: on_progress(0.0))
 
-    def step(share: float) -> None:
-        on_progress((len(worths) + share) / max(len(sets), 1))
-
-    whole = surveyor.survey(episodes, lambda share: step(0.0))
-    for rules in map(tuple, sets):
+    def part(rules: tuple[int, ...]) -> _Part:
         fires = int(whole.fires[list(rules)].sum())
-        without = surveyor.survey(episodes, step, off=rules) if fires else whole
-        worths.append(_weighed(rules, fires, whole.results, without.results, world))
-    return worths
+        return (
+            rules,
+            fires,
+            lambda step: surveyor.survey(episodes, step, off=rules) if fires else whole,
+        )
+
+    return _each_weighed(whole, [part(tuple(each)) for each in sets], world, on_progress)
 
 
 def guard_worth(
@@ -91,20 +106,17 @@ def guard_worth(
     on_progress: Progress = lambda share: None,
 ) -> list[Worth]:
     """Weigh each guard. Below 0, that is its cost. `fires` counts moves on which it blocked."""
-    worths = list[Worth]()
     if not plan.guards:
-        return worths
-
-    def step(share: float) -> None:
-        on_progress((len(worths) + share) / len(plan.guards))
-
+        return []
     surveyor = Surveyor(plan, world, seed, opponent)
-    whole = surveyor.survey(episodes, lambda share: step(0.0), counts_blocks=True)
-    for place, blocks in enumerate(whole.blocks.tolist()):
+    whole = surveyor.survey(episodes, lambda share: on_progress(0.0), counts_blocks=True)
+
+    def part(place: int, blocks: int) -> _Part:
         bare = replace(plan, guards=(*plan.guards[:place], *plan.guards[place + 1 :]))
-        without = Surveyor(bare, world, seed, opponent).survey(episodes, step)
-        worths.append(_weighed((place,), blocks, whole.results, without.results, world))
-    return worths
+        return (place,), blocks, partial(survey, bare, world, episodes, seed, opponent)
+
+    parts = [part(*each) for each in enumerate(whole.blocks.tolist())]
+    return _each_weighed(whole, parts, world, on_progress)
 
 
 def rule_groups(plan: Plan, schema: Schema, by: str = "group") -> Mapping[str, list[int]]:
