@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import pytest
 
-from saga.engine import Run, evaluate, learn, load_plan, read_plan
+from saga.engine import learn, load_plan, read_plan
 from saga.grammar import parse
 from saga.resources import examples
 from saga_gui.cli import main
@@ -180,16 +180,3 @@ def test_links_lead_somewhere(page):
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [p.name for p in ROOT.glob("docs/*.md") if f"(docs/{p.name}" not in readme] == []
-
-
-def test_the_readmes_tactic_comes_back_better_and_with_its_safety_rule():
-    world, seed = [
-        block.text for block in blocks(ROOT / "README.md") if block.language in ("python", "")
-    ][:2]
-    Path("kiln.py").write_text(world, "utf-8")
-    Path("kiln.rules").write_text(seed, "utf-8")
-    assert main(["run", "kiln.py", "--from", "kiln.rules", "--moves", "50000"]) == 0
-    run = Run(Path("kiln-run1.saga"))
-    assert run.best_plan().rules[0] == run.seeds[0].rules[0]
-    assert evaluate(run.seeds[0], "kiln.py", episodes=200).mean_payoff == pytest.approx(-133, abs=9)
-    assert evaluate(run.best_plan(), "kiln.py", episodes=200).mean_payoff > 150

@@ -1,12 +1,14 @@
 """The README's run, opened in the window. SAGA_PICTURES=docs/images retakes its picture."""
 
 import re
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from saga.engine import evaluate, learn
+from saga.engine import Run, evaluate
+from saga_gui.cli import main
 from saga_gui.views.frame.style import use_theme
 from saga_gui.views.panels.headline import HeadlinePanel
 from saga_gui.views.panels.progress import ProgressPanel
@@ -15,7 +17,7 @@ from tests.gui.test_tutorial import PICTURES, picture
 README = Path(__file__).parents[2] / "README.md"
 
 
-def test_the_readmes_run_opens_on_what_it_gained(user, tmp_path):
+def test_the_readmes_tactic_comes_back_better_and_opens_on_what_it_gained(user, tmp_path):
     if PICTURES:
         QApplication.setStyle("Fusion")
         use_theme("Light")
@@ -24,7 +26,14 @@ def test_the_readmes_run_opens_on_what_it_gained(user, tmp_path):
     world.parent.mkdir()
     for path, mark in ((world, "class Kiln"), (rules, "safety:")):
         path.write_text(next(block for block in blocks if mark in block), encoding="utf-8")
-    run = learn(str(world), seeds=[rules], moves=50_000, out=world.with_name("kiln-run1.saga"))
+    with chdir(world.parent):
+        assert main(["run", "kiln.py", "--from", "kiln.rules", "--moves", "50000"]) == 0
+    run = Run(world.with_name("kiln-run1.saga"))
+    (seed,), best = run.seeds, run.best_plan()
+    assert best.rules[0] == seed.rules[0]  # the safety rule
+    assert evaluate(seed, str(world), episodes=200).mean_payoff == pytest.approx(-133, abs=9)
+    assert evaluate(best, str(world), episodes=200).mean_payoff > 150
+
     user.start(run.path, asking=True).wait_until_idle()
     user.decide("consent", "Trust it")
     user.go("Evolve")
