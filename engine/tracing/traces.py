@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from saga.engine.common.settings import Value
@@ -75,7 +76,7 @@ class Move:
     def cycles(self) -> tuple["Move", ...]:
         return self, *self.later
 
-    @property
+    @cached_property
     def effective(self) -> tuple[int, ...]:
         """Those of `acting` that had an action, or else a place on the message list."""
         rules, posted = self.plan.rules, 1 if self.plan.select == "first" else self.plan.messages

@@ -139,6 +139,8 @@ def test_a_whole_job_on_a_new_simulator(user, tmp_path):
     assert float(headline.figure.text()) == pytest.approx(best.y[-1], abs=0.5)
     assert re.match(r"From the seed, it .* That gains \d", headline.story.text())
 
+    assert "Found at episode" in user.window.panel(PlanPanel).summary.text()
+
     user.click_in_tree("battery.py")
     user.retype("self.cash + self.price", "self.cash + self.price - 6")
     user.shortcut("Ctrl+S")

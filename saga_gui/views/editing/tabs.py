@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from saga.engine.analysis.assist import completions, hover
 from saga.engine.api import Schema
+from saga.grammar.completion import cursor_at
 from saga_gui.models.write.document import Document
 from saga_gui.models.write.documents import Documents
 from saga_gui.models.write.text_file import TextFile
@@ -32,6 +33,8 @@ class EditorTabs(QWidget):
         layout = column(self.bar, self._stack, grow=1)
         layout.setSpacing(0)
         self.setLayout(layout)
+        # The parser is built now, or the first keystroke would wait for it.
+        QTimer.singleShot(0, self, lambda: cursor_at("IF ", 1, 4))
 
     @property
     def editor(self) -> Editor:

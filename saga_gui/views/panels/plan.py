@@ -94,6 +94,9 @@ class PlanPanel(Panel):
             text = f"{what}. On-line: {mix_text(run, state)}. {MIX_NOTE}"
         if self.browser.selection.plan == CHAMPION_PLAN and champion is not None:
             unbeaten = list(state.plan.rules) == run.seed_rules
+            unbeaten = unbeaten and all(
+                state.plan.param_values == seed.param_values for seed in run.seeds[:1]
+            )
             found = "Still the seed" if unbeaten else f"Found at episode {champion.episode:,}"
             return f"{text} {found}."
         if self.browser.shown_is_stale:

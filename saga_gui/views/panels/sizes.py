@@ -11,6 +11,7 @@ from saga.engine.common.numbers import estimate_text
 from saga.engine.common.plurals import counted
 from saga_gui.models.changes import Change
 from saga_gui.models.charts import Chart, Curve
+from saga_gui.models.naming import as_shown
 from saga_gui.models.tables import rule_body
 from saga_gui.views import widgets
 from saga_gui.views.panel import Panel
@@ -91,5 +92,8 @@ class SizesPanel(Panel):
 
     def _take(self) -> None:
         run, chosen = self.bench.require_run(), self._chosen
-        plan = replace(chosen.plan, world=run.setup.world, options=run.setup.options)
+        best = run.best()
+        names = {rule.says: rule.label for rule in as_shown(run, best).rules} if best else {}
+        rules = (replace(r, label=r.label or names.get(r.says)) for r in chosen.plan.rules)
+        plan = replace(chosen.plan, rules=tuple(rules))
         self.bench.start_plan(f"{run.path.stem}-{chosen.rules}.rules", plan, run.schema)
