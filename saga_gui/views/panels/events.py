@@ -80,7 +80,7 @@ class EventsPanel(Panel):
         tally = f"{counted(len(rows), 'event')}." if len(rows) else "None. Widen the filter."
         if thinned := thinned_after(run):
             total = sum(run.status.events.get(operator.name, 0) for operator in operators)
-            tally += f" Thinned after episode {thinned:,}; {total:,} were tried in all."
+            tally += f" Thinned after episode {thinned:,}; {total:,} tried in all."
         self.tally.setText(tally)
         widgets.show_html(self.detail, _detail(run, selection.event))
         return True

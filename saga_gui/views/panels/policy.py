@@ -64,7 +64,7 @@ class PolicyPanel(Panel):
         self.view.show_map(
             shown, subject.plan, self.bench.inspected.places(subject.plan, subject.identities)
         )
-        mapped = shown.x.sensor, shown.y and shown.y.sensor
+        mapped = shown.x.sensor, shown.y and shown.y.sensor, *subject.plan.lets  # which follow them
         held = state_text({k: v for k, v in shown.held.sensors.items() if k not in mapped})
         given = " and ".join(
             filter(
