@@ -31,6 +31,7 @@ from support.simulators import Auction, Kiln, Tank
 from support.worlds import Scripted
 
 MOST_SIZE = 300  # in place of a bound that only memory or patience would test
+MOST_SECONDS = 5  # for one job: a few of those sizes at once would take an hour
 SIMULATORS = Tank, Auction, Kiln  # these reward each move
 
 
@@ -70,7 +71,7 @@ def extremes(settings, rng):
 
 
 def try_job(world, **job):
-    run = learn(world, out="bounds.saga", force=True, **job)
+    run = learn(world, out="bounds.saga", force=True, seconds=MOST_SECONDS, **job)
     for view in VIEWS:
         next(table(run, view))
     plan, world = read_plan(export_plan(run.best_plan(), run.schema), played_in(run, world))

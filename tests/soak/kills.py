@@ -29,6 +29,8 @@ JOBS = [
     "mux-135",
     "tanks-duel --learner saga --episodes 200000",
     "draughts --learner tcs --episodes 25000",
+    "clp1 --learner scs-ea --episodes 300000",
+    "hawk-dove --learner hdcs --episodes 300000",
 ]
 
 
