@@ -14,10 +14,10 @@ import numpy as np
 
 from saga.engine.history.description import Edit
 from saga.engine.history.events import OPERATORS
-from saga.engine.history.log import CHAMPION_PLAN, Streams
+from saga.engine.history.log import CHAMPION_PLAN, Streams, empty_streams
 from saga.engine.records import Array
-from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING
-from saga.engine.rules.schema import Schema
+from saga.engine.rules.arrays import CYCLIC, LINEAR, MESSAGE, NOTHING, TREE
+from saga.engine.rules.schema import List, Schema, Tree
 from saga.engine.runs.epochs import Epochs
 
 Described = TypeVar("Described")
@@ -70,6 +70,9 @@ def check_edit(edit: Edit) -> None:
 
 def check_history(streams: Streams, schema: Schema, epochs: Epochs) -> None:
     """Raise ValueError unless every number that points into a history finds something there."""
+    for name, like in empty_streams()._asdict().items():
+        if getattr(streams, name).dtype.names != like.dtype.names:
+            raise ValueError("a part of its history has another's place")
     events, conditions, actions = streams.events, streams.conditions, streams.actions
     versions = streams.strengths["version"]
     if not (
@@ -86,8 +89,23 @@ def check_history(streams: Streams, schema: Schema, epochs: Epochs) -> None:
         and all(_within(events[n], NOTHING, np.arange(len(events))) for n in ("before", "mate"))
         and _within(actions["name"], 0, len(schema.actions))
         and _finds_its_sensors(streams, epochs)
+        and _finds_its_names(streams, schema)
     ):
         raise ValueError("the parts of its history do not fit together")
+
+
+def _finds_its_names(streams: Streams, schema: Schema) -> bool:
+    """Say whether each value of a list or a tree that a rule names is one that it has."""
+    actions, trees = streams.actions, streams.conditions[streams.conditions["kind"] == TREE]
+    return all(
+        _within(values[owners == place], 0, len(owner.values))
+        for identifiers, owners, values in (
+            (schema.actions, actions["name"], actions["value"]),
+            (schema.sensors, trees["sensor"], trees["low"]),
+        )
+        for place, owner in enumerate(identifiers)
+        if isinstance(owner, List | Tree)
+    )
 
 
 def _finds_its_sensors(streams: Streams, epochs: Epochs) -> bool:

@@ -134,6 +134,7 @@ def with_last(stream, field, value):
         ("chunks", with_last("progress", "episodes", 0)),
         ("chunks", with_last("events", "identity", -(2**63))),
         ("chunks", in_stream("events", without_identities)),
+        ("chunks", in_stream("champions", lambda rows: np.zeros(len(rows)))),
         ("setup", lambda rows: [[rows[0][0].replace('"name": "range"', '"name": 1.5')]]),
         ("setup", lambda rows: [[json.dumps(json.loads(rows[0][0]) | {"world": {}})]]),
         ("status", lambda rows: [[json.dumps({"episodes": "many"}), rows[0][1]]]),
@@ -146,6 +147,13 @@ def test_sound_rows_that_do_not_fit_together_are_refused(path, table, change):
     path.write_bytes(SOUND)
     rewrite(path, table, change)
     with pytest.raises(FileError, match=r"damaged.*copy it again"):
+        Run(path)
+
+
+def test_an_action_beyond_its_list_of_values_is_refused(path):
+    path.write_bytes((KEPT.parents[1] / "format_2" / "cart.saga").read_bytes())
+    rewrite(path, "chunks", with_last("actions", "value", 2))
+    with pytest.raises(FileError, match="damaged"):
         Run(path)
 
 
