@@ -17,6 +17,7 @@ FEWEST_CASES, FIRST_AUDIT, LEAST_AUDIT, MOST_AUDIT = 2, 20, 30, 10_000
 TURN_SHARE, LAST_SHARE = 0.01, 0.125  # of the moves so far: one audit, and the last
 RULES_A_TURN, MOST_RULES_A_TURN, COMPILED_TURN = 3, 64, 6
 MOST_CASES_A_RULE = MOST_CASES_A_SIZE = 200
+FEWEST_CASES_A_SIZE = 4
 EVERY_SIZE = 12  # beyond this, a size is kept for each doubling
 
 
@@ -119,7 +120,7 @@ def _try_sizes(state: State, is_last: bool) -> Turn[None]:
     state.untried = [plan for plan in state.untried if 0 < len(plan.rules) < size]
     # A size that has no plan yet comes first, and then the newest.
     state.untried.sort(key=lambda plan: len(plan.rules) not in state.sizes)
-    tried = [state.untried.pop() for _ in state.untried[: None if is_last else 1]]
+    tried = [state.untried.pop() for _ in state.untried[: size if is_last else 1]]
     if not tried:
         return
     stale = [
@@ -128,11 +129,9 @@ def _try_sizes(state: State, is_last: bool) -> Turn[None]:
         if is_last and n < size and len(each.payoffs) < count
     ]
     plans = [*(each.plan for each in stale), *tried]
-    count = (
-        count
-        if is_last
-        else min(count, max(4, int(TURN_SHARE * state.moves / champion.episode_length)))
-    )
+    share = LAST_SHARE / len(plans) if is_last else TURN_SHARE
+    fewest = LEAST_AUDIT if is_last else FEWEST_CASES_A_SIZE
+    count = min(count, max(fewest, int(share * state.moves / champion.episode_length)))
     results = yield from _play(state, *(Batch(plan, range(count)) for plan in plans))
     for plan, played in zip(plans, results, strict=True):
         held = state.sizes.get(len(plan.rules))

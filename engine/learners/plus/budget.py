@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from saga.engine.history.log import CONFIRMED, STALLED
 from saga.engine.learners.plus import audit
+from saga.engine.learners.plus.proposers.actor_critic import ActorCritic
 from saga.engine.learners.plus.proposers.aimed import AimedChanges
 from saga.engine.learners.plus.proposers.proposer import Proposer
 from saga.engine.learners.plus.proposers.pruning import Pruning
@@ -14,7 +15,7 @@ from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.race import Challenger, challenge
 from saga.engine.learners.plus.state import State, Turn
 
-PROPOSERS: tuple[type[Proposer], ...] = (Teaching, Values, Sums, Tuning, AimedChanges, Pruning)
+PROPOSERS: tuple[type[Proposer], ...] = (Teaching, ActorCritic, Values, Sums, Tuning, AimedChanges, Pruning)
 
 # Work is counted in moves of a small Python world, never in seconds, so that no run depends on
 # the machine. A compiled world's move is this many times cheaper.

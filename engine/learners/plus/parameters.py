@@ -45,6 +45,7 @@ class Parameters:
 
     aimed_changes: float = _share(1.0, "changes aimed at single moves")
     value_model: float = _share(1.0, "the value model")
+    actor_critic: float = _share(1.0, "a policy of weighted sums and its critic")
     numbers: float = _share(1.0, "tuning the champion's numbers")
     sums: float = _share(1.0, "tuning a plan of weighted sums")
     teacher: float = _share(1.0, "imitating a teacher")
@@ -81,7 +82,7 @@ class Parameters:
     memory: int = _parameter(200_000, "The most recorded moves that are kept.", 1000, 10_000_000)
     width: int = _parameter(64, "The units in each of the value model's two layers.", 2, 1024)
     discount: float = _parameter(
-        0.99, "What a reward keeps for each move that it lies ahead, late in a run.", 0, 1
+        0.995, "What a reward keeps for each move that it lies ahead, late in a run.", 0, 1
     )
     return_steps: int = _parameter(
         3, "The rewards added up before the model's estimate is used.", 1, 100

@@ -26,11 +26,12 @@ from saga.engine.rules.derived import terms
 from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import Plan
 
-FIRST_CASES, GROWTH = 6, 0.3  # each later batch adds this share
+FIRST_CASES, GROWTH = 4, 0.3  # each later batch adds this share
 SHORTEST_RACE, LONGEST_RACE, OVERTIME = 24, 1 << 17, 5
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
 CHEAP_SAMPLE, FIRST_SHARE = 0.01, 0.05  # of the moves so far; of a long race, its first batch
+MOST_SHARE = 0.1  # of the moves so far, for a race of long episodes in which a mistake costs little
 TERMS_A_RULE = 3
 MOVES_COMPARED = 10_000
 
@@ -100,9 +101,9 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     evidence = verdict.new_evidence(limit, all_cases=world.cases or 0)
     rare_loss = expected_loss(state, plan) - expected_loss(state, champion.plan)
     played: Played | None = None
+    began = state.moves
     while (result := verdict.verdict(evidence)) == verdict.PLAY_ON:
-        count = max(FIRST_CASES - 2 * bool(evidence.cases), 2 * int(GROWTH * evidence.cases / 2))
-        count = max(count, int(FIRST_SHARE * limit))
+        count = max(FIRST_CASES, 2 * int(GROWTH * evidence.cases / 2), int(FIRST_SHARE * limit))
         places = order[evidence.cases : evidence.limit][:count]
         new = yield from _meet(state, plan, places, watch.is_needed)
         assert champion.sample
@@ -116,6 +117,9 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
         if watch.acted:
             evidence.limit, evidence.simpler, evidence.lenient = longest, False, False
             watch.set_terms(evidence)
+        elif evidence.lenient and not (challenger.cases or state.is_flawless):
+            affordable = int(MOST_SHARE * began / played.outcomes["moves"].mean())
+            evidence.limit = min(limit, max(affordable, evidence.cases))
     assert played
     assert champion.sample
     order = order[: evidence.cases]

@@ -152,6 +152,9 @@ class State:
             return 1.0
         return 0.85 * min(SHORT_EPISODE / self.episode_length, 1) ** 2
 
+    def new_seed(self) -> int:
+        return int(self.rng.integers(1 << 62))
+
     def cases(self, first: int, count: int) -> Array:
         """Give some cases in a row, going round a world that has only so many."""
         cases = np.arange(first, first + count)

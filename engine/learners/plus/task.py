@@ -11,6 +11,7 @@ from saga.engine.learners.plus.search.tabular.model import has_few_states
 from saga.engine.learners.plus.teacher import Teacher
 from saga.engine.rules.definitions import harmonised
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Linear
 from saga.engine.worlds.world import World
 
 
@@ -36,6 +37,12 @@ class Task:
     def suits_search(self) -> bool:
         """Whether moves are so cheap, or states so few, that aimed changes do most of the work."""
         return bool(self.world.compiled or self.evolve or has_few_states(self.world))
+
+    @cached_property
+    def smoothness(self) -> float:
+        """The share of the sensors that read real numbers on a line."""
+        sensors = self.world.schema.sensors
+        return sum(isinstance(s, Linear) and not s.whole for s in sensors) / max(len(sensors), 1)
 
     @property
     def evolve(self) -> str:

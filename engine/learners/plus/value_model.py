@@ -1,7 +1,8 @@
 """A small neural network that learns what each choice is worth, from every recorded move.
 
 It is deep Q-learning (Mnih et al., 2015) from returns of a few steps, with one advantage for
-each choice of each group of actions (Wang et al., 2016; Tavakoli et al., 2018).
+each choice of each group of actions (Wang et al., 2016; Tavakoli et al., 2018). Given a policy, it
+is that policy's critic: it learns what a choice is worth if the policy makes the moves after it.
 """
 
 import math
@@ -12,12 +13,15 @@ import numpy as np
 
 from saga.engine.learners.plus.choices import Choices
 from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.linear_policy import LinearPolicy
+from saga.engine.learners.plus.network import Adam, Network
 from saga.engine.records import Array
 from saga.engine.rules.schema import Cyclic, Linear, Pattern, Schema, named_codes
 
 MOST_INDICATORS = 32  # of the values of one list
 BATCHES_A_DRAW = 16  # their targets are worked out together
-ROWS_AT_ONCE = 256  # more would not stay in the cache
+UPDATES_BEFORE_POLICY, POLICY_BATCH = 200, 512
+LATEST = 10_000  # moves, on which a policy is improved
 NEAR_THE_END = 10  # moves
 MOST_ERROR = 10.0  # in rewards' deviations: a larger one pulls no harder
 
@@ -47,9 +51,9 @@ class Features:
         seen = np.ma.masked_invalid(self._raw(moves.values, moves.number))
         spread = seen.std(axis=0).filled(0.0)
         # A rare truth must stand out, but not without bound. A number may not have varied yet.
-        spread[: len(lines)] += np.where(np.isfinite(spans), np.array(spans) / 100, 0)
-        spread[len(lines) :] += 0.05
-        spread[len(lines)] = 0.5
+        spread[0] = 0.5
+        spread[1:][: len(lines)] += np.where(np.isfinite(spans), np.array(spans) / 100, 0)
+        spread[1 + len(lines) :] += 0.05
         self._centre, self._scale = seen.mean(axis=0).filled(0.0), np.where(spread, spread, 1.0)
 
     def __len__(self) -> int:
@@ -58,8 +62,8 @@ class Features:
     def _raw(self, values: Array, number: Array) -> Array:
         # Rules cannot see a time limit, but the network must, or it would take the end for luck.
         parts = [
-            values[:, self._lines],
             np.exp(np.minimum(number - self.longest, 0) / NEAR_THE_END)[:, None],
+            values[:, self._lines],
         ]
         if len(self._arc_sensors):
             parts.append(np.cos(values[:, self._arc_sensors] * self._arcs[1] + self._arcs[2]))
@@ -77,34 +81,6 @@ class Features:
         return inputs
 
 
-class Network:
-    """Two hidden layers, as views of one array of weights. The first output is a state's value."""
-
-    def __init__(self, sizes: tuple[int, ...], weights: Array) -> None:
-        self._sizes, self.weights, self.layers = sizes, weights, []
-        for inputs, outputs in pairwise(sizes):
-            layer, weights = np.split(weights, [(inputs + 1) * outputs])
-            self.layers.append((layer[outputs:].reshape(inputs, outputs), layer[:outputs]))
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Network, (self._sizes, self.weights)
-
-    def activations(self, inputs: Array) -> list[Array]:
-        found = [inputs]
-        for depth, (weights, biases) in enumerate(self.layers, 1):
-            sums = found[-1] @ weights
-            sums += biases
-            found.append(np.maximum(sums, 0, out=sums) if depth < len(self.layers) else sums)
-        return found
-
-    def __call__(self, inputs: Array) -> Array:
-        if len(inputs) <= ROWS_AT_ONCE:
-            return self.activations(inputs)[-1]
-        return np.concatenate(
-            [self(inputs[at:][:ROWS_AT_ONCE]) for at in range(0, len(inputs), ROWS_AT_ONCE)]
-        )
-
-
 class Training(NamedTuple):
     discount: float
     steps: int  # of reward in a target, before the model's own estimate takes over
@@ -115,7 +91,7 @@ class Training(NamedTuple):
 
 class ValueModel:
     def __init__(
-        self, schema: Schema, choices: Choices, moves: Moves, width: int, rng: np.random.Generator
+        self, schema: Schema, choices: Choices, moves: Moves, width: int, rng: np.random.Generator, is_critic: bool = False
     ) -> None:
         self.features, self._choices = Features(schema, moves), choices
         sizes = (len(self.features), width, width, 1 + len(choices))
@@ -125,7 +101,8 @@ class ValueModel:
             weights[:] = rng.normal(0, math.sqrt(2 / len(weights)), weights.shape)
         weights *= 0.1
         self.network = Network(sizes, self._online.weights.copy())  # follows it slowly
-        self._moments, self.updates = np.zeros((2, count), np.float32), 0
+        self._adam = Adam(count, 0.001)
+        self.policy = LinearPolicy(len(self.features), choices) if is_critic else None
         sizes_seen = np.abs(moves.reward[moves.reward != 0])
         usual = np.minimum(sizes_seen, np.quantile(sizes_seen, 0.98))
         self._unit = 3 * math.sqrt(np.square(usual).sum() / moves.rows)
@@ -152,14 +129,18 @@ class ValueModel:
         later = ahead[:, -1]
         inputs = self.features(moves.values[later], moves.number[later])
         slow = self.network(inputs)
-        worth = np.where(moves.allowed[later], slow[:, 1:], -np.inf)
-        best = [span.start + worth[:, span].argmax(axis=1) for span in self._choices.spans]
-        rest = (slow * self._readout(np.array(best, np.float32).T)).sum(axis=1)
+        if self.policy:
+            chances = self.policy.chances(inputs, moves.allowed[later])
+            rest = slow[:, 0] + (slow[:, 1:] * (chances - self._means[1:])).sum(axis=1)
+        else:
+            worth = np.where(moves.allowed[later], slow[:, 1:], -np.inf)
+            best = [span.start + worth[:, span].argmax(axis=1) for span in self._choices.spans]
+            rest = (slow * self._readout(np.array(best, np.float32).T)).sum(axis=1)
         returns = rewards @ how.discount ** np.arange(how.steps) / self._unit
         return np.asarray(returns + how.discount**how.steps * goes_on[:, -1] * rest, np.float32)
 
     def train(self, moves: Moves, updates: int, how: Training, rng: np.random.Generator) -> None:
-        self.features.longest = max(self.features.longest, int(moves.number[-10_000:].max()))
+        self.features.longest = max(self.features.longest, int(moves.number[-LATEST:].max()))
         for _ in range(math.ceil(updates / BATCHES_A_DRAW)):
             rows = rng.integers(moves.rows, size=BATCHES_A_DRAW * how.batch)
             drawn = (
@@ -172,10 +153,12 @@ class ValueModel:
                 self._descend(inputs, readout, targets, how.rate)
             pull = 1 - (1 - how.target_rate) ** BATCHES_A_DRAW
             self.network.weights += pull * (self._online.weights - self.network.weights)
-            self._moments[np.abs(self._moments) < 1e-20] = 0  # subnormal numbers are very slow
+            if self.policy and self._adam.steps > UPDATES_BEFORE_POLICY:
+                rows = rng.integers(max(moves.rows - LATEST, 0), moves.rows, POLICY_BATCH)
+                inputs = self.features(moves.values[rows], moves.number[rows])
+                self.policy.improve(inputs, moves.allowed[rows], self.network(inputs)[:, 1:])
 
     def _descend(self, inputs: Array, readout: Array, targets: Array, rate: float) -> None:
-        """Take one step of Adam (Kingma and Ba, 2015)."""
         *hidden, outputs = self._online.activations(inputs)
         errors = (outputs * readout).sum(axis=1) - targets
         slope = readout * (errors.clip(-MOST_ERROR, MOST_ERROR) / len(errors))[:, None]
@@ -186,9 +169,4 @@ class ValueModel:
             if depth:
                 slope = slope @ self._online.layers[depth][0].T
                 slope *= hidden[depth] > 0
-        self.updates += 1
-        gradient, (mean, square) = self._gradient.weights, self._moments
-        mean += 0.1 * (gradient - mean)
-        square += 0.001 * (gradient * gradient - square)
-        rate *= math.sqrt(1 - 0.999**self.updates)
-        self._online.weights -= rate * mean / (np.sqrt(square) + 1e-7)
+        self._online.weights -= self._adam.step(self._gradient.weights, rate)

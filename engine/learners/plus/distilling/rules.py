@@ -6,7 +6,7 @@ has a price, so a rule, a condition or a sum stays only while it saves more than
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +72,7 @@ class Distiller:
             if not isinstance(sensor, Numeric | Pattern)
         ]
         self._numbers = [each.name for each in seen.schema.sensors if isinstance(each, Linear)]
-        self._regret_of = cache(self._regret)
+        self._regret_of, self._length_of = cache(self._regret), cache(self._length)
         uses_messages = any(c.sensor == INTERNAL for rule in plan.rules for c in rule.conditions)
         self._message = "#" * plan.bits if uses_messages else None  # a new rule hands them on
 
@@ -135,10 +135,8 @@ class Distiller:
         named += [name for action in rule.actions for name in sensors_in(action.value)]
         own = set(named) & self._lets.keys() - set(shared)
         summed = [self._lets[name] for name in own] + [each.value for each in rule.actions]
-        forms = (form[0] for form in map(linear_form, summed) if form)
-        return self._price * (
-            1 + sum(map(self._length, rule.conditions)) + sum(map(sums.cost_of, forms))
-        )
+        lengths = *map(self._length_of, rule.conditions), *map(_length_of_sum, summed)
+        return self._price * (1 + sum(lengths))
 
     def _length(self, condition: Condition) -> float:
         sensor = self._seen.schema.sensor.get(condition.sensor) or Linear(condition.sensor)
@@ -231,7 +229,7 @@ class Distiller:
         for names in (self._numbers, *([name] for name in shared)) * (self._limits.sum_terms > 1):
             columns = {name: self._seen.columns[name][rows] for name in names}
             found += (
-                sums.fits(columns, wanted, matters, self._limits.sum_terms, False) if names else ()
+                sums.fits(columns, wanted, matters, 2 * self._limits.sum_terms, False) if names else ()
             )
         for weights in found:
             # Where the best value is often at an end of its range, the slope between is steeper.
@@ -342,6 +340,11 @@ class Distiller:
             self._lets[name] = formula
             self._seen.define(name, formula)
         return name
+
+
+@lru_cache(maxsize=1024)
+def _length_of_sum(formula: object) -> float:
+    return sums.cost_of(form[0]) if (form := linear_form(formula)) else 0.0
 
 
 def _as_sensor(name: str, values: Array) -> Linear:

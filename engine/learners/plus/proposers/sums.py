@@ -33,9 +33,6 @@ class Sums(Tuning):
             )
         return float(2.0 * self._fits / (1 + self._defeats) ** 1.5)
 
-    def least_moves(self, state: State) -> float:
-        return 1000
-
     def _is_stale(self, state: State) -> bool:
         return False
 

@@ -10,7 +10,7 @@ from saga.engine.learners.plus.reshaping import normalised, plainer, widened
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.learners.plus.tuner import Tuner
 
-FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 30, 64
+FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 80, 64
 WEIGHT, FAILURES_TO_HALVE, FAILURES_TO_RESTART = 4.0, 12, 2
 COMPILED_MOVES = 100_000  # that a turn's own work is worth
 LEAST_TURN = 0.08  # of the moves so far

@@ -1,0 +1,58 @@
+"""A policy of weighted sums, improved by policy gradients (Sutton et al., 2000).
+
+A value model's own best moves are a patchwork that no short plan can follow. This policy is about
+as simple as a plan, and its critic judges that very policy, so what it learns survives distilling.
+"""
+
+import numpy as np
+
+from saga.engine.learners.plus.choices import Choices
+from saga.engine.learners.plus.network import Adam
+from saga.engine.records import Array
+from saga.engine.rules.schema import Linear
+
+RATE = 0.06
+SHRINKAGE = 0.15  # of a step. A weight whose slope is less steady than this stays at 0
+ENTROPY = 0.05  # its worth, in deviations of the advantages
+FIRST_PEAK = 3.0  # how much a numeric action at first prefers the middle of its range
+
+
+class LinearPolicy:
+    """Each choice has a score, and a chance by softmax. A number's choices share one sum."""
+
+    def __init__(self, inputs: int, choices: Choices) -> None:
+        self._spans, basis = choices.spans, np.eye(len(choices), dtype=np.float32)
+        self._biases = np.zeros(len(choices), np.float32)
+        for offer in choices.offers.values():
+            if isinstance(offer.identifier, Linear):
+                own = slice(offer.first, offer.first + len(offer.values))
+                places = np.linspace(-1, 1, len(offer.values))
+                basis[own] = 0
+                basis[offer.first, own], self._biases[own] = 2 * places, -FIRST_PEAK * places**2
+        self._basis = basis[basis.any(axis=1)]  # [sum, choice]
+        self._weights = np.zeros((inputs - 1, len(self._basis)), np.float32)
+        self._adam = Adam(self._weights.size + len(choices), 0.01)
+
+    def __call__(self, inputs: Array) -> Array:
+        """Give [situation, choice]. Like a rule, it cannot see the first input, which is time."""
+        return np.asarray(inputs[:, 1:] @ self._weights @ self._basis + self._biases)
+
+    def chances(self, inputs: Array, allowed: Array) -> Array:
+        scores = np.where(allowed, self(inputs), -np.inf)
+        for span in self._spans:
+            odds = np.exp(scores[:, span] - scores[:, span].max(axis=1, keepdims=True))
+            scores[:, span] = odds / odds.sum(axis=1, keepdims=True)
+        return scores
+
+    def improve(self, inputs: Array, allowed: Array, advantages: Array) -> None:
+        chances = self.chances(inputs, allowed)
+        worth = advantages / (advantages.std(axis=1).mean() + 1e-12)
+        worth -= ENTROPY * np.log(chances + 1e-9)
+        for span in self._spans:
+            worth[:, span] -= (worth[:, span] * chances[:, span]).sum(axis=1, keepdims=True)
+        slope = chances * worth / len(inputs)
+        of_weights = inputs[:, 1:].T @ slope @ self._basis.T
+        step = self._adam.step(np.r_[of_weights.ravel(), slope.sum(axis=0)], RATE)
+        weights = self._weights + step[: of_weights.size].reshape(of_weights.shape)
+        self._weights = np.sign(weights) * np.maximum(np.abs(weights) - RATE * SHRINKAGE, 0)
+        self._biases += step[of_weights.size :]
