@@ -21,6 +21,8 @@ PROPOSERS: tuple[type[Proposer], ...] = (Teaching, ActorCritic, Values, Sums, Tu
 # the machine. A compiled world's move is this many times cheaper.
 COMPILED_SPEED = 30
 PATIENCE, PARAMS_PATIENCE = 1_600_000, 200_000
+PATIENT_EPISODES = 1200
+LATE_MOVES, LATE_EPISODES = 120_000, 1500  # from which a proposer's own work counts against it
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
 MATERIAL = 0.03  # of the payoff's deviation. A smaller gain does not renew patience
 OTHER_SEED = "Another of the seeds played better."
@@ -43,6 +45,7 @@ class Budget:
             kinds = (AimedChanges,)  # it alone keeps to one group
         self.accounts = [Account(kind()) for kind in kinds]
         self._played = self._gained_at = self._audit_moves = self._now = 0.0
+        self._episodes_at_gain = 0
         self.searches = AimedChanges in kinds and task.parameters.aimed_changes > 0
 
     @property
@@ -98,14 +101,19 @@ class Budget:
             )
         else:
             has_stalled = self._work - self._gained_at > max(patience, self._gained_at / 3)
+            episodes = state.episodes - self._episodes_at_gain
+            has_stalled &= episodes > PATIENT_EPISODES * state.parameters.patience
         return STALLED if has_stalled or not any(self._shares(state)) else 0
 
     def _propose(self, state: State) -> Turn[None]:
         speed = COMPILED_SPEED if state.task.world.compiled else 1
 
+        # A user's simulator may be slow, so at first a move is all that counts there.
+        late = min(max(state.episodes / LATE_EPISODES - 1, 0), state.moves / LATE_MOVES - 1, 1)
+        worth = COMPILED_SPEED if state.task.world.compiled else max(late, 0)
+
         def price(proposer: Proposer) -> float:
-            """A user's simulator may be slow, so there a move is all that counts."""
-            return 1 + proposer.price * speed * state.task.world.compiled
+            return 1 + proposer.price * worth
 
         def due(each: tuple[Account, float]) -> float:
             account, share = each
@@ -132,4 +140,5 @@ class Budget:
         account.gained, account.spent = account.gained + gain, account.spent + moves
         proposer.failures += 1
         if gain > MATERIAL * state.champion.payoffs.std():
-            self._gained_at, proposer.failures = self._work, 0
+            self._gained_at, self._episodes_at_gain = self._work, state.episodes
+            proposer.failures = 0

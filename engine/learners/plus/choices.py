@@ -13,7 +13,7 @@ from saga.engine.records import Array
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.domains import finite_span
 from saga.engine.rules.plan import Action, Argument
-from saga.engine.rules.schema import Identifier, List, Numeric, Pattern, Schema, Tree, named_codes
+from saga.engine.rules.schema import Identifier, Linear, List, Numeric, Pattern, Schema, Tree, named_codes
 from saga.engine.worlds.world import World
 
 NUMERIC_CHOICES, MOST_CHOICES = 7, 128
@@ -27,6 +27,10 @@ class Offer(NamedTuple):
     group: int
     first: int
     values: Array
+
+    @property
+    def places(self) -> slice:
+        return slice(self.first, self.first + len(self.values))
 
     def position(self, values: Array | float) -> Array:
         places = self.first + np.arange(len(self.values))
@@ -85,6 +89,14 @@ class Choices:
                 offer = self.offers[names[0]]
                 first = offer.position(code_of(offer.identifier, default)).item()
             self.idle.append(first)
+        # Real numbers that have a group to themselves, so that a formula can always give them.
+        self.smooth = [
+            offer
+            for offer in self.offers.values()
+            if isinstance(offer.identifier, Linear)
+            and not offer.identifier.whole
+            and len(groups[offer.group]) == 1
+        ]
 
     def __len__(self) -> int:
         return len(self.actions)

@@ -12,8 +12,9 @@ from saga.engine.records import Array
 from saga.engine.rules.schema import Linear
 
 RATE = 0.06
-SHRINKAGE = 0.15  # of a step. A weight whose slope is less steady than this stays at 0
-ENTROPY = 0.05  # its worth, in deviations of the advantages
+# Of a step. A weight whose slope is less steady stays at 0. A formula may have more terms.
+SHRINKAGE, FORMULA_SHRINKAGE = 0.3, 0.1
+ENTROPY, STEPS_TO_HALVE = 0.05, 400  # its first worth, in deviations of the advantages
 FIRST_PEAK = 3.0  # how much a numeric action at first prefers the middle of its range
 
 
@@ -25,11 +26,12 @@ class LinearPolicy:
         self._biases = np.zeros(len(choices), np.float32)
         for offer in choices.offers.values():
             if isinstance(offer.identifier, Linear):
-                own = slice(offer.first, offer.first + len(offer.values))
-                places = np.linspace(-1, 1, len(offer.values))
+                own, places = offer.places, np.linspace(-1, 1, len(offer.values))
                 basis[own] = 0
                 basis[offer.first, own], self._biases[own] = 2 * places, -FIRST_PEAK * places**2
         self._basis = basis[basis.any(axis=1)]  # [sum, choice]
+        is_formula = (self._basis < 0).any(axis=1)
+        self._shrinkage = np.where(is_formula, FORMULA_SHRINKAGE, SHRINKAGE).astype(np.float32)
         self._weights = np.zeros((inputs - 1, len(self._basis)), np.float32)
         self._adam = Adam(self._weights.size + len(choices), 0.01)
 
@@ -47,12 +49,12 @@ class LinearPolicy:
     def improve(self, inputs: Array, allowed: Array, advantages: Array) -> None:
         chances = self.chances(inputs, allowed)
         worth = advantages / (advantages.std(axis=1).mean() + 1e-12)
-        worth -= ENTROPY * np.log(chances + 1e-9)
+        worth -= ENTROPY / (1 + self._adam.steps / STEPS_TO_HALVE) * np.log(chances + 1e-9)
         for span in self._spans:
             worth[:, span] -= (worth[:, span] * chances[:, span]).sum(axis=1, keepdims=True)
         slope = chances * worth / len(inputs)
         of_weights = inputs[:, 1:].T @ slope @ self._basis.T
         step = self._adam.step(np.r_[of_weights.ravel(), slope.sum(axis=0)], RATE)
         weights = self._weights + step[: of_weights.size].reshape(of_weights.shape)
-        self._weights = np.sign(weights) * np.maximum(np.abs(weights) - RATE * SHRINKAGE, 0)
+        self._weights = np.sign(weights) * np.maximum(np.abs(weights) - RATE * self._shrinkage, 0)
         self._biases += step[of_weights.size :]

@@ -10,6 +10,7 @@ from saga.engine.learners import verdict
 from saga.engine.learners.plus import precautions
 from saga.engine.learners.plus.disasters import expected_loss
 from saga.engine.learners.plus.editing import identity_of
+from saga.engine.learners.plus.neatening import neatened
 from saga.engine.learners.plus.player import Batch, Played
 from saga.engine.learners.plus.state import (
     Champion,
@@ -66,7 +67,9 @@ def challenge(state: State, challenger: Challenger) -> Turn[Gain | None]:
 
     So an override never rides in on another change's gain. Give the last race's result.
     """
-    plan = challenger.plan
+    plan, task = challenger.plan, state.task
+    if not (challenger.is_seed or task.suits_search or task.only_params or state.is_flawless):
+        plan = neatened(state, plan)
     safe = plan if challenger.is_seed else precautions.restored(state, plan)
     gain = yield from race(state, challenger._replace(plan=safe))
     if not plays_as(safe, plan):

@@ -94,7 +94,7 @@ class Situations:
             if isinstance(owner, Cyclic):
                 values = owner.low + (values - owner.low) % (owner.high - owner.low)
             values = values.clip(owner.low, owner.high)
-        own = self.allowed[offer.first :][: len(offer.values)]
+        own = self.allowed[offer.places]
         if own.all():
             return values
         nearest = offer.position(np.nan_to_num(values)).round().astype(int)

@@ -8,6 +8,9 @@ from saga.engine.learners.plus.choices import Choices, Offer
 from saga.engine.records import Array
 from saga.engine.rules.schema import Numeric
 
+NEAR = 0.25  # of an action's range: a number further off than this is plainly another move
+LEAST_CHANCE = 0.02  # that a policy gives a move. A less likely one is no more regretted
+
 
 class Advice(ABC):
     idle: Array  # [group, situation]: the regret of choosing nothing
@@ -53,17 +56,43 @@ class Regrets(Advice):
         return self._at(offer.position(np.nan_to_num(values)))
 
     def wanted(self, offer: Offer) -> tuple[Array, Array]:
-        own = self._table[offer.first :][: len(offer.values)]
+        own = self._table[offer.places]
         own = own - own.min(axis=0)
         matters = own.mean(axis=0)
         nearness = np.exp(-5 * own / (matters + 1e-12))
         return offer.values @ nearness / nearness.sum(axis=0), matters
 
 
+class Preferences(Regrets):
+    """A policy's advice. A real number is regretted by its distance from the policy's mean."""
+
+    def __init__(self, regrets: Array, choices: Choices) -> None:
+        super().__init__(regrets, choices)
+        self._means = {offer.number: self._mean(offer) for offer in choices.smooth}
+        for offer in choices.smooth:
+            idle = np.interp(choices.idle[offer.group], np.r_[offer.places], offer.values)
+            has_none = choices.idle[offer.group] < offer.first
+            self.idle[offer.group] = self.idle[offer.group] if has_none else self.regret(offer, idle)
+
+    def _mean(self, offer: Offer) -> tuple[Array, Array]:
+        own = self._table[offer.places]
+        matters = own.max(axis=0) + 1e-300
+        chances = np.exp(own / matters * np.log(LEAST_CHANCE)) - LEAST_CHANCE + 1e-9
+        return offer.values @ chances / chances.sum(axis=0), matters
+
+    def regret(self, offer: Offer, values: Array) -> Array:
+        if offer.number not in self._means:
+            return super().regret(offer, values)
+        mean, matters = self._means[offer.number]
+        apart = np.abs(values - mean) / (NEAR * np.ptp(offer.values))
+        return np.asarray(matters * np.fmin(apart, 1))
+
+    def wanted(self, offer: Offer) -> tuple[Array, Array]:
+        return self._means.get(offer.number) or super().wanted(offer)
+
+
 class Demonstrations(Advice):
     """A teacher's advice: each move other than its own costs 1, and a near number less."""
-
-    NEAR = 0.25  # of an action's range
 
     def __init__(self, done: Array, choices: Choices) -> None:
         self._done, positions = done.T.copy(), choices.positions(done).T
@@ -74,7 +103,7 @@ class Demonstrations(Advice):
         taught = self._done[offer.number]
         if not isinstance(offer.identifier, Numeric):
             return np.asarray(values != taught, float)
-        apart = np.abs(values - taught) / (self.NEAR * np.ptp(offer.values))
+        apart = np.abs(values - taught) / (NEAR * np.ptp(offer.values))
         return np.asarray(np.fmin(np.sqrt(apart), 1))
 
     def wanted(self, offer: Offer) -> tuple[Array, Array]:

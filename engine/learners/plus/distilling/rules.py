@@ -40,6 +40,7 @@ MOST_CONDITIONS = 3
 FEWEST_SITUATIONS = 30  # to which a sum is fitted
 LENIENCE = 0.25  # a rule may also be begun as if its losses were this much smaller
 SATURATED = 0.2  # the share of best values near an end of their range that hides a steeper slope
+LEAST_OVERLAP = 0.4
 FINALISTS = 3  # of the new rules found without sums, those that are tried with them
 
 
@@ -172,6 +173,12 @@ class Distiller:
         drafts.sort(key=lambda draft: (-draft.worth, draft.place, repr(draft.rule)))
         distinct = {draft.rule.actions: draft for draft in reversed(drafts)}
         finalists = sorted(distinct.values(), key=lambda draft: -draft.worth)[:FINALISTS]
+        # No constant need gain anywhere that a formula does.
+        finalists += [
+            Draft(0, Rule((), (Action(offer.identifier.name, float(offer.values.mean())),), self._message), len(rules))
+            for offer in self._seen.choices.smooth
+            if self._follow(rules)[1][offer.group].any()
+        ]
         finished = [
             Draft(*self._finish(rule, regrets, self._follow(rules[:place])[1], shared), place)
             for _, rule, place in finalists
@@ -266,11 +273,10 @@ class Distiller:
             found = self._best_conditions(decided, shared, present, with_sums)
             choices: list[Sequence[Condition]] = [(), *([each] for each in found)]
             if present and self._written.has(rule):  # so that its author would still know it
-                about = self._sensors_of(present[0])
-                choices = [
-                    present,
-                    *(new for new in choices[1:] if about <= self._sensors_of(new[0])),
-                ]
+                choices = [present, *(new for new in choices[1:] if self._is_like(*new, *present))]
+            elif self._written.has(rule):
+                held = self._seen.holds(best[1].conditions)
+                choices = [new for new in choices if _overlap(held, held & self._seen.holds(new))]
             options = [judged((*before, *new, *after)) for new in choices]
             worth, changed = max(options, key=lambda option: option[0])
             if worth > best[0] + self._price / 4 * bool(present):
@@ -279,6 +285,10 @@ class Distiller:
             elif not present:
                 break
         return best
+
+    def _is_like(self, new: Condition, old: Condition) -> bool:
+        is_about_the_same = self._sensors_of(old) <= self._sensors_of(new)
+        return is_about_the_same and _overlap(self._seen.holds([old]), self._seen.holds([new]))
 
     def _sensors_of(self, condition: Condition) -> set[str]:
         formula = self._lets.get(condition.sensor, condition.formula)
@@ -340,6 +350,11 @@ class Distiller:
             self._lets[name] = formula
             self._seen.define(name, formula)
         return name
+
+
+def _overlap(old: Array, new: Array) -> bool:
+    """Say whether a test still holds in a good part of the situations in which it held."""
+    return bool((old & new).sum() >= LEAST_OVERLAP * old.sum())
 
 
 @lru_cache(maxsize=1024)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from saga.engine.learners.plus.distilling.advice import LEAST_CHANCE, Preferences
 from saga.engine.learners.plus.experience import Moves
 from saga.engine.learners.plus.explorer import Explorer, Guide
 from saga.engine.learners.plus.proposers.values import Values
@@ -9,17 +10,16 @@ from saga.engine.learners.plus.state import State
 from saga.engine.records import Array
 
 RANDOMNESS = 0.03  # besides that of the policy itself
-LEAST_CHANCE = 0.02  # a less likely move is no more regretted
 
 
 class ActorCritic(Values):
     parameter = "actor_critic"
     cause = "A policy of weighted sums, learned from every move, played better than the plan."
-    has_policy = True
+    has_policy, advice = True, Preferences
 
     def _explorer(self, state: State, age: float) -> Explorer:
         model = self._model
-        guide = Guide(model.features, model.policy, True) if model and model.policy else None
+        guide = Guide(model.features, model.policy) if model and model.policy else None
         return Explorer(state.task.choices, guide, RANDOMNESS if guide else 1, state.new_seed())
 
     def _worths(self, moves: Moves) -> Array:

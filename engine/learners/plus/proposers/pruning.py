@@ -29,8 +29,9 @@ class Pruning(Proposer):
 
     def weight(self, state: State) -> float:
         champion = state.champion
-        # Aimed changes tidy their own plans.
-        is_open = not (champion.screened or champion.is_seed or self._done == champion.number)
+        # Where aimed changes have the moves for it, they tidy their own plans.
+        is_tidy = champion.screened and state.task.suits_search
+        is_open = not (is_tidy or champion.is_seed or self._done == champion.number)
         return 0.7 * (bool(is_open and state.experience.rows) or bool(self._regretted(state)))
 
     def least_moves(self, state: State) -> float:
@@ -90,7 +91,7 @@ def _edits(state: State, plan: Plan, seen: Situations) -> Iterator[tuple[str, Pl
         return tidied(changed, state.written.lets, seen.schema)
 
     for place, rule in enumerate(plan.rules):
-        if is_free(rule) and not state.written.has(rule):
+        if is_free(rule) and (not state.written.has(rule) or rule.identity in state.overridden):
             for number, shorter in enumerate(_shorter(rule, seen)):
                 yield f"{era} {size} {rule.identity} {number}", with_rule(place, *shorter)
     for name, weights in learned_sums(plan, state).items():

@@ -24,6 +24,7 @@ FIRST_MOVES, FIRST_TURN, SHORTEST_TURN, MOVES_A_LESSON = 800, 3500, 2000, 300
 RESTART_AT, MOST_UPDATES = 8000, 6000
 FIRST_HORIZON, GROWING_HORIZON = 15, 20  # moves: at first, and more with each `settling`
 ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 35_000
+LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
 LONGEST_TURN = 200  # episodes
 WEIGHT, LEAST_SUITED, FAILURES_TO_HALVE, MOST_LAG = 8.0, 0.15, 3, 1.5
 MOST_ROUNDS, SCREENING_CASES, KEPT_ROUNDS = 4, 4, 8
@@ -34,7 +35,7 @@ MOST_SENSORS, MOST_WEIGHED_MOVES = 200, 60_000
 class Values(Proposer):
     parameter, price = "value_model", 10.0
     cause = "A model of what each move is worth found that the plan was losing payoff here."
-    has_policy = False
+    has_policy, advice = False, Regrets
 
     def __init__(self) -> None:
         self._students, self._explored, self._lessons = Students(), 0, 0
@@ -76,7 +77,7 @@ class Values(Proposer):
         model, guide = self._model, None
         # One lesson in a few strays from the champion, since that is the plan to be improved.
         if model and (self._lessons % 4 or not state.champion.plan.rules):
-            guide = Guide(model.features, model.network, False)
+            guide = Guide(model.features, model.network)
         randomness = max(FIRST_RANDOMNESS * (1 - 2 * age), state.parameters.exploration)
         return Explorer(state.task.choices, guide, randomness if model else 1, state.new_seed())
 
@@ -124,9 +125,8 @@ class Values(Proposer):
             horizon = max(horizon, 2 * length)
         discount = min(1 - 1 / horizon, parameters.discount)
         rate = parameters.learning_rate / (1 + 2 * age)
-        return Training(
-            discount, parameters.return_steps, parameters.batch, rate, parameters.target_rate
-        )
+        steps = round(parameters.return_steps * min(max(length / LONG_EPISODE, 1), MOST_STRETCH))
+        return Training(discount, steps, parameters.batch, rate, parameters.target_rate)
 
     def _distilled(self, state: State, allowance: float) -> Turn[list[Plan]]:
         """Fit a plan, let it play, and fit it again where that took it. Give the best tries."""
@@ -139,7 +139,7 @@ class Values(Proposer):
         for round_ in range(MOST_ROUNDS):
             own = [self._drawn(state, joined(self._visited))] if self._visited else []
             situations, regrets = zip(general, *own, strict=True)
-            advice = Regrets(np.concatenate(regrets), state.task.choices)
+            advice = self.advice(np.concatenate(regrets), state.task.choices)
             if not advice.stakes > 0:
                 return []
             seen = joined(situations)

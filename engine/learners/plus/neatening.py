@@ -1,0 +1,60 @@
+"""Making a challenger easier to read, in ways that hardly change what it does."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from saga.engine.learners.plus.distilling.sums import significant
+from saga.engine.learners.plus.editing import is_free, tidied
+from saga.engine.learners.plus.state import State
+from saga.engine.rules.plan import Condition, Plan, Rule
+from saga.engine.rules.schema import INTERNAL, Cyclic, Linear, Numeric, Schema
+
+MOST_CHANGED = 0.03  # of the moves that the edited rule makes
+FEWEST_MOVES = 20  # of a rule, or the situations say too little about it
+
+
+def neatened(state: State, plan: Plan) -> Plan:
+    """Drop the conditions that decide next to nothing, and round the bounds."""
+    if plan.select != "first" or not state.experience.rows:
+        return plan
+    seen, rules = state.recent(plan), list(plan.rules)
+    for place, rule in enumerate(plan.rules):
+        if not is_free(rule) or (state.written.has(rule) and rule in state.champion.plan.rules):
+            continue
+        before = seen.decisions(rules)
+        moves = (before.rule == place).any(axis=0).sum()
+        for condition in rule.conditions * bool(moves >= FEWEST_MOVES):
+            for plainer in _plainer(condition, seen.schema):
+                edited = _with(rules[place], condition, plainer)
+                after = seen.decisions([*rules[:place], edited, *rules[place + 1 :]])
+                if before.differs(after).any(axis=0).sum() <= MOST_CHANGED * moves * (
+                    1 if plainer else 1 / 3
+                ):
+                    rules[place] = edited
+                    break
+    return tidied(replace(plan, rules=tuple(rules)), state.written.lets, seen.schema)
+
+
+def _with(rule: Rule, old: Condition, new: Condition | None) -> Rule:
+    conditions = (new if each == old else each for each in rule.conditions)
+    return replace(rule, conditions=tuple(filter(None, conditions)))
+
+
+def _plainer(condition: Condition, schema: Schema) -> Iterator[Condition | None]:
+    """Yield what might stand for a condition, the plainest first. A rare truth is never dropped."""
+    sensor = schema.sensor.get(condition.sensor) or Linear(condition.sensor)
+    bounds = [each for each in condition.arguments if isinstance(each, float)]
+    if condition.sensor == INTERNAL or not isinstance(sensor, Numeric) or len(bounds) != 2:
+        return
+    yield None
+    is_line = isinstance(sensor, Linear)
+    ends = (sensor.low, sensor.high) if is_line else (math.nan, math.nan)
+    opened = [[ends[0], bounds[1]], [bounds[0], ends[1]]] * (is_line and not {*bounds} & {*ends})
+    for digits in (1, 2, 3, 4):
+        for own in (*opened, bounds):
+            low, high = (each if each in ends else significant(each, digits) for each in own)
+            if isinstance(sensor, Cyclic):
+                low, high = sensor.reduced(low), sensor.reduced(high)
+            if not is_line or sensor.low <= low <= high <= sensor.high:
+                yield replace(condition, arguments=(low, high))
