@@ -6,6 +6,7 @@ from saga.engine.history.log import CONFIRMED, STALLED
 from saga.engine.learners.plus import audit
 from saga.engine.learners.plus.proposers.actor_critic import ActorCritic
 from saga.engine.learners.plus.proposers.aimed import AimedChanges
+from saga.engine.learners.plus.proposers.mending import Mending
 from saga.engine.learners.plus.proposers.proposer import Proposer
 from saga.engine.learners.plus.proposers.pruning import Pruning
 from saga.engine.learners.plus.proposers.sums import Sums
@@ -15,14 +16,14 @@ from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.race import Challenger, challenge
 from saga.engine.learners.plus.state import State, Turn
 
-PROPOSERS: tuple[type[Proposer], ...] = (Teaching, ActorCritic, Values, Sums, Tuning, AimedChanges, Pruning)
+PROPOSERS: tuple[type[Proposer], ...] = (Teaching, ActorCritic, Values, Mending, Sums, Tuning, AimedChanges, Pruning)
 
 # Work is counted in moves of a small Python world, never in seconds, so that no run depends on
 # the machine. A compiled world's move is this many times cheaper.
 COMPILED_SPEED = 30
 PATIENCE, PARAMS_PATIENCE = 1_600_000, 200_000
 PATIENT_EPISODES = 1200
-LATE_MOVES, LATE_EPISODES = 120_000, 1500  # from which a proposer's own work counts against it
+LATE_MOVES, LATE_EPISODES = 100_000, 1000  # from which a proposer's own work counts against it
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
 MATERIAL = 0.03  # of the payoff's deviation. A smaller gain does not renew patience
 OTHER_SEED = "Another of the seeds played better."
@@ -109,7 +110,7 @@ class Budget:
         speed = COMPILED_SPEED if state.task.world.compiled else 1
 
         # A user's simulator may be slow, so at first a move is all that counts there.
-        late = min(max(state.episodes / LATE_EPISODES - 1, 0), state.moves / LATE_MOVES - 1, 1)
+        late = min(state.episodes / LATE_EPISODES - 1, state.moves / LATE_MOVES - 1, 1)
         worth = COMPILED_SPEED if state.task.world.compiled else max(late, 0)
 
         def price(proposer: Proposer) -> float:

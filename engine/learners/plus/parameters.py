@@ -46,6 +46,7 @@ class Parameters:
     aimed_changes: float = _share(1.0, "changes aimed at single moves")
     value_model: float = _share(1.0, "the value model")
     actor_critic: float = _share(1.0, "a policy of weighted sums and its critic")
+    mending: float = _share(1.0, "mending the champion by a critic of its own moves")
     numbers: float = _share(1.0, "tuning the champion's numbers")
     sums: float = _share(1.0, "tuning a plan of weighted sums")
     teacher: float = _share(1.0, "imitating a teacher")

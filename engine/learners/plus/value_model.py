@@ -121,7 +121,7 @@ class ValueModel:
         near[:, 0] = 1
         return np.asarray(near)
 
-    def _targets(self, moves: Moves, rows: Array, how: Training) -> Array:
+    def _targets(self, moves: Moves, rows: Array, how: Training, planned: Array | None) -> Array:
         ahead = np.minimum(rows[:, None] + np.arange(how.steps + 1), moves.rows - 1)
         goes_on = np.cumprod(~moves.last[ahead[:, :-1]], axis=1)
         rewards = moves.reward[ahead[:, :-1]]
@@ -129,7 +129,9 @@ class ValueModel:
         later = ahead[:, -1]
         inputs = self.features(moves.values[later], moves.number[later])
         slow = self.network(inputs)
-        if self.policy:
+        if planned is not None:
+            rest = (slow * self._readout(planned[later])).sum(axis=1)
+        elif self.policy:
             chances = self.policy.chances(inputs, moves.allowed[later])
             rest = slow[:, 0] + (slow[:, 1:] * (chances - self._means[1:])).sum(axis=1)
         else:
@@ -139,14 +141,15 @@ class ValueModel:
         returns = rewards @ how.discount ** np.arange(how.steps) / self._unit
         return np.asarray(returns + how.discount**how.steps * goes_on[:, -1] * rest, np.float32)
 
-    def train(self, moves: Moves, updates: int, how: Training, rng: np.random.Generator) -> None:
+    def train(self, moves: Moves, updates: int, how: Training, rng: np.random.Generator, planned: Array | None = None) -> None:
+        """With `planned`, a plan's positions on every move, it is the critic of that plan."""
         self.features.longest = max(self.features.longest, int(moves.number[-LATEST:].max()))
         for _ in range(math.ceil(updates / BATCHES_A_DRAW)):
             rows = rng.integers(moves.rows, size=BATCHES_A_DRAW * how.batch)
             drawn = (
                 self.features(moves.values[rows], moves.number[rows]),
                 self._readout(self._choices.positions(moves.done[rows])),
-                self._targets(moves, rows, how),
+                self._targets(moves, rows, how, planned),
             )
             for first in range(0, len(rows), how.batch):
                 inputs, readout, targets = (each[first : first + how.batch] for each in drawn)

@@ -109,3 +109,20 @@ class Demonstrations(Advice):
     def wanted(self, offer: Offer) -> tuple[Array, Array]:
         taught = self._done[offer.number]
         return np.nan_to_num(taught), np.asarray(~np.isnan(taught), float)
+
+
+class Anchored(Advice):
+    """Advice that also charges, in each situation, for any move other than a plan's own."""
+
+    def __init__(self, advice: Advice, done: Array, charges: Array, choices: Choices) -> None:
+        self._advice, self._own, self._charges = advice, Demonstrations(done, choices), charges
+        self.idle, self.stakes = advice.idle + charges * self._own.idle, advice.stakes
+
+    def regret(self, offer: Offer, values: Array) -> Array:
+        charged = self._charges * self._own.regret(offer, values)
+        return np.asarray(self._advice.regret(offer, values) + charged)
+
+    def wanted(self, offer: Offer) -> tuple[Array, Array]:
+        (best, matters), (own, acts) = (each.wanted(offer) for each in (self._advice, self._own))
+        held = 2 * self._charges * acts
+        return (best * matters + own * held) / (matters + held + 1e-300), matters + held

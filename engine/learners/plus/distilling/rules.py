@@ -41,6 +41,7 @@ FEWEST_SITUATIONS = 30  # to which a sum is fitted
 LENIENCE = 0.25  # a rule may also be begun as if its losses were this much smaller
 SATURATED = 0.2  # the share of best values near an end of their range that hides a steeper slope
 LEAST_OVERLAP = 0.4
+MOST_RAISES = 14  # of the price, until the plan fits its limits
 FINALISTS = 3  # of the new rules found without sums, those that are tried with them
 
 
@@ -96,7 +97,7 @@ class Distiller:
                 break
             self._rules.insert(draft.place, draft.rule)
             self._refit_all()
-        for _ in range(8):
+        for _ in range(MOST_RAISES):
             if len(self._rules) <= self._limits.rules and terms(self.plan) <= self._limits.terms:
                 break
             self._price *= 1.5

@@ -15,6 +15,25 @@ from saga.engine.rules.plan import Plan
 PRICES = 1.0, 3.0, 0.5, 2.0, 0.3  # lesson by lesson, so that plans of several sizes are tried
 
 
+def _bare(state: State) -> Plan:
+    """Give the champion's written rules alone."""
+    champion = in_order(state.champion.plan, state.task.world.schema)
+    bare = replace(champion, rules=tuple(filter(state.written.has, champion.rules)))
+    return tidied(bare, state.written.lets, state.task.world.schema)
+
+
+def limits_for(state: State, price: float) -> Limits:
+    """`price` scales `term_price`. The card grows to hold the written rules and a little more."""
+    parameters, bare = state.parameters, _bare(state)
+    rules = max(parameters.card_rules, len(bare.rules) + 2)
+    return Limits(
+        parameters.term_price * price,
+        min(rules, max(parameters.max_rules, len(bare.rules))),
+        max(parameters.card_terms, terms(bare) + parameters.sum_terms),
+        parameters.sum_terms,
+    )
+
+
 class Students:
     """One goes on from the champion. Another began from just the written rules, and may restart."""
 
@@ -26,24 +45,10 @@ class Students:
         self, state: State, moves: Moves, rows: Array, advice: Advice, is_thorough: bool = True
     ) -> list[Plan]:
         """Give the plans, the best fit first. Unless it is thorough, it only mends its own."""
-        parameters, schema, written = (
-            state.parameters,
-            state.task.world.schema,
-            precautions.written_now(state),
-        )
-        champion = in_order(state.champion.plan, schema)
-        bare = replace(champion, rules=tuple(filter(written.has, champion.rules)))
-        bare = tidied(bare, written.lets, schema)
+        schema, written = state.task.world.schema, precautions.written_now(state)
+        champion, bare = in_order(state.champion.plan, schema), _bare(state)
         self.lessons += is_thorough
-        limits = Limits(
-            parameters.term_price * PRICES[self.lessons % len(PRICES)],
-            min(
-                max(parameters.card_rules, len(bare.rules) + 2),
-                max(parameters.max_rules, len(bare.rules)),
-            ),
-            max(parameters.card_terms, terms(bare) + parameters.sum_terms),
-            parameters.sum_terms,
-        )
+        limits = limits_for(state, PRICES[self.lessons % len(PRICES)])
 
         def fitted(plan: Plan, new_rules: int) -> tuple[float, Plan]:
             plan = precautions.restored(state, plan, lead=True)

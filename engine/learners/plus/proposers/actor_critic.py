@@ -5,7 +5,7 @@ import numpy as np
 from saga.engine.learners.plus.distilling.advice import LEAST_CHANCE, Preferences
 from saga.engine.learners.plus.experience import Moves
 from saga.engine.learners.plus.explorer import Explorer, Guide
-from saga.engine.learners.plus.proposers.values import Values
+from saga.engine.learners.plus.proposers.values import LEAST_SUITED, Values
 from saga.engine.learners.plus.state import State
 from saga.engine.records import Array
 
@@ -17,7 +17,10 @@ class ActorCritic(Values):
     cause = "A policy of weighted sums, learned from every move, played better than the plan."
     has_policy, advice = True, Preferences
 
-    def _explorer(self, state: State, age: float) -> Explorer:
+    def _suits(self, state: State) -> float:
+        return LEAST_SUITED + state.task.smoothness
+
+    def _explorer(self, state: State) -> Explorer:
         model = self._model
         guide = Guide(model.features, model.policy) if model and model.policy else None
         return Explorer(state.task.choices, guide, RANDOMNESS if guide else 1, state.new_seed())

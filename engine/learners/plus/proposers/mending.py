@@ -1,0 +1,86 @@
+"""Learning what other moves would be worth if the champion played on, and mending it a little.
+
+That is a step of conservative policy iteration (Kakade and Langford, 2002). The advice holds only
+near the champion, so each move that differs from the champion's pays a margin.
+"""
+
+import numpy as np
+
+from saga.engine.learners.plus import precautions
+from saga.engine.learners.plus.distilling.advice import Anchored, Regrets
+from saga.engine.learners.plus.distilling.rules import Distiller
+from saga.engine.learners.plus.distilling.students import limits_for
+from saga.engine.learners.plus.editing import in_order
+from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.explorer import Explorer
+from saga.engine.learners.plus.proposers.modelling import Modelling
+from saga.engine.learners.plus.race import plays_as
+from saga.engine.learners.plus.state import State, Turn
+from saga.engine.rules.plan import Plan
+
+RANDOMNESS, MOST_RANDOM_MOVES = 0.15, 20  # a share of the moves; in an episode
+FIRST_MARGIN, MARGIN_STEP = 0.5, 2.5  # of the mean regret
+LEAST_MARGIN, MOST_MARGIN = 0.1, 4.0
+PRICE = 0.3  # of `term_price`, since a small change saves little
+LATE_MOVES = 100_000  # by which a learned plan is worth mending
+
+
+class Mending(Modelling):
+    parameter = "mending"
+    cause = "A model of how this very plan plays on found moves on which another did better."
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._margin, self._turns = FIRST_MARGIN, 0
+
+    def _suits(self, state: State) -> float:
+        if not state.champion.plan.rules:
+            return 0.0
+        return 1.0 if state.task.seeds else min(state.moves / LATE_MOVES, 1) ** 2
+
+    def least_moves(self, state: State) -> float:
+        return 2 * super().least_moves(state)
+
+    def turn(self, state: State) -> Turn[None]:
+        task, began, before = state.task, state.moves, state.experience.total
+        self._length, self._turns = state.champion.episode_length, self._turns + 1
+        randomness = min(RANDOMNESS, MOST_RANDOM_MOVES / self._length)
+        actor = Explorer(task.choices, None, randomness, state.new_seed())
+        yield from self._explore(state, actor, self._moves_to_explore(state))
+        if state.experience.total > before and not self._model:
+            self._start_model(state)
+        if state.experience.total == before or not self._model:
+            return
+        plan, moves = in_order(state.champion.plan, task.world.schema), state.experience.moves
+        done = state.situations(plan, moves).decisions(plan.rules).done
+        self._train(state, task.choices.positions(done.T))
+        mended = self._mended(state, plan, moves.at(slice(before - state.experience.total, None)))
+        if not mended:
+            self._margin = max(self._margin / MARGIN_STEP, LEAST_MARGIN)
+            return
+        cases = self._screening_cases(state, state.moves - began)
+        results = yield from self._screen(state, list(mended.values()), cases)
+        payoffs = [float(each.payoffs.mean()) for each in results]
+        tries = list(zip(payoffs, mended.values(), strict=True))
+        best = list(mended)[int(np.argmax(payoffs))]
+        self._margin = min(max((self._margin * best) ** 0.5, LEAST_MARGIN), MOST_MARGIN)
+        yield from self._race_the_best(state, tries, len(cases))
+
+    def _mended(self, state: State, plan: Plan, latest: Moves) -> dict[float, Plan]:
+        """Give the different plans that come of a few margins."""
+        assert self._model
+        worths, most = self._model.advantages(latest), state.parameters.situations
+        # At times a precaution is doubted, for the race to judge.
+        seen, regrets, weights = self._drawn(state, latest, worths, most, bool(self._turns % 3))
+        rows, choices = np.arange(1, seen.rows, 2), state.task.choices
+        done = state.situations(plan, seen, rows).decisions(plan.rules).done
+        free, written = Regrets(regrets, choices), precautions.written_now(state)
+        mended: dict[float, Plan] = {}
+        for margin in (self._margin * MARGIN_STEP**n for n in (1, 0, -1) if free.stakes > 0):
+            advice = Anchored(free, done.T, margin * free.stakes * weights, choices)
+            situations = state.situations(plan, seen, rows)
+            limits = limits_for(state, PRICE * min(FIRST_MARGIN / margin, 1))
+            new = Distiller(plan, situations, advice, limits, written).improve(1 + (margin < 1))
+            if not any(plays_as(new, each) for each in (plan, *mended.values())):
+                mended[margin] = new
+        return mended

@@ -1,0 +1,149 @@
+"""What the proposers that learn a value model share: exploring, training, and screening plans."""
+
+import math
+from abc import abstractmethod
+from operator import itemgetter
+
+import numpy as np
+
+from saga.engine.dice import PRACTICE
+from saga.engine.learners.plus import precautions
+from saga.engine.learners.plus.distilling.advice import regrets_of
+from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.explorer import Explorer
+from saga.engine.learners.plus.player import Batch, Played
+from saga.engine.learners.plus.proposers.proposer import Proposer
+from saga.engine.learners.plus.race import Challenger, challenge
+from saga.engine.learners.plus.state import State, Turn
+from saga.engine.learners.plus.value_model import Training, ValueModel
+from saga.engine.records import Array
+from saga.engine.rules.plan import Plan
+
+FIRST_TURN, SHORTEST_TURN = 3500, 2000  # moves
+LONGEST_TURN, LONGEST_TURN_MOVES = 200, 20_000  # episodes, or these moves if they are more
+MOST_UPDATES = 6000
+FIRST_HORIZON, GROWING_HORIZON = 15, 20  # moves: at first, and more with each `settling`
+LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
+ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
+WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
+FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 400, 5
+MOST_SENSORS = 200
+
+Try = tuple[float, Plan]  # a plan, after its mean payoff in the screening
+
+
+class Modelling(Proposer):
+    price = 10.0
+    cause: str
+    has_policy = False
+
+    def __init__(self) -> None:
+        self._model: ValueModel | None = None
+        self._explored, self._trained = 0, 0.0  # moves
+        self._length = 0.0  # of its latest episodes
+        self._lag = 0.0  # how far its plans have lately been behind the champion, in deviations
+
+    @abstractmethod
+    def _suits(self, state: State) -> float:
+        """Say how well it suits the world, from 0 to about 1."""
+
+    def weight(self, state: State) -> float:
+        world = state.task.world
+        if not state.task.choices.complete or len(world.schema.sensors) > MOST_SENSORS:
+            return 0.0
+        if len(world.schema.sensors) == 1 and state.task.suits_search:  # a table is exact
+            return 0.0
+        age = min(self._age(state), 1)
+        doubt = (1 + self.failures / FAILURES_TO_HALVE) * (1 + self._lag * age)
+        return WEIGHT * state.told * self._suits(state) * (2 - age) / doubt**2
+
+    def least_moves(self, state: State) -> float:
+        return SHORTEST_TURN if self._explored else FIRST_TURN
+
+    def _age(self, state: State) -> float:
+        return self._explored / state.parameters.settling
+
+    def _moves_to_explore(self, state: State) -> float:
+        longest = max(LONGEST_TURN * state.episode_length, LONGEST_TURN_MOVES)
+        return min(self.allowance(state, self.least_moves(state)) - state.moves, longest)
+
+    def _explore(self, state: State, actor: Explorer, moves: float) -> Turn[None]:
+        began, self._length = state.moves, self._length or state.episode_length
+        count = math.ceil(moves / self._length)
+        # An even number keeps two workers busy.
+        count += count % 2 * (count > 1 or self._age(state) > 1 / 2)
+        cases = state.fresh_cases(count)
+        yield from state.play(Batch(state.champion.plan, cases, PRACTICE, actor=actor))
+        self._explored += state.moves - began
+        self._length += ((state.moves - began) / count - self._length) / 2
+        self.work += ACTING_WORK * (state.moves - began)
+
+    def _start_model(self, state: State) -> None:
+        """Make a new model, unless nothing has yet been paid."""
+        task, moves = state.task, state.experience.moves
+        latest = moves.at(slice(moves.rows // 2, None))
+        if paid := next((each for each in (latest, moves) if each.reward.any()), None):
+            sizes = task.world.schema, task.choices, paid, state.parameters.width
+            self._model, self._trained = ValueModel(*sizes, state.rng, self.has_policy), 0
+
+    def _train(self, state: State, planned: Array | None = None) -> None:
+        if not self._model:
+            return
+        parameters, age, length = state.parameters, self._age(state), self._length
+        # Others' moves are less varied than its own, so they are worth less training.
+        worth = (state.experience.total - self._explored) / 4 + self._explored
+        each = parameters.updates * (1 / math.sqrt(max(age / 3, 1)) + 1 / (1 + 10 * age))
+        updates = min(round(each * (worth - self._trained)), MOST_UPDATES)
+        # Better moves are found sooner with a short horizon, so that starts short and grows.
+        horizon = FIRST_HORIZON + max(GROWING_HORIZON, length / 2) * age
+        if planned is not None:
+            horizon = length
+        if not state.task.world.pays_along_the_way:
+            horizon = 2 * length
+        how = Training(
+            min(1 - 1 / max(horizon, FIRST_HORIZON + GROWING_HORIZON * age), parameters.discount),
+            round(parameters.return_steps * min(max(length / LONG_EPISODE, 1), MOST_STRETCH)),
+            parameters.batch,
+            parameters.learning_rate / (1 + 2 * age),
+            parameters.target_rate,
+        )
+        self._model.train(state.experience.moves, updates, how, state.rng, planned)
+        self._trained, self.work = worth, self.work + UPDATE_WORK * updates
+
+    def _drawn(
+        self, state: State, moves: Moves, worths: Array, most: float, defers: bool
+    ) -> tuple[Moves, Array, Array]:
+        """Draw situations, more often where much is at stake. Give their regrets and weights.
+
+        Each situation follows the move before it, which a `previous` may read.
+        """
+        regrets = regrets_of(worths, moves.allowed, state.task.choices)
+        if defers:
+            precautions.defer(state, moves, regrets)
+        stakes = regrets.mean(axis=1)
+        chances = np.minimum(most * (stakes / (stakes.sum() or 1) + 1 / len(stakes)) / 2, 1)
+        rows = np.flatnonzero(state.rng.random(len(chances)) < chances)
+        pairs = np.column_stack([np.maximum(rows - 1, 0), rows]).ravel()
+        weights = 1 / chances[rows] / len(stakes)
+        return moves.at(pairs), regrets[rows] * weights[:, None], weights
+
+    def _screening_cases(self, state: State, moves: float) -> Array:
+        episodes = moves / self._length
+        count = max(min(round(episodes / 2), FEW_CASES), int(episodes / SCREENED_PLANS), 1)
+        return state.fresh_cases(min(count, MOST_CASES, state.task.world.cases or count))
+
+    def _screen(self, state: State, plans: list[Plan], cases: Array) -> Turn[list[Played]]:
+        self.work += FITTING_WORK * len(plans)
+        return (yield from state.play(*(Batch(plan, cases, PRACTICE) for plan in plans)))
+
+    def _race_the_best(self, state: State, tries: list[Try], cases: int) -> Turn[None]:
+        champion = state.champion
+        tries = sorted(tries, key=itemgetter(0), reverse=True)[:2]
+        mean, spread = champion.payoffs.mean(), champion.payoffs.std()
+        if tries and spread:
+            self._lag += (min(max((mean - tries[0][0]) / spread, 0), MOST_LAG) - self._lag) / 3
+        error = spread * math.sqrt(1 / cases + 1 / len(champion.payoffs))
+        for place, (payoff, plan) in enumerate(tries):
+            if state.champion is champion and payoff >= mean - (2 - place) * error:
+                yield from challenge(state, Challenger(plan, self.cause))
+        self.failures *= self._age(state) > 1  # it needs time to learn
