@@ -25,7 +25,7 @@ PATIENCE, PARAMS_PATIENCE = 1_600_000, 200_000
 PATIENT_EPISODES = 1200
 LATE_MOVES, LATE_EPISODES = 100_000, 1000  # from which a proposer's own work counts against it
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
-MATERIAL = 0.03  # of the payoff's deviation. A smaller gain does not renew patience
+MATERIAL = 0.04  # of the payoff's deviation. A smaller gain does not renew patience
 OTHER_SEED = "Another of the seeds played better."
 
 
@@ -114,7 +114,7 @@ class Budget:
         worth = COMPILED_SPEED if state.task.world.compiled else max(late, 0)
 
         def price(proposer: Proposer) -> float:
-            return 1 + proposer.price * worth
+            return 1 + worth * (proposer.work / proposer.moves if proposer.moves else proposer.price)
 
         def due(each: tuple[Account, float]) -> float:
             account, share = each

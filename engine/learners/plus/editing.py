@@ -1,6 +1,6 @@
 """What proposers may do to a plan, and the few edits that they share."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class Written(NamedTuple):
     identities: int = 0  # rules with a lower identity were written, though they may have changed
     lets: tuple[str, ...] = ()
     precautions: tuple[Rule, ...] = ()  # those that seldom act
+    originals: Mapping[int, Rule] = {}  # by identity, as they were written
 
     def has(self, rule: Rule) -> bool:
         return identity_of(rule) < self.identities

@@ -10,7 +10,7 @@ from saga.engine.learners.plus.state import State
 from saga.engine.rules.plan import Condition, Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Cyclic, Linear, Numeric, Schema
 
-MOST_CHANGED = 0.03  # of the moves that the edited rule makes
+MOST_CHANGED = 0.02  # of the moves that the edited rule makes
 FEWEST_MOVES = 20  # of a rule, or the situations say too little about it
 
 
@@ -20,7 +20,8 @@ def neatened(state: State, plan: Plan) -> Plan:
         return plan
     seen, rules = state.recent(plan), list(plan.rules)
     for place, rule in enumerate(plan.rules):
-        if not is_free(rule) or (state.written.has(rule) and rule in state.champion.plan.rules):
+        is_as_written = state.written.has(rule) and rule in state.champion.plan.rules
+        if not is_free(rule) or is_as_written:
             continue
         before = seen.decisions(rules)
         moves = (before.rule == place).any(axis=0).sum()
@@ -28,9 +29,7 @@ def neatened(state: State, plan: Plan) -> Plan:
             for plainer in _plainer(condition, seen.schema):
                 edited = _with(rules[place], condition, plainer)
                 after = seen.decisions([*rules[:place], edited, *rules[place + 1 :]])
-                if before.differs(after).any(axis=0).sum() <= MOST_CHANGED * moves * (
-                    1 if plainer else 1 / 3
-                ):
+                if before.differs(after).any(axis=0).sum() <= MOST_CHANGED * moves:
                     rules[place] = edited
                     break
     return tidied(replace(plan, rules=tuple(rules)), state.written.lets, seen.schema)
@@ -44,7 +43,7 @@ def _with(rule: Rule, old: Condition, new: Condition | None) -> Rule:
 def _plainer(condition: Condition, schema: Schema) -> Iterator[Condition | None]:
     """Yield what might stand for a condition, the plainest first. A rare truth is never dropped."""
     sensor = schema.sensor.get(condition.sensor) or Linear(condition.sensor)
-    bounds = [each for each in condition.arguments if isinstance(each, float)]
+    bounds = [float(each) for each in condition.arguments if isinstance(each, float | int)]
     if condition.sensor == INTERNAL or not isinstance(sensor, Numeric) or len(bounds) != 2:
         return
     yield None

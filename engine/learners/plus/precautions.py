@@ -26,6 +26,7 @@ from saga.engine.worlds.world import WIN_PAYOFF
 FEWEST_OTHERS = 4
 INSURED = 30  # payoffs: the loss to fear from overriding a rule that costs a whole payoff
 DEFAULT_MOVE = -1  # in place of an identity
+UNWRITTEN = 2  # times its share, since a gap between rules is less surely meant than a rule
 
 
 def shares(champion: Champion) -> dict[int, float]:
@@ -35,7 +36,7 @@ def shares(champion: Champion) -> dict[int, float]:
     counts = np.broadcast_to(uses, len(champion.plan.rules)) / moves
     uncovered = sum(each.outcomes["uncovered"].sum() for each in champion.results) / moves
     own = zip(map(identity_of, champion.plan.rules), counts.tolist(), strict=True)
-    return dict(own) | {DEFAULT_MOVE: float(uncovered)}
+    return dict(own) | {DEFAULT_MOVE: min(UNWRITTEN * float(uncovered), 1.0)}
 
 
 def _precautions(state: State, only_untested: bool = False) -> list[Rule]:
@@ -55,7 +56,8 @@ def _precautions(state: State, only_untested: bool = False) -> list[Rule]:
 
 
 def written_now(state: State) -> Written:
-    return state.written._replace(precautions=tuple(_precautions(state)))
+    originals = {identity_of(rule): rule for seed in state.task.seeds for rule in seed.rules}
+    return state.written._replace(precautions=tuple(_precautions(state)), originals=originals)
 
 
 def restored(state: State, plan: Plan, only_untested: bool = False, lead: bool = False) -> Plan:
@@ -77,7 +79,9 @@ def restored(state: State, plan: Plan, only_untested: bool = False, lead: bool =
             )
             rules.insert(place, rule)
         rules[place] = rule
-    leaders = [rule for rule in kept if not _gives_way(state, champion, rule)]
+    leaders: list[Rule] = []
+    for rule in kept:
+        leaders += [rule] * _may_lead(state, champion, [*leaders, rule])
     # Written rules that are as they were, and in their order, already lead.
     same = sum(takewhile(bool, map(eq, rules, champion.rules)))
     place = max(0 if lead else same, first_open_place(rules))
@@ -87,13 +91,13 @@ def restored(state: State, plan: Plan, only_untested: bool = False, lead: bool =
     return tidied(replace(plan, rules=tuple(rules), lets=lets), state.written.lets, schema)
 
 
-def _gives_way(state: State, champion: Plan, rule: Rule) -> bool:
-    """Say whether a rule seldom acts only because it comes after others, as an ELSE does."""
-    if not rule.conditions or not state.experience.rows:
-        return not rule.conditions
+def _may_lead(state: State, champion: Plan, rules: list[Rule]) -> bool:
+    """Say no if the last of some rules seldom acts only because others come first, as ELSE does."""
+    if not rules[-1].conditions or not state.experience.rows:
+        return bool(rules[-1].conditions)
     seen = state.recent(champion)
-    alone, among = seen.decisions([rule]), seen.decisions(champion.rules)
-    return bool((alone.differs(among) & ~np.isnan(alone.done)).any())
+    alone, among = seen.decisions(rules), seen.decisions(champion.rules)
+    return not (alone.differs(among) & ~np.isnan(alone.done)).any()
 
 
 def defer(state: State, moves: Moves, regrets: Array) -> None:

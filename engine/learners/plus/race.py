@@ -97,10 +97,12 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     )
     # An override takes more evidence, so its race may last longer.
     overtime = OVERTIME * max(usual, int(verdict.FEWEST_WRITTEN_MOVES / champion.episode_length))
-    limit, longest = (min(n, LONGEST_RACE, world.cases or n) for n in (usual, overtime))
+    limit, longest, last = (
+        min(n, LONGEST_RACE, world.cases or n) for n in (usual, overtime, 2 * overtime)
+    )
     # A lucky start of the champion's must not end every race, so they start at different places.
     known = len(champion.cases)
-    order = np.r_[np.roll(np.arange(known), state.rng.integers(max(known, 1))), known:longest]
+    order = np.r_[np.roll(np.arange(known), state.rng.integers(max(known, 1))), known:last]
     evidence = verdict.new_evidence(limit, all_cases=world.cases or 0)
     rare_loss = expected_loss(state, plan) - expected_loss(state, champion.plan)
     played: Played | None = None
@@ -118,8 +120,10 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
         evidence.worst = champion.sample.payoffs.mean() - played.payoffs.min()
         _set_terms(state, challenger, evidence, rare_loss)
         if watch.acted:
-            evidence.limit, evidence.simpler, evidence.lenient = longest, False, False
+            evidence.simpler = evidence.lenient = False
             watch.set_terms(evidence)
+            # To give up just short of the evidence would waste all that it has cost.
+            evidence.limit = min(longest + evidence.cases // 2, last)
         elif evidence.lenient and not (challenger.cases or state.is_flawless):
             affordable = int(MOST_SHARE * began / played.outcomes["moves"].mean())
             evidence.limit = min(limit, max(affordable, evidence.cases))

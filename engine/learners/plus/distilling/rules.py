@@ -24,6 +24,7 @@ from saga.engine.learners.plus.editing import (
     UNNAMED,
     Written,
     first_open_place,
+    identity_of,
     is_free,
     lets_used,
     linear_form,
@@ -274,10 +275,10 @@ class Distiller:
             found = self._best_conditions(decided, shared, present, with_sums)
             choices: list[Sequence[Condition]] = [(), *([each] for each in found)]
             if present and self._written.has(rule):  # so that its author would still know it
-                choices = [present, *(new for new in choices[1:] if self._is_like(*new, *present))]
-            elif self._written.has(rule):
-                held = self._seen.holds(best[1].conditions)
-                choices = [new for new in choices if _overlap(held, held & self._seen.holds(new))]
+                about = self._sensors_of(present[0])
+                choices = [new for new in choices[1:] if about <= self._sensors_of(new[0])]
+            known = (new for new in choices if self._is_known(rule, (*before, *new, *after)))
+            choices = [present, *known]
             options = [judged((*before, *new, *after)) for new in choices]
             worth, changed = max(options, key=lambda option: option[0])
             if worth > best[0] + self._price / 4 * bool(present):
@@ -287,9 +288,12 @@ class Distiller:
                 break
         return best
 
-    def _is_like(self, new: Condition, old: Condition) -> bool:
-        is_about_the_same = self._sensors_of(old) <= self._sensors_of(new)
-        return is_about_the_same and _overlap(self._seen.holds([old]), self._seen.holds([new]))
+    def _is_known(self, rule: Rule, conditions: Sequence[Condition]) -> bool:
+        """A written rule must still hold in a good part of the situations that it was meant for."""
+        if not (original := self._written.originals.get(identity_of(rule))):
+            return True
+        meant, now = self._seen.holds(original.conditions), self._seen.holds(conditions)
+        return bool((meant & now).sum() >= LEAST_OVERLAP * meant.sum())
 
     def _sensors_of(self, condition: Condition) -> set[str]:
         formula = self._lets.get(condition.sensor, condition.formula)
@@ -351,11 +355,6 @@ class Distiller:
             self._lets[name] = formula
             self._seen.define(name, formula)
         return name
-
-
-def _overlap(old: Array, new: Array) -> bool:
-    """Say whether a test still holds in a good part of the situations in which it held."""
-    return bool((old & new).sum() >= LEAST_OVERLAP * old.sum())
 
 
 @lru_cache(maxsize=1024)

@@ -91,7 +91,8 @@ class Modelling(Proposer):
             return
         parameters, age, length = state.parameters, self._age(state), self._length
         # Others' moves are less varied than its own, so they are worth less training.
-        worth = (state.experience.total - self._explored) / 4 + self._explored
+        others = (state.experience.total - self._explored) / 4
+        worth = self._explored + min(others, self._explored + state.parameters.settling / 2)
         each = parameters.updates * (1 / math.sqrt(max(age / 3, 1)) + 1 / (1 + 10 * age))
         updates = min(round(each * (worth - self._trained)), MOST_UPDATES)
         # Better moves are found sooner with a short horizon, so that starts short and grows.
