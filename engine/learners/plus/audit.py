@@ -14,7 +14,7 @@ from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
 
 FEWEST_CASES, FIRST_AUDIT, LEAST_AUDIT, MOST_AUDIT = 2, 20, 30, 10_000
-TURN_SHARE, LAST_SHARE = 0.01, 0.125  # of the moves so far: one audit, and the last
+TURN_SHARE, LAST_SHARE = 0.01, 0.06  # of the moves so far: one audit, and the last
 RULES_A_TURN, MOST_RULES_A_TURN, COMPILED_TURN = 3, 64, 6
 MOST_CASES_A_RULE = MOST_CASES_A_SIZE = 200
 FEWEST_CASES_A_SIZE = 4

@@ -21,7 +21,8 @@ PROPOSERS: tuple[type[Proposer], ...] = (Teaching, ActorCritic, Values, Mending,
 # Work is counted in moves of a small Python world, never in seconds, so that no run depends on
 # the machine. A compiled world's move is this many times cheaper.
 COMPILED_SPEED = 30
-PATIENCE, PARAMS_PATIENCE = 1_600_000, 200_000
+PATIENCE, PARAMS_PATIENCE = 800_000, 200_000
+WORK_SHARE = 0.25  # of the proposers' own work, that which wears patience as moves do
 PATIENT_EPISODES = 1200
 LATE_MOVES, LATE_EPISODES = 100_000, 1000  # from which a proposer's own work counts against it
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
@@ -51,7 +52,7 @@ class Budget:
 
     @property
     def _work(self) -> float:
-        return self._played + sum(each.proposer.work for each in self.accounts)
+        return self._played + WORK_SHARE * sum(each.proposer.work for each in self.accounts)
 
     def turn(self, state: State) -> Turn[int]:
         """Give somebody a turn. Give the run's ending, if that was the last."""
@@ -110,7 +111,7 @@ class Budget:
         speed = COMPILED_SPEED if state.task.world.compiled else 1
 
         # A user's simulator may be slow, so at first a move is all that counts there.
-        late = min(state.episodes / LATE_EPISODES - 1, state.moves / LATE_MOVES - 1, 1)
+        late = min(state.episodes / LATE_EPISODES - 1, state.moves / LATE_MOVES - 1, 2)
         worth = COMPILED_SPEED if state.task.world.compiled else max(late, 0)
 
         def price(proposer: Proposer) -> float:
@@ -118,10 +119,7 @@ class Budget:
 
         def due(each: tuple[Account, float]) -> float:
             account, share = each
-            return (
-                account.served
-                + account.proposer.least_moves(state) * price(account.proposer) / share
-            )
+            return account.served + account.proposer.turn_moves(state) * price(account.proposer) / share
 
         shares = [each for each in zip(self.accounts, self._shares(state), strict=True) if each[1]]
         for account, _ in shares:

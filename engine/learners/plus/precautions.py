@@ -136,7 +136,9 @@ class Watch:
         self.is_needed = bool(state.task.seeds) and not is_excused
         self.acted = Counter[int]()  # episodes, by the rule's identity
         self._gains: defaultdict[int, float] = defaultdict(float)  # in those episodes
-        self._replaced: set[int] = set()  # by another action, and not just another amount
+        # Moves on which another action was taken, and not just another amount, less those on
+        # which an amount was given all the same.
+        self._replaced = Counter[int]()
 
     def add(self, played: Played, gains: Array) -> None:
         if not (self.is_needed and (moves := played.moves) and moves.rows):
@@ -153,8 +155,10 @@ class Watch:
             rows = differs[offer.number] & (owners < state.written.identities)
             found |= set(zip(owners[rows].tolist(), episodes[rows].tolist(), strict=True))
             if isinstance(offer.identifier, Linear):
-                rows &= np.isnan(would.done[offer.number]) != np.isnan(does.done[offer.number])
-            self._replaced |= set(owners[rows].tolist())
+                acts = ~np.isnan(would.done[offer.number]), ~np.isnan(does.done[offer.number])
+                rows &= acts[0] != acts[1]
+                self._replaced.subtract(owners[acts[0] & acts[1]].tolist())
+            self._replaced.update(owners[rows].tolist())
         for identity, episode in sorted(found):
             self.acted[identity] += 1
             self._gains[identity] += gains[episode]
@@ -166,7 +170,7 @@ class Watch:
         for identity, acted in self.acted.items():
             # A bettered rule is no precaution, nor is the amount of one that often acts.
             is_tuned = (
-                identity not in self._replaced and used[identity] > state.parameters.precaution / 3
+                self._replaced[identity] <= 0 and used[identity] > state.parameters.precaution / 3
             )
             evidence.share = 1.0 if is_tuned or identity in state.overridden else used[identity]
             evidence.most_loss = self._most_loss(evidence, acted, self._gains[identity])

@@ -123,7 +123,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
             evidence.simpler = evidence.lenient = False
             watch.set_terms(evidence)
             # To give up just short of the evidence would waste all that it has cost.
-            evidence.limit = min(longest + evidence.cases // 2, last)
+            is_ahead = evidence.gain > verdict.HOPE * math.sqrt(evidence.squares)
+            evidence.limit = last if is_ahead else max(longest, evidence.cases)
         elif evidence.lenient and not (challenger.cases or state.is_flawless):
             affordable = int(MOST_SHARE * began / played.outcomes["moves"].mean())
             evidence.limit = min(limit, max(affordable, evidence.cases))

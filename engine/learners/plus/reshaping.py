@@ -8,7 +8,7 @@ import numpy as np
 
 from saga.engine.learners.plus.distilling.cuts import roundest
 from saga.engine.learners.plus.distilling.sums import Weights, roundings, significant
-from saga.engine.learners.plus.editing import is_free, lets_used, linear_form, tidied
+from saga.engine.learners.plus.editing import identity_of, is_free, lets_used, linear_form, tidied
 from saga.engine.learners.plus.numbers import NEXT_TO_NOTHING
 from saga.engine.learners.plus.situations import Situations
 from saga.engine.learners.plus.state import State
@@ -18,6 +18,7 @@ from saga.engine.rules.formulas import weighted_sum
 from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import Linear
 
+WEAK = 0.15  # of the payoff's deviation
 ALIKE = 0.75  # the correlation at which one sum may stand for another
 
 
@@ -83,6 +84,19 @@ def plainer(plan: Plan, state: State) -> Plan:
     return tidied(plan, state.written.lets, seen.schema)
 
 
+def without_weak_rules(plan: Plan, state: State) -> Plan:
+    """Drop the learned rules that add little, for the others to be tuned to do without them."""
+    least = WEAK * state.champion.payoffs.std()
+    kept = [
+        rule
+        for rule in plan.rules
+        if not is_free(rule)
+        or state.written.has(rule)
+        or state.strengths.get(identity_of(rule), (math.inf,))[0] > least
+    ]
+    return tidied(replace(plan, rules=tuple(kept)), state.written.lets, state.task.world.schema)
+
+
 def widened(plan: Plan, state: State) -> Plan:
     """Give a plan more terms, of no weight as yet, as far as there is room on the card.
 
@@ -105,7 +119,8 @@ def widened(plan: Plan, state: State) -> Plan:
         if not isinstance(owner, Linear) or action.value == owner.low or not is_free(rule):
             return action
         tested = [each.sensor for each in rule.conditions if each.sensor in (*plan.lets, *numbers)]
-        return Action(action.name, with_more(action.value, sorted(tested, key=numbers.count)[:1]))
+        more = sorted(tested, key=numbers.count)[:1] if rule.conditions else numbers
+        return Action(action.name, with_more(action.value, more))
 
     rules = tuple(replace(r, actions=tuple(wider(a, r) for a in r.actions)) for r in plan.rules)
     others = state.rng.permutation(numbers).tolist()

@@ -67,7 +67,7 @@ class AimedChanges(Proposer):
             self._starts += 1
         least = FIRST_COMPILED_TURN if state.task.world.compiled else FIRST_TURN
         least = min(least, int(MOST_FIRST_EPISODES * state.episode_length))
-        found: Found = yield Searching(int(self.allowance(state, least)) - state.moves, start)
+        found: Found = yield Searching(int(self.turn_moves(state, least)), start)
         state.moves += found.moves
         state.episodes += found.episodes
         self.ending, gain = found.ending, None

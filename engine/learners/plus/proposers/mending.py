@@ -23,7 +23,7 @@ FIRST_MARGIN, MARGIN_STEP = 0.5, 2.5  # of the mean regret
 LEAST_MARGIN, MOST_MARGIN = 0.1, 4.0
 PRICE = 0.3  # of `term_price`, since a small change saves little
 SEEDED = 0.25  # how well it suits a seed, at first
-LATE_MOVES = 100_000  # by which a learned plan is worth mending
+LATE_MOVES = 200_000  # by which a learned plan is worth mending
 
 
 class Mending(Modelling):
@@ -61,11 +61,11 @@ class Mending(Modelling):
             return
         cases = self._screening_cases(state, state.moves - began)
         results = yield from self._screen(state, list(mended.values()), cases)
-        payoffs = [float(each.payoffs.mean()) for each in results]
+        payoffs = [each.payoffs for each in results]
         tries = list(zip(payoffs, mended.values(), strict=True))
-        best = list(mended)[int(np.argmax(payoffs))]
+        best = list(mended)[int(np.argmax(np.mean(payoffs, axis=1)))]
         self._margin = min(max((self._margin * best) ** 0.5, LEAST_MARGIN), MOST_MARGIN)
-        yield from self._race_the_best(state, tries, len(cases))
+        yield from self._race_the_best(state, tries, cases)
 
     def _mended(self, state: State, plan: Plan, latest: Moves) -> dict[float, Plan]:
         """Give the different plans that come of a few margins."""

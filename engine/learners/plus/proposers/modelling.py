@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from operator import itemgetter
 
 import numpy as np
 
@@ -19,17 +18,18 @@ from saga.engine.learners.plus.value_model import Training, ValueModel
 from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
 
-FIRST_TURN, SHORTEST_TURN = 3500, 2000  # moves
+FIRST_TURN, SHORTEST_TURN = 3000, 2000  # moves
 LONGEST_TURN, LONGEST_TURN_MOVES = 200, 20_000  # episodes, or these moves if they are more
 MOST_UPDATES = 6000
+EARLY = 3  # times more updates, at first, for a policy that smooth readings can soon teach
 FIRST_HORIZON, GROWING_HORIZON = 15, 20  # moves: at first, and more with each `settling`
 LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
 ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
 WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
-FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 400, 5
+FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 400, 8
 MOST_SENSORS = 200
 
-Try = tuple[float, Plan]  # a plan, after its mean payoff in the screening
+Try = tuple[Array, Plan]  # a plan, after its payoffs in the screening
 
 
 class Modelling(Proposer):
@@ -65,7 +65,7 @@ class Modelling(Proposer):
 
     def _moves_to_explore(self, state: State) -> float:
         longest = max(LONGEST_TURN * state.episode_length, LONGEST_TURN_MOVES)
-        return min(self.allowance(state, self.least_moves(state)) - state.moves, longest)
+        return min(self.turn_moves(state), longest)
 
     def _explore(self, state: State, actor: Explorer, moves: float) -> Turn[None]:
         began, self._length = state.moves, self._length or state.episode_length
@@ -93,8 +93,9 @@ class Modelling(Proposer):
         # Others' moves are less varied than its own, so they are worth less training.
         others = (state.experience.total - self._explored) / 4
         worth = self._explored + min(others, self._explored + state.parameters.settling / 2)
-        each = parameters.updates * (1 / math.sqrt(max(age / 3, 1)) + 1 / (1 + 10 * age))
-        updates = min(round(each * (worth - self._trained)), MOST_UPDATES)
+        each = 1 / math.sqrt(max(age / 3, 1)) + 1 / (1 + 10 * age)
+        each += self.has_policy * EARLY * state.task.smoothness / (1 + (12 * age) ** 2)
+        updates = min(round(parameters.updates * each * (worth - self._trained)), MOST_UPDATES)
         # Better moves are found sooner with a short horizon, so that starts short and grows.
         horizon = FIRST_HORIZON + max(GROWING_HORIZON, length / 2) * age
         if planned is not None:
@@ -137,14 +138,19 @@ class Modelling(Proposer):
         self.work += FITTING_WORK * len(plans)
         return (yield from state.play(*(Batch(plan, cases, PRACTICE) for plan in plans)))
 
-    def _race_the_best(self, state: State, tries: list[Try], cases: int) -> Turn[None]:
+    def _race_the_best(self, state: State, tries: list[Try], cases: Array) -> Turn[None]:
         champion = state.champion
-        tries = sorted(tries, key=itemgetter(0), reverse=True)[:2]
-        mean, spread = champion.payoffs.mean(), champion.payoffs.std()
-        if tries and spread:
-            self._lag += (min(max((mean - tries[0][0]) / spread, 0), MOST_LAG) - self._lag) / 3
-        error = spread * math.sqrt(1 / cases + 1 / len(champion.payoffs))
-        for place, (payoff, plan) in enumerate(tries):
-            if state.champion is champion and payoff >= mean - (2 - place) * error:
+        tries = sorted(tries, key=lambda each: -each[0].mean())[:2]
+        spread, usual = champion.payoffs.std(), champion.payoffs.mean()
+        if tries and len(cases) >= FEW_CASES:  # enough for shared luck to cancel
+            usual = (yield from state.play(state.batch(champion.plan, cases, PRACTICE)))[0].payoffs
+        for place, (payoffs, plan) in enumerate(tries):
+            gains = payoffs - usual
+            error = (gains.std(ddof=1) if np.ndim(usual) else spread) / math.sqrt(len(cases))
+            if spread and not place:
+                self._lag += (min(max(-gains.mean() / spread, 0), MOST_LAG) - self._lag) / 3
+            # A race against written rules is long, so it takes more to begin one.
+            least = (place + champion.is_seed - 1) * error
+            if state.champion is champion and gains.mean() >= least:
                 yield from challenge(state, Challenger(plan, self.cause))
         self.failures *= self._age(state) > 1  # it needs time to learn

@@ -29,7 +29,7 @@ class Proposer(ABC):
         """Guess the length of its shortest turn, which it must wait to afford."""
         return 1000
 
-    def allowance(self, state: State, least: float) -> float:
-        """Give the run's moves at which this turn should stop looking."""
+    def turn_moves(self, state: State, least: float | None = None) -> float:
+        """Give the moves for which its next turn should look."""
         share = state.parameters.turn_share * (COMPILED_TURN if state.task.world.compiled else 1)
-        return state.moves + max(least, share * self.moves)
+        return max(self.least_moves(state) if least is None else least, share * self.moves)

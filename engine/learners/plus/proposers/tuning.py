@@ -6,7 +6,7 @@ from saga.engine.learners.plus.editing import in_order, tidied
 from saga.engine.learners.plus.numbers import Numbers
 from saga.engine.learners.plus.proposers.proposer import Proposer
 from saga.engine.learners.plus.race import Challenger, challenge
-from saga.engine.learners.plus.reshaping import normalised, plainer, widened
+from saga.engine.learners.plus.reshaping import normalised, plainer, widened, without_weak_rules
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.learners.plus.tuner import Tuner
 
@@ -14,7 +14,8 @@ FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 80, 64
 WEIGHT, FAILURES_TO_HALVE, FAILURES_TO_RESTART = 4.0, 12, 2
 COMPILED_MOVES = 100_000  # that a turn's own work is worth
 LEAST_TURN = 0.08  # of the moves so far
-STEPS = 1.0, 1.0, 0.4  # start by start, as shares of the parameter `step`
+# Start by start, as shares of the parameter `step`. Params are sought far and near by turns.
+STEPS, PARAM_STEPS = (1.0, 1.0, 0.4), (1.5, 0.25)
 
 
 class Tuning(Proposer):
@@ -55,14 +56,17 @@ class Tuning(Proposer):
             plan = in_order(plan, state.task.world.schema)
             # Now and then the precautions' numbers are tuned too. The race then asks for more.
             written = written if self._starts % 3 == 2 else precautions.written_now(state)
-            plan = plainer(plan, state) if is_plain else plan
-            plan = widened(plan, state) if self._starts % 2 else plan
+            if is_plain:
+                plan = plainer(without_weak_rules(plan, state), state)
+            elif self._starts % 4 == 3:
+                plan = widened(plan, state)
         numbers = Numbers(plan, state.recent(plan), written, only_params, is_plain)
         if not 0 < numbers.count <= MOST_NUMBERS and not only_params:
             self._barren = state.champion.number
             return None
         # A search that ends plainly worse than it began has stepped over a cliff.
-        step = state.parameters.step * STEPS[self._starts % len(STEPS)] / 2 ** min(self._defeats, 3)
+        steps = PARAM_STEPS if state.task.only_params else STEPS
+        step = state.parameters.step * steps[self._starts % len(steps)] / 2 ** min(self._defeats, 3)
         return Tuner(numbers, step, 0.7 * self._tuner.cases + 1 if self._tuner else 3)
 
     def turn(self, state: State) -> Turn[None]:
@@ -73,7 +77,7 @@ class Tuning(Proposer):
             self._tuner = self._start(state) if state.experience.rows else None
             self._starts += 1
         if tuner := self._tuner:
-            until, generations = self.allowance(state, state.moves * LEAST_TURN), 0
+            until, generations = state.moves + self.turn_moves(state, state.moves * LEAST_TURN), 0
             tuner.forget_means()
             while (
                 generations < FEWEST_GENERATIONS * (1 + _has_params(state)) or state.moves < until

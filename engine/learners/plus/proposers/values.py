@@ -12,9 +12,9 @@ from saga.engine.learners.plus.race import plays_as
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
-FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 300, 8000
+FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 600, 200, 8000
 FIRST_RANDOMNESS = 0.6
-LEAST_SUITED = 0.15
+LEAST_SUITED = 0.1
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
 
@@ -85,10 +85,11 @@ class Values(Modelling):
             plans = [plan for plan in fit if not any(plays_as(plan, each) for _, each in tries)]
             if not plans:
                 break
+            began = state.moves
             results = yield from self._screen(state, plans, cases)
-            tries += zip((float(each.payoffs.mean()) for each in results), plans, strict=True)
+            tries += zip((each.payoffs for each in results), plans, strict=True)
             visited = [each.moves for each in results if each.moves and each.moves.rows]
             self._visited = [*self._visited, *visited][-KEPT_ROUNDS:]
-            if state.moves > until:
+            if state.moves + (state.moves - began) / len(plans) / 2 > until:
                 break
-        yield from self._race_the_best(state, tries, len(cases))
+        yield from self._race_the_best(state, tries, cases)
