@@ -16,7 +16,16 @@ from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.race import Challenger, challenge
 from saga.engine.learners.plus.state import State, Turn
 
-PROPOSERS: tuple[type[Proposer], ...] = (Teaching, ActorCritic, Values, Mending, Sums, Tuning, AimedChanges, Pruning)
+PROPOSERS: tuple[type[Proposer], ...] = (
+    Teaching,
+    ActorCritic,
+    Values,
+    Mending,
+    Sums,
+    Tuning,
+    AimedChanges,
+    Pruning,
+)
 
 # Work is counted in moves of a small Python world, never in seconds, so that no run depends on
 # the machine. A compiled world's move is this many times cheaper.
@@ -115,11 +124,16 @@ class Budget:
         worth = COMPILED_SPEED if state.task.world.compiled else max(late, 0)
 
         def price(proposer: Proposer) -> float:
-            return 1 + worth * (proposer.work / proposer.moves if proposer.moves else proposer.price)
+            return 1 + worth * (
+                proposer.work / proposer.moves if proposer.moves else proposer.price
+            )
 
         def due(each: tuple[Account, float]) -> float:
             account, share = each
-            return account.served + account.proposer.turn_moves(state) * price(account.proposer) / share
+            return (
+                account.served
+                + account.proposer.turn_moves(state) * price(account.proposer) / share
+            )
 
         shares = [each for each in zip(self.accounts, self._shares(state), strict=True) if each[1]]
         for account, _ in shares:

@@ -1,10 +1,11 @@
 """How each rule of a new champion differs from the last one's, as an operator and a sentence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from saga.engine.common.settings import as_text
-from saga.engine.export.rules import actions_text, condition_text
+from saga.engine.export.rules import actions_text, conditions_text, in_style
 from saga.engine.history.events import Operator
 from saga.engine.learners.plus.editing import identity_of, lets_used
 from saga.engine.rules.derived import formulas_of, with_derived
@@ -35,8 +36,9 @@ def _wording(rule: Rule, plan: Plan, schema: Schema) -> _Wording:
         *map(plan.lets.get, lets),
     ]
     params = {name for formula in formulas for name in params_in(formula)}
+    rule = in_style(rule, "plain")
     return _Wording(
-        frozenset(condition_text(each, schema) for each in rule.conditions),
+        frozenset(conditions_text(replace(rule, conditions=(c,)), schema) for c in rule.conditions),
         actions_text(rule, schema) or "nothing",
         frozenset(
             [f"{name} = {formula_text(plan.lets[name])}" for name in lets]

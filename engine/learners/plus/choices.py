@@ -13,7 +13,16 @@ from saga.engine.records import Array
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.domains import finite_span
 from saga.engine.rules.plan import Action, Argument
-from saga.engine.rules.schema import Identifier, Linear, List, Numeric, Pattern, Schema, Tree, named_codes
+from saga.engine.rules.schema import (
+    Identifier,
+    Linear,
+    List,
+    Numeric,
+    Pattern,
+    Schema,
+    Tree,
+    named_codes,
+)
 from saga.engine.worlds.world import World
 
 NUMERIC_CHOICES, MOST_CHOICES = 7, 128

@@ -61,13 +61,12 @@ class Explorer:
 
     def _draw(self, scores: Array, allowed: Array, done: Array) -> Array:
         """Draw by softmax. A real number is drawn near its mean, between the choices too."""
-        self._take(scores + GUMBEL * self._rng.gumbel(size=len(scores)), allowed, done)
+        self._take(scores + self._rng.gumbel(size=len(scores)), allowed, done)
         for offer in self._choices.smooth:
             own = scores[offer.places]
             odds = np.exp(own - own.max())
             mean = offer.values @ odds / odds.sum()
             deviation = np.sqrt(np.square(offer.values - mean) @ odds / odds.sum())
-            drawn = self._rng.normal(mean, NOISE * deviation * GUMBEL)
+            drawn = self._rng.normal(mean, NOISE * deviation)
             done[offer.number] = min(max(drawn, offer.values[0]), offer.values[-1])
         return done
-GUMBEL=1

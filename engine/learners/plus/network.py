@@ -42,7 +42,11 @@ class Adam:
     """Kingma and Ba (2015). `forgetting` is how fast it forgets the sizes of past gradients."""
 
     def __init__(self, count: int, forgetting: float) -> None:
-        self._moments, self._forgetting, self.steps = np.zeros((2, count), np.float32), forgetting, 0
+        self._moments, self._forgetting, self.steps = (
+            np.zeros((2, count), np.float32),
+            forgetting,
+            0,
+        )
 
     def step(self, gradient: Array, rate: float) -> Array:
         (mean, square), self.steps = self._moments, self.steps + 1

@@ -30,7 +30,7 @@ Turn = Generator[Any, Any, Result]
 MOST_RECORDED_EPISODES = 64  # of a batch in a compiled world, where playing costs less than that
 RECORDED_READINGS = 2_000_000
 FEWEST_CASES_TO_BELIEVE = 8
-SHORT_EPISODE = 15  # moves
+SHORT_EPISODE, FEWEST_MOVES_TO_TELL = 15, 1000  # moves
 REWARDS_SEEN, NEARLY_ALL = 5000, 0.97
 
 
@@ -146,10 +146,18 @@ class State:
         return bool(usual < 0 and (rewards == usual).mean() > NEARLY_ALL)
 
     @property
+    def _idling_is_best(self) -> bool:
+        """If no episode has yet beaten doing nothing, the rewards seen are only what moves cost."""
+        has_tried = self.moves > 5 * FEWEST_MOVES_TO_TELL and not self.champion.plan.rules
+        return has_tried and bool(self.best_payoff <= self.champion.payoffs.min())
+
+    @property
     def told(self) -> float:
         """How much a move's own reward tells, from 0 to 1. In a short episode, the end is near."""
         if self.task.world.pays_along_the_way and not self._pays_only_for_time:
-            return 1.0
+            return 0.1 if self._idling_is_best else 1.0
+        if self.moves < FEWEST_MOVES_TO_TELL:  # a plan that does nothing may end episodes early
+            return 0.0
         return 0.85 * min(SHORT_EPISODE / self.episode_length, 1) ** 2
 
     def new_seed(self) -> int:

@@ -91,7 +91,13 @@ class Training(NamedTuple):
 
 class ValueModel:
     def __init__(
-        self, schema: Schema, choices: Choices, moves: Moves, width: int, rng: np.random.Generator, is_critic: bool = False
+        self,
+        schema: Schema,
+        choices: Choices,
+        moves: Moves,
+        width: int,
+        rng: np.random.Generator,
+        is_critic: bool = False,
     ) -> None:
         self.features, self._choices = Features(schema, moves), choices
         sizes = (len(self.features), width, width, 1 + len(choices))
@@ -141,7 +147,14 @@ class ValueModel:
         returns = rewards @ how.discount ** np.arange(how.steps) / self._unit
         return np.asarray(returns + how.discount**how.steps * goes_on[:, -1] * rest, np.float32)
 
-    def train(self, moves: Moves, updates: int, how: Training, rng: np.random.Generator, planned: Array | None = None) -> None:
+    def train(
+        self,
+        moves: Moves,
+        updates: int,
+        how: Training,
+        rng: np.random.Generator,
+        planned: Array | None = None,
+    ) -> None:
         """With `planned`, a plan's positions on every move, it is the critic of that plan."""
         self.features.longest = max(self.features.longest, int(moves.number[-LATEST:].max()))
         for _ in range(math.ceil(updates / BATCHES_A_DRAW)):

@@ -72,7 +72,9 @@ class Preferences(Regrets):
         for offer in choices.smooth:
             idle = np.interp(choices.idle[offer.group], np.r_[offer.places], offer.values)
             has_none = choices.idle[offer.group] < offer.first
-            self.idle[offer.group] = self.idle[offer.group] if has_none else self.regret(offer, idle)
+            self.idle[offer.group] = (
+                self.idle[offer.group] if has_none else self.regret(offer, idle)
+            )
 
     def _mean(self, offer: Offer) -> tuple[Array, Array]:
         own = self._table[offer.places]

@@ -177,7 +177,13 @@ class Distiller:
         finalists = sorted(distinct.values(), key=lambda draft: -draft.worth)[:FINALISTS]
         # No constant need gain anywhere that a formula does.
         finalists += [
-            Draft(0, Rule((), (Action(offer.identifier.name, float(offer.values.mean())),), self._message), len(rules))
+            Draft(
+                0,
+                Rule(
+                    (), (Action(offer.identifier.name, float(offer.values.mean())),), self._message
+                ),
+                len(rules),
+            )
             for offer in self._seen.choices.smooth
             if self._follow(rules)[1][offer.group].any()
         ]
@@ -238,7 +244,9 @@ class Distiller:
         for names in (self._numbers, *([name] for name in shared)) * (self._limits.sum_terms > 1):
             columns = {name: self._seen.columns[name][rows] for name in names}
             found += (
-                sums.fits(columns, wanted, matters, 2 * self._limits.sum_terms, False) if names else ()
+                sums.fits(columns, wanted, matters, 2 * self._limits.sum_terms, False)
+                if names
+                else ()
             )
         for weights in found:
             # Where the best value is often at an end of its range, the slope between is steeper.

@@ -5,7 +5,7 @@ import numpy as np
 from saga.engine.learners.plus.distilling.advice import LEAST_CHANCE, Preferences
 from saga.engine.learners.plus.experience import Moves
 from saga.engine.learners.plus.explorer import Explorer, Guide
-from saga.engine.learners.plus.proposers.values import LEAST_SUITED, Values
+from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.state import State
 from saga.engine.records import Array
 
@@ -18,7 +18,7 @@ class ActorCritic(Values):
     has_policy, advice = True, Preferences
 
     def _suits(self, state: State) -> float:
-        return LEAST_SUITED + state.task.smoothness
+        return 0.1 + state.task.smoothness
 
     def _explorer(self, state: State) -> Explorer:
         model = self._model

@@ -50,7 +50,9 @@ class AimedChanges(Proposer):
         if state.task.suits_search or state.is_flawless:
             return 100.0 if state.task.world.compiled or state.is_flawless else 30.0
         # It is at its best where only the end pays, and in mending a plan that is half right.
-        return (1 + 9 * (1 - state.told)) * (3 if state.task.seeds else 1)
+        return (1 + 9 * (1 - state.told) + 6 * (1 - state.told) ** 4) * (
+            3 if state.task.seeds else 1
+        )
 
     def has_ended(self, state: State) -> int:
         return self.ending if self._follows == state.champion.number else 0

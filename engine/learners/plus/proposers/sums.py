@@ -33,6 +33,9 @@ class Sums(Tuning):
             )
         return float(2.0 * self._fits / (1 + self._defeats) ** 1.5)
 
+    def least_moves(self, state: State) -> float:
+        return super().least_moves(state) / 3  # it cannot show its worth until it has had a turn
+
     def _is_stale(self, state: State) -> bool:
         return False
 

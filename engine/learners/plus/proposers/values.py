@@ -14,7 +14,6 @@ from saga.engine.records import Array
 
 FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 600, 200, 8000
 FIRST_RANDOMNESS = 0.6
-LEAST_SUITED = 0.1
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
 
@@ -29,7 +28,7 @@ class Values(Modelling):
         self._visited: list[Moves] = []  # by the plans that were last distilled
 
     def _suits(self, state: State) -> float:
-        return LEAST_SUITED + 1 - state.task.smoothness
+        return 1.1 - 0.75 * state.task.smoothness  # some smooth worlds need more than sums
 
     def turn(self, state: State) -> Turn[None]:
         began, moves = state.moves, self._moves_to_explore(state)
@@ -72,7 +71,9 @@ class Values(Modelling):
             return self._drawn(state, moves, self._worths(moves), most, defers)[:2]
 
         moves, until = state.experience.moves, state.moves + allowance
-        general = drawn(moves.at(slice(max(moves.rows // 3, moves.rows - MOST_WEIGHED_MOVES), None)))
+        general = drawn(
+            moves.at(slice(max(moves.rows // 3, moves.rows - MOST_WEIGHED_MOVES), None))
+        )
         cases, tries = self._screening_cases(state, allowance), list[Try]()
         for round_ in range(MOST_ROUNDS):
             own = [drawn(joined(self._visited))] if self._visited else []
