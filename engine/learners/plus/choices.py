@@ -104,6 +104,7 @@ class Choices:
             for offer in self.offers.values()
             if isinstance(offer.identifier, Linear)
             and not offer.identifier.whole
+            and len(offer.values) > 1
             and len(groups[offer.group]) == 1
         ]
 

@@ -35,7 +35,7 @@ class Experience:
     """The latest moves of a run. Rows never change once added, so a checkpoint can share them."""
 
     def __init__(self, most_rows: int) -> None:
-        self._most, self._store, self.rows = most_rows, None, 0
+        self.most_rows, self._store, self.rows = most_rows, None, 0
         self.episodes = self.total = 0  # ever added
 
     _store: Moves | None
@@ -51,7 +51,7 @@ class Experience:
     def add(self, new: Moves) -> None:
         self.episodes += int(new.last.sum())
         self.total += new.rows
-        new = new.at(slice(-self._most // 2, None))
+        new = new.at(slice(-self.most_rows // 2, None))
         if self._store is None or self.rows + new.rows > self._store.rows:
             self._make_room(new)
         assert self._store is not None
@@ -61,8 +61,8 @@ class Experience:
 
     def _make_room(self, new: Moves) -> None:
         """Move to new arrays. If they would be full, the older half stays behind."""
-        kept = self.rows if self.rows + new.rows <= self._most else self._most // 2
-        store = Moves(*(np.zeros((self._most, *each.shape[1:]), each.dtype) for each in new))
+        kept = self.rows if self.rows + new.rows <= self.most_rows else self.most_rows // 2
+        store = Moves(*(np.zeros((self.most_rows, *each.shape[1:]), each.dtype) for each in new))
         for into, column in zip(store, self._store or (), strict=False):
             into[:kept] = column[self.rows - kept : self.rows]
         self._store, self.rows = store, kept

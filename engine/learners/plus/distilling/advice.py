@@ -73,7 +73,7 @@ class Preferences(Regrets):
             idle = np.interp(choices.idle[offer.group], np.r_[offer.places], offer.values)
             has_none = choices.idle[offer.group] < offer.first
             self.idle[offer.group] = (
-                self.idle[offer.group] if has_none else self.regret(offer, idle)
+                self.idle[offer.group] if has_none else self.regret(offer, np.array(idle))
             )
 
     def _mean(self, offer: Offer) -> tuple[Array, Array]:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from saga.engine.learners.plus.distilling.advice import LEAST_CHANCE, Preferences
-from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.experience import Experience, Moves
 from saga.engine.learners.plus.explorer import Explorer, Guide
+from saga.engine.learners.plus.player import Played
 from saga.engine.learners.plus.proposers.values import Values
-from saga.engine.learners.plus.state import State
+from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
 RANDOMNESS = 0.03  # besides that of the policy itself
@@ -17,8 +18,21 @@ class ActorCritic(Values):
     cause = "A policy of weighted sums, learned from every move, played better than the plan."
     has_policy, advice = True, Preferences
 
+    _own: Experience | None = None
+
+    def _experience(self, state: State) -> Experience:
+        """Others' moves would mislead its critic, whose targets hold several moves' rewards."""
+        self._own = self._own or Experience(state.experience.most_rows // 3)
+        return self._own
+
+    def _explore(self, state: State, actor: Explorer, moves: float) -> Turn[Played]:
+        played = yield from super()._explore(state, actor, moves)
+        if played.moves and played.moves.rows:
+            self._experience(state).add(played.moves)
+        return played
+
     def _suits(self, state: State) -> float:
-        return 0.1 + state.task.smoothness
+        return 0.1 + 1.5 * state.task.smoothness**2
 
     def _explorer(self, state: State) -> Explorer:
         model = self._model

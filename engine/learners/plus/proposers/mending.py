@@ -22,7 +22,7 @@ RANDOMNESS, MOST_RANDOM_MOVES = 0.15, 20  # a share of the moves; in an episode
 FIRST_MARGIN, MARGIN_STEP = 0.5, 2.5  # of the mean regret
 LEAST_MARGIN, MOST_MARGIN = 0.1, 4.0
 PRICE = 0.3  # of `term_price`, since a small change saves little
-SEEDED = 0.25  # how well it suits a seed, at first
+SUITED, SEEDED = 0.5, 0.2  # how well it suits a plan late in a run, and a seed at once
 LATE_MOVES = 200_000  # by which a learned plan is worth mending
 
 
@@ -37,7 +37,7 @@ class Mending(Modelling):
     def _suits(self, state: State) -> float:
         if not state.champion.plan.rules:
             return 0.0
-        return max(min(state.moves / LATE_MOVES, 1) ** 2, SEEDED * bool(state.task.seeds))
+        return max(SUITED * min(state.moves / LATE_MOVES, 1) ** 2, SEEDED * bool(state.task.seeds))
 
     def least_moves(self, state: State) -> float:
         return 2 * super().least_moves(state)

@@ -8,7 +8,7 @@ import numpy as np
 from saga.engine.dice import PRACTICE
 from saga.engine.learners.plus import precautions
 from saga.engine.learners.plus.distilling.advice import regrets_of
-from saga.engine.learners.plus.experience import Moves
+from saga.engine.learners.plus.experience import Experience, Moves
 from saga.engine.learners.plus.explorer import Explorer
 from saga.engine.learners.plus.player import Batch, Played
 from saga.engine.learners.plus.proposers.proposer import Proposer
@@ -67,20 +67,25 @@ class Modelling(Proposer):
         longest = max(LONGEST_TURN * state.episode_length, LONGEST_TURN_MOVES)
         return min(self.turn_moves(state), longest)
 
-    def _explore(self, state: State, actor: Explorer, moves: float) -> Turn[None]:
+    def _explore(self, state: State, actor: Explorer, moves: float) -> Turn[Played]:
         began, self._length = state.moves, self._length or state.episode_length
         count = math.ceil(moves / self._length)
         # An even number keeps two workers busy.
         count += count % 2 * (count > 1 or self._age(state) > 1 / 2)
         cases = state.fresh_cases(count)
-        yield from state.play(Batch(state.champion.plan, cases, PRACTICE, actor=actor))
+        (played,) = yield from state.play(Batch(state.champion.plan, cases, PRACTICE, actor=actor))
         self._explored += state.moves - began
         self._length += ((state.moves - began) / count - self._length) / 2
         self.work += ACTING_WORK * (state.moves - began)
+        return played
+
+    def _experience(self, state: State) -> Experience:
+        """Give the moves that it learns from."""
+        return state.experience
 
     def _start_model(self, state: State) -> None:
         """Make a new model, unless nothing has yet been paid."""
-        task, moves = state.task, state.experience.moves
+        task, moves = state.task, self._experience(state).moves
         latest = moves.at(slice(moves.rows // 2, None))
         if paid := next((each for each in (latest, moves) if each.reward.any()), None):
             sizes = task.world.schema, task.choices, paid, state.parameters.width
@@ -91,7 +96,7 @@ class Modelling(Proposer):
             return
         parameters, age, length = state.parameters, self._age(state), self._length
         # Others' moves are less varied than its own, so they are worth less training.
-        others = (state.experience.total - self._explored) / 4
+        others = max(self._experience(state).total - self._explored, 0) / 4
         worth = self._explored + min(others, self._explored + state.parameters.settling / 2)
         each = 1 / math.sqrt(max(age / 3, 1)) + 1 / (1 + 10 * age)
         each += self.has_policy * EARLY * state.task.smoothness / (1 + (12 * age) ** 2)
@@ -109,7 +114,7 @@ class Modelling(Proposer):
             parameters.learning_rate / (1 + 2 * age),
             parameters.target_rate,
         )
-        self._model.train(state.experience.moves, updates, how, state.rng, planned)
+        self._model.train(self._experience(state).moves, updates, how, state.rng, planned)
         self._trained, self.work = worth, self.work + UPDATE_WORK * updates
 
     def _drawn(
@@ -153,4 +158,3 @@ class Modelling(Proposer):
             least = (place + champion.is_seed - 1) * error
             if state.champion is champion and gains.mean() >= least:
                 yield from challenge(state, Challenger(plan, self.cause))
-        self.failures *= self._age(state) > 1  # it needs time to learn

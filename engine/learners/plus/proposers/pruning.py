@@ -30,7 +30,7 @@ class Pruning(Proposer):
     def weight(self, state: State) -> float:
         champion = state.champion
         # Where aimed changes have the moves for it, they tidy their own plans.
-        is_tidy = champion.screened and state.task.suits_search
+        is_tidy = champion.screened and (state.task.suits_search or not state.task.choices.complete)
         is_open = not (is_tidy or champion.is_seed or self._done == champion.number)
         return 0.7 * (bool(is_open and state.experience.rows) or bool(self._regretted(state)))
 

@@ -12,6 +12,7 @@ from saga.engine.learners.plus.tuner import Tuner
 
 FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 80, 64
 WEIGHT, FAILURES_TO_HALVE, FAILURES_TO_RESTART = 4.0, 12, 2
+LONG_EPISODE = 150  # moves
 COMPILED_MOVES = 100_000  # that a turn's own work is worth
 LEAST_TURN = 0.08  # of the moves so far
 # Start by start, as shares of the parameter `step`. Params are sought far and near by turns.
@@ -34,7 +35,10 @@ class Tuning(Proposer):
         is_barren = self._barren == state.champion.number or not state.champion.plan.rules
         if _has_params(state) and not self._starts:  # its author has said what to tune
             return 100 * WEIGHT
-        return 0.0 if is_barren else WEIGHT / (1 + self.failures / FAILURES_TO_HALVE)
+        # It learns one number from an episode, where the models learn one from each move.
+        length = state.told * state.champion.episode_length / LONG_EPISODE
+        doubt = max(length, 1) * (1 + self.failures / FAILURES_TO_HALVE)
+        return 0.0 if is_barren else WEIGHT / doubt
 
     def least_moves(self, state: State) -> float:
         return max(

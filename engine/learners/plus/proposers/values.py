@@ -12,7 +12,7 @@ from saga.engine.learners.plus.race import plays_as
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
-FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 600, 200, 8000
+FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 200, 8000
 FIRST_RANDOMNESS = 0.6
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
@@ -25,24 +25,30 @@ class Values(Modelling):
     def __init__(self) -> None:
         super().__init__()
         self._students, self._lessons = Students(), 0
+        self._best_play = -np.inf  # its highest mean payoff in a turn of exploring
         self._visited: list[Moves] = []  # by the plans that were last distilled
 
     def _suits(self, state: State) -> float:
         return 1.1 - 0.75 * state.task.smoothness  # some smooth worlds need more than sums
 
     def turn(self, state: State) -> Turn[None]:
-        began, moves = state.moves, self._moves_to_explore(state)
+        began, moves, payoffs = state.moves, self._moves_to_explore(state), list[float]()
         while state.moves < began + moves:
             before, self._lessons = self._explored, self._lessons + 1
             lesson = max(MOVES_A_LESSON, self._explored / 100)
-            yield from self._explore(state, self._explorer(state), lesson)
-            if state.experience.rows and self._needs_a_model(before):
+            played = yield from self._explore(state, self._explorer(state), lesson)
+            payoffs += played.payoffs.tolist()
+            if self._experience(state).rows and self._needs_a_model(before):
                 self._start_model(state)
             self._train(state)
         if self._model:
             state.model = state.model if self.has_policy else self._model
             note_disasters(state)
             yield from self._distil(state, (state.moves - began) / 2)
+        # It has not failed while it is young, or its own play is plainly improving.
+        error = np.std(payoffs) / np.sqrt(len(payoffs))
+        self.failures *= bool(self._age(state) > 1 and np.mean(payoffs) - error < self._best_play)
+        self._best_play = max(self._best_play, float(np.mean(payoffs)))
 
     def _needs_a_model(self, explored_before: int) -> bool:
         # Good play reaches other readings than random play, so the model once starts afresh.
@@ -70,7 +76,7 @@ class Values(Modelling):
             most, defers = state.parameters.situations / 2, bool(self._students.lessons % 3)
             return self._drawn(state, moves, self._worths(moves), most, defers)[:2]
 
-        moves, until = state.experience.moves, state.moves + allowance
+        moves, until = self._experience(state).moves, state.moves + allowance
         general = drawn(
             moves.at(slice(max(moves.rows // 3, moves.rows - MOST_WEIGHED_MOVES), None))
         )
