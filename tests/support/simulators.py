@@ -65,6 +65,31 @@ class FarAuction(Auction):
     offset = 500.0
 
 
+class Helm(Simulation):
+    """Each move loses how far the rudder is from the wind less the tide."""
+
+    sensors = (Linear("wind", -1, 1), Linear("tide", -1, 1))
+    actions = (Linear("rudder", -2, 2),)
+
+    def reset(self, rng):
+        self.rng, self.time, self.loss = rng, 0, 0.0
+        self.wind, self.tide = rng.uniform(-1, 1), rng.uniform(-1, 1)
+
+    def sense(self):
+        return {"wind": self.wind, "tide": self.tide}
+
+    def step(self, actions):
+        self.loss += abs(actions.get("rudder", 0) - self.wind + self.tide)
+        self.wind, self.tide = self.rng.uniform(-1, 1), self.rng.uniform(-1, 1)
+        self.time += 1
+        return self.time == 10
+
+    def payoff(self):
+        return -self.loss
+
+    payoff_so_far = payoff
+
+
 class Kiln(Simulation):
     """Firing pays 1. While it smokes, firing now and then burns the shop down."""
 

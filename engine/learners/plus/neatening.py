@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from saga.engine.learners.plus.distilling.sums import significant
 from saga.engine.learners.plus.editing import is_free, tidied
@@ -47,13 +48,15 @@ def _plainer(condition: Condition, schema: Schema) -> Iterator[Condition | None]
     if condition.sensor == INTERNAL or not isinstance(sensor, Numeric) or len(bounds) != 2:
         return
     yield None
-    is_line = isinstance(sensor, Linear)
-    ends = (sensor.low, sensor.high) if is_line else (math.nan, math.nan)
-    opened = [[ends[0], bounds[1]], [bounds[0], ends[1]]] * (is_line and not {*bounds} & {*ends})
-    for digits in (1, 2, 3, 4):
-        for own in (*opened, bounds):
-            low, high = (each if each in ends else significant(each, digits) for each in own)
-            if isinstance(sensor, Cyclic):
-                low, high = sensor.reduced(low), sensor.reduced(high)
-            if not is_line or sensor.low <= low <= high <= sensor.high:
-                yield replace(condition, arguments=(low, high))
+    low, high = bounds
+    spans, ends = [bounds], tuple[float, ...]()
+    if isinstance(sensor, Linear):
+        ends = sensor.low, sensor.high
+        if sensor.low < low and high < sensor.high:
+            spans = [[-math.inf, high], [low, math.inf], bounds]
+    for digits, span in product((1, 2, 3, 4), spans):
+        low, high = (each if each in ends else significant(each, digits) for each in span)
+        if isinstance(sensor, Cyclic):
+            yield replace(condition, arguments=(sensor.reduced(low), sensor.reduced(high)))
+        elif low <= sensor.high and high >= sensor.low:
+            yield replace(condition, arguments=(low, high))

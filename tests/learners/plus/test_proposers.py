@@ -19,7 +19,8 @@ from saga.engine.history.events import Operator
 from saga.engine.rules.derived import terms
 from saga.engine.rules.formulas import sensors_in
 from saga.engine.runs.rerun import resimulate
-from support.simulators import BEST_AUCTION, Auction, FarAuction, Kiln, Tank
+from support.proposers import only
+from support.simulators import BEST_AUCTION, Auction, FarAuction, Helm, Kiln, Tank
 
 BEST_TANK = "select first\nIF THEN pour = 30 - level - pipe"  # two mean draws above the mark
 
@@ -127,7 +128,7 @@ def test_a_strength_is_what_the_rule_adds_to_an_episode(run_of):
     hurry: IF rush THEN boost [locked]
     idle: IF rush THEN fire [locked]
     work: IF THEN fire [locked]"""
-    run = run_of(Kiln, text, moves=30_000, parameters={"value_model": 0, "audit_share": 0.5})
+    run = run_of(Kiln, text, moves=30_000, parameters=only("aimed_changes") | {"audit_share": 0.5})
     strengths = {state.rule.label: state.rule.strength for state in run.best().rules}
     each = 15 * 0.92 / 2  # moves with a rush and no smoke, and as many with neither
     assert strengths["hurry"] == pytest.approx((3 - 1) * each, rel=0.1)
@@ -173,8 +174,7 @@ def test_a_run_keeps_its_best_plan_of_each_size(tmp_path):
 
 
 def test_a_proposer_can_be_switched_off(run_of):
-    off = dict.fromkeys(("value_model", "sums", "numbers", "pruning"), 0)
-    run = run_of(Auction, moves=6000, parameters=off)
+    run = run_of(Auction, moves=6000, parameters=only("aimed_changes"))
     assert not run.best_plan().lets
     assert np.all(["aimed" in run.why(event) for event in range(len(run.events))])
 
@@ -191,3 +191,23 @@ def test_a_seed_that_is_plainly_too_timid_is_soon_widened(run_of):
     run = run_of(Auction, "select first\nIF gold > 9 THEN buy", moves=12_000)
     assert payoff_of(run.best_plan(), Auction) > 0.85 * BEST_AUCTION
     assert [each.rule for each in run.overridden][:1] == ["the default move"]
+
+
+@pytest.mark.parametrize("proposer", ["value_model", "actor_critic"])
+def test_either_model_alone_finds_the_sum(run_of, proposer):
+    plan = run_of(Auction, moves=8000, parameters=only(proposer)).best_plan()
+    assert payoff_of(plan, Auction) > 0.93 * BEST_AUCTION
+
+
+def test_a_policy_of_sums_gives_a_real_number_a_formula(run_of):
+    plan = run_of(Helm, moves=9000, parameters=only("actor_critic")).best_plan()
+    assert any(set(sensors_in(rule.actions[0].value)) == {"wind", "tide"} for rule in plan.rules)
+    assert payoff_of(plan, Helm) > -2  # no constant loses less than 10 * 2 / 3
+
+
+def test_mending_improves_a_seed_and_leaves_it_the_authors(run_of):
+    text = "select first\nrich: IF gold > 6 THEN buy"
+    run = run_of(Auction, text, moves=25_000, parameters=only("mending"))
+    plan = run.best_plan()
+    assert payoff_of(plan, Auction) > 0.9 * BEST_AUCTION > payoff_of(text, Auction)
+    assert "rich" in [rule.label for rule in plan.rules]

@@ -5,10 +5,11 @@ import pytest
 from saga.engine import evaluate, learn
 from saga.engine.learners.plus.search.parameters import SEARCH_PARAMETERS
 from support import puzzles
+from support.proposers import only
 from support.toy_text import best_mean, exact_mean
 
 KINDS = [each.name for each in SEARCH_PARAMETERS if each.name.startswith("weight_")]
-ALONE = {"value_model": 0, "sums": 0, "numbers": 0, "pruning": 0}
+ALONE = only("aimed_changes")
 
 
 @pytest.fixture

@@ -4,9 +4,10 @@ import pytest
 from processes import differences
 
 from saga.engine import evaluate, learn, make_world, read_plan, resume
+from support.proposers import only
 from support.toy_text import best_mean, exact_mean
 
-AIMED_ALONE = {"value_model": 0, "sums": 0, "numbers": 0}  # so that the grid gets the moves
+AIMED_ALONE = only("aimed_changes")  # so that the grid gets the moves
 HASTY = {"patience": 0.1, **AIMED_ALONE}
 
 
