@@ -146,6 +146,8 @@ class Racing(Learning):
         self._count = prepared(_count, self.workspace.log, self._turn, *example)
         if self._work.budget.searches:
             self._searcher.compile()
+        if self._remote:
+            self._remote.await_start()
 
     def advance(self, episodes: int) -> None:
         work, log = self._work, self.workspace.log

@@ -11,7 +11,7 @@ from saga.engine.learners.plus.network import Adam
 from saga.engine.records import Array
 from saga.engine.rules.schema import Linear
 
-RATE = 0.06
+RATE, RATE_STEPS = 0.06, 1000  # at first, and the steps after which it has halved
 # Of a step. A weight whose slope is less steady stays at 0. A formula may have more terms.
 SHRINKAGE, FORMULA_SHRINKAGE = 0.3, 0.1
 ENTROPY, STEPS_TO_HALVE = 0.05, 400  # its first worth, in deviations of the advantages
@@ -54,7 +54,8 @@ class LinearPolicy:
             worth[:, span] -= (worth[:, span] * chances[:, span]).sum(axis=1, keepdims=True)
         slope = chances * worth / len(inputs)
         of_weights = inputs[:, 1:].T @ slope @ self._basis.T
-        step = self._adam.step(np.r_[of_weights.ravel(), slope.sum(axis=0)], RATE)
+        rate = RATE / (1 + self._adam.steps / RATE_STEPS)
+        step = self._adam.step(np.r_[of_weights.ravel(), slope.sum(axis=0)], rate)
         weights = self._weights + step[: of_weights.size].reshape(of_weights.shape)
-        self._weights = np.sign(weights) * np.maximum(np.abs(weights) - RATE * self._shrinkage, 0)
+        self._weights = np.sign(weights) * np.maximum(np.abs(weights) - rate * self._shrinkage, 0)
         self._biases += step[of_weights.size :]

@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -47,6 +48,14 @@ class Remote:
         self._slim = setting._replace(recipe=setting.recipe.without_files())
         self._sent: deque[tuple[Batch, Future[Played]]] = deque()
         self._ready: Played | None = None
+        # The workers start and load their code while this process loads its own.
+        self._starting = [self._submit(self._slim, Batch(Plan(), ())) for _ in range(pool.width)]
+
+    def await_start(self) -> None:
+        """Whatever fails here will fail again, and be told, when episodes are asked for."""
+        for future in self._starting:
+            with suppress(Exception):
+                future.result()
 
     @property
     def is_idle(self) -> bool:

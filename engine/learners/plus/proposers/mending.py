@@ -20,7 +20,8 @@ from saga.engine.rules.plan import Plan
 
 RANDOMNESS, MOST_RANDOM_MOVES = 0.15, 20  # a share of the moves; in an episode
 FIRST_MARGIN, MARGIN_STEP = 0.5, 2.5  # of the mean regret
-LEAST_MARGIN, MOST_MARGIN = 0.1, 4.0
+LEAST_MARGIN, MOST_MARGIN = 0.1, 8.0
+LONG_EPISODE = 100  # moves. In a longer one, more of the model's errors add up
 PRICE = 0.3  # of `term_price`, since a small change saves little
 SUITED, SEEDED = 0.5, 0.2  # how well it suits a plan late in a run, and a seed at once
 LATE_MOVES = 200_000  # by which a learned plan is worth mending
@@ -32,7 +33,7 @@ class Mending(Modelling):
 
     def __init__(self) -> None:
         super().__init__()
-        self._margin, self._turns = FIRST_MARGIN, 0
+        self._margin, self._turns = 0.0, 0
 
     def _suits(self, state: State) -> float:
         if not state.champion.plan.rules:
@@ -45,6 +46,7 @@ class Mending(Modelling):
     def turn(self, state: State) -> Turn[None]:
         task, began, before = state.task, state.moves, state.experience.total
         self._length, self._turns = state.champion.episode_length, self._turns + 1
+        self._margin = self._margin or FIRST_MARGIN * max(self._length / LONG_EPISODE, 1)
         randomness = min(RANDOMNESS, MOST_RANDOM_MOVES / self._length)
         actor = Explorer(task.choices, None, randomness, state.new_seed())
         yield from self._explore(state, actor, self._moves_to_explore(state))

@@ -21,7 +21,7 @@ from saga.engine.rules.plan import Plan
 FIRST_TURN, SHORTEST_TURN = 3000, 2000  # moves
 LONGEST_TURN, LONGEST_TURN_MOVES = 200, 20_000  # episodes, or these moves if they are more
 MOST_UPDATES = 6000
-EARLY = 3  # times more updates, at first, for a policy that smooth readings can soon teach
+EARLY = 3  # times more updates, at first, for a policy that short, smooth episodes soon teach
 FIRST_HORIZON, GROWING_HORIZON = 15, 20  # moves: at first, and more with each `settling`
 LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
 ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
@@ -40,7 +40,7 @@ class Modelling(Proposer):
     def __init__(self) -> None:
         self._model: ValueModel | None = None
         self._explored, self._trained = 0, 0.0  # moves
-        self._length = 0.0  # of its latest episodes
+        self._length = self._first_length = 0.0  # of its latest episodes, and as its model began
         self._lag = 0.0  # how far its plans have lately been behind the champion, in deviations
 
     @abstractmethod
@@ -90,6 +90,7 @@ class Modelling(Proposer):
         if paid := next((each for each in (latest, moves) if each.reward.any()), None):
             sizes = task.world.schema, task.choices, paid, state.parameters.width
             self._model, self._trained = ValueModel(*sizes, state.rng, self.has_policy), 0
+            self._first_length = self._length
 
     def _train(self, state: State, planned: Array | None = None) -> None:
         if not self._model:
@@ -99,7 +100,8 @@ class Modelling(Proposer):
         others = max(self._experience(state).total - self._explored, 0) / 4
         worth = self._explored + min(others, self._explored + state.parameters.settling / 2)
         each = 1 / math.sqrt(max(age / 3, 1)) + 1 / (1 + 10 * age)
-        each += self.has_policy * EARLY * state.task.smoothness / (1 + (12 * age) ** 2)
+        if self.has_policy and self._first_length < LONG_EPISODE / 2:
+            each += EARLY * state.task.smoothness / (1 + (12 * age) ** 2)
         updates = min(round(parameters.updates * each * (worth - self._trained)), MOST_UPDATES)
         # Better moves are found sooner with a short horizon, so that starts short and grows.
         horizon = FIRST_HORIZON + max(GROWING_HORIZON, length / 2) * age
