@@ -30,12 +30,12 @@ PROPOSERS: tuple[type[Proposer], ...] = (
 # Work is counted in moves of a small Python world, never in seconds, so that no run depends on
 # the machine. A compiled world's move is this many times cheaper.
 COMPILED_SPEED = 30
-PATIENCE, PARAMS_PATIENCE = 800_000, 200_000
+PATIENCE, PARAMS_PATIENCE = 1_000_000, 200_000
 WORK_SHARE = 0.25  # of the proposers' own work, that which wears patience as moves do
 PATIENT_EPISODES = 1200
 LATE_MOVES, LATE_EPISODES = 100_000, 1000  # from which a proposer's own work counts against it
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
-MATERIAL = 0.04  # of the payoff's deviation. A smaller gain does not renew patience
+MATERIAL = 0.04  # of the payoff's deviation. Gains renew patience when they add up to this
 OTHER_SEED = "Another of the seeds played better."
 
 
@@ -56,7 +56,7 @@ class Budget:
             kinds = (AimedChanges,)  # it alone keeps to one group
         self.accounts = [Account(kind()) for kind in kinds]
         self._played = self._gained_at = self._audit_moves = self._now = 0.0
-        self._episodes_at_gain = 0
+        self._episodes_at_gain, self._small_gains = 0, 0.0
         self.searches = AimedChanges in kinds and task.parameters.aimed_changes > 0
 
     @property
@@ -152,6 +152,7 @@ class Budget:
             each.gained, each.spent = each.gained * kept, each.spent * kept
         account.gained, account.spent = account.gained + gain, account.spent + moves
         proposer.failures += 1
-        if gain > MATERIAL * state.champion.payoffs.std():
+        self._small_gains += gain
+        if gain and self._small_gains > MATERIAL * state.champion.payoffs.std():
             self._gained_at, self._episodes_at_gain = self._work, state.episodes
-            proposer.failures = 0
+            proposer.failures, self._small_gains = 0, 0.0
