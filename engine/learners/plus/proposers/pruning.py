@@ -30,7 +30,7 @@ class Pruning(Proposer):
     def weight(self, state: State) -> float:
         champion = state.champion
         # Where aimed changes have the moves for it, they tidy their own plans.
-        is_tidy = champion.screened and (state.task.suits_search or not state.task.choices.complete)
+        is_tidy = champion.screened and state.task.suits_search
         is_open = not (is_tidy or champion.is_seed or self._done == champion.number)
         return 0.7 * (bool(is_open and state.experience.rows) or bool(self._regretted(state)))
 
@@ -77,8 +77,10 @@ def _changed(state: State, plan: Plan, other: Plan) -> float:
         return 0.0  # whatever it does, the audits have found it worth nothing
     moves = state.experience.moves
     moves = moves.at(slice(-state.parameters.situations, None))
-    done = (state.situations(each, moves).decisions(each.rules).done for each in (plan, other))
-    before, after = (state.task.choices.positions(each.T) for each in done)
+    old, new = (state.situations(each, moves).decisions(each.rules) for each in (plan, other))
+    if not state.task.choices.complete:  # its moves have no positions
+        return float(old.differs(new).any(axis=0).mean())
+    before, after = (state.task.choices.positions(each.done.T) for each in (old, new))
     return float(abs(before - after).clip(max=1).max(axis=1).mean())
 
 
