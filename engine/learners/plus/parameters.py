@@ -1,7 +1,8 @@
 """The parameters of `saga-plus`. `saga sweep --vary` takes any of them."""
 
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields, replace
+from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 from saga.engine.common.settings import Setting, Value
@@ -10,8 +11,8 @@ from saga.engine.learners.plus.search.parameters import SEARCH_PARAMETERS
 _EVERYDAY = "max_rules", "confirm", "rule_price", "patience", "eras", "caution", "only_params"
 
 
-def _parameter(default: float, meaning: str, low: float, high: float) -> Any:
-    return field(default=default, metadata={"meaning": meaning, "range": (low, high)})
+def _parameter(default: float, meaning: str, low: float = -inf, high: float = inf) -> Any:
+    return Setting("", default, meaning, low, high)
 
 
 def _share(default: float, of: str) -> Any:
@@ -38,10 +39,7 @@ class Parameters:
         1.0, "Where both sides learn, scales what a lost game costs.", 0, 1e6
     )
 
-    only_params: bool = field(
-        default=False,
-        metadata={"meaning": "Tune the seed's params, and change nothing else.", "range": ()},
-    )
+    only_params: bool = _parameter(False, "Tune the seed's params, and change nothing else.")
 
     aimed_changes: float = _share(1.0, "changes aimed at single moves")
     value_model: float = _share(1.0, "the value model")
@@ -74,7 +72,12 @@ class Parameters:
         8, "The most rules in a distilled plan. It grows to fit a seed.", 1, 1000
     )
     card_terms: int = _parameter(16, "The most times that it names a sensor, likewise.", 1, 10_000)
-    sum_terms: int = _parameter(4, "The most sensors in a distilled sum. 1 makes no sums.", 1, 12)
+    sum_terms: int = _parameter(
+        4,
+        "The most sensors in a distilled let, or half those in an amount. 1 makes no sums.",
+        1,
+        12,
+    )
     term_price: float = _parameter(
         0.002, "What a term must save, as a share of the regret of random moves.", 1e-9, 1
     )
@@ -86,7 +89,10 @@ class Parameters:
         0.995, "What a reward keeps for each move that it lies ahead, late in a run.", 0, 1
     )
     return_steps: int = _parameter(
-        3, "The rewards added up before the model's estimate is used.", 1, 100
+        3,
+        "The rewards added up before the model's estimate is used. Long episodes take more.",
+        1,
+        100,
     )
     batch: int = _parameter(64, "The moves in one update of the model.", 1, 10_000)
     updates: float = _parameter(
@@ -107,12 +113,11 @@ class Parameters:
     step: float = _parameter(0.2, "The first step of tuning, in deviations of a sensor.", 1e-6, 100)
 
 
-def _setting(own: Field[Any]) -> Setting:
-    setting = Setting(own.name, own.default, own.metadata["meaning"], *own.metadata["range"])  # type: ignore[arg-type]
-    return replace(setting, fine=own.name not in _EVERYDAY)
-
-
-_OWN = tuple(_setting(each) for each in fields(Parameters) if each.metadata)
+_OWN = tuple(
+    replace(setting, name=name, fine=name not in _EVERYDAY)
+    for name, setting in vars(Parameters).items()
+    if isinstance(setting, Setting)
+)
 PARAMETERS = *_OWN, *SEARCH_PARAMETERS
 
 

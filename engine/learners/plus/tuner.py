@@ -2,7 +2,6 @@
 
 import copy
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from saga.engine.learners.plus.numbers import Numbers
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
-
-if TYPE_CHECKING:
-    pass
 
 NOISY, CLEAR = 0.5, 0.85  # the share of the spread of candidates' means that is not luck
 ROUNDING = 0.2  # of the search's present spread in a number

@@ -42,6 +42,8 @@ class Learning:
 
     def start(self, part: Plan | None = None) -> None:
         """Start a run in the editor's world. A `part` of a plan, if given, is its seed."""
+        # An edit noticed only later would pass for one made since the run, and hide its fault.
+        self._bench.worlds.look(at_once=True)
         self._bench.require_plan().when_checked(partial(self._start, part))
 
     def start_from_shown(self) -> None:
