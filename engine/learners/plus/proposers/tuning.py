@@ -14,9 +14,10 @@ FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 80, 64
 WEIGHT, FAILURES_TO_HALVE, FAILURES_TO_RESTART = 4.0, 12, 2
 LONG_EPISODE = 150  # moves
 COMPILED_MOVES = 100_000  # that a turn's own work is worth
+EPISODES_A_CASE = 400
 LEAST_TURN = 0.08  # of the moves so far
 # Start by start, as shares of the parameter `step`. Params are sought far and near by turns.
-STEPS, PARAM_STEPS = (1.0, 1.0, 0.4), (1.5, 0.25)
+STEPS, PARAM_STEPS = (1.0, 1.0, 0.4), (1.5, 0.4)
 
 
 class Tuning(Proposer):
@@ -83,9 +84,10 @@ class Tuning(Proposer):
         if tuner := self._tuner:
             until, generations = state.moves + self.turn_moves(state, state.moves * LEAST_TURN), 0
             tuner.forget_means()
-            while (
-                generations < FEWEST_GENERATIONS * (1 + _has_params(state)) or state.moves < until
-            ):
+            fewest = FEWEST_GENERATIONS * (4 if state.task.only_params else 1 + _has_params(state))
+            while generations < fewest or state.moves < until:
+                if state.task.only_params:  # a gentle slope is crossed by many cheap generations
+                    tuner.cases = min(tuner.cases, 2 + state.episodes / EPISODES_A_CASE)
                 yield from tuner.generation(state)
                 generations += 1
                 if _has_leapt(state, tuner):
