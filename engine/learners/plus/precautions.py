@@ -12,6 +12,7 @@ from saga.engine.learners.plus.editing import (
     first_open_place,
     identity_of,
     in_order,
+    lets_used,
     tidied,
 )
 from saga.engine.learners.plus.experience import Moves
@@ -19,6 +20,7 @@ from saga.engine.learners.plus.player import Played
 from saga.engine.learners.plus.state import Champion, State
 from saga.engine.learners.verdict import FEWEST_WRITTEN_CASES, Evidence, cases_needed, scale_of
 from saga.engine.records import Array
+from saga.engine.rules.formulas import sensors_in
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Linear
 from saga.engine.worlds.world import WIN_PAYOFF
@@ -89,6 +91,41 @@ def restored(state: State, plan: Plan, only_untested: bool = False, lead: bool =
     rules[place:] = [r for r in leaders if r in later] + [r for r in later if r not in leaders]
     lets = {**champion.lets, **plan.lets}
     return tidied(replace(plan, rules=tuple(rules), lets=lets), state.written.lets, schema)
+
+
+def inherited(state: State, plan: Plan) -> Plan:
+    """Let a learned rule be the dropped written rule that it stands for, label and all.
+
+    It must do the same actions, and test all the sensors that the written rule tested.
+    """
+    old, rules = state.champion.plan, list(plan.rules)
+    held = {rule.identity for rule in rules}
+    for gone in (r for r in old.rules if state.written.has(r) and r.identity not in held):
+        does, tests = _outline(gone, old)
+        for place, rule in enumerate(rules):
+            its_actions, its_sensors = _outline(rule, plan)
+            if (
+                not state.written.has(rule)
+                and tests
+                and does == its_actions
+                and tests <= its_sensors
+            ):
+                rules[place] = replace(
+                    gone, conditions=rule.conditions, actions=rule.actions, message=rule.message
+                )
+                if rule.identity in state.strengths:
+                    state.strengths[identity_of(gone)] = state.strengths[identity_of(rule)]
+                break
+    return replace(plan, rules=tuple(rules))
+
+
+def _outline(rule: Rule, plan: Plan) -> tuple[set[object], set[str]]:
+    """Give what a rule does, whatever the amounts, and the sensors that it tests."""
+    lets = lets_used([Rule(rule.conditions)], dict(plan.lets))
+    names = {each.sensor for each in rule.conditions}
+    names |= {name for let in lets for name in sensors_in(plan.lets[let])}
+    does = {(a.name, a.value if isinstance(a.value, str | bool) else None) for a in rule.actions}
+    return set(does), names - lets
 
 
 def _may_lead(state: State, champion: Plan, rules: list[Rule]) -> bool:

@@ -238,7 +238,7 @@ def identified(state: State, plan: Plan) -> Plan:
 
 
 def _promote(state: State, promotion: Promotion, order: Array) -> None:
-    old, plan = state.champion, identified(state, promotion.plan)
+    old, plan = state.champion, identified(state, precautions.inherited(state, promotion.plan))
     new = Champion(plan, old.number + 1, old.cases[order], promotion.played, FLATTERED_RACES + 1)
     assert promotion.gain
     new.gained = old.gained + promotion.gain.mean

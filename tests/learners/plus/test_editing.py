@@ -64,3 +64,11 @@ def test_every_precaution_goes_back_ahead_of_what_was_learned():
     learned = plan_of("IF gold > 3 THEN buy")
     restored = precautions.restored(state, learned)
     assert restored.rules == (*state.champion.plan.rules[:2], *learned.rules)
+
+
+def test_a_new_rule_that_stands_for_a_dropped_written_one_takes_its_label():
+    state = state_after_playing(plan_of("rich: IF gold > 6 THEN buy"), True)
+    learned = plan_of("let lot = gold + silver", "IF rainy THEN buy", "IF lot > 10 THEN buy")
+    rules = precautions.inherited(state, learned).rules
+    assert [(rule.label, rule.identity) for rule in rules] == [(None, None), ("rich", 0)]
+    assert [rule.says for rule in rules] == [rule.says for rule in learned.rules]
