@@ -7,6 +7,7 @@ import numpy as np
 
 from saga.engine.dice import PRACTICE
 from saga.engine.learners.plus import precautions
+from saga.engine.learners.plus.disasters import expected_loss
 from saga.engine.learners.plus.distilling.advice import regrets_of
 from saga.engine.learners.plus.experience import Experience, Moves
 from saga.engine.learners.plus.explorer import Explorer
@@ -146,7 +147,9 @@ class Modelling(Proposer):
         return (yield from state.play(*(Batch(plan, cases, PRACTICE) for plan in plans)))
 
     def _race_the_best(self, state: State, tries: list[Try], cases: Array) -> Turn[None]:
-        champion = state.champion
+        champion, feared = state.champion, expected_loss(state, state.champion.plan)
+        # So few cases would not show a rare loss that a plan avoids.
+        tries = [(payoffs + feared - expected_loss(state, plan), plan) for payoffs, plan in tries]
         tries = sorted(tries, key=lambda each: -each[0].mean())[:2]
         spread, usual = champion.payoffs.std(), champion.payoffs.mean()
         if tries and len(cases) >= FEW_CASES:  # enough for shared luck to cancel
