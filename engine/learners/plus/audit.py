@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saga.engine.dice import AUDIT
+from saga.engine.learners.plus import precautions
 from saga.engine.learners.plus.editing import identity_of, is_free, tidied
 from saga.engine.learners.plus.player import Batch, Played
 from saga.engine.learners.plus.state import Sized, State, Turn, extended
@@ -94,9 +95,12 @@ def _weigh_rules(state: State, cases: Array, most: int) -> Turn[None]:
 
 
 def _parts(state: State) -> list[Plan]:
-    """List the champion less its weakest rule, less the next weakest, and so on."""
-    plan, parts = state.champion.plan, []
-    free = filter(is_free, plan.rules)
+    """List the champion less its weakest rule, less the next weakest, and so on.
+
+    An author's precaution stays: it would only seem weak, since its loss is too rare to be seen.
+    """
+    plan, parts, kept = state.champion.plan, [], precautions.written_now(state).precautions
+    free = (rule for rule in plan.rules if is_free(rule) and rule not in kept)
     for rule in sorted(
         free, key=lambda r: (state.written.has(r), state.strengths.get(identity_of(r), (0,))[0])
     ):

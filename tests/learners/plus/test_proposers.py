@@ -96,6 +96,7 @@ def test_a_precaution_outlasts_a_real_gain_that_is_made_beside_it(run_of):
     assert plan.rules[0] == run.seeds[0].rules[0]
     assert "boost" in [action.name for rule in plan.rules for action in rule.actions]
     assert [each.rule for each in run.overridden] == ["work"]
+    assert all(each.plan.rules[0] == plan.rules[0] for each in run.best_by_size())
 
 
 def test_a_precaution_that_is_only_the_default_move_is_kept_too(run_of):
