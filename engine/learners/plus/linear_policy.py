@@ -4,6 +4,8 @@ A value model's own best moves are a patchwork that no short plan can follow. Th
 as simple as a plan, and its critic judges that very policy, so what it learns survives distilling.
 """
 
+from copy import copy
+
 import numpy as np
 
 from saga.engine.learners.plus.choices import Choices
@@ -11,10 +13,11 @@ from saga.engine.learners.plus.network import Adam
 from saga.engine.records import Array
 from saga.engine.rules.schema import Linear
 
-RATE, RATE_STEPS = 0.06, 1000  # at first, and the steps after which it has halved
+RATE, RATE_STEPS = 0.09, 1000  # at first, and the steps after which it has halved
 # Of a step. A weight whose slope is less steady stays at 0. A formula may have more terms.
 SHRINKAGE, FORMULA_SHRINKAGE = 0.3, 0.1
 ENTROPY, STEPS_TO_HALVE = 0.05, 400  # its first worth, in deviations of the advantages
+RECENCY = 6  # its steady weights are a mean over about the last 1 / RECENCY of its steps
 FIRST_PEAK = 3.0  # how much a numeric action at first prefers the middle of its range
 
 
@@ -34,6 +37,7 @@ class LinearPolicy:
         self._shrinkage = np.where(is_formula, FORMULA_SHRINKAGE, SHRINKAGE).astype(np.float32)
         self._weights = np.zeros((inputs - 1, len(self._basis)), np.float32)
         self._adam = Adam(self._weights.size + len(choices), 0.01)
+        self.steady = copy(self)  # much of the critic's noise cancels in it
 
     def __call__(self, inputs: Array) -> Array:
         """Give [situation, choice]. Like a rule, it cannot see the first input, which is time."""
@@ -58,4 +62,7 @@ class LinearPolicy:
         step = self._adam.step(np.r_[of_weights.ravel(), slope.sum(axis=0)], rate)
         weights = self._weights + step[: of_weights.size].reshape(of_weights.shape)
         self._weights = np.sign(weights) * np.maximum(np.abs(weights) - rate * self._shrinkage, 0)
-        self._biases += step[of_weights.size :]
+        self._biases = self._biases + step[of_weights.size :]
+        steady, pull = self.steady, min(RECENCY / self._adam.steps, 1)
+        steady._weights = steady._weights + pull * (self._weights - steady._weights)
+        steady._biases = steady._biases + pull * (self._biases - steady._biases)

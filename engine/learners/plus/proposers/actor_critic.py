@@ -6,10 +6,12 @@ from saga.engine.learners.plus.distilling.advice import LEAST_CHANCE, Preference
 from saga.engine.learners.plus.experience import Experience, Moves
 from saga.engine.learners.plus.explorer import Explorer, Guide
 from saga.engine.learners.plus.player import Played
+from saga.engine.learners.plus.proposers.modelling import LONG_EPISODE
 from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
+SCATTER = 0.7
 RANDOMNESS = 0.03  # besides that of the policy itself
 
 
@@ -17,6 +19,8 @@ class ActorCritic(Values):
     parameter = "actor_critic"
     cause = "A policy of weighted sums, learned from every move, played better than the plan."
     has_policy, advice = True, Preferences
+    _screening = 0.25
+    _scatter = property(lambda self: SCATTER)
 
     _own: Experience | None = None
 
@@ -32,7 +36,7 @@ class ActorCritic(Values):
         return played
 
     def _suits(self, state: State) -> float:
-        return 0.1 + 1.5 * state.task.smoothness**2
+        return 0.1 + 1.5 * state.task.smoothness**2 * min(max(self._length / LONG_EPISODE, 1), 4)
 
     def _explorer(self, state: State) -> Explorer:
         model = self._model
@@ -43,4 +47,5 @@ class ActorCritic(Values):
         assert self._model
         assert self._model.policy
         inputs = self._model.features(moves.values, moves.number)
-        return np.asarray(np.log(self._model.policy.chances(inputs, moves.allowed) + LEAST_CHANCE))
+        chances = self._model.policy.steady.chances(inputs, moves.allowed)
+        return np.asarray(np.log(chances + LEAST_CHANCE))

@@ -71,10 +71,9 @@ class Mending(Modelling):
 
     def _mended(self, state: State, plan: Plan, latest: Moves) -> dict[float, Plan]:
         """Give the different plans that come of a few margins."""
-        assert self._model
-        worths, most = self._model.advantages(latest), state.parameters.situations
+        most = state.parameters.situations
         # At times a precaution is doubted, for the race to judge.
-        seen, regrets, weights = self._drawn(state, latest, worths, most, bool(self._turns % 3))
+        seen, regrets, weights = self._drawn(state, latest, most, bool(self._turns % 3))
         rows, choices = np.arange(1, seen.rows, 2), state.task.choices
         done = state.situations(plan, seen, rows).decisions(plan.rules).done
         free, written = Regrets(regrets, choices), precautions.written_now(state)

@@ -18,6 +18,7 @@ from saga.engine.learners.plus.state import State, Turn
 from saga.engine.learners.plus.value_model import Training, ValueModel
 from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
+from saga.engine.rules.schema import Linear
 
 FIRST_TURN, SHORTEST_TURN = 3000, 2000  # moves
 LONGEST_TURN, LONGEST_TURN_MOVES = 200, 20_000  # episodes, or these moves if they are more
@@ -29,6 +30,7 @@ ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
 WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
 FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 400, 8
 MOST_SENSORS = 200
+SCATTER, FEWEST_VALUES = 0.0, 20
 
 Try = tuple[Array, Plan]  # a plan, after its payoffs in the screening
 
@@ -37,6 +39,7 @@ class Modelling(Proposer):
     price = 10.0
     cause: str
     has_policy = False
+    _scatter = property(lambda self: SCATTER)
 
     def __init__(self) -> None:
         self._model: ValueModel | None = None
@@ -120,22 +123,31 @@ class Modelling(Proposer):
         self._model.train(self._experience(state).moves, updates, how, state.rng, planned)
         self._trained, self.work = worth, self.work + UPDATE_WORK * updates
 
+    def _worths(self, moves: Moves) -> Array:
+        assert self._model
+        return self._model.advantages(moves)
+
     def _drawn(
-        self, state: State, moves: Moves, worths: Array, most: float, defers: bool
+        self, state: State, moves: Moves, most: float, defers: bool
     ) -> tuple[Moves, Array, Array]:
         """Draw situations, more often where much is at stake. Give their regrets and weights.
 
         Each situation follows the move before it, which a `previous` may read.
         """
-        regrets = regrets_of(worths, moves.allowed, state.task.choices)
-        if defers:
-            precautions.defer(state, moves, regrets)
-        stakes = regrets.mean(axis=1)
+
+        def regrets_in(each: Moves) -> Array:
+            regrets = regrets_of(self._worths(each), each.allowed, state.task.choices)
+            if defers:
+                precautions.defer(state, each, regrets)
+            return regrets
+
+        stakes = regrets_in(moves).mean(axis=1)
         chances = np.minimum(most * (stakes / (stakes.sum() or 1) + 1 / len(stakes)) / 2, 1)
         rows = np.flatnonzero(state.rng.random(len(chances)) < chances)
-        pairs = np.column_stack([np.maximum(rows - 1, 0), rows]).ravel()
+        pairs = moves.at(np.column_stack([np.maximum(rows - 1, 0), rows]).ravel())
+        pairs = _scattered(state, pairs, self._scatter)
         weights = 1 / chances[rows] / len(stakes)
-        return moves.at(pairs), regrets[rows] * weights[:, None], weights
+        return pairs, regrets_in(pairs)[1::2] * weights[:, None], weights
 
     def _screening_cases(self, state: State, moves: float) -> Array:
         episodes = moves / self._length
@@ -163,3 +175,19 @@ class Modelling(Proposer):
             least = (place + champion.is_seed - 1) * error
             if state.champion is champion and gains.mean() >= least:
                 yield from challenge(state, Challenger(plan, self.cause))
+
+
+def _scattered(state: State, pairs: Moves, most: float) -> Moves:
+    """Shift the real readings of each pair of moves at random, by up to some deviations.
+
+    In good play readings move together, so a plan could fit it by the wrong ones, and then not
+    know how to recover. This shows it the advice off that track too, at no cost in moves.
+    """
+    values = pairs.values.copy()
+    sizes = 1.7 * most * state.rng.random(pairs.rows // 2)
+    for sensor, column in zip(state.task.world.schema.sensors, values.T, strict=True):
+        known = column[np.isfinite(column)]
+        if isinstance(sensor, Linear) and not sensor.whole and len(np.unique(known)) > FEWEST_VALUES:
+            column += np.repeat(state.rng.normal(0, sizes * known.std()), 2)
+            column.clip(known.min(), known.max(), out=column)
+    return pairs._replace(values=values)

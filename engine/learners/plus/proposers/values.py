@@ -13,6 +13,7 @@ from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
 FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 200, 8000
+JUDGING, FREE_JUDGING = 0.5, 10_000  # the most moves for each of exploring, and besides
 FIRST_RANDOMNESS = 0.6
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
@@ -20,7 +21,7 @@ MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 class Values(Modelling):
     parameter = "value_model"
     cause = "A model of what each move is worth found that the plan was losing payoff here."
-    advice = Regrets
+    advice, _screening = Regrets, 0.5  # moves for each of exploring
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,7 +45,11 @@ class Values(Modelling):
         if self._model:
             state.model = state.model if self.has_policy else self._model
             note_disasters(state)
-            yield from self._distil(state, (state.moves - began) / 2)
+            # Judging plans takes some tens of episodes, which long ones make dear.
+            if self.moves + state.moves - began > (1 + JUDGING) * self._explored + FREE_JUDGING:
+                self.failures -= 1  # it has not been tried
+                return
+            yield from self._distil(state, (state.moves - began) * self._screening)
         # It has not failed while it is young, or its own play is plainly improving.
         error = np.std(payoffs) / np.sqrt(len(payoffs))
         self.failures *= bool(self._age(state) > 1 and np.mean(payoffs) - error < self._best_play)
@@ -64,17 +69,13 @@ class Values(Modelling):
         randomness = max(randomness, state.parameters.exploration) if model else 1
         return Explorer(state.task.choices, guide, randomness, state.new_seed())
 
-    def _worths(self, moves: Moves) -> Array:
-        assert self._model
-        return self._model.advantages(moves)
-
     def _distil(self, state: State, allowance: float) -> Turn[None]:
         """Fit a plan, let it play, and fit it again where that took it. Race the best tries."""
 
         def drawn(moves: Moves) -> tuple[Moves, Array]:
             # At times a precaution is doubted, for the race to judge.
             most, defers = state.parameters.situations / 2, bool(self._students.lessons % 3)
-            return self._drawn(state, moves, self._worths(moves), most, defers)[:2]
+            return self._drawn(state, moves, most, defers)[:2]
 
         moves, until = self._experience(state).moves, state.moves + allowance
         general = drawn(
