@@ -37,7 +37,7 @@ class LinearPolicy:
         self._shrinkage = np.where(is_formula, FORMULA_SHRINKAGE, SHRINKAGE).astype(np.float32)
         self._weights = np.zeros((inputs - 1, len(self._basis)), np.float32)
         self._adam = Adam(self._weights.size + len(choices), 0.01)
-        self.steady = copy(self)  # much of the critic's noise cancels in it
+        self.steady: LinearPolicy = copy(self)  # much of the critic's noise cancels in it
 
     def __call__(self, inputs: Array) -> Array:
         """Give [situation, choice]. Like a rule, it cannot see the first input, which is time."""

@@ -7,26 +7,33 @@ import numpy as np
 
 from saga.engine.dice import PRACTICE
 from saga.engine.learners.plus.numbers import Numbers
+from saga.engine.learners.plus.player import Batch
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
 
 NOISY, CLEAR = 0.5, 0.85  # the share of the spread of candidates' means that is not luck
 ROUNDING = 0.2  # of the search's present spread in a number
-LEAST_POPULATION = 10
+LEAST_HEAT, MOST_HEATS, EPISODES_A_HEAT = 10, 12, 250
 COLLAPSED = 0.02  # of its first step
 
 
 class Tuner:
-    """It plays more cases a generation as the differences sink into the noise."""
+    """It plays more cases a generation as the differences sink into the noise.
 
-    def __init__(self, numbers: Numbers, step: float, cases: float) -> None:
+    Given many episodes, it has several *heats* of candidates, each on cases of its own. A large
+    population finds the middle of a noisy optimum better than a small one that plays longer.
+    """
+
+    def __init__(self, numbers: Numbers, step: float, cases: float, episodes: float = 0) -> None:
         from cmaes import CMA  # which loads SciPy, if that is installed
 
+        self._heats = int(min(max(episodes // EPISODES_A_HEAT, 1), MOST_HEATS))
+        step /= self._heats**0.25  # so late in a run, the plan is near its best
         self.numbers, self.cases, self._step = numbers, cases, step
-        population = max(4 + int(3 * math.log(max(numbers.count, 2))), LEAST_POPULATION)
+        heat = max(4 + int(3 * math.log(max(numbers.count, 2))), LEAST_HEAT)
         self._search: CMA = CMA(
-            np.zeros(max(numbers.count, 2)), step, seed=0, population_size=population
+            np.zeros(max(numbers.count, 2)), step, seed=0, population_size=heat * self._heats
         )
         self.forget_means()
         self._spread = np.full(self._search.dim, step)
@@ -50,23 +57,28 @@ class Tuner:
         search = self._search = copy.copy(self._search)
         search.reseed_rng(int(state.rng.integers(1 << 32)))
         steps = np.array([search.ask() for _ in range(search.population_size)])
-        cases = state.fresh_cases(min(round(self.cases), state.task.world.cases or 1 << 16))
-        batches = [state.batch(self.numbers.at(each), cases, PRACTICE) for each in steps]
+        count, batches = min(round(self.cases), state.task.world.cases or 1 << 16), list[Batch]()
+        for heat in np.split(steps, self._heats):
+            cases = state.fresh_cases(count)
+            batches += [state.batch(self.numbers.at(each), cases, PRACTICE) for each in heat]
         payoffs = np.array([played.payoffs for played in (yield from state.play(*batches))])
-        means, self._spread = payoffs.mean(axis=1), steps.std(axis=0)
+        heats = payoffs.reshape(self._heats, -1, count)
+        leads = (heats - heats.mean(axis=1, keepdims=True)).reshape(payoffs.shape)
+        means, self._spread = leads.mean(axis=1), steps.std(axis=0)
         search.tell(list(zip(steps, -means, strict=True)))
         self._means.append(search.mean.copy())
-        self.best = means.max(), self.numbers.at(steps[means.argmax()], self._spread * ROUNDING / 3)
-        self._adapt(payoffs)
+        best = self.numbers.at(steps[means.argmax()], self._spread * ROUNDING / 3)
+        self.best = payoffs[means.argmax()].mean(), best
+        self._adapt(leads)
 
-    def _adapt(self, payoffs: Array) -> None:
-        means = payoffs.mean(axis=1)
-        if payoffs.shape[1] < 2:
+    def _adapt(self, leads: Array) -> None:
+        """`leads` are the candidates' payoffs, less the mean of their heat in each case."""
+        if leads.shape[1] < 2:
             self.cases = 2
             return
-        luck = payoffs - means[:, None] - payoffs.mean(axis=0) + means.mean()
-        noise = np.square(luck).sum() / (luck.size - sum(luck.shape) + 1) / luck.shape[1]
-        clarity = 1 - noise / means.var(ddof=1) if means.var() else 0.0
+        spread = np.square(leads.mean(axis=1)).mean()
+        noise = leads.var(axis=1, ddof=1).mean() / leads.shape[1]
+        clarity = (1 - noise / spread) * math.sqrt(self._heats) if spread else 0.0
         self.cases = max(
             self.cases * (1.25 if clarity < NOISY else 0.9 if clarity > CLEAR else 1), 2
         )

@@ -11,7 +11,6 @@ from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
-SCATTER = 0.7
 RANDOMNESS = 0.03  # besides that of the policy itself
 
 
@@ -19,8 +18,7 @@ class ActorCritic(Values):
     parameter = "actor_critic"
     cause = "A policy of weighted sums, learned from every move, played better than the plan."
     has_policy, advice = True, Preferences
-    _screening = 0.25
-    _scatter = property(lambda self: SCATTER)
+    _screening, _scatter = 0.25, 0.7
 
     _own: Experience | None = None
 

@@ -30,7 +30,7 @@ ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
 WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
 FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 400, 8
 MOST_SENSORS = 200
-SCATTER, FEWEST_VALUES = 0.0, 20
+FEWEST_VALUES = 20  # of a reading that may be shifted a little
 
 Try = tuple[Array, Plan]  # a plan, after its payoffs in the screening
 
@@ -39,7 +39,7 @@ class Modelling(Proposer):
     price = 10.0
     cause: str
     has_policy = False
-    _scatter = property(lambda self: SCATTER)
+    _scatter = 0.0  # in deviations of a reading
 
     def __init__(self) -> None:
         self._model: ValueModel | None = None
@@ -145,7 +145,8 @@ class Modelling(Proposer):
         chances = np.minimum(most * (stakes / (stakes.sum() or 1) + 1 / len(stakes)) / 2, 1)
         rows = np.flatnonzero(state.rng.random(len(chances)) < chances)
         pairs = moves.at(np.column_stack([np.maximum(rows - 1, 0), rows]).ravel())
-        pairs = _scattered(state, pairs, self._scatter)
+        if self._scatter:
+            pairs = _scattered(state, pairs, self._scatter)
         weights = 1 / chances[rows] / len(stakes)
         return pairs, regrets_in(pairs)[1::2] * weights[:, None], weights
 
@@ -187,7 +188,11 @@ def _scattered(state: State, pairs: Moves, most: float) -> Moves:
     sizes = 1.7 * most * state.rng.random(pairs.rows // 2)
     for sensor, column in zip(state.task.world.schema.sensors, values.T, strict=True):
         known = column[np.isfinite(column)]
-        if isinstance(sensor, Linear) and not sensor.whole and len(np.unique(known)) > FEWEST_VALUES:
+        if (
+            isinstance(sensor, Linear)
+            and not sensor.whole
+            and len(np.unique(known)) > FEWEST_VALUES
+        ):
             column += np.repeat(state.rng.normal(0, sizes * known.std()), 2)
             column.clip(known.min(), known.max(), out=column)
     return pairs._replace(values=values)

@@ -72,7 +72,11 @@ class Tuning(Proposer):
         # A search that ends plainly worse than it began has stepped over a cliff.
         steps = PARAM_STEPS if state.task.only_params else STEPS
         step = state.parameters.step * steps[self._starts % len(steps)] / 2 ** min(self._defeats, 3)
-        return Tuner(numbers, step, 0.7 * self._tuner.cases + 1 if self._tuner else 3)
+        cases = 0.7 * self._tuner.cases + 1 if self._tuner else 3
+        return Tuner(numbers, step, cases, self._allowance(state) / state.champion.episode_length)
+
+    def _allowance(self, state: State) -> float:
+        return self.turn_moves(state, state.moves * LEAST_TURN)
 
     def turn(self, state: State) -> Turn[None]:
         champion = state.champion
@@ -82,7 +86,7 @@ class Tuning(Proposer):
             self._tuner = self._start(state) if state.experience.rows else None
             self._starts += 1
         if tuner := self._tuner:
-            until, generations = state.moves + self.turn_moves(state, state.moves * LEAST_TURN), 0
+            until, generations = state.moves + self._allowance(state), 0
             tuner.forget_means()
             fewest = FEWEST_GENERATIONS * (4 if state.task.only_params else 1 + _has_params(state))
             while generations < fewest or state.moves < until:

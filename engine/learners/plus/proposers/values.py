@@ -13,7 +13,9 @@ from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
 FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 200, 8000
-JUDGING, FREE_JUDGING = 0.5, 10_000  # the most moves for each of exploring, and besides
+# The moves that judging plans may take: for each of exploring, and besides. Episodes shorter
+# than DEAR_EPISODE allow more than one for each.
+JUDGING, FREE_JUDGING, DEAR_EPISODE = 0.35, 5000, 150
 FIRST_RANDOMNESS = 0.6
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
@@ -46,7 +48,8 @@ class Values(Modelling):
             state.model = state.model if self.has_policy else self._model
             note_disasters(state)
             # Judging plans takes some tens of episodes, which long ones make dear.
-            if self.moves + state.moves - began > (1 + JUDGING) * self._explored + FREE_JUDGING:
+            judged = self.moves + state.moves - began - self._explored
+            if judged > max(DEAR_EPISODE / self._length, JUDGING) * self._explored + FREE_JUDGING:
                 self.failures -= 1  # it has not been tried
                 return
             yield from self._distil(state, (state.moves - began) * self._screening)
