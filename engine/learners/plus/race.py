@@ -28,7 +28,8 @@ from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import Plan
 
 FIRST_CASES, GROWTH = 4, 0.3  # each later batch adds this share
-SHORTEST_RACE, LONGEST_RACE, OVERTIME = 24, 1 << 17, 5
+SHORTEST_RACE, LONGEST_RACE = 24, 1 << 17
+OVERTIME, EARLY_OVERTIME = 5, 2
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
 CHEAP_SAMPLE, FIRST_SHARE = 0.01, 0.05  # of the moves so far; of a long race, its first batch
@@ -90,13 +91,15 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     if (champion.flattered == 1 or is_cheap) and champion.sample and not _is_exact(state):
         champion.forget_sample()
     champion.flattered -= 1
-    usual = max(state.parameters.race_share * state.moves / champion.episode_length, SHORTEST_RACE)
-    usual = max(int(usual * challenger.length), challenger.cases)
+    share = state.parameters.race_share * state.moves / champion.episode_length
+    usual = max(int(max(share, SHORTEST_RACE) * challenger.length), challenger.cases)
     watch = precautions.Watch(
         state, plan, challenger.is_seed or _differs_only_in_params(plan, champion.plan)
     )
-    # An override takes more evidence, so its race may last longer.
-    overtime = OVERTIME * max(usual, int(verdict.FEWEST_WRITTEN_MOVES / champion.episode_length))
+    # An override takes more evidence, so its race may last longer. Early in a run it is given up
+    # sooner, since a much better challenger will come for fewer moves.
+    fewest = max(usual, int(verdict.FEWEST_WRITTEN_MOVES / champion.episode_length))
+    overtime = max(int(OVERTIME * share * challenger.length), EARLY_OVERTIME * fewest)
     limit, longest, last = (
         min(n, LONGEST_RACE, world.cases or n) for n in (usual, overtime, 2 * overtime)
     )

@@ -49,10 +49,9 @@ class AimedChanges(Proposer):
             return 0.0
         if state.task.suits_search or state.is_flawless:
             return 100.0 if state.task.world.compiled or state.is_flawless else 30.0
-        # It is at its best where only the end pays, and in mending a plan that is half right.
-        return (1 + 9 * (1 - state.told) + 6 * (1 - state.told) ** 4) * (
-            3 if state.task.seeds else 1
-        )
+        # It is at its best where only the end pays, and there most of all in mending a plan that is half right.
+        untold = 1 - state.told
+        return 1 + (9 * untold + 6 * untold**4) * (1 + 2 * untold**2 * bool(state.task.seeds))
 
     def has_ended(self, state: State) -> int:
         return self.ending if self._follows == state.champion.number else 0

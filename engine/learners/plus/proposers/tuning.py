@@ -12,6 +12,7 @@ from saga.engine.learners.plus.tuner import Tuner
 
 FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 80, 64
 WEIGHT, FAILURES_TO_HALVE, FAILURES_TO_RESTART = 4.0, 12, 2
+EARLY_DOUBT = 1.5
 LONG_EPISODE = 150  # moves
 COMPILED_MOVES = 100_000  # that a turn's own work is worth
 EPISODES_A_CASE = 400
@@ -39,6 +40,9 @@ class Tuning(Proposer):
         # It learns one number from an episode, where the models learn one from each move.
         length = state.told * state.champion.episode_length / LONG_EPISODE
         doubt = max(length, 1) * (1 + self.failures / FAILURES_TO_HALVE)
+        # The models find the plan's shape first, unless its author has said what to tune.
+        is_early = state.moves < state.parameters.settling and not _has_params(state)
+        doubt *= 1 + EARLY_DOUBT * state.told * is_early
         return 0.0 if is_barren else WEIGHT / doubt
 
     def least_moves(self, state: State) -> float:
