@@ -13,10 +13,12 @@ from saga.engine.learners.plus.network import Adam
 from saga.engine.records import Array
 from saga.engine.rules.schema import Linear
 
-RATE, RATE_STEPS = 0.09, 1000  # at first, and the steps after which it has halved
-# Of a step. A weight whose slope is less steady stays at 0. A formula may have more terms.
-SHRINKAGE, FORMULA_SHRINKAGE = 0.3, 0.1
+RATE, RATE_STEPS = 0.11, 1000  # at first, and the steps after which it has halved
+# Of a step: a weight whose slope is less steady stays at 0. While the critic is young, more is
+# asked of all but a formula's.
+SHRINKAGE, EARLY_SHRINKAGE, EARLY_STEPS = 0.1, 0.4, 300
 ENTROPY, STEPS_TO_HALVE = 0.05, 400  # its first worth, in deviations of the advantages
+REVIVAL = 0.07  # the least chance with which a better choice counts in the gradient
 RECENCY = 6  # its steady weights are a mean over about the last 1 / RECENCY of its steps
 FIRST_PEAK = 3.0  # how much a numeric action at first prefers the middle of its range
 
@@ -33,8 +35,7 @@ class LinearPolicy:
                 basis[own] = 0
                 basis[offer.first, own], self._biases[own] = 2 * places, -FIRST_PEAK * places**2
         self._basis = basis[basis.any(axis=1)]  # [sum, choice]
-        is_formula = (self._basis < 0).any(axis=1)
-        self._shrinkage = np.where(is_formula, FORMULA_SHRINKAGE, SHRINKAGE).astype(np.float32)
+        self._is_choice = (self._basis >= 0).all(axis=1).astype(np.float32)
         self._weights = np.zeros((inputs - 1, len(self._basis)), np.float32)
         self._adam = Adam(self._weights.size + len(choices), 0.01)
         self.steady: LinearPolicy = copy(self)  # much of the critic's noise cancels in it
@@ -54,14 +55,20 @@ class LinearPolicy:
         chances = self.chances(inputs, allowed)
         worth = advantages / (advantages.std(axis=1).mean() + 1e-12)
         worth -= ENTROPY / (1 + self._adam.steps / STEPS_TO_HALVE) * np.log(chances + 1e-9)
+        slope = np.zeros_like(worth)
         for span in self._spans:
-            worth[:, span] -= (worth[:, span] * chances[:, span]).sum(axis=1, keepdims=True)
-        slope = chances * worth / len(inputs)
+            own = chances[:, span]
+            lead = worth[:, span] - (worth[:, span] * own).sum(axis=1, keepdims=True)
+            # A better choice that has lost all its chance would have no gradient to come back by.
+            hope = REVIVAL * allowed[:, span] * lead.clip(0)
+            slope[:, span] = (own * (lead - hope.sum(axis=1, keepdims=True)) + hope) / len(inputs)
         of_weights = inputs[:, 1:].T @ slope @ self._basis.T
         rate = RATE / (1 + self._adam.steps / RATE_STEPS)
         step = self._adam.step(np.r_[of_weights.ravel(), slope.sum(axis=0)], rate)
+        youth = 1 / (1 + (self._adam.steps / EARLY_STEPS) ** 2)
+        shrinkage = SHRINKAGE + EARLY_SHRINKAGE * youth * self._is_choice
         weights = self._weights + step[: of_weights.size].reshape(of_weights.shape)
-        self._weights = np.sign(weights) * np.maximum(np.abs(weights) - rate * self._shrinkage, 0)
+        self._weights = np.sign(weights) * np.maximum(np.abs(weights) - rate * shrinkage, 0)
         self._biases = self._biases + step[of_weights.size :]
         steady, pull = self.steady, min(RECENCY / self._adam.steps, 1)
         steady._weights = steady._weights + pull * (self._weights - steady._weights)

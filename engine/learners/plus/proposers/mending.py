@@ -24,7 +24,7 @@ LEAST_MARGIN, MOST_MARGIN = 0.1, 8.0
 LONG_EPISODE = 100  # moves. In a longer one, more of the model's errors add up
 PRICE = 0.3  # of `term_price`, since a small change saves little
 SUITED, SEEDED = 0.5, 0.2  # how well it suits a plan late in a run, and a seed at once
-LATE_MOVES = 200_000  # by which a learned plan is worth mending
+LATE_MOVES, LATE_EPISODES = 200_000, 1000  # by which a learned plan is worth mending
 
 
 class Mending(Modelling):
@@ -38,7 +38,8 @@ class Mending(Modelling):
     def _suits(self, state: State) -> float:
         if not state.champion.plan.rules:
             return 0.0
-        return max(SUITED * min(state.moves / LATE_MOVES, 1) ** 2, SEEDED * bool(state.task.seeds))
+        late = state.moves / max(LATE_MOVES, LATE_EPISODES * state.champion.episode_length)
+        return max(SUITED * min(late, 1) ** 2, SEEDED * bool(state.task.seeds))
 
     def least_moves(self, state: State) -> float:
         return 2 * super().least_moves(state)

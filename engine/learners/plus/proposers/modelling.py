@@ -163,7 +163,8 @@ class Modelling(Proposer):
         champion, feared = state.champion, expected_loss(state, state.champion.plan)
         # So few cases would not show a rare loss that a plan avoids.
         tries = [(payoffs + feared - expected_loss(state, plan), plan) for payoffs, plan in tries]
-        tries = sorted(tries, key=lambda each: -each[0].mean())[:2]
+        distinct = {payoffs.tobytes(): (payoffs, plan) for payoffs, plan in reversed(tries)}
+        tries = sorted(distinct.values(), key=lambda each: -each[0].mean())[:2]
         spread, usual = champion.payoffs.std(), champion.payoffs.mean()
         if tries and len(cases) >= FEW_CASES:  # enough for shared luck to cancel
             usual = (yield from state.play(state.batch(champion.plan, cases, PRACTICE)))[0].payoffs

@@ -16,7 +16,7 @@ FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 200, 8000
 # The moves that judging plans may take: for each of exploring, and besides. Episodes shorter
 # than DEAR_EPISODE allow more than one for each.
 JUDGING, FREE_JUDGING, DEAR_EPISODE = 0.35, 5000, 150
-FIRST_RANDOMNESS, SEEDED_RANDOMNESS = 0.6, 0.25
+FIRST_RANDOMNESS = 0.3
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
 
@@ -68,8 +68,7 @@ class Values(Modelling):
         # One lesson in a few strays from the champion, since that is the plan to be improved.
         if model and (self._lessons % 4 or not state.champion.plan.rules):
             guide = Guide(model.features, model.network)
-        first = SEEDED_RANDOMNESS if state.task.seeds else FIRST_RANDOMNESS
-        randomness = first * (1 - 2 * self._age(state))
+        randomness = FIRST_RANDOMNESS * (1 - 2 * self._age(state))
         randomness = max(randomness, state.parameters.exploration) if model else 1
         return Explorer(state.task.choices, guide, randomness, state.new_seed())
 
