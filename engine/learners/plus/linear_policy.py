@@ -13,7 +13,7 @@ from saga.engine.learners.plus.network import Adam
 from saga.engine.records import Array
 from saga.engine.rules.schema import Linear
 
-RATE, RATE_STEPS = 0.11, 1000  # at first, and the steps after which it has halved
+RATE, RATE_STEPS = 0.14, 350  # at first, and the steps after which it has halved
 # Of a step: a weight whose slope is less steady stays at 0. While the critic is young, more is
 # asked of all but a formula's.
 SHRINKAGE, EARLY_SHRINKAGE, EARLY_STEPS = 0.1, 0.4, 300

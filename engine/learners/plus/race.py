@@ -33,7 +33,7 @@ OVERTIME, EARLY_OVERTIME = 5, 2
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
 CHEAP_SAMPLE, FIRST_SHARE = 0.01, 0.05  # of the moves so far; of a long race, its first batch
-MOST_SHARE = 0.1  # of the moves so far, for a race of long episodes in which a mistake costs little
+MOST_SHARE = 0.06  # of the moves so far, for a race of long episodes in which a mistake costs little
 TERMS_A_RULE = 3
 MOVES_COMPARED = 10_000
 
