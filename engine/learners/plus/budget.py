@@ -35,7 +35,6 @@ WORK_SHARE = 0.25  # of the proposers' own work, that which wears patience as mo
 PATIENT_EPISODES = 1200
 LATE_MOVES, LATE_EPISODES = 100_000, 1000  # from which a proposer's own work counts against it
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
-MATERIAL = 0.04  # of the payoff's deviation. Gains renew patience when they add up to this
 OTHER_SEED = "Another of the seeds played better."
 
 
@@ -153,6 +152,6 @@ class Budget:
         account.gained, account.spent = account.gained + gain, account.spent + moves
         proposer.failures += 1
         self._small_gains += gain
-        if gain and self._small_gains > MATERIAL * state.champion.payoffs.std():
+        if gain and self._small_gains > state.parameters.real_gain * state.champion.payoffs.std():
             self._gained_at, self._episodes_at_gain = self._work, state.episodes
             proposer.failures, self._small_gains = 0, 0.0

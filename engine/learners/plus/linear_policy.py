@@ -5,6 +5,7 @@ as simple as a plan, and its critic judges that very policy, so what it learns s
 """
 
 from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +14,19 @@ from saga.engine.learners.plus.network import Adam
 from saga.engine.records import Array
 from saga.engine.rules.schema import Linear
 
-RATE, RATE_STEPS = 0.14, 350  # at first, and the steps after which it has halved
-# Of a step: a weight whose slope is less steady stays at 0. While the critic is young, more is
-# asked of all but a formula's.
-SHRINKAGE, EARLY_SHRINKAGE, EARLY_STEPS = 0.1, 0.4, 300
-ENTROPY, STEPS_TO_HALVE = 0.05, 400  # its first worth, in deviations of the advantages
-REVIVAL = 0.07  # the least chance with which a better choice counts in the gradient
+RATE_STEPS, ENTROPY_STEPS = 350, 400  # after which each has halved
+EARLY_SHRINKAGE, EARLY_STEPS = 0.4, 300  # more, while the critic is young, but not for a formula
 RECENCY = 6  # its steady weights are a mean over about the last 1 / RECENCY of its steps
 FIRST_PEAK = 3.0  # how much a numeric action at first prefers the middle of its range
+
+
+class Steps(NamedTuple):
+    """The parameters `actor_rate` and so on."""
+
+    rate: float
+    shrinkage: float
+    entropy: float
+    revival: float
 
 
 class LinearPolicy:
@@ -51,22 +57,22 @@ class LinearPolicy:
             scores[:, span] = odds / odds.sum(axis=1, keepdims=True)
         return scores
 
-    def improve(self, inputs: Array, allowed: Array, advantages: Array) -> None:
+    def improve(self, inputs: Array, allowed: Array, advantages: Array, how: Steps) -> None:
         chances = self.chances(inputs, allowed)
         worth = advantages / (advantages.std(axis=1).mean() + 1e-12)
-        worth -= ENTROPY / (1 + self._adam.steps / STEPS_TO_HALVE) * np.log(chances + 1e-9)
+        worth -= how.entropy / (1 + self._adam.steps / ENTROPY_STEPS) * np.log(chances + 1e-9)
         slope = np.zeros_like(worth)
         for span in self._spans:
             own = chances[:, span]
             lead = worth[:, span] - (worth[:, span] * own).sum(axis=1, keepdims=True)
             # A better choice that has lost all its chance would have no gradient to come back by.
-            hope = REVIVAL * allowed[:, span] * lead.clip(0)
+            hope = how.revival * allowed[:, span] * lead.clip(0)
             slope[:, span] = (own * (lead - hope.sum(axis=1, keepdims=True)) + hope) / len(inputs)
         of_weights = inputs[:, 1:].T @ slope @ self._basis.T
-        rate = RATE / (1 + self._adam.steps / RATE_STEPS)
+        rate = how.rate / (1 + self._adam.steps / RATE_STEPS)
         step = self._adam.step(np.r_[of_weights.ravel(), slope.sum(axis=0)], rate)
         youth = 1 / (1 + (self._adam.steps / EARLY_STEPS) ** 2)
-        shrinkage = SHRINKAGE + EARLY_SHRINKAGE * youth * self._is_choice
+        shrinkage = how.shrinkage + EARLY_SHRINKAGE * youth * self._is_choice
         weights = self._weights + step[: of_weights.size].reshape(of_weights.shape)
         self._weights = np.sign(weights) * np.maximum(np.abs(weights) - rate * shrinkage, 0)
         self._biases = self._biases + step[of_weights.size :]

@@ -58,6 +58,12 @@ class Parameters:
     race_share: float = _parameter(
         0.06, "The longest race, as a share of all the moves so far.", 0.001, 10
     )
+    overtime: float = _parameter(
+        5.0, "How many times longer a race may last if it overrides a written rule.", 1, 1000
+    )
+    real_gain: float = _parameter(
+        0.04, "Gains renew patience when they add up to so many deviations of the payoff.", 0, 10
+    )
     turn_share: float = _parameter(
         0.2, "A proposer's turn, as a share of its moves so far.", 0.001, 10
     )
@@ -82,9 +88,16 @@ class Parameters:
         0.002, "What a term must save, as a share of the regret of random moves.", 1e-9, 1
     )
     situations: int = _parameter(3000, "The situations to which a plan is fitted.", 100, 1_000_000)
+    judging: float = _parameter(
+        0.35, "The moves for judging plans of long episodes, for each move of exploring.", 0, 100
+    )
+    scatter: float = _parameter(
+        1.2, "The most deviations by which readings are shifted to distil the actor.", 0, 10
+    )
 
     memory: int = _parameter(200_000, "The most recorded moves that are kept.", 1000, 10_000_000)
     width: int = _parameter(64, "The units in each of the value model's two layers.", 2, 1024)
+    horizon: int = _parameter(15, "The moves that the model looks ahead at first.", 2, 100_000)
     discount: float = _parameter(
         0.995, "What a reward keeps for each move that it lies ahead, late in a run.", 0, 1
     )
@@ -100,6 +113,12 @@ class Parameters:
     )
     learning_rate: float = _parameter(0.003, "Adam's step, early in a run.", 1e-9, 1)
     target_rate: float = _parameter(0.01, "How fast the target network follows.", 1e-6, 1)
+    first_exploration: float = _parameter(
+        0.3, "The share of random moves when the model is new.", 0, 1
+    )
+    mending_exploration: float = _parameter(
+        0.15, "The share of random moves in the champion's play, for mending it.", 0, 1
+    )
     exploration: float = _parameter(
         0.05, "The share of random moves, once the model is trained.", 0, 1
     )
@@ -108,6 +127,17 @@ class Parameters:
         "Moves of exploring after which updates, step and randomness have fallen.",
         100,
         10**9,
+    )
+
+    actor_rate: float = _parameter(0.14, "The first step of the actor's weights.", 1e-9, 10)
+    actor_shrinkage: float = _parameter(
+        0.1, "How far each step pulls the actor's weights to 0, as a share of the step.", 0, 1
+    )
+    actor_entropy: float = _parameter(
+        0.05, "What varied moves are at first worth to the actor, in deviations.", 0, 10
+    )
+    actor_revival: float = _parameter(
+        0.07, "The least chance with which a better move counts in the actor's gradient.", 0, 1
     )
 
     step: float = _parameter(0.2, "The first step of tuning, in deviations of a sensor.", 1e-6, 100)

@@ -29,11 +29,10 @@ from saga.engine.rules.plan import Plan
 
 FIRST_CASES, GROWTH = 4, 0.3  # each later batch adds this share
 SHORTEST_RACE, LONGEST_RACE = 24, 1 << 17
-OVERTIME, EARLY_OVERTIME = 5, 2
+EARLY_OVERTIME = 2  # times the shortest race
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
 CHEAP_SAMPLE, FIRST_SHARE = 0.01, 0.05  # of the moves so far; of a long race, its first batch
-MOST_SHARE = 0.06  # of the moves so far, for a race of long episodes in which a mistake costs little
 TERMS_A_RULE = 3
 MOVES_COMPARED = 10_000
 
@@ -99,7 +98,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     # An override takes more evidence, so its race may last longer. Early in a run it is given up
     # sooner, since a much better challenger will come for fewer moves.
     fewest = max(usual, int(verdict.FEWEST_WRITTEN_MOVES / champion.episode_length))
-    overtime = max(int(OVERTIME * share * challenger.length), EARLY_OVERTIME * fewest)
+    overtime = int(state.parameters.overtime * share * challenger.length)
+    overtime = max(overtime, EARLY_OVERTIME * fewest)
     limit, longest, last = (
         min(n, LONGEST_RACE, world.cases or n) for n in (usual, overtime, 2 * overtime)
     )
@@ -129,7 +129,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
             is_ahead = evidence.gain > verdict.HOPE * math.sqrt(evidence.squares)
             evidence.limit = last if is_ahead else max(longest, evidence.cases)
         elif evidence.lenient and not (challenger.cases or state.is_flawless):
-            affordable = int(MOST_SHARE * began / played.outcomes["moves"].mean())
+            # A mistake costs little here, so long episodes may cut it below the shortest race.
+            affordable = int(state.parameters.race_share * began / played.outcomes["moves"].mean())
             evidence.limit = min(limit, max(affordable, evidence.cases))
     assert played
     assert champion.sample

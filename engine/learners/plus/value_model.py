@@ -13,7 +13,7 @@ import numpy as np
 
 from saga.engine.learners.plus.choices import Choices
 from saga.engine.learners.plus.experience import Moves
-from saga.engine.learners.plus.linear_policy import LinearPolicy
+from saga.engine.learners.plus.linear_policy import LinearPolicy, Steps
 from saga.engine.learners.plus.network import Adam, Network
 from saga.engine.records import Array
 from saga.engine.rules.schema import Cyclic, Linear, Pattern, Schema, named_codes
@@ -87,6 +87,7 @@ class Training(NamedTuple):
     batch: int
     rate: float
     target_rate: float
+    policy: Steps
 
 
 class ValueModel:
@@ -172,7 +173,8 @@ class ValueModel:
             if self.policy and self._adam.steps > UPDATES_BEFORE_POLICY:
                 rows = rng.integers(max(moves.rows - LATEST, 0), moves.rows, POLICY_BATCH)
                 inputs = self.features(moves.values[rows], moves.number[rows])
-                self.policy.improve(inputs, moves.allowed[rows], self.network(inputs)[:, 1:])
+                advantages = self.network(inputs)[:, 1:]
+                self.policy.improve(inputs, moves.allowed[rows], advantages, how.policy)
 
     def _descend(self, inputs: Array, readout: Array, targets: Array, rate: float) -> None:
         *hidden, outputs = self._online.activations(inputs)

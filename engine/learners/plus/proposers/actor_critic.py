@@ -18,7 +18,7 @@ class ActorCritic(Values):
     parameter = "actor_critic"
     cause = "A policy of weighted sums, learned from every move, played better than the plan."
     has_policy, advice = True, Preferences
-    _screening, _scatter = 0.25, 0.7
+    _screening = 0.25
 
     _own: Experience | None = None
 

@@ -49,7 +49,7 @@ class AimedChanges(Proposer):
             return 0.0
         if state.task.suits_search or state.is_flawless:
             return 100.0 if state.task.world.compiled or state.is_flawless else 30.0
-        # It is at its best where only the end pays, and there most of all in mending a plan that is half right.
+        # It is at its best where only the end pays, most of all in mending a half-right plan.
         untold = 1 - state.told
         return 1 + (9 * untold + 6 * untold**4) * (1 + 2 * untold**2 * bool(state.task.seeds))
 

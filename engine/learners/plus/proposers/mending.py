@@ -18,7 +18,7 @@ from saga.engine.learners.plus.race import plays_as
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.rules.plan import Plan
 
-RANDOMNESS, MOST_RANDOM_MOVES = 0.15, 20  # a share of the moves; in an episode
+MOST_RANDOM_MOVES = 20  # in an episode
 FIRST_MARGIN, MARGIN_STEP = 0.5, 2.5  # of the mean regret
 LEAST_MARGIN, MOST_MARGIN = 0.1, 8.0
 LONG_EPISODE = 100  # moves. In a longer one, more of the model's errors add up
@@ -48,7 +48,7 @@ class Mending(Modelling):
         task, began, before = state.task, state.moves, state.experience.total
         self._length, self._turns = state.champion.episode_length, self._turns + 1
         self._margin = self._margin or FIRST_MARGIN * max(self._length / LONG_EPISODE, 1)
-        randomness = min(RANDOMNESS, MOST_RANDOM_MOVES / self._length)
+        randomness = min(state.parameters.mending_exploration, MOST_RANDOM_MOVES / self._length)
         actor = Explorer(task.choices, None, randomness, state.new_seed())
         yield from self._explore(state, actor, self._moves_to_explore(state))
         if state.experience.total > before and not self._model:

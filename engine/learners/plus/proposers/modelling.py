@@ -11,6 +11,7 @@ from saga.engine.learners.plus.disasters import expected_loss
 from saga.engine.learners.plus.distilling.advice import regrets_of
 from saga.engine.learners.plus.experience import Experience, Moves
 from saga.engine.learners.plus.explorer import Explorer
+from saga.engine.learners.plus.linear_policy import Steps
 from saga.engine.learners.plus.player import Batch, Played
 from saga.engine.learners.plus.proposers.proposer import Proposer
 from saga.engine.learners.plus.race import Challenger, challenge
@@ -22,9 +23,9 @@ from saga.engine.rules.schema import Linear
 
 FIRST_TURN, SHORTEST_TURN = 3000, 2000  # moves
 LONGEST_TURN, LONGEST_TURN_MOVES = 200, 20_000  # episodes, or these moves if they are more
-MOST_UPDATES = 6000
+MOST_UPDATES, TRIAL_EPISODES = 6000, 300
 EARLY = 3  # times more updates, at first, for a policy that short, smooth episodes soon teach
-FIRST_HORIZON, GROWING_HORIZON = 15, 20  # moves: at first, and more with each `settling`
+GROWING_HORIZON = 20  # moves, for each `settling`
 LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
 ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
 WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
@@ -39,7 +40,6 @@ class Modelling(Proposer):
     price = 10.0
     cause: str
     has_policy = False
-    _scatter = 0.0  # in deviations of a reading
 
     def __init__(self) -> None:
         self._model: ValueModel | None = None
@@ -57,7 +57,7 @@ class Modelling(Proposer):
             return 0.0
         if len(world.schema.sensors) == 1 and state.task.suits_search:  # a table is exact
             return 0.0
-        age = min(self._age(state), 1)
+        age = min(self._trial(state), 1)
         doubt = (1 + self.failures / FAILURES_TO_HALVE) * (1 + self._lag * age)
         return WEIGHT * state.told * self._suits(state) * (2 - age) / doubt**2
 
@@ -66,6 +66,10 @@ class Modelling(Proposer):
 
     def _age(self, state: State) -> float:
         return self._explored / state.parameters.settling
+
+    def _trial(self, state: State) -> float:
+        """Give its age as a share of that at which it can be judged. Long episodes teach slowly."""
+        return self._explored / max(state.parameters.settling, TRIAL_EPISODES * self._length)
 
     def _moves_to_explore(self, state: State) -> float:
         longest = max(LONGEST_TURN * state.episode_length, LONGEST_TURN_MOVES)
@@ -108,17 +112,26 @@ class Modelling(Proposer):
             each += EARLY * state.task.smoothness / (1 + (12 * age) ** 2)
         updates = min(round(parameters.updates * each * (worth - self._trained)), MOST_UPDATES)
         # Better moves are found sooner with a short horizon, so that starts short and grows.
-        horizon = FIRST_HORIZON + max(GROWING_HORIZON, length / 2) * age
+        horizon = parameters.horizon + max(GROWING_HORIZON, length / 2) * age
         if planned is not None:
             horizon = length
         if not state.task.world.pays_along_the_way:
             horizon = 2 * length
         how = Training(
-            min(1 - 1 / max(horizon, FIRST_HORIZON + GROWING_HORIZON * age), parameters.discount),
+            min(
+                1 - 1 / max(horizon, parameters.horizon + GROWING_HORIZON * age),
+                parameters.discount,
+            ),
             round(parameters.return_steps * min(max(length / LONG_EPISODE, 1), MOST_STRETCH)),
             parameters.batch,
             parameters.learning_rate / (1 + 2 * age),
             parameters.target_rate,
+            Steps(
+                parameters.actor_rate,
+                parameters.actor_shrinkage,
+                parameters.actor_entropy,
+                parameters.actor_revival,
+            ),
         )
         self._model.train(self._experience(state).moves, updates, how, state.rng, planned)
         self._trained, self.work = worth, self.work + UPDATE_WORK * updates
@@ -145,8 +158,8 @@ class Modelling(Proposer):
         chances = np.minimum(most * (stakes / (stakes.sum() or 1) + 1 / len(stakes)) / 2, 1)
         rows = np.flatnonzero(state.rng.random(len(chances)) < chances)
         pairs = moves.at(np.column_stack([np.maximum(rows - 1, 0), rows]).ravel())
-        if self._scatter:
-            pairs = _scattered(state, pairs, self._scatter)
+        if self.has_policy:
+            pairs = _scattered(state, pairs)
         weights = 1 / chances[rows] / len(stakes)
         return pairs, regrets_in(pairs)[1::2] * weights[:, None], weights
 
@@ -179,14 +192,14 @@ class Modelling(Proposer):
                 yield from challenge(state, Challenger(plan, self.cause))
 
 
-def _scattered(state: State, pairs: Moves, most: float) -> Moves:
-    """Shift the real readings of each pair of moves at random, by up to some deviations.
+def _scattered(state: State, pairs: Moves) -> Moves:
+    """Shift the real readings of each pair of moves at random, some pairs more than others.
 
     In good play readings move together, so a plan could fit it by the wrong ones, and then not
     know how to recover. This shows it the advice off that track too, at no cost in moves.
     """
     values = pairs.values.copy()
-    sizes = 1.7 * most * state.rng.random(pairs.rows // 2)
+    sizes = state.parameters.scatter * state.rng.random(pairs.rows // 2)
     for sensor, column in zip(state.task.world.schema.sensors, values.T, strict=True):
         known = column[np.isfinite(column)]
         if (

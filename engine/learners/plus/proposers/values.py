@@ -13,10 +13,8 @@ from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
 FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 200, 8000
-# The moves that judging plans may take: for each of exploring, and besides. Episodes shorter
-# than DEAR_EPISODE allow more than one for each.
-JUDGING, FREE_JUDGING, DEAR_EPISODE = 0.35, 5000, 150
-FIRST_RANDOMNESS = 0.3
+FREE_JUDGING = 5000  # moves, besides the share `judging`
+CHEAP_EPISODE = 150  # moves. Shorter ones allow more than a move of judging for each of exploring
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
 
@@ -49,13 +47,14 @@ class Values(Modelling):
             note_disasters(state)
             # Judging plans takes some tens of episodes, which long ones make dear.
             judged = self.moves + state.moves - began - self._explored
-            if judged > max(DEAR_EPISODE / self._length, JUDGING) * self._explored + FREE_JUDGING:
+            share = max(CHEAP_EPISODE / self._length, state.parameters.judging)
+            if judged > share * self._explored + FREE_JUDGING:
                 self.failures -= 1  # it has not been tried
                 return
             yield from self._distil(state, (state.moves - began) * self._screening)
         # It has not failed while it is young, or its own play is plainly improving.
         error = np.std(payoffs) / np.sqrt(len(payoffs))
-        self.failures *= bool(self._age(state) > 1 and np.mean(payoffs) - error < self._best_play)
+        self.failures *= bool(self._trial(state) > 1 and np.mean(payoffs) - error < self._best_play)
         self._best_play = max(self._best_play, float(np.mean(payoffs)))
 
     def _needs_a_model(self, explored_before: int) -> bool:
@@ -68,7 +67,7 @@ class Values(Modelling):
         # One lesson in a few strays from the champion, since that is the plan to be improved.
         if model and (self._lessons % 4 or not state.champion.plan.rules):
             guide = Guide(model.features, model.network)
-        randomness = FIRST_RANDOMNESS * (1 - 2 * self._age(state))
+        randomness = state.parameters.first_exploration * (1 - 2 * self._age(state))
         randomness = max(randomness, state.parameters.exploration) if model else 1
         return Explorer(state.task.choices, guide, randomness, state.new_seed())
 
