@@ -25,7 +25,8 @@ from saga.engine.worlds.user_modules import loading
 from saga.engine.worlds.world import Board, World
 
 MOST_MOVES = 5000
-EPISODES = 5  # at most
+EPISODES = 5  # of the longest that it plays, which share the moves
+_MOST_TWIN_CASES = 30
 _MUCH_LATER = 100_000  # episodes
 # Building a world can be slow, so it is built twice only if its code might make such a generator.
 _UNSEEDED = re.compile(rb"(Random|RandomState|default_rng|seed)\((\)|None|[\w.]*seed\))|np_random")
@@ -143,12 +144,20 @@ class _Trial:
         twin = None
         with suppress(Exception), shared_generators_seeded():
             twin = self._world.twin()  # there may be room for only one
-        if twin:
-            twin.origin = self._world.origin
-            other, its = self._play(twin, 0)
-            if not same_course(first, other):
-                advice = "It is different each time that it is built. Seed the generator for that."
-                raise self._refusal(first, other, differing(at_first, its), "__init__", advice)
+        if not twin:
+            return
+        twin.origin = self._world.origin
+        other, its = self._play(twin, 0)
+        paths = differing(at_first, its)
+        # Two maps can give the same short episode, so twins that hold different values play more.
+        for case in range(1, min(self._world.cases or _MOST_TWIN_CASES, _MOST_TWIN_CASES)):
+            has_room = self.moves <= (EPISODES - 2) * self._longest
+            if not (paths and has_room and same_course(first, other)):
+                break
+            first, other = self._play(self._world, case)[0], self._play(twin, case)[0]
+        if not same_course(first, other):
+            advice = "It is different each time that it is built. Seed the generator for that."
+            raise self._refusal(first, other, paths, "__init__", advice)
 
     def _play(self, world: BridgedWorld, case: int) -> tuple[Course, dict[str, Any]]:
         """Give an episode, and what the world held at its start."""

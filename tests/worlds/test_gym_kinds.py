@@ -318,8 +318,12 @@ def test_an_environment_that_keeps_state_can_be_made_anew_for_each_episode():
     assert replay(read_plan("", world)[0], world).payoff == 1 + 2 + 3 + 4 + 5
 
 
-def test_a_map_that_is_new_each_time_is_refused():
-    with pytest.raises(SagaError, match="each time that it is built"):
+def test_a_map_that_is_new_each_time_is_refused_though_the_first_episode_is_alike(monkeypatch):
+    maps = iter([["SFFF", "FHFH", "FFFH", "HFFG"], ["SFFF", "FHFH", "HFFH", "HFFG"]])
+    monkeypatch.setattr(
+        "gymnasium.envs.toy_text.frozen_lake.generate_random_map", lambda: next(maps)
+    )
+    with pytest.raises(SagaError, match=r"self\.desc.*each time that it is built"):
         vet(make_world("gym:FrozenLake-v1", {"map_name": "None"}))
 
 
