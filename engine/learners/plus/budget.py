@@ -9,6 +9,7 @@ from saga.engine.learners.plus.proposers.aimed import AimedChanges
 from saga.engine.learners.plus.proposers.mending import Mending
 from saga.engine.learners.plus.proposers.proposer import Proposer
 from saga.engine.learners.plus.proposers.pruning import Pruning
+from saga.engine.learners.plus.proposers.splits import Splits
 from saga.engine.learners.plus.proposers.sums import Sums
 from saga.engine.learners.plus.proposers.teaching import Teaching
 from saga.engine.learners.plus.proposers.tuning import Tuning
@@ -21,6 +22,7 @@ PROPOSERS: tuple[type[Proposer], ...] = (
     ActorCritic,
     Values,
     Mending,
+    Splits,
     Sums,
     Tuning,
     AimedChanges,
@@ -33,7 +35,7 @@ COMPILED_SPEED = 30
 PATIENCE, PARAMS_PATIENCE = 1_000_000, 200_000
 WORK_SHARE = 0.25  # of the proposers' own work, that which wears patience as moves do
 PATIENT_EPISODES = 1200
-LATE_MOVES, LATE_EPISODES = 100_000, 1000  # from which a proposer's own work counts against it
+MOST_WORTH = 0.7
 MEMORY = 0.5  # gains are forgotten as the run grows by this share
 OTHER_SEED = "Another of the seeds played better."
 
@@ -119,8 +121,7 @@ class Budget:
         speed = COMPILED_SPEED if state.task.world.compiled else 1
 
         # A user's simulator may be slow, so at first a move is all that counts there.
-        late = min(state.episodes / LATE_EPISODES - 1, state.moves / LATE_MOVES - 1, 2)
-        worth = COMPILED_SPEED if state.task.world.compiled else max(late, 0)
+        worth = COMPILED_SPEED if state.task.world.compiled else min(state.lateness, MOST_WORTH)
 
         def price(proposer: Proposer) -> float:
             return 1 + worth * (

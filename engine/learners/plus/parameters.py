@@ -47,6 +47,7 @@ class Parameters:
     mending: float = _share(1.0, "mending the champion by a critic of its own moves")
     numbers: float = _share(1.0, "tuning the champion's numbers")
     sums: float = _share(1.0, "tuning a plan of weighted sums")
+    splits: float = _share(1.0, "trying plans that split one reading")
     teacher: float = _share(1.0, "imitating a teacher")
     pruning: float = _share(1.0, "shortening the champion, and undoing its changes")
     audit_share: float = _parameter(
@@ -88,6 +89,9 @@ class Parameters:
         0.002, "What a term must save, as a share of the regret of random moves.", 1e-9, 1
     )
     situations: int = _parameter(3000, "The situations to which a plan is fitted.", 100, 1_000_000)
+    annealing: float = _parameter(
+        30.0, "The steps of annealing a plan, for each move that may judge it.", 0, 10_000
+    )
     judging: float = _parameter(
         0.35, "The moves for judging plans of long episodes, for each move of exploring.", 0, 100
     )

@@ -33,7 +33,8 @@ EARLY_OVERTIME = 2  # times the shortest race
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
 CHEAP_SAMPLE, FIRST_SHARE = 0.01, 0.05  # of the moves so far; of a long race, its first batch
-TERMS_A_RULE = 3
+TERMS_A_RULE, MOST_DISCOUNT = 3, 10
+TIES = 0.5  # of a race's cases: the least that show a shorter plan to be no worse
 MOVES_COMPARED = 10_000
 
 
@@ -200,21 +201,33 @@ def _set_terms(
     evidence: verdict.Evidence,
     rare_loss: float,
 ) -> None:
-    champion, parameters = state.champion, state.parameters
+    champion = state.champion
     shorter = size_of(champion.plan) - size_of(challenger.plan)
     spread = math.sqrt(evidence.squares / evidence.cases)
     # What the race is too short to show, the value model supplies.
     evidence.margin = rare_loss
     if not (champion.is_seed or state.is_flawless):
-        evidence.margin -= (
-            min(max(shorter, challenger.screened), 3) * parameters.rule_price * spread
-        )
+        price = _rule_price(state, challenger.plan)
+        evidence.margin -= min(max(shorter, challenger.screened), 3) * price * spread
     if state.is_flawless or champion.is_seed:
         evidence.simpler = shorter > 0 and not champion.is_seed
     else:
         evidence.simpler = shorter > 0 or challenger.screened or rare_loss < 0
+        # Many short races of ties would let through many rare losses.
+        evidence.simpler &= state.task.suits_search or evidence.cases >= TIES * evidence.limit
     evidence.simpler &= rare_loss <= 0
     evidence.lenient = not champion.is_seed
+
+
+def _rule_price(state: State, plan: Plan) -> float:
+    """On a card, it falls as races grow long enough to tell small gains from luck."""
+    parameters = state.parameters
+    fits = all(
+        len(each.rules) <= parameters.card_rules and terms(each) <= parameters.card_terms
+        for each in (plan, state.champion.plan)
+    )
+    discount = min(1 + state.age, MOST_DISCOUNT) if fits and not state.task.suits_search else 1
+    return parameters.rule_price / discount
 
 
 def _face_kept_cases(state: State, plan: Plan, evidence: verdict.Evidence) -> Turn[None]:

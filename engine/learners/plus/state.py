@@ -31,6 +31,11 @@ MOST_RECORDED_EPISODES = 64  # of a batch in a compiled world, where playing cos
 RECORDED_READINGS = 2_000_000
 FEWEST_CASES_TO_BELIEVE = 8
 SHORT_EPISODE, FEWEST_MOVES_TO_TELL = 15, 1000  # moves
+UNEXPLORED, FIRST_VARIED = (
+    1.0,
+    10_000,
+)  # moves of plans that the models see: for each explored, and besides
+LATE_MOVES, LATE_EPISODES = 100_000, 1000
 REWARDS_SEEN, NEARLY_ALL = 5000, 0.97
 
 
@@ -112,7 +117,9 @@ class State:
         rows = min(
             task.parameters.memory, RECORDED_READINGS // (len(task.world.schema.sensors) + 1)
         )
-        self.experience = Experience(max(rows, 1000))
+        self.experience = Experience(max(rows // 2, 1000))
+        # Plans' own moves tell nothing of other moves, so they must not crowd out the explored.
+        self.varied, self._explored = Experience(max(rows, 1000)), 0
         self.model: ValueModel | None = None
         self.disasters: Moves | None = None  # moves that lost far more than episodes usually differ
         self.disaster_rate = 0.0  # of those, an episode
@@ -137,6 +144,16 @@ class State:
         return max(self.moves / max(self.episodes, 1), 1.0)
 
     @property
+    def age(self) -> float:
+        """The run's length, where 1 is the start of its late part."""
+        return min(self.episodes / LATE_EPISODES, self.moves / LATE_MOVES)
+
+    @property
+    def lateness(self) -> float:
+        """A run that has been allowed so many moves has shown that they are cheap."""
+        return max(self.age - 1, 0)
+
+    @property
     def _pays_only_for_time(self) -> bool:
         """Where each move costs the same until a goal is reached, only the end tells anything."""
         if not self.experience.rows:
@@ -157,7 +174,7 @@ class State:
         if self.task.world.pays_along_the_way and not self._pays_only_for_time:
             return 0.1 if self._idling_is_best else 1.0
         if self.moves < FEWEST_MOVES_TO_TELL:  # a plan that does nothing may end episodes early
-            return 0.0
+            return 0.01
         return 0.85 * min(SHORT_EPISODE / self.episode_length, 1) ** 2
 
     def new_seed(self) -> int:
@@ -177,14 +194,20 @@ class State:
         is_cheap = self.task.world.compiled and len(cases) > MOST_RECORDED_EPISODES
         return Batch(plan, cases, stream, recorded=not is_cheap)
 
-    def play(self, *batches: Batch, remember: bool = True) -> Turn[list[Played]]:
+    def play(self, *batches: Batch) -> Turn[list[Played]]:
         results: list[Played] = yield list(batches)
-        for played in results:
+        for batch, played in zip(batches, results, strict=True):
             self.moves += int(played.outcomes["moves"].sum())
             self.episodes += len(played.outcomes)
             self.best_payoff = max(self.best_payoff, played.payoffs.max(initial=-math.inf))
-            if played.moves and played.moves.rows and remember:
+            if played.moves and played.moves.rows:
                 self.experience.add(played.moves)
+                self._explored += played.moves.rows * bool(batch.actor)
+                if (
+                    batch.actor
+                    or self.varied.total < (1 + UNEXPLORED) * self._explored + FIRST_VARIED
+                ):
+                    self.varied.add(played.moves)
         return results
 
     def situations(self, plan: Plan, moves: Moves, rows: Array | None = None) -> Situations:

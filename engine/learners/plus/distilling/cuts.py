@@ -49,17 +49,21 @@ class Axis:
             lows,
             np.r_[ordered[ordered.searchsorted(lows[1:]) - 1], ordered[-1:]],
         )
-        self._levels = np.where(
+        self.level_of = np.where(
             np.isfinite(values), lows.searchsorted(values, "right") - 1, len(lows)
         )
 
+    @property
+    def levels(self) -> int:
+        return len(self._lows)
+
     def _sums(self, gains: Array) -> Array:
         sums = np.zeros(len(self._lows) + 1)
-        np.bincount(self._levels, gains, len(sums))[:-1].cumsum(out=sums[1:])
+        np.bincount(self.level_of, gains, len(sums))[:-1].cumsum(out=sums[1:])
         return sums
 
     def best(self, gains: Array, price: float) -> Cut:
-        sums, levels = self._sums(gains), len(self._lows)
+        sums, levels = self._sums(gains), self.levels
         below, above, total = int(sums.argmax()), int(sums.argmin()), sums[-1]
         rises, falls = sums - np.minimum.accumulate(sums), np.maximum.accumulate(sums) - sums
         top, bottom = int(rises.argmax()), int(falls.argmax())
@@ -78,7 +82,7 @@ class Axis:
 
     def condition(self, cut: Cut, gains: Array, price: float) -> Condition | None:
         """Write a cut with round bounds. One that takes all or nothing is no condition."""
-        sums, sensor, levels = self._sums(gains), self.sensor, len(self._lows)
+        sums, sensor, levels = self._sums(gains), self.sensor, self.levels
         if cut.stop - cut.start in (0, levels):
             return None
         low, high, middle = float(sensor.low), float(sensor.high), (cut.start + cut.stop) // 2

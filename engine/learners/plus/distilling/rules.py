@@ -81,7 +81,10 @@ class Distiller:
 
     @property
     def plan(self) -> Plan:
-        plan = replace(self._plan, rules=tuple(self._rules), lets=self._lets)
+        return self._plan_of(self._rules)
+
+    def _plan_of(self, rules: Sequence[Rule]) -> Plan:
+        plan = replace(self._plan, rules=tuple(rules), lets=self._lets)
         return tidied(plan, self._written.lets, self._seen.schema)
 
     @property
@@ -138,7 +141,7 @@ class Distiller:
         named += [name for action in rule.actions for name in sensors_in(action.value)]
         own = set(named) & self._lets.keys() - set(shared)
         summed = [self._lets[name] for name in own] + [each.value for each in rule.actions]
-        lengths = *map(self._length_of, rule.conditions), *map(_length_of_sum, summed)
+        lengths = *map(self._length_of, rule.conditions), *map(length_of_sum, summed)
         return self._price * (1 + sum(lengths))
 
     def _length(self, condition: Condition) -> float:
@@ -366,7 +369,7 @@ class Distiller:
 
 
 @lru_cache(maxsize=1024)
-def _length_of_sum(formula: object) -> float:
+def length_of_sum(formula: object) -> float:
     return sums.cost_of(form[0]) if (form := linear_form(formula)) else 0.0
 
 

@@ -1,10 +1,12 @@
 """Plans that are fitted to advice again and again, as the advice and the situations improve."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from saga.engine.learners.plus import precautions
 from saga.engine.learners.plus.distilling.advice import Advice
-from saga.engine.learners.plus.distilling.rules import Distiller, Limits
+from saga.engine.learners.plus.distilling.annealer import Annealer
+from saga.engine.learners.plus.distilling.rules import Limits
 from saga.engine.learners.plus.editing import in_order, tidied
 from saga.engine.learners.plus.experience import Moves
 from saga.engine.learners.plus.state import State
@@ -13,6 +15,14 @@ from saga.engine.rules.derived import terms
 from saga.engine.rules.plan import Plan
 
 PRICES = 1.0, 3.0, 0.5, 2.0, 0.3  # lesson by lesson, so that plans of several sizes are tried
+
+
+class Effort(NamedTuple):
+    doubt: float = 1.0  # of the advice, up to 1. The surer it is, the cheaper terms are
+    steps: int = 0  # of annealing
+
+
+LEAST_EFFORT = Effort()
 
 
 def _bare(state: State) -> Plan:
@@ -42,25 +52,33 @@ class Students:
         self.lessons = -1
 
     def fit(
-        self, state: State, moves: Moves, rows: Array, advice: Advice, is_thorough: bool = True
+        self,
+        state: State,
+        moves: Moves,
+        rows: Array,
+        advice: Advice,
+        is_thorough: bool = True,
+        effort: Effort = LEAST_EFFORT,
     ) -> list[Plan]:
         """Give the plans, the best fit first. Unless it is thorough, it only mends its own."""
         schema, written = state.task.world.schema, precautions.written_now(state)
         champion, bare = in_order(state.champion.plan, schema), _bare(state)
         self.lessons += is_thorough
-        limits = limits_for(state, PRICES[self.lessons % len(PRICES)])
+        price = PRICES[self.lessons % len(PRICES)] ** effort.doubt * effort.doubt
+        limits = limits_for(state, price)
 
-        def fitted(plan: Plan, new_rules: int) -> tuple[float, Plan]:
+        def fitted(plan: Plan, new_rules: int, limits: Limits = limits) -> tuple[float, Plan]:
             plan = precautions.restored(state, plan, lead=True)
-            distiller = Distiller(
-                plan, state.situations(plan, moves, rows), advice, limits, written
-            )
-            plan = distiller.improve(new_rules)
-            return distiller.loss, plan
+            annealer = Annealer(plan, state.situations(plan, moves, rows), advice, limits, written)
+            annealer.improve(new_rules)
+            annealer.anneal(effort.steps, state.rng)
+            return annealer.loss, annealer.plan
 
         own = [fitted(self._own, 2)] if self._own else []
-        is_fresh = not self._own or (is_thorough and self.lessons % 2)
-        own += [fitted(bare, limits.rules)] if is_fresh else []
+        if not self._own or (is_thorough and self.lessons % 2):
+            own.append(fitted(bare, limits.rules))
+        elif is_thorough and effort.steps:  # a sum, once shared by rules, is seldom annealed away
+            own.append(fitted(bare, limits.rules, limits._replace(sum_terms=1)))
         fits = [min(own, key=lambda fit: fit[0])]
         self._own = fits[0][1]
         if is_thorough and champion != bare and len(champion.rules) <= limits.rules:

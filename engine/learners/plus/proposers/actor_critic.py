@@ -3,6 +3,7 @@
 import numpy as np
 
 from saga.engine.learners.plus.distilling.advice import LEAST_CHANCE, Preferences
+from saga.engine.learners.plus.distilling.students import LEAST_EFFORT, Effort
 from saga.engine.learners.plus.experience import Experience, Moves
 from saga.engine.learners.plus.explorer import Explorer, Guide
 from saga.engine.learners.plus.player import Played
@@ -24,7 +25,7 @@ class ActorCritic(Values):
 
     def _experience(self, state: State) -> Experience:
         """Others' moves would mislead its critic, whose targets hold several moves' rewards."""
-        self._own = self._own or Experience(state.experience.most_rows // 3)
+        self._own = self._own or Experience(state.varied.most_rows // 3)
         return self._own
 
     def _explore(self, state: State, actor: Explorer, moves: float) -> Turn[Played]:
@@ -40,6 +41,10 @@ class ActorCritic(Values):
         model = self._model
         guide = Guide(model.features, model.policy) if model and model.policy else None
         return Explorer(state.task.choices, guide, RANDOMNESS if guide else 1, state.new_seed())
+
+    def _effort(self, state: State, allowance: float) -> Effort:
+        """A policy of sums needs few rules, and more terms would only fit its noise."""
+        return LEAST_EFFORT
 
     def _worths(self, moves: Moves) -> Array:
         assert self._model

@@ -12,6 +12,7 @@ from saga.engine.rules.plan import Plan
 
 FIRST_TURN, FIRST_COMPILED_TURN = 1000, 4000  # moves
 MOST_FIRST_EPISODES = 600  # so that a short run of short episodes has something to show
+FAILURES_TO_HALVE = 10  # where rewards tell much
 NEAR = 0.5  # of the payoff's deviation
 CAUSE = "The plan went wrong on a move of a bad episode, and a change aimed at that move helped."
 
@@ -51,7 +52,8 @@ class AimedChanges(Proposer):
             return 100.0 if state.task.world.compiled or state.is_flawless else 30.0
         # It is at its best where only the end pays, most of all in mending a half-right plan.
         untold = 1 - state.told
-        return 1 + (9 * untold + 6 * untold**4) * (1 + 2 * untold**2 * bool(state.task.seeds))
+        own = (9 * untold + 6 * untold**4) * (1 + 2 * untold**2 * bool(state.task.seeds))
+        return (1 + own) / (1 + state.told * self.failures / FAILURES_TO_HALVE)
 
     def has_ended(self, state: State) -> int:
         return self.ending if self._follows == state.champion.number else 0

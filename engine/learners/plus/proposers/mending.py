@@ -8,12 +8,12 @@ import numpy as np
 
 from saga.engine.learners.plus import precautions
 from saga.engine.learners.plus.distilling.advice import Anchored, Regrets
-from saga.engine.learners.plus.distilling.rules import Distiller
+from saga.engine.learners.plus.distilling.annealer import Annealer
 from saga.engine.learners.plus.distilling.students import limits_for
 from saga.engine.learners.plus.editing import in_order
 from saga.engine.learners.plus.experience import Moves
 from saga.engine.learners.plus.explorer import Explorer
-from saga.engine.learners.plus.proposers.modelling import Modelling
+from saga.engine.learners.plus.proposers.modelling import SHORTEST_TURN, Modelling
 from saga.engine.learners.plus.race import plays_as
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.rules.plan import Plan
@@ -42,23 +42,23 @@ class Mending(Modelling):
         return max(SUITED * min(late, 1) ** 2, SEEDED * bool(state.task.seeds))
 
     def least_moves(self, state: State) -> float:
-        return 2 * super().least_moves(state)
+        return max(2 * SHORTEST_TURN, super().least_moves(state))
 
     def turn(self, state: State) -> Turn[None]:
-        task, began, before = state.task, state.moves, state.experience.total
+        task, began, before = state.task, state.moves, state.varied.total
         self._length, self._turns = state.champion.episode_length, self._turns + 1
         self._margin = self._margin or FIRST_MARGIN * max(self._length / LONG_EPISODE, 1)
         randomness = min(state.parameters.mending_exploration, MOST_RANDOM_MOVES / self._length)
         actor = Explorer(task.choices, None, randomness, state.new_seed())
         yield from self._explore(state, actor, self._moves_to_explore(state))
-        if state.experience.total > before and not self._model:
+        if state.varied.total > before and not self._model:
             self._start_model(state)
-        if state.experience.total == before or not self._model:
+        if state.varied.total == before or not self._model:
             return
-        plan, moves = in_order(state.champion.plan, task.world.schema), state.experience.moves
+        plan, moves = in_order(state.champion.plan, task.world.schema), state.varied.moves
         done = state.situations(plan, moves).decisions(plan.rules).done
         self._train(state, task.choices.positions(done.T))
-        mended = self._mended(state, plan, moves.at(slice(before - state.experience.total, None)))
+        mended = self._mended(state, plan, moves.at(slice(before - state.varied.total, None)))
         if not mended:
             self._margin = max(self._margin / MARGIN_STEP, LEAST_MARGIN)
             return
@@ -83,7 +83,10 @@ class Mending(Modelling):
             advice = Anchored(free, done.T, margin * free.stakes * weights, choices)
             situations = state.situations(plan, seen, rows)
             limits = limits_for(state, PRICE * min(FIRST_MARGIN / margin, 1))
-            new = Distiller(plan, situations, advice, limits, written).improve(1 + (margin < 1))
+            distiller = Annealer(plan, situations, advice, limits, written)
+            distiller.improve(1 + (margin < 1))
+            distiller.anneal(self._annealing_steps(state, latest.rows), state.rng)
+            new = distiller.plan
             if not any(plays_as(new, each) for each in (plan, *mended.values())):
                 mended[margin] = new
         return mended

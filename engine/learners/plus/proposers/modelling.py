@@ -22,14 +22,17 @@ from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Linear
 
 FIRST_TURN, SHORTEST_TURN = 3000, 2000  # moves
-LONGEST_TURN, LONGEST_TURN_MOVES = 200, 20_000  # episodes, or these moves if they are more
+LONGEST_TURN, LONGEST_TURN_MOVES = 200, 50_000  # episodes, or these moves if they are more
+LATE_TURN = 0.1
 MOST_UPDATES, TRIAL_EPISODES = 6000, 300
 EARLY = 3  # times more updates, at first, for a policy that short, smooth episodes soon teach
 GROWING_HORIZON = 20  # moves, for each `settling`
 LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
+MOST_OF_EPISODE = 0.1  # in a target's rewards, which hold the cost of any random move among them
 ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
 WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
-FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 400, 8
+FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 2000, 8
+MOST_STEPS = 150_000
 MOST_SENSORS = 200
 FEWEST_VALUES = 20  # of a reading that may be shifted a little
 
@@ -62,7 +65,7 @@ class Modelling(Proposer):
         return WEIGHT * state.told * self._suits(state) * (2 - age) / doubt**2
 
     def least_moves(self, state: State) -> float:
-        return SHORTEST_TURN if self._explored else FIRST_TURN
+        return max(SHORTEST_TURN, LATE_TURN * state.moves) if self._explored else FIRST_TURN
 
     def _age(self, state: State) -> float:
         return self._explored / state.parameters.settling
@@ -89,7 +92,7 @@ class Modelling(Proposer):
 
     def _experience(self, state: State) -> Experience:
         """Give the moves that it learns from."""
-        return state.experience
+        return state.varied
 
     def _start_model(self, state: State) -> None:
         """Make a new model, unless nothing has yet been paid."""
@@ -117,12 +120,13 @@ class Modelling(Proposer):
             horizon = length
         if not state.task.world.pays_along_the_way:
             horizon = 2 * length
+        steps = parameters.return_steps * min(max(length / LONG_EPISODE, 1), MOST_STRETCH)
         how = Training(
             min(
                 1 - 1 / max(horizon, parameters.horizon + GROWING_HORIZON * age),
                 parameters.discount,
             ),
-            round(parameters.return_steps * min(max(length / LONG_EPISODE, 1), MOST_STRETCH)),
+            max(round(min(steps, length * MOST_OF_EPISODE)), 1),
             parameters.batch,
             parameters.learning_rate / (1 + 2 * age),
             parameters.target_rate,
@@ -162,6 +166,11 @@ class Modelling(Proposer):
             pairs = _scattered(state, pairs)
         weights = 1 / chances[rows] / len(stakes)
         return pairs, regrets_in(pairs)[1::2] * weights[:, None], weights
+
+    def _annealing_steps(self, state: State, moves: float) -> int:
+        """Where moves are very cheap, they are better spent than that."""
+        steps = min(state.parameters.annealing * moves, MOST_STEPS)
+        return int(steps) * (not state.task.suits_search)
 
     def _screening_cases(self, state: State, moves: float) -> Array:
         episodes = moves / self._length

@@ -4,7 +4,7 @@ import numpy as np
 
 from saga.engine.learners.plus.disasters import note_disasters
 from saga.engine.learners.plus.distilling.advice import Regrets
-from saga.engine.learners.plus.distilling.students import Students
+from saga.engine.learners.plus.distilling.students import Effort, Students
 from saga.engine.learners.plus.experience import Moves, joined
 from saga.engine.learners.plus.explorer import Explorer, Guide
 from saga.engine.learners.plus.proposers.modelling import Modelling, Try
@@ -15,6 +15,9 @@ from saga.engine.records import Array
 FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 200, 8000
 FREE_JUDGING = 5000  # moves, besides the share `judging`
 CHEAP_EPISODE = 150  # moves. Shorter ones allow more than a move of judging for each of exploring
+STRAYS = 1.0
+LEAST_DOUBT = 0.25
+LATE_SCREENING = 0.15
 MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
 
 
@@ -34,7 +37,10 @@ class Values(Modelling):
 
     def turn(self, state: State) -> Turn[None]:
         began, moves, payoffs = state.moves, self._moves_to_explore(state), list[float]()
+        told = state.told
         while state.moves < began + moves:
+            if state.told < told / 4:  # its first moves have shown that rewards tell little here
+                return
             before, self._lessons = self._explored, self._lessons + 1
             lesson = max(MOVES_A_LESSON, self._explored / 100)
             played = yield from self._explore(state, self._explorer(state), lesson)
@@ -51,10 +57,12 @@ class Values(Modelling):
             if judged > share * self._explored + FREE_JUDGING:
                 self.failures -= 1  # it has not been tried
                 return
-            yield from self._distil(state, (state.moves - began) * self._screening)
-        # It has not failed while it is young, or its own play is plainly improving.
+            allowance = (state.moves - began) * self._screening
+            yield from self._distil(state, allowance * (1 + min(state.lateness, 2)))
+        # It has not failed while it is young and not far behind, or its play is plainly improving.
         error = np.std(payoffs) / np.sqrt(len(payoffs))
-        self.failures *= bool(self._trial(state) > 1 and np.mean(payoffs) - error < self._best_play)
+        is_judged = self._trial(state) > 1 or self._lag > 1
+        self.failures *= bool(is_judged and np.mean(payoffs) - error < self._best_play)
         self._best_play = max(self._best_play, float(np.mean(payoffs)))
 
     def _needs_a_model(self, explored_before: int) -> bool:
@@ -68,8 +76,16 @@ class Values(Modelling):
         if model and (self._lessons % 4 or not state.champion.plan.rules):
             guide = Guide(model.features, model.network)
         randomness = state.parameters.first_exploration * (1 - 2 * self._age(state))
-        randomness = max(randomness, state.parameters.exploration) if model else 1
+        randomness = (
+            max(randomness, state.parameters.exploration, min(STRAYS / self._length, 0.3))
+            if model
+            else 1
+        )
         return Explorer(state.task.choices, guide, randomness, state.new_seed())
+
+    def _effort(self, state: State, allowance: float) -> Effort:
+        doubt = max(1 / (1 + 2 * self._age(state)), LEAST_DOUBT)
+        return Effort(doubt, self._annealing_steps(state, allowance))
 
     def _distil(self, state: State, allowance: float) -> Turn[None]:
         """Fit a plan, let it play, and fit it again where that took it. Race the best tries."""
@@ -84,6 +100,7 @@ class Values(Modelling):
             moves.at(slice(max(moves.rows // 3, moves.rows - MOST_WEIGHED_MOVES), None))
         )
         cases, tries = self._screening_cases(state, allowance), list[Try]()
+        effort = self._effort(state, allowance)
         for round_ in range(MOST_ROUNDS):
             own = [drawn(joined(self._visited))] if self._visited else []
             situations, regrets = zip(general, *own, strict=True)
@@ -91,7 +108,9 @@ class Values(Modelling):
             if not advice.stakes > 0:
                 break
             seen = joined(situations)
-            fit = self._students.fit(state, seen, np.arange(1, seen.rows, 2), advice, round_ == 0)
+            fit = self._students.fit(
+                state, seen, np.arange(1, seen.rows, 2), advice, round_ == 0, effort
+            )
             plans = [plan for plan in fit if not any(plays_as(plan, each) for _, each in tries)]
             if not plans:
                 break

@@ -1,0 +1,90 @@
+"""Trying each plan that splits one reading at its middle, after Holte's (1993) one-rule learner."""
+
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from saga.engine.dice import PRACTICE
+from saga.engine.learners.plus.distilling.cuts import roundest
+from saga.engine.learners.plus.explorer import Explorer
+from saga.engine.learners.plus.player import Batch
+from saga.engine.learners.plus.proposers.proposer import Proposer
+from saga.engine.learners.plus.race import Challenger, challenge
+from saga.engine.learners.plus.state import FEWEST_MOVES_TO_TELL, State, Turn
+from saga.engine.rules.plan import Action, Condition, Plan, Rule
+from saga.engine.rules.schema import Linear
+
+WEIGHT, MOST_PLANS, RANDOM_EPISODES = 200.0, 60, 2
+KEPT = 0.25  # of the plans, after each round of cases
+NEAR_THE_MIDDLE = 0.35, 0.65  # quantiles
+CAUSE = "Rewards told little, so each reading was tried alone, and this split of one did best."
+
+
+class Splits(Proposer):
+    """It has one turn, where the models are of no help and a goal may take many like moves."""
+
+    parameter = "splits"
+
+    def weight(self, state: State) -> float:
+        task = state.task
+        if self.moves or task.seeds or task.suits_search or not task.choices.complete:
+            return 0.0
+        return (
+            (state.moves >= FEWEST_MOVES_TO_TELL)
+            * WEIGHT
+            * task.smoothness**2
+            * (1 - state.told) ** 4
+        )
+
+    def least_moves(self, state: State) -> float:
+        return MOST_PLANS / 2 * state.episode_length
+
+    def turn(self, state: State) -> Turn[None]:
+        plans = yield from _plans(state)
+        totals, count = np.zeros(len(plans)), 1
+        while len(plans) > 1:
+            cases = state.fresh_cases(count)
+            results = yield from state.play(*(state.batch(each, cases, PRACTICE) for each in plans))
+            totals += [each.payoffs.sum() for each in results]
+            kept = np.argsort(-totals, kind="stable")[: max(int(KEPT * len(plans)), 1)]
+            plans, totals, count = [plans[each] for each in kept], totals[kept], 2 * count
+        for plan in plans:
+            yield from challenge(state, Challenger(plan, CAUSE))
+
+
+def _plans(state: State) -> Turn[list[Plan]]:
+    blank, choices = replace(state.champion.plan, rules=(), lets={}), state.task.choices
+    actor = Explorer(choices, None, 1, state.new_seed())
+    cases = state.fresh_cases(RANDOM_EPISODES)
+    (played,) = yield from state.play(Batch(blank, cases, PRACTICE, actor=actor))
+    if not played.moves:
+        return []
+    seen, halves = state.situations(blank, played.moves), []
+    for sensor in state.task.world.schema.sensors:
+        known = seen.columns[sensor.name] if isinstance(sensor, Linear) else np.zeros(0)
+        known = known[np.isfinite(known)]
+        if isinstance(sensor, Linear) and len(known) and np.ptp(known):
+            middle = roundest(*np.quantile(known, NEAR_THE_MIDDLE))
+            halves.append(Condition(sensor.name, (middle, float(sensor.high))))
+    plans = [
+        replace(blank, rules=(Rule((half,), (one,)), *[Rule((), (other,))] * bool(other)))
+        for half in halves
+        for group in range(len(choices.spans))
+        for one, other in permutations(_plain_actions(state, group), 2)
+        if one
+    ]
+    return [plans[each] for each in state.rng.permutation(len(plans))[:MOST_PLANS]]
+
+
+def _plain_actions(state: State, group: int) -> list[Action | None]:
+    """List a group's choices, but of an amount only the least and the most."""
+    choices = state.task.choices
+    between = {
+        place
+        for offer in choices.offers.values()
+        if isinstance(offer.identifier, Linear)
+        for place in range(offer.first + 1, offer.places.stop - 1)
+    }
+    span = choices.spans[group]
+    return [choices.actions[n] for n in range(span.start, span.stop) if n not in between]
