@@ -18,13 +18,14 @@ from saga.engine.learners.plus.editing import (
 from saga.engine.learners.plus.experience import Moves
 from saga.engine.learners.plus.player import Played
 from saga.engine.learners.plus.state import Champion, State
-from saga.engine.learners.verdict import FEWEST_WRITTEN_CASES, Evidence, cases_needed, scale_of
+from saga.engine.learners.verdict import EVERYDAY_IF_IT_PAYS, FEWEST_WRITTEN_CASES, Evidence, cases_needed, scale_of
 from saga.engine.records import Array
 from saga.engine.rules.formulas import sensors_in
 from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Linear
 from saga.engine.worlds.world import WIN_PAYOFF
 
+MOSTLY = 0.35  # of a written rule's moves: the most that a plan changes, if it follows the rule
 FEWEST_OTHERS = 4
 INSURED = 30  # payoffs: the loss to fear from overriding a rule that costs a whole payoff
 DEFAULT_MOVE = -1  # in place of an identity
@@ -41,14 +42,32 @@ def shares(champion: Champion) -> dict[int, float]:
     return dict(own) | {DEFAULT_MOVE: min(UNWRITTEN * float(uncovered), 1.0)}
 
 
-def _precautions(state: State, only_untested: bool = False) -> list[Rule]:
-    champion, share = state.champion, shares(state.champion)
-    ordered = in_order(champion.plan, state.task.world.schema).rules
-    written = [
+def _as_written(state: State) -> list[Rule]:
+    ordered = in_order(state.champion.plan, state.task.world.schema).rules
+    return [
         r
         for r in ordered
         if state.written.has(r) and not r.off and r.identity not in state.overridden
     ]
+
+
+def _mostly_followed(state: State, plan: Plan) -> list[Rule]:
+    """List the written rules that are dear to override, and that a plan seldom differs from."""
+    share, schema = shares(state.champion), state.task.world.schema
+    dear = [each for each in _as_written(state) if share[identity_of(each)] < EVERYDAY_IF_IT_PAYS]
+    if not (dear and state.experience.rows):
+        return []
+    moves = state.experience.moves.at(slice(-state.parameters.situations, None))
+    champion = in_order(state.champion.plan, schema)
+    would = state.situations(champion, moves).decisions(champion.rules)
+    does = state.situations(plan, moves).decisions(in_order(plan, schema).rules)
+    differs = would.differs(does).any(axis=0)
+    acts = {each: (would.rule == champion.rules.index(each)).any(axis=0) for each in dear}
+    return [each for each in dear if differs[acts[each]].sum() < MOSTLY * acts[each].sum()]
+
+
+def _precautions(state: State, only_untested: bool = False) -> list[Rule]:
+    champion, share, written = state.champion, shares(state.champion), _as_written(state)
     if not only_untested:
         return [each for each in written if share[identity_of(each)] < state.parameters.precaution]
     acted = sum((each.uses > 0).sum(axis=0) for each in champion.results)
@@ -67,7 +86,10 @@ def restored(state: State, plan: Plan, only_untested: bool = False, lead: bool =
 
     With `lead` they go first of all, so that whatever is learned later stays behind them.
     """
-    if not (kept := _precautions(state, only_untested)):
+    kept = _precautions(state, only_untested)
+    if not (only_untested or lead):
+        kept = [r for r in _as_written(state) if r in kept + _mostly_followed(state, plan)]
+    if not kept:
         return plan
     schema = state.task.world.schema
     champion = in_order(state.champion.plan, schema)

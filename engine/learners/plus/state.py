@@ -30,7 +30,8 @@ Turn = Generator[Any, Any, Result]
 MOST_RECORDED_EPISODES = 64  # of a batch in a compiled world, where playing costs less than that
 RECORDED_READINGS = 2_000_000
 FEWEST_CASES_TO_BELIEVE = 8
-SHORT_EPISODE, FEWEST_MOVES_TO_TELL = 15, 1000  # moves
+POWER = 6
+SHORT_EPISODE, FEWEST_MOVES_TO_TELL = 65, 1000  # moves
 UNEXPLORED, FIRST_VARIED = (
     1.0,
     10_000,
@@ -124,8 +125,8 @@ class State:
         self.disasters: Moves | None = None  # moves that lost far more than episodes usually differ
         self.disaster_rate = 0.0  # of those, an episode
         self.kept_cases: list[int] = []
-        self.moves = self.episodes = self.next_case = 0
-        self.best_payoff = -math.inf
+        self.moves = self.episodes = self.next_case = self._longest = 0
+        self.best_payoff, self._worst_payoff = -math.inf, math.inf
         self.strengths: dict[int, tuple[float, float]] = {}  # identity -> mean, and its weight
         self.sizes: dict[int, Sized] = {}  # the best plan of each number of rules
         self.untried: list[Plan] = []  # that may be better
@@ -175,7 +176,9 @@ class State:
             return 0.1 if self._idling_is_best else 1.0
         if self.moves < FEWEST_MOVES_TO_TELL:  # a plan that does nothing may end episodes early
             return 0.01
-        return 0.85 * min(SHORT_EPISODE / self.episode_length, 1) ** 2
+        is_blind = self.task.world.pays_along_the_way and self.best_payoff <= self._worst_payoff
+        length = max(self.episode_length, self._longest)
+        return 0.01 if is_blind else 0.85 * min(SHORT_EPISODE / length, 1) ** POWER
 
     def new_seed(self) -> int:
         return int(self.rng.integers(1 << 62))
@@ -200,6 +203,8 @@ class State:
             self.moves += int(played.outcomes["moves"].sum())
             self.episodes += len(played.outcomes)
             self.best_payoff = max(self.best_payoff, played.payoffs.max(initial=-math.inf))
+            self._longest = max(self._longest, int(played.outcomes["moves"].max(initial=0)))
+            self._worst_payoff = min(self._worst_payoff, played.payoffs.min(initial=math.inf))
             if played.moves and played.moves.rows:
                 self.experience.add(played.moves)
                 self._explored += played.moves.rows * bool(batch.actor)
