@@ -25,14 +25,14 @@ FIRST_TURN, SHORTEST_TURN = 3000, 2000  # moves
 LONGEST_TURN, LONGEST_TURN_MOVES = 200, 50_000  # episodes, or these moves if they are more
 LATE_TURN = 0.1
 MOST_UPDATES, TRIAL_EPISODES = 6000, 300
-EARLY = 3  # times more updates, at first, for a policy that short, smooth episodes soon teach
+EARLY = 6  # times more updates, at first, for a policy that short, smooth episodes soon teach
 GROWING_HORIZON = 20  # moves, for each `settling`
 LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
 MOST_OF_EPISODE = 0.1  # in a target's rewards, which hold the cost of any random move among them
 ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
 WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
 FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 2000, 8
-MOST_STEPS = 150_000
+MOST_STEPS, LONGEST_ANNEALED = 150_000, 150  # of annealing; moves in an episode
 MOST_SENSORS = 200
 FEWEST_VALUES = 20  # of a reading that may be shifted a little
 
@@ -168,9 +168,9 @@ class Modelling(Proposer):
         return pairs, regrets_in(pairs)[1::2] * weights[:, None], weights
 
     def _annealing_steps(self, state: State, moves: float) -> int:
-        """Where moves are very cheap, they are better spent than that."""
-        steps = min(state.parameters.annealing * moves, MOST_STEPS)
-        return int(steps) * (not state.task.suits_search)
+        """It costs too much where moves are very cheap, and long episodes add up a model's errors."""
+        pays = not state.task.suits_search and self._length < LONGEST_ANNEALED
+        return int(min(state.parameters.annealing * moves, MOST_STEPS)) * pays
 
     def _screening_cases(self, state: State, moves: float) -> Array:
         episodes = moves / self._length

@@ -84,7 +84,7 @@ class Values(Modelling):
         return Explorer(state.task.choices, guide, randomness, state.new_seed())
 
     def _effort(self, state: State, allowance: float) -> Effort:
-        doubt = max(1 / (1 + 2 * self._age(state)), LEAST_DOUBT)
+        doubt = max(1 / (1 + 2 * self._trial(state)), LEAST_DOUBT)
         return Effort(doubt, self._annealing_steps(state, allowance))
 
     def _distil(self, state: State, allowance: float) -> Turn[None]:
