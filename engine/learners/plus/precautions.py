@@ -18,7 +18,13 @@ from saga.engine.learners.plus.editing import (
 from saga.engine.learners.plus.experience import Moves
 from saga.engine.learners.plus.player import Played
 from saga.engine.learners.plus.state import Champion, State
-from saga.engine.learners.verdict import EVERYDAY_IF_IT_PAYS, FEWEST_WRITTEN_CASES, Evidence, cases_needed, scale_of
+from saga.engine.learners.verdict import (
+    EVERYDAY_IF_IT_PAYS,
+    FEWEST_WRITTEN_CASES,
+    Evidence,
+    cases_needed,
+    scale_of,
+)
 from saga.engine.records import Array
 from saga.engine.rules.formulas import sensors_in
 from saga.engine.rules.plan import Plan, Rule

@@ -74,7 +74,8 @@ class Students:
             annealer.anneal(effort.steps, state.rng)
             return annealer.loss, annealer.plan
 
-        own = [fitted(self._own, 2)] if self._own else []
+        new_rules = 1 if effort.steps and not is_thorough else 2  # annealing adds some too
+        own = [fitted(self._own, new_rules)] if self._own else []
         if not self._own or (is_thorough and self.lessons % 2):
             own.append(fitted(bare, limits.rules))
         elif is_thorough and effort.steps:  # a sum, once shared by rules, is seldom annealed away

@@ -168,7 +168,7 @@ class Modelling(Proposer):
         return pairs, regrets_in(pairs)[1::2] * weights[:, None], weights
 
     def _annealing_steps(self, state: State, moves: float) -> int:
-        """It costs too much where moves are very cheap, and long episodes add up a model's errors."""
+        """It is too dear where moves are very cheap, and long episodes add up a model's errors."""
         pays = not state.task.suits_search and self._length < LONGEST_ANNEALED
         return int(min(state.parameters.annealing * moves, MOST_STEPS)) * pays
 

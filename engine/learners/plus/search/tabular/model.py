@@ -119,7 +119,9 @@ def has_few_states(world: World) -> bool:
     # If it may not all fit, a value model does better wherever there are rewards to learn from.
     may_overflow = math.prod(map(_fewest_values, sensors)) > MOST_STATES and len(sensors) > 1
     is_better_modelled = may_overflow and world.pays_along_the_way
-    return is_discrete and world.seats == 1 and bool(_choices(world.schema)) and not is_better_modelled
+    return (
+        is_discrete and world.seats == 1 and bool(_choices(world.schema)) and not is_better_modelled
+    )
 
 
 def new_model(world: World) -> TabularModel:
