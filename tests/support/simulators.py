@@ -118,3 +118,54 @@ class Kiln(Simulation):
         return self.profit
 
     payoff_so_far = payoff
+
+
+class Swing(Simulation):
+    """Each move costs 1 until the swing is high, which takes pushing the way that it goes."""
+
+    sensors = (Linear("place", 40, 60), Linear("speed", 97, 103), Linear("breeze", 0, 1))
+    actions = (Order("forth"), Order("back"))
+
+    def reset(self, rng):
+        self.rng, self.place, self.speed, self.time = rng, rng.uniform(-0.5, 0.5), 0.0, 0
+
+    def sense(self):
+        return {"place": 50 + self.place, "speed": 100 + self.speed, "breeze": self.rng.random()}
+
+    def step(self, actions):
+        push = ("forth" in actions) - ("back" in actions)
+        self.speed += 0.02 * push - 0.04 * self.place
+        self.place, self.time = self.place + self.speed, self.time + 1
+        return self.place > 6 or self.time == 200
+
+    def payoff(self):
+        return -self.time
+
+    payoff_so_far = payoff
+
+
+class Ferry(Simulation):
+    """Each move costs 1, and to come alongside pays 50."""
+
+    sensors = (Linear("east", -70, 70), Linear("north", -70, 70))
+    actions = (Order("go_east"), Order("go_west"), Order("go_north"), Order("go_south"))
+
+    def reset(self, rng):
+        self.east, self.north, self.time = rng.uniform(-12, 12), rng.uniform(-12, 12), 0
+
+    def sense(self):
+        return {"east": self.east, "north": self.north}
+
+    def step(self, actions):
+        self.east += ("go_east" in actions) - ("go_west" in actions)
+        self.north += ("go_north" in actions) - ("go_south" in actions)
+        self.time += 1
+        return self.won() or self.time == 50
+
+    def won(self):
+        return max(abs(self.east), abs(self.north)) < 1
+
+    def payoff(self):
+        return 50 * self.won() - self.time
+
+    payoff_so_far = payoff

@@ -32,11 +32,7 @@ PROPOSERS: tuple[type[Proposer], ...] = (
 # Work is counted in moves of a small Python world, never in seconds, so that no run depends on
 # the machine. A compiled world's move is this many times cheaper.
 COMPILED_SPEED = 30
-PATIENCE, PARAMS_PATIENCE = 1_000_000, 200_000
 WORK_SHARE = 0.25  # of the proposers' own work, that which wears patience as moves do
-PATIENT_EPISODES = 1200
-MOST_WORTH = 0.7
-MEMORY = 0.5  # gains are forgotten as the run grows by this share
 OTHER_SEED = "Another of the seeds played better."
 
 
@@ -104,9 +100,9 @@ class Budget:
         ended = aimed[0].has_ended(state) if aimed else 0
         if ended == CONFIRMED and state.is_flawless:
             return CONFIRMED
-        patience = state.parameters.patience * (
-            PARAMS_PATIENCE if state.task.only_params else PATIENCE
-        )
+        parameters = state.parameters
+        moves = parameters.params_stall_moves if state.task.only_params else parameters.stall_moves
+        patience = parameters.patience * moves
         if state.task.suits_search or state.is_flawless:
             has_stalled = bool(ended) or (
                 not self.searches and self._work - self._gained_at > patience
@@ -114,14 +110,15 @@ class Budget:
         else:
             has_stalled = self._work - self._gained_at > max(patience, self._gained_at / 3)
             episodes = state.episodes - self._episodes_at_gain
-            has_stalled &= episodes > PATIENT_EPISODES * state.parameters.patience
+            has_stalled &= episodes > parameters.stall_episodes * parameters.patience
         return STALLED if has_stalled or not any(self._shares(state)) else 0
 
     def _propose(self, state: State) -> Turn[None]:
         speed = COMPILED_SPEED if state.task.world.compiled else 1
 
         # A user's simulator may be slow, so at first a move is all that counts there.
-        worth = COMPILED_SPEED if state.task.world.compiled else min(state.lateness, MOST_WORTH)
+        late = min(state.lateness, state.parameters.late_work)
+        worth = COMPILED_SPEED if state.task.world.compiled else late
 
         def price(proposer: Proposer) -> float:
             return 1 + worth * (
@@ -148,7 +145,7 @@ class Budget:
         self._played += moves / speed
         gain = max(state.champion.gained - champion.gained, 0.0)
         for each in self.accounts:
-            kept = (max(began, 1) / max(state.moves, 1)) ** (1 / MEMORY)
+            kept = (max(began, 1) / max(state.moves, 1)) ** (1 / state.parameters.gain_memory)
             each.gained, each.spent = each.gained * kept, each.spent * kept
         account.gained, account.spent = account.gained + gain, account.spent + moves
         proposer.failures += 1

@@ -7,7 +7,6 @@ from saga.engine.learners.plus.editing import in_order
 from saga.engine.learners.plus.state import State
 from saga.engine.rules.plan import Plan
 
-DISASTER = 10.0  # times the usual size of an episode's rewards
 MOST_DISASTERS = 64
 
 
@@ -15,8 +14,10 @@ def note_disasters(state: State) -> None:
     """Keep the moves that lost far more than a usual episode holds, if they are rare."""
     moves = state.experience.moves
     episodes = np.bincount(np.cumsum(moves.number == 0), np.abs(moves.reward))
-    rows = np.flatnonzero(moves.reward < -DISASTER * np.median(episodes[episodes > 0]) / 2)
-    is_rare = 0 < len(rows) < len(episodes) / DISASTER
+    rows = np.flatnonzero(
+        moves.reward < -state.parameters.disaster * np.median(episodes[episodes > 0]) / 2
+    )
+    is_rare = 0 < len(rows) < len(episodes) / state.parameters.disaster
     if is_rare:
         state.disasters = moves.at(rows[-MOST_DISASTERS:])
         state.disaster_rate = max(len(rows) / len(episodes), state.disaster_rate)
@@ -34,5 +35,7 @@ def expected_loss(state: State, plan: Plan) -> float:
     chosen = choices.positions(done.T).round().astype(int)
     losses = np.take_along_axis(regrets, chosen, axis=1).sum(axis=1)
     # A small regret there is the model's noise. A large one is no more than was really lost.
-    losses = np.where(losses > -moves.reward / DISASTER, np.minimum(losses, -moves.reward), 0)
+    losses = np.where(
+        losses > -moves.reward / state.parameters.disaster, np.minimum(losses, -moves.reward), 0
+    )
     return float(losses.mean() * state.disaster_rate)

@@ -11,7 +11,6 @@ from saga.engine.learners.plus.state import State
 from saga.engine.rules.plan import Condition, Plan, Rule
 from saga.engine.rules.schema import INTERNAL, Cyclic, Linear, Numeric, Schema
 
-MOST_CHANGED = 0.02  # of the moves that the edited rule makes
 FEWEST_MOVES = 20  # of a rule, or the situations say too little about it
 
 
@@ -30,7 +29,7 @@ def neatened(state: State, plan: Plan) -> Plan:
             for plainer in _plainer(condition, seen.schema):
                 edited = _with(rules[place], condition, plainer)
                 after = seen.decisions([*rules[:place], edited, *rules[place + 1 :]])
-                if before.differs(after).any(axis=0).sum() <= MOST_CHANGED * moves:
+                if before.differs(after).any(axis=0).sum() <= state.parameters.neatening * moves:
                     rules[place] = edited
                     break
     return tidied(replace(plan, rules=tuple(rules)), state.written.lets, seen.schema)

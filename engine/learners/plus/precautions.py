@@ -31,7 +31,6 @@ from saga.engine.rules.plan import Plan, Rule
 from saga.engine.rules.schema import Linear
 from saga.engine.worlds.world import WIN_PAYOFF
 
-MOSTLY = 0.35  # of a written rule's moves: the most that a plan changes, if it follows the rule
 FEWEST_OTHERS = 4
 INSURED = 30  # payoffs: the loss to fear from overriding a rule that costs a whole payoff
 DEFAULT_MOVE = -1  # in place of an identity
@@ -69,7 +68,11 @@ def _mostly_followed(state: State, plan: Plan) -> list[Rule]:
     does = state.situations(plan, moves).decisions(in_order(plan, schema).rules)
     differs = would.differs(does).any(axis=0)
     acts = {each: (would.rule == champion.rules.index(each)).any(axis=0) for each in dear}
-    return [each for each in dear if differs[acts[each]].sum() < MOSTLY * acts[each].sum()]
+    return [
+        each
+        for each in dear
+        if differs[acts[each]].sum() < state.parameters.followed * acts[each].sum()
+    ]
 
 
 def _precautions(state: State, only_untested: bool = False) -> list[Rule]:

@@ -27,14 +27,12 @@ from saga.engine.rules.derived import terms
 from saga.engine.rules.pairing import paired
 from saga.engine.rules.plan import Plan
 
-FIRST_CASES, GROWTH = 4, 0.3  # each later batch adds this share
-SHORTEST_RACE, LONGEST_RACE = 24, 1 << 17
-EARLY_OVERTIME = 2  # times the shortest race
+FIRST_CASES = 4
+LONGEST_RACE = 1 << 17
 MOST_KEPT_CASES, MOST_FORMER = 16, 4
 FLATTERED_RACES = 2
 CHEAP_SAMPLE, FIRST_SHARE = 0.01, 0.05  # of the moves so far; of a long race, its first batch
-TERMS_A_RULE, MOST_DISCOUNT = 3, 10
-TIES = 0.5  # of a race's cases: the least that show a shorter plan to be no worse
+TERMS_A_RULE = 3
 MOVES_COMPARED = 10_000
 
 
@@ -92,7 +90,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
         champion.forget_sample()
     champion.flattered -= 1
     share = state.parameters.race_share * state.moves / champion.episode_length
-    usual = max(int(max(share, SHORTEST_RACE) * challenger.length), challenger.cases)
+    usual = int(max(share, state.parameters.shortest_race) * challenger.length)
+    usual = max(usual, challenger.cases)
     watch = precautions.Watch(
         state, plan, challenger.is_seed or _differs_only_in_params(plan, champion.plan)
     )
@@ -100,7 +99,7 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     # sooner, since a much better challenger will come for fewer moves.
     fewest = max(usual, int(verdict.FEWEST_WRITTEN_MOVES / champion.episode_length))
     overtime = int(state.parameters.overtime * share * challenger.length)
-    overtime = max(overtime, EARLY_OVERTIME * fewest)
+    overtime = max(overtime, state.parameters.early_overtime * fewest)
     limit, longest, last = (
         min(n, LONGEST_RACE, world.cases or n) for n in (usual, overtime, 2 * overtime)
     )
@@ -112,7 +111,8 @@ def race(state: State, challenger: Challenger) -> Turn[Gain | None]:
     played: Played | None = None
     began = state.moves
     while (result := verdict.verdict(evidence)) == verdict.PLAY_ON:
-        count = max(FIRST_CASES, 2 * int(GROWTH * evidence.cases / 2), int(FIRST_SHARE * limit))
+        grown = 2 * int(state.parameters.race_growth * evidence.cases / 2)
+        count = max(FIRST_CASES, grown, int(FIRST_SHARE * limit))
         places = order[evidence.cases : evidence.limit][:count]
         new = yield from _meet(state, plan, places, watch.is_needed)
         assert champion.sample
@@ -214,7 +214,8 @@ def _set_terms(
     else:
         evidence.simpler = shorter > 0 or challenger.screened or rare_loss < 0
         # Many short races of ties would let through many rare losses.
-        evidence.simpler &= state.task.suits_search or evidence.cases >= TIES * evidence.limit
+        is_long = evidence.cases >= state.parameters.race_ties * evidence.limit
+        evidence.simpler &= is_long or state.task.suits_search
     evidence.simpler &= rare_loss <= 0
     evidence.lenient = not champion.is_seed
 
@@ -226,8 +227,9 @@ def _rule_price(state: State, plan: Plan) -> float:
         len(each.rules) <= parameters.card_rules and terms(each) <= parameters.card_terms
         for each in (plan, state.champion.plan)
     )
-    discount = min(1 + state.age, MOST_DISCOUNT) if fits and not state.task.suits_search else 1
-    return parameters.rule_price / discount
+    if state.task.suits_search or not fits:
+        return parameters.rule_price
+    return parameters.rule_price / min(1 + state.age, parameters.price_discount)
 
 
 def _face_kept_cases(state: State, plan: Plan, evidence: verdict.Evidence) -> Turn[None]:

@@ -18,9 +18,6 @@ from saga.engine.rules.formulas import weighted_sum
 from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import Linear
 
-WEAK = 0.15  # of the payoff's deviation
-ALIKE = 0.75  # the correlation at which one sum may stand for another
-
 
 def learned_sums(plan: Plan, state: State) -> dict[str, Weights]:
     """Give the weights of the learned lets that only conditions use."""
@@ -75,7 +72,7 @@ def plainer(plan: Plan, state: State) -> Plan:
         own = np.nan_to_num(seen.columns[name])
         for other in kept:
             column = np.nan_to_num(seen.value(plan.lets[other]))
-            if np.corrcoef(own, column)[0, 1] > ALIKE:
+            if np.corrcoef(own, column)[0, 1] > state.parameters.like_sums:
                 plan = _retested(plan, name, other, own, column)
                 break
         else:
@@ -86,7 +83,7 @@ def plainer(plan: Plan, state: State) -> Plan:
 
 def without_weak_rules(plan: Plan, state: State) -> Plan:
     """Drop the learned rules that add little, for the others to be tuned to do without them."""
-    least = WEAK * state.champion.payoffs.std()
+    least = state.parameters.weak_rule * state.champion.payoffs.std()
     kept = [
         rule
         for rule in plan.rules

@@ -30,13 +30,9 @@ Turn = Generator[Any, Any, Result]
 MOST_RECORDED_EPISODES = 64  # of a batch in a compiled world, where playing costs less than that
 RECORDED_READINGS = 2_000_000
 FEWEST_CASES_TO_BELIEVE = 8
-POWER = 6
-SHORT_EPISODE, FEWEST_MOVES_TO_TELL = 65, 1000  # moves
-UNEXPLORED, FIRST_VARIED = (
-    1.0,
-    10_000,
-)  # moves of plans that the models see: for each explored, and besides
-LATE_MOVES, LATE_EPISODES = 100_000, 1000
+LENGTH_POWER = 6  # how steeply the end tells less, in episodes longer than `short_episode`
+FEWEST_MOVES_TO_TELL = 1000  # moves
+FIRST_VARIED = 10_000  # moves of plans that the models see, however few were explored
 REWARDS_SEEN, NEARLY_ALL = 5000, 0.97
 
 
@@ -147,7 +143,9 @@ class State:
     @property
     def age(self) -> float:
         """The run's length, where 1 is the start of its late part."""
-        return min(self.episodes / LATE_EPISODES, self.moves / LATE_MOVES)
+        return min(
+            self.episodes / self.parameters.late_episodes, self.moves / self.parameters.late_moves
+        )
 
     @property
     def lateness(self) -> float:
@@ -176,9 +174,11 @@ class State:
             return 0.1 if self._idling_is_best else 1.0
         if self.moves < FEWEST_MOVES_TO_TELL:  # a plan that does nothing may end episodes early
             return 0.01
-        is_blind = self.task.world.pays_along_the_way and self.best_payoff <= self._worst_payoff
+        if self.task.world.pays_along_the_way and self.best_payoff <= self._worst_payoff:
+            return 0.01  # no goal has been reached yet
+        # The longest, since better play may last longer.
         length = max(self.episode_length, self._longest)
-        return 0.01 if is_blind else 0.85 * min(SHORT_EPISODE / length, 1) ** POWER
+        return 0.85 * min(self.parameters.short_episode / length, 1) ** LENGTH_POWER
 
     def new_seed(self) -> int:
         return int(self.rng.integers(1 << 62))
@@ -206,14 +206,15 @@ class State:
             self._longest = max(self._longest, int(played.outcomes["moves"].max(initial=0)))
             self._worst_payoff = min(self._worst_payoff, played.payoffs.min(initial=math.inf))
             if played.moves and played.moves.rows:
-                self.experience.add(played.moves)
-                self._explored += played.moves.rows * bool(batch.actor)
-                if (
-                    batch.actor
-                    or self.varied.total < (1 + UNEXPLORED) * self._explored + FIRST_VARIED
-                ):
-                    self.varied.add(played.moves)
+                self._remember(played.moves, bool(batch.actor))
         return results
+
+    def _remember(self, moves: Moves, is_explored: bool) -> None:
+        self.experience.add(moves)
+        self._explored += moves.rows * is_explored
+        room = (1 + self.parameters.unexplored) * self._explored + FIRST_VARIED
+        if is_explored or self.varied.total < room:
+            self.varied.add(moves)
 
     def situations(self, plan: Plan, moves: Moves, rows: Array | None = None) -> Situations:
         rows = np.arange(moves.rows) if rows is None else rows

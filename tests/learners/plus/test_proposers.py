@@ -16,11 +16,13 @@ from saga.engine import (
 )
 from saga.engine.analysis.reliving import relive
 from saga.engine.history.events import Operator
+from saga.engine.learners.plus.proposers.actor_critic import ActorCritic
+from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.rules.derived import terms
 from saga.engine.rules.formulas import sensors_in
 from saga.engine.runs.rerun import resimulate
 from support.proposers import only
-from support.simulators import BEST_AUCTION, Auction, FarAuction, Helm, Kiln, Tank
+from support.simulators import BEST_AUCTION, Auction, FarAuction, Ferry, Helm, Kiln, Swing, Tank
 
 BEST_TANK = "select first\nIF THEN pour = 30 - level - pipe"  # two mean draws above the mark
 
@@ -212,3 +214,18 @@ def test_mending_improves_a_seed_and_leaves_it_the_authors(run_of):
     plan = run.best_plan()
     assert payoff_of(plan, Auction) > 0.9 * BEST_AUCTION > payoff_of(text, Auction)
     assert "rich" in [rule.label for rule in plan.rules]
+
+
+def test_a_split_of_one_reading_is_found_wherever_its_middle_lies(run_of):
+    plan = run_of(Swing, moves=12_000, parameters=only("splits", "value_model")).best_plan()
+    written = "select first\nIF speed >= 100 THEN forth\nELSE back"
+    assert [each.sensor for rule in plan.rules for each in rule.conditions] == ["speed"]
+    assert payoff_of(plan, Swing) == pytest.approx(payoff_of(written, Swing), rel=0.1)
+
+
+def test_a_model_learns_the_way_to_a_goal_where_each_move_costs_the_same(run_of):
+    run = run_of(Ferry, moves=20_000)
+    told = " ".join(run.why(event) for event in range(len(run.events)))
+    assert Values.cause in told or ActorCritic.cause in told
+    # The shortest way takes the whole part of each distance, whose mean is 5.5.
+    assert payoff_of(run.best_plan(), Ferry) > 0.95 * (50 - 2 * 5.5)

@@ -11,10 +11,10 @@ from saga.engine.learners.plus.distilling.annealing import (
     SCALE,
     WORD_BITS,
     Annealing,
-    Coded,
-    Deed,
+    CodedAction,
+    CodedRule,
     Scale,
-    Terms,
+    Schedule,
     anneal,
 )
 from saga.engine.learners.plus.distilling.cuts import SECOND_BOUND, Cut
@@ -31,7 +31,7 @@ from saga.engine.rules.schema import Boolean, Cyclic, Numeric, named_codes
 FEWEST_RULES, MOST_RULES = 3, 24  # one change at a time does as well on fewer
 MOST_VALUES = 32  # of a list or tree, that new tests are drawn from
 NUMBER_DRAWS = 3  # for each draw of a named value
-FIRST_HEAT, LAST_HEAT = 0.003, 0.0002  # as shares of the advice's stakes
+FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.003, 0.0002  # as shares of the advice's stakes
 
 Subject = str | tuple[Condition, ...]  # of a scale: a number's name, or conditions that all hold
 
@@ -62,13 +62,13 @@ class Annealer(Distiller):
         regrets, free = self._follow(head)
         gains = np.array([self._gains([each], regrets, free) for each in actions])
 
-        limits = new_record(Terms)
+        limits = new_record(Schedule)
         limits.dice.state, limits.price = np.uint64(rng.integers(1 << 62)), self._price
-        limits.first_heat = FIRST_HEAT * self._advice.stakes
-        limits.last_heat = LAST_HEAT * self._advice.stakes
+        limits.first_temperature = FIRST_TEMPERATURE * self._advice.stakes
+        limits.last_temperature = LAST_TEMPERATURE * self._advice.stakes
         limits.most_rules = max(self._limits.rules - first, len(tail))
         limits.most_terms = self._limits.terms - terms(self._plan_of([*head, *held]))
-        lists = new_records(Coded, (2, limits.most_rules + 1))
+        lists = new_records(CodedRule, (2, limits.most_rules + 1))
         for rule, coded in zip(tail, lists[0], strict=False):
             self._code(rule, coded, subjects, actions)
         annealing = Annealing(
@@ -76,7 +76,7 @@ class Annealer(Distiller):
             scales,
             np.array(drawn),
             below,
-            self._deeds(actions),
+            self._coded_actions(actions),
             _as_sets(np.array([self._regret_of(each)[1] for each in actions])),
             gains,
             _as_sets(free),
@@ -152,17 +152,17 @@ class Annealer(Distiller):
             below.append(_as_sets(levels < np.arange(scale.levels + 1)[:, None]))
         return scales, np.concatenate(below)
 
-    def _deeds(self, actions: Sequence[Action]) -> Records[Deed]:
-        deeds = new_records(Deed, len(actions))
-        for deed, action in zip(deeds, actions, strict=True):
-            deed.group, deed.terms = self._offers[action.name].group, len(sensors_in(action.value))
-            deed.price = self._cost(Rule(actions=(action,)), self._lets)
-        return deeds
+    def _coded_actions(self, actions: Sequence[Action]) -> Records[CodedAction]:
+        coded = new_records(CodedAction, len(actions))
+        for each, action in zip(coded, actions, strict=True):
+            each.group, each.terms = self._offers[action.name].group, len(sensors_in(action.value))
+            each.price = self._cost(Rule(actions=(action,)), self._lets)
+        return coded
 
     def _code(
-        self, rule: Rule, coded: Coded, subjects: Sequence[Subject], actions: Sequence[Action]
+        self, rule: Rule, coded: CodedRule, subjects: Sequence[Subject], actions: Sequence[Action]
     ) -> None:
-        coded.deed, coded.held = actions.index(rule.actions[0]), not self._may_change(rule)
+        coded.action, coded.held = actions.index(rule.actions[0]), not self._may_change(rule)
         coded.tests[:, SCALE] = NOTHING
         for slot, (subject, cut) in enumerate(self._tests(rule)):
             ends = (cut.stop, cut.start) if cut.outside else (cut.start, cut.stop)
@@ -181,27 +181,28 @@ class Annealer(Distiller):
         return self._axis(subject).condition(cut, gains, self._price)
 
     def _conditions(
-        self, coded: Coded, subjects: Sequence[Subject], gains: Sequence[Array]
+        self, coded: CodedRule, subjects: Sequence[Subject], gains: Sequence[Array]
     ) -> list[Condition | None]:
         return [
             None if scale == NOTHING else self._condition(subjects[scale], low, high, own)
             for (scale, low, high), own in zip(coded.tests.tolist(), gains, strict=True)
         ]
 
-    def _read(self, coded: Coded, subjects: Sequence[Subject], actions: Sequence[Action]) -> Rule:
-        """Give a rule whose bounds move no situation to the other side."""
+    def _exact(self, coded: CodedRule, subjects: Sequence[Subject]) -> list[Condition | None]:
+        """Give conditions whose bounds move no situation to the other side."""
         dear = [np.full(self._seen.count, self._price)] * MOST_TESTS
-        return Rule(
-            tuple(filter(None, self._conditions(coded, subjects, dear))), (actions[coded.deed],)
-        )
+        return self._conditions(coded, subjects, dear)
 
-    def _round(self, place: int, coded: Coded, subjects: Sequence[Subject]) -> None:
+    def _read(
+        self, coded: CodedRule, subjects: Sequence[Subject], actions: Sequence[Action]
+    ) -> Rule:
+        return Rule(tuple(filter(None, self._exact(coded, subjects))), (actions[coded.action],))
+
+    def _round(self, place: int, coded: CodedRule, subjects: Sequence[Subject]) -> None:
         """Round a rule's bounds as far as that costs next to nothing."""
         rule, others = self._rules[place], self._rules[:place] + self._rules[place + 1 :]
         gains = self._gains(rule.actions, self._follow(others)[0], self._follow(others[:place])[1])
-        exact = self._conditions(
-            coded, subjects, [np.full(self._seen.count, self._price)] * MOST_TESTS
-        )
+        exact = self._exact(coded, subjects)
         decided = [
             gains * self._seen.holds([*filter(None, exact[:slot] + exact[slot + 1 :])])
             for slot in range(MOST_TESTS)

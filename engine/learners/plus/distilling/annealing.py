@@ -32,7 +32,7 @@ class Scale(Record):
     let_price: float
 
 
-class Deed(Record):
+class CodedAction(Record):
     """An action that a rule can take."""
 
     group: int
@@ -40,36 +40,36 @@ class Deed(Record):
     price: float
 
 
-class Coded(Record):
+class CodedRule(Record):
     """A rule. One that is held keeps its action and tests, and its place among others that are."""
 
-    deed: int
+    action: int
     held: bool
     tests: Annotated[Array, ("i8", (MOST_TESTS, 3))]
 
 
-class Terms(Record):
+class Schedule(Record):
     dice: Dice
     price: float  # of a term or a rule
     most_rules: int
     most_terms: int
-    first_heat: float
-    last_heat: float
+    first_temperature: float
+    last_temperature: float
 
 
 @by_reference
 class Annealing(NamedTuple):
-    terms: Terms
+    schedule: Schedule
     scales: Records[Scale]
     drawn: Array  # the scales of new tests, each as often as it should be drawn
     below: Array  # [scale's first + level]: the situations below it. The last has all that read it
-    deeds: Records[Deed]
-    possible: Array  # [deed]: the situations in which it can be done
-    gains: Array  # [deed, situation]: over doing nothing in its group
+    actions: Records[CodedAction]
+    possible: Array  # [action]: the situations in which it can be done
+    gains: Array  # [action, situation]: over doing nothing in its group
     reached: Array  # [group]: the situations that come to the list with nothing yet chosen
-    lists: Grid[Coded]
+    lists: Grid[CodedRule]
     lengths: Array
-    taken: Array  # [list, deed]: the situations in which it is done
+    taken: Array  # [list, action]: the situations in which it is done
     left: Array  # [group], and then one for a rule's own situations
 
 
@@ -81,13 +81,13 @@ def _price(annealing: Annealing, which: int) -> tuple[float, int]:
         rule = annealing.lists[which, place]
         if rule.held:
             continue
-        price += annealing.deeds[rule.deed].price
-        terms += annealing.deeds[rule.deed].terms
+        price += annealing.actions[rule.action].price
+        terms += annealing.actions[rule.action].terms
         for slot in range(MOST_TESTS):
             if rule.tests[slot, SCALE] != NOTHING:
                 scale = annealing.scales[rule.tests[slot, SCALE]]
                 is_closed = rule.tests[slot, LOW] > 0 and rule.tests[slot, HIGH] < scale.levels
-                price += annealing.terms.price + is_closed * scale.second_bound
+                price += annealing.schedule.price + is_closed * scale.second_bound
                 terms += 1
                 if scale.let & ~lets:
                     price, terms = price + scale.let_price, terms + scale.let_terms
@@ -97,19 +97,19 @@ def _price(annealing: Annealing, which: int) -> tuple[float, int]:
 
 @inlined
 def _follow(annealing: Annealing, which: int) -> None:
-    """Work out where a list does each deed."""
+    """Work out where a list does each action."""
     words, own = annealing.below.shape[1], annealing.left[len(annealing.reached)]
-    for deed in range(len(annealing.deeds)):
+    for action in range(len(annealing.actions)):
         for word in range(words):
-            annealing.taken[which, deed, word] = 0
+            annealing.taken[which, action, word] = 0
     for group in range(len(annealing.reached)):
         for word in range(words):
             annealing.left[group, word] = annealing.reached[group, word]
     for place in range(annealing.lengths[which]):
         rule = annealing.lists[which, place]
-        left, possible = annealing.left[annealing.deeds[rule.deed].group], annealing.possible
+        left, possible = annealing.left[annealing.actions[rule.action].group], annealing.possible
         for word in range(words):
-            own[word] = left[word] & possible[rule.deed, word]
+            own[word] = left[word] & possible[rule.action, word]
         for slot in range(MOST_TESTS):
             if rule.tests[slot, SCALE] != NOTHING:
                 scale = annealing.scales[rule.tests[slot, SCALE]]
@@ -118,7 +118,7 @@ def _follow(annealing: Annealing, which: int) -> None:
                 whole = annealing.below[scale.first + scale.levels * (low > high)]
                 for word in range(words):
                     own[word] &= one[word] ^ other[word] ^ whole[word]
-        taken = annealing.taken[which, rule.deed]
+        taken = annealing.taken[which, rule.action]
         for word in range(words):
             taken[word] |= own[word]
             left[word] &= ~own[word]
@@ -127,10 +127,10 @@ def _follow(annealing: Annealing, which: int) -> None:
 @inlined
 def _gain(annealing: Annealing, old: int, new: int) -> float:
     gain = 0.0
-    for deed in range(len(annealing.deeds)):
-        gains = annealing.gains[deed]
+    for action in range(len(annealing.actions)):
+        gains = annealing.gains[action]
         for word in range(annealing.below.shape[1]):
-            before, after = annealing.taken[old, deed, word], annealing.taken[new, deed, word]
+            before, after = annealing.taken[old, action, word], annealing.taken[new, action, word]
             gain += _sum(gains, word, after & ~before) - _sum(gains, word, before & ~after)
     return gain
 
@@ -145,8 +145,8 @@ def _sum(gains: Array, word: int, situations: int) -> float:
 
 
 @kernel
-def _draw_test(annealing: Annealing, rule: Coded, slot: int) -> None:
-    dice = annealing.terms.dice
+def _draw_test(annealing: Annealing, rule: CodedRule, slot: int) -> None:
+    dice = annealing.schedule.dice
     number = annealing.drawn[below(dice, len(annealing.drawn))]
     levels = annealing.scales[number].levels
     level = 1 + below(dice, levels - 1)
@@ -157,8 +157,8 @@ def _draw_test(annealing: Annealing, rule: Coded, slot: int) -> None:
 
 
 @kernel
-def _nudge(annealing: Annealing, rule: Coded, slot: int) -> bool:
-    dice, scale = annealing.terms.dice, annealing.scales[rule.tests[slot, SCALE]]
+def _nudge(annealing: Annealing, rule: CodedRule, slot: int) -> bool:
+    dice, scale = annealing.schedule.dice, annealing.scales[rule.tests[slot, SCALE]]
     end, size = LOW + coin(dice), 1 + int(NUDGE * scale.levels * (1 / (1 - uniform(dice)) - 1))
     old = rule.tests[slot, end]
     level = old + (size if coin(dice) else -size)
@@ -171,7 +171,7 @@ def _nudge(annealing: Annealing, rule: Coded, slot: int) -> bool:
 
 
 @kernel
-def _move(rules: Records[Coded], place: int, to: int) -> None:
+def _move(rules: Records[CodedRule], place: int, to: int) -> None:
     """Move a rule, by way of the last of the room."""
     step = 1 if to > place else -1
     assign(rules[len(rules) - 1], rules[place])
@@ -183,16 +183,16 @@ def _move(rules: Records[Coded], place: int, to: int) -> None:
 @kernel
 def _change(annealing: Annealing, which: int) -> bool:
     """Make one random change. Say whether there was one to make."""
-    dice, rules, length = annealing.terms.dice, annealing.lists[which], annealing.lengths[which]
+    dice, rules, length = annealing.schedule.dice, annealing.lists[which], annealing.lengths[which]
     draw, place, slot = uniform(dice), below(dice, length), below(dice, MOST_TESTS)
     rule = rules[place]
     if draw < NEW_RULE or not length:
-        if length < annealing.terms.most_rules and (rule.held or not length or coin(dice)):
+        if length < annealing.schedule.most_rules and (rule.held or not length or coin(dice)):
             place, length = length, length + 1
         elif rule.held:
             return False
         rule, count = rules[place], below(dice, MOST_TESTS + 1)
-        rule.deed, rule.held = below(dice, len(annealing.deeds)), False
+        rule.action, rule.held = below(dice, len(annealing.actions)), False
         for slot in range(MOST_TESTS):
             rule.tests[slot, SCALE] = NOTHING
             if slot < count:
@@ -206,7 +206,7 @@ def _change(annealing: Annealing, which: int) -> bool:
     elif draw < MOVED_RULE:
         _move(rules, place, below(dice, length))
     elif draw < NEW_ACTION:
-        rule.deed = below(dice, len(annealing.deeds))
+        rule.action = below(dice, len(annealing.actions))
     elif draw < NO_TEST and rule.tests[slot, SCALE] != NOTHING:
         rule.tests[slot, SCALE] = NOTHING
     elif draw < NEW_TEST or rule.tests[slot, SCALE] == NOTHING:
@@ -219,9 +219,10 @@ def _change(annealing: Annealing, which: int) -> bool:
 
 def anneal(annealing: Annealing, steps: int) -> int:
     """Say which of the two lists is the result."""
-    terms, old, new = annealing.terms, 0, 1
+    schedule, old, new = annealing.schedule, 0, 1
     price, count = _price(annealing, old)
     _follow(annealing, old)
+    cooling = schedule.last_temperature / schedule.first_temperature
     for step in range(steps):
         annealing.lengths[new] = annealing.lengths[old]
         for place in range(annealing.lengths[old]):
@@ -229,11 +230,11 @@ def anneal(annealing: Annealing, steps: int) -> int:
         if not _change(annealing, new):
             continue
         new_price, new_count = _price(annealing, new)
-        if new_count > max(terms.most_terms, count):
+        if new_count > max(schedule.most_terms, count):
             continue
         _follow(annealing, new)
-        heat = terms.first_heat * (terms.last_heat / terms.first_heat) ** (step / steps)
-        least = heat * math.log(1 - uniform(terms.dice))
+        temperature = schedule.first_temperature * cooling ** (step / steps)
+        least = temperature * math.log(1 - uniform(schedule.dice))
         if _gain(annealing, old, new) + price - new_price > least:
             old, new, price, count = new, old, new_price, new_count
     return old

@@ -12,8 +12,6 @@ from saga.engine.learners.plus.proposers.values import Values
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
-RANDOMNESS = 0.03  # besides that of the policy itself
-
 
 class ActorCritic(Values):
     parameter = "actor_critic"
@@ -40,7 +38,8 @@ class ActorCritic(Values):
     def _explorer(self, state: State) -> Explorer:
         model = self._model
         guide = Guide(model.features, model.policy) if model and model.policy else None
-        return Explorer(state.task.choices, guide, RANDOMNESS if guide else 1, state.new_seed())
+        randomness = state.parameters.actor_exploration if guide else 1
+        return Explorer(state.task.choices, guide, randomness, state.new_seed())
 
     def _effort(self, state: State, allowance: float) -> Effort:
         """A policy of sums needs few rules, and more terms would only fit its noise."""

@@ -12,8 +12,6 @@ from saga.engine.rules.plan import Plan
 
 FIRST_TURN, FIRST_COMPILED_TURN = 1000, 4000  # moves
 MOST_FIRST_EPISODES = 600  # so that a short run of short episodes has something to show
-FAILURES_TO_HALVE = 10  # where rewards tell much
-NEAR = 0.5  # of the payoff's deviation
 CAUSE = "The plan went wrong on a move of a bad episode, and a change aimed at that move helped."
 
 
@@ -53,7 +51,7 @@ class AimedChanges(Proposer):
         # It is at its best where only the end pays, most of all in mending a half-right plan.
         untold = 1 - state.told
         own = (9 * untold + 6 * untold**4) * (1 + 2 * untold**2 * bool(state.task.seeds))
-        return (1 + own) / (1 + state.told * self.failures / FAILURES_TO_HALVE)
+        return (1 + own) / (1 + state.told * self.failures / state.parameters.aimed_failures)
 
     def has_ended(self, state: State) -> int:
         return self.ending if self._follows == state.champion.number else 0
@@ -63,7 +61,9 @@ class AimedChanges(Proposer):
         # Starting again loses what it has explored, so a slightly better champion is no reason.
         gap = state.champion.gained - self._gained
         is_near = (
-            self._follows >= 0 and not self.ending and gap < NEAR * state.champion.payoffs.std()
+            self._follows >= 0
+            and not self.ending
+            and gap < state.parameters.aimed_restart * state.champion.payoffs.std()
         )
         if self._follows != state.champion.number and (state.is_flawless or not is_near):
             start = Start(state.champion.plan, state.written.identities, self._starts)

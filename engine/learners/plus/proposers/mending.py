@@ -18,12 +18,9 @@ from saga.engine.learners.plus.race import plays_as
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.rules.plan import Plan
 
-MOST_RANDOM_MOVES = 20  # in an episode
-FIRST_MARGIN, MARGIN_STEP = 0.5, 2.5  # of the mean regret
+MARGIN_STEP = 2.5
 LEAST_MARGIN, MOST_MARGIN = 0.1, 8.0
 LONG_EPISODE = 100  # moves. In a longer one, more of the model's errors add up
-PRICE = 0.3  # of `term_price`, since a small change saves little
-SUITED, SEEDED = 0.5, 0.2  # how well it suits a plan late in a run, and a seed at once
 LATE_MOVES, LATE_EPISODES = 200_000, 1000  # by which a learned plan is worth mending
 
 
@@ -39,7 +36,10 @@ class Mending(Modelling):
         if not state.champion.plan.rules:
             return 0.0
         late = state.moves / max(LATE_MOVES, LATE_EPISODES * state.champion.episode_length)
-        return max(SUITED * min(late, 1) ** 2, SEEDED * bool(state.task.seeds))
+        return max(
+            state.parameters.mending_late * min(late, 1) ** 2,
+            state.parameters.mending_seeded * bool(state.task.seeds),
+        )
 
     def least_moves(self, state: State) -> float:
         return max(2 * SHORTEST_TURN, super().least_moves(state))
@@ -47,8 +47,9 @@ class Mending(Modelling):
     def turn(self, state: State) -> Turn[None]:
         task, began, before = state.task, state.moves, state.varied.total
         self._length, self._turns = state.champion.episode_length, self._turns + 1
-        self._margin = self._margin or FIRST_MARGIN * max(self._length / LONG_EPISODE, 1)
-        randomness = min(state.parameters.mending_exploration, MOST_RANDOM_MOVES / self._length)
+        parameters, stretch = state.parameters, max(self._length / LONG_EPISODE, 1)
+        self._margin = self._margin or parameters.mending_margin * stretch
+        randomness = min(parameters.mending_exploration, parameters.mending_strays / self._length)
         actor = Explorer(task.choices, None, randomness, state.new_seed())
         yield from self._explore(state, actor, self._moves_to_explore(state))
         if state.varied.total > before and not self._model:
@@ -82,7 +83,8 @@ class Mending(Modelling):
         for margin in (self._margin * MARGIN_STEP**n for n in (1, 0, -1) if free.stakes > 0):
             advice = Anchored(free, done.T, margin * free.stakes * weights, choices)
             situations = state.situations(plan, seen, rows)
-            limits = limits_for(state, PRICE * min(FIRST_MARGIN / margin, 1))
+            cheaper = min(state.parameters.mending_margin / margin, 1)
+            limits = limits_for(state, state.parameters.mending_price * cheaper)
             distiller = Annealer(plan, situations, advice, limits, written)
             distiller.improve(1 + (margin < 1))
             distiller.anneal(self._annealing_steps(state, latest.rows), state.rng)

@@ -21,18 +21,13 @@ from saga.engine.records import Array
 from saga.engine.rules.plan import Plan
 from saga.engine.rules.schema import Linear
 
-FIRST_TURN, SHORTEST_TURN = 3000, 2000  # moves
+SHORTEST_TURN = 2000  # moves
 LONGEST_TURN, LONGEST_TURN_MOVES = 200, 50_000  # episodes, or these moves if they are more
-LATE_TURN = 0.1
-MOST_UPDATES, TRIAL_EPISODES = 6000, 300
-EARLY = 6  # times more updates, at first, for a policy that short, smooth episodes soon teach
-GROWING_HORIZON = 20  # moves, for each `settling`
+TRIAL_EPISODES = 300
 LONG_EPISODE, MOST_STRETCH = 80, 2.7  # longer episodes take more steps of reward in a target
-MOST_OF_EPISODE = 0.1  # in a target's rewards, which hold the cost of any random move among them
 ACTING_WORK, UPDATE_WORK, FITTING_WORK = 2, 14, 25_000
-WEIGHT, FAILURES_TO_HALVE, MOST_LAG = 8.0, 3, 1.5
-FEW_CASES, MOST_CASES, SCREENED_PLANS = 4, 2000, 8
-MOST_STEPS, LONGEST_ANNEALED = 150_000, 150  # of annealing; moves in an episode
+MOST_LAG = 1.5
+FEW_CASES, MOST_CASES = 4, 2000
 MOST_SENSORS = 200
 FEWEST_VALUES = 20  # of a reading that may be shifted a little
 
@@ -61,11 +56,14 @@ class Modelling(Proposer):
         if len(world.schema.sensors) == 1 and state.task.suits_search:  # a table is exact
             return 0.0
         age = min(self._trial(state), 1)
-        doubt = (1 + self.failures / FAILURES_TO_HALVE) * (1 + self._lag * age)
-        return WEIGHT * state.told * self._suits(state) * (2 - age) / doubt**2
+        doubt = (1 + self.failures / state.parameters.model_failures) * (1 + self._lag * age)
+        weight = state.parameters.model_weight * state.told * self._suits(state)
+        return weight * (2 - age) / doubt**2
 
     def least_moves(self, state: State) -> float:
-        return max(SHORTEST_TURN, LATE_TURN * state.moves) if self._explored else FIRST_TURN
+        if not self._explored:
+            return state.parameters.first_exploring
+        return max(SHORTEST_TURN, state.parameters.late_exploring * state.moves)
 
     def _age(self, state: State) -> float:
         return self._explored / state.parameters.settling
@@ -112,10 +110,11 @@ class Modelling(Proposer):
         worth = self._explored + min(others, self._explored + state.parameters.settling / 2)
         each = 1 / math.sqrt(max(age / 3, 1)) + 1 / (1 + 10 * age)
         if self.has_policy and self._first_length < LONG_EPISODE / 2:
-            each += EARLY * state.task.smoothness / (1 + (12 * age) ** 2)
-        updates = min(round(parameters.updates * each * (worth - self._trained)), MOST_UPDATES)
+            each += parameters.early_updates * state.task.smoothness / (1 + (12 * age) ** 2)
+        updates = round(parameters.updates * each * (worth - self._trained))
+        updates = min(updates, parameters.most_updates)
         # Better moves are found sooner with a short horizon, so that starts short and grows.
-        horizon = parameters.horizon + max(GROWING_HORIZON, length / 2) * age
+        horizon = parameters.horizon + max(parameters.horizon_growth, length / 2) * age
         if planned is not None:
             horizon = length
         if not state.task.world.pays_along_the_way:
@@ -123,10 +122,10 @@ class Modelling(Proposer):
         steps = parameters.return_steps * min(max(length / LONG_EPISODE, 1), MOST_STRETCH)
         how = Training(
             min(
-                1 - 1 / max(horizon, parameters.horizon + GROWING_HORIZON * age),
+                1 - 1 / max(horizon, parameters.horizon + parameters.horizon_growth * age),
                 parameters.discount,
             ),
-            max(round(min(steps, length * MOST_OF_EPISODE)), 1),
+            max(round(min(steps, length * parameters.return_share)), 1),
             parameters.batch,
             parameters.learning_rate / (1 + 2 * age),
             parameters.target_rate,
@@ -168,13 +167,14 @@ class Modelling(Proposer):
         return pairs, regrets_in(pairs)[1::2] * weights[:, None], weights
 
     def _annealing_steps(self, state: State, moves: float) -> int:
-        """It is too dear where moves are very cheap, and long episodes add up a model's errors."""
-        pays = not state.task.suits_search and self._length < LONGEST_ANNEALED
-        return int(min(state.parameters.annealing * moves, MOST_STEPS)) * pays
+        """It is too dear where moves are very cheap. Long episodes add up a model's errors."""
+        pays = not state.task.suits_search and self._length < state.parameters.annealed_episode
+        return int(min(state.parameters.annealing * moves, state.parameters.most_annealing)) * pays
 
     def _screening_cases(self, state: State, moves: float) -> Array:
         episodes = moves / self._length
-        count = max(min(round(episodes / 2), FEW_CASES), int(episodes / SCREENED_PLANS), 1)
+        share = int(episodes / state.parameters.screened_plans)
+        count = max(min(round(episodes / 2), FEW_CASES), share, 1)
         return state.fresh_cases(min(count, MOST_CASES, state.task.world.cases or count))
 
     def _screen(self, state: State, plans: list[Plan], cases: Array) -> Turn[list[Played]]:

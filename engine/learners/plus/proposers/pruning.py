@@ -7,14 +7,13 @@ from dataclasses import replace
 from saga.engine.learners.plus.distilling.cuts import roundest
 from saga.engine.learners.plus.editing import identity_of, in_order, is_free, linear_form, tidied
 from saga.engine.learners.plus.proposers.proposer import Proposer
-from saga.engine.learners.plus.race import SHORTEST_RACE, Challenger, challenge
+from saga.engine.learners.plus.race import Challenger, challenge
 from saga.engine.learners.plus.reshaping import learned_sums, with_sum
 from saga.engine.learners.plus.situations import Situations
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.rules.formulas import weighted_sum
 from saga.engine.rules.plan import Action, Plan, Rule
 
-MOST_CHANGED = 0.3  # of the moves. An edit that changes more is not worth a race
 FEWEST_AUDITS, RACE_LENGTH = 6, 0.5
 SHORTER = "The plan was longer than it needed to be."
 UNDONE = "Episodes played since had favoured an earlier plan, so that was raced again."
@@ -35,7 +34,7 @@ class Pruning(Proposer):
         return 0.7 * (bool(is_open and state.experience.rows) or bool(self._regretted(state)))
 
     def least_moves(self, state: State) -> float:
-        return SHORTEST_RACE * RACE_LENGTH * 2 * state.champion.episode_length
+        return state.parameters.shortest_race * RACE_LENGTH * 2 * state.champion.episode_length
 
     def _regretted(self, state: State) -> list[tuple[str, Challenger]]:
         """List the former champions that did better in the same audits."""
@@ -58,7 +57,7 @@ class Pruning(Proposer):
         seen = state.recent(plan)
         untried = (each for each in _edits(state, plan, seen) if each[0] not in self._tried)
         ranked = [(_changed(state, plan, each), name, each) for name, each in untried]
-        ranked = [each for each in ranked if each[0] < MOST_CHANGED]
+        ranked = [each for each in ranked if each[0] < state.parameters.pruned_moves]
         if not ranked:
             self._done = state.champion.number
             return

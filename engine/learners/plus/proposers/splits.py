@@ -12,11 +12,11 @@ from saga.engine.learners.plus.player import Batch
 from saga.engine.learners.plus.proposers.proposer import Proposer
 from saga.engine.learners.plus.race import Challenger, challenge
 from saga.engine.learners.plus.state import FEWEST_MOVES_TO_TELL, State, Turn
+from saga.engine.records import Array
 from saga.engine.rules.plan import Action, Condition, Plan, Rule
 from saga.engine.rules.schema import Linear
 
-WEIGHT, MOST_PLANS, RANDOM_EPISODES = 200.0, 60, 2
-KEPT = 0.25  # of the plans, after each round of cases
+WEIGHT, RANDOM_EPISODES, AT_ONCE = 200.0, 2, 6
 NEAR_THE_MIDDLE = 0.35, 0.65  # quantiles
 CAUSE = "Rewards told little, so each reading was tried alone, and this split of one did best."
 
@@ -38,19 +38,29 @@ class Splits(Proposer):
         )
 
     def least_moves(self, state: State) -> float:
-        return MOST_PLANS / 2 * state.episode_length
+        return state.parameters.split_plans / 2 * state.episode_length
 
     def turn(self, state: State) -> Turn[None]:
         plans = yield from _plans(state)
         totals, count = np.zeros(len(plans)), 1
         while len(plans) > 1:
             cases = state.fresh_cases(count)
-            results = yield from state.play(*(state.batch(each, cases, PRACTICE) for each in plans))
-            totals += [each.payoffs.sum() for each in results]
-            kept = np.argsort(-totals, kind="stable")[: max(int(KEPT * len(plans)), 1)]
+            for first in range(0, len(plans), AT_ONCE):
+                totals[first:][:AT_ONCE] += yield from _try(state, plans[first:][:AT_ONCE], cases)
+            room = max(int(state.parameters.splits_kept * len(plans)), 1)
+            kept = np.argsort(-totals, kind="stable")[:room]
             plans, totals, count = [plans[each] for each in kept], totals[kept], 2 * count
         for plan in plans:
             yield from challenge(state, Challenger(plan, CAUSE))
+
+
+def _try(state: State, plans: list[Plan], cases: Array) -> Turn[list[float]]:
+    """The first that beats having no rules is raced at once, in case the run is stopped."""
+    results = yield from state.play(*(state.batch(each, cases, PRACTICE) for each in plans))
+    totals, champion = [float(each.payoffs.sum()) for each in results], state.champion
+    if not champion.plan.rules and max(totals) > len(cases) * champion.payoffs.max():
+        yield from challenge(state, Challenger(plans[np.argmax(totals)], CAUSE))
+    return totals
 
 
 def _plans(state: State) -> Turn[list[Plan]]:
@@ -74,7 +84,8 @@ def _plans(state: State) -> Turn[list[Plan]]:
         for one, other in permutations(_plain_actions(state, group), 2)
         if one
     ]
-    return [plans[each] for each in state.rng.permutation(len(plans))[:MOST_PLANS]]
+    drawn = state.rng.permutation(len(plans))[: state.parameters.split_plans]
+    return [plans[each] for each in drawn]
 
 
 def _plain_actions(state: State, group: int) -> list[Action | None]:

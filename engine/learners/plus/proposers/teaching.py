@@ -24,7 +24,6 @@ from saga.engine.records import Array
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.plan import Plan, Rule
 
-LESSON_MOVES, LESSONS, ENOUGH = 2000, 6, 0.995
 MOST_DIFFERENCES, MOST_SHOWN = 3, 8
 NEAR = 0.25  # of the gap between two of a number's choices: a value so near agrees
 CAUSE = "The plan did otherwise than the teacher here."
@@ -47,10 +46,11 @@ class Teaching(Proposer):
         self._taught: list[Moves] = []  # with the teacher's actions in place of those taken
 
     def weight(self, state: State) -> float:
-        return 1000.0 * bool(state.task.teacher and self._lessons < LESSONS)
+        return 1000.0 * bool(state.task.teacher and self._lessons < state.parameters.lessons)
 
     def turn(self, state: State) -> Turn[None]:
-        teacher, until, began = state.task.teacher, state.moves + LESSON_MOVES, len(self._taught)
+        teacher, began = state.task.teacher, len(self._taught)
+        until = state.moves + state.parameters.lesson_moves
         assert teacher
         actor, count = teacher.leading(not self._student), 2
         while state.moves < until:
@@ -65,9 +65,10 @@ class Teaching(Proposer):
         if self._student:
             lesson = _compared(state, self._student, joined(self._taught[began:]))
             state.news.append(lesson)
-            self._lessons = LESSONS if lesson.agreement >= ENOUGH else self._lessons
+            if lesson.agreement >= state.parameters.agreement:
+                self._lessons = state.parameters.lessons
         taught = joined(self._taught)
-        if self._lessons >= LESSONS or not taught.rows:
+        if self._lessons >= state.parameters.lessons or not taught.rows:
             self._taught = []
             return
         rows = np.sort(state.rng.permutation(taught.rows)[: 2 * state.parameters.situations])

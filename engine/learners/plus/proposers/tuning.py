@@ -10,13 +10,11 @@ from saga.engine.learners.plus.reshaping import normalised, plainer, widened, wi
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.learners.plus.tuner import Tuner
 
-FEWEST_GENERATIONS, FIRST_EPISODES, MOST_NUMBERS = 2, 80, 64
-WEIGHT, FAILURES_TO_HALVE, FAILURES_TO_RESTART = 4.0, 12, 2
-EARLY_DOUBT = 1.5
+FEWEST_GENERATIONS, MOST_NUMBERS = 2, 64
+FAILURES_TO_RESTART = 2
 LONG_EPISODE = 150  # moves
 COMPILED_MOVES = 100_000  # that a turn's own work is worth
 EPISODES_A_CASE = 400
-LEAST_TURN = 0.08  # of the moves so far
 # Start by start, as shares of the parameter `step`. Params are sought far and near by turns.
 STEPS, PARAM_STEPS = (1.0, 1.0, 0.4), (1.5, 0.4)
 
@@ -36,18 +34,18 @@ class Tuning(Proposer):
     def weight(self, state: State) -> float:
         is_barren = self._barren == state.champion.number or not state.champion.plan.rules
         if _has_params(state) and not self._starts:  # its author has said what to tune
-            return 100 * WEIGHT
+            return 100 * state.parameters.tuning_weight
         # It learns one number from an episode, where the models learn one from each move.
         length = state.told * state.champion.episode_length / LONG_EPISODE
-        doubt = max(length, 1) * (1 + self.failures / FAILURES_TO_HALVE)
+        doubt = max(length, 1) * (1 + self.failures / state.parameters.tuning_failures)
         # The models find the plan's shape first, unless its author has said what to tune.
         is_early = state.moves < state.parameters.settling and not _has_params(state)
-        doubt *= 1 + EARLY_DOUBT * state.told * is_early
-        return 0.0 if is_barren else WEIGHT / doubt
+        doubt *= 1 + state.parameters.tuning_delay * state.told * is_early
+        return 0.0 if is_barren else state.parameters.tuning_weight / doubt
 
     def least_moves(self, state: State) -> float:
         return max(
-            FIRST_EPISODES * state.champion.episode_length,
+            state.parameters.tuning_episodes * state.champion.episode_length,
             COMPILED_MOVES * state.task.world.compiled,
         )
 
@@ -80,7 +78,7 @@ class Tuning(Proposer):
         return Tuner(numbers, step, cases, self._allowance(state) / state.champion.episode_length)
 
     def _allowance(self, state: State) -> float:
-        return self.turn_moves(state, state.moves * LEAST_TURN)
+        return self.turn_moves(state, state.moves * state.parameters.tuning_turn)
 
     def turn(self, state: State) -> Turn[None]:
         champion = state.champion

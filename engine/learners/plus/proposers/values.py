@@ -12,13 +12,11 @@ from saga.engine.learners.plus.race import plays_as
 from saga.engine.learners.plus.state import State, Turn
 from saga.engine.records import Array
 
-FIRST_MOVES, MOVES_A_LESSON, RESTART_AT = 800, 200, 8000
+FIRST_MOVES, MOVES_A_LESSON = 800, 200
 FREE_JUDGING = 5000  # moves, besides the share `judging`
 CHEAP_EPISODE = 150  # moves. Shorter ones allow more than a move of judging for each of exploring
-STRAYS = 1.0
-LEAST_DOUBT = 0.25
-LATE_SCREENING = 0.15
-MOST_ROUNDS, KEPT_ROUNDS, MOST_WEIGHED_MOVES = 4, 8, 60_000
+MOST_STRAYING = 0.3  # of the moves
+KEPT_ROUNDS, MOST_WEIGHED_MOVES = 8, 60_000
 
 
 class Values(Modelling):
@@ -45,7 +43,7 @@ class Values(Modelling):
             lesson = max(MOVES_A_LESSON, self._explored / 100)
             played = yield from self._explore(state, self._explorer(state), lesson)
             payoffs += played.payoffs.tolist()
-            if self._experience(state).rows and self._needs_a_model(before):
+            if self._experience(state).rows and self._needs_a_model(state, before):
                 self._start_model(state)
             self._train(state)
         if self._model:
@@ -65,10 +63,11 @@ class Values(Modelling):
         self.failures *= bool(is_judged and np.mean(payoffs) - error < self._best_play)
         self._best_play = max(self._best_play, float(np.mean(payoffs)))
 
-    def _needs_a_model(self, explored_before: int) -> bool:
+    def _needs_a_model(self, state: State, explored_before: int) -> bool:
         # Good play reaches other readings than random play, so the model once starts afresh.
-        restarts = explored_before < RESTART_AT <= self._explored and not self.has_policy
-        return restarts or (not self._model and self._explored >= FIRST_MOVES)
+        is_first = not self._model and self._explored >= FIRST_MOVES
+        restarts = explored_before < state.parameters.model_restart <= self._explored
+        return is_first or (restarts and not self.has_policy)
 
     def _explorer(self, state: State) -> Explorer:
         model, guide = self._model, None
@@ -76,15 +75,12 @@ class Values(Modelling):
         if model and (self._lessons % 4 or not state.champion.plan.rules):
             guide = Guide(model.features, model.network)
         randomness = state.parameters.first_exploration * (1 - 2 * self._age(state))
-        randomness = (
-            max(randomness, state.parameters.exploration, min(STRAYS / self._length, 0.3))
-            if model
-            else 1
-        )
+        straying = min(state.parameters.strays / max(self._length, 1), MOST_STRAYING)
+        randomness = max(randomness, straying, state.parameters.exploration) if model else 1
         return Explorer(state.task.choices, guide, randomness, state.new_seed())
 
     def _effort(self, state: State, allowance: float) -> Effort:
-        doubt = max(1 / (1 + 2 * self._trial(state)), LEAST_DOUBT)
+        doubt = max(1 / (1 + 2 * self._trial(state)), state.parameters.late_term_price)
         return Effort(doubt, self._annealing_steps(state, allowance))
 
     def _distil(self, state: State, allowance: float) -> Turn[None]:
@@ -101,7 +97,7 @@ class Values(Modelling):
         )
         cases, tries = self._screening_cases(state, allowance), list[Try]()
         effort = self._effort(state, allowance)
-        for round_ in range(MOST_ROUNDS):
+        for round_ in range(state.parameters.refits):
             own = [drawn(joined(self._visited))] if self._visited else []
             situations, regrets = zip(general, *own, strict=True)
             advice = self.advice(np.concatenate(regrets), state.task.choices)

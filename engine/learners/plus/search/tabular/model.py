@@ -113,7 +113,7 @@ def _choices(schema: Schema) -> list[tuple[int, float]]:
 
 
 def has_few_states(world: World) -> bool:
-    """Say whether a table can hold every state exactly, so that no other model is needed."""
+    """Say whether a table of every state is the best model of a world."""
     sensors = world.schema.sensors
     is_discrete = not any(is_real(each) or each.unbounded for each in sensors)
     # If it may not all fit, a value model does better wherever there are rewards to learn from.
