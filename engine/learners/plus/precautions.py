@@ -66,7 +66,7 @@ def _mostly_followed(state: State, plan: Plan) -> list[Rule]:
     champion = in_order(state.champion.plan, schema)
     would = state.situations(champion, moves).decisions(champion.rules)
     does = state.situations(plan, moves).decisions(in_order(plan, schema).rules)
-    differs = would.differs(does).any(axis=0)
+    differs = np.asarray(would.differs(does).any(axis=0))
     acts = {each: (would.rule == champion.rules.index(each)).any(axis=0) for each in dear}
     return [
         each

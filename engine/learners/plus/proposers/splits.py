@@ -78,7 +78,7 @@ def _plans(state: State) -> Turn[list[Plan]]:
             middle = roundest(*np.quantile(known, NEAR_THE_MIDDLE))
             halves.append(Condition(sensor.name, (middle, float(sensor.high))))
     plans = [
-        replace(blank, rules=(Rule((half,), (one,)), *[Rule((), (other,))] * bool(other)))
+        replace(blank, rules=(Rule((half,), (one,)), *([Rule((), (other,))] if other else [])))
         for half in halves
         for group in range(len(choices.spans))
         for one, other in permutations(_plain_actions(state, group), 2)
