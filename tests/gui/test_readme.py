@@ -27,7 +27,7 @@ def test_the_readmes_tactic_comes_back_better_and_opens_on_what_it_gained(user, 
     for path, mark in ((world, "class Kiln"), (rules, "safety:")):
         path.write_text(next(block for block in blocks if mark in block), encoding="utf-8")
     with chdir(world.parent):
-        assert main(["run", "kiln.py", "--from", "kiln.rules", "--moves", "50000"]) == 0
+        assert main(["run", "kiln.py", "--from", "kiln.rules", "--moves", "100000"]) == 0
     run = Run(world.with_name("kiln-run1.saga"))
     (seed,), best = run.seeds, run.best_plan()
     assert best.rules[0] == seed.rules[0]  # the safety rule

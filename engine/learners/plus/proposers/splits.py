@@ -1,4 +1,4 @@
-"""Trying each plan that splits one reading at its middle, after Holte's (1993) one-rule learner."""
+"""Trying each plan that splits one reading at its middle, with one action on either side."""
 
 from dataclasses import replace
 from itertools import permutations
