@@ -35,6 +35,9 @@ class Tuning(Proposer):
         is_barren = self._barren == state.champion.number or not state.champion.plan.rules
         if _has_params(state) and not self._starts:  # its author has said what to tune
             return 100 * state.parameters.tuning_weight
+        # Where states are few, aimed changes set each bound of their own plans exactly.
+        is_tabular = state.task.suits_search and not state.task.world.compiled
+        is_barren |= is_tabular and state.champion.screened and not _has_params(state)
         # It learns one number from an episode, where the models learn one from each move.
         length = state.told * state.champion.episode_length / LONG_EPISODE
         doubt = max(length, 1) * (1 + self.failures / state.parameters.tuning_failures)
