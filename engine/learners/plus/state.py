@@ -153,7 +153,7 @@ class State:
         return max(self.age - 1, 0)
 
     @property
-    def _pays_only_for_time(self) -> bool:
+    def pays_only_for_time(self) -> bool:
         """Where each move costs the same until a goal is reached, only the end tells anything."""
         if not self.experience.rows:
             return False
@@ -170,7 +170,7 @@ class State:
     @property
     def told(self) -> float:
         """How much a move's own reward tells, from 0 to 1. In a short episode, the end is near."""
-        if self.task.world.pays_along_the_way and not self._pays_only_for_time:
+        if self.task.world.pays_along_the_way and not self.pays_only_for_time:
             return 0.1 if self._idling_is_best else 1.0
         if self.moves < FEWEST_MOVES_TO_TELL:  # a plan that does nothing may end episodes early
             return 0.01

@@ -33,7 +33,8 @@ class ActorCritic(Values):
         return played
 
     def _suits(self, state: State) -> float:
-        return 0.1 + 1.5 * state.task.smoothness**2 * min(max(self._length / LONG_EPISODE, 1), 4)
+        stretch = min(max(self._length / LONG_EPISODE, 1), 4)
+        return 0.1 + 1.5 * self._suits_a_policy(state) ** 2 * stretch
 
     def _explorer(self, state: State) -> Explorer:
         model = self._model

@@ -31,7 +31,11 @@ class Values(Modelling):
         self._visited: list[Moves] = []  # by the plans that were last distilled
 
     def _suits(self, state: State) -> float:
-        return 1.1 - 0.75 * state.task.smoothness  # some smooth worlds need more than sums
+        return 1.1 - 0.75 * self._suits_a_policy(state)  # some smooth worlds need more than sums
+
+    def _suits_a_policy(self, state: State) -> float:
+        """A policy's gradient is next to nothing where only a rare goal pays."""
+        return 0.0 if state.pays_only_for_time else state.task.smoothness
 
     def turn(self, state: State) -> Turn[None]:
         began, moves, payoffs = state.moves, self._moves_to_explore(state), list[float]()
