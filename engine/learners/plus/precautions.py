@@ -97,7 +97,8 @@ def restored(state: State, plan: Plan, only_untested: bool = False, lead: bool =
     """
     kept = _precautions(state, only_untested)
     if not (only_untested or lead):
-        kept = [r for r in _as_written(state) if r in kept + _mostly_followed(state, plan)]
+        wanted = kept + _mostly_followed(state, plan)
+        kept = [rule for rule in _as_written(state) if rule in wanted]
     if not kept:
         return plan
     schema = state.task.world.schema

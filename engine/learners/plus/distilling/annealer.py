@@ -9,7 +9,6 @@ from saga.engine.jit import prepared
 from saga.engine.learners.plus.distilling.annealing import (
     MOST_TESTS,
     SCALE,
-    WORD_BITS,
     Annealing,
     CodedAction,
     CodedRule,
@@ -21,7 +20,7 @@ from saga.engine.learners.plus.distilling.cuts import SECOND_BOUND, Cut
 from saga.engine.learners.plus.distilling.rules import Distiller, length_of_sum
 from saga.engine.learners.plus.editing import first_open_place, is_free
 from saga.engine.records import Array, Records, new_record, new_records
-from saga.engine.rules.arrays import NOTHING
+from saga.engine.rules.arrays import NOTHING, WORD_BITS
 from saga.engine.rules.decoding import plain_value
 from saga.engine.rules.derived import terms
 from saga.engine.rules.formulas import sensors_in

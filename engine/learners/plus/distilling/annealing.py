@@ -7,13 +7,13 @@ which pay only together, and which a search for the best single change cannot.
 import math
 from typing import Annotated, NamedTuple
 
-from saga.engine.bits import count_bits
 from saga.engine.dice import Dice, below, coin, uniform
 from saga.engine.jit import by_reference, inlined, kernel
+from saga.engine.learners.plus.induction.fitting.experience import lowest_case
 from saga.engine.records import Array, Grid, Record, Records, assign
 from saga.engine.rules.arrays import NOTHING
 
-MOST_TESTS, WORD_BITS = 3, 64
+MOST_TESTS = 3
 SCALE, LOW, HIGH = range(3)  # a test holds from level LOW up to HIGH, or round the end to it
 # The chances of each change, added up. The rest is the chance of moving a bound.
 NEW_RULE, NO_RULE, MOVED_RULE, NEW_ACTION, NO_TEST, NEW_TEST = 0.15, 0.18, 0.25, 0.3, 0.35, 0.6
@@ -139,7 +139,7 @@ def _gain(annealing: Annealing, old: int, new: int) -> float:
 def _sum(gains: Array, word: int, situations: int) -> float:
     total = 0.0
     while situations:
-        total += gains[word * WORD_BITS + count_bits(~situations & (situations - 1))]
+        total += gains[lowest_case(word, situations)]
         situations &= situations - 1
     return total
 

@@ -49,9 +49,10 @@ class AimedChanges(Proposer):
         if state.task.suits_search or state.is_flawless:
             return 100.0 if state.task.world.compiled or state.is_flawless else 30.0
         # It is at its best where only the end pays, most of all in mending a half-right plan.
-        untold = 1 - state.told
+        told = state.told
+        untold = 1 - told
         own = (9 * untold + 6 * untold**4) * (1 + 2 * untold**2 * bool(state.task.seeds))
-        return (1 + own) / (1 + state.told * self.failures / state.parameters.aimed_failures)
+        return (1 + own) / (1 + told * self.failures / state.parameters.aimed_failures)
 
     def has_ended(self, state: State) -> int:
         return self.ending if self._follows == state.champion.number else 0

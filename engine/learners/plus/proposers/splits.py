@@ -30,12 +30,9 @@ class Splits(Proposer):
         task = state.task
         if self.moves or task.seeds or task.suits_search or not task.choices.complete:
             return 0.0
-        return (
-            (state.moves >= FEWEST_MOVES_TO_TELL)
-            * WEIGHT
-            * task.smoothness**2
-            * (1 - state.told) ** 4
-        )
+        if state.moves < FEWEST_MOVES_TO_TELL:
+            return 0.0
+        return WEIGHT * task.smoothness**2 * (1 - state.told) ** 4
 
     def least_moves(self, state: State) -> float:
         return state.parameters.split_plans / 2 * state.episode_length
@@ -72,8 +69,8 @@ def _plans(state: State) -> Turn[list[Plan]]:
         return []
     seen, halves = state.situations(blank, played.moves), []
     for sensor in state.task.world.schema.sensors:
-        known = seen.columns[sensor.name] if isinstance(sensor, Linear) else np.zeros(0)
-        known = known[np.isfinite(known)]
+        column = seen.columns[sensor.name]
+        known = column[np.isfinite(column)]
         if isinstance(sensor, Linear) and len(known) and np.ptp(known):
             middle = roundest(*np.quantile(known, NEAR_THE_MIDDLE))
             halves.append(Condition(sensor.name, (middle, float(sensor.high))))

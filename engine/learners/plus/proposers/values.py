@@ -68,8 +68,8 @@ class Values(Modelling):
         self._best_play = max(self._best_play, float(np.mean(payoffs)))
 
     def _needs_a_model(self, state: State, explored_before: int) -> bool:
-        # Good play reaches other readings than random play, so the model once starts afresh.
         is_first = not self._model and self._explored >= FIRST_MOVES
+        # Good play reaches other readings than random play, so the model once starts afresh.
         restarts = explored_before < state.parameters.model_restart <= self._explored
         return is_first or (restarts and not self.has_policy)
 
