@@ -27,6 +27,7 @@ from saga.engine.worlds.world import Board, World
 MOST_MOVES = 5000
 EPISODES = 5  # of the longest that it plays, which share the moves
 _MOST_TWIN_CASES = 30
+_REPLAYS = 6  # of a world that is about to be refused
 _MUCH_LATER = 100_000  # episodes
 # Building a world can be slow, so it is built twice only if its code might make such a generator.
 _UNSEEDED = re.compile(rb"(Random|RandomState|default_rng|seed)\((\)|None|[\w.]*seed\))|np_random")
@@ -156,8 +157,18 @@ class _Trial:
                 break
             first, other = self._play(self._world, case)[0], self._play(twin, case)[0]
         if not same_course(first, other):
+            self._check_replays()
             advice = "It is different each time that it is built. Seed the generator for that."
             raise self._refusal(first, other, paths, "__init__", advice)
+
+    def _check_replays(self) -> None:
+        """One replay can match by luck, and then `reset` is to blame for what a twin shows."""
+        first, at_first = self._play(self._world, 0)
+        for _ in range(_REPLAYS):
+            again, later = self._play(self._world, 0)
+            if not same_course(first, again):
+                paths = differing(at_first, later)
+                raise self._refusal(first, again, paths, "reset", self._world.advice())
 
     def _play(self, world: BridgedWorld, case: int) -> tuple[Course, dict[str, Any]]:
         """Give an episode, and what the world held at its start."""
